@@ -1,0 +1,1 @@
+"""Benchmarks, run by scripts/bench. They are not part of the tests."""

@@ -1,0 +1,1 @@
+"""Hexmarshal: a Discord bot that referees tabletop fights."""

@@ -1,0 +1,1 @@
+"""What Discord shows: embeds, buttons, the map picture, publishing."""

@@ -1,0 +1,1 @@
+"""Hexes, terrain, lines and paths."""

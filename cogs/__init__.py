@@ -1,0 +1,1 @@
+"""Slash commands: options in, service call, reply out."""

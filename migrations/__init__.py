@@ -1,0 +1,1 @@
+"""Numbered SQL files, applied in order at start. Never edit a released one."""

@@ -31,9 +31,7 @@ def tidy(text: str) -> str:
 def fold(text: str) -> str:
     """The form in which names are compared: no case, accents, spaces, quotes, dashes or underscores."""
     plain = unicodedata.normalize("NFKD", straighten(text)).casefold()
-    return "".join(
-        c for c in plain if c.isprintable() and c not in " _-'\"" and not "\u0300" <= c <= "\u036f"
-    )
+    return "".join(c for c in plain if c.isprintable() and c not in " _-'\"" and not "\u0300" <= c <= "\u036f")
 
 
 def clip(text: str, limit: int) -> str:

@@ -39,9 +39,7 @@ class Dice:
         """Refuse faces that no die used."""
         if self._waiting:
             left = clip(" ".join(map(str, reversed(self._waiting))), 60)
-            raise Refusal(
-                f"This used {self.by_hand} of the faces in rolled, and {left} was left over. Leave that out."
-            )
+            raise Refusal(f"This used {self.by_hand} of the faces in rolled, and {left} was left over. Leave that out.")
 
 
 def read_faces(text: str | None) -> tuple[int, ...]:

@@ -33,15 +33,7 @@ class Field:
         return [hexes.hex_at(c, r) for c in range(self.columns) for r in range(self.rows)]
 
     def terrain(self, at: Hex) -> str:
-        return (
-            "wall"
-            if at in self.walls
-            else "low"
-            if at in self.low
-            else "high"
-            if at in self.high
-            else "clear"
-        )
+        return "wall" if at in self.walls else "low" if at in self.low else "high" if at in self.high else "clear"
 
     def read_hex(self, text: str) -> Hex:
         at = hexes.parse(text)

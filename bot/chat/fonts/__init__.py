@@ -1,0 +1,15 @@
+"""The bundled typeface, DejaVu Sans Condensed Bold, so that pictures look the same on every host."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from PIL import ImageFont
+
+_FILE = Path(__file__).with_name("DejaVuSansCondensed-Bold.ttf")
+
+
+@lru_cache(maxsize=24)
+def font(size: int) -> ImageFont.FreeTypeFont:
+    """The bold face at `size` pixels. It covers accented Latin, Greek and Cyrillic."""
+    # The basic layout is faster, and does not depend on which libraries the host has.
+    return ImageFont.truetype(_FILE, size, layout_engine=ImageFont.Layout.BASIC)

@@ -35,6 +35,20 @@ class Dice:
         self.faces.append(face)
         return face
 
+    def fudge(self) -> int:
+        """A Fudge die: −1, 0 or 1, by hand and in `faces` alike."""
+        if self._waiting:
+            face = self._waiting.pop()
+            if not -1 <= face <= 1:
+                raise Refusal(
+                    f"Face {self.by_hand + 1} in rolled is {face}, but that die is a Fudge die. Write -1, 0 or 1."
+                )
+            self.by_hand += 1
+        else:
+            face = self.below(3) - 1
+        self.faces.append(face)
+        return face
+
     def finish(self) -> None:
         """Refuse faces that no die used."""
         if self._waiting:

@@ -1,0 +1,227 @@
+import json
+from datetime import UTC, datetime, timedelta
+
+import discord
+import pytest
+
+from bot.practice import Table
+from tests.practice.toy import Toy, picture
+from tests.support.strict import StrictTable
+
+
+@pytest.fixture
+async def table(tmp_path):
+    async with StrictTable(lambda: Toy(tmp_path / "toy.db")) as table:
+        yield table
+
+
+async def test_an_outcome_holds_all_that_was_shown(table):
+    outcome = await table.type("Ana", "/fight")
+    assert outcome.public.splitlines() == [
+        "Life 9 @ana",
+        "Moment 1",
+        "Ford",
+        "**An ogre** waits",
+        "Party",
+        "Aria",
+        "Your move",
+        "(file map.png: A ford)",
+        "[Hit] [Hit hard]",
+        "Weapon: [Long sword] [Long bow] [Axe]",
+    ]
+    assert (outcome.ok, outcome.private, outcome.pings) == (True, "Begun", ("ana",))
+    assert outcome.files == {"map.png": picture()}
+    assert [len(table.messages(member)) for member in ("ANA", "bo", None)] == [2, 1, 1]
+
+
+async def test_an_edit_is_public_and_pings_nobody(table):
+    await table.type("ana", "/fight")
+    outcome = await table.click("bo", "hit")
+    assert outcome.public.startswith("Life 8\n")
+    assert (outcome.pings, outcome.messages[0].edited) == ((), True)
+
+
+async def test_a_click_never_guesses(table):
+    await table.type("ana", "/fight")
+    assert (await table.click("ana", "hard")).public.startswith("Life 7")
+    assert (await table.click("ana", "long b")).private == "Drew bow"
+    for label, way_out in (("long", "Long sword or Long bow"), ("Axw", "Did you mean Axe?"), ("", "Choose from")):
+        outcome = await table.click("ana", label)
+        assert not outcome.ok
+        assert way_out in outcome.private
+
+
+async def test_a_click_goes_to_the_newest_message(table):
+    await table.type("ana", "/fight")
+    newest = (await table.type("ana", "/fight")).messages[-1]
+    assert (await table.click("ana", "Hit")).messages[0].id == newest.id
+
+
+async def test_only_dn_and_admin_manage_the_server(table):
+    outcomes = [await table.type(member, "/dn heal") for member in ("DN", "admin", "ana")]
+    assert [outcome.ok for outcome in outcomes] == [True, True, False]
+    assert (outcomes[2].public, outcomes[2].private) == ("", "Only the DN heals.")
+
+
+async def test_the_bot_has_the_invites_permissions_and_its_name(table):
+    seen = []
+
+    async def deed(interaction):
+        seen.extend((interaction.app_permissions.value, interaction.guild.me.name, interaction.filesize_limit))
+        await (await interaction.channel.send("Pin me")).pin()
+        await interaction.response.send_message("Pinned")
+
+    table.bot.deed = deed
+    assert (await table.type("ana", "/do")).ok
+    assert seen == [2252109051448320, "Hexmarshal", 10 * 1024 * 1024]
+
+
+@pytest.mark.parametrize(
+    ("typed", "options"),
+    [
+        ('/ECHO Say:"two words" COUNT:+2', {"say": "two words", "count": 2}),
+        ("/echo say: Bram's axe  count: −3 loud:YES", {"say": "Bram's axe", "count": -3, "loud": True}),
+        ("/echo say:“Let’s go as: one” as:‘Bram’s dog’", {"say": "Let’s go as: one", "as": "Bram’s dog"}),
+        ("/echo say:Listen here: go at 10:30 loud:no", {"say": "Listen here: go at 10:30", "loud": False}),
+        (r'/echo say:"a \"b\" c"', {"say": 'a "b" c'}),
+        ("/echo say:'Tis done", {"say": "'Tis done"}),
+        ("/echo say:x style:QUICK_SHOT who:@Bo", {"say": "x", "style": "quick_shot", "who": "bo"}),
+        ('/echo say:x style:"quick shot (-2)" role:@heroes', {"say": "x", "style": "quick_shot", "role": "Heroes"}),
+        ("/echo hello there file:a.txt", {"say": "hello there", "file": "inside"}),
+    ],
+)
+async def test_options_reach_the_bot_as_their_types(table, typed, options):
+    table.add_role("Heroes")
+    outcome = await table.type("ana", typed, files={"a.txt": b"inside"})
+    assert json.loads(outcome.public) == options
+
+
+async def test_lines_that_the_client_would_not_send_never_reach_the_bot(table):
+    before = len(table.requests)
+    for typed, way_out in {
+        "/ecko say:x": "Did you mean /echo?",
+        "/dn": "needs a subcommand: heal",
+        "/dn hael": "Did you mean /dn heal?",
+        "/echo": "needs say",
+        "/echo say:x cuont:2": "Did you mean count?",
+        '/echo say:"x" colour: red': "no option colour",
+        "/echo say:x say:y": "twice",
+        "/echo say:": "empty",
+        '/echo say:"open': "never closed",
+        "/echo say:x count:6": "from -5 to 5",
+        f"/echo say:x count:{'9' * 5000}": "out of range",
+        "/echo say:x count:1.5": "whole number",
+        "/echo say:x loud:maybe": "true or false",
+        "/echo say:x style:quik_shot": "Did you mean quick_shot?",
+        "/echo say:x role:Member": "Did you mean Members?",
+        "/echo say:x file:b.txt": "Did you mean a.txt?",
+        "/echo say:x file:big": "10 MiB",
+        f"/echo say:{'x' * 6001}": "6000",
+        "/fight now": "no options",
+        "hello": "slash command",
+        "": "slash command",
+    }.items():
+        outcome = await table.type("ana", typed, files={"a.txt": b"", "big": bytes(10 * 2**20 + 1)})
+        assert (outcome.ok, outcome.public) == (False, ""), typed
+        assert way_out in outcome.private
+    assert len(table.requests) == before
+
+
+async def test_suggestions_see_the_other_options(table):
+    assert await table.suggest("ana", "/echo", "as", "B", say="hi") == {"Bram says hi": "Bram"}
+
+
+async def test_a_modal_is_filled_by_label(table):
+    modal = (await table.type("ana", "/create")).modal
+    assert not (await table.submit("ana", modal, {"Name": "Far too long"})).ok
+    assert (await table.submit("ana", modal, {"Name": "Aria"})).public == "Aria the ranger"
+
+
+@pytest.mark.parametrize("seconds", [5, 3 * 86400])
+async def test_time_passes_only_when_told(table, seconds):
+    await table.type("ana", f"/alarm seconds:{seconds}")
+    start = table.now
+    assert (await table.advance(seconds - 1)).public == ""
+    assert (await table.advance(2)).public == "Time is up"
+    assert abs(table.now - start - timedelta(seconds=seconds + 1)) < timedelta(seconds=0.01)
+
+
+async def test_a_button_outlives_a_restart(table):
+    await table.type("ana", "/fight")
+    old = table.bot
+    await table.restart(downtime=3600)
+    await table.click("ana", "Hit")
+    assert (old.db, await table.state()) == (None, {"life": 8})
+
+
+async def test_every_kind_of_channel(table):
+    kinds = []
+
+    async def deed(interaction):
+        voices = len(getattr(interaction.channel, "voice_states", ()))
+        kinds.append((interaction.channel.type.name, interaction.guild_id == table.guild, voices))
+        await interaction.response.send_message("Here")
+
+    table.bot.deed = deed
+    places = [table.add_channel("b"), table.add_thread("c"), table.add_forum_post("d"), table.add_guild("e")]
+    for channel in (*places, table.add_voice("f", ["ana"]), table.dm("ana")):
+        assert (await table.type("ana", "/do", channel)).public == "Here"
+    assert [kind[:2] for kind in kinds] == [
+        ("text", True),
+        ("public_thread", True),
+        ("public_thread", True),
+        ("text", False),
+        ("voice", True),
+        ("private", False),
+    ]
+    assert table.messages() == []
+
+
+async def test_a_dm_is_private(table):
+    async def deed(interaction):
+        await interaction.user.send("Psst")
+        await interaction.response.send_message("Sent")
+
+    table.bot.deed = deed
+    outcome = await table.type("ana", "/do")
+    assert (outcome.public, outcome.private) == ("Sent", "Psst")
+    assert ([m.text for m in table.dms("ana")], table.dms("bo")) == (["Psst"], [])
+
+
+async def test_runs_share_members_and_channel_but_no_interaction(tmp_path):
+    seen = []
+
+    async def deed(interaction):
+        seen.append((interaction.id, (interaction.user.id, interaction.channel_id, interaction.guild_id)))
+        assert abs(discord.utils.utcnow() - datetime.now(UTC)) < timedelta(minutes=1)
+        await interaction.response.send_message("Noted")
+
+    for members in (["bo", "ana"], ["Ana"]):
+        async with Table(lambda: Toy(tmp_path / "toy.db", deed)) as table:
+            for member in members:
+                assert (await table.type(member, "/do")).ok
+                await table.advance(0.01)
+    assert len({interaction for interaction, _ in seen}) == 3
+    assert seen[0][1] != seen[1][1] == seen[2][1]
+
+
+async def test_silence_is_not_ok():
+    async def deed(interaction):
+        pass
+
+    async with Table(lambda: Toy(deed=deed)) as table:
+        outcome = await table.type("ana", "/do")
+    assert (outcome.ok, outcome.private) == (False, "The application did not respond.")
+
+
+async def test_a_bot_that_fails_to_start_is_put_to_rest():
+    class Broken(Toy):
+        async def setup_hook(self):
+            await super().setup_hook()
+            raise OSError("no room")
+
+    bot = Broken()
+    with pytest.raises(OSError, match="no room"):
+        async with Table(lambda: bot):
+            pass
+    assert bot.db is None

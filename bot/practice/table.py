@@ -1,5 +1,6 @@
 """A bot at a simulated table: members type and click, and each gets back all that it caused."""
 
+import asyncio
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -132,8 +133,9 @@ class Table(World):
 
     async def _deliver(self, interactions: Sequence[tuple[Record, Json]]) -> list[Message]:
         """Send them all at once, and return every version of every message that followed."""
+        # Sent from this task, the bot's work would count as its child, and a crash would not be logged until it ends.
         for _, payload in interactions:
-            self.discord.emit("INTERACTION_CREATE", payload)
+            asyncio.get_running_loop().call_soon(self.discord.emit, "INTERACTION_CREATE", payload)
         await self.stage.settle()
         seen, self._seen = self._seen, []
         return seen

@@ -48,7 +48,11 @@ class StrictTable(Table):
             undo.enter_context(patch.object(router, "dispatch", self._gate.dispatch))
             logging.getLogger().addHandler(self._log)
             undo.callback(logging.getLogger().removeHandler, self._log)
-            await super().__aenter__()
+            try:
+                await super().__aenter__()
+            finally:
+                # discord.py's own error for a refused tree does not say what is wrong.
+                self._check([], [])
             self._undo = undo.pop_all()
         return self
 

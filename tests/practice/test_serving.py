@@ -1,0 +1,59 @@
+import asyncio
+import os
+import signal
+import socket
+
+import pytest
+from PIL import Image
+
+from bot.practice import practice
+from bot.rules.refusal import Refusal
+from tests.practice.toy import Toy
+from tests.support.browser import chromium, open_page, serve
+
+
+@pytest.mark.skipif(not chromium(), reason="needs Chromium on PATH or in HEXMARSHAL_CHROMIUM")
+async def test_a_fight_on_a_phone(tmp_path):
+    bot = Toy()
+    note = tmp_path / "note.txt"
+    note.write_text("inside")
+    async with serve(lambda: bot, opening=[("dn", "/fight")]) as url, open_page(url, width=390) as browser:
+        await browser.click("Hit")
+        await browser.pick("Axe")
+        assert "Life 8" in await browser.text()
+        assert "Drew axe" in await browser.text()
+
+        await browser.view_as("ana")
+        assert "Drew axe" not in await browser.text()
+        await browser.type("/dn heal")
+        await browser.wait_for("Only the DN heals.")
+
+        # A timed post arrives by itself, and spoils neither the draft nor its sending.
+        await browser.draft("/echo", say="half typed", as_="Bram", who="dn", loud=True, file=note)
+        bot.alarms.append((bot.ring.next_iteration, next(bot.get_all_channels()).id))
+        await browser.wait_for("Time is up")
+        await browser.send()
+        assert (
+            '{"say": "half typed", "as": "Bram", "loud": true, "file": "inside", "who": "dn"}' in await browser.text()
+        )
+
+        await browser.screenshot(tmp_path / "phone.png", channel_only=True)
+        with Image.open(tmp_path / "phone.png") as shot:
+            assert 300 < shot.width <= 390
+        await browser.end_session()
+        async with asyncio.timeout(10):
+            while bot.db:  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+async def test_a_signal_ends_it_cleanly(number):
+    bot = Toy()
+    await practice(lambda: bot, opening=[], members=["dn"], port=None, on_ready=lambda _: signal.raise_signal(number))
+    assert (bot.db, bot.ring.is_running()) == (None, False)
+
+
+async def test_a_port_in_use_is_refused():
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(Refusal, match="Try another port"):
+        await practice(Toy, opening=[], members=["dn"], port=taken.getsockname()[1], on_ready=print)

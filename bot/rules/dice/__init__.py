@@ -1,5 +1,6 @@
 """Dice notation: parse, roll, exact odds."""
 
+from bot.rules.dice.chances import Odds, RollOdds, odds
 from bot.rules.dice.damage_dice import Damage, DamageRoll, damage
 from bot.rules.dice.macros import check_macro
 from bot.rules.dice.open_ended import chain, drn, drn_chances
@@ -11,12 +12,15 @@ __all__ = [
     "Damage",
     "DamageRoll",
     "Dice",
+    "Odds",
+    "RollOdds",
     "Rolls",
     "chain",
     "check_macro",
     "damage",
     "drn",
     "drn_chances",
+    "odds",
     "read_faces",
     "roll",
 ]

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
 from math import inf, isinf, log2
 
 from bot.rules.dice.distribution import TAIL, Distribution, Work
 
 _CALL = 60  # the work of any step, however small
-_BITS = 63  # of a chance in fixed point, so that a sum of products fits 16 bytes
+_SLOT = 39  # digits: a chance is packed to 19 places, so a sum of products has 38
 
 
 def uniform_sum(count: int, faces: range, work: Work) -> Distribution:
@@ -19,7 +20,7 @@ def uniform_sum(count: int, faces: range, work: Work) -> Distribution:
         work.spend(sides / 8)
         return Distribution(faces, [1 / sides] * sides, low, high)
     cost = size * (9 + count * log2(sides) / 75)
-    if cost > 300_000 and count > 40 * sides**0.5:
+    if cost > 300_000 and count > 64:
         return repeat(uniform_sum(1, faces, work), count, work)
     work.spend(cost + _CALL)
     # The ways are the coefficients of ((1 − x^s) / (1 − x))^n. Its derivative gives each from three earlier ones.
@@ -46,8 +47,8 @@ def add(a: Distribution, b: Distribution, work: Work) -> Distribution:
     work.spend(_CALL + len(a.chances) + len(b.chances))
     if not b.dense or (a.dense and _filled(b) * len(a.chances) < _filled(a) * len(b.chances)):
         a, b = b, a
-    short, long = sorted((len(a.chances), len(b.chances)))
-    packed_cost = 8 * (short + long) + 1.9 * long * short**0.585
+    size = len(a.chances) + len(b.chances)
+    packed_cost = size * (10 + 2.6 * log2(size))
     if a.dense and b.dense and _filled(a) * len(b.chances) > max(packed_cost, 20_000):
         work.spend(packed_cost)
         values = range(a.values[0] + b.values[0], a.values[-1] + b.values[-1] + 1)
@@ -63,12 +64,18 @@ def _filled(distribution: Distribution) -> int:
 
 
 def _convolve(a: list[float], b: list[float]) -> list[float]:
-    """Packs each list into one whole number, so that a single multiplication does the convolution."""
-    one = float(1 << _BITS)
-    x, y = (int.from_bytes(b"".join([round(c * one).to_bytes(16) for c in chances])) for chances in (a, b))
-    packed = (x * y).to_bytes(16 * (len(a) + len(b) - 1))
-    read, scale = int.from_bytes, one**-2
-    return [read(packed[at : at + 16]) * scale for at in range(0, len(packed), 16)]
+    """Packs each list into the digits of one number, so that a single multiplication does the convolution.
+
+    Decimal multiplies long numbers by a number-theoretic transform, which int does not.
+    """
+    x = _pack(a)
+    packed = str(Context(MAX_PREC, Emax=MAX_EMAX).multiply(x, x if b is a else _pack(b)))
+    packed = packed.zfill(_SLOT * (len(a) + len(b) - 1))
+    return [int(packed[at : at + _SLOT]) * 1e-38 for at in range(0, len(packed), _SLOT)]
+
+
+def _pack(chances: list[float]) -> Decimal:
+    return Decimal("".join([str(round(chance * 1e19)).zfill(_SLOT) for chance in chances]))
 
 
 def mix(parts: Sequence[tuple[float, Distribution, int]], work: Work) -> Distribution:

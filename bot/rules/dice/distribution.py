@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from math import inf
+from math import fsum, inf
 from operator import mul
 
 # Open-ended dice lose a tail this light.
@@ -88,12 +88,14 @@ class Distribution:
 
     def between(self, low: float, high: float) -> float:
         """The chance of a total from low to high."""
-        return sum(self.chances[bisect_left(self.values, low) : bisect_right(self.values, high)])
+        return fsum(self.chances[bisect_left(self.values, low) : bisect_right(self.values, high)])
 
     def mean(self) -> float:
+        if self.chances == self.chances[::-1] and self.dense:
+            return (self.values[0] + self.values[-1]) / 2
         # Measuring from the middle keeps rounding errors small beside the spread, not beside the total.
-        middle = self.values[len(self.values) // 2]
-        return middle + sum(map(mul, self.shifted(-middle).values, self.chances)) / sum(self.chances)
+        middle = self.quantiles(0.5)[0]
+        return middle + fsum(map(mul, self.shifted(-middle).values, self.chances)) / fsum(self.chances)
 
     def quantiles(self, *shares: float) -> list[int]:
         """For each share, the lowest total that at least that share of rolls do not exceed."""

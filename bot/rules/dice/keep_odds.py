@@ -128,7 +128,7 @@ def _steps(groups: Sequence[Distribution], downwards: bool, work: Work) -> list[
     """Each group's values in order, with the chance that a die shows it, given that it showed none before it."""
     steps = []
     for group, die in enumerate(groups):
-        work.spend(15 * len(die.chances))
+        work.spend(50 * len(die.chances))
         items = die.items() if downwards else die.items()[::-1]
         remaining = accumulate(chance for _, chance in items)
         # Only the last value is certain; rounding must not make another so.

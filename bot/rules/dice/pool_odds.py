@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
-from math import exp, inf, lgamma, log
+from math import exp, fsum, inf, lgamma, log
 
 from bot.rules.dice.arithmetic import add, collect, mix, repeat, streak, uniform_sum
 from bot.rules.dice.distribution import TAIL, Distribution, TooCostly, Work
@@ -45,7 +45,7 @@ class _Dice:
             halves[matches(value)][value] = chance
         parts: list[tuple[float, Distribution | None]] = []
         for half in halves:
-            weight = sum(half.values())
+            weight = fsum(half.values())
             if not half:
                 parts.append((0.0, None))
                 continue

@@ -6,9 +6,10 @@ from functools import cache
 from math import exp, fsum, inf, lgamma, log
 
 from bot.rules.dice.arithmetic import add, collect, mix, repeat, streak, uniform_sum
-from bot.rules.dice.distribution import TAIL, Distribution, TooCostly, Work
+from bot.rules.dice.distribution import TAIL, Distribution, Work
 from bot.rules.dice.keep_odds import Handful, binomial, kept_total, window
 from bot.rules.dice.tree import Clamp, Count, Explode, Keep, Modifier, Pool, Reroll
+from bot.rules.refusal import Refusal
 
 _OPEN_ENDED = Explode("!!p", (range(6, 7),), penalty=1, compound=True)
 
@@ -25,6 +26,12 @@ def pool_distribution(pool: Pool, work: Work) -> Distribution:
         return repeat(dice.score(dice.fresh, modifiers), pool.count, work)
     before, between, after = modifiers[: places[0]], modifiers[places[0] : places[-1] + 1], modifiers[places[-1] + 1 :]
     if any(isinstance(modifier, Reroll | Explode) for modifier in between):
+        if any(isinstance(modifier, Explode) for modifier in before + between):
+            raise Refusal(
+                "There are no exact odds for exploding dice that are also thrown between two keeps or drops. "
+                "Put the keeps and drops side by side.",
+                pool.spot,
+            )
         return dice.hand_by_hand(pool.count, modifiers)
     # mi and ma keep the dice in order, so it makes no odds whether they come before a keep or after it.
     after = (*(modifier for modifier in between if isinstance(modifier, Clamp)), *after)
@@ -166,8 +173,6 @@ class _Dice:
     def hand_by_hand(self, count: int, modifiers: Sequence[Modifier]) -> Distribution:
         """Follows every sorted hand. It is slow, and only for dice thrown between one keep and another."""
         last = max(place for place, modifier in enumerate(modifiers) if isinstance(modifier, Keep))
-        if any(isinstance(modifier, Explode) for modifier in modifiers[:last]):
-            raise TooCostly
         hands = self.deal([self.fresh] * count)
         for modifier in modifiers[: last + 1]:
             self.work.spend(len(hands) * (20 + 2 * count))

@@ -1,0 +1,88 @@
+import pytest
+
+from bot.rules.dice import check_macro, odds, roll
+from tests.rules.dice.support import by_hand, refusal, seeded
+
+MACROS = {
+    "fireball": "2d6",
+    "sword": "1-8 +3",
+    "attack": "1d20+5 to hit",
+    "damage": "sword + d4 [fire]",
+    "both": "attack; damage",
+    "save": "d20 >= 11",
+    "stats": "2x d6",
+    "minus": "1 - 6",
+    "épée": "d6",
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "faces", "totals"),
+    [
+        ("FireBall + 2", [3, 4], [9]),
+        ("2*sword", [5], [16]),
+        ("-sword", [5], [-8]),
+        ("attack; damage", [10, 5, 2], [15, 10]),
+        ("attack adv", [3, 10], [15]),
+        ("attack adv + 1 >= 16", [3, 10], [1]),
+        ("attack vs attack", [3, 10], [-7]),
+        ("attack + attack adv", [3, 10, 1], [21]),
+        ("both dis", [3, 10, 5, 2], [8, 10]),
+        ("save", [11], [1]),
+        ("2x stats", [1, 2, 3, 4], [1, 2, 3, 4]),
+        ("d20 fireball", [7], [7]),
+        ("d20 # first; fireball", [7, 1, 2], [7, 3]),
+        ("minus", [], [-5]),
+        ("1-6 + fireball", [1, 1], [-3]),
+        ("ÉPÉE", [4], [4]),
+    ],
+)
+def test_a_macro_and_its_source_roll_alike(text, faces, totals):
+    rolls = by_hand(text, *faces, macros=MACROS)
+    assert rolls.totals == totals
+    assert by_hand(rolls.source, *faces).markdown() == rolls.markdown()
+
+
+def test_advantage_leaves_the_macro_as_it_was():
+    by_hand("attack adv", 3, 10, macros=MACROS)
+    assert by_hand("attack", 3, macros=MACROS).totals == [8]
+
+
+def test_odds_use_macros():
+    assert odds("2*sword", MACROS).as_json()["mean"] == 15
+
+
+@pytest.mark.parametrize(
+    ("text", "macros", "words"),
+    [
+        ("atack", MACROS, "Did you mean attack?"),
+        ("both + 1", MACROS, "Roll it alone"),
+        ("50x stats", MACROS, "50 rolls"),
+        ("a", {"a": "b+1", "b": "a"}, "a → b → a"),
+        ("a", {"a": "gone"}, "In the macro a"),
+        ("m0", {f"m{n}": f"m{n + 1}" for n in range(2000)}, "10 deep"),
+        ("m0", {f"m{n}": "+".join([f"m{n + 1}"] * 100) for n in range(8)} | {"m8": "d6"}, "500 characters"),
+        ("a+a", {"a": "6000d6"}, "10,000"),
+    ],
+)
+def test_refusals(text, macros, words):
+    assert words in refusal(roll, text, seeded(), macros).message
+
+
+@pytest.mark.parametrize("name", ["FireBall", " fire_bolt ", "dex", "dfire", "red", "d_20", "火球", "x" * 32])
+def test_a_good_name_is_stored_in_lower_case_and_rolls(name):
+    stored = check_macro(name, "sword + 1", MACROS)
+    assert stored == name.strip().lower()
+    assert by_hand(f"{name} + 1", 2, macros=MACROS | {stored: "sword + 1"}).totals == [7]
+
+
+@pytest.mark.parametrize(
+    "name", ["", "d20", "D6x", "dF", "drn", "drnk", "adv", "vs", "kh3", "x", "2hit", "a b", "a-b", "x" * 33]
+)
+def test_a_name_like_notation_is_refused(name):
+    assert "name" in refusal(check_macro, name, "d6", {}).message
+
+
+@pytest.mark.parametrize(("name", "text"), [("new", "d6+"), ("new", "new"), ("sword", "damage"), ("new", "d1!")])
+def test_a_body_that_cannot_roll_is_refused(name, text):
+    assert refusal(check_macro, name, text, MACROS).spot

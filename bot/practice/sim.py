@@ -6,6 +6,7 @@ import secrets
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from typing import Any
 
 import discord
@@ -30,6 +31,8 @@ BOT_ID = 1_100_000_000_000_000_001
 UPLOAD_LIMIT = 10 * 2**20
 # What an app may do in a DM, or in a server that has not added it.
 _GUEST = discord.Permissions(embed_links=True, attach_files=True, mention_everyone=True, external_emojis=True)
+_AT_BOTTOM = "ui.timeline.scrollHeight - ui.timeline.scrollTop - ui.timeline.clientHeight <= 1"
+_FOLLOW = Path(__file__).with_name("follow.js").read_text(encoding="utf-8")
 
 
 def _pin(request: router.RequestContext) -> None:
@@ -194,8 +197,16 @@ class Page:
         self._just_changed: set[str] = set()
         backend.watchers.append(lambda message, _: self._changed.add(str(message.id)))
         self._act = self.preview._action
-        # With no message in focus, the page opens at the bottom and stays there.
+        self._static = self.preview._server._static
+        # With no message in focus, the page does not jump back to an old board.
         vars(self.preview).update(_action=self._act_in_turn, _initial_target=lambda *_: None)
+        vars(self.preview._server).update(_static=self._follow_newest)
+
+    async def _follow_newest(self, request: Any) -> Any:
+        response = await self._static(request)
+        if request.path == "/timeline.js":
+            response.text = response.text.replace(_AT_BOTTOM, "following") + _FOLLOW
+        return response
 
     @asynccontextmanager
     async def served(self, ended: asyncio.Event) -> AsyncIterator[str]:

@@ -5,6 +5,7 @@ import socket
 
 import pytest
 from PIL import Image
+from playwright.async_api import expect
 
 from bot.practice import practice
 from bot.rules.refusal import Refusal
@@ -17,7 +18,7 @@ async def test_a_fight_on_a_phone(tmp_path):
     bot = Toy()
     note = tmp_path / "note.txt"
     note.write_text("inside")
-    async with serve(lambda: bot, opening=[("dn", "/fight")]) as url, open_page(url, width=390) as browser:
+    async with serve(lambda: bot, opening=[("dn", "/fight")] * 3) as url, open_page(url, width=390) as browser:
         await browser.click("Hit")
         await browser.pick("Axe")
         assert "Life 8" in await browser.text()
@@ -37,6 +38,7 @@ async def test_a_fight_on_a_phone(tmp_path):
             '{"say": "half typed", "as": "Bram", "loud": true, "file": "inside", "who": "dn"}' in await browser.text()
         )
 
+        await expect(browser.page.locator(".channel-message").last).to_be_in_viewport()
         await browser.screenshot(tmp_path / "phone.png", channel_only=True)
         with Image.open(tmp_path / "phone.png") as shot:
             assert 300 < shot.width <= 390

@@ -205,6 +205,16 @@ class Child:
         """Standard output and standard error so far."""
         return self._log.read_text(errors="replace")
 
+    @property
+    def cpu_seconds(self):
+        """Processor time so far. Linux only, as is `peak_megabytes`."""
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+    @property
+    def peak_megabytes(self):
+        return int(Path(f"/proc/{self.process.pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+
     async def wait(self, seconds=30):
         return await asyncio.wait_for(self.process.wait(), seconds)
 

@@ -10,7 +10,7 @@ import d20
 from benchmarks.report import Report
 from bot.entropy import below
 from bot.rules.dice import Dice, damage, roll
-from bot.rules.dice.parser import parse
+from bot.rules.dice.everyday import parse
 from bot.rules.refusal import Refusal
 
 ROUNDS = 15
@@ -20,13 +20,13 @@ EVERYDAY = [
     "1d20+{a}",
     "1d20+{a}+1d4",
     "2d20kh1+{a}",
-    "2d6+{a}",
-    "8d6+{a}",
+    "{n}d{s}+{a}",
+    "8d{s}+{a}",
     "4d6kh3+{a}",
-    "1d8+{a} [slashing] + 2d6 [fire]",
-    "2d6ro<3+{a}",
-    "3d6e6+{a}",
-    "(1d8+{a})*2",
+    "1d{s}+{a} [slashing] + {n}d6 [fire]",
+    "{n}d{s}ro<3+{a}",
+    "{n}d{s}e{s}+{a}",
+    "({n}d{s}+{a})*2",
     "1d100-{a}",
     "1d20+{a}>=15",
 ]
@@ -87,10 +87,14 @@ def heavy(text: str) -> None:
 
 def main() -> None:
     report = Report("Dice: parse, roll and format as Markdown")
-    warm = [form.format(a=5) for form in EVERYDAY] * 100
+    warm = [form.format(n=2, s=6, a=5) for form in EVERYDAY] * 100
     race(report, "everyday expressions, caches warm", [warm] * ROUNDS, 3)
-    unseen = iter(random.Random(1).sample(range(10, 100_000), ROUNDS * len(EVERYDAY) * 40))
-    batches = [[form.format(a=next(unseen)) for form in EVERYDAY * 40] for _ in range(ROUNDS)]
+    rng = random.Random(1)
+    unseen = iter(rng.sample(range(10, 100_000), ROUNDS * len(EVERYDAY) * 40))
+    batches = [
+        [form.format(n=rng.randint(1, 4), s=rng.choice([4, 6, 8, 10, 12]), a=next(unseen)) for form in EVERYDAY * 40]
+        for _ in range(ROUNDS)
+    ]
     race(report, "expressions never seen before", batches, 5)
     seconds, text = max((min(each(heavy, [text]) for _ in range(3)), text) for text in HEAVY)
     report.check(

@@ -54,7 +54,8 @@ def draw_chart(odds: Odds) -> bytes:
     mean = f"Mean {'margin ' * roll.margin}{decimal(roll.mean)}"
     _write_line(draw, 14, roll.verdict() or mean, 34, _SUCCESS if roll.succeeds else _INK)
     width = shown[0].last - shown[0].first + 1
-    _write_line(draw, 58, roll.expression, 24, _FAINT, tail=f"  (bars of {width})" if width > 1 else "")
+    remarks = ["margin"] * roll.margin + [f"bars of {width}"] * (width > 1)
+    _write_line(draw, 58, roll.expression, 24, _FAINT, tail=f"  ({', '.join(remarks)})" if remarks else "")
     ceiling = _draw_grid(draw, max(bar.chance for bar in shown))
     pitch = min((_RIGHT - _LEFT) / len(shown), 120)
     start = (_LEFT + _RIGHT - pitch * len(shown)) / 2

@@ -13,19 +13,20 @@ from bot.rules.refusal import Refusal
 class Calculator:
     """A roll that divides by zero is refused, so the odds are those of the rolls that do not."""
 
-    def __init__(self, work: Work) -> None:
+    def __init__(self, work: Work, spot: Spot) -> None:
         self.work = work
+        self.spot = spot  # where the roll starts
         self.defined = 1.0  # the chance that nothing is divided by zero
         self.zero: Spot | None = None  # a divisor that may be 0
 
-    def total(self, node: Node, spot: Spot) -> Distribution:
-        return _within_limits(self._of(node), spot)
+    def total(self, node: Node) -> Distribution:
+        return _within_limits(self._of(node), self.spot)
 
     def _of(self, node: Node) -> Distribution:
         if isinstance(node, Number):
             return Distribution.certain(node.value)
         if isinstance(node, Pool):
-            return pool_distribution(node, self.work)
+            return pool_distribution(node, self.work, self.spot)
         if isinstance(node, Sum):
             parts = [self._of(term) if sign > 0 else self._negated(term) for sign, term in node.terms]
             # Adding the narrowest two each time keeps the convolutions small.

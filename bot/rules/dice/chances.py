@@ -158,14 +158,14 @@ def odds(text: str, macros: Mapping[str, str] = NO_MACROS) -> Odds:
 
 
 def _odds_of(roll: Roll, work: Work) -> RollOdds:
-    calculator = Calculator(work)
+    calculator = Calculator(work, roll.spot)
     left, test, right = roll.left, roll.test, roll.right
     if right and test != "vs" and isinstance(left, Number) and not isinstance(right, Number):
         left, test, right = right, _TURNED[test], left
-    totals = calculator.total(left, roll.spot)
+    totals = calculator.total(left)
     margin, succeeds, chance = False, None, None
     if right:
-        other = calculator.total(right, roll.spot)
+        other = calculator.total(right)
         target = other.values[0]
         if margin := test == "vs" or other.low != other.high:
             work.spend(len(other.chances) / (4 if other.dense else 1))

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from bot.rules.dice import limits
 from bot.rules.dice.calculator import Calculator
 from bot.rules.dice.distribution import Distribution, TooCostly, Work
-from bot.rules.dice.parser import parse
+from bot.rules.dice.everyday import parse
 from bot.rules.dice.source import Dice
-from bot.rules.dice.throwing import Thrower
+from bot.rules.dice.throwing import throw
 from bot.rules.dice.tree import Node, Number, Pool, Roll, Sum, Wrapped
 from bot.rules.dice.writing import Spelling, write
 from bot.rules.refusal import Refusal
@@ -59,8 +59,7 @@ class Damage:
             terms = (sum(faces), *self._bonus)
             return DamageRoll(sum(terms), faces, terms)
         before = len(dice.faces)
-        throw = Thrower(dice).throw
-        totals = iter([throw(pool)[0] for pool in self._pools])
+        totals = iter([throw(pool, dice, before + limits.DICE)[0] for pool in self._pools])
         terms = tuple([sign * term.total(totals) for sign, term in self._terms])
         return DamageRoll(sum(terms), tuple(dice.faces[before:]), terms)
 
@@ -90,9 +89,9 @@ def damage(text: str) -> Damage:
         )
     if sum(pool.count for pool in roll.pools) > limits.DAMAGE_DICE:
         raise Refusal(f"Damage takes at most {limits.DAMAGE_DICE} dice. Use fewer, and add a number.", roll.spot)
-    calculator = Calculator(Work(_WORK))
+    calculator = Calculator(Work(_WORK), roll.spot)
     try:
-        totals = calculator.total(roll.left, roll.spot)
+        totals = calculator.total(roll.left)
         if len(totals.chances) > _MOST_TOTALS:
             raise TooCostly
     except TooCostly:

@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 
 from bot.rules.dice import limits
 from bot.rules.dice.cursor import NAME, Cursor, plainly
-from bot.rules.dice.parser import Parser, parse
+from bot.rules.dice.everyday import parse
+from bot.rules.dice.parser import Parser
 from bot.rules.dice.terms import DICE, MODIFIER
 from bot.rules.dice.tree import Request, Roll
 from bot.rules.dice.writing import write_rolls

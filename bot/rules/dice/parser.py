@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Collection
-from functools import lru_cache
 from typing import Protocol
 
 from bot.rules.dice import limits
 from bot.rules.dice.cursor import COMPARISON, END, NAME, SPELLED, Cursor
 from bot.rules.dice.labels import missing, read_label, stray
 from bot.rules.dice.terms import DICE, give_advantage, read_pool
-from bot.rules.dice.tree import Node, Number, Pool, Product, Request, Roll, Sum, Wrapped
+from bot.rules.dice.tree import Node, Number, Pool, Product, Roll, Sum, Wrapped
 from bot.rules.refusal import Refusal
 from bot.rules.text import tidy
 
@@ -30,12 +29,6 @@ class Macros(Protocol):
 
     def rolls(self, name: str, cursor: Cursor) -> list[Roll]:
         """A fresh copy of the rolls that a macro stands for."""
-
-
-@lru_cache(maxsize=2048)
-def parse(text: str) -> Request:
-    """Notation with no macros in it."""
-    return Request(text.strip(), Parser(text).rolls())
 
 
 class Parser(Cursor):
@@ -102,7 +95,7 @@ class Parser(Cursor):
         found = _RANGE.match(self.plain, start) if as_range else None
         first = None
         if found and (sides := _range_sides(found)):
-            first = Pool(int(found[1]), sides, "", (self.text, start))
+            first = Pool(int(found[1]), sides, "")
             self.pools.append(first)
             self.notes.append(f"{found[0]} is read as {first.text}.")
             self.at = found.end()
@@ -113,7 +106,7 @@ class Parser(Cursor):
         if first and len(self.pools) > 1:
             self.at = start
             return self._roll(as_range=False)
-        roll = Roll(left, test, right, self.pools, (self.text, start), notes=self.notes)
+        roll = Roll(left, test, right, self.pools, (self.text, start), self.notes, {})
         for dash in self.dashes:
             if first and (sides := _range_sides(dash)):
                 raise self.refuse(
@@ -205,7 +198,7 @@ class Parser(Cursor):
             return Number(self.number(plain[start : self.at], start))
         if word := _ADVANTAGE.match(plain, start):
             self.at = word.end()
-            self.pools.append(Pool(1, 20, "", (self.text, start)))
+            self.pools.append(Pool(1, 20, ""))
             give_advantage(self.pools[-1:], word[0])
             return self.pools[-1]
         raise missing(self, self.macros.names if self.macros else ())

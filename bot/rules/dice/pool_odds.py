@@ -8,13 +8,13 @@ from math import exp, fsum, inf, lgamma, log
 from bot.rules.dice.arithmetic import add, collect, mix, repeat, streak, uniform_sum
 from bot.rules.dice.distribution import TAIL, Distribution, Work
 from bot.rules.dice.keep_odds import Handful, binomial, kept_total, window
-from bot.rules.dice.tree import Clamp, Count, Explode, Keep, Modifier, Pool, Reroll
+from bot.rules.dice.tree import Clamp, Count, Explode, Keep, Modifier, Pool, Reroll, Spot
 from bot.rules.refusal import Refusal
 
 _OPEN_ENDED = Explode("!!p", (range(6, 7),), penalty=1, compound=True)
 
 
-def pool_distribution(pool: Pool, work: Work) -> Distribution:
+def pool_distribution(pool: Pool, work: Work, spot: Spot) -> Distribution:
     if pool.count == 0:
         return Distribution.certain(0)
     if not pool.modifiers and pool.kind != "rn":
@@ -30,7 +30,7 @@ def pool_distribution(pool: Pool, work: Work) -> Distribution:
             raise Refusal(
                 "There are no exact odds for exploding dice that are also thrown between two keeps or drops. "
                 "Put the keeps and drops side by side.",
-                pool.spot,
+                spot,
             )
         return dice.hand_by_hand(pool.count, modifiers)
     # mi and ma keep the dice in order, so it makes no odds whether they come before a keep or after it.

@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from operator import itemgetter
 from types import MappingProxyType
 from typing import Any
 
 from bot.rules.dice import limits
+from bot.rules.dice.everyday import parse
 from bot.rules.dice.macros import read
 from bot.rules.dice.show import MARKDOWN, PLAIN, Result, Style, brief, line
 from bot.rules.dice.source import Dice
-from bot.rules.dice.throwing import Die, Thrower
+from bot.rules.dice.throwing import Die, throw
 from bot.rules.dice.tree import Request
 from bot.rules.dice.writing import write_formula
 from bot.rules.refusal import Refusal
 
 NO_MACROS: Mapping[str, str] = MappingProxyType({})
-_TOTAL = itemgetter(0)
 
 
 @dataclass(slots=True)
@@ -37,8 +36,14 @@ class Rolls:
 
     def markdown(self, limit: int = 3500) -> str:
         """As much detail as fits. The totals stay even if they alone are over the limit; 2,100 always holds them."""
-        if 3 * self.thrown <= limit and (text := self._lines(MARKDOWN, limits.DICE, limit)):
-            return text
+        if 3 * self.thrown <= limit:
+            first = self.results[0]
+            if len(self.results) == 1 and not first.roll.notes:
+                text = line(first, MARKDOWN, limits.DICE)
+            else:
+                text = self._lines(MARKDOWN, limits.DICE, limit)
+            if 0 < len(text) <= limit:
+                return text
         for text in self._shorter(limit):
             if 0 < len(text) <= limit:
                 break
@@ -75,14 +80,17 @@ class Rolls:
 
 def roll(text: str, dice: Dice, macros: Mapping[str, str] = NO_MACROS) -> Rolls:
     """The caller calls `dice.finish()` once it has rolled all it means to."""
-    request = read(text, macros)
+    request = read(text, macros) if macros else parse(text)
     before = len(dice.faces)
-    throw = Thrower(dice).throw
+    last = before + limits.DICE
     results = []
     for one in request.rolls:
         for _ in range(one.repeats):
-            thrown = list(map(throw, one.pools))
-            totals = map(_TOTAL, thrown)
+            thrown, sums = [], []
+            for pool in one.pools:
+                thrown.append(throw(pool, dice, last))
+                sums.append(thrown[-1][0])
+            totals = iter(sums)
             left = one.left.total(totals)
             right = 0 if one.right is None else one.right.total(totals)
             if abs(left) > limits.NUMBER or abs(right) > limits.NUMBER:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from bot.rules.dice.throwing import Die, Thrown
 from bot.rules.dice.tree import TESTS, Number, Roll
@@ -12,7 +11,8 @@ from bot.rules.text import clip, escape
 SIGNS = {"<=": "≤", ">=": "≥"}
 
 
-class Result(NamedTuple):
+@dataclass(slots=True)
+class Result:
     roll: Roll
     thrown: list[Thrown]  # one for each of the roll's pools
     left: int
@@ -50,17 +50,19 @@ PLAIN = Style("plain", str, "", "%s dropped", "%s rerolled", _spelling(str))
 def line(result: Result, style: Style, most: int) -> str:
     """The whole working, with at most `most` dice shown from each pool."""
     roll, bold = result.roll, style.bold
-    label, left, right = roll.layouts.get(style.name) or _lay_out(roll, style)
-    dice = tuple([_pool(thrown, style, most) for _, thrown in result.thrown])
-    left = f"{left}{bold}{result.left}{bold}"
+    label, left, right = roll.layouts.get(style.name) or lay_out(roll, style)
+    dice: tuple[str, ...] = ()
+    for _, thrown in result.thrown:
+        dice += (_pool(thrown, style, most),)
     if not roll.test:
-        return label + left % dice
+        return f"{label}{left % dice}{bold}{result.left}{bold}"
+    left = f"{left}{bold}{result.left}{bold}"
     right = f"{right}{bold}{result.right}{bold}" if right or roll.test == "vs" else str(result.right)
     working = f"{left} {SIGNS.get(roll.test, roll.test)} {right}" % dice
     return f"{label}{working}: {bold}{_verdict(result)}{bold}"
 
 
-def _lay_out(roll: Roll, style: Style) -> tuple[str, str, str]:
+def lay_out(roll: Roll, style: Style) -> tuple[str, str, str]:
     left, right = roll.left, roll.right
     layout = roll.layouts[style.name] = (
         f"{style.escape(roll.label)}: " if roll.label else "",
@@ -80,10 +82,10 @@ def _verdict(result: Result) -> str:
 def _pool(dice: list[int] | list[Die], style: Style, most: int) -> str:
     if not most or not dice:
         return ""
-    more = ", …" if len(dice) > most else ""
-    if isinstance(dice[0], int):
-        return f" ({str(dice[:most])[1:-1]}{more})"
-    return f" ({', '.join([_die(die, style, most) for die in dice[:most] if isinstance(die, Die)])}{more})"
+    shown = []
+    for die in dice[:most]:
+        shown.append(f"{die}" if isinstance(die, int) else _die(die, style, most))
+    return f" ({', '.join(shown)}{', …' if len(dice) > most else ''})"
 
 
 def _die(die: Die, style: Style, most: int) -> str:

@@ -25,14 +25,13 @@ _FAR = limits.NUMBER + 1
 
 def read_pool(cursor: Cursor, found: re.Match[str], notes: list[str]) -> Pool:
     """The term that starts with a match of DICE."""
-    start = cursor.at
     count = int(found[1] or found[3] or 1)
     size = found[2] or found[4] or found[5]
     if size.isdecimal():
-        pool = Pool(count, int(size), "", (cursor.text, start))
+        pool = Pool(count, int(size), "")
     else:
         sides, kind = {"%": (100, ""), "f": (3, "F"), "rn": (6, "rn")}[size]
-        pool = Pool(count, sides, kind, (cursor.text, start))
+        pool = Pool(count, sides, kind)
     if count > limits.DICE:
         raise cursor.refuse(limits.TOO_MANY_DICE)
     if not 1 <= pool.sides <= limits.SIDES:

@@ -30,60 +30,58 @@ class Die:
 Thrown: TypeAlias = tuple[int, list[int] | list[Die]]
 
 
-class Thrower:
-    """Throws pools from one source, and holds them to the limit on dice."""
+def throw(pool: Pool, dice: Dice, last: int) -> Thrown:
+    """`last` is how long `dice.faces` may grow before the limit on dice is passed."""
+    count, sides = pool.count, pool.sides
+    if len(dice.faces) + count > last:
+        raise Refusal(limits.TOO_MANY_DICE)
+    if pool.kind == "rn":
+        return _modify(pool, _open_ended(pool, dice, last), dice, last)
+    faces = []
+    for _ in range(count):
+        faces.append(dice.fudge() if pool.kind else dice.roll(sides))
+    if pool.modifiers:
+        return _modify(pool, list(map(Die, faces)), dice, last)
+    return sum(faces), faces
 
-    __slots__ = ("dice", "last")
 
-    def __init__(self, dice: Dice) -> None:
-        self.dice = dice
-        self.last = len(dice.faces) + limits.DICE
-
-    def throw(self, pool: Pool) -> Thrown:
-        dice, sides = self.dice, pool.sides
-        if len(dice.faces) + pool.count > self.last:
-            raise Refusal(limits.TOO_MANY_DICE, pool.spot)
-        if pool.kind == "rn":
-            thrown = [self._open_ended(pool) for _ in range(pool.count)]
+def _modify(pool: Pool, thrown: list[Die], dice: Dice, last: int) -> Thrown:
+    live = thrown[:]
+    for modifier in pool.modifiers:
+        if isinstance(modifier, Keep):
+            live = _keep(modifier, live)
+        elif isinstance(modifier, Explode):
+            _explode(modifier, live, thrown, partial(_extra, pool, dice, last))
+        elif isinstance(modifier, Reroll):
+            live = _reroll(modifier, live, thrown, partial(_extra, pool, dice, last))
+        elif isinstance(modifier, Clamp):
+            _clamp(modifier, live)
         else:
-            if pool.kind:
-                faces = [dice.fudge() for _ in range(pool.count)]
-            elif pool.count == 1:
-                faces = [dice.roll(sides)]
-            else:
-                faces = list(map(dice.roll, [sides] * pool.count))
-            if not pool.modifiers:
-                return sum(faces), faces
-            thrown = list(map(Die, faces))
-        live = thrown[:]
-        for modifier in pool.modifiers:
-            if isinstance(modifier, Keep):
-                live = _keep(modifier, live)
-            elif isinstance(modifier, Explode):
-                _explode(modifier, live, thrown, partial(self._extra, pool))
-            elif isinstance(modifier, Reroll):
-                live = _reroll(modifier, live, thrown, partial(self._extra, pool))
-            elif isinstance(modifier, Clamp):
-                _clamp(modifier, live)
-            else:
-                for die in live:
-                    die.counted = die.value in modifier.on
-                return sum([die.counted for die in live]), thrown
-        return sum(map(_VALUE, live)), thrown
+            for die in live:
+                die.counted = die.value in modifier.on
+            return sum([die.counted for die in live]), thrown
+    total = 0
+    for die in live:
+        total += die.value
+    return total, thrown
 
-    def _extra(self, pool: Pool) -> int:
-        if len(self.dice.faces) >= self.last:
-            raise Refusal(limits.TOO_MANY_DICE, pool.spot)
-        return self.dice.fudge() if pool.kind == "F" else self.dice.roll(pool.sides)
 
-    def _open_ended(self, pool: Pool) -> Die:
-        die = Die(self._extra(pool))
+def _extra(pool: Pool, dice: Dice, last: int) -> int:
+    if len(dice.faces) >= last:
+        raise Refusal(limits.TOO_MANY_DICE)
+    return dice.fudge() if pool.kind == "F" else dice.roll(pool.sides)
+
+
+def _open_ended(pool: Pool, dice: Dice, last: int) -> list[Die]:
+    thrown = []
+    for _ in range(pool.count):
+        thrown.append(die := Die(_extra(pool, dice, last)))
         if die.face == 6:
             die.exploded, die.chain = True, [6]
             while die.chain[-1] == 6:
-                die.chain.append(self._extra(pool))
+                die.chain.append(_extra(pool, dice, last))
                 die.value += die.chain[-1] - 1
-        return die
+    return thrown
 
 
 def _keep(keep: Keep, live: list[Die]) -> list[Die]:

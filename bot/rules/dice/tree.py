@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TypeAlias
 
 from bot.rules.dice import limits
@@ -83,7 +83,6 @@ class Pool:
     count: int
     sides: int
     kind: str  # "" for numbered dice, "F" for Fudge dice, "rn" for the open-ended d6
-    spot: Spot
     modifiers: tuple[Modifier, ...] = ()
 
     @property
@@ -163,11 +162,11 @@ class Roll:
     right: Node | None
     pools: list[Pool]
     spot: Spot
+    notes: list[str]  # how doubtful forms were read
+    layouts: dict[str, tuple[str, str, str]]  # show.py's cache
     repeats: int = 1
     label: str = ""
-    notes: list[str] = field(default_factory=list)  # how doubtful forms were read
     not_a_range: tuple[str, Spot] | None = None  # something like 2-7 that was read as a subtraction
-    layouts: dict[str, tuple[str, str, str]] = field(default_factory=dict)  # show.py's cache
 
 
 @dataclass(slots=True)

@@ -8,7 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.rules.dice import check_macro, damage, odds, roll
-from bot.rules.dice.parser import parse
+from bot.rules.dice.everyday import everyday, parse
+from bot.rules.dice.parser import Parser
+from bot.rules.dice.show import MARKDOWN, lay_out
 from bot.rules.dice.writing import write_rolls
 from bot.rules.refusal import Refusal
 from tests.rules.dice.support import seeded
@@ -102,3 +104,20 @@ def test_any_text(text, start):
 )
 def test_extremes(text):
     check(text)
+
+
+def test_the_short_cut_reads_what_the_parser_reads():
+    rng = random.Random(0)
+    firsts = ["d20", "2d6", " 999D8", "4d6kh3", "3d6!", "2d6ro<3", "3", "-d6"]
+    pieces = [*firsts, *MODIFIERS.split(), *"++++---<>=015 ", ">=", " - ", "+2", "+07", "+d4", "[a B]", "[]", "\n"]
+    taken = 0
+    for _ in range(20_000):
+        text = rng.choice(firsts) + "".join(rng.choices(pieces, k=rng.randint(0, 5)))
+        if rng.random() < 0.2:
+            text = f"({text}){rng.choice(['*2', ' / 3', '/0', '*2+1', ''])}"
+        if quick := everyday(text):
+            (parsed,) = Parser(text).rolls()
+            lay_out(parsed, MARKDOWN)
+            assert quick == parsed, text
+            taken += 1
+    assert taken > 3000

@@ -91,6 +91,6 @@ def test_what_costs_too_much_is_refused(text):
 
 
 def test_the_one_kind_of_pool_that_has_no_odds():
-    refused = refusal(odds, "1 + 4d6kh3!kh2")
+    refused = refusal(odds, "d4; 4d6kh3!kh2")
     assert "between two keeps" in refused.message
-    assert refused.spot == ("1 + 4d6kh3!kh2", 4)
+    assert refused.spot == ("d4; 4d6kh3!kh2", 4)

@@ -59,7 +59,7 @@ class Rest:
         self.faults = []
         self.statuses = Counter()
         self.log = deque(maxlen=5000)
-        self._recent = deque(maxlen=REQUESTS_A_SECOND)
+        self._resets = self._left = 0
 
     async def handle(self, request):
         path = "/" + request.match_info["path"]
@@ -81,9 +81,12 @@ class Rest:
             if request.headers.get("Authorization") != f"Bot {self.token}":
                 raise BackendError(401, 0, "401: Unauthorized")
             now = time.monotonic()
-            if len(self._recent) == REQUESTS_A_SECOND and now - self._recent[0] < 1:
-                return _slow_down(1 - (now - self._recent[0]), everywhere=True)
-            self._recent.append(now)
+            # The whole allowance comes back at once. Freed one at a time, it would use up discord.py's five tries.
+            if now >= self._resets:
+                self._resets, self._left = now + 1, REQUESTS_A_SECOND
+            if not self._left:
+                return _slow_down(self._resets - now, everywhere=True)
+            self._left -= 1
         fault = self._fault(request.method, path)
         if fault is None:
             return self._apply(request, path, body, files)

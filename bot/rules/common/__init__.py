@@ -1,0 +1,1 @@
+"""The rules that every system shares: the roster, harm, movement, the DN's overrides, plans."""

@@ -1,0 +1,95 @@
+"""Who may act as whom, and whom the DN means."""
+
+import re
+from typing import Any
+
+from bot.rules import names
+from bot.rules.api import AnyFight, AnySystem
+from bot.rules.refusal import Refusal
+from bot.rules.state import REFEREE, Fighter, Seat
+from bot.rules.text import fold, listed
+
+_GROUPS = {"foes": "foe", "foe": "foe", "enemies": "foe", "party": "party", "everyone": "", "all": "", "": ""}
+
+
+def awaited(system: AnySystem, fight: AnyFight) -> list[Any]:
+    return system.turns.awaited(fight) if fight.round and not (fight.paused or fight.ended) else []
+
+
+def allow_hand_dice(fight: AnyFight, seat: Seat) -> None:
+    if seat.user != fight.dn and not fight.options["hand_dice"]:
+        raise Refusal(
+            "Only the DN gives faces rolled by hand here. Leave out rolled, or ask the DN to turn hand_dice on."
+        )
+
+
+def known(fight: AnyFight, user: int) -> list[Any]:
+    """The fighters that this member may know of."""
+    return [f for f in fight.fighters.values() if not f.hidden or user in (fight.dn, f.player)]
+
+
+def own(fight: AnyFight, user: int) -> list[Any]:
+    return [f for f in fight.fighters.values() if fight.person(f) == user]
+
+
+def find_actor(system: AnySystem, fight: AnyFight, seat: Seat, name: str) -> Any:
+    if name:
+        if seat is REFEREE or (seat.user == fight.dn and name in fight.fighters):
+            return fight.fighters[name]
+        fighter = fight.fighters[names.pick(name, [f.name for f in known(fight, seat.user)], "fighter")]
+        if seat.user not in (fight.dn, fighter.player):
+            mine = [f.name for f in own(fight, seat.user)]
+            way = f"You play {listed(mine)}." if mine else "Use /join to get a fighter."
+            raise Refusal(f"{fighter.name} is not your fighter. {way}")
+        return fighter
+    mine = own(fight, seat.user)
+    for choice in (
+        [f for f in awaited(system, fight) if fight.person(f) == seat.user],
+        [f for f in mine if not f.hidden],
+    ):
+        if len(choice) == 1:
+            return choice[0]
+        if choice:
+            raise Refusal(f"Say which fighter with the option as: {listed((f.name for f in choice), 'or')}.")
+    if len(mine) == 1 and seat.user != fight.dn:
+        return mine[0]
+    if seat.user == fight.dn:
+        raise Refusal("Say which fighter with the option as.")
+    raise Refusal("You have no fighter in this encounter. Use /join to get one.")
+
+
+def kind_of(name: str) -> str:
+    """Goblin, for Goblin 2."""
+    return re.sub(r" \d+$", "", name)
+
+
+def select(fight: AnyFight, text: str) -> list[Any]:
+    """For the DN: a name, `foes`, `party`, `everyone`, `all goblins`, or a list of those.
+
+    A group holds only those in sight: the hidden must be named, or called `hidden`.
+    """
+    if found := names.match(text.split(names.DETAIL)[0], fight.fighters):
+        return [fight.fighters[found]]
+    chosen = {f.name: f for part in re.split(r"[,;]", text) if part.strip() for f in _group(fight, part.strip())}
+    if not chosen:
+        raise Refusal(f"{names.quoted(text)} is nobody in this fight. Name a fighter, or foes, party or everyone.")
+    return list(chosen.values())
+
+
+def _group(fight: AnyFight, text: str) -> list[Fighter]:
+    if found := names.match(text, fight.fighters):
+        return [fight.fighters[found]]
+    key = fold(re.sub(r"^((all|every|the)\b\s*)+", "", text, flags=re.I))
+    if key == "hidden":
+        return [f for f in fight.fighters.values() if f.hidden]
+    if key in _GROUPS:
+        return [f for f in fight.seen() if _GROUPS[key] in ("", f.side)]
+    kin = [f for f in fight.seen() if key in (fold(kind_of(f.name)) + end for end in ("", "s", "es"))]
+    return kin or [fight.fighters[names.pick(text, fight.fighters, "fighter")]]
+
+
+def waiting_for(system: AnySystem, fight: AnyFight) -> str:
+    """The end of a refusal: what is going on now."""
+    stage = system.turns.stage(fight)
+    waiting = listed((f.name for f in awaited(system, fight)), most=6) or "the DN"
+    return f"It is now {stage.title.replace(names.DETAIL, ', ')}, and the fight waits for {waiting}."

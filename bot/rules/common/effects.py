@@ -1,0 +1,107 @@
+"""Harm, healing, conditions, modifiers and coming out of hiding."""
+
+from bot.rules import names
+from bot.rules.common.placing import free_near
+from bot.rules.forms import key_of
+from bot.rules.play import AnyPlay
+from bot.rules.refusal import Refusal
+from bot.rules.sheet import Modifier
+from bot.rules.state import Fighter
+from bot.rules.text import fold
+
+MAX_EFFECTS = 20
+
+
+def health(fighter: Fighter) -> tuple[str, int, int]:
+    """The `health` fact of an event."""
+    return fighter.side, fighter.life, fighter.max_life
+
+
+def hurt(target: Fighter, amount: int, by: Fighter | None = None) -> bool:
+    """Take `amount` off at once. True if that felled the target; follow it with `fall` once the blow is told."""
+    felled = 0 < target.life <= amount
+    target.life = max(0, target.life - amount)
+    target.taken += amount
+    if by is not None:
+        by.dealt += amount
+        by.felled += felled
+    return felled
+
+
+def fall(play: AnyPlay, fighter: Fighter) -> None:
+    play.tell("fell", fighter)
+    play.deed(fighter, "fell")
+    sides = play.fight.standing_sides()
+    if not fighter.hidden and fighter.side not in sides:
+        play.tell("decided", side=fighter.side, round=play.fight.round)
+
+
+def restore(play: AnyPlay, target: Fighter, amount: int) -> None:
+    was_down = not target.life
+    target.life = min(target.max_life, target.life + max(0, amount))
+    if was_down and target.life:
+        make_room(play, target)
+
+
+def make_room(play: AnyPlay, fighter: Fighter) -> None:
+    """Step aside if someone in sight shares the hex, as they may with the hidden."""
+    if any(other is not fighter and other.at == fighter.at for other in play.fight.seen()):
+        fighter.at = free_near(play.fight, fighter.at, fighter)
+
+
+def reveal(play: AnyPlay, fighter: Fighter) -> None:
+    if fighter.hidden:
+        make_room(play, fighter)
+        fighter.hidden = False
+        play.revealed = True
+        play.tell("revealed", fighter, at=fighter.at)
+        play.deed(fighter, "was revealed")
+
+
+def give(fighter: Fighter, condition: str, rounds: int = 0) -> None:
+    """Conditions do not stack: the longer one stands."""
+    old = fighter.conditions.get(condition)
+    if old is None and len(fighter.conditions) >= MAX_EFFECTS * 2:
+        return
+    fighter.conditions = {**fighter.conditions, condition: 0 if 0 in (old, rounds) else max(old or 0, rounds)}
+
+
+def lift(fighter: Fighter, *conditions: str) -> None:
+    if fighter.conditions:
+        fighter.conditions = {name: left for name, left in fighter.conditions.items() if name not in conditions}
+
+
+def read_stat(text: str, stats: tuple[str, ...]) -> str:
+    return names.match(key_of(text), stats) or names.pick(text, stats, "value", whole=True)
+
+
+def modify(play: AnyPlay, fighter: Fighter, modifier: Modifier) -> None:
+    """One of the same name and value is replaced, so a spell cast twice does not stack."""
+    kept = [m for m in fighter.modifiers if (fold(m.name), m.stat) != (fold(modifier.name), modifier.stat)]
+    if len(kept) >= MAX_EFFECTS:
+        raise Refusal(f"{fighter.name} has {MAX_EFFECTS} modifiers, which is the limit. Remove one first.")
+    fighter.modifiers = (*kept, modifier)
+    play.system.sheets.refresh(play.fight, fighter)
+
+
+def tick(play: AnyPlay, fighter: Fighter, quiet: tuple[str, ...] = ()) -> None:
+    """A round has passed for this fighter's timed effects. Those in `quiet` end without a word."""
+    ended = [name for name, left in fighter.conditions.items() if left == 1 and name not in quiet]
+    if fighter.conditions:
+        fighter.conditions = {name: max(0, left - 1) for name, left in fighter.conditions.items() if left != 1}
+    if any(m.rounds for m in fighter.modifiers):
+        ended += [m.name for m in fighter.modifiers if m.rounds == 1]
+        fighter.modifiers = tuple(
+            m.model_copy(update={"rounds": m.rounds - 1}) if m.rounds else m for m in fighter.modifiers if m.rounds != 1
+        )
+        play.system.sheets.refresh(play.fight, fighter)
+    if ended:
+        play.tell("ran_out", fighter, effects=ended)
+
+
+def set_max_life(fighter: Fighter, maximum: int) -> None:
+    """Wounds stay as they are, but a change of maximum neither fells nor revives."""
+    maximum = max(1, maximum + fighter.extra_life)
+    if fighter.life or not fighter.max_life:
+        fighter.life = max(1, fighter.life + maximum - fighter.max_life)
+    fighter.max_life = maximum

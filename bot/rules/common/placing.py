@@ -1,0 +1,91 @@
+"""Finding a hex for a fighter. The hidden are never in the way, or a refusal would betray them."""
+
+import re
+from collections.abc import Callable
+
+from bot.rules import names
+from bot.rules.api import AnyFight
+from bot.rules.grid import hexes
+from bot.rules.grid.hexes import Hex, crow_flies, distance
+from bot.rules.grid.paths import gap
+from bot.rules.refusal import Refusal
+from bot.rules.state import Fighter
+from bot.rules.switches import APART
+from bot.rules.text import fold
+
+_BESIDE = re.compile(r"(next to|beside|engaged with|near(?: to)?|far(?: from)?)\s+(.+)", re.I)
+NO_HEXES = "The map is off, so places have no names here."
+
+
+def taken(fight: AnyFight, fighter: Fighter) -> dict[Hex, Fighter]:
+    return {f.at: f for f in fight.fighters.values() if f is not fighter and (fighter.hidden or not f.hidden)}
+
+
+def _best(fight: AnyFight, fighter: Fighter, rank: Callable[[Hex], tuple[int, ...]]) -> Hex:
+    field, occupied = fight.field, taken(fight, fighter)
+    free = [h for h in field.every_hex() if h not in occupied and h not in field.walls]
+    if not free:
+        raise Refusal(f"There is no room left for {fighter.name}. Remove someone, or clear some terrain.")
+    best: Hex = min(free, key=lambda h: (h in field.low or h in field.high, *rank(h)))
+    return best
+
+
+def free_near(fight: AnyFight, at: Hex, fighter: Fighter) -> Hex:
+    return _best(fight, fighter, lambda h: (crow_flies(at, h),))
+
+
+def usual_place(fight: AnyFight, fighter: Fighter, apart: int | None = None) -> Hex:
+    """With its own side, or else `apart` from the other one."""
+    others = [f for f in fight.seen() if f is not fighter]
+    friends = [f.at for f in others if f.side == fighter.side]
+    foes = [f.at for f in others if f.side != fighter.side]
+    field, steps = fight.field, apart or int(fight.options["apart"])
+    west = max(0, (field.columns - 1 - steps) // 2)
+    home = hexes.hex_at(west if fighter.side == "party" else min(field.columns - 1, west + steps), field.rows // 2)
+    if friends and apart is None:
+        # In a line with them, and no nearer the other side than they are.
+        first, safe = friends[0], min(gap(h, foes) for h in friends)
+        near = sorted(foes, key=lambda h: distance(first, h))[:3]
+        return _best(fight, fighter, lambda h: (gap(h, near) < safe, crow_flies(first, h) + 3 * _across(first, h)))
+    if foes:
+        return _best(fight, fighter, lambda h: (abs(gap(h, foes) - steps), crow_flies(home, h)))
+    return free_near(fight, home, fighter)
+
+
+def _across(a: Hex, b: Hex) -> int:
+    return abs(hexes.column_row(a)[0] - hexes.column_row(b)[0])
+
+
+def read_place(fight: AnyFight, fighter: Fighter, text: str, *, spread: bool = False) -> Hex:
+    """A hex; `engaged`, `near` or `far` from the other side; or `next to`, `near` or `far from` someone."""
+    if not text.strip():
+        return usual_place(fight, fighter)
+    if fold(text) in APART:
+        return usual_place(fight, fighter, APART[fold(text)])
+    if match := _BESIDE.fullmatch(text.strip()):
+        other = fight.fighters[names.pick(match[2], [f.name for f in fight.seen()], "fighter in sight")]
+        steps, now = APART.get(match[1].split()[0].lower(), 1), fighter.at
+        return _best(fight, fighter, lambda h: (abs(distance(h, other.at) - steps), crow_flies(now, h)))
+    if not fight.options["map"]:
+        raise Refusal(f"{NO_HEXES} Say engaged, near or far, or next to someone.")
+    return check_free(fight, fighter, fight.field.read_hex(text), spread=spread)
+
+
+def check_free(fight: AnyFight, fighter: Fighter, at: Hex, *, spread: bool = False) -> Hex:
+    other = taken(fight, fighter).get(at)
+    if other and spread:
+        return free_near(fight, at, fighter)
+    if other or at in fight.field.walls:
+        what = f"{other.name} is at {hexes.label(at)}" if other else f"{hexes.label(at)} is a wall"
+        raise Refusal(f"{what}. The nearest free hex is {hexes.label(free_near(fight, at, fighter))}.")
+    return at
+
+
+def face(fighter: Fighter, other: Fighter) -> None:
+    if other.at != fighter.at:
+        fighter.facing = hexes.bearing(fighter.at, other.at)
+
+
+def is_behind(at: Hex, target: Fighter) -> bool:
+    """The front is the faced hex and the two beside it; the rear is the other three."""
+    return (hexes.bearing(target.at, at) - target.facing) % 6 in (2, 3, 4)

@@ -1,0 +1,84 @@
+"""Orders given in advance: a player's plan, and a tactic for the DN's fighters."""
+
+from dataclasses import replace
+
+from bot.rules import names
+from bot.rules.api import TACTICS, AnyFight
+from bot.rules.commands import Act, Auto, Move, SetPlan
+from bot.rules.common import control, moving
+from bot.rules.play import NEAREST, AnyPlay, is_nearest
+from bot.rules.refusal import Refusal
+from bot.rules.state import F, Fight, Fighter, Plan
+from bot.rules.text import fold
+
+
+def describe(plan: Plan) -> str:
+    def who(name: str) -> str:
+        return "the nearest foe" if name == NEAREST else name
+
+    at = f" on {who(plan.target)}" if plan.target else ""
+    parts = [
+        plan.move and f"move: {who(plan.move)}",
+        plan.strike and f"strike {who(plan.strike)}{' with ' * bool(plan.weapon)}{plan.weapon}",
+        plan.option and f"as {plan.option.replace('_', ' ')}",
+        plan.cast and f"cast {plan.cast}{at}",
+        plan.otherwise and f"otherwise {plan.otherwise}{'' if plan.cast else at}",
+    ]
+    return ", ".join(filter(None, parts)) or "pass"
+
+
+def set_plan(play: AnyPlay, fighter: Fighter, command: SetPlan) -> None:
+    fight, plan = play.fight, command.plan
+    if plan is None:
+        if fighter.plan is None and fighter.passing < max(1, fight.round):
+            raise Refusal(f"{fighter.name} has no plan to clear. Make one with /plan.")
+        fighter.plan, fighter.passing = None, 0
+        play.whisper("unplanned", fighter)
+        return
+
+    def name(text: str) -> str:
+        return text and (NEAREST if is_nearest(text) else play.target(fighter, text).name)
+
+    fighter.passing, fighter.tactic = 0, ""
+    move = plan.move
+    if move:
+        goal = NEAREST if is_nearest(move) else moving.goal_of(play, fighter, move)
+        move = str(goal)
+    plan = replace(plan, move=move, strike=name(plan.strike), target=name(plan.target), say=command.say)
+    if plan.strike and plan.strike != NEAREST:
+        target = play.target(fighter, plan.strike)
+        if target.side == fighter.side or not target.life:
+            why = "on the same side" if target.life else "down already"
+            raise Refusal(f"{target.name} is {why}. Plan against a standing foe, or the nearest.")
+    if (plan.weapon or plan.option) and not plan.strike:
+        raise Refusal("A weapon or an option needs someone to strike. Add the option strike.")
+    plan = fighter.plan = play.system.choices.vet_plan(fight, fighter, plan)
+    if plan.round > fight.round and any(f is fighter for f in control.awaited(play.system, fight)):
+        fighter.passing = fight.round
+    when = f"{'every' if plan.standing else 'for'} {play.system.round_name} {'from ' * plan.standing}{plan.round}"
+    play.whisper("planned", fighter, plan=describe(plan), when=when)
+
+
+def planned(fight: Fight[F], fighter: F, name: str) -> F | None:
+    """The fighter that a plan names, if it is still in sight."""
+    other = fight.nearest(fighter) if name == NEAREST else fight.fighters.get(name)
+    return other if other and not other.hidden else None
+
+
+def overtaken(fight: AnyFight, fighter: Fighter, command: Act) -> Refusal | None:
+    """Closing with a fallen foe is legal, but it is not what was planned."""
+    other = fight.fighters.get(command.to) if isinstance(command, Move) else None
+    if other and other.side != fighter.side and not other.life and not other.hidden:
+        return Refusal(f"{other.name} is down. Choose another move.")
+    return None
+
+
+def set_tactic(play: AnyPlay, command: Auto) -> None:
+    stop = fold(command.tactic) in ("off", "stop", "none")
+    tactic = names.pick(command.tactic, TACTICS, "tactic") if command.tactic and not stop else ""
+    chosen = control.select(play.fight, command.target or "foes")
+    for fighter in chosen:
+        fighter.tactic = "" if stop else tactic or play.system.choices.usual_tactic(fighter)
+        fighter.tactic_once, fighter.tactic_window = command.once, -1
+    span = f"for one {play.system.turns.spans[0]}" if command.once else "until you stop it"
+    play.tell("auto", fighters=[[f.name, f.tactic] for f in chosen], span=span).secret = True

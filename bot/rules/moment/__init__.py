@@ -1,0 +1,97 @@
+"""Moment: d20 roll-under, six phases, hexes."""
+
+from bot.rules import commands as c
+from bot.rules import data
+from bot.rules.api import Choices, Sheets, System, Turns
+from bot.rules.moment import (
+    card,
+    checks,
+    creation,
+    gear,
+    magic,
+    management,
+    movement,
+    odds,
+    offers,
+    parley,
+    phases,
+    plans,
+    sheet,
+    strike,
+    tactics,
+    values,
+)
+from bot.rules.moment.state import CONDITIONS, PHASES, MomentFight, MomentFighter
+from bot.rules.moment.switches import PRESETS, SWITCHES
+from bot.rules.moment.wording import WORDING
+
+MOMENT = System[MomentFight, MomentFighter](
+    key="moment",
+    title="Moment",
+    round_name="Moment",
+    life_name="Life Force",
+    fight_type=MomentFight,
+    own_switches=SWITCHES,
+    presets=PRESETS,
+    conditions=CONDITIONS,
+    sheets=Sheets(
+        keys=sheet.KEYS,
+        values=gear.CAPABILITIES,
+        methods=creation.METHODS,
+        stats=gear.STATS,
+        shelves=gear.SHELVES,
+        starter=creation.STARTER,
+        read=sheet.read_sheet,
+        make=creation.make,
+        vet_import=creation.vet_import,
+        equip=creation.equip,
+        enter=values.enter,
+        refresh=values.refresh,
+        running=values.RUNNING,
+        set_running=values.set_running,
+        card=card.card,
+        checks=checks.checkable,
+        check=checks.check,
+    ),
+    turns=Turns(
+        begin=phases.begin,
+        awaited=phases.awaited,
+        advance=phases.advance,
+        skip=phases.skip,
+        done=phases.done,
+        stage=phases.stage,
+        order=phases.order,
+        stops=PHASES,
+        spans=("phase", "moment"),
+    ),
+    choices=Choices(
+        offers=offers.offers,
+        chances=odds.chances,
+        legs=movement.legs,
+        in_range=offers.in_range,
+        words=offers.words,
+        vet_plan=plans.vet_plan,
+        follow=plans.follow,
+        tactic=tactics.tactic,
+        usual_tactic=tactics.usual_tactic,
+    ),
+    acts={
+        c.Parley: parley.parley,
+        c.Strike: strike.strike,
+        c.Move: movement.move,
+        c.Defend: movement.defend,
+        c.Cast: magic.cast,
+        c.Manage: management.manage,
+    },
+    directions={c.Morale: checks.call_morale, c.Ambush: parley.ambush, c.AnswerParley: parley.answer},
+    notes=card.notes,
+    figures=card.figures,
+    wording=WORDING,
+    guide=(
+        "A round is a Moment of six phases: Parley, Missile, Movement, Melee, Magic, Management.",
+        "In each the Party acts, then the Foes. Whoever has nothing to do is not waited for.",
+        "You have one strike a Moment. It hits if the d20 is no higher than the number needed.",
+        "/parley speaks, /strike shoots or swings, /move moves, /cast casts, /defend defends, /manage does the rest.",
+    ),
+    scenarios=data.load_scenarios(__package__),
+)

@@ -1,0 +1,109 @@
+"""`/cast`: spells, wands, scrolls and innate powers."""
+
+from bot.rules.commands import Cast
+from bot.rules.common import effects
+from bot.rules.dice import damage
+from bot.rules.grid.hexes import distance
+from bot.rules.moment import able, blow, checks, pushing, values
+from bot.rules.moment.blow import Blow
+from bot.rules.moment.gear import Spell, Wand, Weapon
+from bot.rules.moment.sheet import Character
+from bot.rules.moment.state import MomentFight, MomentFighter, MomentPlay
+from bot.rules.moment.strike import vet_target
+from bot.rules.refusal import Refusal
+from bot.rules.sheet import Modifier
+from bot.rules.text import listed
+
+
+def read_source(fighter: MomentFighter, text: str) -> Spell | Wand:
+    sources = able.sources(fighter)
+    return sources[values.pick_gear(text, list(sources), "spell", fighter)]
+
+
+def blow_of(spell: Spell, modifier: int) -> Blow:
+    shared = spell.model_dump(include={"name", "range", "condition", "duration", "ignores_dar"})
+    return Blow("magic", Weapon(damage=spell.dice, **shared), modifier=modifier)
+
+
+def _obvious_target(fight: MomentFight, fighter: MomentFighter, spell: Spell) -> MomentFighter:
+    some = able.spell_targets(fight, fighter, spell)
+    if spell.helps and (not some or any(f is fighter for f in some)):
+        return fighter
+    if len(some) != 1:
+        way = f"Say which with the option target: {listed((f.name for f in some), 'or')}." if some else "Get closer."
+        raise Refusal(f"{spell.name} has {'several targets' if some else 'no target'} in range. {way}")
+    return some[0]
+
+
+def _vet(play: MomentPlay, fighter: MomentFighter, target: MomentFighter, spell: Spell) -> None:
+    fight = play.fight
+    if not spell.helps:
+        vet_target(play, fighter, target)
+    elif spell.effect != "healing" and not target.life:
+        raise Refusal(f"{target.name} is down, and only healing helps. Choose another target.")
+    elif spell.effect == "healing" and target.side == fighter.side and target.life == target.max_life:
+        raise Refusal(f"{target.name} has no wound to heal. Choose another target, or use /done.")
+    steps = distance(fighter.at, target.at)
+    if steps > spell.range:
+        raise Refusal(
+            f"Out of range: {target.name} is {fight.span(steps)} away, and {spell.name} reaches "
+            f"{fight.span(spell.range)}. Choose another target."
+        )
+    if not fight.field.clear_line(fighter.at, target.at):
+        raise Refusal(f"A wall blocks the line to {target.name}. Choose another target.")
+
+
+def _pay(play: MomentPlay, fighter: MomentFighter, source: Spell | Wand) -> None:
+    paid = ""
+    if isinstance(source, Wand):
+        fighter.use_up(f"item:{source.name}")
+        paid = f"a charge of the {source.name}, {able.charges(fighter, source)} left"
+    elif isinstance(fighter.sheet, Character):
+        cost = able.QUANTA_A_LEVEL * source.level
+        fighter.use_up("quanta", cost)
+        paid = f"{cost} quanta, {values.quanta_left(play.fight, fighter)} left"
+    play.tell("cast", fighter, spell=able.spell_of(source).name, paid=paid)
+
+
+def cast(play: MomentPlay, fighter: MomentFighter, command: Cast) -> None:
+    fight = play.fight
+    source = read_source(fighter, command.spell)
+    spell = able.spell_of(source)
+    able.need_strike(play, fighter)
+    able.need_part(play, fighter, "magic", "Spells are cast")
+    if why := able.why_no_spell(fight, fighter, source):
+        raise Refusal(f"{why}. Choose another spell, or use /done.")
+    target = play.target(fighter, command.target) if command.target else _obvious_target(fight, fighter, spell)
+    _vet(play, fighter, target, spell)
+    push = pushing.read_push(fight, fighter, target, command.push, False)
+    blow.commit(play, fighter, None if spell.helps else target)
+    _pay(play, fighter, source)
+    if spell.effect == "damage":
+        dealt = blow.strike(play, fighter, target, blow_of(spell, command.modifier))
+        pushing.knock_back(play, fighter, target, dealt, push, False)
+        return
+    facts = checks.roll(fight, checks.needs_of(fight, fighter, "magic_strike", command.modifier), play.dice)
+    play.tell("spell", fighter, target, spell=spell.name, **facts)
+    play.deed(fighter, f"{'cast' if facts['passed'] else 'failed to cast'} {spell.name} on", target)
+    if facts["passed"]:
+        _take_effect(play, target, spell)
+
+
+def heal(play: MomentPlay, target: MomentFighter, dice: str) -> None:
+    rolled = damage(dice).roll(play.dice)
+    amount = max(0, rolled.total)
+    effects.restore(play, target, amount)
+    play.tell("healed", target, amount=amount, dice=dice, faces=rolled.faces, health=effects.health(target))
+    play.deed(target, "was healed", tail=f"by {amount}")
+
+
+def _take_effect(play: MomentPlay, target: MomentFighter, spell: Spell) -> None:
+    if spell.effect == "healing":
+        heal(play, target, spell.dice)
+    elif spell.effect == "condition":
+        blow.afflict(play, target, spell.condition, spell.duration)
+    else:
+        rounds = min(999, spell.duration and spell.duration + 1)
+        modifier = Modifier(name=spell.name, stat=spell.stat, amount=spell.amount, rounds=rounds)
+        effects.modify(play, target, modifier)
+        play.tell("modified", target, modifier=str(modifier))

@@ -1,0 +1,113 @@
+"""What to offer a fighter in each phase, and the words to suggest."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.rules.api import Offer
+from bot.rules.commands import Cast, Defend, Manage, Move, Strike
+from bot.rules.common.moving import move_offers
+from bot.rules.forms import Library
+from bot.rules.grid.hexes import DIRECTIONS, distance
+from bot.rules.moment import able, management, movement, strike
+from bot.rules.moment.checks import title
+from bot.rules.moment.gear import Spell
+from bot.rules.moment.state import MomentFight, MomentFighter
+
+
+def in_range(fight: MomentFight, fighter: MomentFighter) -> list[MomentFighter]:
+    found = [*able.adjacent(fight, fighter), *able.shootable(fight, fighter)]
+    for spell in map(able.spell_of, able.castable(fight, fighter)):
+        found += [] if spell.helps else able.spell_targets(fight, fighter, spell)
+    return sorted({f.name: f for f in found}.values(), key=lambda f: distance(f.at, fighter.at))
+
+
+def _options(fight: MomentFight, fighter: MomentFighter, phase: str = "") -> list[str]:
+    return [o for o, own in strike.OPTIONS.items() if phase in ("", own) and not able.why_no_option(fight, fighter, o)]
+
+
+def _strikes(fight: MomentFight, fighter: MomentFighter, phase: str) -> Iterator[Offer]:
+    melee = phase == "melee"
+    targets = able.adjacent(fight, fighter) if melee else able.shootable(fight, fighter)
+    weapons = {w.name: w for w in fighter.sheet.arms if (w.melee if melee else w.range)}
+    for option in ("", *_options(fight, fighter, phase)):
+        for weapon in weapons:
+            for target in sorted(targets, key=lambda f: distance(f.at, fighter.at)):
+                verb = title(option) + ":" if option else "Strike" if melee else "Shoot"
+                label = f"{verb} {target.name}" + (f" ({weapon})" if len(weapons) > 1 else "")
+                yield Offer(
+                    "strike", label, Strike(actor=fighter.name, target=target.name, weapon=weapon, option=option)
+                )
+
+
+def _moves(fight: MomentFight, fighter: MomentFighter) -> Iterator[Offer]:
+    me = fighter.name
+    yield from move_offers(fight, fighter)
+    near = sorted(fight.opponents(fighter), key=lambda f: distance(f.at, fighter.at))[:6]
+    for foe in near if fight.options["rear_attack"] else ():
+        yield Offer("move", f"Get behind {foe.name}", Move(actor=me, to=f"behind {foe.name}"))
+        yield Offer("move", f"Sneak behind {foe.name}", Move(actor=me, to=f"behind {foe.name}", pace="sneak"))
+    for foe in near if _options(fight, fighter, "movement") else ():
+        yield Offer("strike", f"Shield Rush: {foe.name}", Strike(actor=me, target=foe.name, option="shield_rush"))
+    yield Offer("other", "Drop prone", Move(actor=me, stance="prone"), "half of all Beats")
+    yield Offer("move", "Rise", Move(actor=me, stance="rise"), "all Beats")
+    for direction in DIRECTIONS if fight.options["rear_attack"] and fight.options["map"] else ():
+        yield Offer("other", f"Stay and face {direction}", Move(actor=me, face=direction))
+
+
+def _spells(fight: MomentFight, fighter: MomentFighter) -> Iterator[Offer]:
+    for source in able.castable(fight, fighter):
+        cost = f"{able.QUANTA_A_LEVEL * source.level} quanta" if isinstance(source, Spell) else "a charge"
+        for target in able.spell_targets(fight, fighter, able.spell_of(source)):
+            command = Cast(actor=fighter.name, spell=source.name, target=target.name)
+            yield Offer(
+                "spell", f"{source.name} on {target.name}", command, "" if fighter.sheet.kind == "block" else cost
+            )
+
+
+def _chores(fight: MomentFight, fighter: MomentFighter) -> Iterator[Offer]:
+    later = "" if able.in_part(fight, fighter, "management") else "held until Management"
+
+    def chore(label: str, action: str, target: str = "", item: str = "") -> Offer:
+        return Offer("other", label, Manage(actor=fighter.name, action=action, target=target, item=item), later)
+
+    for patient in able.patients(fight, fighter):
+        yield chore(f"Bind the wound of {patient.name}", "bind", patient.name)
+        for potion, count in able.potions(fighter).items():
+            yield chore(f"{potion.capitalize()} for {patient.name} ({count} left)", "potion", patient.name, potion)
+    for ally in management.shaken_allies(fight, fighter):
+        yield chore(f"Rally {ally.name}", "rally", ally.name)
+    for weapon in fighter.loading:
+        yield chore(f"Load the {weapon}", "reload", item=weapon)
+    if not later:
+        yield chore("Search", "search")
+
+
+def offers(fight: MomentFight, fighter: MomentFighter, library: Library) -> Iterator[Offer]:
+    for phase in ("missile", "melee"):
+        if able.in_part(fight, fighter, phase):
+            yield from _strikes(fight, fighter, phase)
+    if able.in_part(fight, fighter, "movement"):
+        yield from _moves(fight, fighter)
+    if able.in_part(fight, fighter, "magic"):
+        yield from _spells(fight, fighter)
+    yield Offer("other", "Defend", Defend(actor=fighter.name), "in place of a strike: two attackers take +3 on the die")
+    if fighter.holding is None:
+        yield from _chores(fight, fighter)
+
+
+def words(fight: MomentFight, fighter: MomentFighter | None, kind: str, library: Library) -> Sequence[str]:
+    fixed = {"action": management.ACTIONS, "pace": movement.PACES, "stance": movement.STANCES}
+    if kind in fixed or fighter is None:
+        return fixed.get(kind, ())
+    if kind == "item":
+        return [
+            *able.potions(fighter),
+            *strike.arms(fighter),
+            "no shield",
+            *library.names("shield"),
+            *library.names("armor"),
+        ]
+    return {
+        "weapon": list(strike.arms(fighter)),
+        "option": _options(fight, fighter),
+        "spell": list(able.sources(fighter)),
+    }[kind]

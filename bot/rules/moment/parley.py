@@ -1,0 +1,81 @@
+"""Talk, Fast Talk and truces, and the ambush that takes their place."""
+
+from bot.rules import names
+from bot.rules.commands import Ambush, AnswerParley, Parley
+from bot.rules.common import effects
+from bot.rules.dice import Dice
+from bot.rules.moment import checks, values
+from bot.rules.moment.state import MomentFighter, MomentPlay
+from bot.rules.refusal import Refusal
+
+ANSWERS = ("accept", "refuse", "end")
+
+
+def parley(play: MomentPlay, fighter: MomentFighter, command: Parley) -> None:
+    fight = play.fight
+    if command.fast_talk:
+        _offer_fast_talk(play, fighter)
+    fight.spoken = True
+    if fight.round and fight.phase == "parley":
+        fighter.done = True
+    else:
+        fight.talk_rounds = (fight.round, fight.round + 1)
+
+
+def _offer_fast_talk(play: MomentPlay, fighter: MomentFighter) -> None:
+    fight = play.fight
+    if fight.fast_talked:
+        raise Refusal("Fast Talk works once an encounter, and it has been tried. Speak without fast_talk.")
+    if fighter.side != "party" or not fighter.life or fighter.hidden:
+        raise Refusal("Fast Talk is for one of the Party who stands in plain sight. Speak without fast_talk.")
+    count = values.value(fight, fighter, "fast_talk")
+    if not count:
+        raise Refusal(f"{fighter.name} has no Fast Talk dice: they start at Persuasion 14. Speak without fast_talk.")
+    trial = Dice(lambda sides: 0, play.rolled)
+    for _ in range(count):
+        trial.roll(6)
+    trial.finish()
+    play.dice.give(())
+    fight.fast_talker, fight.fast_talk_faces = fighter.name, play.rolled
+    play.tell("fast_talk_offered", fighter, count=count)
+
+
+def answer(play: MomentPlay, command: AnswerParley) -> None:
+    fight = play.fight
+    said = names.pick(command.answer, ANSWERS, "answer")
+    if said == "end":
+        if not fight.truce:
+            raise Refusal("There is no truce to end.")
+        fight.truce = 0
+        play.tell("truce_over")
+        return
+    speaker = fight.fighters.get(fight.fast_talker)
+    if command.target:
+        speaker = fight.fighters[names.pick(command.target, [f.name for f in fight.seen()], "fighter in sight")]
+    faces, fight.fast_talker, fight.fast_talk_faces = fight.fast_talk_faces, "", ()
+    if said == "refuse" or speaker is None:
+        play.tell("listened" if said == "accept" else "ignored")
+        return
+    if fight.fast_talked:
+        raise Refusal("Fast Talk works once an encounter, and it has been tried. Leave out the speaker.")
+    if faces and not play.rolled:
+        play.dice.give(faces)
+    rolled = [play.dice.roll(6) for _ in range(values.value(fight, speaker, "fast_talk"))]
+    fight.truce, fight.fast_talked = max(0, sum(rolled) + command.modifier), True
+    play.tell("fast_talk", speaker, faces=rolled, modifier=command.modifier, moments=fight.truce)
+    play.deed(speaker, "talked the Foes into a truce")
+
+
+def ambush(play: MomentPlay, command: Ambush) -> None:
+    fight = play.fight
+    if fight.round > 1 or fight.phase != "parley" or fight.spoken:
+        raise Refusal(
+            "An ambush takes the place of talk, before the fight or in its first Parley, and that time is past. "
+            "/dn condition can still make someone surprised."
+        )
+    for fighter in checks.standing(fight, command.target or "party"):
+        facts = checks.roll(fight, checks.needs_of(fight, fighter, "detect_danger", command.modifier), play.dice)
+        play.tell("ambushed", fighter, **facts)
+        if not facts["passed"]:
+            effects.give(fighter, "surprised", 1)
+            play.deed(fighter, "was surprised")

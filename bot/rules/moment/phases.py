@@ -1,0 +1,124 @@
+"""The Moment: six phases, the Party first in each, and who is awaited."""
+
+from bot.rules import names
+from bot.rules.api import Stage
+from bot.rules.commands import Next
+from bot.rules.common import effects
+from bot.rules.moment import able, management, values
+from bot.rules.moment.state import PHASES, MomentFight, MomentFighter, MomentPlay
+from bot.rules.moment.strike import RUSH_HEXES
+from bot.rules.refusal import Refusal
+from bot.rules.state import SIDE_NAMES, clone
+from bot.rules.text import counted
+
+
+def _may_talk(fight: MomentFight, fighter: MomentFighter) -> bool:
+    return fight.round in fight.talk_rounds or bool(fight.truce)
+
+
+def _may_shoot(fight: MomentFight, fighter: MomentFighter) -> bool:
+    return not able.why_no_strike(fight, fighter) and bool(able.shootable(fight, fighter))
+
+
+def _may_move(fight: MomentFight, fighter: MomentFighter) -> bool:
+    if fighter.moved or "held" in fighter.conditions:
+        return False
+    if values.beats_left(fight, fighter):
+        return "prone" not in fighter.conditions or not fighter.spent or bool(fight.options["cost_rise"])
+    # Out of Beats, but it kept its Movement open and a rush is there to be made.
+    rushing = fighter.hexes >= RUSH_HEXES and able.has_rush_shield(fight, fighter)
+    return rushing and not able.why_no_option(fight, fighter, "shield_rush") and _may_swing(fight, fighter)
+
+
+def _may_swing(fight: MomentFight, fighter: MomentFighter) -> bool:
+    return not able.why_no_strike(fight, fighter) and bool(able.adjacent(fight, fighter))
+
+
+def _may_cast(fight: MomentFight, fighter: MomentFighter) -> bool:
+    if not (fighter.sheet.spells or fighter.sheet.wands) or able.why_no_strike(fight, fighter):
+        return False
+    return any(able.spell_targets(fight, fighter, able.spell_of(source)) for source in able.castable(fight, fighter))
+
+
+def _may_manage(fight: MomentFight, fighter: MomentFighter) -> bool:
+    return not (fighter.struck or fighter.managed) and management.has_reason(fight, fighter)
+
+
+_MAY = dict(zip(PHASES, (_may_talk, _may_shoot, _may_move, _may_swing, _may_cast, _may_manage), strict=True))
+
+
+def is_awaited(fight: MomentFight, f: MomentFighter) -> bool:
+    present = f.side == fight.side and f.life and not (f.done or f.hidden or fight.stalled)
+    return bool(present) and "surprised" not in f.conditions and _MAY[fight.phase](fight, f)
+
+
+def awaited(fight: MomentFight) -> list[MomentFighter]:
+    side = fight.side
+    return [f for f in fight.fighters.values() if f.side == side and not f.done and is_awaited(fight, f)]
+
+
+def begin(play: MomentPlay) -> None:
+    play.fight.phase, play.fight.side = "parley", "party"
+
+
+def advance(play: MomentPlay) -> None:
+    fight = play.fight
+    fight.window += 1
+    if fight.side == "party":
+        fight.side = "foe"
+    else:
+        play.results(f"Moment {fight.round} · {fight.phase.title()}")
+        for fighter in fight.fighters.values():
+            fighter.done = False
+        if fight.phase == PHASES[-1]:
+            _next_moment(play)
+        fight.phase, fight.side = PHASES[(PHASES.index(fight.phase) + 1) % len(PHASES)], "party"
+    if fight.phase == "management":
+        management.do_held(play)
+
+
+def _next_moment(play: MomentPlay) -> None:
+    fight = play.fight
+    fight.departed = tuple(map(clone, fight.departed))
+    for f in (*fight.fighters.values(), *fight.departed):
+        f.struck = f.managed = f.moved = f.stopped = f.sneaked = f.guard_named = False
+        f.spent = f.hexes = 0
+        f.guarding, f.holding = (), None
+    for f in fight.fighters.values():
+        effects.tick(play, f, quiet=("pinned", "defending", "surprised"))
+    if fight.truce:
+        fight.truce -= 1
+        if not fight.truce:
+            play.tell("truce_over")
+    play.next_round()
+
+
+def skip(play: MomentPlay, command: Next) -> None:
+    fight = play.fight
+    to = names.pick(command.to, PHASES, "phase") if command.to else ""
+    if to == fight.phase:
+        return
+    if to and PHASES.index(to) < PHASES.index(fight.phase):
+        raise Refusal(f"{to.title()} is past in this Moment: it is now {fight.phase.title()}. Go on, or use /undo.")
+    part = f"{SIDE_NAMES[fight.side]}'s part of {fight.phase.title()}".replace("s's", "s'")
+    play.tell("moved_on", stage=f"everything before {to.title()}" if to else part)
+    advance(play)
+    while to and fight.phase != to:
+        advance(play)
+
+
+def done(play: MomentPlay, fighter: MomentFighter) -> None:
+    fighter.done = True
+
+
+def stage(fight: MomentFight) -> Stage:
+    notices = []
+    if fight.truce:
+        notices.append(f"Truce: the Foes hold their strikes for {counted(fight.truce, 'Moment')}.")
+    if (talker := fight.fighters.get(fight.fast_talker)) and not talker.hidden:
+        notices.append(f"{talker.name} tries Fast Talk. The DN answers with /dn parley.")
+    return Stage(fight.phase, fight.side, f"{fight.phase.title()} · {SIDE_NAMES[fight.side]}", tuple(notices))
+
+
+def order(fight: MomentFight) -> list[MomentFighter]:
+    return sorted(fight.fighters.values(), key=lambda f: f.side != "party")

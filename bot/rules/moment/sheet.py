@@ -1,0 +1,147 @@
+"""Moment's sheets: a full character, or the short block of a monster or companion."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from bot.rules import data, names
+from bot.rules.forms import (
+    DiceText,
+    Library,
+    Table,
+    keys_of,
+    read_form,
+    read_keys,
+    read_list,
+    read_text,
+    read_whole,
+    within,
+    write_form,
+)
+from bot.rules.moment.gear import CAPABILITIES, FISTS, Armor, Learned, Potion, Shield, Small, Spell, Wand, Weapon
+from bot.rules.refusal import Refusal
+from bot.rules.scene import Side
+from bot.rules.sheet import Sheet
+from bot.rules.switches import between
+
+Score = Annotated[int, Field(ge=1, le=30)]
+_COMPANIONS = data.load(__package__, "companions.toml")["level"]
+
+
+class Equipped(Sheet):
+    aliases = {"spell": "spells", "potion": "potions", "wand": "wands", "modifier": "modifiers", "note": "notes"}
+
+    spells: Annotated[tuple[Spell, ...], Field(max_length=25)] = ()
+    potions: Annotated[tuple[Potion, ...], Field(max_length=25)] = ()
+    wands: Annotated[tuple[Wand, ...], Field(max_length=25)] = ()
+
+    @cached_property
+    def memo(self) -> dict[object, Any]:
+        """What has been worked out from this sheet, which never changes."""
+        return {}
+
+
+class Character(Equipped):
+    aliases = {**Equipped.aliases, "weapon": "weapons", "intelligence": "intellect"}
+    always = CAPABILITIES
+
+    kind: Literal["character"] = "character"
+    level: Annotated[int, Field(ge=1, le=99)] = 1
+    might: Score = 9
+    agility: Score = 9
+    magic: Score = 9
+    perception: Score = 9
+    intellect: Score = 9
+    persuasion: Score = 9
+    vitality: Score = 9
+    durability: Score = 9
+    weapons: Annotated[tuple[Weapon, ...], Field(max_length=12)] = ()
+    armor: Armor | None = None
+    shield: Shield | None = None
+    natural_dar: Small = 0
+    learned: Annotated[tuple[Learned, ...], Field(max_length=20)] = ()
+    allow_gear: bool = False  # the DN allows gear whose minimum is not met
+
+    @property
+    def usual_side(self) -> Side:
+        return "party"
+
+    @cached_property
+    def arms(self) -> tuple[Weapon, ...]:
+        return self.weapons if any(w.melee for w in self.weapons) else (*self.weapons, FISTS)
+
+
+class Block(Equipped):
+    aliases = {**Equipped.aliases, "life_force": "life", "hp": "life", "specials": "special"}
+
+    kind: Literal["block"] = "block"
+    strike: Small
+    damage: DiceText
+    life: Annotated[int, Field(ge=1, le=9999)]
+    attack: Annotated[str, Field(max_length=32)] = "attack"  # what it strikes with
+    dar: Small = 0
+    beats: Small = 12
+    morale: Small = 10
+    detect_danger: Small = 10
+    skullduggery: Small = 0
+    missile: Weapon | None = None
+    special: Annotated[tuple[Weapon, ...], Field(max_length=10)] = ()
+    companion: Annotated[int, Field(ge=0, le=6)] = 0  # its level
+    hirer: Annotated[str, Field(max_length=32)] = ""
+
+    @property
+    def usual_side(self) -> Side:
+        return "party" if self.companion else "foe"
+
+    def vet(self) -> None:
+        if self.missile and not self.missile.range:
+            raise Refusal("missile: range is missing. Add it.")
+
+    @cached_property
+    def arms(self) -> tuple[Weapon, ...]:
+        natural = Weapon(name=self.attack, damage=self.damage)
+        return (natural, *([self.missile] if self.missile else ()), *self.special)
+
+
+MomentSheet = Annotated[Character | Block, Field(discriminator="kind")]
+KEYS = keys_of(Character) | keys_of(Block) | {key: key for key in ("ac", "scrolls")}
+del KEYS["kind"]
+
+
+def read_sheet(given: Table, library: Library) -> Character | Block:
+    table = read_keys(given, KEYS)
+    if "scrolls" in table:
+        table["wands"] = read_list(table.get("wands", [])) + read_list(table.pop("scrolls"))
+    if "ac" in table:
+        with within("ac"):
+            table["dar"] = 10 - between(-20, 10)(str(table.pop("ac")))
+    if isinstance(table.get("missile"), Mapping) and not names.match("name", table["missile"]):
+        table["missile"] = {"name": "missile", **table["missile"]}
+    table = _base(table, library) | table
+    if any(name in table for name in CAPABILITIES):
+        return read_form(Character, table, library)
+    return read_form(Block, table, library)
+
+
+def _base(table: dict[str, Any], library: Library) -> dict[str, Any]:
+    """What a companion's level fills in, or the library's monster of this name."""
+    if "companion" in table:
+        with within("companion"):
+            level = between(1, len(_COMPANIONS))(str(read_whole(table["companion"])))
+        return {"name": "Companion", "attack": "weapon", **_COMPANIONS[level - 1]}
+    if (
+        any(name in table for name in CAPABILITIES)
+        or {"strike", "damage", "life"} <= table.keys()
+        or "name" not in table
+    ):
+        return {}
+    name = read_text(table["name"])
+    if found := library.find("monster", name):
+        table["name"] = found.name
+        return write_form(found, Library())
+    if not {"strike", "damage", "life"} & table.keys():
+        missing = names.unknown(name, library.names("monster"), "monster")
+        raise Refusal(f"{missing} Or give its strike, damage and life.")
+    return {}

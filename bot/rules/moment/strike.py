@@ -1,0 +1,233 @@
+"""`/strike`: choosing the weapon and the option, and each option's own rule."""
+
+from dataclasses import dataclass, replace
+
+from bot.rules import names
+from bot.rules.commands import Strike
+from bot.rules.common import effects, moving, placing
+from bot.rules.grid.hexes import Hex, distance
+from bot.rules.moment import able, blow, checks, movement, pushing, values
+from bot.rules.moment.blow import Blow
+from bot.rules.moment.gear import FISTS, Weapon
+from bot.rules.moment.sheet import Character
+from bot.rules.moment.state import MomentFight, MomentFighter, MomentPlay
+from bot.rules.refusal import Refusal
+
+# Each option, with the phase that it belongs to.
+OPTIONS = {
+    "exploit": "melee",
+    "reckless": "melee",
+    "bushwhack": "melee",
+    "quick_shot": "missile",
+    "cripple": "missile",
+    "shield_rush": "movement",
+}
+RUSH = Weapon(name="shield rush", damage="1d6")
+RUSH_HEXES = 3
+_ON_THE_DIE = {"reckless": 4, "quick_shot": 2, "cripple": 4}
+
+
+@dataclass(frozen=True)
+class Attack:
+    """A `/strike` with everything resolved."""
+
+    target: MomentFighter
+    blow: Blow
+    option: str
+    second: MomentFighter  # Quick Shot's
+
+
+def read_option(text: str) -> str:
+    return names.pick(text, OPTIONS, "strike option") if text else ""
+
+
+def arms(fighter: MomentFighter) -> dict[str, Weapon]:
+    bare = {FISTS.name: FISTS} if isinstance(fighter.sheet, Character) else {}
+    return {w.name: w for w in fighter.sheet.arms} | bare
+
+
+def read_weapon(fighter: MomentFighter, text: str) -> Weapon:
+    return arms(fighter)[values.pick_gear(text, list(arms(fighter)), "weapon", fighter)]
+
+
+def melee_weapon(fighter: MomentFighter) -> Weapon:
+    return next((w for w in fighter.sheet.arms if w.melee and not able.why_unready(fighter, w)), FISTS)
+
+
+def _weapon(fight: MomentFight, fighter: MomentFighter, target: MomentFighter, kind: str, option: str) -> Weapon:
+    if kind == "melee":
+        return melee_weapon(fighter)
+    carried = [w for w in fighter.sheet.arms if w.range]
+    if not carried:
+        raise Refusal(f"{fighter.name} has no missile weapon. Close with the target in Movement, and strike in Melee.")
+    # The first that will do; failing that, the one whose refusal says most.
+    return min(
+        carried,
+        key=lambda w: (
+            option == "quick_shot" and not w.bow,
+            not able.reaches(fight, fighter, target, w),
+            bool(able.why_unready(fighter, w)),
+            0 if able.reaches(fight, fighter, target, w) else -w.range,
+        ),
+    )
+
+
+def aim(
+    fight: MomentFight, fighter: MomentFighter, command: Strike, target: MomentFighter, second: MomentFighter
+) -> Attack:
+    """Work out what is meant, without asking whether it is allowed."""
+    option = read_option(command.option)
+    if option == "shield_rush":
+        return Attack(target, Blow("melee", RUSH, modifier=command.modifier), option, target)
+    in_phase = fight.phase if fight.phase in ("missile", "melee") and not fighter.hidden else ""
+    kind = OPTIONS.get(option) or in_phase or ("melee" if distance(fighter.at, target.at) <= 1 else "missile")
+    weapon = read_weapon(fighter, command.weapon) if command.weapon else _weapon(fight, fighter, target, kind, option)
+    if not option and not weapon.thrown:
+        kind = "missile" if weapon.range else "melee"
+    die = ((_ON_THE_DIE[option], checks.title(option)),) if option in _ON_THE_DIE else ()
+    return Attack(target, Blow(kind, weapon, die, command.modifier, reckless=option == "reckless"), option, second)
+
+
+def vet_target(play: MomentPlay, fighter: MomentFighter, target: MomentFighter) -> None:
+    if target is fighter or (target.side == fighter.side and not play.by_dn):
+        raise Refusal(f"{target.name} is on the side of {fighter.name}. Choose an opponent.")
+    if not target.life:
+        raise Refusal(f"{target.name} is down already. Choose another target, or use /done.")
+
+
+def _vet_reach(fight: MomentFight, fighter: MomentFighter, target: MomentFighter, hit: Blow) -> None:
+    steps, weapon = distance(fighter.at, target.at), hit.weapon
+    far = f"{target.name} is {fight.span(steps)} away"
+    if hit.kind == "melee":
+        if not weapon.melee:
+            raise Refusal(f"The {weapon.name} is a missile weapon, and no use in Melee. Choose another weapon.")
+        if steps != 1:
+            near = able.adjacent(fight, fighter)
+            way = f"{near[0].name} is in reach." if near else "Close with it in Movement."
+            raise Refusal(f"Melee reaches only those next to {fighter.name}, and {far}. {way}")
+    elif not weapon.range:
+        raise Refusal(f"The {weapon.name} is a melee weapon, and cannot be shot. Choose another weapon.")
+    elif steps < 2:
+        raise Refusal(f"A missile never strikes an adjacent target, and {target.name} is one. Strike it in Melee.")
+    elif steps > weapon.range:
+        raise Refusal(f"Out of range: {far}, and the {weapon.name} reaches {fight.span(weapon.range)}. Get closer.")
+    elif not fight.field.clear_line(fighter.at, target.at):
+        raise Refusal(f"A wall blocks the line to {target.name}. Choose another target, or move first.")
+
+
+def _vet(play: MomentPlay, fighter: MomentFighter, attack: Attack) -> None:
+    fight, option, weapon = play.fight, attack.option, attack.blow.weapon
+    if option and (why := able.why_no_option(fight, fighter, option)):
+        raise Refusal(f"{why}. A plain strike needs no option.")
+    phase = OPTIONS.get(option, attack.blow.kind)
+    able.need_part(
+        play, fighter, phase, "A shield rush is made" if phase == "movement" else f"A {phase} strike is made"
+    )
+    for target in (attack.target, attack.second):
+        vet_target(play, fighter, target)
+        if phase != "movement":
+            _vet_reach(fight, fighter, target, attack.blow)
+    if why := able.why_unready(fighter, weapon):
+        raise Refusal(f"{why}. Choose another weapon, or use /done.")
+    if option == "quick_shot" and not weapon.bow:
+        raise Refusal(f"Quick Shot takes a bow, and the {weapon.name} is none. Shoot without the option.")
+    if option == "bushwhack":
+        if values.learned(fight, fighter, "skullduggery") is None:
+            raise Refusal(f"Bushwhacking takes Skullduggery, which {fighter.name} has not learned. Strike plainly.")
+        if not (fighter.sneaked and placing.is_behind(fighter.at, attack.target)):
+            raise Refusal(f"To bushwhack, sneak into a place behind {attack.target.name} this Moment. Strike plainly.")
+
+
+def strike(play: MomentPlay, fighter: MomentFighter, command: Strike) -> None:
+    fight = play.fight
+    target = play.target(fighter, command.target)
+    able.need_strike(play, fighter)
+    if not fighter.hidden and fight.phase not in ("missile", "melee") and read_option(command.option) != "shield_rush":
+        raise able.out_of_phase(play, fighter, "Strikes are made in the Missile and Melee phases")
+    second = play.target(fighter, command.second_target) if command.second_target else target
+    attack = aim(fight, fighter, command, target, second)
+    if command.second_target and attack.option != "quick_shot":
+        raise Refusal("Only Quick Shot has a second target. Add option:quick_shot, or leave out second_target.")
+    _vet(play, fighter, attack)
+    if command.advance and attack.blow.kind != "melee":
+        raise Refusal("Only a melee attacker can step in after a knock-back. Leave out advance.")
+    if attack.option == "shield_rush" and not _charge(play, fighter, target):
+        return
+    push = pushing.read_push(fight, fighter, target, command.push, command.advance)
+    blow.commit(play, fighter, target)
+    _resolve(play, fighter, attack, push, command.advance)
+
+
+def _resolve(play: MomentPlay, fighter: MomentFighter, attack: Attack, push: Hex | None, advance: bool) -> None:
+    target, option, hit = attack.target, attack.option, attack.blow
+    if hit.weapon.load:
+        fighter.loading = {**fighter.loading, hit.weapon.name: hit.weapon.load}
+    if hit.weapon.uses:
+        fighter.use_up(f"item:{hit.weapon.name}")
+    if option == "bushwhack":
+        facts = checks.roll(play.fight, checks.needs_for(play.fight, fighter, "Skullduggery"), play.dice)
+        play.tell("bushwhack", fighter, target, **facts)
+        hit = replace(hit, bushwhacked=facts["passed"])
+    dealt = blow.strike(play, fighter, target, hit)
+    if dealt is not None and target.life:
+        if option == "cripple" and "crippled" not in target.conditions:
+            blow.afflict(play, target, "crippled", 0)
+        if option == "shield_rush":
+            pushing.rush_back(play, fighter, target)
+    if option == "reckless" and can_riposte(target):
+        blow.strike(play, target, fighter, riposte_of(target))
+    pushing.knock_back(play, fighter, target, dealt, push, advance)
+    if option == "exploit" and dealt is not None:
+        _again(play, fighter, target, exploit_of(play.fight, hit), push, advance)
+    elif option == "quick_shot":
+        _again(play, fighter, attack.second, hit, push, advance)
+
+
+def can_riposte(target: MomentFighter) -> bool:
+    return bool(target.life) and not any(c in target.conditions for c in ("surprised", "held", "shaken"))
+
+
+def riposte_of(target: MomentFighter) -> Blow:
+    return Blow("melee", melee_weapon(target), ((-3, "riposte"),), riposte=True)
+
+
+def exploit_of(fight: MomentFight, first: Blow) -> Blow:
+    return replace(first, die=((int(fight.options["exploit_die"]), "Exploit"),))
+
+
+def _again(
+    play: MomentPlay, fighter: MomentFighter, target: MomentFighter, hit: Blow, push: Hex | None, advance: bool
+) -> None:
+    melee = hit.kind == "melee"
+    in_reach = distance(fighter.at, target.at) == 1 if melee else able.reaches(play.fight, fighter, target, hit.weapon)
+    if target.life and in_reach:
+        pushing.knock_back(play, fighter, target, blow.strike(play, fighter, target, hit), push, advance)
+    else:
+        play.tell("lapsed", fighter, target, why="out of reach" if target.life else "down")
+
+
+def approach(fight: MomentFight, fighter: MomentFighter, target: MomentFighter) -> list[Hex]:
+    """The rest of a shield rush's run-up."""
+    path = []
+    if distance(fighter.at, target.at) != 1:
+        movement.need_legs(fight, fighter)
+        path = moving.route(fight, fighter, movement.legs(fight, fighter, ""), moving.Goal("close", target))
+        if distance(path[-1], target.at) != 1:
+            raise Refusal(f"{fighter.name} cannot reach {target.name} this Moment, so there is no rush. Use /move.")
+    if fighter.hexes + len(path) < RUSH_HEXES:
+        raise Refusal(
+            f"A shield rush needs a run of {fight.span(RUSH_HEXES)}, and this would be "
+            f"{fight.span(fighter.hexes + len(path))}. Move first with more:true, or strike in Melee."
+        )
+    return path
+
+
+def _charge(play: MomentPlay, fighter: MomentFighter, target: MomentFighter) -> bool:
+    """False if a hidden opponent stopped the run short."""
+    if not able.has_rush_shield(play.fight, fighter):
+        raise Refusal("A shield rush takes a medium or heavy shield, from the advanced table. Use /move instead.")
+    if path := approach(play.fight, fighter, target):
+        effects.reveal(play, fighter)
+        movement.travel(play, fighter, path, "")
+    fighter.moved = fighter.stopped = fighter.done = True
+    return not path or fighter.at == path[-1]

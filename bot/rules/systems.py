@@ -1,0 +1,16 @@
+"""The rule systems. This is the one place that names them."""
+
+from bot.rules import names
+from bot.rules.api import AnyFight, AnySystem
+from bot.rules.moment import MOMENT
+
+SYSTEMS: dict[str, AnySystem] = {system.key: system for system in (MOMENT,)}
+DEFAULT = next(iter(SYSTEMS))
+
+
+def system_of(fight: AnyFight) -> AnySystem:
+    return SYSTEMS[fight.rules]
+
+
+def read_system(text: str) -> AnySystem:
+    return SYSTEMS[names.pick(text, SYSTEMS, "rule system")]

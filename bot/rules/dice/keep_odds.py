@@ -64,6 +64,7 @@ def kept_total(
     nothing = Distribution.certain(0)
     done: _Parts = []
     states: dict[_State, _Parts] = defaultdict(list)
+    work.spend(len(handfuls) * (40 + 10 * len(keeps)))
     for counts, chance in handfuls:
         start, stop = window(keeps, size := sum(counts))
         state = counts, size - stop if downwards else start, stop - start
@@ -77,19 +78,19 @@ def kept_total(
         following: dict[_State, _Parts] = defaultdict(list)
         for (counts, skip, take), parts in states.items():
             left = counts[group]
-            work.spend(15)
+            work.spend(30)
             if not left:
                 following[counts, skip, take] += parts
                 continue
             weight, so_far = _merge(parts, negligible, work)
             row = rows.get(left) or rows.setdefault(left, binomial(left, chance, work))
             enough = min(left, skip + take)
-            work.spend(2 * enough + left / 4)
+            work.spend(4 * enough + left / 4)
             for showing in range(enough if chance >= 1 else 0, enough + 1):
                 share = weight * (row[showing] if showing < enough else sum(row[enough:]))
                 if share < negligible:
                     continue
-                work.spend(25)
+                work.spend(35)
                 taken = max(showing - skip, 0)
                 if one.low == one.high:
                     part = share, so_far, taken * one.values[0]
@@ -109,7 +110,7 @@ def _merge(parts: _Parts, negligible: float, work: Work) -> tuple[float, Distrib
     """The chance of a state, and the total so far given that state."""
     weight = sum([share for share, _, _ in parts])
     if len(parts) == 1:
-        work.spend(40 if parts[0][1].dense else len(parts[0][1].chances))
+        work.spend(60 if parts[0][1].dense else 60 + len(parts[0][1].chances))
         return weight, parts[0][1].shifted(parts[0][2])
     merged = mix([(share / weight if weight else 1 / len(parts), part, shift) for share, part, shift in parts], work)
     return weight, merged.trimmed(min(negligible / weight, 1e-3)) if negligible else merged

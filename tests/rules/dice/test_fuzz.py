@@ -64,8 +64,9 @@ def check(text, with_odds=True):
         assert sum(first.totals.chances) == pytest.approx(1, abs=1e-9), text
         if rolls and first.chance is None:
             assert first.totals.low <= rolls.totals[0] <= first.totals.high, text
-    if weapon := answer(damage, rolls.source if rolls else text):
-        assert weapon.roll(seeded()).total == rolls.totals[0] == damage(weapon.text).roll(seeded()).total, text
+    if weapon := answer(damage, text):
+        (total,) = roll(text, seeded()).totals
+        assert weapon.roll(seeded()).total == total == damage(weapon.text).roll(seeded()).total, text
     return rolls
 
 

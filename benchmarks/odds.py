@@ -16,7 +16,7 @@ _FORMS = """
     {n}d6 {n}d20 {n}d100 {n}d1000 d{n} 2d{n} 9d{n} 60d{n} d{n}>5 d{n}>d2 d{n}-d{n} d{n}*d{n} d{n}*3 d{n}/d9
     d{n}*1000+d{n} d{n}*d9+d{n}*d9 d99/(d{n}-1) {n}drn {n}d6! {n}d100! d{n}! d{n}!>1 d{n}ro1 d{n}mi2 d{n}cs>1
     2d{n}kh1 9d{n}kh5 {n}d6dl1 {n}d20dl1dh1 {n}d99kh3 {n}d6!kh9 {n}d6!dl1 {n}d6!pdl1dh1 3d{n}!kh2 d6!kh{n}
-    {n}d11!>5kl1 {n}d780!p37dh2 {n}drndh15
+    d{n}e1e2e3e4e5e6e7e8 {n}d11!>5kl1 {n}d780!p37dh2 {n}drndh15
     {n}d6dl1! {n}d6dl1ro1 {n}d10dl1cs>7 {n}drnkh2 {n}d6dl1ro1dl1 3d{n}kh2ro1kh1 d2mi{n}ro>1+d2mi{n}ro>1
 """
 GROWING = [*_FORMS.split(), "+".join(["d{n}"] * 50), ";".join(["9d{n}k3"] * 40)]

@@ -44,14 +44,14 @@ class _Dice:
     def __init__(self, fresh: Distribution, work: Work) -> None:
         self.fresh, self.work = fresh, work
 
-    def split(self, die: Distribution, matches: Callable[[int], bool]) -> list[tuple[float, Distribution | None]]:
+    def split(self, die: Distribution, *on: range) -> list[tuple[float, Distribution | None]]:
         """The chance of a miss and the die given one; then the same for a match."""
-        self.work.spend(100 + 12 * len(die.chances))
-        halves: tuple[dict[int, float], dict[int, float]] = {}, {}
-        for value, chance in die.items():
-            halves[matches(value)][value] = chance
+        self.work.spend(100 + (12 + 2 * len(on)) * len(die.chances))
+        missed, matched = dict(die.items()), {}
+        for faces in on:
+            matched |= {value: missed.pop(value) for value in [value for value in missed if value in faces]}
         parts: list[tuple[float, Distribution | None]] = []
-        for half in halves:
+        for half in missed, matched:
             weight = fsum(half.values())
             if not half:
                 parts.append((0.0, None))
@@ -76,12 +76,12 @@ class _Dice:
         if isinstance(modifier, Explode):
             return self.explode(die, modifier, ())
         assert isinstance(modifier, Count | Reroll)
-        (stays, missed), (goes, matched) = self.split(die, modifier.on.__contains__)
+        (stays, missed), (goes, matched) = self.split(die, modifier.on)
         if isinstance(modifier, Count):
             return self.blend((stays, missed and Distribution.certain(0)), (goes, matched and Distribution.certain(1)))
         if matched is None:
             return die
-        new = self.fresh if modifier.once else self.split(self.fresh, modifier.on.__contains__)[0][1]
+        new = self.fresh if modifier.once else self.split(self.fresh, modifier.on)[0][1]
         return self.blend((stays, missed), (goes, new))
 
     def score(self, die: Distribution, modifiers: Sequence[Modifier]) -> Distribution:
@@ -93,10 +93,10 @@ class _Dice:
         return die
 
     def explode(self, die: Distribution, explode: Explode, then: Sequence[Modifier]) -> Distribution:
-        (stays, missed), (goes, matched) = self.split(die, explode.matches)
+        (stays, missed), (goes, matched) = self.split(die, *explode.on)
         if matched is None:
             return self.score(die, then)
-        (_, last), (again, middle) = self.split(self.fresh, explode.matches)
+        (_, last), (again, middle) = self.split(self.fresh, *explode.on)
         assert last  # the parser refuses dice that could never end
         extra = self.score(last.shifted(-explode.penalty), then)
         if middle:
@@ -114,7 +114,7 @@ class _Dice:
         die = self.fresh
         for place, modifier in enumerate(before):
             if isinstance(modifier, Explode) and not modifier.compound:
-                if self.split(die, modifier.matches)[1][1]:
+                if self.split(die, *modifier.on)[1][1]:
                     return self.kept_exploded(count, die, modifier, before[place + 1 :], keeps, worth)
             else:
                 die = self.change(die, modifier)
@@ -135,8 +135,8 @@ class _Dice:
         worth: Callable[[int], Distribution],
     ) -> Distribution:
         """Once it is known how many dice exploded, the pool is a few groups of like dice."""
-        (_, missed), (goes, matched) = self.split(die, explode.matches)
-        (_, last), (again, middle) = self.split(self.fresh, explode.matches)
+        (_, missed), (goes, matched) = self.split(die, *explode.on)
+        (_, last), (again, middle) = self.split(self.fresh, *explode.on)
         enough = sum(keep.count for keep in keeps)  # so many explosions reach the bounds, however unlikely they are
         handfuls: list[Handful] = []
         if die is self.fresh and not explode.penalty:

@@ -47,7 +47,8 @@ class _Dice:
     def split(self, die: Distribution, *on: range) -> list[tuple[float, Distribution | None]]:
         """The chance of a miss and the die given one; then the same for a match."""
         self.work.spend(100 + (12 + 2 * len(on)) * len(die.chances))
-        missed, matched = dict(die.items()), {}
+        missed = dict(die.items())
+        matched: dict[int, float] = {}
         for faces in on:
             matched |= {value: missed.pop(value) for value in [value for value in missed if value in faces]}
         parts: list[tuple[float, Distribution | None]] = []

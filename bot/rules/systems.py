@@ -2,9 +2,10 @@
 
 from bot.rules import names
 from bot.rules.api import AnyFight, AnySystem
+from bot.rules.drn import DRN
 from bot.rules.moment import MOMENT
 
-SYSTEMS: dict[str, AnySystem] = {system.key: system for system in (MOMENT,)}
+SYSTEMS: dict[str, AnySystem] = {system.key: system for system in (MOMENT, DRN)}
 DEFAULT = next(iter(SYSTEMS))
 
 

@@ -1,0 +1,95 @@
+"""DRN: opposed open-ended dice, fatigue, and one turn at a time."""
+
+from bot.rules import commands as c
+from bot.rules import data
+from bot.rules.api import Choices, Sheets, System, Turns
+from bot.rules.drn import (
+    card,
+    checks,
+    creation,
+    fighters,
+    gear,
+    magic,
+    minor,
+    odds,
+    offers,
+    plans,
+    sheet,
+    strike,
+    tactics,
+    turns,
+)
+from bot.rules.drn.state import CONDITIONS, DrnFight, DrnFighter
+from bot.rules.drn.switches import PRESETS, SWITCHES
+from bot.rules.drn.wording import WORDING
+
+DRN = System[DrnFight, DrnFighter](
+    key="drn",
+    title="DRN",
+    round_name="Round",
+    life_name="Hit points",
+    fight_type=DrnFight,
+    own_switches=SWITCHES,
+    presets=PRESETS,
+    conditions=CONDITIONS,
+    sheets=Sheets(
+        keys=sheet.KEYS,
+        values=sheet.VALUES,
+        methods=creation.METHODS,
+        stats=gear.STATS,
+        shelves=gear.SHELVES,
+        starter=creation.STARTER,
+        read=sheet.read_sheet,
+        make=creation.make,
+        vet_import=creation.vet_import,
+        equip=creation.equip,
+        enter=fighters.enter,
+        refresh=fighters.refresh,
+        running=fighters.RUNNING,
+        set_running=fighters.set_running,
+        card=card.card,
+        checks=checks.checkable,
+        check=checks.check,
+    ),
+    turns=Turns(
+        begin=turns.begin,
+        awaited=turns.awaited,
+        advance=turns.advance,
+        skip=turns.skip,
+        done=turns.done,
+        stage=turns.stage,
+        order=turns.order,
+        stops=turns.SPANS,
+        spans=turns.SPANS,
+    ),
+    choices=Choices(
+        offers=offers.offers,
+        chances=odds.chances,
+        legs=minor.legs,
+        in_range=offers.in_range,
+        words=offers.words,
+        vet_plan=plans.vet_plan,
+        follow=plans.follow,
+        tactic=tactics.tactic,
+        usual_tactic=tactics.usual_tactic,
+    ),
+    acts={
+        c.Parley: minor.speak,
+        c.Strike: strike.strike,
+        c.Move: minor.move,
+        c.Cast: magic.cast,
+        c.Manage: minor.manage,
+    },
+    directions={},
+    notes=card.notes,
+    figures=card.figures,
+    wording=WORDING,
+    guide=(
+        "Fighters take turns. A turn is one Main action (an attack or a spell) and three Minor actions.",
+        "A step, a reload, a potion and drawing a weapon are Minor. Take those first: an attack gives up the rest.",
+        "Each roll is a value plus a DRN: a d6 on which a 6 counts 5 and is rolled again. Attack must beat Defense.",
+        "Attacking and defending in armour add fatigue, and over 100 an attack fails.",
+        "/move moves, /strike attacks, /cast casts, /manage does the small things, /done ends the turn.",
+    ),
+    scenarios=data.load_scenarios(__package__),
+)

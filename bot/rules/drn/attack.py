@@ -1,0 +1,130 @@
+"""An attack, step by step: fatigue, aim, Attack against Defense, damage against Protection."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from bot.rules.common import effects, placing
+from bot.rules.dice import drn
+from bot.rules.drn import values
+from bot.rules.drn.gear import Spell, Weapon
+from bot.rules.drn.state import FATIGUE_LIMIT, DrnFight, DrnFighter, DrnPlay
+from bot.rules.drn.values import Parts
+from bot.rules.grid.hexes import distance
+from bot.rules.refusal import Refusal
+from bot.rules.scene import Trace
+
+
+@dataclass(frozen=True)
+class Blow:
+    """An attack by a weapon or a spell, before any die is thrown."""
+
+    name: str
+    kind: str  # a weapon's, or "spell"
+    fatigue: int
+    attack: Parts
+    damage: Parts
+
+
+def power(fighter: DrnFighter, weapon: Weapon) -> Parts:
+    if weapon.loads:
+        strength, dexterity = values.value(fighter, "strength"), values.value(fighter, "dexterity")
+        found = [((strength + dexterity) // 3, f"(Strength {strength} + Dexterity {dexterity}) ÷ 3 →")]
+    else:
+        found = values.parts(fighter, "strength")
+    return [*found, (weapon.damage, weapon.name), *values.modifiers(fighter, "damage")]
+
+
+def _attack(fighter: DrnFighter, *extras: tuple[int, str]) -> Parts:
+    return values.parts(fighter, "attack") + [extra for extra in extras if extra[0]]
+
+
+def of_weapon(fighter: DrnFighter, weapon: Weapon, hand: tuple[int, str], modifier: int) -> Blow:
+    attack = _attack(fighter, hand, (modifier, "modifier"))
+    return Blow(weapon.name, weapon.kind, values.value(fighter, "encumbrance"), attack, power(fighter, weapon))
+
+
+def cost_of(fighter: DrnFighter, spell: Spell) -> int:
+    return spell.cost + (values.value(fighter, "encumbrance") if spell.damage else 0)
+
+
+def of_spell(fighter: DrnFighter, spell: Spell, modifier: int) -> Blow:
+    damage = [(spell.damage, spell.name), *values.modifiers(fighter, "damage")]
+    return Blow(spell.name, "spell", cost_of(fighter, spell), _attack(fighter, (modifier, "modifier")), damage)
+
+
+def would_fail(fighter: DrnFighter, cost: int) -> bool:
+    return fighter.fatigue + cost > FATIGUE_LIMIT
+
+
+def reaches(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, tiles: int) -> bool:
+    steps = distance(fighter.at, target.at)
+    return steps <= tiles and (steps <= 1 or fight.field.clear_line(fighter.at, target.at))
+
+
+def need_reach(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, tiles: int, what: str) -> None:
+    steps = distance(fighter.at, target.at)
+    if steps > tiles:
+        reach = f"reaches {fight.span(tiles)}. Get closer with /move" if tiles else "works only on the caster"
+        raise Refusal(f"Out of range: {target.name} is {fight.span(steps)} away, and {what} {reach}.")
+    if not reaches(fight, fighter, target, tiles):
+        raise Refusal(f"A wall blocks the line to {target.name}. Choose another target, or move first.")
+
+
+def need_opponent(play: DrnPlay, fighter: DrnFighter, target: DrnFighter) -> None:
+    if target is fighter or (target.side == fighter.side and not play.by_dn):
+        raise Refusal(f"{target.name} is on the side of {fighter.name}. Choose an opponent.")
+    if not target.life:
+        raise Refusal(f"{target.name} is down already. Choose another target, or use /done.")
+
+
+def pay(play: DrnPlay, fighter: DrnFighter, target: DrnFighter, cost: int, what: str) -> bool:
+    """Fatigue comes first. False if that makes the attack or the spell fail."""
+    effects.reveal(play, fighter)
+    placing.face(fighter, target)
+    before = fighter.fatigue
+    fighter.fatigue += cost
+    if fighter.fatigue <= FATIGUE_LIMIT:
+        return True
+    play.tell("exhausted", fighter, what=what, before=before, cost=cost)
+    play.deed(fighter, "was too tired:", tail=f"{what} failed")
+    return False
+
+
+def tell_collapse(play: DrnPlay, fighter: DrnFighter) -> None:
+    if fighter.life and values.is_out(play.fight, fighter):
+        play.tell("passed_out", fighter, fatigue=fighter.fatigue)
+        play.deed(fighter, "passed out")
+
+
+def _throw(play: DrnPlay, parts: Parts) -> dict[str, Any]:
+    rolled, faces = drn(play.dice, int(play.fight.options["drn_dice"]))
+    return {"parts": parts, "faces": faces, "total": values.total(parts) + rolled}
+
+
+def resolve(play: DrnPlay, fighter: DrnFighter, target: DrnFighter, blow: Blow) -> None:
+    """Everything after the attacker's fatigue, with the dice in the rulebook's order."""
+    fight = play.fight
+    facts: dict[str, Any] = {"weapon": blow.name, "way": blow.kind, "fatigue": fighter.fatigue, "hit": False}
+    steps, was_out, felled = distance(fighter.at, target.at), values.is_out(fight, target), False
+    if blow.kind != "melee":
+        facts |= {"aim": _throw(play, values.parts(fighter, "precision")), "steps": steps}
+    if blow.kind == "melee" or facts["aim"]["total"] >= steps:
+        facts["attack"] = _throw(play, blow.attack)
+        facts["defense"] = _throw(play, values.defense_parts(fight, target))
+        facts["hit"] = facts["attack"]["total"] > facts["defense"]["total"]
+        target.fatigue += values.value(target, "encumbrance")
+        target.defense_lost = min(target.defense_lost + 1, values.value(target, "defense"))
+        facts["after"] = {"defense": values.defense(fight, target), "fatigue": target.fatigue}
+    if facts["hit"]:
+        facts["force"] = _throw(play, blow.damage)
+        facts["protection"] = _throw(play, values.protection_parts(target))
+        facts["damage"] = max(0, facts["force"]["total"] - facts["protection"]["total"])
+        felled = effects.hurt(target, facts["damage"], fighter)
+        facts["health"] = effects.health(target)
+    play.tell("attack", fighter, target, felled=felled, **facts)
+    play.trace(fighter, Trace("hit" if facts["hit"] else "miss", (fighter.at, target.at)))
+    play.deed(fighter, "hit" if facts["hit"] else "missed", target, f"for {facts['damage']}" if facts["hit"] else "")
+    if felled:
+        effects.fall(play, target)
+    elif not was_out:
+        tell_collapse(play, target)

@@ -1,0 +1,94 @@
+"""`/cast`: a spell is paid for in fatigue."""
+
+from bot.rules import names
+from bot.rules.commands import Cast
+from bot.rules.common import effects
+from bot.rules.dice import damage
+from bot.rules.drn import actions, attack
+from bot.rules.drn.gear import Spell
+from bot.rules.drn.state import DrnFight, DrnFighter, DrnPlay
+from bot.rules.refusal import Refusal
+from bot.rules.sheet import Modifier
+from bot.rules.text import listed
+
+
+def read_spell(fighter: DrnFighter, text: str) -> Spell:
+    known = {spell.name: spell for spell in fighter.sheet.spells}
+    if not known:
+        raise Refusal(f"{fighter.name} knows no spells. Attack with /strike.")
+    return known[names.pick(text, known, f"spell on the sheet of {fighter.name}")]
+
+
+def targets(fight: DrnFight, fighter: DrnFighter, spell: Spell) -> list[DrnFighter]:
+    """Those in range on whom the spell would make sense."""
+    if spell.healing:
+        some = [f for f in fight.allies(fighter) if f.life < f.max_life]
+    else:
+        some = [f for f in fight.allies(fighter) if f.life] if spell.helps else fight.opponents(fighter)
+    return [f for f in some if attack.reaches(fight, fighter, f, spell.range)]
+
+
+def obvious_target(fight: DrnFight, fighter: DrnFighter, spell: Spell) -> DrnFighter:
+    some = targets(fight, fighter, spell)
+    if spell.helps and (not some or any(f is fighter for f in some)):
+        return fighter
+    if len(some) != 1:
+        way = f"Say which with the option target: {listed((f.name for f in some), 'or')}." if some else "Get closer."
+        raise Refusal(f"{spell.name} has {'several targets' if some else 'no target'} in range. {way}")
+    return some[0]
+
+
+def need_wound(fighter: DrnFighter, target: DrnFighter) -> None:
+    """Never asked of an opponent, whose health may be secret."""
+    if target.side == fighter.side and target.life == target.max_life:
+        raise Refusal(f"{target.name} has no wound to heal. Name someone who has, with the option target.")
+
+
+def heal(play: DrnPlay, target: DrnFighter, dice: str) -> None:
+    rolled = damage(dice).roll(play.dice)
+    amount = max(0, rolled.total)
+    effects.restore(play, target, amount)
+    play.tell("healed", target, amount=amount, dice=dice, faces=rolled.faces, health=effects.health(target))
+    play.deed(target, "was healed", tail=f"by {amount}")
+
+
+def cast(play: DrnPlay, fighter: DrnFighter, command: Cast) -> None:
+    fight = play.fight
+    actions.need_turn(play, fighter)
+    spell = read_spell(fighter, command.spell)
+    actions.need_main(fighter, "A spell")
+    if command.push:
+        raise Refusal("A spell here moves nobody. Give the spell and its target.")
+    if command.modifier and not spell.damage:
+        raise Refusal(f"{spell.name} has no attack roll to modify. Leave out modifier.")
+    target = play.target(fighter, command.target) if command.target else obvious_target(fight, fighter, spell)
+    if not spell.helps:
+        attack.need_opponent(play, fighter, target)
+    elif spell.healing:
+        need_wound(fighter, target)
+    elif not target.life:
+        raise Refusal(f"{target.name} is down, and only healing helps. Choose another target.")
+    attack.need_reach(fight, fighter, target, spell.range, spell.name)
+    actions.spend_on_attack(fight, fighter)
+    if attack.pay(play, fighter, target, attack.cost_of(fighter, spell), spell.name):
+        if spell.damage:
+            attack.resolve(play, fighter, target, attack.of_spell(fighter, spell, command.modifier))
+        else:
+            _take_effect(play, fighter, target, spell)
+    attack.tell_collapse(play, fighter)
+
+
+def _take_effect(play: DrnPlay, fighter: DrnFighter, target: DrnFighter, spell: Spell) -> None:
+    other = None if target is fighter else target
+    play.tell("cast", fighter, other, spell=spell.name, cost=spell.cost, fatigue=fighter.fatigue)
+    play.deed(fighter, f"cast {spell.name}{' on' if other else ''}", other)
+    # The turn that is under way does not count against the duration.
+    rounds = spell.duration and min(999, spell.duration + actions.under_way(play.fight, target))
+    if spell.healing:
+        heal(play, target, spell.healing)
+    elif spell.condition:
+        effects.give(target, spell.condition, rounds)
+        play.tell("condition", target, condition=spell.condition, rounds=spell.duration, unit="turn")
+    else:
+        effects.modify(play, target, Modifier(name=spell.name, stat=spell.stat, amount=spell.amount, rounds=rounds))
+        play.tell("enchanted", target, stat=spell.stat, amount=spell.amount, turns=spell.duration)

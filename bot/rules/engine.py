@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.rules import commands as c
 from bot.rules.api import AnyFight
-from bot.rules.common import control, flow, overrides, plans, roster
+from bot.rules.common import control, flow, overrides, placing, plans, roster
 from bot.rules.dice import Below, Dice
 from bot.rules.events import Event
 from bot.rules.forms import Library
@@ -18,6 +18,7 @@ from bot.rules.systems import system_of
 from bot.rules.text import tidy
 
 MAX_SAY = 500
+MAX_MODIFIER = 99
 _SHARED_ACTS: dict[type[c.Act], Callable[[AnyPlay, Any, Any], None]] = {
     c.Leave: roster.leave,
     c.SetPlan: plans.set_plan,
@@ -51,15 +52,17 @@ def apply(
     if seat is not REFEREE:
         play.fight.acted_round = fight.round
         if fight.paused == "idle" and isinstance(command, c.Act | c.Next | c.Auto):
-            play.fight.paused = ""
+            flow.resume(play, c.Resume())
     actor = carry_out(play, command)
     dice.finish()
     if not play.events:
         return Outcome(fight, [], [], command.discreet, False)
     if dice.by_hand:
         # The faces are in the events that used them, and some of those may be secret.
-        play.tell("by_hand").secret = all(e.secret for e in play.events[:-1])
+        secret = all(event.secret for event in play.events)
+        play.events.append(Event("by_hand", secret=secret, also=seat.user if secret else None))
     others_acted = _run_on(play)
+    placing.give_way(play.fight)
     was = fight.fighters.get(actor.name) if actor else None
     discreet = command.discreet or (was is not None and was.hidden)
     return Outcome(play.fight, play.events, dice.faces, discreet, not (dice.faces or play.revealed or others_acted))
@@ -67,6 +70,8 @@ def apply(
 
 def carry_out(play: AnyPlay, command: c.Command) -> Fighter | None:
     """Do the command itself, and nothing that follows from it."""
+    if abs(getattr(command, "modifier", 0)) > MAX_MODIFIER:
+        raise Refusal(f"A modifier runs from −{MAX_MODIFIER} to +{MAX_MODIFIER}. Give a smaller one.")
     if isinstance(command, c.Act):
         return _act(play, command)
     if isinstance(command, c.Direction) and not (play.by_dn or play.seat is REFEREE):
@@ -88,6 +93,8 @@ def _act(play: AnyPlay, command: c.Act) -> Fighter | None:
         command = replace(command, say=tidy(command.say))
         if len(command.say) > MAX_SAY:
             raise Refusal(f"A line has at most {MAX_SAY} characters, and this has {len(command.say)}. Shorten it.")
+    if isinstance(command, c.Manage) and len(command.note) > MAX_SAY:
+        raise Refusal(f"A note has at most {MAX_SAY} characters, and this has {len(command.note)}. Shorten it.")
     if isinstance(command, c.Parley) and not command.say:
         raise Refusal("There is nothing in the option say. Write what is said.")
     actors = _actors(play, command)
@@ -140,12 +147,15 @@ def _run_on(play: AnyPlay) -> bool:
     others_acted = False
     if fight.stalled and _anyone_could_act(play):
         fight.stalled = False
-    while fight.round and not (fight.paused or fight.ended or fight.stalled):
+    while fight.round and not (fight.paused == "dn" or fight.ended or fight.stalled):
         waiting = turns.awaited(fight)
         if not waiting:
             turns.advance(play)
             continue
         fight.awaited_round = fight.round
+        # An idle fight stops where someone can act, so that acting is enough to start it again.
+        if fight.paused:
+            break
         told = len(play.events)
         fighter = next((f for f in waiting if _act_unbidden(play, f)), None)
         if fighter is None:
@@ -156,6 +166,7 @@ def _run_on(play: AnyPlay) -> bool:
 
 def _anyone_could_act(play: AnyPlay) -> bool:
     trial = replace(play, fight=play.fight.draft(), dice=Dice(lambda sides: 0), events=[])
+    trial.fight.stalled = False
     while trial.fight.round == play.fight.round:
         if play.system.turns.awaited(trial.fight):
             return True
@@ -165,16 +176,14 @@ def _anyone_could_act(play: AnyPlay) -> bool:
 
 def _act_unbidden(play: AnyPlay, fighter: Fighter) -> bool:
     """Do one thing for an awaited fighter that has its orders. False if a person must decide."""
-    fight, plan = play.fight, fighter.plan
+    fight = play.fight
     if fighter.tactic_once and fighter.tactic_window not in (-1, fight.window):
         fighter.tactic, fighter.tactic_once = "", False
     if fighter.passing >= fight.round:
         play.system.turns.done(play, fighter)
-    elif not (plan or fighter.tactic or fighter.away) or len(fight.standing_sides()) < 2:
-        return False
-    elif plan and plan.round == fight.round and plan.handed_back != fight.window:
+    elif plans.is_due(fight, fighter):
         _follow_plan(play, fighter)
-    elif fighter.tactic:
+    elif fighter.tactic and fight.opponents(fighter):
         fighter.tactic_window = fight.window
         tries = play.system.choices.tactic(fight, fighter, fighter.tactic)
         if all(play.attempt(partial(_act, play, command)) for command in tries):
@@ -206,12 +215,12 @@ def _time_out(play: AnyPlay, command: c.Timeout) -> None:
     """Whoever is awaited follows their plan or passes: in play-by-chat, for the rest of the round."""
     fight = play.fight
     for fighter in control.awaited(play.system, fight):
-        plan = fighter.plan
-        planned = plan is not None and plan.round == fight.round
         play.tell("timed_out", fighter)
-        if planned and plan.handed_back != fight.window and len(fight.standing_sides()) == 2:
+        # Orders that an undo held up go ahead now.
+        if plans.is_due(fight, fighter) or (fighter.tactic and fight.opponents(fighter)):
             continue
-        if fight.options["pace"] == "chat" and not planned:
+        handed_back = fighter.plan is not None and fighter.plan.handed_back == fight.window
+        if fight.options["pace"] == "chat" and not handed_back:
             fighter.passing = fight.round
         play.system.turns.done(play, fighter)
 

@@ -35,7 +35,7 @@ def find_target(fight: S, fighter: F, text: str, *, whole: bool = False) -> F:
     if is_nearest(text):
         nearest: F | None = fight.nearest(fighter)
         if nearest is None:
-            raise Refusal(f"{fighter.name} sees no opponent standing.")
+            raise Refusal(f"{fighter.name} sees no opponent standing. Name someone, or use /done.")
         return nearest
     if whole:
         raise Refusal(f"{text} is no longer in sight. Choose again.")
@@ -63,8 +63,10 @@ class Play(Generic[S, F]):
         return find_target(self.fight, fighter, text, whole=self.seat is REFEREE)
 
     def tell(self, kind: str, who: Fighter | None = None, whom: Fighter | None = None, **facts: Any) -> Event:
-        secret = (who is not None and who.hidden) or (whom is not None and whom.hidden)
-        event = Event(kind, who.name if who else "", whom.name if whom else "", facts, secret)
+        event = Event(kind, who.name if who else "", whom.name if whom else "", facts)
+        if (who and who.hidden) or (whom and whom.hidden):
+            players = {f.player for f in (who, whom) if f and f.hidden}
+            event.secret, event.also = True, players.pop() if len(players) == 1 else None
         self.events.append(event)
         return event
 
@@ -89,7 +91,9 @@ class Play(Generic[S, F]):
     def next_round(self) -> None:
         fight = self.fight
         fight.stalled = fight.awaited_round < fight.round
-        if fight.round - fight.acted_round >= IDLE_ROUNDS and not fight.stalled:
+        if fight.stalled:
+            fight.paused = ""
+        elif fight.round - fight.acted_round >= IDLE_ROUNDS and not fight.paused:
             fight.paused = "idle"
             self.tell("idle", rounds=f"{IDLE_ROUNDS} {self.system.round_name}s")
         fight.round += 1

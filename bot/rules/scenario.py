@@ -64,6 +64,13 @@ def _peek(entry: object, key: str) -> Any:
     return next((v for k, v in entry.items() if key_of(k) == key), "") if isinstance(entry, Mapping) else ""
 
 
+def _is_hidden(entry: object) -> bool:
+    try:
+        return read_truth(_peek(entry, "hidden") or False)
+    except Refusal:
+        return False
+
+
 def _read_field(data: object, entries: list[Any], options: Options) -> Field:
     table = read_keys(data, _MAP_KEYS)
     with within("size"):
@@ -75,24 +82,18 @@ def _read_field(data: object, entries: list[Any], options: Options) -> Field:
     if "size" in table:
         return field
     named = [at for entry in entries if (at := hexes.parse(str(_peek(entry, "at")))) is not None]
+    crowd = sum(not _is_hidden(entry) for entry in entries)
     # With no map in view there should be no edge to be cornered against.
     room = int(options["apart"]) + (3 if options["map"] else 24)
-    named += [*field.walls, *field.low, *field.high, hexes.hex_at(min(room, MAX_SIDE - 1), len(entries) // 5)]
+    named += [*field.walls, *field.low, *field.high, hexes.hex_at(min(room, MAX_SIDE - 1), crowd // 5)]
     columns, rows = next(size for size in _SIZES if all(at in Field(*size) for at in named))
     return replace(field, columns=columns, rows=rows)
 
 
 def _enlist_all(play: AnyPlay, entries: list[Any]) -> None:
-    def rank(entry: object) -> tuple[bool, bool]:
-        try:
-            hidden = read_truth(_peek(entry, "hidden") or False)
-        except Refusal:
-            hidden = False
-        return hidden, not _peek(entry, "at")
-
     # The hidden go last so that they shift nobody, and those with a hex go before those who need one.
     made = {}
-    for index in sorted(range(len(entries)), key=lambda i: rank(entries[i])):
+    for index in sorted(range(len(entries)), key=lambda i: (_is_hidden(entries[i]), not _peek(entries[i], "at"))):
         name = _peek(entries[index], "name") or _peek(entries[index], "monster") or _peek(entries[index], "character")
         with within(f"fighter {index + 1}" + (f" ({str(name)[:32]})" if name else "")):
             made[index] = roster.enlist(play, entries[index], named_hexes=True)

@@ -63,9 +63,12 @@ def _changed(verb: str) -> Wording:
 
 
 def _moved(f: Facts) -> str:
+    if not f["steps"] and f["stopped"]:
+        return f"{f['who']} is brought up short{at(f)}."
     if not f["steps"]:
         return f"{f['who']} stays{at(f) or ' put'}."
     beside = f", {'and stops ' * f['stopped']}next to {listed(f['beside'], most=4)}" if f["beside"] else ""
+    beside = beside or ", and is brought up short" * f["stopped"]
     cost = counted(f["cost"], f["unit"]) + ("" if f["stopped"] else f", {f['left']} left")
     return f"👣 {f['who']} {f['verb']} {span(f, f['steps'])}{at(f, 'to')}{beside} ({cost})."
 
@@ -109,7 +112,7 @@ SHARED: dict[str, Wording] = {
     "ended": _ended,
     "paused": "⏸️ The fight is paused.",
     "resumed": "▶️ The fight goes on.",
-    "idle": "⏸️ Nobody has acted for {rounds}, so the fight pauses itself. Any action starts it again.",
+    "idle": "⏸️ Nobody has acted for {rounds}, so the fight pauses itself. The next action starts it again.",
     "moved_on": "⏭️ The DN ends {stage}.",
     "undone": lambda f: f"↩️ <@{f['user']}> undoes {'the last step' if f['public'] else 'a private step'}.",
     "options": lambda f: "⚙️ " + ", ".join(f"`{name}` is now {value}" for name, value in f["changed"]) + ".",
@@ -138,9 +141,9 @@ SHARED: dict[str, Wording] = {
     "set": lambda f: f"The DN sets {f['stat'].replace('_', ' ')} to {f['value']} for {f['who']}.",
     "condition": lambda f: f"{f['who']} is **{f['condition']}**{_lasting(f)}.",
     "invented": "“{condition}” is only a label, with no rule behind it. If you meant {near}, use /undo.",
-    "lifted": "{who} is rid of: {condition}.",
+    "lifted": "{who} is rid of **{condition}**.",
     "modified": "{who} gains {modifier}.",
-    "ran_out": lambda f: f"For {f['who']}, this runs out: {listed(f['effects'])}.",
+    "ran_out": lambda f: f"⏳ {f['who']} is rid of {listed(f['effects'])}, which ran out.",
     "placed": lambda f: f"The DN places {f['who']}{at(f) or ' anew'}.",
     "hid": "{who} slips out of sight.",
     "revealed": lambda f: f"👁️ {f['who']} is revealed{at(f)}!",

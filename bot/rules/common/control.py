@@ -13,7 +13,7 @@ _GROUPS = {"foes": "foe", "foe": "foe", "enemies": "foe", "party": "party", "eve
 
 
 def awaited(system: AnySystem, fight: AnyFight) -> list[Any]:
-    return system.turns.awaited(fight) if fight.round and not (fight.paused or fight.ended) else []
+    return system.turns.awaited(fight) if fight.round and not (fight.paused or fight.stalled or fight.ended) else []
 
 
 def allow_hand_dice(fight: AnyFight, seat: Seat) -> None:
@@ -45,6 +45,7 @@ def find_actor(system: AnySystem, fight: AnyFight, seat: Seat, name: str) -> Any
     mine = own(fight, seat.user)
     for choice in (
         [f for f in awaited(system, fight) if fight.person(f) == seat.user],
+        [f for f in mine if f.life and not f.hidden],
         [f for f in mine if not f.hidden],
     ):
         if len(choice) == 1:
@@ -53,7 +54,7 @@ def find_actor(system: AnySystem, fight: AnyFight, seat: Seat, name: str) -> Any
             raise Refusal(f"Say which fighter with the option as: {listed((f.name for f in choice), 'or')}.")
     if len(mine) == 1 and seat.user != fight.dn:
         return mine[0]
-    if seat.user == fight.dn:
+    if mine or seat.user == fight.dn:
         raise Refusal("Say which fighter with the option as.")
     raise Refusal("You have no fighter in this encounter. Use /join to get one.")
 
@@ -90,6 +91,6 @@ def _group(fight: AnyFight, text: str) -> list[Fighter]:
 
 def waiting_for(system: AnySystem, fight: AnyFight) -> str:
     """The end of a refusal: what is going on now."""
-    stage = system.turns.stage(fight)
+    now, _, whose = system.turns.stage(fight).title.partition(names.DETAIL)
     waiting = listed((f.name for f in awaited(system, fight)), most=6) or "the DN"
-    return f"It is now {stage.title.replace(names.DETAIL, ', ')}, and the fight waits for {waiting}."
+    return f"It is now {now}{f' ({whose})' if whose else ''}, and the fight waits for {waiting}."

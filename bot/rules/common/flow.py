@@ -3,6 +3,7 @@
 from bot.rules import names
 from bot.rules.commands import Begin, Done, End, Next, Pause, Resume, SetOptions
 from bot.rules.common import control, placing
+from bot.rules.grid import hexes
 from bot.rules.play import AnyPlay
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
@@ -22,7 +23,7 @@ def begin(play: AnyPlay, command: Begin) -> None:
     if fight.round:
         raise Refusal("The fight has begun already. Use /encounter next to move it on.")
     if not fight.fighters:
-        raise Refusal("There is nobody to fight yet. Players use /join, and you use /encounter add.")
+        raise Refusal("Nobody is in this fight yet. Players use /join, and you use /encounter add.")
     fight.round = fight.acted_round = 1
     fight.window += 1
     fight.deeds = ()
@@ -41,7 +42,8 @@ def move_on(play: AnyPlay, command: Next) -> None:
 
 
 def pause(play: AnyPlay, command: Pause) -> None:
-    need_running(play)
+    if play.fight.paused != "idle":
+        need_running(play)
     play.fight.paused = "dn"
     play.tell("paused")
 
@@ -73,8 +75,21 @@ def set_options(play: AnyPlay, command: SetOptions) -> None:
     play.tell("options", changed=[[name, shown(value)] for name, value in changed.items()])
     for fighter in fight.fighters.values():
         system.sheets.refresh(fight, fighter)
+    if changed.get("map") is False:
+        _forget_hexes(play)
     if "apart" in changed and not fight.round and not fight.options["map"]:
         _line_up(play)
+
+
+def _forget_hexes(play: AnyPlay) -> None:
+    """What was noted while the map was on must not name a hex later."""
+    fight = play.fight
+    fight.deeds = tuple((who, verb, whom, "" if verb == "moved" else tail) for who, verb, whom, tail in fight.deeds)
+    for fighter in fight.fighters.values():
+        move = fighter.plan.move if fighter.plan else ""
+        if move not in fight.fighters and (hexes.parse(move) is not None or move.split(" ")[0] in hexes.DIRECTIONS):
+            fighter.plan = None
+            play.whisper("unplanned", fighter)
 
 
 def _line_up(play: AnyPlay) -> None:
@@ -101,7 +116,7 @@ def done(play: AnyPlay, fighters: list[Fighter], command: Done) -> None:
             play.tell("passes", fighter, unit=play.system.round_name)
         elif is_awaited:
             play.tell("done", fighter)
-        else:
+        elif not any(event.kind == "resumed" for event in play.events):
             raise Refusal(f"Nothing waits for {fighter.name}. {control.waiting_for(play.system, play.fight)}")
         if is_awaited:
             play.system.turns.done(play, fighter)

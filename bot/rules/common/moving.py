@@ -15,7 +15,7 @@ from bot.rules.grid.paths import Ground
 from bot.rules.play import AnyPlay
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Trace
-from bot.rules.state import Fighter
+from bot.rules.state import REFEREE, Fighter
 from bot.rules.text import counted, fold
 
 # Each offer costs a path search.
@@ -58,7 +58,8 @@ def read_goal(fight: AnyFight, text: str, find: Callable[[str], Fighter], *, typ
 
 
 def goal_of(play: AnyPlay, fighter: Fighter, text: str) -> Goal:
-    return read_goal(play.fight, text, lambda name: play.target(fighter, name), typed=not fighter.tactic)
+    by_tactic = play.seat is REFEREE and bool(fighter.tactic)
+    return read_goal(play.fight, text, lambda name: play.target(fighter, name), typed=not by_tactic)
 
 
 def ground_for(fight: AnyFight, fighter: Fighter, legs: Legs) -> Ground:
@@ -98,7 +99,7 @@ def _to_hex(fight: AnyFight, ground: Ground, fighter: Fighter, legs: Legs, at: H
     if at in ground.crowded:
         other = next(f for f in fight.seen() if f.at == at)
         raise Refusal(
-            f"{other.name} is at {label(at)}, so nobody can stop there. Name {other.name} to move next to it."
+            f"{other.name} is at {label(at)}, so nobody can stop there. Use to:{other.name} to move alongside."
         )
     path = paths.cheapest(ground, fighter.at, at)
     if path and sum(map(ground.cost, path)) <= legs.budget:
@@ -154,8 +155,8 @@ def _closer(ground: Ground, fighter: Fighter, legs: Legs, other: Fighter) -> lis
     within = paths.reach(ground, fighter.at, legs.budget)
     best = min(within.costs, key=lambda h: (distance(h, other.at), within.costs[h]), default=fighter.at)
     if distance(best, other.at) >= distance(fighter.at, other.at):
-        why = "The shaken take no step nearer a foe" if legs.shy else f"The way is barred, and {_left(fighter, legs)}"
-        raise Refusal(f"{fighter.name} can get no closer to {other.name}. {why}. Move elsewhere, or use /done.")
+        why = ": the shaken take no step nearer a foe" if legs.shy else f" with {counted(legs.budget, legs.unit)}"
+        raise Refusal(f"{fighter.name} can get no closer to {other.name}{why}. Move elsewhere, or use /done.")
     return within.path(best)
 
 
@@ -177,7 +178,7 @@ def _behind(ground: Ground, fighter: Fighter, legs: Legs, other: Fighter) -> lis
     within = paths.reach(ground, fighter.at, legs.budget)
     best = min((h for h in rear if h in within.costs), key=within.costs.__getitem__, default=None)
     if best is None:
-        raise Refusal(f"{_left(fighter, legs)}, and cannot get behind {other.name} with that. Close with it instead.")
+        raise Refusal(f"{_left(fighter, legs)}, and has no way behind {other.name}. Close in from the front instead.")
     return within.path(best)
 
 
@@ -208,7 +209,7 @@ def walk(play: AnyPlay, fighter: Fighter, legs: Legs, path: list[Hex], verb: str
     beside = [f.name for f in fight.opponents(fighter) if distance(f.at, fighter.at) == 1]
     play.tell(
         "moved", fighter, verb=verb, steps=len(path), at=fighter.at, cost=cost, unit=legs.unit,
-        left=legs.budget - cost, beside=beside, stopped=bool(legs.stops and beside and path),
+        left=legs.budget - cost, beside=beside, stopped=bool(found or (legs.stops and beside and path)),
     )  # fmt: skip
     for lurker in found:
         reveal(play, lurker)

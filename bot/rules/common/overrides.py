@@ -8,7 +8,7 @@ from bot.rules.common import effects, placing
 from bot.rules.common.control import select
 from bot.rules.common.roster import read_side
 from bot.rules.dice import damage
-from bot.rules.forms import key_of, read_form, read_name, within, write_form
+from bot.rules.forms import Library, key_of, read_form, read_name, within, write_form
 from bot.rules.grid import hexes
 from bot.rules.grid.field import TERRAIN
 from bot.rules.play import AnyPlay
@@ -16,9 +16,10 @@ from bot.rules.refusal import Refusal
 from bot.rules.sheet import Modifier
 from bot.rules.state import Fighter
 from bot.rules.switches import between
-from bot.rules.text import fold, listed
+from bot.rules.text import fold, listed, tidy
 
 MAX_LIFE = 9999
+MAX_ROUNDS = 999
 
 
 def _amount(play: AnyPlay, text: str) -> tuple[int, dict[str, Any]]:
@@ -61,6 +62,8 @@ def set_value(play: AnyPlay, command: SetValue) -> None:
     aliases |= dict.fromkeys((fold(play.system.life_name), "hp", "health"), "life")
     stat = names.match(command.stat, known[: 3 + len(sheets.running)]) or aliases.get(key_of(command.stat))
     stat = stat or names.pick(command.stat, known, "value", whole=True)
+    if not tidy(command.value):
+        raise Refusal(f"There is nothing in the option value. Say what {stat} becomes.")
     for fighter in select(play.fight, command.target):
         if stat in ("life", "max_life"):
             _set_life(play, fighter, stat, command.value)
@@ -71,16 +74,16 @@ def set_value(play: AnyPlay, command: SetValue) -> None:
             with within(stat):
                 sheets.set_running(play.fight, fighter, stat, command.value)
         else:
-            table = write_form(fighter.sheet, sheets.starter) | {stat: command.value}
+            table = write_form(fighter.sheet, Library()) | {stat: command.value}
             fighter.sheet = sheets.read(table, play.library)
         before = fighter.max_life
         sheets.refresh(play.fight, fighter)
         # A number from which a foe's health follows is as secret as that health.
         if fighter.side == "foe" and (fighter.max_life != before or stat == "notes"):
             play.tell("changed", fighter, health=effects.health(fighter))
-            play.whisper("set", fighter, stat=stat, value=command.value)
+            play.whisper("set", fighter, stat=stat, value=tidy(command.value))
         else:
-            play.tell("set", fighter, stat=stat, value=command.value)
+            play.tell("set", fighter, stat=stat, value=tidy(command.value))
 
 
 def _set_life(play: AnyPlay, fighter: Fighter, stat: str, text: str) -> None:
@@ -103,12 +106,20 @@ def set_condition(play: AnyPlay, command: SetCondition) -> None:
     name = names.match(command.condition, play.system.conditions) or read_name(command.condition).lower()
     if name == "down":
         raise Refusal("A fighter is down when its health is 0. Use /dn damage or /dn heal.")
-    for fighter in select(play.fight, command.target):
-        if command.remove:
-            had = names.pick(name, fighter.conditions, f"condition on {fighter.name}")
+    if name == "hidden":
+        raise Refusal("Hiding has commands of its own. Use /dn hide or /dn reveal.")
+    if not 0 <= command.rounds <= MAX_ROUNDS:
+        raise Refusal(
+            f"A condition lasts from 1 to {MAX_ROUNDS} {play.system.round_name}s. Leave that out for no limit."
+        )
+    chosen = select(play.fight, command.target)
+    if command.remove:
+        had = _carried(name, [c for f in chosen for c in f.conditions], "condition", chosen)
+        for fighter in (f for f in chosen if had in f.conditions):
             effects.lift(fighter, had)
             play.tell("lifted", fighter, condition=had)
-            continue
+        return
+    for fighter in chosen:
         if len(fighter.conditions) >= effects.MAX_EFFECTS:
             raise Refusal(f"{fighter.name} has {effects.MAX_EFFECTS} conditions, which is the limit. Remove one first.")
         effects.lift(fighter, name)
@@ -118,14 +129,21 @@ def set_condition(play: AnyPlay, command: SetCondition) -> None:
             play.whisper("invented", fighter, condition=name, near=near[0])
 
 
+def _carried(text: str, carried: list[str], what: str, fighters: list[Fighter]) -> str:
+    """What to take off a group: it is enough that one of them has it."""
+    return names.pick(text, dict.fromkeys(carried), f"{what} on {listed((f.name for f in fighters), 'or', 4)}")
+
+
 def set_modifier(play: AnyPlay, command: SetModifier) -> None:
-    for fighter in select(play.fight, command.target):
-        if not command.amount:
-            name = names.pick(command.name, [m.name for m in fighter.modifiers], f"modifier on {fighter.name}")
+    chosen = select(play.fight, command.target)
+    if not command.amount:
+        name = _carried(command.name, [m.name for f in chosen for m in f.modifiers], "modifier", chosen)
+        for fighter in (f for f in chosen if any(m.name == name for m in f.modifiers)):
             fighter.modifiers = tuple(m for m in fighter.modifiers if m.name != name)
             play.system.sheets.refresh(play.fight, fighter)
             play.tell("lifted", fighter, condition=name)
-            continue
+        return
+    for fighter in chosen:
         stat = effects.read_stat(command.stat, play.system.sheets.stats)
         table = {"name": command.name, "stat": stat, "amount": command.amount, "rounds": command.rounds}
         modifier = read_form(Modifier, table, play.library)
@@ -158,8 +176,11 @@ def reveal(play: AnyPlay, command: Reveal) -> None:
 
 def _those(play: AnyPlay, text: str, *, hidden: bool) -> list[Fighter]:
     fight = play.fight
-    if hidden and fold(text) in ("all", "everyone", "foes"):
-        text = "hidden"
+    if hidden and fold(text) in ("all", "everyone", "hidden", "foes", "party"):
+        sides = {"foes": ("foe",), "party": ("party",)}.get(fold(text), ("party", "foe"))
+        if found := [f for f in fight.fighters.values() if f.hidden and f.side in sides]:
+            return found
+        raise Refusal("None of those is hidden. /status shows you who is.")
     chosen = select(fight, text)
     if found := [f for f in chosen if f.hidden == hidden]:
         return found

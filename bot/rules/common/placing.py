@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
 from bot.rules import names
 from bot.rules.api import AnyFight
@@ -32,6 +33,14 @@ def _best(fight: AnyFight, fighter: Fighter, rank: Callable[[Hex], tuple[int, ..
 
 def free_near(fight: AnyFight, at: Hex, fighter: Fighter) -> Hex:
     return _best(fight, fighter, lambda h: (crow_flies(at, h),))
+
+
+def give_way(fight: AnyFight) -> None:
+    """The hidden block nothing, so whoever ends up on one's hex shifts it, without a word."""
+    for fighter in fight.fighters.values():
+        if fighter.hidden and fighter.at in taken(fight, fighter):
+            with suppress(Refusal):
+                fighter.at = free_near(fight, fighter.at, fighter)
 
 
 def usual_place(fight: AnyFight, fighter: Fighter, apart: int | None = None) -> Hex:

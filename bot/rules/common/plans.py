@@ -42,9 +42,9 @@ def set_plan(play: AnyPlay, fighter: Fighter, command: SetPlan) -> None:
     fighter.passing, fighter.tactic = 0, ""
     move = plan.move
     if move:
-        goal = NEAREST if is_nearest(move) else moving.goal_of(play, fighter, move)
-        move = str(goal)
+        move = NEAREST if is_nearest(move) else str(moving.goal_of(play, fighter, move))
     plan = replace(plan, move=move, strike=name(plan.strike), target=name(plan.target), say=command.say)
+    plan = replace(plan, done=frozenset(), handed_back=-1, trouble="")
     if plan.strike and plan.strike != NEAREST:
         target = play.target(fighter, plan.strike)
         if target.side == fighter.side or not target.life:
@@ -57,6 +57,14 @@ def set_plan(play: AnyPlay, fighter: Fighter, command: SetPlan) -> None:
         fighter.passing = fight.round
     when = f"{'every' if plan.standing else 'for'} {play.system.round_name} {'from ' * plan.standing}{plan.round}"
     play.whisper("planned", fighter, plan=describe(plan), when=when)
+
+
+def is_due(fight: AnyFight, fighter: Fighter) -> bool:
+    """A standing plan rests while there is nobody to fight."""
+    plan = fighter.plan
+    if plan is None or plan.round != fight.round or plan.handed_back == fight.window:
+        return False
+    return not plan.standing or bool(fight.opponents(fighter))
 
 
 def planned(fight: Fight[F], fighter: F, name: str) -> F | None:

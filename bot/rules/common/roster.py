@@ -152,6 +152,7 @@ def join(play: AnyPlay, command: Join) -> None:
     if fighter is None:
         fighter = make_fighter(play, command.sheet, {})
         put_on_wear(play, fighter, command.wear)
+    play.system.sheets.refresh(fight, fighter)
     fighter.side, fighter.hidden, fighter.character = "party", False, command.character
     fighter.player = fighter.owner = play.seat.user
     fighter.at = placing.read_place(fight, fighter, command.at)

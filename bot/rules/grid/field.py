@@ -86,13 +86,15 @@ class Field:
         )
 
     def clear_line(self, a: Hex, b: Hex) -> bool:
-        """Only walls block, and either way round a hex edge will do."""
-        return not self.walls or _clear_line(self.walls, a, b)
+        """Only walls block, and either way round a hex edge will do if it stays on the map."""
+        return not self.walls or _clear_line(self, a, b)
 
 
 @lru_cache(maxsize=2048)
-def _clear_line(walls: frozenset[Hex], a: Hex, b: Hex) -> bool:
-    return any(walls.isdisjoint(hexes.line(a, b, side)) for side in (1, -1))
+def _clear_line(field: Field, a: Hex, b: Hex) -> bool:
+    # Past the map's edge there is only one way round, or a wall from edge to edge could be shot past.
+    ways = ([h for h in hexes.line(a, b, side) if h in field] for side in (1, -1))
+    return any(len(way) > hexes.distance(a, b) and field.walls.isdisjoint(way) for way in ways)
 
 
 def read_size(text: str) -> tuple[int, int]:

@@ -7,6 +7,7 @@ from bot.rules.moment.gear import Spell, Wand, Weapon
 from bot.rules.moment.sheet import Character
 from bot.rules.moment.state import MomentFight, MomentFighter, MomentPlay
 from bot.rules.refusal import Refusal
+from bot.rules.scene import Side
 from bot.rules.state import SIDE_NAMES
 from bot.rules.text import counted
 
@@ -29,9 +30,11 @@ def in_part(fight: MomentFight, fighter: MomentFighter, phase: str) -> bool:
 
 def need_part(play: MomentPlay, fighter: MomentFighter, phase: str, what: str) -> None:
     if not in_part(play.fight, fighter, phase):
-        raise out_of_phase(
-            play, fighter, f"{what} in {SIDE_NAMES[fighter.side]}'s part of {phase.title()}".replace("s's", "s'")
-        )
+        raise out_of_phase(play, fighter, f"{what} in {part_of(fighter.side, phase)}")
+
+
+def part_of(side: Side, phase: str) -> str:
+    return f"{SIDE_NAMES[side]}'s part of {phase.title()}".replace("s's", "s'")
 
 
 def out_of_phase(play: MomentPlay, fighter: MomentFighter, rule: str) -> Refusal:
@@ -44,6 +47,8 @@ def out_of_phase(play: MomentPlay, fighter: MomentFighter, rule: str) -> Refusal
 def why_no_strike(fight: MomentFight, fighter: MomentFighter) -> str:
     if fighter.struck:
         return f"A fighter makes one strike a Moment, and {fighter.name} has used it"
+    if fighter.managed:
+        return f"A Moment holds a strike or a Management action, and {fighter.name} has taken the action"
     if fighter.conditions:
         for condition in ("surprised", "held", "shaken"):
             if condition in fighter.conditions:
@@ -63,9 +68,11 @@ def why_no_move(fight: MomentFight, fighter: MomentFighter) -> str:
         if condition in fighter.conditions:
             return f"{fighter.name} is {condition}, and neither moves nor turns"
     if fighter.stopped:
-        return f"{fighter.name} stopped next to a foe, which forfeits the rest of its Beats"
+        return f"{fighter.name} stopped next to a foe, which forfeits the Beats that were left"
+    if fighter.moved and "defending" in fighter.conditions:
+        return f"{fighter.name} is defending, which is declared as one's Movement ends"
     if fighter.moved:
-        return f"The Movement of {fighter.name} is over for this Moment (more:true would have kept it open)"
+        return f"{fighter.name} has moved this Moment, and a move ends Movement unless it has more:true"
     return ""
 
 
@@ -84,9 +91,9 @@ def charges(fighter: MomentFighter, wand: Wand) -> int:
 
 def why_unready(fighter: MomentFighter, weapon: Weapon) -> str:
     if weapon.load and (needs := fighter.loading.get(weapon.name)):
-        return f"The {weapon.name} is not loaded: that takes {counted(needs, 'more Management action')} (reload)"
+        return f"The {weapon.name} is not loaded, which takes {counted(needs, 'more Moment')} of /manage action:reload"
     if weapon.uses and left(fighter, weapon.name, weapon.uses) <= 0:
-        return f"{fighter.name} has no use of {weapon.name} left"
+        return f"{fighter.name} has used up the {weapon.name}"
     return ""
 
 

@@ -85,6 +85,10 @@ def strike(play: MomentPlay, attacker: MomentFighter, target: MomentFighter, blo
     """The damage done, or None for a miss."""
     fight, weapon = play.fight, blow.weapon
     placing.face(attacker, target)
+    if weapon.load:
+        attacker.loading = {**attacker.loading, weapon.name: weapon.load}
+    if weapon.uses:
+        attacker.use_up(f"item:{weapon.name}")
     facts = checks.roll(fight, needs(fight, attacker, target, blow), play.dice)
     facts |= {"way": blow.kind, "weapon": weapon.name, "riposte": blow.riposte}
     if blow.kind == "melee":

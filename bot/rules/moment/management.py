@@ -14,7 +14,7 @@ from bot.rules.moment import able, checks, magic, values
 from bot.rules.moment.creation import equip
 from bot.rules.moment.sheet import Character, read_sheet
 from bot.rules.moment.state import MomentFight, MomentFighter, MomentPlay
-from bot.rules.moment.strike import read_weapon
+from bot.rules.moment.strike import arms, read_weapon
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE
 from bot.rules.text import fold, listed, tidy
@@ -22,6 +22,8 @@ from bot.rules.text import fold, listed, tidy
 TASKS = ("search", "door", "other")
 ACTIONS = ("potion", "bind", "search", "rally", "reload", "swap", "draw", "stow", "door", "other")
 BINDING = "1d6"
+# A plan to do one of these is reason enough to be awaited.
+_NEED_NO_REASON = (*TASKS, "swap", "draw", "stow")
 
 
 class NoNeed(Refusal):
@@ -39,7 +41,7 @@ def shaken_allies(fight: MomentFight, fighter: MomentFighter) -> list[MomentFigh
 def has_reason(fight: MomentFight, fighter: MomentFighter) -> bool:
     plan = fighter.plan
     if fighter.loading or (
-        plan and plan.round == fight.round and plan.otherwise in TASKS and "otherwise" not in plan.done
+        plan and plan.round == fight.round and plan.otherwise in _NEED_NO_REASON and "otherwise" not in plan.done
     ):
         return True
     if shaken_allies(fight, fighter):
@@ -54,10 +56,10 @@ def has_reason(fight: MomentFight, fighter: MomentFighter) -> bool:
 def manage(play: MomentPlay, fighter: MomentFighter, command: Manage) -> None:
     fight = play.fight
     command = replace(command, action=read_action(command.action), note=tidy(command.note), say="")
-    if "surprised" in fighter.conditions:
-        raise Refusal(f"{fighter.name} is surprised, and does nothing this Moment.")
-    if command.action in ("draw", "stow") and not _is_shield(fighter, command.item):
-        play.tell("drew", fighter, weapon=read_weapon(fighter, command.item).name, verb=command.action)
+    _need_wits(fighter)
+    if _handles_a_weapon(play, fighter, command):
+        verb = "stow" if command.action == "stow" else "draw"
+        play.tell("drew", fighter, weapon=read_weapon(fighter, command.item).name, verb=verb)
         return
     if fighter.struck:
         raise Refusal(
@@ -66,6 +68,7 @@ def manage(play: MomentPlay, fighter: MomentFighter, command: Manage) -> None:
     if fighter.managed:
         raise Refusal(f"There is one Management action a Moment, and {fighter.name} has taken it. Wait for the next.")
     if able.in_part(fight, fighter, "management"):
+        fighter.holding, fighter.holding_faces = None, ()
         _do(play, fighter, command)
     elif fight.phase == "management" and fighter.side == "party":
         raise able.out_of_phase(play, fighter, "The Party's part of Management is over")
@@ -73,9 +76,18 @@ def manage(play: MomentPlay, fighter: MomentFighter, command: Manage) -> None:
         _hold(play, fighter, command)
 
 
-def _is_shield(fighter: MomentFighter, item: str) -> bool:
+def _need_wits(fighter: MomentFighter) -> None:
+    if "surprised" in fighter.conditions:
+        raise Refusal(f"{fighter.name} is surprised, and does nothing this Moment. Wait for the next.")
+
+
+def _handles_a_weapon(play: MomentPlay, fighter: MomentFighter, command: Manage) -> bool:
+    """That is free, where a shield or armour takes the action."""
+    if command.action == "swap":
+        return names.match(command.item, arms(fighter)) is not None
     shield = fighter.sheet.shield if isinstance(fighter.sheet, Character) else None
-    return shield is not None and fold(item) in ("shield", fold(shield.name))
+    is_shield = play.library.find("shield", command.item) or (shield and fold(command.item) == fold(shield.name))
+    return command.action in ("draw", "stow") and not is_shield
 
 
 def _hold(play: MomentPlay, fighter: MomentFighter, command: Manage) -> None:
@@ -101,17 +113,17 @@ def do_held(play: MomentPlay) -> None:
         fighter.holding, fighter.holding_faces = None, ()
         if not fighter.life:
             continue
-        held = replace(play, seat=REFEREE)
-        play.dice.give(faces)
+        held = replace(play, seat=REFEREE, dice=Dice(play.dice.below, faces))
         refusal = held.attempt(partial(_do, held, fighter, command))
-        play.dice.give(())
+        play.dice.faces += held.dice.faces
         if refusal:
             play.tell("dropped", fighter, action=command.action, why=refusal.message)
-        elif faces:
+        elif held.dice.by_hand:
             play.tell("by_hand", fighter)
 
 
 def _do(play: MomentPlay, fighter: MomentFighter, command: Manage) -> None:
+    _need_wits(fighter)
     _ACTIONS.get(command.action, _task)(play, fighter, command)
     fighter.managed = True
 
@@ -127,7 +139,9 @@ def _patient(play: MomentPlay, fighter: MomentFighter, command: Manage, *, or_cr
         )
     if target.side == fighter.side and not needy(target):
         others = listed((f.name for f in able.patients(play.fight, fighter) if needy(f)), "or")
-        raise NoNeed(f"{target.name} has no wound to treat." + (f" Name {others} as the target." if others else ""))
+        raise NoNeed(
+            f"{target.name} has no wound to treat." + (f" Name {others} as the target." if others else " Use /done.")
+        )
     return target
 
 
@@ -170,7 +184,7 @@ def _rally(play: MomentPlay, fighter: MomentFighter, command: Manage) -> None:
         named = play.target(fighter, command.target)
         shaken = [f for f in shaken if f is named]
     if not shaken:
-        raise NoNeed("A rally ends shaken for one ally or oneself, and there is no such fighter to rally.")
+        raise NoNeed("A rally steadies someone shaken on one's own side, and this finds nobody. Use /done.")
     if len(shaken) > 1:
         raise Refusal(f"Say whom to rally with the option target: {listed((f.name for f in shaken), 'or')}.")
     facts = checks.roll(play.fight, rally_needs(play.fight, fighter, command.modifier), play.dice)
@@ -183,7 +197,7 @@ def _rally(play: MomentPlay, fighter: MomentFighter, command: Manage) -> None:
 def _reload(play: MomentPlay, fighter: MomentFighter, command: Manage) -> None:
     name = read_weapon(fighter, command.item).name if command.item else next(iter(fighter.loading), "")
     if name not in fighter.loading:
-        raise Refusal(f"{fighter.name} has nothing there to load. Only heavy crossbows need it, after a shot.")
+        raise Refusal(f"{fighter.name} has nothing to load there. Only a heavy crossbow needs it, after a shot.")
     left = fighter.loading[name] - 1
     fighter.loading = {weapon: n for weapon, n in {**fighter.loading, name: left}.items() if n}
     play.tell("loads", fighter, weapon=name, left=left)
@@ -194,9 +208,11 @@ def _swap(play: MomentPlay, fighter: MomentFighter, command: Manage) -> None:
     sheet, library = fighter.sheet, play.library
     if not isinstance(sheet, Character):
         raise Refusal(f"{fighter.name} has no armour or shield to swap. The DN changes its DAR with /dn set.")
-    if command.action == "draw":
-        raise Refusal(f"{fighter.name} is holding that shield already.")
     off = command.action == "stow" or fold(command.item) == "noshield"
+    if sheet.shield and command.action == "draw":
+        raise Refusal(f"{fighter.name} is holding a shield already. Use action:swap to change it.")
+    if off and not sheet.shield:
+        raise Refusal(f"{fighter.name} is holding no shield. Use action:swap to take one up.")
     worn = Library({shelf: library.shelves[shelf] for shelf in ("armor", "shield")})
     if not command.item:
         raise Refusal("Say what to put on with the option item: an armour, a shield, or no shield.")

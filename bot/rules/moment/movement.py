@@ -10,6 +10,7 @@ from bot.rules.grid import hexes
 from bot.rules.grid.hexes import Hex
 from bot.rules.moment import able, blow, values
 from bot.rules.moment.state import MomentFight, MomentFighter, MomentPlay
+from bot.rules.play import is_nearest
 from bot.rules.refusal import Refusal
 from bot.rules.text import counted
 
@@ -40,7 +41,7 @@ def travel(play: MomentPlay, fighter: MomentFighter, path: list[Hex], pace: str)
     walk = moving.walk(play, fighter, legs(play.fight, fighter, pace), path, "sneaks" if pace == "sneak" else "moves")
     fighter.spent += walk.cost
     fighter.hexes += walk.steps
-    fighter.stopped = walk.stopped
+    fighter.stopped |= walk.stopped
     if walk.steps:
         fighter.sneaked = pace == "sneak"
 
@@ -48,9 +49,8 @@ def travel(play: MomentPlay, fighter: MomentFighter, path: list[Hex], pace: str)
 def _pay(play: MomentPlay, fighter: MomentFighter, cost: int, deed: str, rule: str) -> None:
     left = values.beats_left(play.fight, fighter)
     if cost > left:
-        raise Refusal(
-            f"{rule} costs {counted(cost, 'Beat')}, and {fighter.name} has {left} left. Wait for the next Moment."
-        )
+        has = "stopping next to a foe forfeits the rest" if fighter.stopped else f"{fighter.name} has {left} left"
+        raise Refusal(f"{rule} costs {counted(cost, 'Beat')}, and {has}. Do less, or wait for the next Moment.")
     fighter.spent += cost
     play.tell("spent", fighter, deed=deed, cost=cost, left=left - cost)
 
@@ -64,6 +64,10 @@ def move(play: MomentPlay, fighter: MomentFighter, command: Move) -> None:
         raise Refusal("Say where with the option to: a place, a fighter to close with, or away. To stay, use /done.")
     pace = names.pick(command.pace, PACES, "pace") if command.pace else "walk"
     stance = names.pick(command.stance, STANCES, "stance") if command.stance else ""
+    if command.climb < 0 or command.spend < 0:
+        raise Refusal("Feet climbed and Beats spent cannot be negative. Climbing down costs the same as climbing up.")
+    # Read before the move: a refusal after it could name someone whom the move had found.
+    facing = _read_facing(play, fighter, command.face) if command.face else None
     if stance == "rise":
         _rise(play, fighter)
     if command.spend:
@@ -79,21 +83,16 @@ def move(play: MomentPlay, fighter: MomentFighter, command: Move) -> None:
     # One who runs into the hidden is left standing: a refusal here would betray them.
     if stance == "prone" and not play.revealed:
         _drop(play, fighter)
-    if command.face:
-        _turn(play, fighter, command.face)
+    if facing is not None:
+        fighter.facing = facing if isinstance(facing, int) else hexes.bearing(fighter.at, facing.at)
+        play.tell("turned", fighter, facing=hexes.DIRECTIONS[fighter.facing])
     fighter.moved = not (command.more or fighter.hidden)
 
 
 def _rise(play: MomentPlay, fighter: MomentFighter) -> None:
     if "prone" not in fighter.conditions:
         raise Refusal(f"{fighter.name} is standing already. Leave out stance.")
-    _pay(
-        play,
-        fighter,
-        int(play.fight.options["cost_rise"]) or values.total_beats(play.fight, fighter),
-        "rises",
-        "Rising",
-    )
+    _pay(play, fighter, values.stance_cost(play.fight, fighter, "rise"), "rises", "Rising")
     effects.lift(fighter, "prone")
     play.deed(fighter, "rose")
 
@@ -101,18 +100,16 @@ def _rise(play: MomentPlay, fighter: MomentFighter) -> None:
 def _drop(play: MomentPlay, fighter: MomentFighter) -> None:
     if "prone" in fighter.conditions:
         raise Refusal(f"{fighter.name} is prone already. Rise with stance:rise, or use /done.")
-    cost = int(play.fight.options["cost_prone"]) or (values.total_beats(play.fight, fighter) + 1) // 2
-    _pay(play, fighter, cost, "drops prone", "Dropping prone")
+    _pay(play, fighter, values.stance_cost(play.fight, fighter, "prone"), "drops prone", "Dropping prone")
     effects.give(fighter, "prone")
     play.deed(fighter, "dropped prone")
 
 
-def _turn(play: MomentPlay, fighter: MomentFighter, text: str) -> None:
-    facing = hexes.find_direction(text)
-    if facing is None and names.starting(text, (f.name for f in play.fight.seen())):
-        facing = hexes.bearing(fighter.at, play.target(fighter, text).at)
-    fighter.facing = hexes.read_direction(text) if facing is None else facing
-    play.tell("turned", fighter, facing=hexes.DIRECTIONS[fighter.facing])
+def _read_facing(play: MomentPlay, fighter: MomentFighter, text: str) -> int | MomentFighter:
+    others = (f.name for f in play.fight.seen() if f is not fighter)
+    if hexes.find_direction(text) is None and (is_nearest(text) or names.starting(text, others)):
+        return play.target(fighter, text)
+    return hexes.read_direction(text)
 
 
 def defend(play: MomentPlay, fighter: MomentFighter, command: Defend) -> None:

@@ -58,21 +58,31 @@ def _strike(fight: MomentFight, fighter: MomentFighter, command: Strike) -> Chan
         return Chances(p, mean, fell, warning)
     # Expected damage counts the second strike even where a fall would stop it, or it would betray the target's health.
     exploit = attack.option == "exploit"
-    q, again = _one(fight, fighter, second, strike.exploit_of(fight, attack.blow) if exploit else attack.blow)
+    follow_up = strike.exploit_of(fight, attack.blow) if exploit else attack.blow
+    q, again = _one(fight, fighter, second, follow_up)
     mean += (p if exploit else 1) * q * _mean(again)
     if second is target:
-        knocked = (
-            exploit
-            and fight.options["knock_back"]
-            and not command.advance
-            and pushing.ways_back(fight, fighter, target)
-        )
+        knocked = _after_knock_back(fight, fighter, target, command, follow_up) if fight.options["knock_back"] else q
         for dealt, share in spread.items():
-            if dealt < target.life and not (knocked and dealt * 2 > target.max_life):
-                fell += p * share * q * _at_least(again, target.life - dealt)
+            if dealt < target.life:
+                hits = knocked if dealt * 2 > target.max_life else q
+                fell += p * share * hits * _at_least(again, target.life - dealt)
         if not exploit:
             fell += (1 - p) * q * _at_least(again, target.life)
     return Chances(p if exploit else 1 - (1 - p) * (1 - q), mean, fell)
+
+
+def _after_knock_back(
+    fight: MomentFight, fighter: MomentFighter, target: MomentFighter, command: Strike, hit: Blow
+) -> float:
+    """The second strike's chance, once the first has pushed the target back."""
+    if ways := pushing.ways_back(fight, fighter, target):
+        chosen = pushing.read_push(fight, fighter, target, command.push, command.advance)
+        fighter, target = clone(fighter), clone(target)
+        if command.advance:
+            fighter.at = target.at
+        target.at = ways[0] if chosen is None else chosen
+    return _one(fight, fighter, target, hit)[0] if strike.in_reach(fight, fighter, target, hit) else 0
 
 
 def _facing(fighter: MomentFighter, target: MomentFighter) -> MomentFighter:

@@ -7,10 +7,11 @@ from bot.rules.commands import Cast, Defend, Manage, Move, Strike
 from bot.rules.common.moving import move_offers
 from bot.rules.forms import Library
 from bot.rules.grid.hexes import DIRECTIONS, distance
-from bot.rules.moment import able, management, movement, strike
+from bot.rules.moment import able, management, movement, strike, values
 from bot.rules.moment.checks import title
 from bot.rules.moment.gear import Spell
 from bot.rules.moment.state import MomentFight, MomentFighter
+from bot.rules.text import counted
 
 
 def in_range(fight: MomentFight, fighter: MomentFighter) -> list[MomentFighter]:
@@ -28,6 +29,8 @@ def _strikes(fight: MomentFight, fighter: MomentFighter, phase: str) -> Iterator
     melee = phase == "melee"
     targets = able.adjacent(fight, fighter) if melee else able.shootable(fight, fighter)
     weapons = {w.name: w for w in fighter.sheet.arms if (w.melee if melee else w.range)}
+    if melee:
+        weapons.setdefault(strike.melee_weapon(fighter).name, strike.melee_weapon(fighter))
     for option in ("", *_options(fight, fighter, phase)):
         for weapon in weapons:
             for target in sorted(targets, key=lambda f: distance(f.at, fighter.at)):
@@ -47,8 +50,9 @@ def _moves(fight: MomentFight, fighter: MomentFighter) -> Iterator[Offer]:
         yield Offer("move", f"Sneak behind {foe.name}", Move(actor=me, to=f"behind {foe.name}", pace="sneak"))
     for foe in near if _options(fight, fighter, "movement") else ():
         yield Offer("strike", f"Shield Rush: {foe.name}", Strike(actor=me, target=foe.name, option="shield_rush"))
-    yield Offer("other", "Drop prone", Move(actor=me, stance="prone"), "half of all Beats")
-    yield Offer("move", "Rise", Move(actor=me, stance="rise"), "all Beats")
+    for group, label, stance in (("other", "Drop prone", "prone"), ("move", "Rise", "rise")):
+        cost = counted(values.stance_cost(fight, fighter, stance), "Beat")
+        yield Offer(group, label, Move(actor=me, stance=stance), cost)
     for direction in DIRECTIONS if fight.options["rear_attack"] and fight.options["map"] else ():
         yield Offer("other", f"Stay and face {direction}", Move(actor=me, face=direction))
 
@@ -70,7 +74,7 @@ def _chores(fight: MomentFight, fighter: MomentFighter) -> Iterator[Offer]:
         return Offer("other", label, Manage(actor=fighter.name, action=action, target=target, item=item), later)
 
     for patient in able.patients(fight, fighter):
-        yield chore(f"Bind the wound of {patient.name}", "bind", patient.name)
+        yield chore(f"Bind {patient.name}'s wound", "bind", patient.name)
         for potion, count in able.potions(fighter).items():
             yield chore(f"{potion.capitalize()} for {patient.name} ({count} left)", "potion", patient.name, potion)
     for ally in management.shaken_allies(fight, fighter):
@@ -90,7 +94,7 @@ def offers(fight: MomentFight, fighter: MomentFighter, library: Library) -> Iter
     if able.in_part(fight, fighter, "magic"):
         yield from _spells(fight, fighter)
     yield Offer("other", "Defend", Defend(actor=fighter.name), "in place of a strike: two attackers take +3 on the die")
-    if fighter.holding is None:
+    if fighter.holding is None or able.in_part(fight, fighter, "management"):
         yield from _chores(fight, fighter)
 
 
@@ -110,4 +114,4 @@ def words(fight: MomentFight, fighter: MomentFighter | None, kind: str, library:
         "weapon": list(strike.arms(fighter)),
         "option": _options(fight, fighter),
         "spell": list(able.sources(fighter)),
-    }[kind]
+    }.get(kind, ())

@@ -9,6 +9,7 @@ from bot.rules.moment.state import MomentFighter, MomentPlay
 from bot.rules.refusal import Refusal
 
 ANSWERS = ("accept", "refuse", "end")
+_WHO_FAST_TALKS = "Fast Talk is for one of the Party who stands in plain sight, and is not surprised."
 
 
 def parley(play: MomentPlay, fighter: MomentFighter, command: Parley) -> None:
@@ -22,12 +23,16 @@ def parley(play: MomentPlay, fighter: MomentFighter, command: Parley) -> None:
         fight.talk_rounds = (fight.round, fight.round + 1)
 
 
+def _can_fast_talk(fighter: MomentFighter) -> bool:
+    return fighter.side == "party" and bool(fighter.life) and not (fighter.hidden or "surprised" in fighter.conditions)
+
+
 def _offer_fast_talk(play: MomentPlay, fighter: MomentFighter) -> None:
     fight = play.fight
     if fight.fast_talked:
         raise Refusal("Fast Talk works once an encounter, and it has been tried. Speak without fast_talk.")
-    if fighter.side != "party" or not fighter.life or fighter.hidden:
-        raise Refusal("Fast Talk is for one of the Party who stands in plain sight. Speak without fast_talk.")
+    if not _can_fast_talk(fighter):
+        raise Refusal(f"{_WHO_FAST_TALKS} Speak without fast_talk.")
     count = values.value(fight, fighter, "fast_talk")
     if not count:
         raise Refusal(f"{fighter.name} has no Fast Talk dice: they start at Persuasion 14. Speak without fast_talk.")
@@ -45,22 +50,28 @@ def answer(play: MomentPlay, command: AnswerParley) -> None:
     said = names.pick(command.answer, ANSWERS, "answer")
     if said == "end":
         if not fight.truce:
-            raise Refusal("There is no truce to end.")
+            raise Refusal("There is no truce to end. To answer someone who spoke, accept or refuse.")
         fight.truce = 0
         play.tell("truce_over")
         return
     speaker = fight.fighters.get(fight.fast_talker)
     if command.target:
         speaker = fight.fighters[names.pick(command.target, [f.name for f in fight.seen()], "fighter in sight")]
-    faces, fight.fast_talker, fight.fast_talk_faces = fight.fast_talk_faces, "", ()
-    if said == "refuse" or speaker is None:
+        if said == "accept" and not _can_fast_talk(speaker):
+            raise Refusal(f"{_WHO_FAST_TALKS} Name another speaker, or none.")
+    faces = fight.fast_talk_faces if speaker and speaker.name == fight.fast_talker else ()
+    fight.fast_talker, fight.fast_talk_faces = "", ()
+    if said == "refuse" or speaker is None or not _can_fast_talk(speaker):
         play.tell("listened" if said == "accept" else "ignored")
         return
     if fight.fast_talked:
         raise Refusal("Fast Talk works once an encounter, and it has been tried. Leave out the speaker.")
+    count = values.value(fight, speaker, "fast_talk")
+    if not count and command.modifier <= 0:
+        raise Refusal(f"{speaker.name} has no Fast Talk dice. Grant Moments with modifier, or name no speaker.")
     if faces and not play.rolled:
-        play.dice.give(faces)
-    rolled = [play.dice.roll(6) for _ in range(values.value(fight, speaker, "fast_talk"))]
+        play.dice.give(faces[:count])
+    rolled = [play.dice.roll(6) for _ in range(count)]
     fight.truce, fight.fast_talked = max(0, sum(rolled) + command.modifier), True
     play.tell("fast_talk", speaker, faces=rolled, modifier=command.modifier, moments=fight.truce)
     play.deed(speaker, "talked the Foes into a truce")

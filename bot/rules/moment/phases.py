@@ -11,6 +11,8 @@ from bot.rules.refusal import Refusal
 from bot.rules.state import SIDE_NAMES, clone
 from bot.rules.text import counted
 
+_FLEETING = ("pinned", "defending", "surprised")
+
 
 def _may_talk(fight: MomentFight, fighter: MomentFighter) -> bool:
     return fight.round in fight.talk_rounds or bool(fight.truce)
@@ -23,8 +25,11 @@ def _may_shoot(fight: MomentFight, fighter: MomentFighter) -> bool:
 def _may_move(fight: MomentFight, fighter: MomentFighter) -> bool:
     if fighter.moved or "held" in fighter.conditions:
         return False
-    if values.beats_left(fight, fighter):
-        return "prone" not in fighter.conditions or not fighter.spent or bool(fight.options["cost_rise"])
+    left = values.beats_left(fight, fighter)
+    if "prone" in fighter.conditions:
+        return 0 < left >= values.stance_cost(fight, fighter, "rise")
+    if left:
+        return True
     # Out of Beats, but it kept its Movement open and a rush is there to be made.
     rushing = fighter.hexes >= RUSH_HEXES and able.has_rush_shield(fight, fighter)
     return rushing and not able.why_no_option(fight, fighter, "shield_rush") and _may_swing(fight, fighter)
@@ -63,12 +68,14 @@ def begin(play: MomentPlay) -> None:
 
 def advance(play: MomentPlay) -> None:
     fight = play.fight
+    _end_one_off_tactics(fight)
     fight.window += 1
     if fight.side == "party":
         fight.side = "foe"
     else:
         play.results(f"Moment {fight.round} · {fight.phase.title()}")
-        for fighter in fight.fighters.values():
+        fight.departed = tuple(map(clone, fight.departed))
+        for fighter in (*fight.fighters.values(), *fight.departed):
             fighter.done = False
         if fight.phase == PHASES[-1]:
             _next_moment(play)
@@ -77,15 +84,24 @@ def advance(play: MomentPlay) -> None:
         management.do_held(play)
 
 
+def _end_one_off_tactics(fight: MomentFight) -> None:
+    """A tactic for one phase ends with it for the whole side, even for those who had nothing to do in it."""
+    once = [f for f in fight.fighters.values() if f.tactic_once and f.side == fight.side]
+    if once and any(f.tactic_window == fight.window for f in once):
+        for fighter in once:
+            fighter.tactic, fighter.tactic_once = "", False
+
+
 def _next_moment(play: MomentPlay) -> None:
     fight = play.fight
-    fight.departed = tuple(map(clone, fight.departed))
     for f in (*fight.fighters.values(), *fight.departed):
         f.struck = f.managed = f.moved = f.stopped = f.sneaked = f.guard_named = False
         f.spent = f.hexes = 0
-        f.guarding, f.holding = (), None
+        f.guarding, f.holding, f.holding_faces = (), None, ()
     for f in fight.fighters.values():
-        effects.tick(play, f, quiet=("pinned", "defending", "surprised"))
+        effects.tick(play, f, quiet=_FLEETING)
+    for f in fight.departed:
+        effects.lift(f, *_FLEETING)
     if fight.truce:
         fight.truce -= 1
         if not fight.truce:
@@ -100,8 +116,7 @@ def skip(play: MomentPlay, command: Next) -> None:
         return
     if to and PHASES.index(to) < PHASES.index(fight.phase):
         raise Refusal(f"{to.title()} is past in this Moment: it is now {fight.phase.title()}. Go on, or use /undo.")
-    part = f"{SIDE_NAMES[fight.side]}'s part of {fight.phase.title()}".replace("s's", "s'")
-    play.tell("moved_on", stage=f"everything before {to.title()}" if to else part)
+    play.tell("moved_on", stage=f"everything before {to.title()}" if to else able.part_of(fight.side, fight.phase))
     advance(play)
     while to and fight.phase != to:
         advance(play)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.rules.commands import Act, Cast, Done, Manage, Move, Strike
 from bot.rules.common.plans import planned
+from bot.rules.grid import hexes
 from bot.rules.grid.hexes import distance
 from bot.rules.moment import able, magic, management, phases, strike
 from bot.rules.moment.state import PHASES, MomentFight, MomentFighter
@@ -24,7 +25,12 @@ def _strike_phase(fight: MomentFight, fighter: MomentFighter, plan: Plan) -> str
     weapons = [strike.arms(fighter)[plan.weapon]] if plan.weapon in strike.arms(fighter) else fighter.sheet.arms
     if not any(w.melee for w in weapons):
         return "missile"
-    stays_off = (not plan.move or plan.move.startswith("away")) and not _beside(fight, fighter, plan.strike)
+    target, goal = planned(fight, fighter, plan.strike), hexes.parse(plan.move)
+    if goal is not None and target and plan.move not in fight.fighters:
+        stays_off = distance(goal, target.at) > 1
+    else:
+        stays_off = plan.move in ("", "away") or plan.move.startswith("away from ")
+    stays_off = stays_off and not _beside(fight, fighter, plan.strike)
     return "missile" if stays_off and any(w.range for w in weapons) else "melee"
 
 

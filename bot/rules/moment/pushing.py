@@ -37,7 +37,7 @@ def read_push(
 
 
 def _shove(play: MomentPlay, attacker: MomentFighter, target: MomentFighter, to: Hex, follow: bool) -> None:
-    left, target.at = target.at, to
+    left, target.at, target.sneaked = target.at, to, False
     play.tell("pushed", attacker, target, at=to)
     play.deed(target, "was pushed back")
     if follow:

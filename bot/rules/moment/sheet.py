@@ -10,6 +10,7 @@ from bot.rules import data, names
 from bot.rules.forms import (
     DiceText,
     Library,
+    Name,
     Table,
     keys_of,
     read_form,
@@ -80,7 +81,7 @@ class Block(Equipped):
     strike: Small
     damage: DiceText
     life: Annotated[int, Field(ge=1, le=9999)]
-    attack: Annotated[str, Field(max_length=32)] = "attack"  # what it strikes with
+    attack: Name = "attack"  # what it strikes with
     dar: Small = 0
     beats: Small = 12
     morale: Small = 10

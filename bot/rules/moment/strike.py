@@ -51,7 +51,9 @@ def read_weapon(fighter: MomentFighter, text: str) -> Weapon:
 
 
 def melee_weapon(fighter: MomentFighter) -> Weapon:
-    return next((w for w in fighter.sheet.arms if w.melee and not able.why_unready(fighter, w)), FISTS)
+    """The first on the sheet, but a sword before a dagger or anything that gets used up."""
+    ready = (w for w in fighter.sheet.arms if w.melee and not able.why_unready(fighter, w))
+    return min(ready, key=lambda w: (bool(w.uses), w.thrown), default=FISTS)
 
 
 def _weapon(fight: MomentFight, fighter: MomentFighter, target: MomentFighter, kind: str, option: str) -> Weapon:
@@ -68,6 +70,8 @@ def _weapon(fight: MomentFight, fighter: MomentFighter, target: MomentFighter, k
             not able.reaches(fight, fighter, target, w),
             bool(able.why_unready(fighter, w)),
             0 if able.reaches(fight, fighter, target, w) else -w.range,
+            bool(w.uses),
+            w.thrown,
         ),
     )
 
@@ -90,7 +94,7 @@ def aim(
 
 def vet_target(play: MomentPlay, fighter: MomentFighter, target: MomentFighter) -> None:
     if target is fighter or (target.side == fighter.side and not play.by_dn):
-        raise Refusal(f"{target.name} is on the side of {fighter.name}. Choose an opponent.")
+        raise Refusal(f"{target.name} is no opponent of {fighter.name}. Choose someone on the other side.")
     if not target.life:
         raise Refusal(f"{target.name} is down already. Choose another target, or use /done.")
 
@@ -103,12 +107,12 @@ def _vet_reach(fight: MomentFight, fighter: MomentFighter, target: MomentFighter
             raise Refusal(f"The {weapon.name} is a missile weapon, and no use in Melee. Choose another weapon.")
         if steps != 1:
             near = able.adjacent(fight, fighter)
-            way = f"{near[0].name} is in reach." if near else "Close with it in Movement."
+            way = f"{near[0].name} is in reach." if near else "Close in during Movement."
             raise Refusal(f"Melee reaches only those next to {fighter.name}, and {far}. {way}")
     elif not weapon.range:
         raise Refusal(f"The {weapon.name} is a melee weapon, and cannot be shot. Choose another weapon.")
     elif steps < 2:
-        raise Refusal(f"A missile never strikes an adjacent target, and {target.name} is one. Strike it in Melee.")
+        raise Refusal(f"{target.name} is adjacent, and a missile never strikes that close. Strike in Melee.")
     elif steps > weapon.range:
         raise Refusal(f"Out of range: {far}, and the {weapon.name} reaches {fight.span(weapon.range)}. Get closer.")
     elif not fight.field.clear_line(fighter.at, target.at):
@@ -130,7 +134,9 @@ def _vet(play: MomentPlay, fighter: MomentFighter, attack: Attack) -> None:
     if why := able.why_unready(fighter, weapon):
         raise Refusal(f"{why}. Choose another weapon, or use /done.")
     if option == "quick_shot" and not weapon.bow:
-        raise Refusal(f"Quick Shot takes a bow, and the {weapon.name} is none. Shoot without the option.")
+        raise Refusal(f"Quick Shot takes a bow, and the {weapon.name} is not one. Shoot without the option.")
+    if option in ("exploit", "quick_shot") and (weapon.load or weapon.uses):
+        raise Refusal(f"The {weapon.name} cannot strike twice in a Moment. Strike without the option.")
     if option == "bushwhack":
         if values.learned(fight, fighter, "skullduggery") is None:
             raise Refusal(f"Bushwhacking takes Skullduggery, which {fighter.name} has not learned. Strike plainly.")
@@ -151,29 +157,28 @@ def strike(play: MomentPlay, fighter: MomentFighter, command: Strike) -> None:
     _vet(play, fighter, attack)
     if command.advance and attack.blow.kind != "melee":
         raise Refusal("Only a melee attacker can step in after a knock-back. Leave out advance.")
-    if attack.option == "shield_rush" and not _charge(play, fighter, target):
-        return
+    if attack.option == "shield_rush" and command.push:
+        raise Refusal("A shield rush pushes straight back. Leave out push.")
     push = pushing.read_push(fight, fighter, target, command.push, command.advance)
+    if attack.option == "shield_rush" and not _charge(play, fighter, target):
+        # Refusing the faces that now go unused would betray whoever stopped the run.
+        play.dice.give(())
+        return
     blow.commit(play, fighter, target)
     _resolve(play, fighter, attack, push, command.advance)
 
 
 def _resolve(play: MomentPlay, fighter: MomentFighter, attack: Attack, push: Hex | None, advance: bool) -> None:
     target, option, hit = attack.target, attack.option, attack.blow
-    if hit.weapon.load:
-        fighter.loading = {**fighter.loading, hit.weapon.name: hit.weapon.load}
-    if hit.weapon.uses:
-        fighter.use_up(f"item:{hit.weapon.name}")
     if option == "bushwhack":
         facts = checks.roll(play.fight, checks.needs_for(play.fight, fighter, "Skullduggery"), play.dice)
         play.tell("bushwhack", fighter, target, **facts)
         hit = replace(hit, bushwhacked=facts["passed"])
     dealt = blow.strike(play, fighter, target, hit)
-    if dealt is not None and target.life:
-        if option == "cripple" and "crippled" not in target.conditions:
-            blow.afflict(play, target, "crippled", 0)
-        if option == "shield_rush":
-            pushing.rush_back(play, fighter, target)
+    if dealt is not None and option == "cripple" and target.conditions.get("crippled") != 0:
+        blow.afflict(play, target, "crippled", 0)
+    if dealt is not None and option == "shield_rush" and target.life:
+        pushing.rush_back(play, fighter, target)
     if option == "reckless" and can_riposte(target):
         blow.strike(play, target, fighter, riposte_of(target))
     pushing.knock_back(play, fighter, target, dealt, push, advance)
@@ -198,12 +203,16 @@ def exploit_of(fight: MomentFight, first: Blow) -> Blow:
 def _again(
     play: MomentPlay, fighter: MomentFighter, target: MomentFighter, hit: Blow, push: Hex | None, advance: bool
 ) -> None:
-    melee = hit.kind == "melee"
-    in_reach = distance(fighter.at, target.at) == 1 if melee else able.reaches(play.fight, fighter, target, hit.weapon)
-    if target.life and in_reach:
+    if target.life and in_reach(play.fight, fighter, target, hit):
         pushing.knock_back(play, fighter, target, blow.strike(play, fighter, target, hit), push, advance)
     else:
         play.tell("lapsed", fighter, target, why="out of reach" if target.life else "down")
+
+
+def in_reach(fight: MomentFight, fighter: MomentFighter, target: MomentFighter, hit: Blow) -> bool:
+    if hit.kind == "melee":
+        return distance(fighter.at, target.at) == 1
+    return able.reaches(fight, fighter, target, hit.weapon)
 
 
 def approach(fight: MomentFight, fighter: MomentFighter, target: MomentFighter) -> list[Hex]:
@@ -226,6 +235,8 @@ def _charge(play: MomentPlay, fighter: MomentFighter, target: MomentFighter) -> 
     """False if a hidden opponent stopped the run short."""
     if not able.has_rush_shield(play.fight, fighter):
         raise Refusal("A shield rush takes a medium or heavy shield, from the advanced table. Use /move instead.")
+    if "prone" in fighter.conditions:
+        raise Refusal(f"{fighter.name} is prone, and the prone cannot rush. Rise with /move stance:rise.")
     if path := approach(play.fight, fighter, target):
         effects.reveal(play, fighter)
         movement.travel(play, fighter, path, "")

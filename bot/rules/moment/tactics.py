@@ -34,7 +34,7 @@ def _shoot(fight: MomentFight, fighter: MomentFighter, tactic: str) -> Iterator[
     nearest = fight.nearest(fighter)
     steps = distance(fighter.at, nearest.at) if nearest else 0
     # A shot would use up the strike that a brute can still bring to Melee.
-    if tactic == "brute" and steps - 1 <= values.beats_left(fight, fighter):
+    if tactic == "coward" or (tactic == "brute" and steps - 1 <= values.beats_left(fight, fighter)):
         return
     spell, reach = _best_spell(fight, fighter)
     for weapon in sorted(able.missiles(fighter), key=_weight, reverse=True):
@@ -75,6 +75,8 @@ def _cast(fight: MomentFight, fighter: MomentFighter, tactic: str) -> Iterator[A
     choices = []
     for source in able.castable(fight, fighter):
         spell = able.spell_of(source)
+        if tactic == "coward" and not spell.helps and not able.adjacent(fight, fighter):
+            continue
         for target in by_distance(fighter, able.spell_targets(fight, fighter, spell))[:3]:
             worth = damage(spell.dice).mean if spell.dice else 1
             if spell.effect == "healing":

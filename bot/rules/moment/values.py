@@ -9,7 +9,7 @@ from bot.rules.moment.state import MomentFight, MomentFighter
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Modifier
 from bot.rules.switches import Options, between
-from bot.rules.text import fold, signed
+from bot.rules.text import fold, listed, signed
 
 Worked = tuple[int, str]
 LEAST_TO_LEARN = 12
@@ -102,8 +102,8 @@ def value(fight: MomentFight, fighter: MomentFighter, stat: str) -> int:
 
 
 def _hirer(fight: MomentFight, companion: MomentFighter, name: str) -> MomentFighter | None:
-    """The one named, or else the character of whoever plays the companion."""
-    characters = [f for f in fight.fighters.values() if isinstance(f.sheet, Character) and f.side == companion.side]
+    """The one named, or else the character of whoever plays the companion. The hidden lead nobody."""
+    characters = [f for f in fight.seen() if isinstance(f.sheet, Character) and f.side == companion.side]
     if name:
         return next((f for f in characters if fold(f.name) == fold(name)), None)
     keeper = (companion.player, companion.reserved)
@@ -130,6 +130,11 @@ def total_beats(fight: MomentFight, fighter: MomentFighter) -> int:
 
 def beats_left(fight: MomentFight, fighter: MomentFighter) -> int:
     return 0 if fighter.stopped else max(0, total_beats(fight, fighter) - fighter.spent)
+
+
+def stance_cost(fight: MomentFight, fighter: MomentFighter, stance: str) -> int:
+    total = total_beats(fight, fighter)
+    return int(fight.options[f"cost_{stance}"]) or (total if stance == "rise" else (total + 1) // 2)
 
 
 def quanta_left(fight: MomentFight, fighter: MomentFighter) -> int:
@@ -171,6 +176,8 @@ def enter(fight: MomentFight, sheet: Character | Block) -> MomentFighter:
 
 def refresh(fight: MomentFight, fighter: MomentFighter) -> None:
     set_max_life(fighter, value(fight, fighter, "life_force"))
+    if fighter.loading:
+        fighter.loading = {w.name: fighter.loading[w.name] for w in fighter.sheet.arms if w.name in fighter.loading}
 
 
 def set_running(fight: MomentFight, fighter: MomentFighter, stat: str, text: str) -> None:
@@ -191,5 +198,7 @@ def set_running(fight: MomentFight, fighter: MomentFighter, stat: str, text: str
 
 def pick_gear(text: str, carried: list[str], what: str, fighter: MomentFighter) -> str:
     if not carried:
-        raise Refusal(f"{fighter.name} has no {what}. The sheet shows what it does have.")
+        raise Refusal(f"{fighter.name} has no {what}. Do something else, or use /done.")
+    if not text.strip():
+        raise Refusal(f"Say which: {listed(carried, 'or')}.")
     return names.pick(text, carried, f"{what} on the sheet of {fighter.name}")

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.rules.common import effects, placing
-from bot.rules.dice import drn
 from bot.rules.drn import values
+from bot.rules.drn.checks import Throw, throw
 from bot.rules.drn.gear import Spell, Weapon
 from bot.rules.drn.state import FATIGUE_LIMIT, DrnFight, DrnFighter, DrnPlay
 from bot.rules.drn.values import Parts
@@ -28,7 +28,7 @@ class Blow:
 def power(fighter: DrnFighter, weapon: Weapon) -> Parts:
     if weapon.loads:
         strength, dexterity = values.value(fighter, "strength"), values.value(fighter, "dexterity")
-        found = [((strength + dexterity) // 3, f"(Strength {strength} + Dexterity {dexterity}) ÷ 3 →")]
+        found = [((strength + dexterity) // 3, f"⅓ of (Strength {strength} + Dexterity {dexterity}):")]
     else:
         found = values.parts(fighter, "strength")
     return [*found, (weapon.damage, weapon.name), *values.modifiers(fighter, "damage")]
@@ -96,9 +96,8 @@ def tell_collapse(play: DrnPlay, fighter: DrnFighter) -> None:
         play.deed(fighter, "passed out")
 
 
-def _throw(play: DrnPlay, parts: Parts) -> dict[str, Any]:
-    rolled, faces = drn(play.dice, int(play.fight.options["drn_dice"]))
-    return {"parts": parts, "faces": faces, "total": values.total(parts) + rolled}
+def _throw(play: DrnPlay, parts: Parts) -> Throw:
+    return throw(play.fight, parts, play.dice)
 
 
 def resolve(play: DrnPlay, fighter: DrnFighter, target: DrnFighter, blow: Blow) -> None:
@@ -108,17 +107,17 @@ def resolve(play: DrnPlay, fighter: DrnFighter, target: DrnFighter, blow: Blow) 
     steps, was_out, felled = distance(fighter.at, target.at), values.is_out(fight, target), False
     if blow.kind != "melee":
         facts |= {"aim": _throw(play, values.parts(fighter, "precision")), "steps": steps}
-    if blow.kind == "melee" or facts["aim"]["total"] >= steps:
+    if blow.kind == "melee" or facts["aim"].total >= steps:
         facts["attack"] = _throw(play, blow.attack)
         facts["defense"] = _throw(play, values.defense_parts(fight, target))
-        facts["hit"] = facts["attack"]["total"] > facts["defense"]["total"]
+        facts["hit"] = facts["attack"].total > facts["defense"].total
         target.fatigue += values.value(target, "encumbrance")
         target.defense_lost = min(target.defense_lost + 1, values.value(target, "defense"))
         facts["after"] = {"defense": values.defense(fight, target), "fatigue": target.fatigue}
     if facts["hit"]:
         facts["force"] = _throw(play, blow.damage)
         facts["protection"] = _throw(play, values.protection_parts(target))
-        facts["damage"] = max(0, facts["force"]["total"] - facts["protection"]["total"])
+        facts["damage"] = max(0, facts["force"].total - facts["protection"].total)
         felled = effects.hurt(target, facts["damage"], fighter)
         facts["health"] = effects.health(target)
     play.tell("attack", fighter, target, felled=felled, **facts)

@@ -9,17 +9,32 @@ from bot.rules.commands import Manage, Move, Parley
 from bot.rules.common import effects, moving
 from bot.rules.drn import actions, checks, hands, magic, values
 from bot.rules.drn.state import MINOR_ACTIONS, DrnFight, DrnFighter, DrnPlay
-from bot.rules.grid.hexes import distance
+from bot.rules.grid import paths
+from bot.rules.grid.hexes import Hex, distance
 from bot.rules.refusal import Refusal
 from bot.rules.text import fold, listed, tidy
 
-MAX_NOTE = 500
 _TASKS = {"door": "works a door", "search": "searches", "other": "does something small"}
 
 
 def legs(fight: DrnFight, fighter: DrnFighter, pace: str = "") -> Legs:
     budget = fighter.minors if actions.under_way(fight, fighter) else MINOR_ACTIONS
     return Legs(budget if fighter.life and "held" not in fighter.conditions else 0, actions.MINOR, 1, 2, 3)
+
+
+def _detour(fight: DrnFight, fighter: DrnFighter, own: Legs, goal: moving.Goal) -> list[Hex]:
+    """The way round, when the straight way to someone crosses more bodies than one turn can get past."""
+    if goal.way != "close" or goal.whom is None or goal.whom is fighter:
+        return []
+    ground = moving.ground_for(fight, fighter, own)
+    unbroken = 0
+    for at in paths.cheapest(ground, fighter.at, goal.whom.at, 1) or ():
+        unbroken += ground.cost(at)
+        if unbroken > MINOR_ACTIONS:
+            around = paths.cheapest(replace(ground, blocked=ground.crowded), fighter.at, goal.whom.at, 1)
+            return paths.as_far_as(ground, around or [], own.budget)
+        unbroken *= at in ground.crowded
+    return []
 
 
 def move(play: DrnPlay, fighter: DrnFighter, command: Move) -> None:
@@ -32,8 +47,8 @@ def move(play: DrnPlay, fighter: DrnFighter, command: Move) -> None:
     if "held" in fighter.conditions:
         raise Refusal(f"{fighter.name} is held, and cannot move. Act from here, or use /done.")
     actions.need_minors(fighter, 1, "A step")
-    own = legs(fight, fighter)
-    path = moving.route(fight, fighter, own, moving.goal_of(play, fighter, command.to))
+    own, goal = legs(fight, fighter), moving.goal_of(play, fighter, command.to)
+    path = _detour(fight, fighter, own, goal) or moving.route(fight, fighter, own, goal)
     if not path:
         raise Refusal(f"{fighter.name} is there already. Attack, move elsewhere, or use /done.")
     fighter.minors -= moving.walk(play, fighter, own, path).cost
@@ -64,14 +79,11 @@ def _potion(play: DrnPlay, fighter: DrnFighter, command: Manage) -> None:
 
 
 def _task(play: DrnPlay, fighter: DrnFighter, command: Manage) -> None:
-    note = tidy(command.note)
-    if len(note) > MAX_NOTE:
-        raise Refusal(f"A note has at most {MAX_NOTE} characters, and this has {len(note)}. Shorten it.")
     spent = actions.spend_minors(fighter, 1, "That")
-    play.tell("task", fighter, deed=_TASKS[command.action], note=note, **spent)
+    play.tell("task", fighter, deed=_TASKS[command.action], note=tidy(command.note), **spent)
     if command.check:
-        facts = checks.roll(play.fight, fighter, command.check, command.modifier, play.dice)
-        play.tell("check", fighter, **facts)
+        throw = checks.roll(play.fight, fighter, command.check, command.modifier, play.dice)
+        play.tell("check", fighter, throw=throw)
 
 
 ACTIONS: dict[str, Callable[[DrnPlay, DrnFighter, Manage], None]] = {

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.rules.api import Offer
-from bot.rules.commands import Cast, Manage, Strike
+from bot.rules.commands import Cast, Done, Manage, Strike
 from bot.rules.common.moving import move_offers
 from bot.rules.common.tactics import by_distance
 from bot.rules.drn import actions, attack, hands, magic, minor, strike, values
@@ -75,6 +75,9 @@ def offers(fight: DrnFight, fighter: DrnFighter, library: Library) -> Iterator[O
     if minor.legs(fight, fighter).budget:
         yield from move_offers(fight, fighter)
     yield from _chores(fight, fighter)
+    # An unused Main action keeps the turn open, even with nothing to spend it on.
+    if not (fighter.minors or fighter.hidden):
+        yield Offer("other", "End the turn", Done(actor=fighter.name))
 
 
 def words(fight: DrnFight, fighter: DrnFighter | None, kind: str, library: Library) -> Sequence[str]:

@@ -83,7 +83,8 @@ def _move(fight: DrnFight, fighter: DrnFighter, tactic: str, foes: list[DrnFight
             yield Move(actor=fighter.name, to="away")
     elif tiles > 1:
         sure = max(2, min(tiles, values.value(fighter, "precision") + SURE_AIM))
-        too_close = TOO_CLOSE if tactic == "archer" else 0
+        exposed = tactic == "archer" and attack.reaches(fight, fighter, foes[0], TOO_CLOSE)
+        too_close = TOO_CLOSE if exposed else 0
         yield from into_range(fight, fighter, foes[0], sure, too_close, minor.legs(fight, fighter))
     elif steps > 1:
         yield from (Move(actor=fighter.name, to=foe.name) for foe in foes[:3])

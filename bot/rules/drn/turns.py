@@ -33,6 +33,7 @@ def awaited(fight: DrnFight) -> list[DrnFighter]:
 
 
 def begin(play: DrnPlay) -> None:
+    play.tell("round", number=1)
     _call_next(play)
 
 
@@ -98,9 +99,9 @@ def _next_round(play: DrnPlay) -> None:
                 actions.start_turn(fight, fighter)  # the hidden rest, whether or not they acted
             done(play, fighter)
     play.results(f"Round {fight.round}")
+    play.tell("round", number=fight.round + 1)
     play.next_round()
     fight.reached = ()
-    play.tell("round", number=fight.round)
 
 
 def skip(play: DrnPlay, command: Next) -> None:

@@ -1,5 +1,8 @@
 """DRN's events in words. Every die stands out, and every sum is shown."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from bot.rules.api import Wording
 from bot.rules.dice import chain
 from bot.rules.drn.actions import minors
@@ -13,10 +16,10 @@ _ICONS = {"melee": "⚔️", "bow": "🏹", "crossbow": "🏹", "thrown": "🎯"
 _MOST_SPARKS = 3
 
 
-def _sum(throw: Facts) -> str:
-    faces = throw["faces"]
+def _sum(throw: Sequence[Any]) -> str:
+    parts, faces, total = throw
     spark = "💥" * min(_MOST_SPARKS, faces.count(6)) or "🎲"
-    return f"{added_up(throw['parts'])} + {spark}`{chain(faces)}` = **{throw['total']}**"
+    return f"{added_up(parts)} + {spark}`{chain(faces)}` = **{total}**"
 
 
 def _headline(f: Facts) -> str:
@@ -31,10 +34,10 @@ def _headline(f: Facts) -> str:
 def _attack(f: Facts) -> str:
     lines = []
     if aim := f.get("aim"):
-        reach = f"accurate to {aim['total'] * FEET} feet, {'and needs' if 'attack' in f else 'short of'}"
+        reach = f"accurate to {aim[-1] * FEET} feet, {'and needs' if 'attack' in f else 'short of'}"
         lines.append(f"{_sum(aim)}: {reach} {f['steps'] * FEET}")
     if attack := f.get("attack"):
-        lead = attack["total"] - f["defense"]["total"]
+        lead = attack[-1] - f["defense"][-1]
         lines.append(
             f"{_sum(attack)} {'beats' if lead > 0 else 'loses to' if lead else 'only ties'} {_sum(f['defense'])}"
         )
@@ -95,7 +98,7 @@ WORDING: dict[str, Wording] = {
     "passed_out": "💫 {who} passes out at fatigue {fatigue}: no actions, and Defense 0.",
     "cast": _cast,
     "enchanted": _enchanted,
-    "check": lambda f: f"{f['who']} makes a check: {_sum(f)}",
+    "check": lambda f: f"{f['who']} makes a check: {_sum(f['throw'])}",
     "drew": _drew,
     "stowed": lambda f: f"{f['who']} puts away the {f['weapon']} {_spent(f)}.",
     "reloaded": lambda f: f"{f['who']} reloads the {f['weapon']} {_spent(f)}.",

@@ -69,7 +69,7 @@ def _one_of(fighter: DrnFighter, text: str, among: Sequence[Weapon], none: str, 
     if not choices:
         raise Refusal(f"{fighter.name} has {none}. The sheet shows what is carried and what is in hand.")
     if text:
-        raise Refusal(f"That weapon is {wrong}. Choose {listed(choices, 'or')}.")
+        raise Refusal(f"That one is {wrong}. Choose the {listed(choices, 'or the')}.")
     if len(choices) > 1:
         raise Refusal(f"Say which with the option item: {listed(choices, 'or')}.")
     return among[0]
@@ -79,7 +79,7 @@ def draw(play: DrnPlay, fighter: DrnFighter, command: Manage) -> None:
     """`draw` takes a second weapon where a hand is free; `swap` empties both hands first."""
     swapping = command.action == "swap"
     among = [w for w in stowed(fighter) if not (swapping and fighter.hands == (w.name,))]
-    weapon = _one_of(fighter, command.item, among, "no other weapon to draw", "not one that is put away")
+    weapon = _one_of(fighter, command.item, among, "no other weapon to draw", "at hand already")
     away = fighter.hands if swapping else in_the_way(fighter, weapon)
     doing = f"Putting away the {listed(away)} and drawing" if away else "Drawing"
     spent = actions.spend_minors(fighter, 1 + len(away), f"{doing} the {weapon.name}")

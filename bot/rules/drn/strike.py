@@ -67,7 +67,9 @@ def _not_ready(fighter: DrnFighter, named: Weapon | None, steps: int) -> Refusal
         return Refusal(f"Only the off-hand swing is left, with the {fighter.hands[1]}. Leave out weapon, or use /done.")
     if not fighter.hands and named is None:
         weapon = next((w for w in fighter.sheet.weapons if (w.range or 1) >= steps), fighter.sheet.weapons[0])
-        return Refusal(f"{fighter.name} has no weapon in hand. {hands.how_to_draw(fighter, weapon)}, or name fists.")
+        return Refusal(
+            f"{fighter.name} has no weapon in hand. {hands.how_to_draw(fighter, weapon)}, or strike with weapon:fists."
+        )
     if named and named is not FISTS and named.name not in fighter.hands:
         return Refusal(f"The {named.name} is not in hand. {hands.how_to_draw(fighter, named)}.")
     return Refusal(f"The off hand follows the primary swing. Strike with the {fighter.hands[0]} first, with no option.")

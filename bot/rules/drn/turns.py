@@ -116,4 +116,4 @@ def skip(play: DrnPlay, command: Next) -> None:
 
 def stage(fight: DrnFight) -> Stage:
     up = actions.acting(fight)
-    return Stage("turn", up.side, f"{up.name}'s turn") if up else Stage("turn", None, "Between turns")
+    return Stage("turn", up.side, f"{up.name}'s turn") if up else Stage("turn", None, "nobody's turn")

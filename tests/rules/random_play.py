@@ -18,10 +18,11 @@ from bot.rules.wording import word
 from tests.rules.rig import ANA, BO, DN
 
 STRANGER = Seat(9, "stranger")
-# "Hexer" is a monster, and "d6" and "2d6" are dice.
 NAMES_A_HEX = re.compile(r"\b[Hh]ex(es)?\b|\b[A-Z]{1,2}\d{1,2}\b")
-JUNK = ("", " ", "x", "me", "nearest", "away", "foes", "all", "hidden", "n", "n n se", "**", "{0}", "<@1>",
-        "\u200b", "0", "-1", "999999999999", "2d6", "1/0", "behind", "next to", "é" * 200, "a,b", "[", "none")  # fmt: skip
+JUNK = (
+    "", " ", "x", "me", "nearest", "away", "foes", "all", "hidden", "n", "n n se", "**", "{0}", "<@1>", "\u200b",
+    "0", "-1", "999999999999", "2d6", "1/0", "behind", "next to", "é" * 200, "a,b", "[", "none",
+)  # fmt: skip
 NUMBERS = (0, 0, 0, 1, 2, -1, -7, 30, 10**6, -(10**6))
 
 

@@ -1,0 +1,39 @@
+import pytest
+
+from bot.rules import commands as c
+from bot.rules import view
+from bot.rules.grid.hexes import distance
+from tests.rules.moment.game import Game, aria, ogre, refused
+
+
+def blind(*fighters, **setup):
+    game = Game(*fighters, begin=False)
+    game.do(c.SetOptions(values={"map": False, **setup}))
+    game.do(c.Begin())
+    return game
+
+
+@pytest.mark.parametrize(
+    ("apart", "steps", "place"), [("engaged", 1, "engaged with Ogre"), ("near", 4, "near"), (15, 15, "far")]
+)
+def test_the_dn_says_how_far_apart_the_sides_start(apart, steps, place):
+    game = blind(aria(), ogre(), apart=apart)
+    assert (distance(game["Aria"].at, game["Ogre"].at), view.view(game.fight).lines[0].place) == (steps, place)
+
+
+def test_fighters_move_by_name_and_in_feet():
+    game = blind(aria(), ogre("C9"))
+    game.to("movement")
+    for to in ("C5", "S S"):
+        with refused("The map is off"):
+            game.move(to)
+    assert "moves 20 feet, and stops next to Ogre" in game.move("Ogre")
+
+
+def test_turning_the_map_off_leaves_no_hex_in_results_or_plans():
+    game = Game(aria(), ogre("C9"), phase="movement")
+    game.move("C6")
+    game.plan(move="C2")
+    game.do(c.SetOptions(values={"map": False}))
+    assert game["Aria"].plan is None
+    assert game.do(c.Next()).endswith("**Aria** moved")

@@ -1,0 +1,113 @@
+import pytest
+
+from tests.rules.moment.game import Game, aria, bran, ogre, rat, refused, wren
+
+
+def casting(*others, **changes):
+    return Game(wren(**changes), *(others or [ogre("C8")]), phase="magic")
+
+
+def test_a_spell_checks_magic_strike_and_dar_applies():
+    game = casting(might=18, agility=18)
+    game.cast("Fire Lance", "Ogre", "16 1 2 3")
+    assert (game.needs, game.life("Ogre"), game.of("Wren")["quanta"]) == ([16], 30 - (6 + 2 - 2), 33 - 6)
+
+
+def test_a_spell_may_ignore_dar():
+    game = casting()
+    game.cast("Soul Lash", "Ogre", "1 1 1 1")
+    assert (game.life("Ogre"), game.of("Wren")["quanta"]) == (27, 33 - 9)
+
+
+def test_quanta_are_spent_on_a_miss():
+    game = casting()
+    game.cast("Spark", rolled="17")
+    assert (game.life("Ogre"), game.of("Wren")["quanta"]) == (30, 30)
+
+
+def test_casting_needs_the_quanta():
+    game = casting(quanta=5)
+    with refused("costs 6 quanta, and Wren has 5"):
+        game.cast("Fire Lance", "Ogre")
+
+
+def test_casting_needs_magic_twelve():
+    game = casting(bran("C3", magic=11, spells=["Spark"]), ogre("C8"))
+    assert game.waiting == ["Wren"]
+    with refused("needs Magic 12"):
+        game.cast("Spark", "Ogre", who="Bran")
+
+
+def test_a_scroll_spends_a_charge_and_needs_no_magic():
+    game = casting(bran("C3", wands=["scroll of roots"]), ogre("C8"))
+    game.cast("scroll", "Ogre", "9", who="Bran")
+    assert (game.needs, game.has("Ogre", "held"), game.of("Bran")["quanta"]) == ([9], True, 18)
+    game.next_moment()
+    game.to("magic")
+    with refused("no charge left"):
+        game.cast("scroll", "Ogre", who="Bran")
+
+
+def test_a_monsters_spells_are_innate():
+    game = Game(aria(), ogre("C8", spells=["Spark"]), phase="magic foe")
+    game.cast("Spark", "Aria", "12 6 6", who="Ogre")
+    assert game.life("Aria") == 30 - 7
+
+
+@pytest.mark.parametrize(("rolled", "life"), [("16 2", 5), ("17", 0)])
+def test_healing_is_checked_too_and_revives(rolled, life):
+    game = casting(bran("C3", wounds=18), ogre("C8"))
+    game.cast("Mend", "Bran", rolled)
+    assert game.life("Bran") == life
+
+
+def test_healing_the_unhurt_is_refused():
+    with refused("no wound"):
+        casting().cast("Mend", "Wren")
+
+
+def test_a_duration_is_the_rest_of_this_moment_and_that_many_more():
+    game = casting(ogre("C8"), rat("C9", spells=["Spark"]))
+    game.cast("Grasping Roots", "Ogre", "1")
+    game.next_moment()
+    assert (game.fight.round, game.has("Ogre", "held")) == (2, True)
+    game.next_moment()
+    assert not game.has("Ogre", "held")
+
+
+def test_a_modifier_spell_does_not_stack_and_runs_out():
+    game = casting()
+    game.cast("Stone Skin", rolled="1")
+    game.to("magic")
+    game.cast("Stone Skin", rolled="1")
+    dars = {}
+    while game.fight.round < 7:
+        dars[game.fight.round] = game.value("dar")
+        game.next_moment()
+    assert dars == {3: 3, 4: 3, 5: 3, 6: 0}
+
+
+def test_range_and_walls():
+    with refused("7 hexes away, and Soul Lash reaches 6"):
+        casting(ogre("C11")).cast("Soul Lash", "Ogre")
+    with refused("A wall blocks"):
+        Game(wren(), ogre("C8"), map={"walls": ["C6"]}, phase="magic").cast("Spark", "Ogre")
+
+
+def test_a_spell_is_the_moments_one_strike():
+    game = Game(wren(), ogre(), phase="melee")
+    game.strike("20")
+    with refused("one strike a Moment"):
+        game.cast("Spark", "Ogre")
+
+
+def test_a_choice_of_targets_is_never_guessed():
+    with refused("Ogre or Rat"):
+        casting(ogre("C8"), rat("C9")).cast("Spark")
+
+
+def test_a_spell_of_the_dns_own():
+    hex_ = {"name": "Rust", "level": 2, "range": 5, "effect": "modifier", "stat": "DAR", "amount": -5}
+    game = casting(spells=[hex_])
+    game.cast("Rust", rolled="1")
+    assert game.value("dar", "Ogre") == 0

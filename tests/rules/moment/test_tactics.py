@@ -1,0 +1,57 @@
+import pytest
+
+from bot.rules.commands import Auto, Done, Next, SetOptions
+from tests.rules.moment.game import Game, aria, ogre, rat
+
+
+def one_moment(foe, tactic, **setup):
+    game = Game(aria(), foe, **setup)
+    assert game.do(Auto(tactic=tactic)) == ""
+    game.act(Done, until="moment")
+    return game, [facts["way"] for facts in game.facts("strike")]
+
+
+@pytest.mark.parametrize(
+    ("tactic", "start", "end", "ways"),
+    [("brute", "C9", "C5", ["melee"]), ("brute", "C18", "C6", ["missile"]), ("guard", "C9", "C9", ["missile"]),
+     ("guard", "C5", "C5", ["melee"]), ("archer", "C12", "C12", ["missile"]), ("archer", "C20", "C18", [])],
+)  # fmt: skip
+def test_where_a_tactic_goes_and_how_it_strikes(tactic, start, end, ways):
+    game, struck = one_moment(ogre(start, missile="sling"), tactic)
+    assert (game.at("Ogre"), struck) == (end, ways)
+
+
+@pytest.mark.parametrize(("rows", "end", "ways"), [(20, "C17", []), (5, "C5", ["melee"])])
+def test_a_coward_keeps_away_and_fights_only_when_cornered(rows, end, ways):
+    corridor = {"size": f"5x{rows}", "walls": [f"B1-B{rows}", f"D1-D{rows}"]}
+    game, struck = one_moment(ogre(missile="sling"), "coward", map=corridor)
+    assert (game.at("Ogre"), struck) == (end, ways)
+
+
+def test_an_archer_closes_in_with_the_map_off():
+    game = Game(aria(), ogre("C20", missile="sling"))
+    game.do(SetOptions(values={"map": False}))
+    game.do(Auto(tactic="archer"))
+    game.act(Done, until="moment")
+    assert game.at("Ogre") == "C18"
+
+
+def test_each_gets_the_tactic_that_suits_it():
+    game = Game(aria(), {"monster": "goblin archer"}, {"monster": "orc"})
+    game.do(Auto())
+    assert (game["Goblin Archer"].tactic, game["Orc"].tactic) == ("archer", "brute")
+
+
+def test_a_tactic_for_one_phase_ends_with_it_for_the_whole_side():
+    game = Game(aria(), ogre("C19"), rat("K4", missile="sling"), phase="missile foe")
+    game.do(Auto(tactic="guard", once=True))
+    assert len(game.facts("strike")) == 1
+    game.do(Next())
+    assert (game.now, game.waiting) == (("movement", "foe"), ["Ogre", "Rat"])
+
+
+def test_the_dn_takes_them_back():
+    game, _ = one_moment(ogre("C20"), "brute")
+    game.do(Auto(tactic="off"))
+    game.to("movement", "foe")
+    assert game.waiting == ["Ogre"]

@@ -1,0 +1,77 @@
+from bot.rules.commands import Defend
+from tests.rules.moment.game import Game, aria, ogre, refused
+
+
+def test_arias_sheet():
+    game = Game(aria())
+    expected = {"life_force": 30, "quanta": 21, "detect_danger": 12, "missile_strike": 13, "melee_strike": 14}
+    expected |= {"magic_strike": 10, "melee_damage": 3, "missile_damage": 2, "dar": 5, "beats": 10}
+    assert {stat: game.value(stat) for stat in expected} == expected
+
+
+def test_what_aria_may_learn():
+    game = Game(aria(learned=["Skullduggery", "Healer"]))
+    card = dict(game.system.sheets.card(game.fight, game["Aria"]).sections)
+    assert [line.split(":")[0] for line in card["Learned"]] == ["Skullduggery 13", "Healer 12"]
+    with refused("Healer needs a value of 12.*= 11"):
+        Game(aria(learned=["Healer"], intellect=9))
+
+
+def test_aria_read_literally():
+    assert Game(aria(), derived="literal").value("melee_strike") == 22
+
+
+def test_aria_in_the_advanced_table():
+    game = Game(aria(), armor_table="advanced")
+    assert (game.value("dar"), game.value("beats")) == (10, 8)
+
+
+def test_a_long_sword_hits():
+    game = Game(aria(), ogre(), phase="melee")
+    assert "needs 14, rolled 14: 7 + 3 + 3 − DAR 2 = 11 damage" in game.strike("14 3 4")
+    assert game.life("Ogre") == 19
+
+
+def test_a_miss_leaves_no_management_action():
+    game = Game(aria(), ogre(), phase="melee")
+    assert "misses" in game.strike("15")
+    with refused("no Management action"):
+        game.manage("search")
+
+
+def test_a_short_bow_at_seven_hexes():
+    game = Game(aria(), ogre("C11"), phase="missile", range_bonus=True)
+    assert "needs 15, rolled 15: 1 + 2 + 2 − DAR 2 = 3" in game.strike("15 1")
+
+
+def test_a_short_bow_at_eight_hexes():
+    game = Game(aria(), ogre("C12"), phase="missile", range_bonus=True)
+    game.strike("14")
+    assert (game.needs, game.life("Ogre")) == ([13], 30)
+
+
+def test_reckless():
+    game = Game(aria(), ogre(), phase="melee", reckless=True)
+    told = game.strike("10 2 2 1 1 15 1 1 1 1", option="reckless")
+    assert "4 + 3 + 3 + 2 − DAR 2 = 10" in told and "4 − DAR 5, so 0" in told
+    assert (game.needs, game.life("Ogre"), game.life("Aria")) == ([10, 15], 20, 30)
+
+
+def test_exploit():
+    game = Game(aria(), ogre(), phase="melee", exploit=True)
+    game.strike("5 1 1 16 2 2", option="exploit")
+    assert [(f["needs"], f["damage"]) for f in game.facts("strike")] == [(14, 6), (16, 8)]
+    assert game.life("Ogre") == 16
+
+
+def test_aria_defends():
+    game = Game(aria(), ogre(), phase="melee", defend=True)
+    game.act(Defend)
+    assert "misses" in game.ogre_strikes("10")
+    assert game.needs == [9]
+
+
+def test_knock_back():
+    game = Game(aria(), ogre(), phase="melee", knock_back=True)
+    game.strike("2 6 6 11")
+    assert (game.life("Ogre"), game.at("Ogre"), game.has("Ogre", "shaken")) == (14, "C6", True)

@@ -1,0 +1,65 @@
+import pytest
+
+from bot.rules.forms import Library, read_form, read_list, read_whole, write_form
+from bot.rules.moment import MOMENT
+from bot.rules.moment.gear import Armor, Spell, Weapon
+from bot.rules.systems import SYSTEMS
+from tests.rules.moment.game import refused
+
+STARTER = MOMENT.sheets.starter
+
+
+@pytest.mark.parametrize("rules", SYSTEMS)
+@pytest.mark.parametrize("by_name", [True, False])
+def test_every_entry_of_the_library_reads_back_as_it_was_written(rules, by_name):
+    sheets = SYSTEMS[rules].sheets
+    library = sheets.starter if by_name else Library()
+    for shelf, entries in sheets.starter.shelves.items():
+        for entry in entries.values():
+            table = write_form(entry, library)
+            form = sheets.shelves.get(shelf)
+            assert (read_form(form, table, library) if form else sheets.read(table, library)) == entry
+
+
+def test_a_spreadsheets_row():
+    row = {"Name": " Aria ", "MIGHT": "15.0", "Intelligence": "'11", "Armour": "Mail", "shield": "", "level": None}
+    sheet = MOMENT.sheets.read(row | {"weapons": "Long Sword; short-bow", "potions": "healing potion x2"}, STARTER)
+    assert (sheet.name, sheet.might, sheet.intellect, sheet.armor.name, sheet.shield) == ("Aria", 15, 11, "mail", None)
+    assert [item.name for item in sheet.weapons + sheet.potions] == ["long sword", "short bow", *["healing potion"] * 2]
+
+
+@pytest.mark.parametrize("value", ["1.000", "14.5", True, "", "1e3"])
+def test_what_is_not_a_whole_number(value):
+    with refused("not a whole number"):
+        read_whole(value)
+
+
+def test_a_cell_may_hold_json():
+    assert read_list('[{"name": "a"}, "b"]') == [{"name": "a"}, "b"]
+    with refused("starts like JSON"):
+        read_list("[a")
+
+
+def test_homebrew_armour_gives_one_row_for_both_tables():
+    armor = read_form(Armor, {"name": "bark", "ac": 6}, STARTER)
+    assert (armor.basic.dar, armor.advanced.dar, armor.basic.beats) == (4, 4, 14)
+
+
+@pytest.mark.parametrize(
+    ("form", "table", "why"),
+    [(Weapon, {"damage": "1d6", "dice": "2d6"}, "given twice"), (Weapon, {"damage": "1d6", "range": 1}, "2 or more"),
+     (Weapon, {"damage": "1d6", "range": 100}, "range: “100” will not do"), (Spell, {}, "dice is missing"),
+     (Spell, {"effect": "heal", "dice": "1"}, "Did you mean healing")],
+)  # fmt: skip
+def test_entries_that_will_not_do(form, table, why):
+    with refused(why):
+        read_form(form, {"name": "thing", **table}, STARTER)
+
+
+def test_equipping_and_taking_off():
+    table = {"name": "Bran", "might": 12}
+    for item, off in (("mail", False), ("healing potion", False), ("healing potion", False), ("sling", False),
+                      ("sling", False), ("leather", False), ("healing", True)):  # fmt: skip
+        table = MOMENT.sheets.equip(table, item, off, STARTER)
+    sheet = MOMENT.sheets.read(table, STARTER)
+    assert (sheet.armor.name, len(sheet.potions), len(sheet.weapons)) == ("leather", 1, 1)

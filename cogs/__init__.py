@@ -1,1 +1,19 @@
-"""Slash commands: options in, service call, reply out."""
+"""Slash commands and taps: options in, service call, reply out."""
+
+from discord.ext.commands import Cog
+
+from cogs import campaign, character, dice, dn, encounter, fighting, help, library, looking, seating
+
+COGS: tuple[type[Cog], ...] = (
+    dice.DiceCommands,
+    character.CharacterCommands,
+    seating.Seating,
+    fighting.Fighting,
+    looking.Looking,
+    encounter.EncounterCommands,
+    dn.DnCommands,
+    library.LibraryCommands,
+    campaign.CampaignCommands,
+    campaign.Privacy,
+    help.Help,
+)

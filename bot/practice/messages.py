@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-REFUSED = 0xD83C3E
+from bot.chat.style import REFUSED_MARK
 
 
 def parts(components: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
@@ -78,7 +78,7 @@ class Message:
 
     @property
     def refusal(self) -> bool:
-        return self.ephemeral and bool(self.embeds) and self.embeds[0].get("color") == REFUSED
+        return self.ephemeral and self.text.startswith(REFUSED_MARK)
 
     @property
     def labels(self) -> list[str]:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import discord
 
+from bot.chat.rights import INVITE_PERMISSIONS
 from bot.practice.messages import Message, controls_of, lines_of
 from bot.practice.sim import BOT_ID, Discord, Stored
 
-INVITE_PERMISSIONS = 2252109051448320
 MANAGERS = ("dn", "admin")
 _MEMBER = discord.Permissions(INVITE_PERMISSIONS) | discord.Permissions(use_application_commands=True, connect=True)
 _MENTION = re.compile(r"(?<!\\)<(@[!&]?|#)(\d{1,20})>")

@@ -234,7 +234,7 @@ async def test_double_stale_and_simultaneous_clicks(table):
     early = table.control("ana", "Hit hard")
     assert [outcome.ok for outcome in await table.double_click("ana", "Hit")] == [True, False]
     first, second, third = await table.together(("ana", "click Hit"), ("bo", "click Hit hard"), ("dn", "/dn heal"))
-    assert (first.ok, first.private, second.private, third.ok) == (True, "", "That moment has passed.", True)
+    assert (first.ok, first.private, second.private, third.ok) == (True, "", "⛔ That moment has passed.", True)
     assert not (await table.stale_click("ana", early)).ok
     assert await table.state() == {"life": 7}
 

@@ -60,7 +60,7 @@ async def test_a_click_goes_to_the_newest_message(table):
 async def test_only_dn_and_admin_manage_the_server(table):
     outcomes = [await table.type(member, "/dn heal") for member in ("DN", "admin", "ana")]
     assert [outcome.ok for outcome in outcomes] == [True, True, False]
-    assert (outcomes[2].public, outcomes[2].private) == ("", "Only the DN heals.")
+    assert (outcomes[2].public, outcomes[2].private) == ("", "⛔ Only the DN heals.")
 
 
 async def test_the_bot_has_the_invites_permissions_and_its_name(table):

@@ -14,7 +14,7 @@ from discord import app_commands
 from discord.ext import commands, tasks
 from PIL import Image
 
-RED = 0xD83C3E
+from bot.chat.style import REFUSED_MARK
 
 
 def picture():
@@ -24,7 +24,7 @@ def picture():
 
 
 def refusal(text):
-    return {"embed": discord.Embed(description=text, colour=RED), "ephemeral": True}
+    return {"embed": discord.Embed(description=REFUSED_MARK + text), "ephemeral": True}
 
 
 class Hit(discord.ui.DynamicItem[discord.ui.Button], template=r"hit:(?P<life>\d+):(?P<force>\d)"):

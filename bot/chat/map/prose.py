@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from math import ceil
 
 from bot.rules.grid import hexes as grid
 from bot.rules.grid.field import Field
@@ -182,7 +183,9 @@ def _direction(a: Hex, b: Hex) -> str:
 def _health(health: float | None) -> list[str]:
     if health is None:
         return []
-    return ["unhurt" if health >= 1 else f"about {min(max(round(health * 20), 1), 19) * 5}% health"]
+    # A foe's bar is only this fine, so a percentage would claim too much.
+    quarters = ("a quarter health or less", "half health or less", "over half health", "over three quarters health")
+    return ["unhurt" if health >= 1 else quarters[max(0, ceil(health * 4) - 1)]]
 
 
 def _terrain(field: Field, level: int) -> str:

@@ -36,7 +36,7 @@ def test_the_nearest_opponent_is_given_with_distance_and_direction(at, gap, way)
 
 def test_a_fighters_state_is_told():
     ogre = foe("Ogre", "C3", 4, 0.5, hidden=True, awaited=True, conditions=("on fire",))
-    assert "Foes: Ogre at C3 (hidden, to act, on fire, facing southwest, about 50% health)." in tell(ogre)
+    assert "Foes: Ogre at C3 (hidden, to act, on fire, facing southwest, half health or less)." in tell(ogre)
 
 
 def test_terrain_is_summed_up_in_lines():

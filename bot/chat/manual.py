@@ -1,0 +1,63 @@
+"""`/rules`: the manual's own rules pages, a section at a time."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from bot.rules import names
+from bot.rules.api import AnySystem
+from bot.rules.refusal import Refusal
+from bot.rules.switches import Options, shown
+from bot.rules.text import fold
+
+_ROOT = Path(__file__).parents[2]
+# In a checkout, and in an installed wheel.
+_FOLDERS = (_ROOT / "docs" / "rules", _ROOT / "hexmarshal_rules")
+
+
+@cache
+def topics(rules: str) -> dict[str, str]:
+    page = next(path for folder in _FOLDERS if (path := folder / f"{rules}.md").is_file())
+    parts = re.split(r"^## +(.+)$", page.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    return {heading.strip(): text.strip() for heading, text in zip(parts[1::2], parts[2::2], strict=True)}
+
+
+def find_topic(system: AnySystem, text: str) -> str:
+    """By its heading, or else the section that says most about it."""
+    sections = topics(system.key)
+    if found := names.match(text, sections) or next(iter(names.starting(text, sections)), None):
+        return found
+    counts = {heading: fold(body).count(fold(text)) for heading, body in sections.items()}
+    best = max(counts, key=lambda heading: (bool(counts[heading]) and heading != "Switches", counts[heading]))
+    if not fold(text) or not counts[best]:
+        raise Refusal(str(names.unknown(text, sections, "topic")))
+    return best
+
+
+def _unwrapped(text: str) -> str:
+    text = re.sub(r"\[([^\]]+)\]\([^)]+\)", r"\1", text)
+    return re.sub(r"(?<=[^\n|])\n *(?=[^\n|#*\d -]|\*\*(?!Ruling))", " ", text)
+
+
+def section(system: AnySystem, topic: str, options: Options) -> list[str]:
+    """Discord draws no tables, so each row becomes a line."""
+    text = topics(system.key)[topic]
+    lines: list[str] = []
+    header: list[str] = []
+    for line in _unwrapped(text).split("\n"):
+        cells = [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", line.strip())[1:-1]]
+        if not line.startswith("|"):
+            header = []
+            lines.append(line)
+        elif not header:
+            header = cells
+        elif not set(line) <= set("|-: "):
+            rest = [
+                f"{name}: {cell}" if len(cells) > 2 else cell
+                for name, cell in zip(header[1:], cells[1:], strict=False)
+                if cell
+            ]
+            lines.append(f"- **{cells[0].strip('*')}** — {'; '.join(rest)}")
+    if here := [f"`{s.name}` is {shown(options[s.name])}" for s in system.switches if re.search(rf"`{s.name}\b", text)]:
+        lines += ["", f"**At this table:** {', '.join(here)}."]
+    return lines

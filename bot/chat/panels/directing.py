@@ -1,0 +1,105 @@
+"""The DN's panel: the foes one by one or many at once, new monsters, and moving the fight on."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from bot.chat import board, controls, style
+from bot.chat.controls import Choice, button, menu
+from bot.chat.post import DESCRIPTION, Control, Post, note
+from bot.rules import commands as c
+from bot.rules import view
+from bot.rules.api import TACTICS
+from bot.rules.common import control
+from bot.rules.forms import Library
+from bot.rules.text import escape
+from bot.service.steps import Encounter
+
+_ORDERS = {"brute": "close in and attack", "archer": "shoot", "guard": "hold their ground", "coward": "keep away"}
+FLOW: dict[str, c.Command] = {
+    "begin": c.Begin(),
+    "next": c.Next(),
+    "pause": c.Pause(),
+    "resume": c.Resume(),
+    "end": c.End(),
+}
+
+
+def _orders(encounter: Encounter) -> Iterator[tuple[str, str, c.Command]]:
+    fight, span = encounter.fight, encounter.system.turns.spans[0]
+    yield from (
+        (offer.label, offer.detail, offer.command)
+        for offer in getattr(encounter.system.choices, "for_dn", lambda f: ())(fight)
+    )
+    foes = [f for f in fight.seen() if f.side == "foe" and f.life]
+    if not foes:
+        return
+    if fight.round:
+        yield f"All foes act for this {span}", "each by the tactic that suits it", c.Auto(target="foes", once=True)
+    if any(not f.tactic or f.tactic_once for f in foes):
+        yield "Run all foes until I say stop", "each by the tactic that suits it", c.Auto(target="foes")
+    if any(f.tactic for f in fight.fighters.values()):
+        yield "Stop automatic fighters", "", c.Auto(target="everyone", tactic="off")
+    kinds = Counter(control.kind_of(f.name) for f in foes)
+    groups = {"All foes": "foes"} | {
+        f"Each {k}": f"all {k}" for k, n in kinds.items() if 1 < n < len(foes) and "," not in k
+    }
+    for label, target in groups.items() if fight.round else ():
+        for tactic, words in _ORDERS.items():
+            yield (
+                f"{label}: {words}",
+                f"for this {span}: {TACTICS[tactic]}",
+                c.Auto(target=target, tactic=tactic, once=True),
+            )
+
+
+def orders(encounter: Encounter) -> dict[str, tuple[Choice, c.Command]]:
+    return {
+        (k := controls.key(command)): (Choice(label, k, detail), command)
+        for label, detail, command in _orders(encounter)
+    }
+
+
+def monsters(library: Library) -> dict[str, tuple[Choice, c.Command]]:
+    added = {controls.key(name): name for name in sorted(library.names("monster"), key=str.casefold)}
+    return {k: (Choice(f"Add {name}", k), c.Add(entry={"monster": name})) for k, name in added.items()}
+
+
+def _flow(seen: view.View, stamp: tuple[object, ...]) -> list[Control]:
+    def flow(label: str, what: str, primary: bool = False) -> Control:
+        return (
+            button(label, "flow", *stamp, what, style=controls.PRIMARY)
+            if primary
+            else button(label, "flow", *stamp, what)
+        )
+
+    if seen.status == "setup":
+        found = [flow("Begin", "begin", primary=True)] if seen.lines else []
+    elif seen.status == "paused":
+        found = [flow("Resume", "resume", primary=True)]
+    else:
+        found = [flow("Next", "next", primary=not seen.winner), flow("Pause", "pause")]
+    return [*found, button("End the fight", "flow", *stamp, "end", style=controls.DANGER)]
+
+
+def panel(encounter: Encounter, library: Library, page: int = 0) -> Post:
+    fight, at = encounter.fight, controls.moment(encounter)
+    seen = view.view(fight, fight.dn)
+    # The step's number makes each showing of the panel good for one tap of each control.
+    stamp = (*at, encounter.head.seq)
+    able = [line for line in seen.lines if not line.down and (line.awaited or "hidden" in line.tags)]
+    able.sort(key=lambda line: (not line.awaited, line.player is not None))
+    fighters = [Choice(line.name, controls.key(line.name), " · ".join((line.health, *line.tags))) for line in able]
+    group = [choice for choice, _ in orders(encounter).values()]
+    added = [choice for choice, _ in monsters(library).values()]
+    buttons = _flow(seen, stamp)
+    if controls.pages(fighters, group, added) > 1:
+        buttons.append(button("More choices", "dn", *at, page + 1))
+    rows = [
+        menu("Act as", fighters if fight.round else [], "as", *at, page=page),
+        menu("Give an order", group, "order", *stamp, page=page),
+        menu("Add a monster", added, "add", *stamp, page=page),
+        buttons,
+    ]
+    top = board.heading(encounter, seen) if fight.round else ["Add foes, wait for the players to join, then begin."]
+    lines = [*top, "", *board.fitted_roster(seen, DESCRIPTION - 100 - sum(map(len, top)))]
+    return note("\n".join(lines), f"{escape(seen.name)}: the DN's panel", style.BOARD, rows)

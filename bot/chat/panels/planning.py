@@ -1,0 +1,87 @@
+"""Plan: a whole round in a few taps."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bot.chat import controls, style
+from bot.chat.controls import Choice, button, menu
+from bot.chat.panels.acting import plan_lines
+from bot.chat.post import Post, note
+from bot.rules import prompt, view
+from bot.rules.commands import SetPlan
+from bot.rules.common.tactics import by_distance
+from bot.rules.forms import Library
+from bot.rules.grid.hexes import distance
+from bot.rules.play import NEAREST
+from bot.rules.state import Fighter, Plan
+from bot.rules.text import escape
+from bot.service.steps import Encounter
+
+_FALLBACKS = {
+    "": "do nothing",
+    "potion": "drink a potion",
+    "bind": "bind my wound",
+    "reload": "reload",
+    "rally": "rally",
+}
+
+
+def _ideas(encounter: Encounter, fighter: Fighter, library: Library) -> Iterator[tuple[str, str, Plan]]:
+    seen = view.in_sight(encounter.fight, fighter)
+    spells = encounter.system.choices.words(seen, fighter, "spell", library)
+    foes = [
+        (f.name, f.name, seen.span(distance(f.at, fighter.at)) + " away")
+        for f in by_distance(fighter, seen.opponents(fighter))
+    ]
+    for name, called, detail in [(NEAREST, "the nearest foe", ""), *foes]:
+        yield f"Close with {called} and strike", detail, Plan(move=name, strike=name)
+        yield f"Stand and attack {called}", detail, Plan(strike=name)
+        if name == NEAREST:
+            yield "Keep away and attack the nearest foe", "", Plan(move="away", strike=name)
+            yield from (
+                (f"Cast {spell}", "at the nearest foe, or on myself if it helps", Plan(cast=spell)) for spell in spells
+            )
+            yield "Keep away", "", Plan(move="away")
+            yield "Hold still", "", Plan()
+
+
+def _fallbacks(encounter: Encounter, fighter: Fighter, library: Library) -> list[str]:
+    known = encounter.system.choices.words(encounter.fight, fighter, "action", library)
+    return [action for action in _FALLBACKS if not action or action in known]
+
+
+def plans(
+    encounter: Encounter, fighter: Fighter, library: Library, standing: bool, fallback: int
+) -> dict[str, tuple[Choice, SetPlan]]:
+    otherwise = list(_FALLBACKS)[fallback % len(_FALLBACKS)]
+    found = {}
+    for label, detail, plan in _ideas(encounter, fighter, library):
+        command = SetPlan(actor=fighter.name, plan=replace(plan, standing=standing, otherwise=otherwise))
+        if prompt.rehearse(encounter.fight, fighter, command, library):
+            found[controls.key(command)] = (Choice(label, controls.key(command), detail), command)
+    return found
+
+
+def panel(
+    encounter: Encounter, fighter: Fighter, library: Library, standing: bool, fallback: int, page: int = 0
+) -> Post:
+    at, unit = controls.turn(encounter, fighter), encounter.system.round_name
+    choices = [choice for choice, _ in plans(encounter, fighter, library, standing, fallback).values()]
+    offered = _fallbacks(encounter, fighter, library)
+    fallbacks = [
+        Choice(f"Otherwise {words}", str(index), chosen=index == fallback)
+        for index, (action, words) in enumerate(_FALLBACKS.items())
+        if action in offered
+    ]
+    repeat = f"Repeat every {unit}: {'on' if standing else 'off'}"
+    buttons = [button(repeat, "planner", *at, int(not standing), fallback)]
+    buttons += [button("Clear my plan", "unplan", *at, style=controls.DANGER)] if fighter.plan else []
+    if controls.pages(choices) > 1:
+        buttons.append(button("More choices", "planner", *at, int(standing), fallback, page + 1))
+    rows = [
+        menu("If I cannot attack", fallbacks, "otherwise", *at, int(standing)),
+        buttons,
+        menu("Choose the plan", choices, "setplan", *at, int(standing), fallback, page=page),
+    ]
+    lines = [*plan_lines(fighter), "Only you and the DN see a plan. A part that cannot be done is handed back to you."]
+    return note("\n".join(lines), f"{escape(fighter.name)}: plan", style.ACTION, rows)

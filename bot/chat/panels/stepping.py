@@ -1,0 +1,72 @@
+"""A move put together a hex at a time. The steps so far ride in the buttons' ids."""
+
+from dataclasses import replace
+
+from bot.chat import controls, style
+from bot.chat.controls import button
+from bot.chat.post import Post, note
+from bot.rules import view
+from bot.rules.commands import Move
+from bot.rules.common import moving
+from bot.rules.grid.hexes import DIRECTIONS, Hex, label
+from bot.rules.refusal import Refusal
+from bot.rules.scene import Scene
+from bot.rules.state import Fighter
+from bot.rules.text import counted, escape
+from bot.service.steps import Encounter
+
+# What fits in a button's id.
+MOST_STEPS = 36
+_PAD = ((5, 0, 1), (4, 3, 2))
+_ARROWS = "↑↗↘↓↙↖"
+
+
+def command(fighter: Fighter, steps: str) -> Move:
+    return Move(actor=fighter.name, to=" ".join(DIRECTIONS[int(step)] for step in steps))
+
+
+def own_scene(encounter: Encounter, fighter: Fighter, viewer: int) -> Scene:
+    """With where this fighter can go, and whom it can strike."""
+    seen, choices = view.in_sight(encounter.fight, fighter), encounter.system.choices
+    reach = moving.reach(seen, fighter, choices.legs(seen, fighter, ""))
+    in_range = frozenset(f.at for f in choices.in_range(seen, fighter)) if fighter.life else frozenset()
+    return replace(view.view(encounter.fight, viewer).scene, reach=frozenset(reach.costs), in_range=in_range)
+
+
+def panel(encounter: Encounter, fighter: Fighter, viewer: int, steps: str) -> tuple[Post, Scene]:
+    seen, at = view.in_sight(encounter.fight, fighter), controls.turn(encounter, fighter)
+    legs = encounter.system.choices.legs(seen, fighter, "")
+    ground = moving.ground_for(seen, fighter, legs)
+
+    def trail(digits: str) -> list[Hex] | None:
+        try:
+            return moving.trail(ground, fighter, legs, [int(digit) for digit in digits])
+        except Refusal:
+            return None
+
+    path = trail(steps) or []
+    pad = [
+        [
+            button(
+                f"{_ARROWS[d]} {DIRECTIONS[d]}",
+                "step",
+                *at,
+                f"{steps}{d}",
+                off=len(steps) >= MOST_STEPS or not trail(f"{steps}{d}"),
+            )
+            for d in row
+        ]
+        for row in _PAD
+    ]
+    taken = bool(path) and path[-1] in ground.crowded
+    go = button("Go", "go", *at, steps, style=controls.SUCCESS, off=not path or taken)
+    back = button("Back", "step", *at, steps[:-1]) if steps else button("Back", "page", *at, 0)
+    cost = sum(map(ground.cost, path))
+    lines = [
+        " → ".join(map(label, (fighter.at, *path))),
+        f"{counted(cost, legs.unit)} spent, {legs.budget - cost} left.",
+    ]
+    lines += ["Someone is there: go on, or go back."] * taken
+    lines += ["The move stops here, next to a foe."] * (bool(path) and path[-1] in ground.halts)
+    scene = replace(own_scene(encounter, fighter, viewer), path=(fighter.at, *path), focus=(path or [fighter.at])[-1])
+    return note("\n".join(lines), f"{escape(fighter.name)}: step by step", style.ACTION, [*pad, [go, back]]), scene

@@ -1,0 +1,200 @@
+"""The command line. Each command imports only what it needs, so that `roll` starts at once."""
+
+import asyncio
+import json
+import os
+import sys
+import webbrowser
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+import click
+
+from bot import entropy
+from bot.rules import dice as notation
+from bot.rules.refusal import Refusal
+
+if TYPE_CHECKING:
+    from bot.app import Hexmarshal
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_AS_JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+_DB = click.option("--db", type=_FILE, help="Keep the fight in this database, for a later run to carry on.")
+# So that dice may begin with a minus.
+_DICE = {"ignore_unknown_options": True}
+TO_A_TOKEN = """\
+To put the bot on Discord:
+  1. At https://discord.com/developers/applications choose New Application, then Bot, then Reset Token.
+  2. Copy .env.example to .env, and paste the token after DISCORD_TOKEN=.
+  3. Run `.venv/bin/hexmarshal invite`, and open the link that it prints.
+  4. Run scripts/run again."""
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="hexmarshal")
+def cli() -> None:
+    """A Discord bot that referees tabletop fights."""
+
+
+@cli.command()
+@click.option("--or-practice", is_flag=True, help="With no token, open the practice table instead.")
+@click.pass_context
+def run(context: click.Context, or_practice: bool) -> None:
+    """Connect to Discord with DISCORD_TOKEN, from the environment or .env."""
+    from bot import hosting
+    from bot.settings import read_settings
+
+    settings = read_settings()
+    if or_practice and not settings.token.get_secret_value():
+        click.echo(f"There is no DISCORD_TOKEN, so this is the practice table.\n\n{TO_A_TOKEN}\n")
+        context.invoke(practice)
+        return
+    hosting.start_logging(settings)
+    try:
+        asyncio.run(hosting.run(settings))
+    except hosting.Unreachable as trouble:
+        raise click.ClickException(str(trouble)) from None
+
+
+@contextmanager
+def _offline(db: Path | None) -> Iterator[tuple[Callable[[], "Hexmarshal"], Path | None]]:
+    """A way to make the bot for the simulated Discord, and the file in which that keeps its channel."""
+    if find_spec("simcord") is None:
+        raise Refusal('This needs the practice extra. In the project\'s folder, run: pip install ".[practice]"')
+    from bot import hosting
+    from bot.app import Hexmarshal
+    from bot.settings import Settings
+
+    with TemporaryDirectory(prefix="hexmarshal-") as folder:
+        # The host's own settings, and above all its database, have no part in this.
+        settings = Settings.model_construct(db=db or Path(folder, "practice.db"), rate_limits=False)
+        hosting.start_logging(settings, "error")
+        memory = db.with_name(f"{db.name}.channel") if db else None
+        if db and memory and not db.exists() and memory.is_file():
+            memory.unlink()
+        yield (lambda: Hexmarshal(settings)), memory
+
+
+@cli.command()
+@click.option("--scenario", default="bridge", show_default=True, help="The built-in scenario to set up.")
+@click.option("--port", type=click.IntRange(1, 65535), help="Any free one if left out.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@_DB
+def practice(scenario: str, port: int | None, no_browser: bool, db: Path | None) -> None:
+    """Play at a practice table in the browser, with no token."""
+    with _offline(db) as (make_bot, memory):
+        from bot import practice as simulated
+        from bot.practice.opening import MEMBERS, opening
+
+        def ready(url: str) -> None:
+            click.echo(f"The practice table is at {url}")
+            click.echo("You are the player: tap Act on the board. Switch the viewer to dn to direct. Ctrl-C stops.")
+            if not no_browser and (sys.platform != "linux" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}):
+                webbrowser.open(url)
+
+        lines = [] if db and db.exists() else opening(scenario)
+        try:
+            asyncio.run(
+                simulated.practice(make_bot, opening=lines, members=MEMBERS, port=port, on_ready=ready, memory=memory)
+            )
+        except OSError as error:
+            raise Refusal(f"Cannot serve the practice table: {error.strerror}. Try another --port.") from None
+
+
+@cli.command()
+@click.argument("script", type=_FILE)
+@_AS_JSON
+@_DB
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Save the attachments here.")
+def play(script: Path, as_json: bool, db: Path | None, out: Path | None) -> None:
+    """Type a script's slash commands at the bot, offline, and print what the channel shows."""
+    with _offline(db) as (make_bot, memory):
+        from bot import practice as simulated
+
+        asyncio.run(simulated.play(script, make_bot, as_json=as_json, out=out, memory=memory))
+
+
+@cli.command(context_settings=_DICE)
+@click.argument("dice", nargs=-1, required=True)
+@click.option("--rolled", metavar="FACES", help='Faces rolled by hand, such as "6 3 2".')
+@_AS_JSON
+def roll(dice: tuple[str, ...], rolled: str | None, as_json: bool) -> None:
+    """Roll dice."""
+    source = notation.Dice(entropy.below, notation.read_faces(rolled))
+    rolls = notation.roll(" ".join(dice), source)
+    source.finish()
+    click.echo(json.dumps(rolls.as_json()) if as_json else rolls.plain() + "\n(rolled by hand)" * bool(source.by_hand))
+
+
+@cli.command(context_settings=_DICE)
+@click.argument("dice", nargs=-1, required=True)
+@_AS_JSON
+def odds(dice: tuple[str, ...], as_json: bool) -> None:
+    """Print the exact odds of a roll."""
+    found = notation.odds(" ".join(dice))
+    click.echo(json.dumps(found.as_json()) if as_json else found.plain())
+
+
+@cli.command()
+@click.option(
+    "--id", "application", type=click.IntRange(1), help="The application's id; read from the token if left out."
+)
+def invite(application: int | None) -> None:
+    """Print the link that adds the bot to a server."""
+    from bot.chat.rights import invite_link
+    from bot.hosting import application_id
+    from bot.settings import read_settings
+
+    click.echo(invite_link(application or application_id(read_settings())))
+
+
+@cli.command()
+def doctor() -> None:
+    """Check the settings, token, database and permissions. Exits 1 if one needs mending."""
+    from bot.doctor import examine
+    from bot.hosting import start_logging
+    from bot.settings import read_settings
+
+    settings = read_settings()
+    start_logging(settings, "error")
+    findings = asyncio.run(examine(settings))
+    for finding in findings:
+        click.echo(f"{'ok  ' if finding.sound else 'MEND'}  {finding.what}: {finding.text}")
+    sys.exit(0 if all(finding.sound for finding in findings) else 1)
+
+
+@cli.command()
+@click.argument("file", type=_FILE)
+def backup(file: Path) -> None:
+    """Copy the database to FILE. It is safe during play."""
+    from bot.settings import read_settings
+    from bot.store import upkeep
+
+    upkeep.backup(read_settings().db, file)
+    click.echo(f"Backed up to {file}.")
+
+
+@cli.command()
+@click.argument("file", type=_FILE)
+def restore(file: Path) -> None:
+    """Put the backup FILE in the database's place. Stop the bot first."""
+    from bot.settings import read_settings
+    from bot.store import upkeep
+
+    kept = upkeep.restore(read_settings().db, file)
+    click.echo(f"Restored from {file}." + (f" The database that was there is now {kept}." if kept else ""))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    try:
+        cli()
+    except Refusal as refusal:
+        click.echo("\n".join(filter(None, (refusal.message, refusal.pointer()))), err=True)
+        sys.exit(2)

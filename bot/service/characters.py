@@ -1,0 +1,235 @@
+"""Members' characters: made, changed, rested, and moved to and from files."""
+
+import re
+import secrets
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bot.files import tables
+from bot.rules import names, scenario
+from bot.rules.api import AnyFight, AnySystem
+from bot.rules.common import roster
+from bot.rules.dice import Dice
+from bot.rules.forms import Library, Table, key_of, read_list, read_whole, within, write_form
+from bot.rules.play import AnyPlay, Play
+from bot.rules.refusal import Refusal
+from bot.rules.sheet import Sheet
+from bot.rules.state import REFEREE, Fighter
+from bot.rules.systems import SYSTEMS
+from bot.rules.text import fold, listed
+from bot.service.caller import Caller
+from bot.service.campaigns import Campaign, Campaigns, system_for
+from bot.store import characters as store
+from bot.store.characters import Stored
+from bot.store.database import Database, Sql
+
+MAX_CHARACTERS = 25
+# A scenario's fighter can be imported as it stands, less where it stood.
+_UNUSED = ("shelf", "side", "player", "at", "facing", "hidden")
+
+
+@dataclass(frozen=True)
+class Alone:
+    """A character as the one fighter of an empty fight, which is how the rules show it and check it."""
+
+    stored: Stored
+    fight: AnyFight
+    fighter: Fighter
+
+
+def sheet_of(stored: Stored) -> Sheet:
+    sheets = SYSTEMS[stored.rules].sheets
+    return sheets.read(stored.sheet, sheets.starter)
+
+
+def alone(campaign: Campaign, stored: Stored, *, strict: bool = False) -> Alone:
+    """Unless `strict`, a character that the server's present switches would refuse is shown under others."""
+    system, sheet = SYSTEMS[stored.rules], sheet_of(stored)
+    ours = campaign.settings.options_for(system)
+    others = [
+        {**preset, s.name: value}
+        for preset in ({}, *system.presets.values())
+        for s in system.own_switches
+        for value in s.values
+    ]
+    refusals = []
+    for options in (ours,) if strict else (ours, *others):
+        play: AnyPlay = Play(system, scenario.blank(system, 0, options), REFEREE, Dice(lambda sides: 0), Library())
+        try:
+            fighter = roster.make_fighter(play, sheet, {})
+        except Refusal as refusal:
+            refusals.append(refusal)
+            continue
+        play.fight.options = {**system.defaults, **ours}
+        roster.put_on_wear(play, fighter, stored.wear)
+        fighter.side, play.fight.fighters = "party", {fighter.name: fighter}
+        return Alone(stored, play.fight, fighter)
+    raise refusals[0]
+
+
+def read_values(system: AnySystem, text: str) -> dict[str, int]:
+    """All the numbers in order, or some by name: `might=15 agility 14`."""
+    known = system.sheets.values
+    if not re.search(r"[^\W\d]", text):
+        numbers = [read_whole(word) for word in re.split(r"[\s,;/]+", text) if word]
+        if numbers and len(numbers) != len(known):
+            raise Refusal(f"That is {len(numbers)} numbers, and a character takes {len(known)}: {listed(known)}.")
+        return dict(zip(known, numbers, strict=False))
+    pairs = tables.read_pairs(re.sub(r"([^\W\d])\s+(?=\d)", r"\1=", text))
+    found = {}
+    for key, value in pairs.items():
+        name = names.pick(system.sheets.keys.get(key, key_of(key)), known, "value")
+        with within(name):
+            found[name] = read_whole(value)
+    return found
+
+
+def new_table(system: AnySystem, method: str, values: str, dice: Dice) -> dict[str, Any]:
+    """With nothing said, the first ready-made character: there is always something to play."""
+    sheets = system.sheets
+    ready = sheets.starter.names("character")
+    numbers = read_values(system, values)
+    if fold(method) in ("", "readymade", "ready"):
+        method = "typed" if numbers and not method else ready[0]
+    method = names.pick(method.replace("point spread", "points"), [*sheets.methods, *ready], "way to make a character")
+    if method in ready:
+        return write_form(sheets.starter.get("character", method), Library()) | numbers
+    return sheets.make(method, numbers, dice)
+
+
+def _vetted(campaign: Campaign, stored: Stored, table: Table) -> Stored:
+    sheet = SYSTEMS[stored.rules].sheets.read(table, campaign.libraries[stored.rules])
+    changed = replace(stored, sheet=write_form(sheet, Library()))
+    alone(campaign, changed, strict=True)
+    return changed
+
+
+def _pick(mine: list[Stored], name: str, rules: str = "") -> Stored:
+    if not mine:
+        raise Refusal("You have no character on this server yet. Make one with /character create.")
+    if not name:
+        return next((one for one in mine if one.rules == rules), mine[0])
+    called = {one.name: one for one in mine}
+    return next((one for one in mine if one.id == name), None) or called[names.pick(name, called, "character of yours")]
+
+
+class Characters:
+    def __init__(self, db: Database, campaigns: Campaigns) -> None:
+        self._db = db
+        self._campaigns = campaigns
+
+    async def mine(self, caller: Caller) -> list[Stored]:
+        return await self._db.read(store.of, caller.guild, caller.user)
+
+    async def pick(self, caller: Caller, name: str, rules: str = "") -> Stored:
+        """The one named, or else the one in use."""
+        return _pick(await self.mine(caller), name, rules)
+
+    async def shown(self, caller: Caller, name: str, rules: str = "") -> Alone:
+        return alone(await self._campaigns.of(caller.guild), await self.pick(caller, name, rules))
+
+    async def create(self, caller: Caller, system: AnySystem, table: dict[str, Any], gear: str = "") -> Stored:
+        campaign = await self._campaigns.of(caller.guild)
+        for item in read_list(gear):
+            table = system.sheets.equip(table, item.strip(), False, campaign.libraries[system.key])
+        made = _vetted(campaign, Stored(secrets.token_hex(6), caller.user, system.key, {}, {}), table)
+        await self._db.run(_add, caller, [made], replacing=False)
+        return made
+
+    async def change(
+        self, caller: Caller, name: str, how: Callable[[AnySystem, dict[str, Any], Library], Table]
+    ) -> Stored:
+        """A running fight has its own copy of the sheet, which this leaves alone."""
+        campaign = await self._campaigns.of(caller.guild)
+
+        def work(sql: Sql) -> Stored:
+            mine = store.of(sql, caller.guild, caller.user)
+            old = _pick(mine, name)
+            new = _vetted(campaign, old, how(SYSTEMS[old.rules], dict(old.sheet), campaign.libraries[old.rules]))
+            if names.match(new.name, (one.name for one in mine if one is not old)):
+                raise Refusal(f"You have another character called {new.name}. Choose another name.")
+            store.set_sheet(sql, caller.guild, new.id, new.sheet)
+            return new
+
+        return await self._db.run(work)
+
+    async def use(self, caller: Caller, name: str) -> Stored:
+        chosen = await self.pick(caller, name)
+        await self._db.run(store.choose, caller.guild, chosen)
+        return chosen
+
+    async def delete(self, caller: Caller, name: str) -> Stored:
+        chosen = await self.pick(caller, name)
+        await self._db.run(store.delete, caller.guild, chosen.id)
+        return chosen
+
+    async def rest(self, caller: Caller, name: str, *, everyone: bool) -> list[Stored]:
+        def work(sql: Sql) -> list[Stored]:
+            rested = (
+                store.of(sql, caller.guild) if everyone else [_pick(store.of(sql, caller.guild, caller.user), name)]
+            )
+            for one in rested:
+                # Timed modifiers that have begun to run do not outlast a rest.
+                kept = [m for m in one.sheet.get("modifiers", []) if f"timed:{m['name']}" not in one.wear]
+                rest = {key: value for key, value in one.sheet.items() if key != "modifiers"}
+                store.set_sheet(sql, caller.guild, one.id, rest | ({"modifiers": kept} if kept else {}))
+                store.set_wear(sql, caller.guild, one.id, {})
+            return rested
+
+        return await self._db.run(work)
+
+    async def import_file(
+        self, caller: Caller, usual: AnySystem, name: str, content: bytes
+    ) -> tuple[list[Stored], tuple[str, ...]]:
+        """All of them or none. One with the name of a character that the member has replaces it."""
+        campaign = await self._campaigns.of(caller.guild)
+        keys = sorted({"rules", "wear", *(key for system in SYSTEMS.values() for key in system.sheets.keys)})
+        rows = tables.read_tables(name, content, keys, dict.fromkeys(("character", "fighter"), "character"))
+        if len(rows.tables) > MAX_CHARACTERS:
+            raise Refusal(f"A member has at most {MAX_CHARACTERS} characters, and this file has {len(rows.tables)}.")
+        made: list[Stored] = []
+        for place, table in rows.tables.items():
+            with within(place):
+                one = _imported(campaign, caller, usual, table)
+                if names.match(one.name, (other.name for other in made)):
+                    raise Refusal(f"name: there is another {one.name} in this file. Keep one.")
+            made.append(one)
+        await self._db.run(_add, caller, made[::-1], replacing=True)
+        return made, rows.skipped
+
+    async def export_file(self, caller: Caller, name: str, form: str) -> bytes:
+        mine = await self.mine(caller)
+        chosen = [_pick(mine, name)] if name or not mine else mine
+        campaign = await self._campaigns.of(caller.guild)
+        written = []
+        for one in chosen:
+            # By name only what reads the same here and on any other server.
+            starter, ours = SYSTEMS[one.rules].sheets.starter, campaign.libraries[one.rules]
+            same = {s: {k: e for k, e in es.items() if ours.shelves[s][k] is e} for s, es in starter.shelves.items()}
+            table = write_form(sheet_of(one), Library(same))
+            written.append({"name": one.name, "rules": one.rules, **table, **({"wear": one.wear} if one.wear else {})})
+        return tables.write_tables(form, {"character": written}, shelves=False)
+
+
+def _imported(campaign: Campaign, caller: Caller, usual: AnySystem, given: object) -> Stored:
+    if not isinstance(given, Mapping):
+        raise Refusal("It should be a table of keys and values.")
+    table = {key: value for key, value in given.items() if key_of(key) not in (*_UNUSED, "wear")}
+    system = system_for(table, usual, lambda system: set(map(key_of, system.sheets.keys)))
+    system.sheets.vet_import(table)
+    with within("wear"):
+        worn = read_list(next((value for key, value in given.items() if key_of(key) == "wear"), "") or [])
+        if len(worn) > 1 or not all(isinstance(part, Mapping) and len(part) <= 100 for part in worn):
+            raise Refusal("It should be a table, as /character export writes it. Leave it out for a rested character.")
+        wear = {key[:60]: amount for part in worn for key, value in part.items() if (amount := read_whole(value)) > 0}
+    return _vetted(campaign, Stored(secrets.token_hex(6), caller.user, system.key, {}, wear), table)
+
+
+def _add(sql: Sql, caller: Caller, made: list[Stored], *, replacing: bool) -> None:
+    had = {fold(one.name): one for one in store.of(sql, caller.guild, caller.user)}
+    if not replacing and (same := had.get(fold(made[0].name))):
+        raise Refusal(f"You have a character called {same.name} already. Choose another name, or use /character edit.")
+    if len(had.keys() | {fold(one.name) for one in made}) > MAX_CHARACTERS:
+        raise Refusal(f"A member has at most {MAX_CHARACTERS} characters on a server. Delete one first.")
+    store.put(sql, caller.guild, [replace(one, id=had.get(fold(one.name), one).id) for one in made])

@@ -1,0 +1,274 @@
+"""One action, from command to commit: lock, load, apply, store."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from weakref import WeakValueDictionary
+
+from bot.rules import codec, scenario, view
+from bot.rules.api import AnyFight
+from bot.rules.commands import Command, End, Timeout
+from bot.rules.dice import Below
+from bot.rules.engine import apply
+from bot.rules.events import Event
+from bot.rules.refusal import Refusal
+from bot.rules.state import Seat, clone
+from bot.rules.systems import system_of
+from bot.service import steps
+from bot.service.caller import Caller, Clock, Recent
+from bot.service.campaigns import Campaigns
+from bot.service.outbox import Outbox
+from bot.service.steps import Encounter, Step
+from bot.store import encounters as store
+from bot.store.database import Database, Sql
+from bot.store.encounters import UNDO_DEPTH, Change, Head, Snapshot, StepRow
+
+log = logging.getLogger(__name__)
+
+MAX_STEPS = 50_000
+# A command, or a way to choose one once the encounter is locked.
+Order = Command | Callable[[Encounter], Command]
+Place = tuple[int, int]
+
+
+class NoFight(Refusal):
+    def __init__(self) -> None:
+        super().__init__("There is no fight in this channel. Start one with /encounter start.")
+
+
+class Unreadable(Refusal):
+    def __init__(self, head: Head) -> None:
+        super().__init__(
+            "This channel's fight cannot be read. Its DN can go back to the last good step with /undo, "
+            "or anyone can close it with /encounter end. No other fight is affected."
+        )
+        self.head = head
+
+
+def read_state(head: Head, stored: Snapshot | None) -> AnyFight | None:
+    try:
+        return codec.load(head.rules, stored.format, stored.state) if stored else None
+    except Refusal as refusal:
+        log.warning("Encounter %s cannot be read: %s", head.id, refusal)
+        return None
+
+
+class Encounters:
+    def __init__(self, db: Database, campaigns: Campaigns, clock: Clock, below: Below) -> None:
+        self._db = db
+        self._campaigns = campaigns
+        self._clock = clock
+        self._below = below
+        self._locks: WeakValueDictionary[Place, asyncio.Lock] = WeakValueDictionary()
+        self._recent: Recent[Place, Encounter] = Recent(256)
+        self.outbox = Outbox()
+
+    def lock(self, guild: int, channel: int) -> asyncio.Lock:
+        return self._locks.setdefault((guild, channel), asyncio.Lock())
+
+    def forget(self, place: Place | None = None) -> None:
+        """The database was changed behind the back of what is loaded."""
+        self._recent.drop(place) if place else self._recent.clear()
+
+    async def _load(self, guild: int, channel: int) -> Encounter | None:
+        if found := self._recent.get((guild, channel)):
+            return found
+        stored = await self._db.read(lambda sql: store.with_state(sql, store.newest(sql, guild, channel)))
+        fight = stored and read_state(*stored)
+        if stored and fight:
+            return self._recent.put((guild, channel), Encounter(stored[0], fight))
+        if stored and not stored[0].ended_at:
+            raise Unreadable(stored[0])
+        return None
+
+    async def _bound(self, caller: Caller) -> Encounter | None:
+        """The channel's newest encounter, with any fighters that were kept for this member now theirs."""
+        found = await self._load(caller.guild, caller.channel)
+        if found is None or found.fight.ended or (fight := scenario.bind(found.fight, caller.seat)) is found.fight:
+            return found
+        head = replace(found.head, bound=json.dumps(json.loads(found.head.bound) | {caller.seat.name: caller.user}))
+        await self._db.run(store.amend, head, steps.snapshot_of(fight), [caller.user])
+        return self._recent.put((caller.guild, caller.channel), Encounter(head, fight))
+
+    async def newest(self, caller: Caller) -> Encounter | None:
+        """The channel's fight, even if it has ended."""
+        async with self.lock(caller.guild, caller.channel):
+            return await self._bound(caller)
+
+    async def find(self, caller: Caller) -> Encounter | None:
+        """For commands that work with no fight too, and so must not trip over a damaged one."""
+        try:
+            found = await self.newest(caller) if caller.guild else None
+        except Unreadable:
+            return None
+        return None if found is None or found.fight.ended else found
+
+    async def need(self, caller: Caller, *, or_ended: bool = False) -> Encounter:
+        found = await self.newest(caller)
+        if found is None or (found.fight.ended and not or_ended):
+            raise NoFight
+        return found
+
+    async def by_id(self, encounter: int) -> Encounter | None:
+        head = await self._db.read(store.by_id, encounter)
+        if head is None:
+            return None
+        loaded = self._recent.get((head.guild, head.channel))
+        if loaded and loaded.id == encounter:
+            return loaded
+        stored = await self._db.read(lambda sql: store.with_state(sql, store.by_id(sql, encounter)))
+        fight = stored and read_state(*stored)
+        return Encounter(stored[0], fight) if stored and fight else None
+
+    async def start(self, caller: Caller, fight: AnyFight) -> Step:
+        async with self.lock(caller.guild, caller.channel):
+            there = await self._load(caller.guild, caller.channel)
+            if there and not there.fight.ended:
+                raise Refusal("This channel has a fight already. End it with /encounter end, or use another channel.")
+            head = Head(caller.interaction, caller.guild, caller.channel, fight.rules, seq=-1, depth=-1)
+            event = Event("started", facts={"name": fight.name, "title": system_of(fight).title, "user": fight.dn})
+            fight = scenario.bind(fight, caller.seat)
+            return Step(await self._commit(caller, head, None, fight, [event], "Start"), [event], discreet=True)
+
+    async def act(self, caller: Caller, order: Order, rolled: tuple[int, ...] = ()) -> Step:
+        async with self.lock(caller.guild, caller.channel):
+            found = await self._bound(caller)
+            if found is None or (found.fight.ended and isinstance(order, Command)):
+                raise NoFight
+            command = order if isinstance(order, Command) else order(found)
+            if found.head.seq >= MAX_STEPS and not isinstance(command, End):
+                raise Refusal(f"A fight holds at most {MAX_STEPS:,} steps. Export it, end it, and start from the file.")
+            library = (await self._campaigns.of(caller.guild)).libraries[found.fight.rules]
+            outcome = apply(found.fight, command, caller.seat, self._below, rolled, library)
+            if outcome.events:
+                found = await self._commit(
+                    caller, found.head, found.fight, outcome.fight, outcome.events, command,
+                    faces=outcome.faces, takes_back=outcome.takes_back,
+                    wear=steps.wear_gained(outcome.fight) if outcome.fight.ended else {},
+                )  # fmt: skip
+            return Step(found, outcome.events, outcome.discreet)
+
+    async def undo(self, caller: Caller, vet: Callable[[Encounter], object] = lambda found: None) -> Step:
+        async with self.lock(caller.guild, caller.channel):
+            try:
+                found = await self._bound(caller)
+            except Unreadable as trouble:
+                return await self._recover(caller, trouble)
+            if found is None:
+                raise NoFight
+            vet(found)
+            head, fight = found.head, found.fight
+            last, stored = await self._db.read(
+                lambda sql: (store.step_at(sql, head.id, head.depth), store.snapshot(sql, head.id, head.depth - 1))
+            )
+            earlier = read_state(head, stored)
+            if last is None or earlier is None:
+                raise Refusal(f"There is nothing more to undo: it reaches back {UNDO_DEPTH} steps, or to the start.")
+            _may_undo(caller, fight, last)
+            for name, user in json.loads(head.bound).items():
+                earlier = scenario.bind(earlier, Seat(user, name))
+            earlier = clone(earlier)
+            told = codec.load_events(last.events)
+            # Undoing what nobody saw must not be seen either.
+            seen = steps.is_public(told) or replace(view.view(earlier), window=0) != replace(view.view(fight), window=0)
+            earlier.window = fight.window + seen
+            facts = {"user": caller.user, "public": steps.is_public(told)}
+            events = [Event("undone", facts=facts, secret=not seen, also=caller.user)]
+            wear = steps.wear_returned(head) if fight.ended else {}
+            found = await self._commit(caller, head, fight, earlier, events, "Undo", undoes=last.seq, wear=wear)
+            return Step(found, events, discreet=not seen)
+
+    async def _recover(self, caller: Caller, trouble: Unreadable) -> Step:
+        head = trouble.head
+        for depth in range(head.depth - 1, max(-1, head.depth - UNDO_DEPTH - 1), -1):
+            if fight := read_state(head, await self._db.read(store.snapshot, head.id, depth)):
+                if caller.user != fight.dn and not caller.seat.manager:
+                    break
+                fight.window += 1000  # past any number that the lost steps used
+                events = [Event("undone", facts={"user": caller.user, "public": True})]
+                head = replace(head, depth=depth + 1)
+                return Step(
+                    await self._commit(caller, head, None, fight, events, "Undo", undoes=head.seq), events, False
+                )
+        raise trouble
+
+    async def close_unreadable(self, trouble: Unreadable) -> None:
+        await self._db.run(store.close, trouble.head.id, self._clock())
+
+    async def _commit(
+        self,
+        caller: Caller,
+        head: Head,
+        before: AnyFight | None,
+        after: AnyFight,
+        events: list[Event],
+        command: Command | str,
+        *,
+        faces: Sequence[int] = (),
+        takes_back: bool = False,
+        undoes: int | None = None,
+        wear: Mapping[str, Mapping[str, int]] | None = None,
+    ) -> Encounter:
+        now, seq, public = self._clock(), head.seq + 1, steps.is_public(events)
+        shows = public or before is None or view.view(before) != view.view(after)
+        head = replace(
+            steps.with_deadline(head, before, after, now, anew=isinstance(command, Timeout)),
+            seq=seq,
+            shown=seq if shows else head.shown,
+            depth=head.depth + (1 if undoes is None else -1),
+            ended_at=now if after.ended else None,
+        )
+        told = codec.dump_events(events).decode()
+        row = StepRow(
+            seq,
+            caller.token,
+            caller.user,
+            now,
+            str(command)[:1000],
+            json.dumps(faces),
+            told,
+            takes_back,
+            False,
+            not public,
+        )
+        people = {caller.user, *steps.people_in(after)} - steps.people_in(before)
+        change = Change(head, row, steps.snapshot_of(after), people, wear or {}, undoes)
+        marks = self.outbox.batch()
+
+        def work(sql: Sql) -> Head:
+            store.mark_posted(sql, marks)
+            return (store.commit if seq else store.create)(sql, change)
+
+        # Whatever happens to this task, the next one must not find the old state in memory.
+        self._recent.drop((head.guild, head.channel))
+        self.outbox.claim((head.id, seq))
+        try:
+            head = await self._db.run(work)
+        except BaseException:
+            self.outbox.release((head.id, seq))
+            raise
+        self.outbox.written(marks)
+        return self._recent.put((head.guild, head.channel), Encounter(head, after))
+
+    async def flush(self) -> None:
+        if marks := self.outbox.batch():
+            await self._db.run(store.mark_posted, marks)
+            self.outbox.written(marks)
+
+    async def events(self, encounter: Encounter, *, since: int | None = None) -> list[Event]:
+        """All that happened and was not undone, or just what came after this member last acted."""
+        rows = await (
+            self._db.read(store.since, encounter.id, since) if since else self._db.read(store.log, encounter.id)
+        )
+        return [e for row in rows if not row.undone for e in codec.load_events(row.events) if e.kind != "undone"]
+
+
+def _may_undo(caller: Caller, fight: AnyFight, last: StepRow) -> None:
+    if caller.user == fight.dn:
+        return
+    if last.user != caller.user:
+        raise Refusal("You can undo only your own last step, while nobody has acted since. The DN can undo anything.")
+    if not last.takes_back:
+        raise Refusal("That step threw dice, showed something hidden or let others act, so only the DN can undo it.")

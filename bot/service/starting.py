@@ -1,0 +1,102 @@
+"""Where a new fight comes from: nothing, a built-in scenario, a scenario file or a saved fight."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from bot.files import documents, saved
+from bot.rules import names, scenario
+from bot.rules.api import AnyFight, AnySystem
+from bot.rules.forms import Table, read_keys, read_text, within
+from bot.rules.refusal import Refusal
+from bot.rules.switches import read_options
+from bot.rules.systems import SYSTEMS, read_system
+from bot.service import Service
+from bot.service.caller import Caller
+from bot.service.campaigns import Campaign, system_for
+from bot.service.steps import Step
+from bot.store import characters
+
+
+@dataclass(frozen=True)
+class Wish:
+    rules: str = ""
+    preset: str = ""
+    scenario: str = ""
+    file: tuple[str, bytes] | None = None
+    name: str = ""
+    size: str = ""
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+def built_in() -> dict[str, tuple[AnySystem, Table]]:
+    return {key: (system, table) for system in SYSTEMS.values() for key, table in system.scenarios.items()}
+
+
+def _document(wish: Wish) -> Any:
+    if wish.file and wish.scenario:
+        raise Refusal("A fight starts from a scenario or from a file, not both. Leave one out.")
+    if wish.file:
+        return documents.read_document(*wish.file)
+    if not wish.scenario:
+        return {}
+    scenarios = built_in()
+    titles = {table["name"]: key for key, (_, table) in scenarios.items()}
+    key = names.match(wish.scenario, scenarios) or titles[names.pick(wish.scenario, titles, "scenario")]
+    return {**scenarios[key][1], "rules": scenarios[key][0].key}
+
+
+def _system(table: dict[str, Any], wish: Wish, campaign: Campaign) -> AnySystem:
+    wished = read_system(wish.rules) if wish.rules else None
+    if "rules" not in table:
+        fighters = table.get("fighter")
+        keys = {key: 1 for f in fighters if isinstance(f, dict) for key in f} if isinstance(fighters, list) else {}
+        return wished or system_for(keys, campaign.system, lambda system: set(system.sheets.keys))
+    with within("rules"):
+        system = read_system(read_text(table["rules"]))
+    if wished not in (None, system):
+        raise Refusal(f"That scenario is for the {system.title} rules. Leave out the option rules, or choose another.")
+    return system
+
+
+def _from_scenario(document: Any, wish: Wish, caller: Caller, campaign: Campaign) -> AnyFight:
+    table = read_keys(document, scenario.KEYS)
+    system = _system(table, wish, campaign)
+    if wish.name:
+        table["name"] = wish.name
+    if wish.size:
+        if "map" in table:
+            raise Refusal("That scenario has a map of its own. Leave out the option size.")
+        table["map"] = {"size": wish.size}
+    over = {**scenario.read_preset(system, wish.preset), **read_options(wish.options, system.switches)}
+    under = campaign.settings.options_for(system)
+    return scenario.build(system, table, caller.user, campaign.libraries[system.key], under, over)
+
+
+async def _resumed(service: Service, document: Any, wish: Wish, caller: Caller) -> AnyFight:
+    fight = saved.read_fight(document)
+    system = SYSTEMS[fight.rules]
+    fight.dn, fight.ended = caller.user, False
+    fight.options = {
+        **fight.options,
+        **scenario.read_preset(system, wish.preset),
+        **read_options(wish.options, system.switches),
+    }
+    stored = {one.id: one for one in await service.db.read(characters.of, caller.guild)}
+    for fighter in (*fight.fighters.values(), *fight.departed):
+        one = stored.get(fighter.character)
+        # The first fight may have written its wounds back already, so count from what is stored now.
+        fighter.character, fighter.entered = (one.id, one.wear) if one and one.owner == fighter.owner else ("", {})
+    return fight
+
+
+async def start(service: Service, caller: Caller, wish: Wish) -> Step:
+    campaign = await service.campaigns.of(caller.guild)
+    campaign.need_dn_role(caller, "start fights")
+    document = _document(wish)
+    if saved.is_saved(document):
+        fight = await _resumed(service, document, wish, caller)
+    else:
+        fight = _from_scenario(document, wish, caller, campaign)
+    await service.campaigns.change(caller.guild, lambda old: old.model_copy(update={"last_rules": fight.rules}))
+    return await service.encounters.start(caller, fight)

@@ -1,0 +1,84 @@
+"""A loaded encounter, and all that one step changes about it."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from bot.rules import codec, view
+from bot.rules.api import AnyFight, AnySystem
+from bot.rules.common import roster
+from bot.rules.events import Event
+from bot.rules.switches import seconds
+from bot.rules.systems import system_of
+from bot.store.encounters import Head, Snapshot
+
+
+@dataclass(frozen=True)
+class Encounter:
+    head: Head
+    fight: AnyFight
+
+    @property
+    def id(self) -> int:
+        return self.head.id
+
+    @property
+    def system(self) -> AnySystem:
+        return system_of(self.fight)
+
+
+@dataclass(frozen=True)
+class Step:
+    """A committed step. With no events, the command was accepted and changed nothing."""
+
+    encounter: Encounter
+    events: list[Event]
+    discreet: bool
+
+    @property
+    def key(self) -> tuple[int, int]:
+        return self.encounter.id, self.encounter.head.seq
+
+
+def snapshot_of(fight: AnyFight) -> Snapshot:
+    return Snapshot(codec.FORMAT, codec.dump(fight))
+
+
+def is_public(events: list[Event]) -> bool:
+    return not all(event.secret for event in events)
+
+
+def people_in(fight: AnyFight | None) -> set[int]:
+    return {fight.dn, *(f.player for f in fight.fighters.values() if f.player)} if fight else set()
+
+
+def waited_for(seen: view.View) -> list[int]:
+    """Once a side has won, it is for the DN to say what happens next."""
+    return [seen.dn] if seen.winner and seen.status == "running" else seen.people
+
+
+def with_deadline(head: Head, before: AnyFight | None, after: AnyFight, now: float, *, anew: bool) -> Head:
+    """The clock starts when someone is newly awaited, and stops when nobody is."""
+    span = seconds(after.options["deadline"])
+    seen = view.view(after) if span else None
+    if seen is None or seen.status != "running" or not seen.people or len(after.standing_sides()) < 2:
+        return replace(head, due_at=None, remind_at=None)
+    same = before and (before.window, before.options["deadline"]) == (after.window, after.options["deadline"])
+    if before and same and head.due_at and not anew and set(seen.people) <= set(view.view(before).people):
+        return head
+    return replace(head, due_at=now + span, remind_at=now + span * 0.75 if after.options["pace"] == "chat" else None)
+
+
+def wear_gained(fight: AnyFight) -> dict[str, dict[str, int]]:
+    """What each character's wear has changed by since it joined."""
+    gained = {}
+    for fighter in (*fight.fighters.values(), *fight.departed):
+        if fighter.character:
+            change = Counter(roster.wear_of(fighter))
+            change.subtract(fighter.entered)
+            gained[fighter.character] = dict(change)
+    return gained
+
+
+def wear_returned(head: Head) -> dict[str, dict[str, int]]:
+    return {who: {key: -amount for key, amount in wear.items()} for who, wear in json.loads(head.carried).items()}

@@ -1,0 +1,175 @@
+"""A server's data as one file, to take to another host."""
+
+import asyncio
+import gzip
+import json
+import sqlite3
+import zlib
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from bot.files import saved
+from bot.rules import codec
+from bot.rules.forms import explain
+from bot.rules.refusal import Refusal
+from bot.rules.switches import read_options
+from bot.rules.systems import SYSTEMS
+from bot.service import Service
+from bot.service.campaigns import MAX_ENTRIES, CampaignSettings, stocked
+from bot.service.characters import sheet_of
+from bot.store import boards, campaigns, characters
+from bot.store import encounters as store
+from bot.store.database import Sql
+from bot.store.encounters import Head, Snapshot, StepRow
+
+FORMAT = 1
+MAX_BYTES = 10 * 1024 * 1024
+_MAX_UNPACKED = 200 * 1024 * 1024
+
+
+class _Layer(BaseModel):
+    depth: int
+    seq: int
+    format: int
+    state: str
+
+
+class _Fight(BaseModel):
+    head: Head
+    people: list[int]
+    steps: list[StepRow]
+    snapshots: list[_Layer]
+
+
+class CampaignFile(BaseModel):
+    hexmarshal: Literal["campaign"]
+    format: int
+    guild: int
+    at: float
+    settings: CampaignSettings
+    library: Annotated[list[campaigns.Shelved], Field(max_length=MAX_ENTRIES)]
+    characters: list[characters.Stored]
+    encounters: Annotated[list[_Fight], Field(max_length=store.MAX_LIVE + store.MAX_ENDED + 1)]
+
+
+def _fight(sql: Sql, encounter: int) -> _Fight | None:
+    head, layers = store.by_id(sql, encounter), []
+    for depth, seq in campaigns.stack(sql, encounter):
+        if (stored := store.snapshot(sql, encounter, depth)) and stored.state:
+            layers.append(_Layer(depth=depth, seq=seq, format=stored.format, state=stored.state.decode()))
+    if head is None or not layers or layers[-1].depth != head.depth:
+        return None
+    return _Fight(head=head, people=campaigns.people(sql, encounter), steps=store.log(sql, encounter), snapshots=layers)
+
+
+async def pack(service: Service, guild: int) -> bytes:
+    db = service.db
+    # A fight at a time, so that other servers' actions get in between.
+    fights = [await db.read(_fight, encounter) for encounter in await db.read(campaigns.encounter_ids, guild)]
+    file = CampaignFile(
+        hexmarshal="campaign",
+        format=FORMAT,
+        guild=guild,
+        at=service.clock(),
+        settings=(await service.campaigns.of(guild)).settings,
+        library=await db.read(campaigns.library, guild),
+        characters=(await db.read(characters.of, guild))[::-1],
+        encounters=[fight for fight in fights if fight],
+    )
+    packed = await asyncio.to_thread(lambda: gzip.compress(file.model_dump_json().encode(), 6))
+    if len(packed) > MAX_BYTES:
+        raise Refusal("This server's data is over Discord's 10 MB for a file. Ask the host for hexmarshal backup.")
+    return packed
+
+
+def _unpack(content: bytes) -> CampaignFile:
+    advice = "Attach the file just as /campaign export gave it."
+    try:
+        if content.startswith(b"\x1f\x8b"):
+            content = zlib.decompressobj(31).decompress(content, _MAX_UNPACKED)
+        file = CampaignFile.model_validate_json(content)
+    except zlib.error:
+        raise Refusal(f"That file is damaged. {advice}") from None
+    except ValidationError as error:
+        raise Refusal(f"That is not a campaign file, or it is damaged ({explain(error)}) {advice}") from None
+    used = {file.settings.rules, file.settings.last_rules, *(one.rules for one in file.characters)} - {""}
+    if file.format > FORMAT or not used <= SYSTEMS.keys():
+        raise Refusal("That campaign was exported by a newer release of Hexmarshal. Ask the host to upgrade.")
+    try:
+        _vet(file)
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise Refusal(f"That campaign file is damaged. {advice}") from None
+    return file
+
+
+def _vet(file: CampaignFile) -> None:
+    stocked(file.library)
+    for system in SYSTEMS.values():
+        read_options(file.settings.options_for(system), system.switches)
+    for one in file.characters:
+        sheet_of(one)
+    for fight in file.encounters:
+        dict(json.loads(fight.head.bound) | json.loads(fight.head.carried))
+        if fight.snapshots[-1].depth != fight.head.depth or max(step.seq for step in fight.steps) != fight.head.seq:
+            raise ValueError("The steps and snapshots do not match.")
+        for layer in fight.snapshots:
+            saved.vetted(fight.head.rules, layer.format, layer.state.encode())
+        for step in fight.steps:
+            codec.load_events(step.events)
+
+
+async def unpack(
+    service: Service, guild: int, content: bytes, *, replacing: bool, is_here: Callable[[int], Awaitable[bool]]
+) -> tuple[CampaignFile, list[int]]:
+    """The file, and the fights that go on. One whose channel is not in this server is kept as ended."""
+    file = await asyncio.to_thread(_unpack, content)
+    channels = {fight.head.channel for fight in file.encounters if fight.head.ended_at is None}
+    here = {channel for channel in channels if file.guild == guild and await is_here(channel)}
+    now = service.clock()
+
+    def work(sql: Sql) -> list[int]:
+        if campaigns.has_data(sql, guild) and not replacing:
+            raise Refusal("This server has data already. Add replace:true to erase it and take the file's instead.")
+        campaigns.erase(sql, guild)
+        settings = file.settings if file.guild == guild else file.settings.model_copy(update={"dn_role": None})
+        campaigns.put_settings(sql, guild, settings.model_dump_json())
+        campaigns.shelve(sql, guild, file.library)
+        characters.put(sql, guild, file.characters)
+        heads = [
+            _settle(sql, guild, fight, fight.head.channel in here, now - file.at, now) for fight in file.encounters
+        ]
+        return [head.id for head in heads if head.ended_at is None]
+
+    try:
+        live = await service.db.run(work)
+    except (OverflowError, sqlite3.IntegrityError):
+        raise Refusal("That campaign file contradicts itself. Attach it just as /campaign export gave it.") from None
+    forget(service, guild)
+    return file, live
+
+
+def _settle(sql: Sql, guild: int, fight: _Fight, is_here: bool, delay: float, now: float) -> Head:
+    head = replace(
+        fight.head, guild=guild, remind_at=None, due_at=fight.head.due_at and fight.head.due_at + max(0, delay)
+    )
+    while store.by_id(sql, head.id):
+        head = replace(head, id=head.id + 1)
+    if head.ended_at is None and not is_here:
+        head = replace(head, ended_at=now, due_at=None, channel=0)
+    store.insert(sql, head)
+    store.seat(sql, head.id, fight.people)
+    for step in fight.steps:
+        store.add_step(sql, head.id, replace(step, posted=True))
+    for layer in fight.snapshots:
+        store.push(sql, head.id, layer.depth, layer.seq, Snapshot(layer.format, layer.state.encode()))
+    if head.ended_at is not None:
+        boards.put(sql, head.id, boards.Board(seq=head.shown))
+    return head
+
+
+def forget(service: Service, guild: int) -> None:
+    service.campaigns.forget(guild)
+    service.encounters.forget()

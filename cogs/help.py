@@ -1,0 +1,76 @@
+"""`/help` and `/rules`."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.chat import manual
+from bot.chat.controls import Choice, button, menu
+from bot.chat.post import embeds_of, note, packed
+from bot.chat.reply import Reply
+from bot.rules.text import escape
+from cogs import suggest
+from cogs.context import options_in_use, system_in_use
+from cogs.options import anywhere, options
+from cogs.taps import Tap, on_tap
+
+_DICE = (
+    "**Dice**\n/roll rolls, /odds gives exact chances, /macro saves a roll. Try `2d6+3`, `4d6kh3`, `adv` or `d20<=13`."
+)
+_PLAYING = (
+    "**Playing**\nTap **Act** on the board: it offers exactly what you may do, with the odds. "
+    "/join gets you a fighter, /character keeps your own, /plan gives orders ahead of time, /undo takes a step back. "
+    "/status, /map and /recap show where things stand, and /rules explains any rule."
+)
+_DIRECTING = (
+    "**Running a fight**\n/encounter start makes you its DN. /encounter add, begin, next and end run it, and so does "
+    "your panel. /dn overrules anything, and /dn auto plays the foes. /library holds homebrew, /campaign the settings."
+)
+
+
+async def _show_rules(reply: Reply, rules: str, topic: str) -> None:
+    system = await system_in_use(reply, rules)
+    choices = [Choice(heading, heading) for heading in manual.topics(system.key)]
+    rows = [
+        menu("Read about", choices[start : start + 25], "rules", system.key, start)
+        for start in range(0, len(choices), 25)
+    ]
+    if not topic:
+        await reply.panel(
+            note(
+                "Choose a topic. A line marked **Ruling** is our answer, not the game's.",
+                f"The {system.title} rules",
+                rows=rows,
+            )
+        )
+        return
+    heading = manual.find_topic(system, topic)
+    lines = manual.section(system, heading, await options_in_use(reply, system))
+    first, *more = packed(embeds_of(lines, f"{system.title}: {heading}"))
+    first.rows = list(rows)
+    await reply.panel(first)
+    await reply.private(*more)
+
+
+@on_tap("rules")
+async def rules_menu(tap: Tap) -> None:
+    await _show_rules(tap.reply, tap.arguments[0], tap.value)
+
+
+class Help(commands.Cog):
+    @app_commands.command(name="help", description="How to use the bot")
+    @anywhere
+    async def help_(self, interaction: discord.Interaction) -> None:
+        reply = Reply.to(interaction)
+        if not reply.at_home:
+            await reply.private(note(f"{_DICE}\n\nFights need a server that has the bot in it.", "Hexmarshal"))
+            return
+        system = await system_in_use(reply)
+        guide = "\n".join([f"**The {system.title} rules**", *map(escape, system.guide)])
+        rows = [] if await reply.service.encounters.find(reply.caller) else [[button("Start a fight", "lobby")]]
+        await reply.private(note("\n\n".join((_PLAYING, guide, _DIRECTING, _DICE)), "Hexmarshal", rows=rows))
+
+    @app_commands.command(name="rules", description="Look up a rule, with our rulings and how this table has set them")
+    @options(topic=("What about", suggest.topics))
+    async def rules_(self, interaction: discord.Interaction, topic: str = "", rules: str = "") -> None:
+        await _show_rules(Reply.to(interaction), rules, topic)

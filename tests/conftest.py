@@ -1,0 +1,10 @@
+import pytest
+
+from tests.support.game import Game
+
+
+@pytest.fixture
+async def table(tmp_path):
+    """The real bot at a strict simulated Discord, with seeded dice and no map pictures."""
+    async with Game(tmp_path) as game:
+        yield game

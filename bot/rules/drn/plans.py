@@ -88,6 +88,11 @@ def follow(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> tuple[str, Act]:
         if plan.cast:
             return "attack", Cast(actor=me, spell=plan.cast, target=plan.target)
         return "attack", Strike(actor=me, target=plan.strike, weapon=plan.weapon)
-    if plan.otherwise and "otherwise" not in plan.done and (fighter.minors or "move" not in plan.done):
+    # A fallback of reloading has been served by the plan's own reload.
+    if (
+        plan.otherwise
+        and plan.done.isdisjoint(("otherwise", plan.otherwise))
+        and (fighter.minors or "move" not in plan.done)
+    ):
         return "otherwise", Manage(actor=me, action=plan.otherwise, target="" if plan.cast else plan.target)
     return "", Done(actor=me)

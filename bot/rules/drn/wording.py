@@ -19,7 +19,8 @@ _MOST_SPARKS = 3
 def _sum(throw: Sequence[Any]) -> str:
     parts, faces, total = throw
     spark = "💥" * min(_MOST_SPARKS, faces.count(6)) or "🎲"
-    return f"{added_up(parts)} + {spark}`{chain(faces)}` = **{total}**"
+    die = f"(`{chain(faces)}`)" if len(faces) > 1 else f"`{faces[0]}`"
+    return f"{added_up(parts)} + {spark}{die} = **{total}**"
 
 
 def _headline(f: Facts) -> str:

@@ -11,7 +11,7 @@ def test_the_worked_hit():
     rig = raid()
     told = rig.do(SWING, "3 3 6 2 4")
     assert "Attack 11 + 🎲`3` = **14** beats Defense 10 + 🎲`3` = **13**" in told
-    assert "Strength 12 + sword 6 + 💥`6 → 2 = 7` = **25** against Protection 7 + shield 3 + 🎲`4` = **14**" in told
+    assert "Strength 12 + sword 6 + 💥(`6 → 2 = 7`) = **25** against Protection 7 + shield 3 + 🎲`4` = **14**" in told
     assert "**Raider**: Defense 9, fatigue 2" in told
     assert (rig["Raider"].life, rig["Bram"].fatigue) == (3, 3)
 
@@ -23,12 +23,14 @@ def test_a_tie_misses_and_still_wears_the_defender():
 
 
 def test_a_chain_is_shown_whole():
-    assert "Attack 11 + 💥💥`6 → 6 → 2 = 12` = **23**" in raid().do(SWING, "6 6 2 1 1 1")
+    assert "Attack 11 + 💥💥(`6 → 6 → 2 = 12`) = **23**" in raid().do(SWING, "6 6 2 1 1 1")
 
 
 def test_two_dice_make_each_drn():
     rig = raid(drn_dice=2)
-    assert "`(6 → 1) + 2 = 8` = **19** beats Defense 10 + 🎲`4 + 4 = 8` = **18**" in rig.do(SWING, "6 1 2 4 4 1 1 3 3")
+    assert "(`(6 → 1) + 2 = 8`) = **19** beats Defense 10 + 🎲(`4 + 4 = 8`) = **18**" in rig.do(
+        SWING, "6 1 2 4 4 1 1 3 3"
+    )
     assert rig["Raider"].life == 14 - ((18 + 2) - (10 + 6))
 
 

@@ -54,7 +54,7 @@ def test_a_named_bow_is_drawn_and_reloaded_before_the_move():
 
 def test_a_crossbow_shoots_every_other_turn():
     rig = waiting(weapons=["crossbow"])
-    plan(rig, strike="Raider", standing=True)
+    plan(rig, strike="Raider", otherwise="reload", standing=True)
     assert [next_turn(rig) for _ in range(3)] == [["attack"], ["reloaded"], ["attack"]]
 
 

@@ -11,8 +11,11 @@ from bot.rules.systems import SYSTEMS
 
 FIGHTS = 300
 SECONDS = 10
-# Six of each system's own monsters, who make a real fight of it. A system not named here gets its first six.
-FOES = {"moment": ("orc", "orc", "orc", "bandit", "bandit", "goblin archer")}
+# Foes who make a long fight of it. A system that is not named here gets the first six in its library.
+FOES = {
+    "moment": ("ogre", "ogre", "orc", "orc", "bandit", "bandit"),
+    "drn": ("ogre", "orc", "orc", "bandit", "bandit", "crossbowman"),
+}
 
 
 def four_against_six(system: AnySystem) -> Table:

@@ -27,14 +27,15 @@ def sight(system, fight):
 
 
 def attempt(system, fight, command, seat, seed):
-    """The fight after the command, all that Ana hears of it, and whether a hidden fighter came to light."""
+    """The fight after the command, all that Ana hears of it, and what the rules brought to light."""
     try:
         outcome = apply(fight, command, seat, random.Random(seed).randrange)
     except Refusal as refusal:
-        return fight, refusal.message if seat is ANA else "", False
+        return fight, refusal.message if seat is ANA else "", []
     events = view.told(outcome.fight, outcome.events, ANA.user)
     heard = [word(event, system.wording) for event in events], events, outcome.discreet, outcome.takes_back
-    return outcome.fight, heard, any(event.kind == "revealed" for event in events)
+    words = [view.health(fight, *e.facts["health"], ANA.user) for e in outcome.events if "health" in e.facts]
+    return outcome.fight, heard, words + [event.who for event in events if event.kind == "revealed"]
 
 
 def compare(system, rng, one, other, *, alike=lambda one, other: True):
@@ -55,8 +56,8 @@ def compare(system, rng, one, other, *, alike=lambda one, other: True):
         if isinstance(command, c.Terrain | c.SetValue) or (seat is DN and "hidden" in repr(command)):
             continue
         seed = rng.random()
-        (one, heard, _), (other, heard_too, revealed) = (attempt(system, f, command, seat, seed) for f in (one, other))
-        if revealed or not alike(one, other):
+        (one, heard, lit), (other, heard_too, lit_too) = (attempt(system, f, command, seat, seed) for f in (one, other))
+        if lit != lit_too or not alike(one, other):
             return step
         assert heard == heard_too, command
     return STEPS

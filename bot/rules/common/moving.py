@@ -178,7 +178,7 @@ def _behind(ground: Ground, fighter: Fighter, legs: Legs, other: Fighter) -> lis
     within = paths.reach(ground, fighter.at, legs.budget)
     best = min((h for h in rear if h in within.costs), key=within.costs.__getitem__, default=None)
     if best is None:
-        raise Refusal(f"{_left(fighter, legs)}, and has no way behind {other.name}. Close in from the front instead.")
+        raise Refusal(f"{_left(fighter, legs)}, and no way to get behind {other.name}. Close in instead.")
     return within.path(best)
 
 

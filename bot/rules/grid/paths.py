@@ -31,8 +31,8 @@ class Ground:
         walls, blocked = self.field.walls, self.blocked
         found = [h for h in _neighbours(self.field.columns, self.field.rows)[at] if h not in walls and h not in blocked]
         if self.shunned:
-            least = gap(at, self.shunned)
-            return [h for h in found if gap(h, self.shunned) >= least]
+            gaps = _gaps(self.field.columns, self.field.rows, tuple(self.shunned))
+            return [h for h in found if gaps[h] >= gaps[at]]
         return found
 
 
@@ -46,6 +46,34 @@ def _neighbours(columns: int, rows: int) -> dict[Hex, tuple[Hex, ...]]:
     return {at: tuple(h for h in around(at) if h in field) for at in field.every_hex()}
 
 
+def _spread(neighbours: dict[Hex, tuple[Hex, ...]], starts: Iterable[Hex], barred: Set[Hex]) -> dict[Hex, int]:
+    """The number of steps to each hex that can be got to."""
+    steps = dict.fromkeys(starts, 0)
+    queue = list(steps)
+    for at in queue:
+        for onward in neighbours[at]:
+            if onward not in steps and onward not in barred:
+                steps[onward] = steps[at] + 1
+                queue.append(onward)
+    return steps
+
+
+@lru_cache(maxsize=8)
+def _gaps(columns: int, rows: int, others: tuple[Hex, ...]) -> dict[Hex, int]:
+    return _spread(_neighbours(columns, rows), others, frozenset())
+
+
+@lru_cache(maxsize=16)
+def _rooms(field: Field) -> dict[Hex, Hex]:
+    """Hexes that walls do not part have the same value. It saves searching a whole map for a way that is not there."""
+    neighbours = _neighbours(field.columns, field.rows)
+    rooms: dict[Hex, Hex] = {}
+    for at in neighbours:
+        if at not in rooms and at not in field.walls:
+            rooms |= dict.fromkeys(_spread(neighbours, (at,), field.walls), at)
+    return rooms
+
+
 def _back(came: dict[Hex, Hex], at: Hex) -> list[Hex]:
     path = []
     while at in came:
@@ -57,6 +85,11 @@ def _back(came: dict[Hex, Hex], at: Hex) -> list[Hex]:
 def cheapest(ground: Ground, start: Hex, goal: Hex, short: int = 0) -> list[Hex] | None:
     """The hexes entered on the cheapest way to `goal`, or with `short=1` to a hex next to it."""
     ends = {h for h in (around(goal) if short else (goal,)) if h not in ground.crowded and h not in ground.blocked}
+    if ground.field.walls:
+        rooms = _rooms(ground.field)
+        ends = {h for h in ends if h in rooms and rooms[h] == rooms.get(start)}
+    if ground.shunned:
+        ends = {h for h in ends if gap(h, ground.shunned) >= gap(start, ground.shunned)}
     if not ends:
         return None
     least, halts, exits, cost = min(ground.plain, ground.low, ground.high), ground.halts, ground.exits, ground.cost

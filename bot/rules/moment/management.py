@@ -63,7 +63,7 @@ def manage(play: MomentPlay, fighter: MomentFighter, command: Manage) -> None:
         return
     if fighter.struck:
         raise Refusal(
-            f"Whoever attempted a strike has no Management action, and {fighter.name} has. Wait for the next Moment."
+            f"{fighter.name} has used this Moment's strike, and so has no Management action. Wait for the next Moment."
         )
     if fighter.managed:
         raise Refusal(f"There is one Management action a Moment, and {fighter.name} has taken it. Wait for the next.")
@@ -71,7 +71,7 @@ def manage(play: MomentPlay, fighter: MomentFighter, command: Manage) -> None:
         fighter.holding, fighter.holding_faces = None, ()
         _do(play, fighter, command)
     elif fight.phase == "management" and fighter.side == "party":
-        raise able.out_of_phase(play, fighter, "The Party's part of Management is over")
+        raise able.out_of_phase(play, fighter, "It is too late for the Party to manage")
     else:
         _hold(play, fighter, command)
 

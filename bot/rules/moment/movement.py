@@ -107,9 +107,11 @@ def _drop(play: MomentPlay, fighter: MomentFighter) -> None:
 
 def _read_facing(play: MomentPlay, fighter: MomentFighter, text: str) -> int | MomentFighter:
     others = (f.name for f in play.fight.seen() if f is not fighter)
-    if hexes.find_direction(text) is None and (is_nearest(text) or names.starting(text, others)):
+    if (direction := hexes.find_direction(text)) is not None:
+        return direction
+    if is_nearest(text) or names.starting(text.split(names.DETAIL)[0], others):
         return play.target(fighter, text)
-    return hexes.read_direction(text)
+    raise Refusal(f"{names.quoted(text)} is not a direction, or someone else in sight. Use N, NE, SE, S, SW or NW.")
 
 
 def defend(play: MomentPlay, fighter: MomentFighter, command: Defend) -> None:

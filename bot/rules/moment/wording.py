@@ -30,10 +30,18 @@ def _strike(f: Facts) -> str:
     return f"{line}: {total}.{now(f)}\n*{' · '.join(filter(None, (_why(f), ', '.join(filter(None, sources)))))}*"
 
 
+def _object(f: Facts) -> str:
+    whom: str = "themself" if f["whom"] == f["who"] else f["whom"]
+    return whom
+
+
 def _check(icon: str, tries: str, passed: str, failed: str) -> Wording:
     def words(f: Facts) -> str:
         outcome = (passed if f["passed"] else failed).format_map(f)
-        return f"{icon} {f['who']} {tries.format_map(f)} ({_why(f)}): {_rolled(f)}. {outcome}"
+        does = tries.format_map({**f, "value": f["why"][0][1], "whom": _object(f)})
+        # The working is shown where the words and the number needed do not give it.
+        plain = len(f["why"]) == 1 and f["why"][0][1].lower() in does.lower()
+        return f"{icon} {f['who']} {does}{'' if plain else f' ({_why(f)})'}: {_rolled(f)}. {outcome}"
 
     return words
 
@@ -45,12 +53,12 @@ def _fast_talk(f: Facts) -> str:
 
 WORDING: dict[str, Wording] = {
     "strike": _strike,
-    "check": _check("🎲", "checks", "**Success.**", "**Failure.**"),
+    "check": _check("🎲", "checks {value}", "**Success.**", "**Failure.**"),
     "morale": _check("😰", "checks morale", "It holds.", "{who} is **shaken**."),
     "ambushed": _check("❗", "is ambushed", "Not surprised.", "{who} is **surprised**."),
     "bushwhack": _check("🗡️", "creeps up on {whom}", "Unnoticed.", "{whom} notices."),
     "spell": _check("✨", "aims {spell} at {whom}", "It works.", "It fails."),
-    "bind": _check("🩹", "binds the wound of {whom}", "It helps.", "It does no good."),
+    "bind": _check("🩹", "tends {whom}", "It helps.", "It does no good."),
     "rally": _check("📣", "rallies {whom}", "No longer shaken.", "Still shaken."),
     "cast": lambda f: f"{f['who']} casts {f['spell']}" + (f" ({f['paid']})." if f["paid"] else "."),
     "lapsed": "The second strike lapses: {whom} is {why}.",

@@ -72,12 +72,12 @@ def test_values_that_will_not_do(game, stat, value):
 def test_a_timed_condition_counts_this_moment(game):
     game.give("Ogre", "Held", rounds=2)
     assert "held" not in game.next_moment()
-    assert "held, which ran out" in game.next_moment()
+    assert "held ran out" in game.next_moment()
 
 
 def test_a_condition_comes_off_those_of_a_group_who_have_it(game):
     game.give("Rat", "on fire")
-    assert game.do(c.SetCondition(target="foes", condition="on fire", remove=True)) == "**Rat** is rid of **on fire**."
+    assert game.do(c.SetCondition(target="foes", condition="on fire", remove=True)) == "**Rat**: **on fire** is lifted."
 
 
 @pytest.mark.parametrize(

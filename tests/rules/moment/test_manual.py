@@ -1,0 +1,16 @@
+import re
+from pathlib import Path
+
+from bot.rules.moment import MOMENT
+
+PAGE = (Path(__file__).parents[3] / "docs/rules/moment.md").read_text(encoding="utf-8")
+SECTIONS = dict(re.findall(r"^## (.+?)\n(.*?)(?=^## |\Z)", PAGE, re.M | re.S))
+
+
+def test_each_section_fits_a_reply():
+    assert len(SECTIONS) > 20 and max(map(len, SECTIONS.values())) < 3000
+
+
+def test_every_switch_and_condition_is_described():
+    assert [s.name for s in MOMENT.own_switches if f"`{s.name}`" not in SECTIONS["Switches"]] == []
+    assert [name for name in MOMENT.conditions if f"| {name} |" not in SECTIONS["Conditions"]] == []

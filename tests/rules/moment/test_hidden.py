@@ -1,5 +1,5 @@
 from bot.rules import view
-from bot.rules.commands import Add, Hide, Place, Reveal
+from bot.rules.commands import Add, Hide, Join, Place, Reveal
 from tests.rules.moment.game import Game, aria, bran, ogre, rat, refused
 from tests.rules.rig import ANA, BO, DN
 
@@ -78,3 +78,9 @@ def test_those_in_sight_are_numbered_as_if_it_were_not_there():
     game = Game(aria(), rat("A1", hidden=True))
     assert game.do(Add(entry=rat("A1"))) == "**Rat** joins the Foes at A1."
     assert game["Rat 2"].hidden
+
+
+def test_a_player_can_join_on_its_hex_and_learns_nothing():
+    game = Game(aria(), lurker("K9"))
+    told = game.do(Join(sheet=game.library.get("character", "Mage"), character="Mage", at="K9"), by=BO)
+    assert "Lurker" not in told and game.at("Mage") == "K9" != game.at("Lurker")

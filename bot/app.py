@@ -5,6 +5,7 @@ import hashlib
 import json
 import logging
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import discord
@@ -19,7 +20,7 @@ from bot.rules.dice import Below
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE
 from bot.service import Service
-from bot.service.caller import Caller
+from bot.service.caller import Caller, Recent
 from bot.settings import Settings
 from bot.store import timers
 from bot.store.database import StorageTrouble
@@ -75,10 +76,13 @@ class Hexmarshal(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=False, private_channel=False),
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             shard_count=settings.shards,
+            # A longer wait is raised and not slept through, so that one channel cannot hold up the others.
+            max_ratelimit_timeout=30,
         )
         self.service = Service(settings, lambda: discord.utils.utcnow().timestamp(), below)
         self.publisher = Publisher(self, self.service)
         self._in_flight: set[asyncio.Task[Any]] = set()
+        self._heard: Recent[int, bool] = Recent(4096)
         self._offline: set[int] = set()
         self._resting: asyncio.Task[None] | None = None
         self._ticking = asyncio.Lock()
@@ -87,6 +91,7 @@ class Hexmarshal(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         await self.service.db.open()
         await self.service.deadlines.make_up_for_downtime()
+        await self.publisher.take_stock()
         for cog in COGS:
             await self.add_cog(cog())
         await self._sync_if_changed()
@@ -103,7 +108,6 @@ class Hexmarshal(commands.AutoShardedBot):
         log.info("Ready as %s, in %d servers.", self.user, len(self.guilds))
         if self._resting is None and not self._clock.is_running():
             self._clock.start()
-            await self.publisher.catch_up()
 
     async def on_shard_disconnect(self, shard: int) -> None:
         self._offline.add(shard)
@@ -113,6 +117,24 @@ class Hexmarshal(commands.AutoShardedBot):
 
     on_shard_connect = on_shard_resumed
 
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self.publisher.channel_gone(channel.guild.id, channel.id)
+
+    async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
+        await self.publisher.channel_gone(thread.guild_id, thread.thread_id)
+
+    async def on_guild_channel_update(self, _: object, now: discord.abc.GuildChannel | discord.Role) -> None:
+        self.publisher.reconsider(now.guild.id)
+
+    # Without the members intent, the only member whose changes arrive is the bot itself.
+    on_guild_role_update = on_member_update = on_guild_channel_update
+
+    async def on_raw_thread_update(self, thread: discord.RawThreadUpdateEvent) -> None:
+        self.publisher.reconsider(thread.guild_id)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        self.publisher.reconsider(guild.id)
+
     async def _tick(self) -> None:
         # Any error that left this function would stop the loop for good.
         async with self._ticking:
@@ -120,9 +142,7 @@ class Hexmarshal(commands.AutoShardedBot):
                 self.publisher.retry()
                 await self.service.encounters.flush()
                 if not self._offline:
-                    due = await self.service.deadlines.tick()
-                    for encounter in {*due.changed, *due.reminders}:
-                        self.publisher.wake(encounter, remind=encounter in due.reminders)
+                    await self.service.deadlines.tick(self.publisher.wake, partial(self.publisher.wake, remind=True))
             except StorageTrouble as trouble:
                 log.warning("The deadlines could not be kept: %s", trouble.__cause__ or trouble)
             except Exception:
@@ -140,8 +160,13 @@ class Hexmarshal(commands.AutoShardedBot):
     def admit(self, reply: Reply) -> None:
         if self._resting:
             raise Refusal("The bot is restarting, so nothing was changed. Try again in a minute.")
+        # Steps are guarded by the database, across restarts. This covers what is not stored, such as a roll.
+        if self._heard.get(reply.interaction.id):
+            raise Repeat
+        self._heard.put(reply.interaction.id, True)
         self.service.throttle.admit(reply.user)
-        reply.watch()
+        log.debug("Heard %s.", reply)
+        reply.line.watch()
 
     async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
         if interaction.type not in _TAPS:

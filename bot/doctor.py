@@ -1,5 +1,6 @@
 """`hexmarshal doctor`: checks what a host must get right, and says how to mend each."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import closing
@@ -13,10 +14,11 @@ from bot.rules.refusal import Refusal
 from bot.rules.text import counted, listed
 from bot.settings import Settings
 from bot.store import upkeep
-from bot.store.database import hold
+from bot.store.database import InUse, hold
 
 _NEEDED = ("view_channel", "send_messages", "send_messages_in_threads", "embed_links", "attach_files")
 _LEAST_ROOM = 100 * 2**20
+_PAGE = 200
 
 
 @dataclass(frozen=True)
@@ -31,12 +33,14 @@ def _database(settings: Settings) -> Iterator[Finding]:
     try:
         with closing(hold(path)):
             running = ""
-    except Refusal as refusal:
-        if "Another" not in refusal.message:
-            yield Finding("database", False, refusal.message)
-            return
+    except InUse:
         running = " A bot is running on it."
+    except Refusal as refusal:
+        yield Finding("database", False, refusal.message)
+        return
     try:
+        if path.is_file() and not os.access(path, os.W_OK):
+            raise Refusal(f"This user may not write {path}. Give it to the user that runs the bot, with chown.")
         fresh = not path.exists() or (path.is_file() and not path.stat().st_size)
         state = (
             "will be made at the first run"
@@ -54,26 +58,49 @@ def _database(settings: Settings) -> Iterator[Finding]:
     )
 
 
+def _application(about: discord.AppInfo) -> Finding:
+    if about.interactions_endpoint_url:
+        text = "Commands are sent to a web address and not to the bot. Clear Interactions Endpoint URL"
+        return Finding("application", False, f"{text} on the Developer Portal's General Information page.")
+    if about.guild_integration_config and not about.user_integration_config:
+        text = "Members cannot add the dice commands to their own accounts. Tick User Install"
+        return Finding("application", False, f"{text} on the Developer Portal's Installation page.")
+    return Finding("application", True, "Its settings on the Developer Portal suit the bot.")
+
+
+def _permissions(servers: list[tuple[str, discord.Permissions]], link: str) -> Iterator[Finding]:
+    if not servers:
+        yield Finding("permissions", False, f"The bot is in no server. Invite it: {link}")
+    granting = []
+    for name, rights in servers:
+        if not rights.administrator and (missing := [name_of(p) for p in _NEEDED if not getattr(rights, p)]):
+            text = f"{name} lacks {listed(missing)}. Grant that to the bot's role, or invite it again: {link}"
+            yield Finding("permissions", False, text)
+        else:
+            granting.append(name)
+    if granting:
+        yield Finding("permissions", True, f"The bot's role has all that it needs in {listed(granting, most=5)}.")
+
+
+async def _servers(client: discord.Client) -> list[tuple[str, discord.Permissions]]:
+    # `fetch_guilds` would drop the permissions.
+    found = page = await client.http.get_guilds(_PAGE, with_counts=False)
+    while len(page) == _PAGE:
+        page = await client.http.get_guilds(_PAGE, after=page[-1]["id"], with_counts=False)
+        found = [*found, *page]
+    return [(guild["name"], discord.Permissions(int(guild.get("permissions", 0)))) for guild in found]
+
+
 async def _discord(settings: Settings) -> list[Finding]:
     try:
         with hosting.explained():
             async with discord.Client(intents=discord.Intents.none()) as client:
                 await client.login(hosting.need_token(settings))
-                servers = {
-                    guild["name"]: int(guild.get("permissions", 0)) for guild in await client.http.get_guilds(200)
-                }
+                about, servers = client.application or await client.application_info(), await _servers(client)
     except (Refusal, hosting.Unreachable) as trouble:
         return [Finding("token", False, str(trouble))]
-    link = invite_link(client.application_id or 0)
-    found = [Finding("token", True, f"Discord knows it as {client.user}.")]
-    if not servers:
-        found.append(Finding("permissions", False, f"The bot is in no server. Invite it: {link}"))
-    for name, value in servers.items():
-        rights = discord.Permissions(value)
-        missing = [] if rights.administrator else [name_of(p) for p in _NEEDED if not getattr(rights, p)]
-        text = f"{name} lacks {listed(missing)}. Grant that to the bot's role, or invite it again: {link}"
-        found.append(Finding("permissions", not missing, text if missing else f"{name} grants all that is needed."))
-    return found
+    known = Finding("token", True, f"Discord knows it as {client.user}.")
+    return [known, _application(about), *_permissions(servers, invite_link(about.id))]
 
 
 async def examine(settings: Settings) -> list[Finding]:

@@ -11,16 +11,25 @@ from contextlib import contextmanager, suppress
 import discord
 
 from bot.app import Hexmarshal
-from bot.chat.publisher import NETWORK
+from bot.chat.trouble import FAILED
 from bot.rules.refusal import Refusal
 from bot.settings import Settings
+from bot.store.database import StorageTrouble
+
+log = logging.getLogger(__name__)
 
 NO_TOKEN = "There is no DISCORD_TOKEN: put the bot's token in .env or the environment (docs/hosting.md has the steps)."
+_NOT_A_TOKEN = "DISCORD_TOKEN does not look like a bot's token: copy it from the Developer Portal's Bot page."
+_REFUSED = "Discord refused DISCORD_TOKEN: reset it on the Developer Portal's Bot page, and paste the new one."
+_SHARDS = "Discord refused the number of shards. Unset HEXMARSHAL_SHARDS, and it will choose."
+# The gateway's close codes that no restart would cure.
+_CLOSED = {4004: _REFUSED, 4010: _SHARDS, 4011: _SHARDS}
+_SPARE_IDENTIFIES = 50
 _INTERACTION_TOKEN = re.compile(r"(/(?:webhooks|interactions)/\d+/)[\w.=-]+")
 
 
 class Unreachable(Exception):
-    """Discord cannot be reached. Unlike bad settings, this may pass."""
+    """Discord or the database cannot be reached. Unlike bad settings, this may pass."""
 
 
 class _Discreet(logging.Formatter):
@@ -52,7 +61,7 @@ def application_id(settings: Settings) -> int:
     with suppress(ValueError):
         first, _, _ = token.split(".")
         return int(base64.urlsafe_b64decode(first + "=" * (-len(first) % 4)))
-    raise Refusal("DISCORD_TOKEN does not look like a bot's token: copy it from the Developer Portal's Bot page.")
+    raise Refusal(_NOT_A_TOKEN)
 
 
 @contextmanager
@@ -60,10 +69,17 @@ def explained() -> Iterator[None]:
     try:
         yield
     except discord.LoginFailure:
+        raise Refusal(_REFUSED) from None
+    except discord.app_commands.CommandSyncFailure as error:
         raise Refusal(
-            "Discord refused DISCORD_TOKEN: reset it on the Developer Portal's Bot page, and paste the new one."
+            f"Discord refused the commands. Check that User Install is ticked on the Developer Portal's Installation "
+            f"page. It said: {error}"
         ) from None
-    except (discord.HTTPException, discord.GatewayNotFound, discord.ConnectionClosed, *NETWORK) as error:
+    except StorageTrouble as trouble:
+        raise Unreachable(f"The database cannot be used just now. {trouble.__cause__ or trouble}") from None
+    except (discord.GatewayNotFound, discord.ConnectionClosed, *FAILED) as error:
+        if isinstance(error, discord.ConnectionClosed) and error.code in _CLOSED:
+            raise Refusal(_CLOSED[error.code]) from None
         raise Unreachable(f"Cannot reach Discord ({error}). Check this machine's network, then try again.") from None
 
 
@@ -72,8 +88,18 @@ def need_token(settings: Settings) -> str:
     if not token:
         raise Refusal(NO_TOKEN)
     if not token.isascii() or not token.isprintable():
-        application_id(settings)
+        raise Refusal(_NOT_A_TOKEN)
     return token
+
+
+async def _play(bot: Hexmarshal, token: str) -> None:
+    await bot.login(token)
+    # Discord resets the token of a bot that connects too often in a day, as one that is restarted in a loop would.
+    while (limits := await bot.fetch_session_start_limits()).remaining < _SPARE_IDENTIFIES:
+        seconds = min(limits.reset_after / 1000 + 1, 3600)
+        log.error("The bot has been started too often today. To keep its token, it waits %.0f s.", seconds)
+        await asyncio.sleep(seconds)
+    await bot.connect()
 
 
 async def run(settings: Settings) -> None:
@@ -87,10 +113,11 @@ async def run(settings: Settings) -> None:
         async with bot:
             # Before Discord hears from us, so that a second process never gets as far as logging in.
             await bot.service.db.open()
-            playing, stopping = asyncio.create_task(bot.start(token)), asyncio.create_task(stop.wait())
+            playing, stopping = asyncio.create_task(_play(bot, token)), asyncio.create_task(stop.wait())
             await asyncio.wait((playing, stopping), return_when=asyncio.FIRST_COMPLETED)
             stopping.cancel()
             if playing.done():
                 playing.result()
+            playing.cancel()  # The shards go on listening, so that those who act now are told to wait.
+            log.info("Stopping, once what is in flight has finished.")
             await bot.rest()
-            playing.cancel()

@@ -1,5 +1,6 @@
 """What the host sets, in the environment or in `.env`."""
 
+import os
 from pathlib import Path
 from typing import Literal
 
@@ -26,7 +27,7 @@ class Settings(BaseSettings):
     log: Literal["debug", "info", "warning", "error"] = "info"
     pictures: bool = True
     rate_limits: bool = True  # each member's, and the pacing of boards
-    tick: float = Field(default=2, gt=0)  # seconds between looks at the deadlines
+    tick: float = Field(default=2, gt=0, le=60)  # seconds between looks at the deadlines
 
     @field_validator("token", mode="before")
     @classmethod
@@ -41,7 +42,7 @@ class Settings(BaseSettings):
     @field_validator("db")
     @classmethod
     def _home(cls, path: Path) -> Path:
-        return path.expanduser()
+        return Path(os.path.expanduser(path))  # `Path.expanduser` raises for a user who has no home
 
 
 def read_settings() -> Settings:

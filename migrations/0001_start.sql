@@ -52,7 +52,8 @@ CREATE TABLE boards (
     message INTEGER,
     seq INTEGER NOT NULL,                 -- the step that it shows
     window INTEGER NOT NULL,
-    called TEXT NOT NULL                  -- who has been pinged in that window
+    called TEXT NOT NULL,                 -- who has been pinged in that window
+    stale INTEGER                         -- the board before it, until that has been deleted
 );
 
 -- Who appears in which encounter, so that a member's data can be found and erased.
@@ -103,5 +104,5 @@ CREATE TABLE secret_rolls (
     at REAL NOT NULL,
     revealed INTEGER NOT NULL DEFAULT 0
 );
-CREATE INDEX secret_rolls_by_user ON secret_rolls (user);
+CREATE INDEX secret_rolls_by_user ON secret_rolls (user, id);
 CREATE INDEX secret_rolls_by_age ON secret_rolls (at);

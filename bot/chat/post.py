@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import discord
@@ -38,6 +38,19 @@ class Post:
         self.uploads.append(picture)
         self.embeds[-1].set_image(url=f"attachment://{picture.name}")
 
+    def parts(self, rights: discord.Permissions) -> list["Post"]:
+        """Without Embed Links the embeds go as plain text, which may take several messages."""
+        if rights.embed_links:
+            return [self]
+        lines = (
+            line[at : at + CONTENT] for line in self._text().split("\n") for at in range(0, len(line) + 1, CONTENT)
+        )
+        *first, last = [piece for piece in paragraphs(lines, CONTENT) if piece.strip()] or [""]
+        return [*(Post(content=text, pings=self.pings) for text in first), replace(self, embeds=[], content=last)]
+
+    def _text(self) -> str:
+        return "\n".join(filter(None, (self.content, *map(_as_text, self.embeds))))
+
     def fields(self, rights: discord.Permissions, *, editing: bool = False) -> dict[str, Any]:
         """The arguments that send it, or that edit a message into it, with what the bot may do there."""
         uploads = self.uploads if rights.attach_files else []
@@ -45,7 +58,7 @@ class Post:
         if self.uploads and not uploads:
             embeds = [embed.copy().set_image(url=None) for embed in embeds]
         if not rights.embed_links:
-            embeds, content = [], clip("\n".join(filter(None, (content, *map(_as_text, embeds)))), CONTENT)
+            embeds, content = [], clip(self._text(), CONTENT)
         users = [discord.Object(user) for user in self.pings[:100]]
         files = [discord.File(io.BytesIO(u.content), u.name, description=u.alt) for u in uploads]
         found: dict[str, Any] = {

@@ -8,9 +8,11 @@ from dataclasses import replace
 import discord
 
 from bot.chat import telling
+from bot.chat.line import Line
 from bot.chat.post import Post, note, refusal_post
-from bot.chat.publisher import NETWORK, Publisher
+from bot.chat.publisher import Publisher
 from bot.chat.rights import lacking
+from bot.chat.trouble import FAILED, OUR_BUG, cause_of, code_of
 from bot.rules import view
 from bot.rules.dice import read_faces
 from bot.rules.events import Event
@@ -24,9 +26,6 @@ from bot.store.database import StorageTrouble
 
 log = logging.getLogger(__name__)
 
-# Discord wants a first answer in three seconds.
-_THINK_AFTER = 2.0
-_ALREADY_ANSWERED = 40060
 _OUR_FAULT = "Something went wrong on the bot's side. /status shows where things stand; the host's log has the cause."
 
 
@@ -40,14 +39,18 @@ class Reply:
         seat = Seat(user.id, user.name, interaction.permissions.manage_guild)
         guild, channel = interaction.guild_id or 0, interaction.channel_id or 0
         self.caller = Caller(guild, channel, seat, roles, interaction.id, str(interaction.id))
-        # Where the bot is only a member's own app, or in a DM, it has no permissions to lack.
+        # Not where the bot is only a member's own app, nor in a DM: there it can reply, and do nothing else.
         self.at_home = bool(guild) and (interaction.is_guild_integration() or not interaction.is_user_integration())
-        self.rights = interaction.app_permissions if self.at_home else discord.Permissions.all()
-        self._answering = asyncio.Lock()
-        self._answered = False
-        self._thinking = False
-        self._timer: asyncio.TimerHandle | None = None
-        self._deferring: asyncio.Task[None] | None = None
+        self.rights = interaction.app_permissions
+        self.line = Line(interaction, self.rights)
+        self._task = asyncio.current_task()
+        self._stored = False
+
+    def __str__(self) -> str:
+        """For the log: what and where, and none of the member's words."""
+        command, data = self.interaction.command, dict(self.interaction.data or {})
+        what = f"/{command.qualified_name}" if command else ":".join(str(data.get("custom_id", "?")).split(":")[:2])
+        return f"{what} in {self.caller.guild}/{self.caller.channel}"
 
     @staticmethod
     def to(interaction: discord.Interaction) -> "Reply":
@@ -65,7 +68,7 @@ class Reply:
 
     @property
     def lacking(self) -> str:
-        return lacking(self.rights, thread=isinstance(self.interaction.channel, discord.Thread))
+        return lacking(self.rights, self.interaction.channel) if self.at_home else ""
 
     def once(self, token: str) -> None:
         """However often this control is tapped, it makes at most one step."""
@@ -75,92 +78,74 @@ class Reply:
         """The DN works on another member's character."""
         self.caller = replace(self.caller, seat=Seat(user))
 
-    def watch(self) -> None:
-        def defer() -> None:
-            self._deferring = asyncio.create_task(self._think())
-
-        self._timer = asyncio.get_running_loop().call_later(_THINK_AFTER, defer)
-
     def close(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-
-    async def _think(self) -> None:
-        """Always in private, since the answer may yet be a refusal."""
-        async with self._answering:
-            if not self._answered:
-                with suppress(discord.HTTPException, *NETWORK):
-                    await self.interaction.response.defer(ephemeral=True, thinking=True)
-                    self._answered = self._thinking = True
-
-    async def _deliver(self, post: Post, *, private: bool, replacing: bool = False) -> None:
-        interaction = self.interaction
-        async with self._answering:
-            first, self._answered = not self._answered, True
-            if self._thinking:
-                self._thinking = False
-                await interaction.edit_original_response(
-                    **(post if private else note("Done.")).fields(self.rights, editing=True)
-                )
-                if private:
-                    return
-            elif first:
-                try:
-                    if replacing:
-                        await interaction.response.edit_message(**post.fields(self.rights, editing=True))
-                    else:
-                        await interaction.response.send_message(**post.fields(self.rights), ephemeral=private)
-                    return
-                except discord.HTTPException as error:
-                    if error.code != _ALREADY_ANSWERED:
-                        self._answered = False
-                        raise
-            await interaction.followup.send(**post.fields(self.rights), ephemeral=private)
+        """The interaction's task has ended. A step that it stored and never told is left to the publisher."""
+        self.line.close()
+        for encounter in self.service.encounters.outbox.release_all(self._task):
+            self.publisher.wake(encounter)
 
     async def private(self, *posts: Post) -> None:
-        for post in posts:
-            await self._deliver(post, private=True)
+        await self.line.send(posts, private=True)
 
     async def public(self, *posts: Post) -> None:
         for post in posts:
-            await self._deliver(post, private=False)
+            try:
+                await self.line.send([post], private=False)
+            except FAILED:
+                if not (self.line.dead and self.at_home) or self.lacking:
+                    raise
+                # In the channel it has no "used /command" above it to say whose it is.
+                await self.announce(replace(post, content=post.content or f"For <@{self.user}>:"))
 
     async def panel(self, post: Post) -> None:
         """In place of the private panel that was tapped, or else as a new one."""
-        await self._deliver(post, private=True, replacing=self.in_panel)
+        await self.line.send([post], private=True, replacing=self.in_panel)
 
     async def give(self, post: Post) -> None:
         """Files, in private."""
         if not self.rights.attach_files:
             raise Refusal("I need Attach Files here to give you a file. Grant it, or use another channel.")
+        limit = self.interaction.filesize_limit
+        if any(len(upload.content) > limit for upload in post.uploads):
+            raise Refusal(f"That file is over the {limit / 2**20:.0f} MB that Discord takes here. Ask the bot's host.")
         await self.private(post)
 
     async def revise(self, post: Post) -> None:
-        await self.interaction.edit_original_response(**post.fields(self.rights, editing=True))
+        await self.line.revise(post)
 
     async def form(self, modal: discord.ui.Modal) -> None:
-        modal.stop()  # so that discord.py does not keep it: its id is enough
-        async with self._answering:
-            self._answered = True
-            await self.interaction.response.send_modal(modal)
+        await self.line.form(modal)
 
     async def announce(self, post: Post) -> None:
         """In public, but not as the reply, whose "used /command" would show the options."""
         if self.at_home and not self.lacking:
-            await self.publisher.send(self.caller.channel, post)
+            for part in post.parts(self.rights):
+                await self.publisher.channels.send(self.caller.channel, part, self.rights)
         else:
             await self.private(note("I cannot post in this channel, so nobody else has been told."))
 
-    async def fail(self, error: BaseException) -> None:
+    def _log(self, error: BaseException) -> None:
         if isinstance(error, StorageTrouble):
-            log.warning("Storage refused an action: %s", error.__cause__ or error)
-        elif isinstance(error, (discord.HTTPException, *NETWORK)) and getattr(error, "code", 0) != 50035:
-            log.warning("Discord did not take a reply: %s", error)
-            error = Refusal("Discord would not take my reply. /status shows where things stand; then try again.")
+            log.warning("Storage refused %s: %s", self, error.__cause__ or error)
+        elif isinstance(error, FAILED) and code_of(error) not in OUR_BUG:
+            log.warning("Discord did not take the reply to %s: %r", self, error)
         elif not isinstance(error, Refusal):
-            log.error("An interaction failed.", exc_info=error)
-        with suppress(discord.HTTPException, *NETWORK):
-            await self.private(refusal_post(error if isinstance(error, Refusal) else Refusal(_OUR_FAULT)))
+            log.error("%s failed.", self, exc_info=error)
+
+    async def fail(self, error: BaseException) -> None:
+        self._log(error)
+        if self._stored or self.service.encounters.outbox.holds(self._task):
+            # Never a refusal, or the member would do it again.
+            post = note(f"That is done and stored, but my reply did not get through. {cause_of(error)}".strip())
+        elif isinstance(error, Refusal):
+            post = refusal_post(error)
+        elif isinstance(error, FAILED) and code_of(error) not in OUR_BUG:
+            advice = cause_of(error) or "/status shows where things stand; then try again."
+            post = refusal_post(Refusal(f"Discord would not take my reply. {advice}"))
+        else:
+            post = refusal_post(Refusal(_OUR_FAULT))
+        with suppress(*FAILED):
+            await self.private(post)
 
     async def act(self, order: Order, rolled: str = "") -> None:
         await self.tell(await self.service.encounters.act(self.caller, order, read_faces(rolled)))
@@ -171,19 +156,20 @@ class Reply:
             await self.panel(panel or note("That is how things stand already, so nothing changed."))
             return
         outbox, head = self.service.encounters.outbox, step.encounter.head
+        self._stored, warned = True, False
         try:
             if await self._answer(step, panel):
                 outbox.posted(step.key)
-            if self.lacking:
-                await self.private(note(f"That is done, but I cannot keep the board here without {self.lacking}."))
-        except (discord.HTTPException, *NETWORK) as error:
-            log.warning("Discord did not take the reply to a step of encounter %s: %s", head.id, error)
-            with suppress(discord.HTTPException, *NETWORK):
-                await self.private(note("That is done and stored, but Discord would not take my reply."))
+            if missing := self.lacking:
+                await self.private(note(f"That is done, but I cannot keep the board here without {missing}."))
+                warned = True
+        except FAILED as error:
+            await self.fail(error)
+            warned = bool(cause_of(error))
         finally:
             outbox.release(step.key)
             if head.shown == head.seq:
-                self.publisher.wake(head.id)
+                self.publisher.wake(head.id, asker=None if warned or self.line.dead else self.interaction)
 
     async def _answer(self, step: Step, panel: Post | None) -> bool:
         """True if the channel needs to be told no more."""
@@ -192,7 +178,7 @@ class Reply:
         quiet = fight.options["pace"] == "live" and all(event.secret or event.kind == "done" for event in events)
         # From a panel, the panel is the answer and the telling follows it.
         if panel is None and (step.discreet or quiet or not is_public(events)):
-            await self.private(*telling.posts(fight, events, self.user))
+            await self.private(*telling.posts(fight, events, self.user) or [note("Done.")])
             return quiet
         if panel is not None:
             await self.panel(panel)
@@ -200,10 +186,11 @@ class Reply:
                 await self._whisper(step, secrets)
                 return quiet
         if not quiet:
-            await self.public(*telling.posts(fight, events, view.PUBLIC))
+            await self.line.send(telling.posts(fight, events, view.PUBLIC), private=False)
         self.service.encounters.outbox.posted(step.key)
         await self._whisper(step, secrets)
         return True
 
     async def _whisper(self, step: Step, secrets: list[Event]) -> None:
-        await self.private(*telling.posts(step.encounter.fight, secrets, self.user))
+        if secrets:
+            await self.private(*telling.posts(step.encounter.fight, secrets, self.user))

@@ -1,7 +1,9 @@
 """Deadlines are rows that one loop polls."""
 
 import logging
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 
 from bot.rules.commands import Command, Timeout
 from bot.rules.refusal import Refusal
@@ -25,12 +27,6 @@ class _NotDue(Refusal):
     pass
 
 
-@dataclass
-class Due:
-    changed: list[int] = field(default_factory=list)  # encounters with something to post
-    reminders: list[int] = field(default_factory=list)
-
-
 class Deadlines:
     def __init__(self, db: Database, encounters: Encounters, clock: Clock, tick: float) -> None:
         self._db = db
@@ -39,26 +35,29 @@ class Deadlines:
         self._longest_gap = 3 * max(tick, _HEARTBEAT)
         self._alive_at: float | None = None
 
-    async def tick(self) -> Due:
+    async def tick(self, changed: Callable[[int], None], remind: Callable[[int], None]) -> None:
         """Call it only while Discord can be heard: a gap between calls counts as downtime."""
-        now = self._clock()
-        due = Due(await self.make_up_for_downtime())
-        for head in await self._db.read(timers.due, now, _A_TICK):
+        for encounter in await self.make_up_for_downtime():
+            changed(encounter)
+        for head in await self._db.read(timers.due, self._clock(), _A_TICK):
             try:
                 if head.remind_at is not None:
                     await self._set(head, replace(head, remind_at=None))
-                    due.reminders.append(head.id)
+                    remind(head.id)
                 else:
                     await self._time_out(head)
-                    due.changed.append(head.id)
+                    changed(head.id)
             except StorageTrouble:
                 raise
             except _NotDue:
                 continue
-            except Exception:
-                log.exception("The deadline of encounter %s failed, and is dropped.", head.id)
-                await self._set(head, replace(head, due_at=None, remind_at=None))
-        return due
+            except Exception as error:
+                if isinstance(error, Refusal):
+                    log.warning("The deadline of encounter %s is dropped: %s", head.id, error)
+                else:
+                    log.exception("The deadline of encounter %s failed, and is dropped.", head.id)
+                with suppress(_NotDue):
+                    await self._set(head, replace(head, due_at=None, remind_at=None))
 
     async def make_up_for_downtime(self) -> list[int]:
         """Time in which nobody could act does not count, so nothing falls due in a rush afterwards."""
@@ -93,7 +92,6 @@ class Deadlines:
             return Timeout()
 
         step = await self._encounters.act(Caller(head.guild, head.channel, REFEREE), still_due)
-        self._encounters.outbox.release(step.key)
         if not step.events:
             await self._set(head, replace(head, due_at=None))
 

@@ -5,6 +5,7 @@ import json
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import Concatenate
 from weakref import WeakValueDictionary
 
 from bot.rules import codec, scenario, view
@@ -21,8 +22,10 @@ from bot.service.caller import Caller, Clock, Recent
 from bot.service.campaigns import Campaigns
 from bot.service.outbox import Outbox
 from bot.service.steps import Encounter, Step
+from bot.store import boards
 from bot.store import encounters as store
-from bot.store.database import Database, Sql
+from bot.store.boards import Board
+from bot.store.database import Database, P, R, Sql
 from bot.store.encounters import UNDO_DEPTH, Change, Head, Snapshot, StepRow
 
 log = logging.getLogger(__name__)
@@ -111,16 +114,29 @@ class Encounters:
             raise NoFight
         return found
 
+    def _loaded(self, head: Head, stored: Snapshot | None) -> Encounter | None:
+        kept = self._recent.get((head.guild, head.channel))
+        if kept and kept.head == head:
+            return kept
+        return Encounter(head, fight) if (fight := read_state(head, stored)) else None
+
     async def by_id(self, encounter: int) -> Encounter | None:
-        head = await self._db.read(store.by_id, encounter)
-        if head is None:
-            return None
-        loaded = self._recent.get((head.guild, head.channel))
-        if loaded and loaded.id == encounter:
-            return loaded
         stored = await self._db.read(lambda sql: store.with_state(sql, store.by_id(sql, encounter)))
-        fight = stored and read_state(*stored)
-        return Encounter(stored[0], fight) if stored and fight else None
+        return stored and self._loaded(*stored)
+
+    async def owed(self, encounter: int) -> tuple[Encounter, list[StepRow], Board] | None:
+        """A fight, the steps that nobody is telling its channel, and its board, all as of one moment."""
+
+        def read(sql: Sql) -> tuple[tuple[Head, Snapshot | None] | None, list[StepRow], Board]:
+            stored = store.with_state(sql, store.by_id(sql, encounter))
+            return stored, store.unposted(sql, encounter), boards.get(sql, encounter)
+
+        # Before and after, since a mark may move from the outbox to the database meanwhile.
+        settled = self.outbox.settled(encounter)
+        stored, rows, board = await self._db.read(read)
+        settled |= self.outbox.settled(encounter)
+        found = stored and self._loaded(*stored)
+        return (found, [row for row in rows if row.seq not in settled], board) if found else None
 
     async def start(self, caller: Caller, fight: AnyFight) -> Step:
         async with self.lock(caller.guild, caller.channel):
@@ -170,7 +186,7 @@ class Encounters:
             for name, user in json.loads(head.bound).items():
                 earlier = scenario.bind(earlier, Seat(user, name))
             earlier = clone(earlier)
-            told = codec.load_events(last.events)
+            told = steps.events_of(last)
             # Undoing what nobody saw must not be seen either.
             seen = steps.is_public(told) or replace(view.view(earlier), window=0) != replace(view.view(fight), window=0)
             earlier.window = fight.window + seen
@@ -195,7 +211,11 @@ class Encounters:
         raise trouble
 
     async def close_unreadable(self, trouble: Unreadable) -> None:
-        await self._db.run(store.close, trouble.head.id, self._clock())
+        head = trouble.head
+        async with self.lock(head.guild, head.channel):
+            if await self._db.read(store.by_id, head.id) != head:
+                raise Refusal("This fight has just been mended or closed. /status shows where things stand.")
+            await self._db.run(store.close, head.id, self._clock())
 
     async def _commit(
         self,
@@ -235,34 +255,38 @@ class Encounters:
         )
         people = {caller.user, *steps.people_in(after)} - steps.people_in(before)
         change = Change(head, row, steps.snapshot_of(after), people, wear or {}, undoes)
-        marks = self.outbox.batch()
-
-        def work(sql: Sql) -> Head:
-            store.mark_posted(sql, marks)
-            return (store.commit if seq else store.create)(sql, change)
-
         # Whatever happens to this task, the next one must not find the old state in memory.
         self._recent.drop((head.guild, head.channel))
-        self.outbox.claim((head.id, seq))
+        if caller.interaction:
+            self.outbox.claim((head.id, seq))
         try:
-            head = await self._db.run(work)
+            head = await self.write(store.commit if seq else store.create, change)
         except BaseException:
             self.outbox.release((head.id, seq))
             raise
-        self.outbox.written(marks)
         return self._recent.put((head.guild, head.channel), Encounter(head, after))
 
+    async def write(self, work: Callable[Concatenate[Sql, P], R], *args: P.args, **named: P.kwargs) -> R:
+        """A transaction that takes the outbox's marks along, so that they cost no write of their own."""
+        with self.outbox.marks() as marks:
+
+            def marking(sql: Sql) -> R:
+                if marks:
+                    store.mark_posted(sql, marks)
+                return work(sql, *args, **named)
+
+            return await self._db.run(marking)
+
     async def flush(self) -> None:
-        if marks := self.outbox.batch():
-            await self._db.run(store.mark_posted, marks)
-            self.outbox.written(marks)
+        if self.outbox.unwritten:
+            await self.write(lambda sql: None)
 
     async def events(self, encounter: Encounter, *, since: int | None = None) -> list[Event]:
         """All that happened and was not undone, or just what came after this member last acted."""
         rows = await (
             self._db.read(store.since, encounter.id, since) if since else self._db.read(store.log, encounter.id)
         )
-        return [e for row in rows if not row.undone for e in codec.load_events(row.events) if e.kind != "undone"]
+        return [e for row in rows if not row.undone for e in steps.events_of(row) if e.kind != "undone"]
 
 
 def _may_undo(caller: Caller, fight: AnyFight, last: StepRow) -> None:

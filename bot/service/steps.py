@@ -1,6 +1,7 @@
 """A loaded encounter, and all that one step changes about it."""
 
 import json
+import logging
 from collections import Counter
 from dataclasses import dataclass, replace
 
@@ -10,7 +11,9 @@ from bot.rules.common import roster
 from bot.rules.events import Event
 from bot.rules.switches import seconds
 from bot.rules.systems import system_of
-from bot.store.encounters import Head, Snapshot
+from bot.store.encounters import Head, Snapshot, StepRow
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,15 @@ class Step:
 
 def snapshot_of(fight: AnyFight) -> Snapshot:
     return Snapshot(codec.FORMAT, codec.dump(fight))
+
+
+def events_of(row: StepRow) -> list[Event]:
+    """None of a damaged row, which must not hold up the rest."""
+    try:
+        return codec.load_events(row.events)
+    except ValueError:
+        log.warning("The events of a step cannot be read, and are left out.")
+        return []
 
 
 def is_public(events: list[Event]) -> bool:

@@ -1,7 +1,7 @@
 """Which message is each fight's board, and which fights Discord is behind on."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.store.database import Sql
 
@@ -9,25 +9,40 @@ from bot.store.database import Sql
 @dataclass(frozen=True)
 class Board:
     message: int | None = None
-    seq: int = -1
+    seq: int = -1  # set it back to this to have the board drawn again
     window: int = -1
     called: tuple[int, ...] = ()
+    stale: int | None = None
 
 
 def get(sql: Sql, encounter: int) -> Board:
-    row = sql.execute("SELECT message, seq, window, called FROM boards WHERE encounter = ?", (encounter,)).fetchone()
-    return Board(row[0], row[1], row[2], tuple(json.loads(row[3]))) if row else Board()
+    query = "SELECT message, seq, window, called, stale FROM boards WHERE encounter = ?"
+    row = sql.execute(query, (encounter,)).fetchone()
+    return Board(row[0], row[1], row[2], tuple(json.loads(row[3])), row[4]) if row else Board()
 
 
 def put(sql: Sql, encounter: int, board: Board) -> None:
-    row = (board.message, board.seq, board.window, json.dumps(board.called), encounter)
-    sql.execute("INSERT OR REPLACE INTO boards SELECT id, ?, ?, ?, ? FROM encounters WHERE id = ?", row)
+    row = (board.message, board.seq, board.window, json.dumps(board.called), board.stale, encounter)
+    sql.execute("INSERT OR REPLACE INTO boards SELECT id, ?, ?, ?, ?, ? FROM encounters WHERE id = ?", row)
+
+
+def advance(sql: Sql, encounter: int, old: Board, new: Board) -> None:
+    """Record what was posted. A board that was called out of date while it was on its way stays so."""
+    put(sql, encounter, new if get(sql, encounter).seq == old.seq else replace(new, seq=-1))
+
+
+def give_up(sql: Sql, encounter: int) -> None:
+    """Its channel is gone, so nothing is owed."""
+    sql.execute("UPDATE steps SET posted = 1 WHERE encounter = ? AND posted = 0", (encounter,))
+    sql.execute(
+        "INSERT OR REPLACE INTO boards SELECT id, NULL, seq, -1, '[]', NULL FROM encounters WHERE id = ?", (encounter,)
+    )
 
 
 def behind(sql: Sql) -> list[int]:
-    """Fights with a step that was never posted, or a board that is out of date."""
+    """Fights with a step that was never posted, a board that is out of date, or an old one still up."""
     query = """
-        SELECT id FROM encounters LEFT JOIN boards ON encounter = id WHERE coalesce(boards.seq, -1) < shown
+        SELECT id FROM encounters LEFT JOIN boards ON encounter = id WHERE coalesce(boards.seq, -1) < shown OR stale
         UNION SELECT encounter FROM steps INDEXED BY unposted WHERE posted = 0
     """
     return [row[0] for row in sql.execute(query)]

@@ -75,11 +75,11 @@ _STEP = "seq, token, user, at, command, faces, events, takes_back, undone, poste
 
 def newest(sql: Sql, guild: int, channel: int) -> Head | None:
     """The channel's fight, or else its last one."""
-    order = "ended_at IS NULL DESC, ended_at DESC, id DESC"
-    row = sql.execute(
-        f"SELECT * FROM encounters WHERE guild = ? AND channel = ? ORDER BY {order}", (guild, channel)
-    ).fetchone()
-    return Head(*row) if row else None
+    for which in ("AND ended_at IS NULL", "ORDER BY ended_at DESC, id DESC LIMIT 1"):
+        query = f"SELECT * FROM encounters WHERE guild = ? AND channel = ? {which}"
+        if row := sql.execute(query, (guild, channel)).fetchone():
+            return Head(*row)
+    return None
 
 
 def by_id(sql: Sql, encounter: int) -> Head | None:
@@ -123,7 +123,7 @@ def create(sql: Sql, change: Change) -> Head:
     count = "SELECT count(*) FROM encounters WHERE guild = ? AND ended_at IS NULL"
     if sql.execute(count, (head.guild,)).fetchone()[0] >= MAX_LIVE:
         raise Refusal(f"A server holds at most {MAX_LIVE} fights at once. End one with /encounter end.")
-    insert(sql, head)
+    insert(sql, replace(head, seq=head.seq - 1))
     ended = (
         "SELECT id FROM encounters WHERE guild = ? AND ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT -1 OFFSET ?"
     )
@@ -151,16 +151,25 @@ def amend(sql: Sql, head: Head, stored: Snapshot, people: Iterable[int] = ()) ->
 
 
 def seat(sql: Sql, encounter: int, people: Iterable[int]) -> None:
-    sql.executemany("INSERT OR IGNORE INTO seats VALUES (?, ?)", [(user, encounter) for user in people])
+    if rows := [(user, encounter) for user in people]:
+        sql.executemany("INSERT OR IGNORE INTO seats VALUES (?, ?)", rows)
 
 
 def commit(sql: Sql, change: Change) -> Head:
     head = change.head
+    if change.wear:
+        applied = {key: characters.add_wear(sql, head.guild, key, wear) for key, wear in change.wear.items()}
+        head = replace(head, carried=json.dumps(applied if head.ended_at else {}))
+    follows = sql.execute(
+        "UPDATE encounters SET seq = :seq, shown = :shown, depth = :depth, carried = :carried, due_at = :due_at,"
+        " remind_at = :remind_at, ended_at = :ended_at WHERE id = :id AND guild = :guild AND seq = :seq - 1",
+        vars(head),
+    )
+    if not follows.rowcount:
+        raise Refusal("This fight has just been erased or replaced. /status shows where things stand.")
     try:
         add_step(sql, head.id, change.step)
     except sqlite3.IntegrityError:
-        if by_id(sql, head.id) is None:
-            raise Refusal("This fight has been erased. Start another with /encounter start.") from None
         raise Repeat from None
     if change.undoes is None:
         push(sql, head.id, head.depth, head.seq, change.snapshot)
@@ -170,26 +179,13 @@ def commit(sql: Sql, change: Change) -> Head:
         sql.execute("DELETE FROM snapshots WHERE encounter = ? AND depth > ?", (head.id, head.depth))
         amend(sql, head, change.snapshot)
     # An ended fight keeps just enough to undo its end.
-    forget(sql, head.id, head.depth - (1 if head.ended_at else UNDO_DEPTH))
-    if change.wear:
-        applied = {key: characters.add_wear(sql, head.guild, key, wear) for key, wear in change.wear.items()}
-        head = replace(head, carried=json.dumps(applied if head.ended_at else {}))
-    sql.execute(
-        "UPDATE encounters SET seq = :seq, shown = :shown, depth = :depth, carried = :carried, due_at = :due_at,"
-        " remind_at = :remind_at, ended_at = :ended_at WHERE id = :id",
-        vars(head),
-    )
+    if (oldest := head.depth - (1 if head.ended_at else UNDO_DEPTH)) > 0:
+        forget(sql, head.id, oldest)
     return head
 
 
 def forget(sql: Sql, encounter: int, below: int) -> None:
     sql.execute("DELETE FROM snapshots WHERE encounter = ? AND depth < ?", (encounter, below))
-
-
-def fall_back(sql: Sql, head: Head, depth: int) -> None:
-    """Drop snapshots that cannot be read, down to one that can."""
-    sql.execute("DELETE FROM snapshots WHERE encounter = ? AND depth > ?", (head.id, depth))
-    sql.execute("UPDATE encounters SET depth = ? WHERE id = ?", (depth, head.id))
 
 
 def close(sql: Sql, encounter: int, at: float) -> None:

@@ -5,6 +5,8 @@ from dataclasses import astuple, dataclass
 
 from bot.store.database import Sql
 
+MAX_SECRETS = 1000  # kept for one member
+
 
 @dataclass(frozen=True)
 class SecretRoll:
@@ -42,9 +44,10 @@ def set_dms(sql: Sql, user: int, wanted: bool) -> None:
 
 def put_secret(sql: Sql, roll: SecretRoll) -> bool:
     """False for a repeat."""
-    return bool(
-        sql.execute("INSERT OR IGNORE INTO secret_rolls VALUES (?, ?, ?, ?, ?, ?, ?, ?)", astuple(roll)).rowcount
-    )
+    added = sql.execute("INSERT OR IGNORE INTO secret_rolls VALUES (?, ?, ?, ?, ?, ?, ?, ?)", astuple(roll)).rowcount
+    oldest = "SELECT id FROM secret_rolls WHERE user = ? ORDER BY id DESC LIMIT -1 OFFSET ?"
+    sql.execute(f"DELETE FROM secret_rolls WHERE id IN ({oldest})", (roll.user, MAX_SECRETS))
+    return bool(added)
 
 
 def secret(sql: Sql, roll: int, channel: int) -> SecretRoll | None:

@@ -36,6 +36,9 @@ class Gateway:
         self.backend, self.token, self.shards = backend, token, shards
         self.url = ""
         self.identifies = self.resumes = 0
+        self.daily_identifies = 1000
+        self.resets_after = 0.0
+        self.refusal = None  # a close code for every identify
         self._sessions = {}
         self._transports = {}
         backend.subscribers.append(self._route)
@@ -80,6 +83,8 @@ class Gateway:
                 op, data = (frame.json()[key] for key in ("op", "d"))
                 if op in (2, 6) and data["token"] != self.token:
                     await socket.close(code=4004)
+                elif op == 2 and self.refusal:
+                    await socket.close(code=self.refusal)
                 elif op == 1:
                     outbox.put_nowait('{"op": 11}')
                 elif op == 2:

@@ -91,12 +91,23 @@ class Loopback(World):
         """Requests that broke one of Discord's limits. Any that are left at the end fail the test."""
         return self._gate.faults
 
-    async def launch(self, target, *argv, env=None, cwd=None, wait=True):
-        """Run `module:function` with a good DISCORD_TOKEN unless `env` says otherwise, and wait for every shard."""
-        variables = {**os.environ, "DISCORD_TOKEN": TOKEN, "PYTHONPATH": str(ROOT), "PYTHONUNBUFFERED": "1"}
+    async def launch(self, target, *argv, env=None, cwd=None, wait=True, python=None):
+        """Run `module:function` with a good DISCORD_TOKEN unless `env` says otherwise, and wait for every shard.
+
+        Another `python` runs what is installed for it, and cannot see the checkout.
+        """
+        variables = {name: value for name, value in os.environ.items() if not name.startswith("HEXMARSHAL_")}
+        variables |= {"DISCORD_TOKEN": TOKEN, "PYTHONPATH": "" if python else str(ROOT), "PYTHONUNBUFFERED": "1"}
         variables |= {name: str(value) for name, value in (env or {}).items()}
         child = Child()
-        command = (sys.executable, "-m", "tests.support.child", str(self.port), target, *map(str, argv))
+        command = (
+            python or sys.executable,
+            "-P",
+            ROOT / "tests/support/child.py",
+            str(self.port),
+            target,
+            *map(str, argv),
+        )
         before = self.gateway.identifies
         await child.start(command, variables, cwd)
         self._children.append(child)
@@ -135,7 +146,9 @@ class Loopback(World):
         return await self.send(acts.press(self, member, control))
 
     async def send(self, act):
-        record, payload = act.open(self)
+        return await self.deliver(*act.open(self))
+
+    async def deliver(self, record, payload):
         answer = self._waiting[record.id] = asyncio.get_running_loop().create_future()
         start = time.perf_counter()
         self.discord.emit("INTERACTION_CREATE", payload)

@@ -107,7 +107,8 @@ class Rest:
 
     def _apply(self, request, path, body, files):
         if path == "/gateway/bot":
-            limit = {"total": 1000, "remaining": 1000 - self.gateway.identifies, "reset_after": 0, "max_concurrency": 1}
+            left, reset = self.gateway.daily_identifies - self.gateway.identifies, int(self.gateway.resets_after * 1000)
+            limit = {"total": 1000, "remaining": left, "reset_after": reset, "max_concurrency": 1}
             return 200, {"url": self.gateway.url, "shards": self.gateway.shards, "session_start_limit": limit}
         path = "/oauth2/applications/@me" if path == "/applications/@me" else path
         backend = self.gate.backend

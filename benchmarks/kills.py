@@ -1,0 +1,35 @@
+"""`kill -9` at random points in busy play: `scripts/bench kills [KILLS [SEED]]`."""
+
+import asyncio
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.report import Report
+from tests.faults.hosted import Hosted
+from tests.faults.killing import Audit, Killing
+
+
+async def play(kills: int, seed: int) -> Audit:
+    with TemporaryDirectory() as folder:
+        async with Hosted(Path(folder)) as server:
+            # Enough tables that no Ogre runs out of life.
+            return await Killing(server, seed, tables=max(6, kills // 25)).run(kills)
+
+
+def main(kills: str = "200", seed: str = "0") -> None:
+    report = Report(f"The real process, killed {kills} times in busy play")
+    audit = asyncio.run(play(int(kills), int(seed)))
+    for fault in audit.faults[:10]:
+        print(fault, file=sys.stderr)
+    work = "Actions lost or doubled, steps never posted, boards wrong, damage to the database"
+    report.check(work, str(len(audit.faults)), "none", not audit.faults)
+    report.note("Actions acknowledged", f"{audit.acknowledged:,}")
+    report.note("Stored, but cut off before the answer", f"{audit.unacknowledged:,}")
+    report.note("Interactions sent again after a kill", f"{audit.redelivered:,}")
+    report.note("Lines of speech that the channel was told twice", f"{audit.told_again:,} of {audit.marked:,}")
+    report.exit()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

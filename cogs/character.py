@@ -24,7 +24,7 @@ from bot.rules.text import escape, fold, listed
 from bot.service.characters import alone, new_table
 from bot.store.characters import Stored
 from cogs import suggest
-from cogs.context import is_dn, system_in_use
+from cogs.context import is_dn, options_in_use, system_in_use
 from cogs.options import Modifier, Rounds, fetch, options
 from cogs.taps import Passed, Tap, on_tap
 
@@ -35,6 +35,8 @@ async def _card(reply: Reply, stored: Stored, lead: str = "", page: int | None =
     """With a `page`, the menus for changing it go underneath."""
     campaign = await reply.service.campaigns.of(reply.caller.guild)
     shown = alone(campaign, stored)
+    # Under the switches of the fight here, so that the sheet agrees with it.
+    shown.fight.options = await options_in_use(reply, SYSTEMS[stored.rules])
     post = cards.sheet(shown.fight, shown.fighter, reply.user)
     post.content = lead
     if page is not None:

@@ -7,6 +7,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.switches import Options
 from bot.rules.systems import SYSTEMS, read_system
 from bot.service.steps import Encounter
+from bot.store import seats
 
 
 async def system_in_use(reply: Reply, rules: str = "") -> AnySystem:
@@ -43,11 +44,16 @@ async def is_dn(reply: Reply) -> bool:
 
 
 async def need_director(reply: Reply, what: str) -> None:
-    """Whoever could start a fight, unless they are a player in this one."""
-    (await reply.service.campaigns.of(reply.caller.guild)).need_dn_role(reply.caller, what)
-    encounter = await reply.service.encounters.find(reply.caller)
-    if encounter and encounter.fight.dn != reply.user:
-        raise Refusal(f"During a fight only its DN may {what}. Ask them.")
+    """Whoever could start a fight, unless they are in one as a player and direct none."""
+    service, caller = reply.service, reply.caller
+    (await service.campaigns.of(caller.guild)).need_dn_role(caller, what)
+    if here := await service.encounters.find(caller):
+        theirs = [here]
+    else:
+        going_on = await service.db.read(seats.going_on, caller.guild, caller.user)
+        theirs = [found for key in going_on if (found := await service.encounters.by_id(key))]
+    if theirs and all(found.fight.dn != caller.user for found in theirs):
+        raise Refusal(f"During a fight only its DN may {what}. Ask them, or wait until it is over.")
 
 
 async def may_direct(reply: Reply) -> bool:

@@ -117,7 +117,12 @@ class EncounterCommands(commands.GroupCog, group_name="encounter", group_descrip
             "companion": companion, "monster": monster,
         }  # fmt: skip
         entry = read_pairs(details) | {key: value for key, value in given.items() if value not in ("", None)}
-        await Reply.to(interaction).act(c.Add(entry=entry))
+        reply = Reply.to(interaction)
+        library = await library_of(reply, await reply.service.encounters.need(reply.caller))
+        # A number or two beside a library's name adjust that monster. A whole block makes a new one.
+        if library.find("monster", entry["name"]) and not (details or companion or (life and strike and damage)):
+            entry = {"monster": entry["name"]} | entry | {"name": library.get("monster", entry["name"]).name}
+        await reply.act(c.Add(entry=entry))
 
     @app_commands.command(description="Begin the fight")
     async def begin(self, interaction: discord.Interaction) -> None:

@@ -15,7 +15,6 @@ from cogs.suggest import own_words, with_odds
 from cogs.tapping import show_planner
 
 _PUSH = "Where a knock-back should send the target"
-MAX_NOTE = 500
 
 
 class Fighting(commands.Cog):
@@ -39,7 +38,7 @@ class Fighting(commands.Cog):
         )  # fmt: skip
         await Reply.to(interaction).act(command, rolled)
 
-    @app_commands.command(description="Move, turn, drop prone or rise")
+    @app_commands.command(description="Move, or change how you stand")
     @options(
         to=("A place, a fighter to close with, or away", suggest.destinations),
         pace=("How you go", own_words("pace")),
@@ -89,8 +88,6 @@ class Fighting(commands.Cog):
         self, interaction: discord.Interaction, action: str, target: str = "", item: str = "", note: str = "",
         check: str = "", modifier: Modifier = 0, say: str = "", as_: str = "", rolled: str = "",
     ) -> None:  # fmt: skip
-        if len(note) > MAX_NOTE:
-            raise Refusal(f"A note has at most {MAX_NOTE} characters, and this has {len(note)}. Shorten it.")
         command = c.Manage(
             actor=as_, say=say, action=action, target=target, item=item, note=note, check=check, modifier=modifier
         )

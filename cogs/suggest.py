@@ -209,11 +209,11 @@ def hidden(asking: Asking) -> Found:
 
 
 def systems(asking: Asking) -> Found:
-    return SYSTEMS
+    return list(SYSTEMS)
 
 
 def presets(asking: Asking) -> Found:
-    return asking.system.presets
+    return list(asking.system.presets)
 
 
 def scenarios(asking: Asking) -> Found:

@@ -85,16 +85,18 @@ def fitted_roster(seen: View, room: int) -> list[str]:
 def _rows(encounter: Encounter, seen: View) -> Iterator[Row]:
     at = controls.moment(encounter)
     look = [button("Map" if seen.options["map"] else "Status", "map", *at), button("Sheet", "sheet", *at)]
+    undo = button("Undo", "undo", *at)
+    # Four to a row is what a phone shows without wrapping.
     if seen.status == "ended":
-        yield [button("New fight", "lobby"), button("Undo", "undo", *at)]
+        yield [button("New fight", "lobby"), undo]
     elif seen.status == "setup":
         join = button("Join", "join", *at, style=controls.PRIMARY)
-        yield [join, button("DN", "dn", *at, 0), *look, button("Undo", "undo", *at)]
+        yield [join, button("DN", "dn", *at, 0), *look]
+        yield [undo]
     else:
         act = button("Act", "act", *at, style=controls.PRIMARY)
-        yield [act, button("Done", "done", *at), *look, button("Undo", "undo", *at)]
-        if seen.options["pace"] == "chat":
-            yield [button("Plan", "plan", *at), button("Recap", "recap", *at)]
+        yield [act, button("Done", "done", *at), *look]
+        yield [undo, button("Plan", "plan", *at), button("Recap", "recap", *at)] if seen.options["pace"] == "chat" else [undo]
 
 
 def board(encounter: Encounter, seen: View) -> Post:

@@ -33,6 +33,8 @@ def decode(content: bytes) -> str:
     except UnicodeError:
         text = content.decode("cp1252", "replace")
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
+    # Text copied out of a chat keeps its code fence. Its lines stay, so that errors count them rightly.
+    text = re.sub(r"^```\w* *$", "", text, flags=re.MULTILINE) if text.lstrip().startswith("```") else text
     if not text.strip():
         raise Refusal("The file is empty. Check that it was saved before you attached it.")
     if "\0" in text:
@@ -44,7 +46,7 @@ def format_of(name: str, text: str) -> str:
     if _JSON.match(text):
         return "json"
     suffix = name.rpartition(".")[2].lower()
-    if suffix in ("csv", "tsv"):
+    if suffix in ("csv", "tsv") or re.match(r"sep=.\n", text):
         return "csv"
     return "toml" if suffix == "toml" or _TOML.search(text) else "json" if suffix == "json" else "csv"
 

@@ -18,6 +18,7 @@ from simcord.backend.command_access import command_access
 from simcord.backend.models import Interaction, Message, Overwrite
 from simcord.enums import OverwriteType
 from simcord.http import router
+from simcord.preview import _markdown
 
 from bot.rules.refusal import Refusal
 
@@ -186,6 +187,9 @@ class Page:
     """The channel in a browser. simcord refuses overlapping work, so the clock and the users take turns."""
 
     def __init__(self, stage: Stage, backend: Discord, channel: int, viewers: Sequence[int], port: int | None) -> None:
+        # Discord shows a mention in an embed as a name, where simcord would leave the id.
+        for part in ("embed_description", "embed_field_value"):
+            _markdown._FIELD_POLICIES[part]["mentions"] = True
         stored = backend.channels[channel]
         guild = simcord.GuildHandle(stage, backend.guilds[stored.guild_id or 0])
         actors = [simcord.MemberActor(stage, guild, simcord.UserHandle(stage, backend.users[v])) for v in viewers]

@@ -10,6 +10,7 @@ from bot.rules.systems import SYSTEMS
 from bot.service.campaigns import MAX_ENTRIES, Campaign, read_entry, read_shelf, shelves_of, system_for, take
 
 Shelving = tuple[AnySystem, str, Entry]
+_SHELVES = {shelf: shelf for system in SYSTEMS.values() for shelf in shelves_of(system)}
 
 
 def _keys(system: AnySystem) -> set[str]:
@@ -20,9 +21,8 @@ def read_file(
     campaign: Campaign, usual: AnySystem, name: str, content: bytes, shelf: str
 ) -> tuple[list[Shelving], tuple[str, ...]]:
     """The file's entries, and the columns that were skipped. `shelf` is for tables that name none."""
-    shelves = {shelf: shelf for system in SYSTEMS.values() for shelf in shelves_of(system)}
     every_key = sorted({"rules", "shelf", "kind", *(key for system in SYSTEMS.values() for key in _keys(system))})
-    rows = tables.read_tables(name, content, every_key, shelves)
+    rows = tables.read_tables(name, content, every_key, _SHELVES)
     if len(rows.tables) > MAX_ENTRIES:
         raise Refusal(f"A server's library holds at most {MAX_ENTRIES} entries, and this file has {len(rows.tables)}.")
     sorted_out = []
@@ -47,11 +47,11 @@ def _sort_out(given: object, usual: AnySystem, shelf: str) -> tuple[AnySystem, s
         raise Refusal("It should be a table of keys and values.")
     table = dict(given)
     named = take(table, "shelf")
-    system = system_for(table, usual, lambda system: set(map(key_of, _keys(system))))
     # People head that column "kind", which some entries also have as a field of their own.
-    kind = next((str(value) for key, value in table.items() if key_of(key) == "kind"), "")
-    if not named and key_of(kind).removesuffix("s") in shelves_of(system):
+    kind = next((key_of(str(value)) for key, value in table.items() if key_of(key) == "kind"), "")
+    if not named and kind.removesuffix("s") in _SHELVES:
         named = take(table, "kind")
+    system = system_for(table, usual, lambda system: set(map(key_of, _keys(system))))
     with within("shelf"):
         return system, read_shelf(system, named or shelf or "monster"), table
 

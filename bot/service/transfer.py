@@ -62,7 +62,8 @@ def _fight(sql: Sql, encounter: int) -> _Fight | None:
             layers.append(_Layer(depth=depth, seq=seq, format=stored.format, state=stored.state.decode()))
     if head is None or not layers or layers[-1].depth != head.depth:
         return None
-    return _Fight(head=head, people=campaigns.people(sql, encounter), steps=store.log(sql, encounter), snapshots=layers)
+    steps = [replace(row, takes_back=bool(row.takes_back), undone=bool(row.undone), posted=True) for row in store.log(sql, encounter)]
+    return _Fight(head=head, people=campaigns.people(sql, encounter), steps=steps, snapshots=layers)
 
 
 async def pack(service: Service, guild: int) -> bytes:

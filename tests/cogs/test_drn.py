@@ -54,7 +54,7 @@ SUGGESTED = {
 SUGGESTED_TO_THE_DN = {
     "encounter add": ("name",),
     "encounter next": ("to",),
-    "encounter options": ("name",),
+    "encounter options": ("name", "preset"),
     "dn set": ("stat",),
     "dn condition": ("condition",),
 }

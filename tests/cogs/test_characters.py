@@ -1,0 +1,211 @@
+"""Characters that last a campaign."""
+
+import pytest
+
+from tests.support.game import OGRE
+
+ARIA = '/character create name:Aria values:"15 14 9 13 11 10 12 14" gear:"long sword, short bow, mail, shield"'
+HEADER = "name,might,agility,magic,perception,intellect,persuasion,vitality,durability"
+ROW = "Aria,15,14,9,13,11,10,12,14"
+
+
+async def sheet(table, member="ana", name=""):
+    return (await table.do(member, f"/character show character:{name}" if name else "/character show")).private
+
+
+async def test_the_sheet_shows_the_worked_example_with_where_each_number_comes_from(table):
+    shown = (await table.do("ana", ARIA)).private
+    for line in (
+        "Life Force 30/30", "Quanta pool 21", "Detect Danger 12", "Missile Strike 13", "Magic Strike 10", "Beats 10",
+        "Melee Strike 14: (Might 15 + Agility 14) ÷ 2", "Melee damage +3", "Missile damage +2",
+        "DAR 5: mail 3 + shield 1 + Defense bonus 1",
+    ):  # fmt: skip
+        assert line in shown
+    assert "Healer 12" in (await table.do("ana", "/character learn name:healer")).private
+    assert "needs a value of 12" in await table.refused("ana", "/character edit stat:intellect value:9")
+
+
+async def test_each_way_to_make_one(table):
+    assert "add 26" in await table.refused(
+        "ana", '/character create name:A method:points values:"15 14 9 13 11 10 12 14"'
+    )
+    assert (
+        "Might 19"
+        in (await table.do("ana", '/character create name:A method:points values:"Might 19, vit=19"')).private
+    )
+    faces = "6 6 6 " + "1 2 3 " * 7
+    assert (
+        "Might 18 · Agility 6"
+        in (await table.do("ana", f'/character create name:B method:rolled rolled:"{faces}"')).private
+    )
+    assert "Fire Lance" in (await table.do("ana", "/character create name:C method:mage")).private
+    assert "30" in await table.refused("ana", "/character create name:D values:might=31")
+    assert "already" in await table.refused("ana", "/character create name:c")
+    await table.do("ana", "/character use character:b")
+    assert "**B** · Moment · 12/12 · in use" in (await table.do("ana", "/character list")).private
+
+
+@pytest.mark.parametrize("rules", ["moment", "drn"])
+async def test_one_is_made_by_tapping_and_its_form_survives_a_restart(table, rules):
+    made = await table.do("ana", f"/character create name:Ash rules:{rules}")
+    await table.do("ana", f"click {made.messages[0].labels[1]}")
+    await table.do("ana", "click Values: rolled")
+    form = (await table.do("ana", "click Values: typed")).modal
+    await table.restart()
+    first, *_ = form.fields["Values"]["value"].split()
+    assert "17" in (await table.submit("ana", form, {"Values": f"{first} 17"})).private
+    assert "dagger" in (await table.do("ana", "click dagger")).private
+
+
+async def test_gear_whose_minimum_is_not_met_needs_the_dn(table):
+    await table.do("ana", ARIA)
+    assert "Might 18" in await table.refused("ana", '/character equip item:"ogre club"')
+    await table.refused("ana", '/character equip item:"ogre club" allow:true')
+    await table.do("dn", '/character equip item:"ogre club" allow:true member:ana')
+    assert "ogre club" in await sheet(table)
+    await table.do("ana", '/character equip item:"ogre club" remove:true')
+    assert "ogre club" not in await sheet(table)
+
+
+async def test_wounds_quanta_and_potions_carry_over_until_a_rest(table):
+    await table.do("ana", '/character create name:Wren method:mage gear:"healing potion"')
+    await table.fight(OGRE, begin=False)
+    for member, line in [
+        ("ana", "/join at:C5"), ("dn", "/dn damage target:Wren amount:9"), ("dn", "/encounter begin"),
+        ("dn", "/encounter next to:management"), ("dn", '/manage as:Wren action:potion rolled:"1 1"'),
+        ("dn", "/encounter next to:magic"), ("dn", "/cast as:Wren spell:Spark rolled:20"), ("dn", "/encounter end"),
+    ]:  # fmt: skip
+        await table.do(member, line)
+    # Vitality 12 + Durability 10; Magic 16 + Vitality 12 + 8.
+    worn = ("Life Force 15/22", "quanta 33/36", "0 left")
+    assert all([words in await sheet(table) for words in worn])  # noqa: C419
+    await table.do("dn", "/undo")
+    await table.do("dn", "/encounter end")
+    await table.fight(OGRE, begin=False)
+    await table.do("ana", "/join")
+    assert ((await table.of("Wren"))["life"], (await table.of("Wren"))["quanta"]) == (15, 33)
+    await table.do("dn", "/encounter end")
+    await table.do("ana", "/character rest")
+    assert not any([words in await sheet(table) for words in worn])  # noqa: C419
+
+
+async def test_two_fights_and_an_edit_leave_each_fight_its_own_copy(table):
+    await table.do("ana", ARIA)
+    channels = [table.channel, table.add_channel("other")]
+    for channel, amount in zip(channels, (4, 7), strict=True):
+        await table.fight(OGRE, channel=channel)
+        await table.do("ana", "/join", channel)
+        await table.do("dn", f"/dn damage target:Aria amount:{amount}", channel)
+    await table.do("ana", "/character edit stat:vitality value:20")
+    assert [(await table.of("Aria", channel))["life"] for channel in channels] == [26, 23]
+    await table.do("ana", "/leave")
+    for channel in channels:
+        await table.do("dn", "/encounter end", channel)
+    assert "Life Force 27/38" in await sheet(table)
+
+
+async def test_a_resumed_fight_does_not_count_its_wounds_twice(table):
+    await table.do("ana", ARIA)
+    await table.fight(OGRE)
+    await table.do("ana", "/join")
+    await table.do("dn", "/dn damage target:Aria amount:4")
+    files = (await table.do("dn", "/encounter export")).files
+    for line in (
+        "/encounter end",
+        "/encounter start file:fight.json",
+        "/dn damage target:Aria amount:1",
+        "/encounter end",
+    ):
+        await table.do("dn", line, files=files)
+    assert "Life Force 25/30" in await sheet(table)
+
+
+async def test_deleting_asks_first_and_spares_a_running_fight(table):
+    await table.do("ana", ARIA)
+    await table.fight(OGRE)
+    await table.do("ana", "/join")
+    await table.do("ana", "/character delete character:Aria")
+    assert "Aria" in (await table.do("ana", "/character list")).private
+    await table.do("ana", "click Delete for good")
+    assert "none yet" in (await table.do("ana", "/character list")).private
+    assert (await table.of("Aria"))["life"] == 30
+    await table.do("dn", "/encounter end")
+
+
+async def test_a_modifier_changes_the_sheet_and_a_check(table):
+    await table.do("ana", ARIA)
+    assert "DAR 6" in (await table.do("ana", "/character modifier name:Ring amount:1 stat:DAR")).private
+    assert "DAR 5" in (await table.do("ana", "/character modifier name:ring amount:0")).private
+    assert (
+        "needs 13, rolled 14. **Failure"
+        in (await table.do("ana", "/check capability:might modifier:-2 rolled:14")).public
+    )
+    assert "only for those who took it" in await table.refused("ana", "/check capability:Huntsman")
+
+
+@pytest.mark.parametrize("form", ["toml", "json", "csv"])
+async def test_export_round_trips_with_homebrew_wounds_and_both_systems(table, form):
+    await table.do("dn", '/library add kind:weapon name:"Bob\'s flail, x2" details:"damage=2-12 +1, condition=prone"')
+    await table.do("dn", "/library add kind:armor name:rags rules:drn details:protection=0")
+    await table.do("ana", ARIA.replace("Aria", '"=SUM(A1)"'))
+    await table.do("ana", "/character equip item:Bob")
+    await table.do("ana", "/character modifier name:Ring amount:-1 stat:strike rounds:3")
+    await table.fight(OGRE)
+    await table.do("ana", "/join")
+    await table.do("dn", "/dn damage target:party amount:4")
+    await table.do("dn", "/encounter end")
+    await table.do("ana", "/character create name:Éowyn rules:drn gear:rags")
+    files = (await table.do("ana", f"/character export format:{form}")).files
+    assert form != "csv" or b"\n'=SUM" in files["characters.csv"]
+    elsewhere = table.add_guild("Elsewhere")
+    await table.do("bo", f"/character import file:characters.{form}", elsewhere, files)
+    assert (await table.do("bo", f"/character export format:{form}", elsewhere)).files == files
+    for name in ("=SUM", "eowyn"):
+        assert (await table.do("bo", f"/character show character:{name}", elsewhere)).private == await sheet(
+            table, name=name
+        )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"\ufeff{HEADER}\r\n{ROW}\r\n".encode(),
+        f"sep=;\nOur party;;\n\n{HEADER.upper()}\n{ROW}\n,,,\n".replace(",", ";").encode(),
+        f"{HEADER}\n{ROW}\n".replace(",", "\t").encode("utf-16"),
+        f"{HEADER},favourite colour,\n{ROW.replace(',', ' , ').replace('15', '15.0')},red,".encode(),
+        "Name = “Aria”\nMight = 15\nAgility = 14\nmagic = 9\nperception = 13\nintellect = 11\npersuasion = 10\nvitality = '12'\ndurability = 14".encode(),
+    ],
+)
+async def test_files_as_people_save_them_give_the_same_character(table, content):
+    await table.do("ana", "/character import file:party.txt", files={"party.txt": content})
+    await table.do("bo", '/character create name:Aria values:"15 14 9 13 11 10 12 14"')
+    assert await sheet(table) == await sheet(table, "bo")
+
+
+@pytest.mark.parametrize(
+    ("rest", "words"),
+    [
+        ("\n{row}\nBran,15,x,9,9,9,9,9,9", "row 3: agility"),
+        ("\n{row}\nBran,15,,9,9,9,9,9,9", "row 3: agility: missing"),
+        ("\n{row}\nBran,99,9,9,9,9,9,9,9", "row 3: might"),
+        ("\n{row}\n{row}", "row 3: name"),
+        (
+            ",weapons\n{row},lung sword",
+            "row 2: weapons: There is no weapon called “lung sword”. Did you mean long sword",
+        ),
+        (",wepons\n{row},sling", "Did you mean weapons"),
+        (",weapons\n{row},sling,dagger", "more cells than the header"),
+        ("\n" + "x" * 2**20, "at most 1 MB"),
+    ],
+    ids=range(8),
+)
+async def test_a_bad_file_is_reported_by_row_and_field_and_imports_nothing(table, rest, words):
+    files = {"party.csv": (HEADER + rest.format(row=ROW)).encode()}
+    assert words in await table.refused("ana", "/character import file:party.csv", files=files)
+    assert "none yet" in (await table.do("ana", "/character list")).private
+
+
+async def test_a_member_has_at_most_twenty_five(table):
+    rows = "\n".join(ROW.replace("Aria", f"Aria {n}") for n in range(25))
+    await table.do("ana", "/character import file:a.csv", files={"a.csv": f"{HEADER}\n{rows}".encode()})
+    assert "at most 25" in await table.refused("ana", "/character create name:More")

@@ -1,0 +1,83 @@
+"""The command line, as a child process, and whole recorded fights through it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+FIGHTS = Path(__file__).parent / "fights"
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(*arguments):
+        env = {key: value for key, value in os.environ.items() if key != "DISCORD_TOKEN"}
+        env["HEXMARSHAL_DB"] = str(tmp_path / "host.db")
+        command = [sys.executable, "-m", "bot", *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", cwd=tmp_path, env=env, timeout=120)
+
+    return run
+
+
+def played(done):
+    assert (done.returncode, done.stderr) == (0, "")
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+@pytest.mark.parametrize("script", sorted(FIGHTS.glob("*.play")), ids=lambda path: path.stem)
+def test_a_recorded_fight_goes_as_its_comments_say(run, script, tmp_path):
+    lines, checked = script.read_text().split("\n"), 0
+    for result in played(run("play", script, "--json")):
+        name, *facts = lines[result["line"] - 1].partition("# => ")[2].split() or [""]
+        assert result["ok"] == (name != "refused"), result
+        for key, value in (fact.split("=") for fact in facts):
+            assert str(result["state"]["fighters"][name][key]) == value, result
+            checked += 1
+    assert checked > 8
+    assert not (tmp_path / "host.db").exists()
+
+
+def test_a_fight_split_over_two_runs_ends_the_same(run, tmp_path):
+    shutil.copy(FIGHTS / "ford.toml", tmp_path)
+    lines = (FIGHTS / "ford.play").read_text().split("\n")
+    split = lines.index("dn: click Done")
+    (tmp_path / "a.play").write_text("\n".join(lines[:split]))
+    (tmp_path / "b.play").write_text("\n".join(lines[split:]))
+    played(run("play", "a.play", "--json", "--db", "kept.db"))
+    second = played(run("play", "b.play", "--json", "--db", "kept.db", "--out", "files"))
+    whole = played(run("play", FIGHTS / "ford.play", "--json"))
+    assert [(r["ok"], r["state"]) for r in second] == [(r["ok"], r["state"]) for r in whole[-len(second) :]]
+    assert list((tmp_path / "files").glob("*.png"))
+
+
+def test_roll_and_odds(run):
+    assert played(run("roll", "2d6!k1", "--rolled", "6 3 2", "--json"))[0]["totals"] == [6]
+    assert played(run("roll", "-1d1", "+", "3", "--json"))[0]["totals"] == [2]
+    (odds,) = played(run("odds", "10+drn vs 10+drn", "--json"))
+    assert odds["chance"] == pytest.approx(3 / 7, abs=1e-9)
+    assert "10.5" in run("odds", "3d6").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["roll", "1d20+"], "^"),
+        (["roll", ""], "dice"),
+        (["roll", "d6", "--rolled", "7"], "d6"),
+        (["odds", "1d1!"], "never"),
+        (["play", "missing.play"], "missing.play"),
+        (["play", FIGHTS / "raid.play", "--db", FIGHTS.name + ".txt"], "Cannot open"),
+        (["practice", "--scenario", "brige"], "Did you mean bridge"),
+        (["run"], "DISCORD_TOKEN"),
+    ],
+)
+def test_bad_input_exits_2_with_a_message(run, tmp_path, arguments, words):
+    (tmp_path / "fights.txt").write_text("not a database " * 20)
+    done = run(*arguments)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert words in done.stderr
+    assert "Traceback" not in done.stderr

@@ -163,16 +163,17 @@ class Database:
         if self._connection is not None:
             return
         self._lock = hold(self.path)
-        connection = _Connection(lambda: _migrated(self.path), 64)
         try:
-            await connection
+            # Not on aiosqlite's thread, which after a failure would outlive the event loop and complain of it.
+            sql = _migrated(self.path)
         except BaseException as error:
             await self.close()
             if isinstance(error, sqlite3.Error):
-                raise (StorageTrouble if _may_pass(error) else Refusal)(
-                    f"Cannot open {self.path}: {error}. Run hexmarshal doctor, or restore a backup."
-                ) from None
+                kind = StorageTrouble if _may_pass(error) else Refusal
+                raise kind(f"Cannot open {self.path}: {error}. Run hexmarshal doctor.") from None
             raise
+        connection = _Connection(lambda: sql, 64)
+        await connection
         self._connection = connection
 
     async def close(self) -> None:

@@ -45,7 +45,7 @@ class Hosted(Loopback):
         await self.do("dn", "/encounter begin", channel)
 
     def ask(self, work, *arguments):
-        with closing(sqlite3.connect(self.db, timeout=30, isolation_level=None)) as sql:
+        with closing(sqlite3.connect(self.db, timeout=30, isolation_level=None)) as sql, sql:
             sql.execute("BEGIN")
             return work(sql, *arguments)
 

@@ -136,6 +136,12 @@ class Loopback(World):
         self.rest.faults.append(fault := Fault(method, path, status, code, delay, times, applied))
         return fault
 
+    def hold(self, method, path, *, applied=False):
+        """Keep the next such request waiting until `gate.set()` is called on the result."""
+        fault = self.fail(method, path, applied=applied)
+        fault.gate = asyncio.Event()
+        return fault
+
     async def type(self, member, line, channel=None, files=None):
         """Send a slash command or `click LABEL`. What Discord's client would not send raises `Refusal`."""
         return await self.send(acts.line(self, member, line, channel or self.channel, files or {}))
@@ -167,6 +173,9 @@ class Loopback(World):
         record = self.discord.interactions[reply.id]
         await self.until(lambda: not record.loading)
         return self.shown(self.discord.get_message(record.channel_id, record.message_id))
+
+    def expired(self, reply):
+        return datetime.now(UTC) > datetime.fromisoformat(self.discord.interactions[reply.id].initial_response_deadline)
 
     def _answered(self, path):
         if path.endswith("/callback"):

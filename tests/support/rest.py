@@ -7,12 +7,16 @@ import time
 from collections import Counter, deque
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import reduce
+from operator import or_
 from types import SimpleNamespace
 from urllib.parse import quote
 
 from aiohttp import web
 from simcord import BackendError
 from simcord.backend.cdn import CdnStore
+
+from bot.practice.sim import BOT_ID
 
 REQUESTS_A_SECOND = 50
 _EXEMPT = ("/interactions/", "/webhooks/")
@@ -27,6 +31,7 @@ class Fault:
     delay: float
     times: int | None
     applied: bool
+    gate: asyncio.Event | None = None
 
 
 class Uploads(CdnStore):
@@ -58,6 +63,7 @@ class Rest:
         self.gate, self.gateway, self.token, self.on_request = gate, gateway, token, on_request
         self.faults = []
         self.statuses = Counter()
+        self.limited = 0  # requests that count towards the limit
         self.log = deque(maxlen=5000)
         self._resets = self._left = 0
 
@@ -81,6 +87,7 @@ class Rest:
             if request.headers.get("Authorization") != f"Bot {self.token}":
                 raise BackendError(401, 0, "401: Unauthorized")
             now = time.monotonic()
+            self.limited += 1
             # The whole allowance comes back at once. Freed one at a time, it would use up discord.py's five tries.
             if now >= self._resets:
                 self._resets, self._left = now + 1, REQUESTS_A_SECOND
@@ -93,7 +100,7 @@ class Rest:
         if fault.status == 429:
             return _slow_down(fault.delay or 0.05, everywhere=False)
         result = self._apply(request, path, body, files) if fault.applied else None
-        await asyncio.sleep(fault.delay)
+        await (fault.gate.wait() if fault.gate else asyncio.sleep(fault.delay))
         if fault.status:
             raise BackendError(fault.status, fault.code, "Injected")
         return result or self._apply(request, path, body, files)
@@ -113,8 +120,14 @@ class Rest:
         path = "/oauth2/applications/@me" if path == "/applications/@me" else path
         backend = self.gate.backend
         result = self.gate.dispatch(backend, request.method, path, json=body, files=files, params=dict(request.query))
+        if path == "/users/@me/guilds":  # simcord leaves the permissions out
+            result = [guild | {"permissions": str(_granted(backend.guilds[int(guild["id"])]))} for guild in result]
         self.on_request(path)
         return (204, None) if result is None else (200, result)
+
+
+def _granted(guild):
+    return reduce(or_, (guild.roles[role].permissions for role in (guild.id, *guild.members[BOT_ID].role_ids)))
 
 
 def _slow_down(seconds, everywhere):

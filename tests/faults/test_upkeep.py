@@ -1,0 +1,116 @@
+"""`doctor`, `backup` and `restore`."""
+
+import asyncio
+import sqlite3
+import stat
+from contextlib import closing
+
+import pytest
+
+from bot.rules.refusal import Refusal
+from bot.store import upkeep
+from bot.store.database import Database
+
+HURT = "/dn damage target:Ogre amount:1"
+
+
+async def test_a_backup_in_busy_play_is_one_moment_and_play_goes_on_from_it(server, tmp_path):
+    copy, env = tmp_path / "copy.db", {"HEXMARSHAL_RATE_LIMITS": "false"}
+    bot = await server.run(**env)
+    await server.fight(pace="live")
+    await server.do("dn", HURT)
+    backing_up = asyncio.create_task(server.command("backup", copy))
+    while not backing_up.done():
+        await server.do("dn", HURT if server.wounds() < 900 else "/parley say:on")
+    assert backing_up.result()[0] == 0
+    await server.do("dn", HURT)
+    newest = server.wounds()
+    with closing(sqlite3.connect(copy)) as sql:
+        ((saved,),) = sql.execute("SELECT count(*) FROM steps WHERE command LIKE 'Damage%'")
+    assert 1 <= saved < newest
+    assert {stat.S_IMODE(path.stat().st_mode) for path in (copy, server.db)} == {0o600}
+
+    with pytest.raises(Refusal, match="Stop it first"):
+        upkeep.restore(server.db, copy)
+    await bot.kill()
+    status, output = await server.command("restore", copy)
+    assert (status, "before-restore-1" in output, server.wounds()) == (0, True, saved)
+    with closing(sqlite3.connect(f"{server.db}.before-restore-1")) as sql:
+        assert list(sql.execute("SELECT count(*) FROM steps WHERE command LIKE 'Damage%'")) == [(newest,)]
+
+    await server.run(**env)
+    await server.do("dn", "/undo")
+    await server.caught_up()
+    assert (server.wounds(), len(server.boards())) == (saved - 1, 1)
+    assert sum(method == "PUT" for method, _, _ in server.rest.log) == 2
+
+
+async def test_doctor_passes_a_sound_host_and_says_how_to_mend_another(server):
+    await server.run()
+    await server.fight()
+    status, output = await server.command("doctor")
+    assert "is sound, with 1 fight going on. A bot is running on it." in output
+    assert (status, "MEND" in output) == (0, False), output
+
+    guild = server.discord.guilds[server.guild_of(server.add_guild("Mean"))]
+    server.discord.edit_role(guild.id, guild.members[server.discord.bot_user.id].role_ids[0], {"permissions": 3072})
+    junk = server.db.with_name("junk.db")
+    junk.write_bytes(b"not a database" * 99)
+    (status, output), (_, tokenless) = await asyncio.gather(
+        server.command("doctor", HEXMARSHAL_DB=junk), server.command("doctor", DISCORD_TOKEN="wrong")
+    )
+    assert status == 1
+    assert "Mean lacks Send Messages in Threads, Embed Links and Attach Files. Grant" in output
+    assert "is not a sound database" in output
+    assert "MEND  token: Discord refused DISCORD_TOKEN" in tokenless
+
+
+@pytest.fixture
+async def db(tmp_path):
+    database = Database(tmp_path / "live.db")
+    await database.open()
+    await database.close()
+    return database.path
+
+
+def test_a_backup_replaces_nothing_but_a_backup(db, tmp_path):
+    copy, notes = tmp_path / "copy.db", tmp_path / "notes.txt"
+    notes.write_text("Mine. " * 100)
+    upkeep.backup(db, copy)
+    upkeep.backup(db, copy)
+    for source, target, words in (
+        (db, db, "database itself"),
+        (db, notes, "not a Hexmarshal backup"),
+        (copy, db, "not a Hexmarshal backup"),
+        (db, tmp_path / "no" / "copy.db", "Cannot write"),
+        (tmp_path / "none.db", copy, "There is no database"),
+    ):
+        with pytest.raises(Refusal, match=words):
+            upkeep.backup(source, target)
+    assert (notes.read_text(), list(tmp_path.glob("*.partial"))) == ("Mine. " * 100, [])
+
+
+def test_a_damaged_database_never_replaces_a_good_backup_or_a_good_database(db, tmp_path):
+    copy = tmp_path / "copy.db"
+    upkeep.backup(db, copy)
+    good = copy.read_bytes()
+    with db.open("r+b") as file:
+        file.seek(4096 * 3)
+        file.write(b"\xff" * 4096)
+    with pytest.raises(Refusal, match=r"live\.db is not a sound database"):
+        upkeep.backup(db, copy)
+    with pytest.raises(Refusal, match="not a sound database"):
+        upkeep.restore(copy, db)
+    assert copy.read_bytes() == good
+    upkeep.restore(db, copy)
+    assert upkeep.inspect(db) == 0
+
+
+async def test_another_programs_database_is_left_alone(tmp_path):
+    path = tmp_path / "theirs.db"
+    with closing(sqlite3.connect(path)) as sql:
+        sql.execute("CREATE TABLE recipes (name)")
+    before = path.read_bytes()
+    with pytest.raises(Refusal, match="some other program"):
+        await Database(path).open()
+    assert path.read_bytes() == before

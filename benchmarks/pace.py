@@ -56,7 +56,11 @@ class Table:
         self.count.visits += 1
         seat, foe = Seat(self.fight.person(fighter)), self.fight.nearest(fighter)
         assert foe is not None
-        stuck = fighter.plan is not None and fighter.plan.handed_back == self.fight.window and fighter.plan.strike == foe.name
+        stuck = (
+            fighter.plan is not None
+            and fighter.plan.handed_back == self.fight.window
+            and fighter.plan.strike == foe.name
+        )
         # Planning again what was just handed back would only be handed back again.
         if stuck or not (planning and self.do(c.SetPlan(plan=Plan(move=foe.name, strike=foe.name)), seat)):
             self.by_hand(fighter.name, seat)
@@ -89,7 +93,9 @@ def main() -> None:
     for system in SYSTEMS.values():
         planned, plain, unit = measure(system, True), measure(system, False), system.round_name
         visits, inputs = planned.visits / planned.player_rounds, planned.dn_inputs / planned.rounds
-        report.check(f"{system.title}: visits a standing player a {unit}, with plans", f"{visits:.2f}", "1.5", visits <= 1.5)
+        report.check(
+            f"{system.title}: visits a standing player a {unit}, with plans", f"{visits:.2f}", "1.5", visits <= 1.5
+        )
         report.note("Of those, hand-backs", f"{planned.handed_back / planned.player_rounds:.2f}")
         report.note("Without plans", f"{plain.visits / plain.player_rounds:.2f}")
         report.check(f"{system.title}: the DN's inputs a {unit}", f"{inputs:.2f}", "2", inputs <= 2)

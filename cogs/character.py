@@ -21,7 +21,7 @@ from bot.rules.forms import Library, Table, read_keys
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import escape, fold, listed
-from bot.service.characters import alone, new_table
+from bot.service.characters import alone, new_table, sheet_of
 from bot.store.characters import Stored
 from cogs import suggest
 from cogs.context import is_dn, options_in_use, system_in_use
@@ -83,17 +83,10 @@ async def remake(tap: Tap) -> None:
     if tap.value == "rolled" or tap.value not in sheets.methods:
         await _remake(tap, tap.value, "")
         return
-    lines = "\n".join(f"{name} {stored.sheet.get(name, '')}".strip() for name in sheets.values if name in stored.sheet)
-    box: discord.ui.TextInput[Any] = discord.ui.TextInput(
-        custom_id="values",
-        style=discord.TextStyle.paragraph,
-        default=lines,
-        placeholder=" ".join(sheets.values)[:100],
-        max_length=400,
-    )
-    modal = discord.ui.Modal(title="Values", custom_id=controls.custom_id("values", stored.id, tap.value))
+    usual = sheet_of(stored)
+    lines = "\n".join(f"{name} {getattr(usual, name)}" for name in sheets.values)
     await tap.reply.form(
-        modal.add_item(discord.ui.Label(text="Values", description=sheets.methods[tap.value][:100], component=box))
+        controls.form("Values", "Values", sheets.methods[tap.value], lines, "values", stored.id, tap.value)
     )
 
 

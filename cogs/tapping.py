@@ -120,6 +120,20 @@ async def finish(tap: Tap) -> None:
     await take_step(tap, choose)
 
 
+@on_tap("speak")
+async def speak(tap: Tap) -> None:
+    encounter = await tap.encounter()
+    await tap.reply.form(
+        controls.form("Speak", "What you say", "", "", "said", *controls.turn(encounter, tap.fighter(encounter)))
+    )
+
+
+@on_tap("said")
+async def said(tap: Tap) -> None:
+    # Typing takes a while, and speech is always accepted, so a later window does not spoil it.
+    await take_step(tap, lambda encounter, _: c.Parley(actor=tap.fighter(encounter, fresh=False).name, say=tap.value))
+
+
 @on_tap("step")
 async def step(tap: Tap) -> None:
     encounter = await tap.encounter()

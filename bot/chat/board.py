@@ -1,13 +1,16 @@
 """The board: where the fight stands, as one viewer may see it."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import groupby
 
 from bot.chat import controls, style
 from bot.chat.controls import button
 from bot.chat.map import describe, draw, scene_codes
 from bot.chat.post import MESSAGE, Post, Row, Upload, embeds_of
+from bot.rules.common.control import kind_of
 from bot.rules.scene import Scene
 from bot.rules.state import SIDE_NAMES
 from bot.rules.text import escape, listed
@@ -16,6 +19,8 @@ from bot.service.steps import Encounter
 
 # One thread, so that maps can never crowd out the event loop or the database.
 _EASEL = ThreadPoolExecutor(1, "map")
+# With more fighters than this, those that are alike share a line.
+_ROOMY = 14
 _WAITING = {
     "setup": "Getting ready. Players tap **Join**; the DN adds foes and begins, with **DN** or /encounter.",
     "paused": "⏸️ Paused.",
@@ -40,7 +45,7 @@ def stage(encounter: Encounter, seen: View) -> str:
 
 
 def heading(encounter: Encounter, seen: View) -> list[str]:
-    found = [f"**{escape(stage(encounter, seen))}**"] if seen.round else []
+    found = [f"**{escape(stage(encounter, seen))}**"] if seen.round and seen.status != "ended" else []
     if seen.status != "running":
         return [*found, _WAITING[seen.status]]
     if seen.winner:
@@ -49,32 +54,46 @@ def heading(encounter: Encounter, seen: View) -> list[str]:
     for line in (line for line in seen.lines if line.awaited):
         by_person.setdefault(line.player or seen.dn, []).append(escape(line.name))
     if waiting := [f"{listed(names, most=4)} (<@{user}>)" for user, names in by_person.items()]:
-        found.append(f"Waiting for {listed(waiting, most=8)}.")
+        found.append(f"Waiting for {'; '.join(waiting[:8])}{' and more' * (len(waiting) > 8)}.")
     if due := encounter.head.due_at:
         found.append(f"⌛ Deadline <t:{int(due)}:R>, at <t:{int(due)}:f>.")
     return found + [escape(notice) for notice in seen.stage.notices]
 
 
-def _line(line: Line, code: str, detail: int) -> str:
-    facts = filter(None, (line.health, line.place, ", ".join(line.tags) if detail > 1 else ""))
-    name = f"**{escape(line.name)}**" if detail else ""
-    lead = f"{style.SIDE_MARKS[line.side]} " * (detail > 1) + (f"`{code}` " if code else "")
-    return f"{lead}{name} {escape(' · '.join(facts))}{' ⏳' * line.awaited}".replace("  ", " ")
+def _alike(line: Line) -> object:
+    return kind_of(line.name), replace(line, name="", place="", player=None)
 
 
-def roster(seen: View, detail: int = 2, *, fallen_in_full: bool = False) -> list[str]:
+def _row(alike: list[Line], codes: Mapping[str, str], *, tags: bool) -> str:
+    """One fighter, or several of a kind that differ only in where they are."""
+    first = alike[0]
+    mark = "⏳" if first.awaited else style.SIDE_MARKS[first.side]
+    notes = escape(", ".join(first.tags)) if tags else ""
+    if len(alike) == 1:
+        facts = " · ".join(filter(None, (first.health, escape(first.place), notes)))
+        return " ".join(
+            filter(None, (mark, f"`{codes[first.name]}`" if codes else "", f"**{escape(first.name)}**", facts))
+        )
+    kind = kind_of(first.name)
+    called = {line.name: codes.get(line.name) or line.name.removeprefix(kind).strip() or "1" for line in alike}
+    places = ", ".join(f"`{called[line.name]}`\u00a0{escape(line.place)}" for line in alike)
+    return f"{mark} **{escape(kind)}** ×{len(alike)} {' · '.join(filter(None, (first.health, notes)))}: {places}"
+
+
+def roster(seen: View, *, tags: bool = True, in_full: bool = False) -> list[str]:
     codes = scene_codes(seen.scene) if has_picture(seen) else {}
-    shown = [line for line in seen.lines if fallen_in_full or not line.down]
-    found = [_line(line, codes.get(line.name, ""), detail if codes else max(1, detail)) for line in shown]
-    if down := [escape(line.name) for line in seen.lines if line.down and not fallen_in_full]:
+    shown = [line for line in seen.lines if in_full or not line.down]
+    crowded = len(shown) > _ROOMY and not in_full
+    found = [_row(list(run), codes, tags=tags) for _, run in groupby(shown, _alike if crowded else id)]
+    if down := [escape(line.name) for line in seen.lines if line.down and not in_full]:
         found.append(f"💀 Down: {listed(down, most=15)}")
     return found
 
 
 def fitted_roster(seen: View, room: int) -> list[str]:
     """As much about each fighter as there is room for."""
-    for detail in (2, 1, 0):
-        found = roster(seen, detail)
+    for tags in (True, False):
+        found = roster(seen, tags=tags)
         if sum(len(line) + 1 for line in found) <= room:
             return found
     while sum(len(line) + 1 for line in found) > room - 60:
@@ -96,7 +115,11 @@ def _rows(encounter: Encounter, seen: View) -> Iterator[Row]:
     else:
         act = button("Act", "act", *at, style=controls.PRIMARY)
         yield [act, button("Done", "done", *at), *look]
-        yield [undo, button("Plan", "plan", *at), button("Recap", "recap", *at)] if seen.options["pace"] == "chat" else [undo]
+        yield (
+            [undo, button("Plan", "plan", *at), button("Recap", "recap", *at)]
+            if seen.options["pace"] == "chat"
+            else [undo]
+        )
 
 
 def board(encounter: Encounter, seen: View) -> Post:
@@ -108,4 +131,4 @@ def board(encounter: Encounter, seen: View) -> Post:
 def status(encounter: Encounter, seen: View) -> list[str]:
     """Everything on the board and in its picture, in words."""
     prose = describe(seen.scene, 2500, hexes=bool(seen.options["map"]))
-    return [*heading(encounter, seen), "", *roster(seen, fallen_in_full=True), "", *escape(prose).split("\n")]
+    return [*heading(encounter, seen), "", *roster(seen, in_full=True), "", *escape(prose).split("\n")]

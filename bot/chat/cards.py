@@ -12,6 +12,12 @@ from bot.rules.systems import system_of
 from bot.rules.text import escape
 
 
+def _led(line: str) -> str:
+    """The value in bold, and its working after it."""
+    value, colon, working = line.partition(": ")
+    return f"**{escape(value)}**: {escape(working)}" if colon and value else escape(line)
+
+
 def sheet(fight: AnyFight, fighter: Fighter, viewer: int) -> Post:
     system = system_of(fight)
     card = system.sheets.card(fight, fighter)
@@ -24,7 +30,7 @@ def sheet(fight: AnyFight, fighter: Fighter, viewer: int) -> Post:
         "Notes": (fighter.sheet.notes,) * bool(fighter.sheet.notes),
     }
     for heading, lines in (*card.sections, *extra.items()):
-        for index, piece in enumerate(paragraphs(map(escape, lines), 1000)):
+        for index, piece in enumerate(paragraphs(map(_led, lines), 1000)):
             if len(embed) + len(piece) > MESSAGE - 500:
                 embed.set_footer(text="There is more than fits here: /character export has all of it.")
                 return post

@@ -71,5 +71,14 @@ def menu(hint: str, choices: Sequence[Choice], action: str, *arguments: object, 
     )
 
 
+def form(title: str, label: str, hint: str, filled: str, action: str, *arguments: object) -> discord.ui.Modal:
+    """A form with one box."""
+    box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+        custom_id="answer", style=discord.TextStyle.paragraph, default=filled or None, max_length=500
+    )
+    modal = discord.ui.Modal(title=title, custom_id=custom_id(action, *arguments))
+    return modal.add_item(discord.ui.Label(text=label, description=clip(hint, 100) or None, component=box))
+
+
 def pages(*menus: Sequence[Choice]) -> int:
     return max(1, *(-(-len(choices) // PAGE) for choices in menus))

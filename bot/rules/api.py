@@ -33,6 +33,7 @@ class Stage:
     side: Side | None
     title: str  # "Melee · the Party"
     notices: tuple[str, ...] = ()  # plain lines for the board, such as a truce
+    hint: str = ""  # what this stage is for, to someone who has read no rules
 
 
 @dataclass(frozen=True)
@@ -135,6 +136,8 @@ class Choices(Generic[S, F]):
     # What one of TACTICS would try, best first. When none is legal the fighter is done.
     tactic: Callable[[S, F, str], Iterable[Act]]
     usual_tactic: Callable[[F], str]
+    # The DN's own choices just now. While one of group "question" is open, automatic fighters wait for the answer.
+    for_dn: Callable[[S], Iterable[Offer]] = lambda fight: ()
 
 
 @dataclass(frozen=True)

@@ -184,6 +184,8 @@ def _act_unbidden(play: AnyPlay, fighter: Fighter) -> bool:
     elif plans.is_due(fight, fighter):
         _follow_plan(play, fighter)
     elif fighter.tactic and fight.opponents(fighter):
+        if any(offer.group == "question" for offer in play.system.choices.for_dn(fight)):
+            return False
         fighter.tactic_window = fight.window
         tries = play.system.choices.tactic(fight, fighter, fighter.tactic)
         if all(play.attempt(partial(_act, play, command)) for command in tries):

@@ -60,6 +60,9 @@ def play_out(start: AnyFight, below: Below) -> Tally:
     fallen: set[str] = set()
     while len(sides := fight.standing_sides()) == 2 and fight.round < first + MOST_ROUNDS:
         command: Command = Resume() if fight.paused else Next() if fight.round else Begin()
+        # A question for the DN gets the last answer on offer, which is no.
+        for offer in system_of(fight).choices.for_dn(fight):
+            command = offer.command if offer.group == "question" else command
         outcome = apply(fight, command, dn, below)
         fallen.update(event.who for event in outcome.events if event.kind == "fell")
         last = next((e.facts["round"] for e in outcome.events if e.kind == "decided"), outcome.fight.round)

@@ -35,7 +35,7 @@ class Cleaned:
 
 
 def read_name(text: str) -> str:
-    name = tidy(text)
+    name = tidy(straighten(text))
     if not fold(name):
         raise Refusal("A name needs at least one letter, digit or symbol.")
     if len(name) > MAX_NAME:
@@ -174,6 +174,8 @@ def explain(error: ValidationError) -> str:
 
 def read_whole(value: object) -> int:
     text = straighten(str(value)).strip().lstrip("'").replace(" ", "").replace("\u00a0", "")
+    if re.fullmatch(r"\d(\.\d{1,9})?E\+0\d", text):
+        text = f"{float(text):.10g}"
     # 14.0 and 14,00 are how spreadsheets save 14. Three zeros could be thousands.
     match = re.fullmatch(r"([+-]?\d{1,9})(?:[.,]0{1,2})?", text)
     if match is None:
@@ -254,4 +256,7 @@ def write_form(form: Form, library: Library) -> dict[str, Any]:
 
     fields = type(form).model_fields
     kept = [name for name in fields if name in form.always or getattr(form, name) != fields[name].default]
+    # A table with only a name would be read as the library's entry of that name.
+    if kept == ["name"]:
+        kept += [name for name in fields if name != "name"][:1]
     return {name: plain(getattr(form, name)) for name in kept}

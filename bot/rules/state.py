@@ -116,6 +116,7 @@ class Fight(Generic[F]):
     stalled: bool = False  # a whole round had nobody to await
     ended: bool = False
     awaited_round: int = 0
+    decided_round: int = 0  # when the last of a side fell
     acted_round: int = 0  # when a person last acted
     deeds: tuple[Deed, ...] = ()
     traces: tuple[Trace, ...] = ()

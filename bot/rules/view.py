@@ -97,7 +97,7 @@ def view(fight: AnyFight, viewer: int = PUBLIC) -> View:
             continue
         words, bar = health(fight, f.side, f.life, f.max_life, viewer)
         conditions = tuple(f.conditions) if f.life else ()
-        tags = [*conditions, *(system.notes(fight, f) if f.life else ())]
+        tags = [*conditions, *(system.notes(fight, f) if f.life and not fight.ended else ())]
         tags += [str(m) for m in f.modifiers if m.rounds] + ["away"] * f.away + ["hidden"] * f.hidden
         tags += [f"auto: {f.tactic}"] if f.tactic and not f.tactic_once and viewer == fight.dn else []
         place = label(f.at) if fight.options["map"] else _nearness(fight, f)

@@ -23,6 +23,8 @@ def word(event: Event, own: Mapping[str, Wording]) -> str:
 def _safe(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_safe(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _safe(item) for key, item in value.items()}
     return escape(value) if isinstance(value, str) else value
 
 

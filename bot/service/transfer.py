@@ -62,7 +62,10 @@ def _fight(sql: Sql, encounter: int) -> _Fight | None:
             layers.append(_Layer(depth=depth, seq=seq, format=stored.format, state=stored.state.decode()))
     if head is None or not layers or layers[-1].depth != head.depth:
         return None
-    steps = [replace(row, takes_back=bool(row.takes_back), undone=bool(row.undone), posted=True) for row in store.log(sql, encounter)]
+    steps = [
+        replace(row, takes_back=bool(row.takes_back), undone=bool(row.undone), posted=True)
+        for row in store.log(sql, encounter)
+    ]
     return _Fight(head=head, people=campaigns.people(sql, encounter), steps=steps, snapshots=layers)
 
 

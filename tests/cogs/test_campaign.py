@@ -55,6 +55,12 @@ async def test_a_library_comes_from_a_file_and_round_trips(table, form):
     assert "Sailor 14" in (await table.do("ana", "/character learn name:sailor", elsewhere)).private
 
 
+async def test_a_spreadsheet_mixes_kinds_under_a_column_of_that_name(table):
+    rows = b"Kind;Name;Strike;Damage;Life;Range\nmonster;Imp;9;1-6;4;\nWeapons;Boomerang;;1d6;;6\n"
+    await table.do("dn", "/library import file:a.csv", files={"a.csv": rows})
+    assert "**range**: 6" in (await table.do("dn", "/library show name:boomerang rules:moment")).private
+
+
 async def test_a_bad_library_file_imports_nothing(table):
     files = {"a.toml": HOMEBREW.replace('"2-12"', '"2-7"').encode()}
     assert "monster 1: damage" in await table.refused("dn", "/library import file:a.toml", files=files)

@@ -20,7 +20,7 @@ async def test_the_sheet_shows_the_worked_example_with_where_each_number_comes_f
         "Melee Strike 14: (Might 15 + Agility 14) ÷ 2", "Melee damage +3", "Missile damage +2",
         "DAR 5: mail 3 + shield 1 + Defense bonus 1",
     ):  # fmt: skip
-        assert line in shown
+        assert line in shown.replace("**", "")
     assert "Healer 12" in (await table.do("ana", "/character learn name:healer")).private
     assert "needs a value of 12" in await table.refused("ana", "/character edit stat:intellect value:9")
 
@@ -78,7 +78,7 @@ async def test_wounds_quanta_and_potions_carry_over_until_a_rest(table):
         await table.do(member, line)
     # Vitality 12 + Durability 10; Magic 16 + Vitality 12 + 8.
     worn = ("Life Force 15/22", "quanta 33/36", "0 left")
-    assert all([words in await sheet(table) for words in worn])  # noqa: C419
+    assert all([words in await sheet(table) for words in worn])
     await table.do("dn", "/undo")
     await table.do("dn", "/encounter end")
     await table.fight(OGRE, begin=False)
@@ -86,7 +86,7 @@ async def test_wounds_quanta_and_potions_carry_over_until_a_rest(table):
     assert ((await table.of("Wren"))["life"], (await table.of("Wren"))["quanta"]) == (15, 33)
     await table.do("dn", "/encounter end")
     await table.do("ana", "/character rest")
-    assert not any([words in await sheet(table) for words in worn])  # noqa: C419
+    assert not any([words in await sheet(table) for words in worn])
 
 
 async def test_two_fights_and_an_edit_leave_each_fight_its_own_copy(table):
@@ -173,7 +173,11 @@ async def test_export_round_trips_with_homebrew_wounds_and_both_systems(table, f
         f"sep=;\nOur party;;\n\n{HEADER.upper()}\n{ROW}\n,,,\n".replace(",", ";").encode(),
         f"{HEADER}\n{ROW}\n".replace(",", "\t").encode("utf-16"),
         f"{HEADER},favourite colour,\n{ROW.replace(',', ' , ').replace('15', '15.0')},red,".encode(),
-        "Name = “Aria”\nMight = 15\nAgility = 14\nmagic = 9\nperception = 13\nintellect = 11\npersuasion = 10\nvitality = '12'\ndurability = 14".encode(),
+        f"```csv\n{HEADER}\n{ROW.replace('15', '1.5E+01')}\n```".encode(),
+        (
+            "Name = “Aria”\nMight = 15\nAgility = 14\nmagic = 9\nperception = 13\nintellect = 11\npersuasion = 10\n"
+            "vitality = '12'\ndurability = 14"
+        ).encode(),
     ],
 )
 async def test_files_as_people_save_them_give_the_same_character(table, content):

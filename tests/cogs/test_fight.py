@@ -160,6 +160,7 @@ async def test_a_won_fight_stays_open_until_the_dn_ends_it_with_a_summary(table)
     await table.do("dn", '/strike as:Aria target:Ogre rolled:"9 3 4"')
     assert "held by the Party" in table.board().text
     ended = await table.do("dn", "/encounter end")
+    assert "held by the Party after 1 Moment." in ended.public
     assert "**Aria**: dealt 11, took 0, felled 1" in ended.public
     assert await table.state() is None
     assert "no fight" in await table.refused("ana", "/done")

@@ -23,7 +23,8 @@ PLAYERS_LINES = [
     "/encounter forecast", "/check capability:x as:Lurker", "/library list", "click Act", "click Map", "click Sheet",
 ]  # fmt: skip
 SUGGESTED = [
-    ("/strike", "target"), ("/strike", "as"), ("/move", "to"), ("/cast", "target"), ("/plan", "strike"), ("/join", "at"),
+    ("/strike", "target"), ("/strike", "as"), ("/move", "to"), ("/cast", "target"), ("/plan", "strike"),
+    ("/join", "at"),
     ("/dn damage", "target"), ("/dn reveal", "target"), ("/map", "near"), ("/character show", "character"),
 ]  # fmt: skip
 OPEN_LINES = [

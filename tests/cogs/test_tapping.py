@@ -26,6 +26,8 @@ async def tap_through(table, member, chance):
         keen = [c for c in offered if "to hit" in c.description or c.label.startswith("Close with")]
         control = chance.choice(keen if keen and chance.random() < 0.7 else offered)
         outcome = await table.stale_click(member, control)
+        if outcome.modal:
+            outcome = await table.submit(member, outcome.modal, {"What you say": "Have at you!"})
         assert outcome.ok, f"{control.label}: {outcome.private}"
 
 
@@ -82,7 +84,7 @@ async def test_suggestions_let_a_player_weigh_reckless_against_a_plain_strike(ta
 async def test_a_move_step_by_step_previews_its_path(table):
     await table.fight(ARIA, FAR, to="movement")
     await table.do("ana", "click Act")
-    for label in ("Step by step", "↓ S", "↘ SE", "↘ SE", "Back"):
+    for label in ("Step by step", "⬇️ S", "↘️ SE", "↘️ SE", "Back"):
         preview = await table.do("ana", f"click {label}")
     assert "C2 → C3 → D3\n2 Beats spent, 8 left" in preview.private
     await table.do("ana", "click Go")
@@ -104,7 +106,10 @@ async def test_the_dn_orders_all_goblins_at_once_and_one_undo_takes_it_back(tabl
 
 async def test_the_dn_answers_fast_talk_and_reveals_by_tap(table):
     await table.fight(ARIA | {"persuasion": 14}, FAR, LURKER)
-    await table.do("ana", "/parley say:Peace fast_talk:true")
+    await table.do("dn", "/dn auto")
+    await table.do("ana", "click Act")
+    # The automatic ogre waits for the answer.
+    assert (await table.do("ana", "click Try Fast Talk")).pings == ("dn",)
     await table.do("dn", "/dn panel")
     assert "truce" in (await table.do("dn", "click Accept the Fast Talk")).public
     await table.do("dn", "click Lurker")
@@ -115,6 +120,7 @@ async def test_panels_page_through_a_hundred_fighters(tmp_path):
     horde = OGRE | {"name": "*_" * 14, "at": "M12", "count": 99}
     async with Game(tmp_path, pictures=True) as table:
         await table.fight(ARIA | {"at": "M2"}, horde, size="30x30", to="missile", quick_shot=True)
+        assert "×99 unhurt" in table.board().text
         targets = set()
         panel = await table.do("ana", "click Act")
         for _ in range(8):

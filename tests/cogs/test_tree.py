@@ -30,7 +30,9 @@ async def test_no_command_option_or_button_has_gone_and_no_option_has_become_req
 
 
 async def test_the_manual_lists_every_command_with_its_options(table):
-    rows = re.findall(r"^\| `/([a-z ]+)` \|([^|]*)\|", (ROOT / "docs" / "commands.md").read_text(encoding="utf-8"), re.M)
+    rows = re.findall(
+        r"^\| `/([a-z ]+)` \|([^|]*)\|", (ROOT / "docs" / "commands.md").read_text(encoding="utf-8"), re.M
+    )
     listed = {name: re.findall(r"`(\w+)`", options) for name, options in rows}
     assert listed == {c.qualified_name: [p.display_name for p in c.parameters] for c in leaves(table)}
 
@@ -48,7 +50,26 @@ async def test_every_option_suggests_something_that_discord_takes(table, rules):
     assert offered > 200
 
 
-ODD = ["", " ", "0", "-1", "１２", "9" * 30, "<@1>", "**", "`", "\u202e", "😀", "'; DROP TABLE steps--", "{x}", "%s", "a=b", "[[", "·", " · "]
+ODD = [
+    "",
+    " ",
+    "0",
+    "-1",
+    "１２",
+    "9" * 30,
+    "<@1>",
+    "**",
+    "`",
+    "\u202e",
+    "😀",
+    "'; DROP TABLE steps--",
+    "{x}",
+    "%s",
+    "a=b",
+    "[[",
+    "·",
+    " · ",
+]
 
 
 @pytest.mark.parametrize("rules", CAST)
@@ -62,7 +83,9 @@ async def test_any_command_with_any_options_is_answered_and_logs_no_error(table,
         for p in command.parameters:
             if p.type is Kind.attachment or not (p.required or chance.random() < 0.25):
                 continue
-            good = {Kind.boolean: ["true", "false"], Kind.integer: [0, 1, 3, -2, 99], Kind.user: ["ana", "dn"]}.get(p.type)
+            good = {Kind.boolean: ["true", "false"], Kind.integer: [0, 1, 3, -2, 99], Kind.user: ["ana", "dn"]}.get(
+                p.type
+            )
             if p.autocomplete and chance.random() < 0.8:
                 good = list((await table.suggest(member, f"/{command.qualified_name}", p.display_name)).values())
             typed[p.display_name] = chance.choice(good or [*ODD, "1", "2", "2d6", "C4", "life=3"])

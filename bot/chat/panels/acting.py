@@ -39,6 +39,8 @@ def _buttons(encounter: Encounter, fighter: Fighter, viewer: int, library: Libra
     found = [button("Done", "finish", *at, 0, style=controls.SUCCESS)] if awaited else []
     if _may_step(encounter, fighter, library):
         found.append(button("Step by step", "step", *at, ""))
+    elif awaited:
+        found.append(button("Speak", "speak", *at))
     if viewer == fight.dn:
         found += [button("Reveal", "unhide", *at)] if fighter.hidden else []
         return [*found, button("DN panel", "dn", *controls.moment(encounter), 0)]
@@ -60,7 +62,8 @@ def panel(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
     others = [f for f in control.own(fight, viewer) if f is not fighter and viewer != fight.dn]
     swap = menu("Act as someone else", [Choice(f.name, controls.key(f.name)) for f in others], "as", *at[:2])
     lines = [escape(" · ".join(filter(None, (line.health, line.place, *line.tags))))]
-    lines += [escape(board.stage(encounter, seen))] if line.awaited else board.heading(encounter, seen)
+    now = [f"**{escape(board.stage(encounter, seen))}**", escape(seen.stage.hint)]
+    lines += now if line.awaited else board.heading(encounter, seen)
     lines += plan_lines(fighter)
     if not line.awaited and not fighter.hidden and seen.status == "running":
         lines.append(f"Nothing waits for {escape(fighter.name)} just now.")

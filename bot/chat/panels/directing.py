@@ -26,10 +26,10 @@ FLOW: dict[str, c.Command] = {
 
 def _orders(encounter: Encounter) -> Iterator[tuple[str, str, c.Command]]:
     fight, span = encounter.fight, encounter.system.turns.spans[0]
-    yield from (
-        (offer.label, offer.detail, offer.command)
-        for offer in getattr(encounter.system.choices, "for_dn", lambda f: ())(fight)
-    )
+    yield from ((offer.label, offer.detail, offer.command) for offer in encounter.system.choices.for_dn(fight))
+    hired = [f.name for f in control.awaited(encounter.system, fight) if f.side == "party" and f.player is None]
+    if hired and not any(mark in name for name in hired for mark in ",;"):
+        yield f"Your Party fighters act for this {span}", "", c.Auto(target=", ".join(hired), once=True)
     foes = [f for f in fight.seen() if f.side == "foe" and f.life]
     if not foes:
         return

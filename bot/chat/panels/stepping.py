@@ -18,7 +18,7 @@ from bot.service.steps import Encounter
 # What fits in a button's id.
 MOST_STEPS = 36
 _PAD = ((5, 0, 1), (4, 3, 2))
-_ARROWS = "↑↗↘↓↙↖"
+_ARROWS = ("⬆️", "↗️", "↘️", "⬇️", "↙️", "↖️")
 
 
 def command(fighter: Fighter, steps: str) -> Move:

@@ -33,6 +33,7 @@ def fall(play: AnyPlay, fighter: Fighter) -> None:
     play.deed(fighter, "fell")
     sides = play.fight.standing_sides()
     if not fighter.hidden and fighter.side not in sides:
+        play.fight.decided_round = play.fight.round
         play.tell("decided", side=fighter.side, round=play.fight.round)
 
 

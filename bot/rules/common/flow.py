@@ -58,10 +58,12 @@ def resume(play: AnyPlay, command: Resume) -> None:
 def end(play: AnyPlay, command: End) -> None:
     fight = play.fight
     fight.ended = True
+    fight.window += 1
     fighters = [f for f in (*fight.fighters.values(), *fight.departed) if not f.hidden]
     tallies = [[f.name, f.side, bool(f.life), f.dealt, f.taken, f.felled] for f in fighters]
     sides = sorted(fight.standing_sides())
-    play.tell("ended", name=fight.name, rounds=fight.round, unit=play.system.round_name, sides=sides, tallies=tallies)
+    rounds = (len(sides) < 2 and fight.decided_round) or fight.round
+    play.tell("ended", name=fight.name, rounds=rounds, unit=play.system.round_name, sides=sides, tallies=tallies)
 
 
 def set_options(play: AnyPlay, command: SetOptions) -> None:

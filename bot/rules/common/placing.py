@@ -15,6 +15,7 @@ from bot.rules.switches import APART
 from bot.rules.text import fold
 
 _BESIDE = re.compile(r"(next to|beside|engaged with|near(?: to)?|far(?: from)?)\s+(.+)", re.I)
+_NEARBY = 8
 NO_HEXES = "The map is off, so places have no names here."
 
 
@@ -22,9 +23,15 @@ def taken(fight: AnyFight, fighter: Fighter) -> dict[Hex, Fighter]:
     return {f.at: f for f in fight.fighters.values() if f is not fighter and (fighter.hidden or not f.hidden)}
 
 
-def _best(fight: AnyFight, fighter: Fighter, rank: Callable[[Hex], tuple[int, ...]]) -> Hex:
+def _best(fight: AnyFight, fighter: Fighter, rank: Callable[[Hex], tuple[int, ...]], about: Hex | None = None) -> Hex:
+    """With `about`, only its surroundings are searched if they have room, which keeps a large map quick."""
     field, occupied = fight.field, taken(fight, fighter)
-    free = [h for h in field.every_hex() if h not in occupied and h not in field.walls]
+    free = (
+        [h for h in field.box(about, _NEARBY) if h not in occupied and h not in field.walls]
+        if about is not None
+        else []
+    )
+    free = free or [h for h in field.every_hex() if h not in occupied and h not in field.walls]
     if not free:
         raise Refusal(f"There is no room left for {fighter.name}. Remove someone, or clear some terrain.")
     best: Hex = min(free, key=lambda h: (h in field.low or h in field.high, *rank(h)))
@@ -32,7 +39,7 @@ def _best(fight: AnyFight, fighter: Fighter, rank: Callable[[Hex], tuple[int, ..
 
 
 def free_near(fight: AnyFight, at: Hex, fighter: Fighter) -> Hex:
-    return _best(fight, fighter, lambda h: (crow_flies(at, h),))
+    return _best(fight, fighter, lambda h: (crow_flies(at, h),), at)
 
 
 def give_way(fight: AnyFight) -> None:
@@ -53,9 +60,12 @@ def usual_place(fight: AnyFight, fighter: Fighter, apart: int | None = None) -> 
     home = hexes.hex_at(west if fighter.side == "party" else min(field.columns - 1, west + steps), field.rows // 2)
     if friends and apart is None:
         # In a line with them, and no nearer the other side than they are.
-        first, safe = friends[0], min(gap(h, foes) for h in friends)
+        first = friends[0]
         near = sorted(foes, key=lambda h: distance(first, h))[:3]
-        return _best(fight, fighter, lambda h: (gap(h, near) < safe, crow_flies(first, h) + 3 * _across(first, h)))
+        safe = min(gap(h, near) for h in friends)
+        return _best(
+            fight, fighter, lambda h: (gap(h, near) < safe, crow_flies(first, h) + 3 * _across(first, h)), first
+        )
     if foes:
         return _best(fight, fighter, lambda h: (abs(gap(h, foes) - steps), crow_flies(home, h)))
     return free_near(fight, home, fighter)

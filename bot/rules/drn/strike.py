@@ -89,13 +89,13 @@ def _need_reach(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, weapon
 
 def strike(play: DrnPlay, fighter: DrnFighter, command: Strike) -> None:
     fight = play.fight
-    actions.need_turn(play, fighter)
     target = play.target(fighter, command.target)
+    attack.need_opponent(play, fighter, target)
+    actions.need_turn(play, fighter)
     if command.second_target or command.push or command.advance:
         raise Refusal("An attack here has one target and moves nobody. Give the target, and at most a weapon.")
     if not fighter.off_hand:
         actions.need_main(fighter, "An attack")
-    attack.need_opponent(play, fighter, target)
     grip = choose(fight, fighter, target, command)
     weapon, blow = grip.weapon, grip.blow(fighter, command.modifier)
     _need_reach(fight, fighter, target, weapon)

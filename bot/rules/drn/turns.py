@@ -8,6 +8,7 @@ from bot.rules.drn import actions, values
 from bot.rules.drn.state import DrnFight, DrnFighter, DrnPlay
 
 SPANS = ("turn", "round")
+_HINT = "You have one Main action, such as an attack, and three Minor ones, such as steps. Move before you attack."
 
 
 def rank(fight: DrnFight, fighter: DrnFighter) -> tuple[int, int]:
@@ -116,4 +117,4 @@ def skip(play: DrnPlay, command: Next) -> None:
 
 def stage(fight: DrnFight) -> Stage:
     up = actions.acting(fight)
-    return Stage("turn", up.side, f"{up.name}'s turn") if up else Stage("turn", None, "nobody's turn")
+    return Stage("turn", up.side, f"{up.name}'s turn", hint=_HINT) if up else Stage("turn", None, "nobody's turn")

@@ -32,6 +32,13 @@ class Field:
     def every_hex(self) -> list[Hex]:
         return [hexes.hex_at(c, r) for c in range(self.columns) for r in range(self.rows)]
 
+    def box(self, centre: Hex, reach: int) -> list[Hex]:
+        column, row = hexes.column_row(centre)
+        columns = range(max(0, column - reach), min(self.columns, column + reach + 1))
+        return [
+            hexes.hex_at(c, r) for c in columns for r in range(max(0, row - reach), min(self.rows, row + reach + 1))
+        ]
+
     def terrain(self, at: Hex) -> str:
         return "wall" if at in self.walls else "low" if at in self.low else "high" if at in self.high else "clear"
 

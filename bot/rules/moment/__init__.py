@@ -74,6 +74,7 @@ MOMENT = System[MomentFight, MomentFighter](
         follow=plans.follow,
         tactic=tactics.tactic,
         usual_tactic=tactics.usual_tactic,
+        for_dn=offers.for_dn,
     ),
     acts={
         c.Parley: parley.parley,

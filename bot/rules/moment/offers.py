@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.rules.api import Offer
-from bot.rules.commands import Cast, Defend, Manage, Move, Strike
+from bot.rules.commands import AnswerParley, Cast, Defend, Manage, Move, Parley, Strike
 from bot.rules.common.moving import move_offers
 from bot.rules.forms import Library
 from bot.rules.grid.hexes import DIRECTIONS, distance
@@ -93,9 +93,20 @@ def offers(fight: MomentFight, fighter: MomentFighter, library: Library) -> Iter
         yield from _moves(fight, fighter)
     if able.in_part(fight, fighter, "magic"):
         yield from _spells(fight, fighter)
+    if fight.phase == "parley" and not fight.fast_talker:
+        talk = Parley(actor=fighter.name, say="Wait! Hear me out.", fast_talk=True)
+        yield Offer("other", "Try Fast Talk", talk, "once a fight: a truce, if the DN accepts")
     yield Offer("other", "Defend", Defend(actor=fighter.name), "in place of a strike: two attackers take +3 on the die")
     if fighter.holding is None or able.in_part(fight, fighter, "management"):
         yield from _chores(fight, fighter)
+
+
+def for_dn(fight: MomentFight) -> Iterator[Offer]:
+    if fight.fast_talker in fight.fighters:
+        yield Offer("question", "Accept the Fast Talk", AnswerParley(answer="accept"), "the speaker rolls for a truce")
+        yield Offer("question", "Refuse the Fast Talk", AnswerParley(answer="refuse"))
+    if fight.truce:
+        yield Offer("other", "End the truce", AnswerParley(answer="end"))
 
 
 def words(fight: MomentFight, fighter: MomentFighter | None, kind: str, library: Library) -> Sequence[str]:

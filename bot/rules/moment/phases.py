@@ -14,6 +14,16 @@ from bot.rules.text import counted
 _FLEETING = ("pinned", "defending", "surprised")
 
 
+_HINTS = {
+    "parley": "Talk, warn or threaten, or tap Done to get on with it.",
+    "missile": "Shoot now, or tap Done to save your one strike for Melee or Magic.",
+    "movement": "Move, or tap Done to stay. You stop on coming next to a foe.",
+    "melee": "Strike a foe next to you. Whoever strikes cannot treat a wound or cast this Moment.",
+    "magic": "Cast a spell. It is your one strike for this Moment.",
+    "management": "Drink a potion, bind a wound, rally or load: one of them a Moment.",
+}
+
+
 def _may_talk(fight: MomentFight, fighter: MomentFighter) -> bool:
     return fight.round in fight.talk_rounds or bool(fight.truce)
 
@@ -116,7 +126,9 @@ def skip(play: MomentPlay, command: Next) -> None:
         return
     if to and PHASES.index(to) < PHASES.index(fight.phase):
         raise Refusal(f"{to.title()} is past in this Moment: it is now {fight.phase.title()}. Go on, or use /undo.")
-    play.tell("moved_on", stage=f"everything before {to.title()}" if to else able.part_of(fight.side, fight.phase))
+    play.tell(
+        "moved_on", stage=f"the wait, and goes on to {to.title()}" if to else able.part_of(fight.side, fight.phase)
+    )
     advance(play)
     while to and fight.phase != to:
         advance(play)
@@ -132,7 +144,13 @@ def stage(fight: MomentFight) -> Stage:
         notices.append(f"Truce: the Foes hold their strikes for {counted(fight.truce, 'Moment')}.")
     if (talker := fight.fighters.get(fight.fast_talker)) and not talker.hidden:
         notices.append(f"{talker.name} tries Fast Talk. The DN answers with /dn parley.")
-    return Stage(fight.phase, fight.side, f"{fight.phase.title()} · {SIDE_NAMES[fight.side]}", tuple(notices))
+    return Stage(
+        fight.phase,
+        fight.side,
+        f"{fight.phase.title()} · {SIDE_NAMES[fight.side]}",
+        tuple(notices),
+        _HINTS[fight.phase],
+    )
 
 
 def order(fight: MomentFight) -> list[MomentFighter]:

@@ -148,6 +148,7 @@ def strike(play: MomentPlay, fighter: MomentFighter, command: Strike) -> None:
     fight = play.fight
     target = play.target(fighter, command.target)
     able.need_strike(play, fighter)
+    vet_target(play, fighter, target)
     if not fighter.hidden and fight.phase not in ("missile", "melee") and read_option(command.option) != "shield_rush":
         raise able.out_of_phase(play, fighter, "Strikes are made in the Missile and Melee phases")
     second = play.target(fighter, command.second_target) if command.second_target else target

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.rules.api import AnyFight, Chances, Offer
 from bot.rules.commands import Act, Command
 from bot.rules.dice import Dice
-from bot.rules.engine import carry_out
+from bot.rules.dispatch import carry_out
 from bot.rules.forms import Library
 from bot.rules.play import AnyPlay, Play, find_target
 from bot.rules.refusal import Refusal

@@ -95,6 +95,8 @@ def new_table(system: AnySystem, method: str, values: str, dice: Dice) -> dict[s
     method = names.pick(method.replace("point spread", "points"), [*sheets.methods, *ready], "way to make a character")
     if method in ready:
         return write_form(sheets.starter.get("character", method), Library()) | numbers
+    if method == "rolled" and numbers:
+        raise Refusal("A rolled character takes no values. Leave them out, or choose the method typed.")
     return sheets.make(method, numbers, dice)
 
 

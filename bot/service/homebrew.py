@@ -17,6 +17,11 @@ def _keys(system: AnySystem) -> set[str]:
     return {*system.sheets.keys, *(key for kind in system.sheets.shelves.values() for key in keys_of(kind))}
 
 
+def _fields(shelf: str) -> set[str]:
+    kinds = (system.sheets.shelves.get(key_of(shelf).removesuffix("s")) for system in SYSTEMS.values())
+    return {key for kind in kinds if kind for key in kind.model_fields}
+
+
 def read_file(
     campaign: Campaign, usual: AnySystem, name: str, content: bytes, shelf: str
 ) -> tuple[list[Shelving], tuple[str, ...]]:
@@ -49,10 +54,11 @@ def _sort_out(given: object, usual: AnySystem, shelf: str) -> tuple[AnySystem, s
     named = take(table, "shelf")
     # People head that column "kind", which some entries also have as a field of their own.
     kind = next((key_of(str(value)) for key, value in table.items() if key_of(key) == "kind"), "")
-    if not named and kind.removesuffix("s") in _SHELVES:
+    is_field = kind.removesuffix("s") not in _SHELVES and shelf and "kind" in _fields(shelf)
+    if not named and kind and not is_field:
         named = take(table, "kind")
     system = system_for(table, usual, lambda system: set(map(key_of, _keys(system))))
-    with within("shelf"):
+    with within("kind"):
         return system, read_shelf(system, named or shelf or "monster"), table
 
 

@@ -59,6 +59,10 @@ async def test_a_spreadsheet_mixes_kinds_under_a_column_of_that_name(table):
     rows = b"Kind;Name;Strike;Damage;Life;Range\nmonster;Imp;9;1-6;4;\nWeapons;Boomerang;;1d6;;6\n"
     await table.do("dn", "/library import file:a.csv", files={"a.csv": rows})
     assert "**range**: 6" in (await table.do("dn", "/library show name:boomerang rules:moment")).private
+    typo = {"a.csv": rows.replace(b"monster", b"monstr")}
+    assert "row 2: kind: There is no kind of entry" in await table.refused(
+        "dn", "/library import file:a.csv", files=typo
+    )
 
 
 async def test_a_bad_library_file_imports_nothing(table):

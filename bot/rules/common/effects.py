@@ -2,6 +2,7 @@
 
 from bot.rules import names
 from bot.rules.common.placing import free_near
+from bot.rules.dice import damage
 from bot.rules.forms import key_of
 from bot.rules.play import AnyPlay
 from bot.rules.refusal import Refusal
@@ -42,6 +43,14 @@ def restore(play: AnyPlay, target: Fighter, amount: int) -> None:
     target.life = min(target.max_life, target.life + max(0, amount))
     if was_down and target.life:
         make_room(play, target)
+
+
+def heal(play: AnyPlay, target: Fighter, dice: str) -> None:
+    rolled = damage(dice).roll(play.dice)
+    amount = max(0, rolled.total)
+    restore(play, target, amount)
+    play.tell("healed", target, amount=amount, dice=dice, faces=rolled.faces, health=health(target))
+    play.deed(target, "was healed", tail=f"by {amount}")
 
 
 def make_room(play: AnyPlay, fighter: Fighter) -> None:

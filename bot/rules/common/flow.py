@@ -1,8 +1,8 @@
 """Beginning, pausing and ending a fight, its switches, and being done."""
 
 from bot.rules import names
-from bot.rules.commands import Begin, Done, End, Next, Pause, Resume, SetOptions
-from bot.rules.common import control, placing
+from bot.rules.commands import Begin, Done, End, Next, Pause, Resume, SetOptions, Timeout
+from bot.rules.common import control, placing, plans
 from bot.rules.grid import hexes
 from bot.rules.play import AnyPlay
 from bot.rules.refusal import Refusal
@@ -122,3 +122,17 @@ def done(play: AnyPlay, fighters: list[Fighter], command: Done) -> None:
             raise Refusal(f"Nothing waits for {fighter.name}. {control.waiting_for(play.system, play.fight)}")
         if is_awaited:
             play.system.turns.done(play, fighter)
+
+
+def time_out(play: AnyPlay, command: Timeout) -> None:
+    """Whoever is awaited follows their plan or passes: in play-by-chat, for the rest of the round."""
+    fight = play.fight
+    for fighter in control.awaited(play.system, fight):
+        play.tell("timed_out", fighter)
+        # Orders that an undo held up go ahead now.
+        if plans.is_due(fight, fighter) or (fighter.tactic and fight.opponents(fighter)):
+            continue
+        handed_back = fighter.plan is not None and fighter.plan.handed_back == fight.window
+        if fight.options["pace"] == "chat" and not handed_back:
+            fighter.passing = fight.round
+        play.system.turns.done(play, fighter)

@@ -36,8 +36,6 @@ STARTER = _starter()
 
 def make(method: str, numbers: Mapping[str, int], dice: Dice) -> dict[str, Any]:
     if method == "rolled":
-        if numbers:
-            raise Refusal("A rolled character takes no values. Leave them out, or choose the method typed.")
         return {"hp": 10 + dice.roll(6) + dice.roll(6), **{name: 8 + dice.roll(6) for name in SCORES}}
     scores = dict.fromkeys(VALUES, START) | read_keys(numbers, KEYS)
     if method == "points":

@@ -3,7 +3,6 @@
 from bot.rules import names
 from bot.rules.commands import Cast
 from bot.rules.common import effects
-from bot.rules.dice import damage
 from bot.rules.drn import actions, attack
 from bot.rules.drn.gear import Spell
 from bot.rules.drn.state import DrnFight, DrnFighter, DrnPlay
@@ -44,14 +43,6 @@ def need_wound(fighter: DrnFighter, target: DrnFighter) -> None:
         raise Refusal(f"{target.name} has no wound to heal. Name someone who has, with the option target.")
 
 
-def heal(play: DrnPlay, target: DrnFighter, dice: str) -> None:
-    rolled = damage(dice).roll(play.dice)
-    amount = max(0, rolled.total)
-    effects.restore(play, target, amount)
-    play.tell("healed", target, amount=amount, dice=dice, faces=rolled.faces, health=effects.health(target))
-    play.deed(target, "was healed", tail=f"by {amount}")
-
-
 def cast(play: DrnPlay, fighter: DrnFighter, command: Cast) -> None:
     fight = play.fight
     actions.need_turn(play, fighter)
@@ -85,7 +76,7 @@ def _take_effect(play: DrnPlay, fighter: DrnFighter, target: DrnFighter, spell: 
     # The turn that is under way does not count against the duration.
     rounds = spell.duration and min(999, spell.duration + actions.under_way(play.fight, target))
     if spell.healing:
-        heal(play, target, spell.healing)
+        effects.heal(play, target, spell.healing)
     elif spell.condition:
         effects.give(target, spell.condition, rounds)
         play.tell("condition", target, condition=spell.condition, rounds=spell.duration, unit="turn")

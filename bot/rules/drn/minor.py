@@ -75,7 +75,7 @@ def _potion(play: DrnPlay, fighter: DrnFighter, command: Manage) -> None:
         effects.reveal(play, fighter)
     fighter.use_up(f"item:{name}")
     play.tell("potion", fighter, None if target is fighter else target, potion=name, **spent)
-    magic.heal(play, target, next(p.healing for p in fighter.sheet.potions if p.name == name))
+    effects.heal(play, target, next(p.healing for p in fighter.sheet.potions if p.name == name))
 
 
 def _task(play: DrnPlay, fighter: DrnFighter, command: Manage) -> None:

@@ -45,8 +45,6 @@ STARTER = _starter()
 
 def make(method: str, numbers: Mapping[str, int], dice: Dice) -> dict[str, Any]:
     if method == "rolled":
-        if numbers:
-            raise Refusal("A rolled character takes no values. Leave them out, or choose the method typed.")
         return {name: sum(dice.roll(6) for _ in range(3)) for name in CAPABILITIES}
     scores = dict.fromkeys(CAPABILITIES, START) | dict(numbers)
     spread = sum(scores.values()) - START * len(CAPABILITIES)

@@ -2,7 +2,6 @@
 
 from bot.rules.commands import Cast
 from bot.rules.common import effects
-from bot.rules.dice import damage
 from bot.rules.grid.hexes import distance
 from bot.rules.moment import able, blow, checks, pushing, values
 from bot.rules.moment.blow import Blow
@@ -89,17 +88,9 @@ def cast(play: MomentPlay, fighter: MomentFighter, command: Cast) -> None:
         _take_effect(play, target, spell)
 
 
-def heal(play: MomentPlay, target: MomentFighter, dice: str) -> None:
-    rolled = damage(dice).roll(play.dice)
-    amount = max(0, rolled.total)
-    effects.restore(play, target, amount)
-    play.tell("healed", target, amount=amount, dice=dice, faces=rolled.faces, health=effects.health(target))
-    play.deed(target, "was healed", tail=f"by {amount}")
-
-
 def _take_effect(play: MomentPlay, target: MomentFighter, spell: Spell) -> None:
     if spell.effect == "healing":
-        heal(play, target, spell.dice)
+        effects.heal(play, target, spell.dice)
     elif spell.effect == "condition":
         blow.afflict(play, target, spell.condition, spell.duration)
     else:

@@ -10,7 +10,7 @@ from bot.rules.common import effects
 from bot.rules.dice import Dice
 from bot.rules.forms import Library, write_form
 from bot.rules.grid.hexes import distance
-from bot.rules.moment import able, checks, magic, values
+from bot.rules.moment import able, checks, values
 from bot.rules.moment.creation import equip
 from bot.rules.moment.sheet import Character, read_sheet
 from bot.rules.moment.state import MomentFight, MomentFighter, MomentPlay
@@ -153,7 +153,7 @@ def _potion(play: MomentPlay, fighter: MomentFighter, command: Manage) -> None:
     target = _patient(play, fighter, command, or_crippled=False)
     fighter.use_up(f"item:{name}")
     play.tell("potion", fighter, None if target is fighter else target, potion=name)
-    magic.heal(play, target, next(p.dice for p in fighter.sheet.potions if p.name == name))
+    effects.heal(play, target, next(p.dice for p in fighter.sheet.potions if p.name == name))
 
 
 def _bind(play: MomentPlay, fighter: MomentFighter, command: Manage) -> None:
@@ -165,7 +165,7 @@ def _bind(play: MomentPlay, fighter: MomentFighter, command: Manage) -> None:
     if not facts["passed"]:
         play.deed(fighter, "failed to bind the wound of", target)
         return
-    magic.heal(play, target, BINDING)
+    effects.heal(play, target, BINDING)
     if "crippled" in target.conditions:
         effects.lift(target, "crippled")
         play.tell("lifted", target, condition="crippled")

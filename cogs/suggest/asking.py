@@ -1,0 +1,82 @@
+"""Answering an autocomplete request."""
+
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import discord
+from discord.app_commands import Choice
+
+from bot.chat.reply import Reply
+from bot.rules import names
+from bot.rules.api import AnySystem
+from bot.rules.common import control
+from bot.rules.forms import Library
+from bot.rules.refusal import Refusal
+from bot.rules.state import Fighter
+from bot.rules.systems import SYSTEMS
+from bot.rules.text import clip, fold
+from bot.service.campaigns import Campaign
+from bot.service.steps import Encounter
+from cogs.context import system_in_use
+
+MOST = 25
+
+
+@dataclass(frozen=True)
+class Asking:
+    reply: Reply
+    typed: str
+    filled: Mapping[str, Any]  # the other options so far
+    campaign: Campaign
+    encounter: Encounter | None
+    system: AnySystem
+
+    def text(self, option: str) -> str:
+        return str(self.filled.get(option) or "")
+
+    @property
+    def library(self) -> Library:
+        return self.campaign.libraries[self.system.key]
+
+    @property
+    def actor(self) -> Fighter | None:
+        if self.encounter is None:
+            return None
+        try:
+            fighter: Fighter = control.find_actor(
+                self.system, self.encounter.fight, self.reply.caller.seat, self.text("as")
+            )
+        except Refusal:
+            return None
+        return fighter
+
+    def fitting(self, values: Iterable[str]) -> list[str]:
+        """Those that begin with what was typed, then those that hold it, and failing both those like it."""
+        every, key = list(dict.fromkeys(values)), fold(self.typed)
+        found = [*names.starting(self.typed, every), *(value for value in every if key in fold(value))]
+        return (list(dict.fromkeys(found)) or names.alike(self.typed, every))[:MOST]
+
+
+# Values, or values with a detail to show beside each.
+Found = Iterable[str] | Mapping[str, str]
+Suggester = Callable[[Asking], Found | Awaitable[Found]]
+
+
+def answering(suggester: Suggester) -> Callable[[discord.Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]:
+    async def complete(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
+        reply, filled = Reply.to(interaction), dict(iter(interaction.namespace))
+        try:
+            campaign = await reply.service.campaigns.of(reply.caller.guild)
+            encounter = await reply.service.encounters.find(reply.caller)
+            rules = names.match(str(filled.get("rules") or ""), SYSTEMS) or ""
+            asking = Asking(reply, typed[:200], filled, campaign, encounter, await system_in_use(reply, rules))
+            found = suggester(asking)
+            found = await found if isinstance(found, Awaitable) else found
+        except Refusal:
+            return []
+        details = found if isinstance(found, Mapping) else dict.fromkeys(found, "")
+        values = [value for value in asking.fitting(details) if 0 < len(value) <= 100]
+        return [Choice(name=clip(names.DETAIL.join(filter(None, (v, details[v]))), 95), value=v) for v in values]
+
+    return complete

@@ -1,5 +1,6 @@
 """Matching what was typed to a name: never by guessing."""
 
+import re
 from collections.abc import Collection, Iterable
 
 from rapidfuzz import fuzz, process
@@ -25,7 +26,12 @@ def starting(text: str, names: Iterable[str]) -> list[str]:
     """The names that begin with `text`, or have a word that does."""
     key = fold(text)
 
+    # A token's code on the map puts the number first: 2Go is Goblin 2.
+    code = re.fullmatch(r"(\d+)(\D+)", key)
+
     def fits(name: str) -> bool:
+        if code and name.endswith(f" {code[1]}") and fold(name).startswith(code[2]):
+            return True
         words = name.replace("_", " ").split()
         return any(fold("".join(words[i:])).startswith(key) for i in range(len(words)))
 

@@ -84,6 +84,7 @@ async def test_a_second_strike_and_a_hex_out_of_reach_are_refused(table):
 async def test_names_match_in_any_case_and_are_never_guessed(table):
     await table.fight(ARIA, OGRE | {"name": "Goblin", "at": "C5", "count": 2}, to="missile")
     assert "Goblin or Goblin 2" in await table.refused("ana", "/strike target:gob")
+    assert list((await table.suggest("ana", "/strike", "target", "2go")).values()) == ["Goblin 2"]
     assert "Goblin 2" in (await table.do("ana", '/strike target:"GOBLIN2" weapon:"Short  Bow"')).public
 
 

@@ -58,6 +58,9 @@ def _seat(play: AnyPlay, fighter: Fighter) -> None:
     fight.fighters = {f.name: f for f in (*others, fighter)}
     if nearest := fight.nearest(fighter):
         placing.face(fighter, nearest)
+    else:
+        # Towards where the other side will line up.
+        fighter.facing = hexes.read_direction("SE" if fighter.side == "party" else "NW")
 
 
 def make_fighter(play: AnyPlay, sheet: Sheet, running: Table) -> Any:

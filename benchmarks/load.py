@@ -104,6 +104,9 @@ async def hosting(fights: int, age: int = USUAL_AGE, *, maps: bool = False) -> A
             await (crowd := Crowd(server)).seat(fights, age, maps=maps)
             bot = await server.run()
             await server.until(lambda: "Ready as" in bot.output, 120)
+            # What is done once in a process, such as loading the fonts, is not the cost of an action.
+            await server.send(crowd.next_act(crowd.tables[0]))
+            await server.caught_up()
             yield crowd, bot
             assert " ERROR " not in bot.output, bot.output
 
@@ -149,6 +152,8 @@ async def rate(report: Report) -> None:
         figure = f"{ours}: {ours.rate / bare.rate:.0%} of the bare bot's rate"
         met = ours.rate >= bare.rate / 3 and inf not in ours.latencies
         report.check("Stored and answered, flat out", figure, "a third", met)
+        # The bare bot is quick enough for this server to be what holds it back.
+        report.note("  Processor time an action", f"{ours.cpu_each / bare.cpu_each:.1f} times the bare bot's")
         await drain(report, crowd, crowd.tables)
 
 

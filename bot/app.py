@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import json
 import logging
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -36,6 +37,12 @@ _PATIENCE = 8  # seconds, for each of the replies and the boards in flight at a 
 _TAPS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
+def _options(node: Any) -> Iterator[tuple[str, object]]:
+    """Straight from the payload: `interaction.namespace` would be built a second time."""
+    for option in node.get("options", ()):
+        yield from [(option["name"], option["value"])] if "value" in option else _options(option)
+
+
 class Tree(app_commands.CommandTree["Hexmarshal"]):
     async def interaction_check(self, interaction: discord.Interaction["Hexmarshal"], /) -> bool:
         reply = self.client.receive(interaction)
@@ -43,7 +50,7 @@ class Tree(app_commands.CommandTree["Hexmarshal"]):
             return True
         try:
             self.client.admit(reply)
-            for name, value in interaction.namespace:
+            for name, value in _options(interaction.data):
                 if isinstance(value, str) and len(value) > MAX_OPTION and name not in ("dice", "rolled"):
                     raise Refusal(f"The option {name} takes at most {MAX_OPTION} characters. Shorten it.")
         except Refusal as refusal:

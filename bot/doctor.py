@@ -14,7 +14,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.text import counted, listed
 from bot.settings import Settings
 from bot.store import upkeep
-from bot.store.database import InUse, hold
+from bot.store.opening import InUse, hold
 
 _NEEDED = ("view_channel", "send_messages", "send_messages_in_threads", "embed_links", "attach_files")
 _LEAST_ROOM = 100 * 2**20

@@ -2,9 +2,11 @@
 
 import asyncio
 import base64
+import gc
 import logging
 import re
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -99,7 +101,33 @@ async def _play(bot: Hexmarshal, token: str) -> None:
         seconds = min(limits.reset_after / 1000 + 1, 3600)
         log.error("The bot has been started too often today. To keep its token, it waits %.0f s.", seconds)
         await asyncio.sleep(seconds)
-    await bot.connect()
+    tuning = asyncio.create_task(_keep_nimble(bot))
+    try:
+        await bot.connect()
+    finally:
+        tuning.cancel()
+
+
+async def _keep_nimble(bot: Hexmarshal) -> None:
+    """Cure what stalls replies on a bot in thousands of servers."""
+    # The thread that draws maps would keep the GIL for 5 ms each time the event loop let go of it.
+    sys.setswitchinterval(0.0005)
+    await bot.wait_until_ready()
+    # The code and the list of servers are here to stay, so the collector need not search them again and again.
+    gc.collect()
+    gc.freeze()
+    # It counts new objects less freed ones. Fights passing through a full cache cancel out, so by itself it would
+    # come seldom and stay long.
+    gc.set_threshold(5000, 10, 10**6)
+    # discord.py sweeps all its rate limits whenever it meets a new channel. Now and then is enough.
+    sweep = bot.http._try_clear_expired_ratelimits
+    vars(bot.http)[sweep.__name__] = lambda: None
+    while True:
+        for _ in range(300):
+            await asyncio.sleep(0.2)
+            gc.collect(1)
+        sweep()
+        gc.collect()
 
 
 async def run(settings: Settings) -> None:

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import dataclass, replace
+from functools import partial
 
 import discord
 
@@ -20,6 +21,7 @@ from bot.store.encounters import StepRow
 log = logging.getLogger(__name__)
 
 _MOST_CAUGHT_UP = 8
+_LINGER = 0.05  # seconds, in the hope of sharing a step's commit
 
 
 @dataclass
@@ -35,7 +37,8 @@ class Posting:
         return await self.channels.send(head.channel, post, self.rights, f"{head.id:x}{nonce}")
 
     async def _record(self, new: Board) -> None:
-        await self.service.encounters.write(boards.advance, self.encounter.id, self.shown, new)
+        work = partial(boards.advance, encounter=self.encounter.id, old=self.shown, new=new)
+        await self.service.encounters.write(work, _LINGER if self.service.settings.rate_limits else 0)
         self.shown = new
 
     async def steps(self, rows: list[StepRow]) -> None:
@@ -114,7 +117,7 @@ class Posting:
         head, db = self.encounter.head, self.service.db
         link = f"https://discord.com/channels/{head.guild}/{head.channel}/{message}"
         text = f"You are awaited: {escape(board.stage(self.encounter, seen))}. [Go to the board]({link})"
-        for user in await db.read(members.wanting_dms, users):
+        for user in await db.glance(members.wanting_dms, users):
             try:
                 await self.channels.whisper(user, note(f"{text}\n/notify turns these messages off.", escape(seen.name)))
             except FAILED as error:

@@ -81,6 +81,7 @@ class Reply:
     def close(self) -> None:
         """The interaction's task has ended. A step that it stored and never told is left to the publisher."""
         self.line.close()
+        self.interaction.extras.clear()  # or the two would keep each other until the collector came by
         for encounter in self.service.encounters.outbox.release_all(self._task):
             self.publisher.wake(encounter)
 

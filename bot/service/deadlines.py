@@ -39,7 +39,7 @@ class Deadlines:
         """Call it only while Discord can be heard: a gap between calls counts as downtime."""
         for encounter in await self.make_up_for_downtime():
             changed(encounter)
-        for head in await self._db.read(timers.due, self._clock(), _A_TICK):
+        for head in await self._db.glance(timers.due, self._clock(), _A_TICK):
             try:
                 if head.remind_at is not None:
                     await self._set(head, replace(head, remind_at=None))
@@ -79,7 +79,7 @@ class Deadlines:
 
     async def _set(self, old: Head, new: Head) -> None:
         async with self._encounters.lock(old.guild, old.channel):
-            current = await self._db.read(stored.by_id, old.id)
+            current = await self._db.glance(stored.by_id, old.id)
             if current is None or current.due_at != old.due_at:
                 raise _NotDue("Someone acted in time.")
             await self._db.run(timers.set_times, new)

@@ -5,7 +5,6 @@ import json
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Concatenate
 from weakref import WeakValueDictionary
 
 from bot.rules import codec, scenario, view
@@ -25,7 +24,7 @@ from bot.service.steps import Encounter, Step
 from bot.store import boards
 from bot.store import encounters as store
 from bot.store.boards import Board
-from bot.store.database import Database, P, R, Sql
+from bot.store.database import Database, R, Sql
 from bot.store.encounters import UNDO_DEPTH, Change, Head, Snapshot, StepRow
 
 log = logging.getLogger(__name__)
@@ -78,7 +77,7 @@ class Encounters:
     async def _load(self, guild: int, channel: int) -> Encounter | None:
         if found := self._recent.get((guild, channel)):
             return found
-        stored = await self._db.read(lambda sql: store.with_state(sql, store.newest(sql, guild, channel)))
+        stored = await self._db.glance(lambda sql: store.with_state(sql, store.newest(sql, guild, channel)))
         fight = stored and read_state(*stored)
         if stored and fight:
             return self._recent.put((guild, channel), Encounter(stored[0], fight))
@@ -121,7 +120,7 @@ class Encounters:
         return Encounter(head, fight) if (fight := read_state(head, stored)) else None
 
     async def by_id(self, encounter: int) -> Encounter | None:
-        stored = await self._db.read(lambda sql: store.with_state(sql, store.by_id(sql, encounter)))
+        stored = await self._db.glance(lambda sql: store.with_state(sql, store.by_id(sql, encounter)))
         return stored and self._loaded(*stored)
 
     async def owed(self, encounter: int) -> tuple[Encounter, list[StepRow], Board] | None:
@@ -133,7 +132,7 @@ class Encounters:
 
         # Before and after, since a mark may move from the outbox to the database meanwhile.
         settled = self.outbox.settled(encounter)
-        stored, rows, board = await self._db.read(read)
+        stored, rows, board = await self._db.glance(read)
         settled |= self.outbox.settled(encounter)
         found = stored and self._loaded(*stored)
         return (found, [row for row in rows if row.seq not in settled], board) if found else None
@@ -176,7 +175,7 @@ class Encounters:
                 raise NoFight
             vet(found)
             head, fight = found.head, found.fight
-            last, stored = await self._db.read(
+            last, stored = await self._db.glance(
                 lambda sql: (store.step_at(sql, head.id, head.depth), store.snapshot(sql, head.id, head.depth - 1))
             )
             earlier = read_state(head, stored)
@@ -260,22 +259,22 @@ class Encounters:
         if caller.interaction:
             self.outbox.claim((head.id, seq))
         try:
-            head = await self.write(store.commit if seq else store.create, change)
+            head = await self.write(lambda sql: (store.commit if seq else store.create)(sql, change))
         except BaseException:
             self.outbox.release((head.id, seq))
             raise
         return self._recent.put((head.guild, head.channel), Encounter(head, after))
 
-    async def write(self, work: Callable[Concatenate[Sql, P], R], *args: P.args, **named: P.kwargs) -> R:
+    async def write(self, work: Callable[[Sql], R], linger: float = 0) -> R:
         """A transaction that takes the outbox's marks along, so that they cost no write of their own."""
         with self.outbox.marks() as marks:
 
             def marking(sql: Sql) -> R:
                 if marks:
                     store.mark_posted(sql, marks)
-                return work(sql, *args, **named)
+                return work(sql)
 
-            return await self._db.run(marking)
+            return await self._db.jot(marking, linger)
 
     async def flush(self) -> None:
         if self.outbox.unwritten:

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.rules.refusal import Refusal
-from bot.store.database import Sql, connect, hold, version_of
+from bot.store.opening import Sql, connect, hold, version_of
 
 _PATIENCE = 30
 

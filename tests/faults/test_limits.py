@@ -46,12 +46,13 @@ async def test_a_fight_at_its_last_step_can_still_be_exported_and_ended(table, m
     await table.do("dn", "/encounter end")
 
 
-async def test_a_fight_keeps_200_steps_to_undo_and_is_compacted_at_its_end(table):
+async def test_a_fight_keeps_so_many_steps_to_undo_and_is_compacted_at_its_end(table, monkeypatch):
+    monkeypatch.setattr(store, "UNDO_DEPTH", 5)
     await table.fight(ARIA, OGRE, pace="live")
-    assert all(outcome.ok for outcome in await table.together(*[("ana", "/parley say:on")] * 210))
-    assert (await count(table, "steps"), await count(table, "snapshots")) == (212, 201)
+    assert all(outcome.ok for outcome in await table.together(*[("ana", "/parley say:on")] * 10))
+    assert (await count(table, "steps"), await count(table, "snapshots")) == (12, 6)
     await table.do("dn", "/encounter end")
-    assert (await count(table, "steps"), await count(table, "snapshots")) == (213, 2)
+    assert (await count(table, "steps"), await count(table, "snapshots")) == (13, 2)
     await table.do("dn", "/undo")
     assert "nothing more to undo" in await table.refused("dn", "/undo")
 

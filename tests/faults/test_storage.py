@@ -3,6 +3,7 @@
 import asyncio
 import sqlite3
 from contextlib import closing
+from functools import partial
 from unittest.mock import patch
 
 import pytest
@@ -78,7 +79,7 @@ async def test_writes_that_share_a_commit_fail_alone_unless_the_disk_fails(tmp_p
         await db.read(lambda sql: sql.execute("PRAGMA max_page_count = 1").fetchall())
         for trouble, kind in (("refuse", Refusal), ("overflow", StorageTrouble)):
             keys = [f"{trouble}{n}" for n in range(40)]
-            writes = (db.run(note, key, trouble * (n == 20)) for n, key in enumerate(keys))
+            writes = (db.jot(partial(note, key=key, then=trouble * (n == 20))) for n, key in enumerate(keys))
             results = await asyncio.gather(*writes, return_exceptions=True)
             assert isinstance(results[20], kind)
             assert [bool(await db.read(timers.recall, key)) for key in keys] == [r is None for r in results]

@@ -16,8 +16,9 @@ from bot.files.tables import FORMATS
 from bot.rules import names
 from bot.rules.api import AnySystem
 from bot.rules.common import control
+from bot.rules.common.effects import read_stat
 from bot.rules.dice import Dice, read_faces
-from bot.rules.forms import Library, Table, read_keys
+from bot.rules.forms import Library, Table, read_keys, vet_absolute
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import escape, fold, listed
@@ -158,6 +159,7 @@ class CharacterCommands(commands.GroupCog, group_name="character", group_descrip
             return
         if not (stat and value):
             raise Refusal("Give both the options stat and value, or neither.")
+        vet_absolute(value)
         if fold(stat) == "allowgear" and not await is_dn(reply):
             raise Refusal("Only the DN allows gear whose minimum is not met. Ask them for /character equip with allow.")
         await _change(reply, character, lambda system, table, _: table | read_keys({stat: value}, system.sheets.keys))
@@ -224,7 +226,7 @@ class CharacterCommands(commands.GroupCog, group_name="character", group_descrip
             called = name if amount else names.pick(name, [m["name"] for m in had], "modifier on this sheet")
             new = {
                 "name": name,
-                "stat": amount and names.pick(stat, system.sheets.stats, "value"),
+                "stat": amount and read_stat(stat, system.sheets.stats),
                 "amount": amount,
                 "rounds": rounds,
             }
@@ -243,11 +245,15 @@ class CharacterCommands(commands.GroupCog, group_name="character", group_descrip
     ) -> None:
         reply = Reply.to(interaction)
         if (everyone or (member and member.id != reply.user)) and not await is_dn(reply):
-            raise Refusal("Only the DN rests other members' characters. Leave out everyone and member.")
+            raise Refusal(
+                "Resting others is for this channel's DN, or between fights also Manage Server. Ask one of them."
+            )
         if member:
             reply.on_behalf_of(member.id)
         rested = await reply.service.characters.rest(reply.caller, character, everyone=everyone)
-        who = escape(listed(one.name for one in rested)) or "Nobody"
+        if not rested:
+            raise Refusal("Nobody on this server has a character yet. /character create makes one.")
+        who = escape(listed(one.name for one in rested))
         await reply.public(note(f"🛏️ Rested and whole again: **{who}**. Any fight going on is not changed."))
 
     @app_commands.command(description="Choose the character that /join and /check use")
@@ -275,7 +281,9 @@ class CharacterCommands(commands.GroupCog, group_name="character", group_descrip
     async def import_(self, interaction: discord.Interaction, file: discord.Attachment, rules: str = "") -> None:
         reply = Reply.to(interaction)
         system = await system_in_use(reply, rules)
-        made, skipped = await reply.service.characters.import_file(reply.caller, system, *await fetch(file))
+        made, skipped = await reply.service.characters.import_file(
+            reply.caller, system, *await fetch(file), by_dn=await is_dn(reply)
+        )
         called = escape(listed((one.name for one in made), most=25))
         text = f"Imported {called}. Each replaces any character of yours with its name."
         await reply.private(note(text + f" These columns were skipped: {escape(listed(skipped))}." * bool(skipped)))

@@ -1,11 +1,14 @@
 """What a command needs to know about where it was used."""
 
+from contextlib import suppress
+
 from bot.chat.reply import Reply
 from bot.rules.api import AnySystem
 from bot.rules.forms import Library
 from bot.rules.refusal import Refusal
 from bot.rules.switches import Options
 from bot.rules.systems import SYSTEMS, read_system
+from bot.service.encounters import Unreadable
 from bot.service.steps import Encounter
 from bot.store import seats
 
@@ -36,10 +39,12 @@ async def library_of(reply: Reply, encounter: Encounter) -> Library:
 
 
 async def is_dn(reply: Reply) -> bool:
-    """This fight's DN; with no fight here, anyone with the DN role or Manage Server."""
-    caller = reply.caller
-    if encounter := await reply.service.encounters.find(caller):
-        return encounter.fight.dn == caller.user
+    """This fight's DN. Between fights: the last one's, or anyone with the DN role or Manage Server."""
+    caller, last = reply.caller, None
+    with suppress(Unreadable):
+        last = await reply.service.encounters.newest(caller)
+    if last and (last.fight.dn == caller.user or not last.fight.ended):
+        return last.fight.dn == caller.user
     return caller.seat.manager or (await reply.service.campaigns.of(caller.guild)).settings.dn_role in caller.roles
 
 

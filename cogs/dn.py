@@ -8,6 +8,7 @@ from bot.chat.reply import Reply
 from bot.rules import commands as c
 from bot.rules import names
 from bot.rules.api import TACTICS
+from bot.rules.dice import Dice, roll
 from bot.rules.grid.field import TERRAIN
 from bot.rules.refusal import Refusal
 from cogs import suggest
@@ -25,6 +26,14 @@ def _person(member: discord.Member) -> int:
     return member.id
 
 
+async def _written_out(reply: Reply, amount: str) -> str:
+    """With the DN's macros put in, since the rules know none."""
+    macros = await reply.service.rolls.macros(reply.user)
+    if not any(name.casefold() in amount.casefold() for name in macros):
+        return amount
+    return roll(amount, Dice(reply.service.below), macros).source
+
+
 class DnCommands(commands.GroupCog, group_name="dn", group_description="The DN's own commands"):
     @app_commands.command(description="Open your panel")
     async def panel(self, interaction: discord.Interaction) -> None:
@@ -34,12 +43,14 @@ class DnCommands(commands.GroupCog, group_name="dn", group_description="The DN's
     @app_commands.command(description="Hurt someone. Armour does not count")
     @options(target=_TARGET, amount=_AMOUNT)
     async def damage(self, interaction: discord.Interaction, target: str, amount: str, rolled: str = "") -> None:
-        await Reply.to(interaction).act(c.Damage(target=target, amount=amount), rolled)
+        reply = Reply.to(interaction)
+        await reply.act(c.Damage(target=target, amount=await _written_out(reply, amount)), rolled)
 
     @app_commands.command(description="Heal someone, which also revives the fallen")
-    @options(target=_TARGET, amount=_AMOUNT)
+    @options(target=_TARGET, amount="A number, dice, or full")
     async def heal(self, interaction: discord.Interaction, target: str, amount: str, rolled: str = "") -> None:
-        await Reply.to(interaction).act(c.Heal(target=target, amount=amount), rolled)
+        reply = Reply.to(interaction)
+        await reply.act(c.Heal(target=target, amount=await _written_out(reply, amount)), rolled)
 
     @app_commands.command(name="set", description="Set any of a fighter's values, for this fight")
     @options(target=_TARGET, stat=("Which value", suggest.settable), value="What it becomes")

@@ -16,9 +16,10 @@ from bot.chat.reply import Reply
 from bot.files import saved
 from bot.files.tables import read_pairs
 from bot.rules import commands as c
+from bot.rules.common.roster import SEATING
 from bot.rules.refusal import Refusal
 from bot.rules.switches import APART
-from bot.rules.text import escape
+from bot.rules.text import escape, listed
 from bot.service import starting
 from bot.service.encounters import Unreadable
 from bot.service.starting import Wish
@@ -118,9 +119,19 @@ class EncounterCommands(commands.GroupCog, group_name="encounter", group_descrip
         }  # fmt: skip
         entry = read_pairs(details) | {key: value for key, value in given.items() if value not in ("", None)}
         reply = Reply.to(interaction)
-        library = await library_of(reply, await reply.service.encounters.need(reply.caller))
+        found = await reply.service.encounters.need(reply.caller)
+        library = await library_of(reply, found)
+        if foreign := [
+            key for key in given if key in entry and key not in (*SEATING, "monster", *found.system.sheets.keys)
+        ]:
+            example = ", ".join(f"{value}=12" for value in found.system.sheets.values[:3])
+            raise Refusal(
+                f"These rules have no option {listed(foreign, 'or')}. Give their values as details: {example}."
+            )
+        if dar is not None and ac is not None:
+            raise Refusal("The options dar and ac are two ways to say one thing. Keep one.")
         # A number or two beside a library's name adjust that monster. A whole block makes a new one.
-        if library.find("monster", entry["name"]) and not (details or companion or (life and strike and damage)):
+        if library.find("monster", entry["name"]) and not (companion or (life and strike and damage)):
             entry = {"monster": entry["name"]} | entry | {"name": library.get("monster", entry["name"]).name}
         await reply.act(c.Add(entry=entry))
 

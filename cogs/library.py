@@ -94,6 +94,10 @@ class LibraryCommands(
         library = campaign.libraries[system.key]
         if not await may_direct(reply):
             # A monster's health is the DN's secret.
+            if system.sheets.starter.find("monster", name):
+                raise Refusal(
+                    "A monster's numbers are the DN's to know during a fight. /status shows what you can see."
+                )
             library = Library({shelf: entries for shelf, entries in library.shelves.items() if shelf != "monster"})
         shelf, entry = _find(system, library, kind, name)
         own = campaign.own[system.key].find(shelf, entry.name)

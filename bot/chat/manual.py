@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot.rules import names
 from bot.rules.api import AnySystem
-from bot.rules.refusal import Refusal
+from bot.rules.forms import key_of
 from bot.rules.switches import Options, shown
 from bot.rules.text import fold
 
@@ -25,12 +25,15 @@ def topics(rules: str) -> dict[str, str]:
 def find_topic(system: AnySystem, text: str) -> str:
     """By its heading, or else the section that says most about it."""
     sections = topics(system.key)
-    if found := names.match(text, sections) or next(iter(names.starting(text, sections)), None):
+    spelled = {key_of(heading): heading for heading in sections}
+    if found := spelled.get(key_of(text)) or next(iter(names.starting(text, sections)), None):
         return found
-    counts = {heading: fold(body).count(fold(text)) for heading, body in sections.items()}
+    # A term that is spelled out in brackets is being defined there.
+    word = re.compile(rf"\b{re.escape(text.strip())}( \()?", re.IGNORECASE)
+    counts = {h: sum(10 if defined else 1 for defined in word.findall(body)) for h, body in sections.items()}
     best = max(counts, key=lambda heading: (bool(counts[heading]) and heading != "Switches", counts[heading]))
     if not fold(text) or not counts[best]:
-        raise Refusal(str(names.unknown(text, sections, "topic")))
+        raise names.unknown(text, sections, "topic")
     return best
 
 

@@ -1,7 +1,7 @@
 """Events as messages, and as a log."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 
 import discord
@@ -43,15 +43,17 @@ def posts(fight: AnyFight, events: list[Event], viewer: int = view.PUBLIC) -> li
     return [*found[: MOST_MESSAGES - 2], gap, found[-1]]
 
 
-def plain(markdown: str) -> str:
-    return _MARKDOWN.sub(lambda m: m[1] or (f"member {m[2]}" if m[2] else ""), markdown)
+def _plain(markdown: str, people: Mapping[int, str]) -> str:
+    return _MARKDOWN.sub(lambda m: m[1] or (people.get(int(m[2]), "A member") if m[2] else ""), markdown)
 
 
 def log(fight: AnyFight, events: list[Event], viewer: int) -> str:
     written = [fight.name, ""]
+    # No usernames are stored, so people go by their part.
+    people = {f.player: f"{f.name}'s player" for f in fight.seen()[::-1] if f.player} | {fight.dn: "The DN"}
     for event in events:
         if event.kind == "results":
             written += [f"--- End of {event.facts['title']} ---", ""]
         else:
-            written += ["(secret) " * event.secret + plain(line) for line in lines(fight, [event], viewer)]
+            written += ["(secret) " * event.secret + _plain(line, people) for line in lines(fight, [event], viewer)]
     return "\n".join(written) + "\n"

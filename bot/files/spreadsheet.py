@@ -48,7 +48,11 @@ def read_rows(text: str, keys: Collection[str]) -> Rows:
     known = set(map(key_of, keys))
     rows, top = _header(text, known)
     header = rows[top]
-    strange = [heading for heading in header if heading and key_of(heading) not in known]
+    # "weapon 1" and "weapon 2" are one list.
+    numbered = {
+        i: stem for i, h in enumerate(header) if (stem := h.rstrip("0123456789 ")) != h and key_of(stem) in known
+    }
+    strange = [h for i, h in enumerate(header) if h and key_of(h) not in known and i not in numbered]
     missing = [key for key in keys if key_of(key) not in map(key_of, header)]
     for heading in strange:
         if names.alike(heading, missing):
@@ -64,7 +68,10 @@ def read_rows(text: str, keys: Collection[str]) -> Rows:
             raise Refusal(
                 f"row {number}: it has more cells than the header. Put quotes round a cell that holds a list."
             )
-        tables[f"row {number}"] = {used[i]: _as_typed(cell) for i, cell in enumerate(row) if i in used}
+        table = tables[f"row {number}"] = {used[i]: _as_typed(cell) for i, cell in enumerate(row) if i in used}
+        for index, cell in enumerate(row):
+            if index in numbered and cell:
+                table[numbered[index]] = f"{table.get(numbered[index], '')};{cell}".lstrip(";")
     return Rows(tables, tuple(strange))
 
 

@@ -34,6 +34,8 @@ def _listed(document: Any, lists: Mapping[str, str]) -> Rows:
     if not isinstance(document, dict):
         raise Refusal("The file should hold a table, or a list of them.")
     if "name" in map(key_of, document):
+        if "fighter" in map(key_of, document):
+            raise Refusal("That file is a scenario. Start a fight from it with /encounter start.")
         return Rows({"entry 1": document})
     shared = {key: value for key, value in document.items() if key_of(key) == "rules"}
     tables = {}

@@ -74,6 +74,8 @@ def _actors(play: AnyPlay, command: c.Act) -> list[Fighter]:
         mine = [f for f in control.awaited(play.system, fight) if fight.person(f) == play.seat.user]
         if isinstance(command, c.Done) and mine:
             return mine
+        if isinstance(command, c.Done) and (every := [f for f in control.own(fight, play.seat.user) if not f.hidden]):
+            return every
         # Speech is always accepted: with several voices to choose from, the DN narrates and a player's first speaks.
         if isinstance(command, c.Parley) and len(mine) != 1:
             voices = [f for f in control.own(fight, play.seat.user) if not f.hidden]

@@ -183,6 +183,12 @@ def read_whole(value: object) -> int:
     return int(match[1])
 
 
+def vet_absolute(text: str) -> None:
+    """Where a value is being changed, +1 could mean 1, or 1 more."""
+    if re.fullmatch(r"\s*\+\s*\d+\s*", text):
+        raise Refusal(f"{quoted(text)} could be the new value or an increase. Give the new value, or add a modifier.")
+
+
 def read_truth(value: object) -> bool:
     truth = (_YES | _NO).get(fold(str(value)))
     if truth is None:
@@ -225,6 +231,13 @@ def _read(kind: Any, value: Any, library: Library) -> Any:
     if origin in (Union, UnionType):
         if NoneType in args and isinstance(value, str) and fold(value) in ("none", "no", ""):
             return None
+        # A column "shield" that says yes means the plain one.
+        if (
+            issubclass(args[0], Entry)
+            and fold(str(value)) in ("yes", "true")
+            and library.find(args[0].shelf, args[0].shelf)
+        ):
+            value = args[0].shelf
         return _read(args[0], value, library)
     if origin is tuple:
         return tuple(_read(args[0], item, library) for item in read_list(value))

@@ -40,7 +40,8 @@ def starting(text: str, names: Iterable[str]) -> list[str]:
 
 def alike(text: str, names: Collection[str]) -> list[str]:
     near = process.extract(text, list(names), scorer=fuzz.ratio, processor=fold, score_cutoff=65, limit=3)
-    return [name for name, _, _ in near] or starting(text, names)[:5]
+    by_word = (name for word in text.split() if len(word) > 3 for name in starting(word, names))
+    return [name for name, _, _ in near] or starting(text, names)[:5] or list(dict.fromkeys(by_word))[:5]
 
 
 def pick(text: str, names: Collection[str], what: str, *, whole: bool = False) -> str:
@@ -63,5 +64,7 @@ def unknown(text: str, names: Collection[str], what: str) -> Refusal:
     if near := alike(text, names) if fold(text) else []:
         hint = f" Did you mean {listed(near, 'or')}?"
     else:
-        hint = f" Choose from {listed(names, 'or')}." if names else ""
+        hint = f" Choose from {listed(names, 'or')}." if names else " There is none to choose from."
+    if not fold(text):
+        return Refusal(f"Say which {what}.{hint}")
     return Refusal(f"There is no {what} called {quoted(text)}.{hint}")

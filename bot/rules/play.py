@@ -52,6 +52,8 @@ class Play(Generic[S, F]):
     library: Library
     rolled: tuple[int, ...] = ()  # the faces given by hand, for an action that is held until later
     events: list[Event] = field(default_factory=list)
+    # The DN waits for nobody until this phase or the round's end, though plans and tactics still act on the way.
+    skipping_to: str = ""
     revealed: bool = False  # something hidden came to light
 
     @property

@@ -15,10 +15,12 @@ def run_on(play: AnyPlay) -> bool:
     """Go on until a person is awaited. True if someone else's plan or tactic acted on the way."""
     fight, turns = play.fight, play.system.turns
     user, play.seat, play.rolled = play.seat.user, REFEREE, ()
-    others_acted = False
+    others_acted, began = False, fight.round
     if fight.stalled and _anyone_could_act(play):
         fight.stalled = False
     while fight.round and not (fight.paused == "dn" or fight.ended or fight.stalled):
+        if play.skipping_to and (turns.stage(fight).phase == play.skipping_to or fight.round != began):
+            play.skipping_to = ""
         waiting = turns.awaited(fight)
         if not waiting:
             turns.advance(play)
@@ -29,9 +31,12 @@ def run_on(play: AnyPlay) -> bool:
             break
         told = len(play.events)
         fighter = next((f for f in waiting if _act_unbidden(play, f)), None)
-        if fighter is None:
+        if fighter is not None:
+            others_acted |= fighter.player != user and len(play.events) > told
+        elif play.skipping_to:
+            turns.advance(play)
+        else:
             break
-        others_acted |= fighter.player != user and len(play.events) > told
     return others_acted
 
 

@@ -82,6 +82,8 @@ def _results(f: Facts) -> str:
 def _ended(f: Facts) -> str:
     sides = f["sides"]
     outcome = f"The field is held by {SIDE_NAMES[sides[0]]}" if len(sides) == 1 else "Neither side holds the field"
+    if not f["rounds"]:
+        return f"🏁 **{f['name']}** is called off."
     lines = [f"🏁 **{f['name']}** is over. {outcome} after {counted(f['rounds'], f['unit'])}."]
     for name, _, standing, dealt, taken, felled in sorted(f["tallies"], key=lambda t: (t[1] != "party", -t[3])):
         deeds = f"dealt {dealt}, took {taken}" + (f", felled {felled}" if felled else "")

@@ -61,6 +61,7 @@ def shelves_of(system: AnySystem) -> list[str]:
 
 def read_shelf(system: AnySystem, text: str) -> str:
     shelves = shelves_of(system)
+    text = "learned" if "capabilit" in text.lower() else text
     return names.match(key_of(text).removesuffix("s"), shelves) or names.pick(text, shelves, "kind of entry")
 
 

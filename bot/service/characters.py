@@ -11,7 +11,7 @@ from bot.rules import names, scenario
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.common import roster
 from bot.rules.dice import Dice
-from bot.rules.forms import Library, Table, key_of, read_list, read_whole, within, write_form
+from bot.rules.forms import Library, Table, key_of, keys_of, read_list, read_whole, within, write_form
 from bot.rules.play import AnyPlay, Play
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Sheet
@@ -19,7 +19,7 @@ from bot.rules.state import REFEREE, Fighter
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import fold, listed
 from bot.service.caller import Caller
-from bot.service.campaigns import Campaign, Campaigns, system_for
+from bot.service.campaigns import Campaign, Campaigns, system_for, take
 from bot.store import characters as store
 from bot.store.characters import Stored
 from bot.store.database import Database, Sql
@@ -100,6 +100,12 @@ def new_table(system: AnySystem, method: str, values: str, dice: Dice) -> dict[s
     return sheets.make(method, numbers, dice)
 
 
+def _with_gear(system: AnySystem, table: dict[str, Any], gear: str, library: Library) -> dict[str, Any]:
+    for item in read_list(gear):
+        table = system.sheets.equip(table, str(item).strip(), False, library)
+    return table
+
+
 def _vetted(campaign: Campaign, stored: Stored, table: Table) -> Stored:
     sheet = SYSTEMS[stored.rules].sheets.read(table, campaign.libraries[stored.rules])
     changed = replace(stored, sheet=write_form(sheet, Library()))
@@ -109,7 +115,7 @@ def _vetted(campaign: Campaign, stored: Stored, table: Table) -> Stored:
 
 def _pick(mine: list[Stored], name: str, rules: str = "") -> Stored:
     if not mine:
-        raise Refusal("You have no character on this server yet. Make one with /character create.")
+        raise Refusal("That takes a character on this server, and there is none yet. /character create makes one.")
     if not name:
         return next((one for one in mine if one.rules == rules), mine[0])
     called = {one.name: one for one in mine}
@@ -133,8 +139,7 @@ class Characters:
 
     async def create(self, caller: Caller, system: AnySystem, table: dict[str, Any], gear: str = "") -> Stored:
         campaign = await self._campaigns.of(caller.guild)
-        for item in read_list(gear):
-            table = system.sheets.equip(table, item.strip(), False, campaign.libraries[system.key])
+        table = _with_gear(system, table, gear, campaign.libraries[system.key])
         made = _vetted(campaign, Stored(secrets.token_hex(6), caller.user, system.key, {}, {}), table)
         await self._db.run(_add, caller, [made], replacing=False)
         return made
@@ -182,23 +187,28 @@ class Characters:
         return await self._db.run(work)
 
     async def import_file(
-        self, caller: Caller, usual: AnySystem, name: str, content: bytes
+        self, caller: Caller, usual: AnySystem, name: str, content: bytes, *, by_dn: bool
     ) -> tuple[list[Stored], tuple[str, ...]]:
         """All of them or none. One with the name of a character that the member has replaces it."""
         campaign = await self._campaigns.of(caller.guild)
-        keys = sorted({"rules", "wear", *(key for system in SYSTEMS.values() for key in system.sheets.keys)})
+        keys = sorted({"rules", "wear", "gear", *(key for system in SYSTEMS.values() for key in system.sheets.keys)})
         rows = tables.read_tables(name, content, keys, dict.fromkeys(("character", "fighter"), "character"))
         if len(rows.tables) > MAX_CHARACTERS:
             raise Refusal(f"A member has at most {MAX_CHARACTERS} characters, and this file has {len(rows.tables)}.")
         made: list[Stored] = []
+        allowed = {fold(one.name) for one in await self.mine(caller) if one.sheet.get("allow_gear")}
+        skipped = dict.fromkeys(rows.skipped)
         for place, table in rows.tables.items():
             with within(place):
-                one = _imported(campaign, caller, usual, table)
+                one, derived = _imported(campaign, caller, usual, table)
+                skipped |= dict.fromkeys(derived)
+                if one.sheet.get("allow_gear") and not by_dn and fold(one.name) not in allowed:
+                    one = _vetted(campaign, one, one.sheet | {"allow_gear": False})
                 if names.match(one.name, (other.name for other in made)):
                     raise Refusal(f"name: there is another {one.name} in this file. Keep one.")
             made.append(one)
         await self._db.run(_add, caller, made[::-1], replacing=True)
-        return made, rows.skipped
+        return made, tuple(skipped)
 
     async def export_file(self, caller: Caller, name: str, form: str) -> bytes:
         mine = await self.mine(caller)
@@ -214,18 +224,30 @@ class Characters:
         return tables.write_tables(form, {"character": written}, shelves=False)
 
 
-def _imported(campaign: Campaign, caller: Caller, usual: AnySystem, given: object) -> Stored:
+def _imported(campaign: Campaign, caller: Caller, usual: AnySystem, given: object) -> tuple[Stored, list[str]]:
+    """The character, and the keys that were left out because the rules work those values out."""
     if not isinstance(given, Mapping):
         raise Refusal("It should be a table of keys and values.")
     table = {key: value for key, value in given.items() if key_of(key) not in (*_UNUSED, "wear")}
+    gear = take(table, "gear")
     system = system_for(table, usual, lambda system: set(map(key_of, system.sheets.keys)))
-    system.sheets.vet_import(table)
+    sheets = system.sheets
+    sheets.vet_import(table)
+    own = set(map(key_of, keys_of(type(sheets.starter.get("character", sheets.starter.names("character")[0])))))
+    worked_out = {key_of(key) for key in (*sheets.stats, system.life_name, "life", "hp")} - own
+    derived = [key for key in table if key_of(key) in worked_out]
+    table = {key: value for key, value in table.items() if key not in derived}
+    library = campaign.libraries[system.key]
+    if gear:
+        table = write_form(sheets.read(table, library), Library())
+        with within("gear"):
+            table = _with_gear(system, table, gear, library)
     with within("wear"):
         worn = read_list(next((value for key, value in given.items() if key_of(key) == "wear"), "") or [])
         if len(worn) > 1 or not all(isinstance(part, Mapping) and len(part) <= 100 for part in worn):
             raise Refusal("It should be a table, as /character export writes it. Leave it out for a rested character.")
         wear = {key[:60]: amount for part in worn for key, value in part.items() if (amount := read_whole(value)) > 0}
-    return _vetted(campaign, Stored(secrets.token_hex(6), caller.user, system.key, {}, wear), table)
+    return _vetted(campaign, Stored(secrets.token_hex(6), caller.user, system.key, {}, wear), table), derived
 
 
 def _add(sql: Sql, caller: Caller, made: list[Stored], *, replacing: bool) -> None:

@@ -50,6 +50,8 @@ def _take_out(sql: Sql, encounter: int, user: int) -> None:
     if found is None:
         return
     head, fight = found[0], read_state(*found)
+    fighters = (*fight.fighters.values(), *fight.departed) if fight else ()
+    played = {f.name for f in fighters if user in (f.player, f.owner)}
     # Earlier snapshots still hold the member, so undo cannot reach past this.
     store.forget(sql, encounter, head.depth + (fight is None))
     if fight:
@@ -60,7 +62,9 @@ def _take_out(sql: Sql, encounter: int, user: int) -> None:
     boards.put(sql, encounter, replace(board, called=called, seq=board.seq if head.ended_at else -1))
     for step in store.log(sql, encounter):
         theirs = step.user == user
-        if theirs or any(str(user) in text for text in (step.events, step.command)):
-            kept = [e for e in codec.load_events(step.events) if not (theirs and e.kind in _THEIR_WORDS)]
+        told = codec.load_events(step.events)
+        # A plan or a held action speaks during someone else's step.
+        kept = [e for e in told if not (e.kind in _THEIR_WORDS and (theirs or e.who in played))]
+        if theirs or kept != told or any(str(user) in text for text in (step.events, step.command)):
             events = codec.dump_events(kept).decode().replace(str(user), str(NOBODY))
             members.rewrite_step(sql, encounter, step.seq, NOBODY if theirs else step.user, events)

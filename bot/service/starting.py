@@ -11,6 +11,7 @@ from bot.rules.forms import Table, read_keys, read_text, within
 from bot.rules.refusal import Refusal
 from bot.rules.switches import read_options
 from bot.rules.systems import SYSTEMS, read_system
+from bot.rules.text import tidy
 from bot.service import Service
 from bot.service.caller import Caller
 from bot.service.campaigns import Campaign, system_for
@@ -76,7 +77,10 @@ def _from_scenario(document: Any, wish: Wish, caller: Caller, campaign: Campaign
 async def _resumed(service: Service, document: Any, wish: Wish, caller: Caller) -> AnyFight:
     fight = saved.read_fight(document)
     system = SYSTEMS[fight.rules]
+    if wish.size or (wish.rules and read_system(wish.rules) is not system):
+        raise Refusal("A saved fight has its own rules and map. Leave out the options rules and size.")
     fight.dn, fight.ended = caller.user, False
+    fight.name = tidy(wish.name)[: scenario.MAX_TITLE] or fight.name
     fight.options = {
         **fight.options,
         **scenario.read_preset(system, wish.preset),

@@ -103,6 +103,11 @@ async def test_every_rules_topic_fits_in_discord(table, rules):
     assert "no topic" in await table.refused("ana", f"/rules topic:xyzzy rules:{rules}")
 
 
+@pytest.mark.parametrize("topic", ["armor", "DAR", "ARMOUR"])
+async def test_a_topic_is_found_by_its_words(table, topic):
+    assert (await table.do("ana", f"/rules topic:{topic}")).private.startswith("Moment: Armour")
+
+
 async def test_a_server_can_keep_the_dns_seat_to_a_role(table):
     table.add_role("Masters", ["bo"])
     await table.do("admin", "/campaign settings dn_role:Masters")
@@ -181,6 +186,8 @@ async def test_privacy_erases_a_member_and_the_fight_goes_on(table):
     await table.fight(ARIA, OGRE)
     for line in ("/macro save name:zap dice:1d6", "/roll dice:d20 secret:dn", "/notify dm:true", "/parley say:Xyzzy"):
         await table.do("ana", line)
+    await table.do("ana", "/manage action:other note:Xyzzy")
+    assert "Xyzzy" in (await table.do("dn", "/encounter next to:management")).public
     await table.do("ana", "/character create name:Ash")
     await table.do("ana", "/join character:Ash")
     assert "1 character, 1 macro, 1 secret roll, 1 fight" in (await table.do("ana", "/privacy")).private

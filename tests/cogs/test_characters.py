@@ -213,3 +213,40 @@ async def test_a_member_has_at_most_twenty_five(table):
     rows = "\n".join(ROW.replace("Aria", f"Aria {n}") for n in range(25))
     await table.do("ana", "/character import file:a.csv", files={"a.csv": f"{HEADER}\n{rows}".encode()})
     assert "at most 25" in await table.refused("ana", "/character create name:More")
+
+
+async def test_leaving_and_coming_back_moves_nobody(table):
+    await table.do("ana", ARIA)
+    await table.fight(OGRE)
+    await table.do("ana", "/join at:C4")
+    await table.do("ana", "/leave")
+    assert "where they left" in await table.refused("ana", "/join at:L9")
+    await table.do("ana", "/join")
+    assert (await table.of("Aria"))["at"] == "C4"
+
+
+async def test_a_signed_value_is_refused_as_ambiguous(table):
+    await table.do("ana", ARIA)
+    assert "increase" in await table.refused("ana", "/character edit stat:might value:+1")
+
+
+async def test_the_last_fights_dn_rests_the_party(table):
+    await table.do("ana", ARIA)
+    for line in ("/encounter start", "/encounter end", "/character rest everyone:true"):
+        rested = await table.do("bo", line)
+    assert "Aria" in rested.public
+    await table.refused("cy", "/character rest everyone:true")
+
+
+async def test_a_file_cannot_allow_its_own_gear(table):
+    files = {"a.csv": f"{HEADER},weapons,allow_gear\n{ROW},ogre club,true".encode()}
+    assert "Might 18" in await table.refused("ana", "/character import file:a.csv", files=files)
+    await table.do("dn", "/character import file:a.csv", files=files)
+
+
+async def test_a_groups_own_spreadsheet_columns_are_understood(table):
+    content = f"{HEADER},Weapon 1,Weapon 2,Shield,Gear,Life Force,DAR\n{ROW},long sword,short bow,Yes,mail armour,30,5"
+    told = await table.do("ana", "/character import file:a.csv", files={"a.csv": content.encode()})
+    assert "skipped: Life Force and DAR" in told.private
+    await table.do("bo", ARIA)
+    assert await sheet(table) == await sheet(table, "bo")

@@ -26,6 +26,13 @@ async def test_one_visit_plays_a_whole_moment(table):
     assert "**Ogre** (long sword)" in (await table.do("dn", "/done")).public
 
 
+async def test_skipping_ahead_still_runs_plans_on_the_way(table):
+    await table.fight(ARIA, BRAN, FAR)
+    await table.do("ana", "/plan move:C5 strike:Ogre")
+    assert "(short bow)" in (await table.do("dn", "/encounter next to:melee")).public
+    assert [(await table.of(name))["at"] for name in ("Aria", "Bran")] == ["C5", "A1"]
+
+
 async def test_a_plan_by_taps_can_be_seen_and_cleared(table):
     await table.fight(ARIA, BRAN, FAR)
     for label in (

@@ -67,14 +67,19 @@ def kind_of(name: str) -> str:
 def select(fight: AnyFight, text: str) -> list[Any]:
     """For the DN: a name, `foes`, `party`, `everyone`, `all goblins`, or a list of those.
 
-    A group holds only those in sight: the hidden must be named, or called `hidden`.
+    A group holds only those in sight, unless it is `hidden` or a kind of which none is in sight.
     """
     if found := names.match(text.split(names.DETAIL)[0], fight.fighters):
         return [fight.fighters[found]]
     chosen = {f.name: f for part in re.split(r"[,;]", text) if part.strip() for f in _group(fight, part.strip())}
     if not chosen:
-        raise Refusal(f"{names.quoted(text)} is nobody in this fight. Name a fighter, or foes, party or everyone.")
+        raise Refusal(f"{names.quoted(text)} is nobody in sight. Name a fighter, or everyone, or hidden.")
     return list(chosen.values())
+
+
+def _plurals(word: str) -> set[str]:
+    odd = (re.sub(ending, plural, word) for ending, plural in (("fe?$", "ves"), ("y$", "ies"), ("man$", "men")))
+    return {word, f"{word}s", f"{word}es", *odd}
 
 
 def _group(fight: AnyFight, text: str) -> list[Fighter]:
@@ -85,8 +90,8 @@ def _group(fight: AnyFight, text: str) -> list[Fighter]:
         return [f for f in fight.fighters.values() if f.hidden]
     if key in _GROUPS:
         return [f for f in fight.seen() if _GROUPS[key] in ("", f.side)]
-    kin = [f for f in fight.seen() if key in (fold(kind_of(f.name)) + end for end in ("", "s", "es"))]
-    return kin or [fight.fighters[names.pick(text, fight.fighters, "fighter")]]
+    kin = [f for f in fight.fighters.values() if key in _plurals(fold(kind_of(f.name)))]
+    return [f for f in kin if not f.hidden] or kin or [fight.fighters[names.pick(text, fight.fighters, "fighter")]]
 
 
 def waiting_for(system: AnySystem, fight: AnyFight) -> str:

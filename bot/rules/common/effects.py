@@ -82,7 +82,7 @@ def lift(fighter: Fighter, *conditions: str) -> None:
 
 
 def read_stat(text: str, stats: tuple[str, ...]) -> str:
-    return names.match(key_of(text), stats) or names.pick(text, stats, "value", whole=True)
+    return names.match(key_of(text), stats) or names.pick(text, stats, "stat", whole=True)
 
 
 def modify(play: AnyPlay, fighter: Fighter, modifier: Modifier) -> None:

@@ -31,7 +31,8 @@ def outfit(
         held[slot].pop(max(i for i, thing in enumerate(held[slot]) if _called(thing) == name))
         return {**table, slot: None if slot in single else held[slot]}
     stocked = {name: shelf for shelf in slots for name in library.names(shelf)}
-    name = names.pick(item, stocked, "item in the library")
+    found = next((entry.name for shelf in slots if (entry := library.find(shelf, item))), None)
+    name = found or names.pick(item, stocked, "item in the library")
     slot, entry = slots[stocked[name]], library.get(stocked[name], name)
     if slot in single:
         return {**table, slot: entry}

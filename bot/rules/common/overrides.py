@@ -8,7 +8,7 @@ from bot.rules.common import effects, placing
 from bot.rules.common.control import select
 from bot.rules.common.roster import read_side
 from bot.rules.dice import damage
-from bot.rules.forms import Library, key_of, read_form, read_name, within, write_form
+from bot.rules.forms import Library, key_of, read_form, read_name, vet_absolute, within, write_form
 from bot.rules.grid import hexes
 from bot.rules.grid.field import TERRAIN
 from bot.rules.play import AnyPlay
@@ -43,6 +43,10 @@ def deal_damage(play: AnyPlay, command: Damage) -> None:
 
 def heal(play: AnyPlay, command: Heal) -> None:
     targets = select(play.fight, command.target)
+    if fold(command.amount) in ("full", "all", "max"):
+        for target in targets:
+            _set_life(play, target, "life", str(target.max_life))
+        return
     amount, facts = _amount(play, command.amount)
     for target in targets:
         effects.restore(play, target, amount)
@@ -64,6 +68,7 @@ def set_value(play: AnyPlay, command: SetValue) -> None:
     stat = stat or names.pick(command.stat, known, "value", whole=True)
     if not tidy(command.value):
         raise Refusal(f"There is nothing in the option value. Say what {stat} becomes.")
+    vet_absolute(command.value)
     for fighter in select(play.fight, command.target):
         if stat in ("life", "max_life"):
             _set_life(play, fighter, stat, command.value)
@@ -80,7 +85,8 @@ def set_value(play: AnyPlay, command: SetValue) -> None:
         sheets.refresh(play.fight, fighter)
         # A number from which a foe's health follows is as secret as that health.
         if fighter.side == "foe" and (fighter.max_life != before or stat == "notes"):
-            play.tell("changed", fighter, health=effects.health(fighter))
+            if fighter.max_life != before:
+                play.tell("changed", fighter, health=effects.health(fighter))
             play.whisper("set", fighter, stat=stat, value=tidy(command.value))
         else:
             play.tell("set", fighter, stat=stat, value=tidy(command.value))
@@ -88,7 +94,9 @@ def set_value(play: AnyPlay, command: SetValue) -> None:
 
 def _set_life(play: AnyPlay, fighter: Fighter, stat: str, text: str) -> None:
     with within(stat):
-        value = between(*((0, fighter.max_life) if stat == "life" else (1, MAX_LIFE)))(text)
+        value = between(0 if stat == "life" else 1, MAX_LIFE)(text)
+    if stat == "life" and value > fighter.max_life:
+        raise Refusal(f"{fighter.name} can have at most {fighter.max_life}. To raise that, set max_life.")
     stood = bool(fighter.life)
     if stat == "max_life":
         fighter.extra_life += value - fighter.max_life

@@ -149,16 +149,22 @@ def join(play: AnyPlay, command: Join) -> None:
     fight = play.fight
     if there := next((f for f in fight.fighters.values() if f.character == command.character), None):
         raise Refusal(f"{there.name} is in this fight already. Name another character, or use /status.")
-    # Whoever left and comes back is as they were, so leaving neither heals nor buys a second turn.
+    # Whoever left and comes back is as they were, so leaving buys no healing, turn or move.
     fighter = next((replace(f) for f in fight.departed if f.character == command.character), None)
     fight.departed = tuple(f for f in fight.departed if f.character != command.character)
+    returning = fighter is not None and bool(fight.round) and not play.by_dn
+    if fighter and returning and command.at and hexes.parse(command.at) != fighter.at:
+        raise Refusal("One who comes back does so where they left. Leave out at; the DN can move you with /dn place.")
     if fighter is None:
         fighter = make_fighter(play, command.sheet, {})
         put_on_wear(play, fighter, command.wear)
     play.system.sheets.refresh(fight, fighter)
     fighter.side, fighter.hidden, fighter.character = "party", False, command.character
     fighter.player = fighter.owner = play.seat.user
-    fighter.at = placing.read_place(fight, fighter, command.at)
+    if not returning:
+        fighter.at = placing.read_place(fight, fighter, command.at)
+    elif fighter.at in placing.taken(fight, fighter) or fighter.at in fight.field.walls:
+        fighter.at = placing.free_near(fight, fighter.at, fighter)
     _seat(play, fighter)
     play.tell("joined", fighter, user=play.seat.user, at=fighter.at)
 

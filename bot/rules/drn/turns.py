@@ -110,8 +110,9 @@ def skip(play: DrnPlay, command: Next) -> None:
     whole = bool(command.to) and names.pick(command.to, SPANS, "stop") == "round"
     now, up = fight.round, actions.acting(fight)
     play.tell("moved_on", stage=f"Round {now}" if whole or up is None else f"{up.name}'s turn")
-    advance(play)
-    while whole and fight.round == now:
+    if whole:
+        play.skipping_to = "round"
+    else:
         advance(play)
 
 

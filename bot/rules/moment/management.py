@@ -189,7 +189,7 @@ def _rally(play: MomentPlay, fighter: MomentFighter, command: Manage) -> None:
         raise Refusal(f"Say whom to rally with the option target: {listed((f.name for f in shaken), 'or')}.")
     facts = checks.roll(play.fight, rally_needs(play.fight, fighter, command.modifier), play.dice)
     play.tell("rally", fighter, shaken[0], **facts)
-    play.deed(fighter, "rallied" if facts["passed"] else "failed to rally", shaken[0])
+    play.deed(fighter, "rallied" if facts["passed"] else "failed to rally", None if shaken[0] is fighter else shaken[0])
     if facts["passed"]:
         effects.lift(shaken[0], "shaken")
 

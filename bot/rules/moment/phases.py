@@ -129,8 +129,8 @@ def skip(play: MomentPlay, command: Next) -> None:
     play.tell(
         "moved_on", stage=f"the wait, and goes on to {to.title()}" if to else able.part_of(fight.side, fight.phase)
     )
-    advance(play)
-    while to and fight.phase != to:
+    play.skipping_to = to
+    if not to:
         advance(play)
 
 

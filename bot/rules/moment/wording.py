@@ -69,7 +69,7 @@ WORDING: dict[str, Wording] = {
     "turned": "{who} faces {facing}.",
     "defends": lambda f: f"🛡️ {f['who']} defends against {listed(f['against']) or 'the first two to strike'}.",
     "holds": "{who} holds an action for Management ({action}). Striking first gives it up.",
-    "unheld": "By striking, {who} gives up the held action ({action}).",
+    "unheld": "{who} has used the strike, and so gives up the held action ({action}).",
     "dropped": "{who} cannot take the held action ({action}). {why}",
     "drew": "{who} {verb}s the {weapon}, which is free.",
     "potion": lambda f: f"🧪 {f['who']} " + (f"gives {f['whom']}" if f["whom"] else "drinks") + f" the {f['potion']}.",

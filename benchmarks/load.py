@@ -6,6 +6,7 @@ The loopback server runs in this process, so its own time is part of every laten
 
 import asyncio
 import gc
+import os
 import random
 import statistics
 import sys
@@ -35,6 +36,7 @@ class Run:
     latencies: list[float] = field(default_factory=list)  # in ms; infinite for a refusal or no answer
     seconds: float = 0
     cpu: float = 0
+    others: float = 0  # the processor time of all other programs meanwhile
 
     @property
     def rate(self) -> float:
@@ -58,7 +60,14 @@ class Run:
 
     def __str__(self) -> str:
         waits = f"median {self.median:.1f} ms, p99 {self.p99:.1f} ms"
-        return f"{self.rate:.0f} a second, {waits}, {self.cpu_each:.2f} ms of CPU each"
+        share = self.others / self.seconds
+        noise = f" [other programs took {share:.0%} of a core]" * (share > 0.15)
+        return f"{self.rate:.0f} a second, {waits}, {self.cpu_each:.2f} ms of CPU each{noise}"
+
+
+def _others(bot: Child) -> float:
+    user, nice, system, *_, steal = map(int, Path("/proc/stat").read_text().split()[1:9])
+    return (user + nice + system + steal) / os.sysconf("SC_CLK_TCK") - time.process_time() - bot.cpu_seconds
 
 
 @contextmanager
@@ -66,9 +75,10 @@ def timed(bot: Child) -> Iterator[Run]:
     run = Run()
     gc.collect()
     gc.disable()  # The server's own pauses are not the bot's.
-    began, cpu = time.perf_counter(), bot.cpu_seconds
+    began, cpu, others = time.perf_counter(), bot.cpu_seconds, _others(bot)
     yield run
     run.seconds, run.cpu = time.perf_counter() - began, bot.cpu_seconds - cpu
+    run.others = _others(bot) - others
     gc.enable()
 
 
@@ -159,7 +169,7 @@ async def rate(report: Report) -> None:
 
 def compare(report: Report, work: str, small: tuple[Run, float], large: tuple[Run, float]) -> None:
     (few, little), (many, much) = small, large
-    figure = f"median {few.median:.1f} to {many.median:.1f} ms, CPU {few.cpu_each:.2f} to {many.cpu_each:.2f} ms"
+    figure = f"from {few}; to {many}"
     met = many.median <= ALIKE * few.median and many.cpu_each <= ALIKE * few.cpu_each
     report.check(work, figure, f"the same, within {ALIKE - 1:.0%}", met and inf not in few.latencies + many.latencies)
     report.check("  Disk", f"{little:.0f} to {much:.0f} MB", "ten times at most, within 2%", much <= 10.2 * little)

@@ -173,11 +173,14 @@ class Hexmarshal(commands.AutoShardedBot):
         self._heard.put(reply.interaction.id, True)
         self.service.throttle.admit(reply.user)
         log.debug("Heard %s.", reply)
-        reply.line.watch()
+        reply.line.watch(self.publisher.channels.give_way())
+
+    def dispatch(self, event: str, /, *args: Any, **named: Any) -> None:
+        # The tree has the commands, and a task for each just to find that out would be wasted.
+        if event != "interaction" or args[0].type in _TAPS:
+            super().dispatch(event, *args, **named)
 
     async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
-        if interaction.type not in _TAPS:
-            return
         reply = self.receive(interaction)
         try:
             self.admit(reply)

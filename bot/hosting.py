@@ -111,7 +111,7 @@ async def _play(bot: Hexmarshal, token: str) -> None:
 async def _keep_nimble(bot: Hexmarshal) -> None:
     """Cure what stalls replies on a bot in thousands of servers."""
     # The thread that draws maps would keep the GIL for 5 ms each time the event loop let go of it.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.001)
     await bot.wait_until_ready()
     # The code and the list of servers are here to stay, so the collector need not search them again and again.
     gc.collect()

@@ -1,7 +1,7 @@
 """An interaction's own line to Discord: one first answer, due in three seconds, and then follow-ups."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
 
 import discord
@@ -21,6 +21,7 @@ class Line:
         self._answered = False
         self._thinking = False  # or may be, if the first answer is still open
         self._too_late: discord.HTTPException | None = None
+        self._on_its_way: Callable[[], None] = lambda: None
         self._timer: asyncio.TimerHandle | None = None
         self._deferring: asyncio.Task[None] | None = None
 
@@ -28,19 +29,24 @@ class Line:
     def dead(self) -> bool:
         return self._too_late is not None
 
-    def watch(self) -> None:
+    def watch(self, on_its_way: Callable[[], None]) -> None:
+        """Say "thinking" if the answer is slow. `on_its_way` is called once there is no more hurry."""
+        self._on_its_way = on_its_way
+
         def defer() -> None:
             self._deferring = asyncio.create_task(self._think())
 
         self._timer = asyncio.get_running_loop().call_later(_THINK_AFTER, defer)
 
     def close(self) -> None:
+        self._on_its_way()
         if self._timer:
             self._timer.cancel()
 
     @asynccontextmanager
     async def _request(self) -> AsyncIterator[None]:
         """One at a time, and none on a token that Discord has called dead."""
+        self._on_its_way()
         async with self._lock:
             if self._too_late:
                 raise self._too_late

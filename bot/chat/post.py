@@ -17,6 +17,7 @@ MESSAGE = 5500
 CONTENT = 1900
 Control = discord.ui.Button[Any] | discord.ui.Select[Any]
 Row = Sequence[Control]
+_NOBODY = discord.AllowedMentions.none()
 
 
 @dataclass(frozen=True)
@@ -59,12 +60,11 @@ class Post:
             embeds = [embed.copy().set_image(url=None) for embed in embeds]
         if not rights.embed_links:
             embeds, content = [], clip(self._text(), CONTENT)
-        users = [discord.Object(user) for user in self.pings[:100]]
         files = [discord.File(io.BytesIO(u.content), u.name, description=u.alt) for u in uploads]
         found: dict[str, Any] = {
             "content": content or None,
             "embeds": embeds,
-            "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=users, replied_user=False),
+            "allowed_mentions": _only(self.pings) if self.pings else _NOBODY,
         }
         view = self._view()
         if editing:
@@ -83,6 +83,10 @@ class Post:
         # discord.py keeps no stopped view. Taps are routed by their id alone, so they outlive any restart.
         view.stop()
         return view
+
+
+def _only(pings: Sequence[int]) -> discord.AllowedMentions:
+    return _NOBODY.merge(discord.AllowedMentions(users=[discord.Object(user) for user in pings[:100]]))
 
 
 def _as_text(embed: discord.Embed) -> str:

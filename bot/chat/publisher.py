@@ -40,7 +40,8 @@ _TOKEN_LASTS = 14 * 60  # of an interaction's 15 minutes
 class _Asker:
     """Whoever acted last, to be told if the board cannot follow."""
 
-    followup: discord.Webhook
+    application: int
+    token: str
     until: float
 
 
@@ -66,7 +67,7 @@ class Publisher:
         if remind:
             self._to_remind.add(encounter)
         if asker:
-            self._askers[encounter] = _Asker(asker.followup, self._service.clock() + _TOKEN_LASTS)
+            self._askers[encounter] = _Asker(asker.application_id, asker.token, self._service.clock() + _TOKEN_LASTS)
         self._backlog.add(encounter)
 
     async def take_stock(self) -> None:
@@ -135,8 +136,11 @@ class Publisher:
     async def _complain(self, asker: _Asker | None, cause: str) -> None:
         if asker and self._service.clock() < asker.until:
             post = Post(content=f"That is done, but I cannot keep the board here. {cause}")
+            # Kept as a token, since a whole interaction for each of thousands of fights would weigh too much.
+            followup = discord.Webhook.partial(asker.application, asker.token, client=self._client)
+            followup.type = discord.WebhookType.application
             with suppress(*FAILED):
-                await asker.followup.send(**post.fields(discord.Permissions.none()), ephemeral=True)
+                await followup.send(**post.fields(discord.Permissions.none()), ephemeral=True)
 
     async def channel_gone(self, guild: int, channel: int) -> None:
         with suppress(StorageTrouble):

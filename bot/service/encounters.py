@@ -232,8 +232,11 @@ class Encounters:
     ) -> Encounter:
         now, seq, public = self._clock(), head.seq + 1, steps.is_public(events)
         shows = public or before is None or view.view(before) != view.view(after)
+        due_at, remind_at = steps.deadline(head, before, after, now, anew=isinstance(command, Timeout))
         head = replace(
-            steps.with_deadline(head, before, after, now, anew=isinstance(command, Timeout)),
+            head,
+            due_at=due_at,
+            remind_at=remind_at,
             seq=seq,
             shown=seq if shows else head.shown,
             depth=head.depth + (1 if undoes is None else -1),

@@ -3,7 +3,7 @@
 import json
 import logging
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bot.rules import codec, view
 from bot.rules.api import AnyFight, AnySystem
@@ -69,16 +69,18 @@ def waited_for(seen: view.View) -> list[int]:
     return [seen.dn] if seen.winner and seen.status == "running" else seen.people
 
 
-def with_deadline(head: Head, before: AnyFight | None, after: AnyFight, now: float, *, anew: bool) -> Head:
-    """The clock starts when someone is newly awaited, and stops when nobody is."""
+def deadline(
+    head: Head, before: AnyFight | None, after: AnyFight, now: float, *, anew: bool
+) -> tuple[float | None, float | None]:
+    """When it is due, and when to remind. The clock starts when someone is newly awaited, and stops when nobody is."""
     span = seconds(after.options["deadline"])
     seen = view.view(after) if span else None
     if seen is None or seen.status != "running" or not seen.people or len(after.standing_sides()) < 2:
-        return replace(head, due_at=None, remind_at=None)
+        return None, None
     same = before and (before.window, before.options["deadline"]) == (after.window, after.options["deadline"])
     if before and same and head.due_at and not anew and set(seen.people) <= set(view.view(before).people):
-        return head
-    return replace(head, due_at=now + span, remind_at=now + span * 0.75 if after.options["pace"] == "chat" else None)
+        return head.due_at, head.remind_at
+    return now + span, now + span * 0.75 if after.options["pace"] == "chat" else None
 
 
 def wear_gained(fight: AnyFight) -> dict[str, dict[str, int]]:

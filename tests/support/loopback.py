@@ -6,12 +6,16 @@ import sys
 import tempfile
 import time
 from collections import deque
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import patch
 
 from aiohttp import web
+from simcord import components
+from simcord.http import router
 
 from bot.practice import Control, Message, acts
 from bot.practice.world import World
@@ -65,8 +69,12 @@ class Loopback(World):
         self._children = []
         if lean:
             backend.watchers.append(self._trim_channel)
+        self._undo = ExitStack()
 
     async def __aenter__(self):
+        if self._lean:  # Half of simcord's time goes in deepcopy, and its time is part of every latency.
+            self._undo.enter_context(patch.object(components, "deepcopy", _copy_json))
+            self._undo.enter_context(patch.object(router, "copy", SimpleNamespace(deepcopy=_copy_json)))
         app = web.Application(client_max_size=64 * 2**20)
         app.router.add_route("*", "/api/v10/{path:.*}", self.rest.handle)
         app.router.add_get("/cdn/{path:.*}", self.discord.cdn.download)
@@ -84,6 +92,7 @@ class Loopback(World):
             await child.kill()
             child.close()
         await self._runner.cleanup()
+        self._undo.close()
         assert kind or not self.faults, "\n".join(self.faults)
 
     @property
@@ -205,6 +214,12 @@ class Loopback(World):
             for post in posts[:-_LEAN_POSTS]:
                 if not _is_board(messages, post.id):
                     del messages[post.id]
+
+
+def _copy_json(node):
+    if type(node) is dict:
+        return {key: _copy_json(value) for key, value in node.items()}
+    return [_copy_json(item) for item in node] if type(node) is list else node
 
 
 def _is_board(messages, message):

@@ -1,5 +1,8 @@
 """`/campaign` and `/privacy`: a server's settings, and taking or erasing what is stored."""
 
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -8,12 +11,13 @@ from bot.chat import cards, controls
 from bot.chat.controls import button
 from bot.chat.post import Post, Row, Upload, embeds_of, note, packed
 from bot.chat.reply import Reply
+from bot.chat.trouble import FAILED
 from bot.rules import scenario
 from bot.rules.switches import read_options
 from bot.rules.text import counted
 from bot.service import erasing, transfer
 from bot.service.campaigns import CampaignSettings
-from bot.store import members
+from bot.store import boards, members
 from cogs import suggest
 from cogs.context import need_manager, system_in_use
 from cogs.encounter import read_switches
@@ -22,9 +26,11 @@ from cogs.taps import Passed, Tap, on_tap
 
 # An old "erase" button must not wipe what has been stored since.
 _CONFIRM_SECONDS = 600
+# Discord blocks a bot that is refused too often.
+_MOST_MISSES = 20
 _STORED = (
-    "I store Discord ids, and what you give me: characters, macros, secret rolls (for 30 days), and the steps of "
-    "the fights that you are in, with what you said in them. I never read messages."
+    "I store Discord ids, and what you give me: characters, macros, secret rolls (for 30 days at most), and the "
+    "steps of the fights that you are in, with what you said in them. I never read messages."
 )
 
 
@@ -37,14 +43,40 @@ def _vet_fresh(tap: Tap) -> None:
         raise Passed
 
 
+async def _take_down(reply: Reply, old: list[tuple[int, int]]) -> None:
+    """The boards of fights that are no more."""
+    for channel, message in old:
+        with suppress(*FAILED):
+            await reply.publisher.channels.delete(channel, message)
+
+
+def _finder(reply: Reply) -> Callable[[int], Awaitable[bool]]:
+    """Says whether a channel is this server's. Only an archived thread needs asking Discord."""
+    guild, misses = reply.interaction.guild, 0
+
+    async def is_here(channel: int) -> bool:
+        nonlocal misses
+        if guild is None or guild.get_channel_or_thread(channel) or misses >= _MOST_MISSES:
+            return bool(guild and guild.get_channel_or_thread(channel))
+        await reply.publisher.channels.turn()
+        with suppress(discord.NotFound, discord.Forbidden, discord.InvalidData):
+            return bool(await guild.fetch_channel(channel))
+        misses += 1
+        return False
+
+    return is_here
+
+
 @on_tap("wipe")
 async def wipe(tap: Tap) -> None:
     reply = tap.reply
     need_manager(reply, "erase the server's data")
     _vet_fresh(tap)
+    old = await reply.service.db.read(boards.showing, reply.caller.guild)
     await erasing.erase_server(reply.service, reply.caller.guild)
     await reply.panel(note("Erased."))
     await reply.public(note(f"<@{reply.user}> has erased this server's fights, characters, library and settings."))
+    await _take_down(reply, old)
 
 
 @on_tap("forget")
@@ -111,16 +143,10 @@ class CampaignCommands(commands.GroupCog, group_name="campaign", group_descripti
         need_manager(reply, "import a campaign")
         reply.service.throttle.admit(reply.user, 10)
 
-        async def is_here(channel: int) -> bool:
-            try:
-                found = interaction.client.get_channel(channel) or await interaction.client.fetch_channel(channel)
-            except (discord.NotFound, discord.Forbidden):
-                return False
-            return isinstance(found, discord.abc.GuildChannel | discord.Thread) and found.guild.id == reply.caller.guild
-
+        old = await reply.service.db.read(boards.showing, reply.caller.guild)
         _, content = await fetch(file, transfer.MAX_BYTES)
         taken, live = await transfer.unpack(
-            reply.service, reply.caller.guild, content, replacing=replace, is_here=is_here
+            reply.service, reply.caller.guild, content, replacing=replace, is_here=_finder(reply)
         )
         lost = sum(fight.head.ended_at is None for fight in taken.encounters) - len(live)
         entries = counted(len(taken.library), "library entry", "library entries")
@@ -131,6 +157,7 @@ class CampaignCommands(commands.GroupCog, group_name="campaign", group_descripti
         )
         for encounter in live:
             reply.publisher.wake(encounter)
+        await _take_down(reply, old)
 
     @app_commands.command(description="Erase all of this server's data")
     async def delete(self, interaction: discord.Interaction) -> None:

@@ -47,8 +47,9 @@ async def _in_secret(reply: Reply, mode: str, text: str) -> None:
     if not reply.at_home:
         await reply.private(note(text, colour=style.ACTION))
         return
-    kept = await reply.service.rolls.keep_secret(reply.caller, mode, text)
-    seen = mode != "blind" or await is_dn(reply)
+    found = await reply.service.encounters.find(reply.caller)
+    kept = await reply.service.rolls.keep_secret(reply.caller, mode, text, found.fight.dn if found else 0)
+    seen = mode != "blind" or kept.dn == reply.user
     await reply.private(note(text if seen else "Rolled. Only the DN can see the result.", colour=style.ACTION))
     row = [button("Read", "secret", kept.id, 0), button("Reveal", "secret", kept.id, 1)]
     await reply.announce(note(f"🤫 <@{reply.user}> rolls {_SECRECY[mode]}.", rows=[row]))

@@ -1,5 +1,6 @@
 """`/encounter`: starting a fight, moving it on, and ending it."""
 
+import asyncio
 from contextlib import aclosing
 from typing import Any
 
@@ -199,7 +200,9 @@ class EncounterCommands(commands.GroupCog, group_name="encounter", group_descrip
     async def export(self, interaction: discord.Interaction) -> None:
         reply = Reply.to(interaction)
         found = await reply.service.encounters.need(reply.caller, or_ended=True)
-        log = telling.log(found.fight, await reply.service.encounters.events(found), reply.user)
+        log = await asyncio.to_thread(
+            telling.log, found.fight, await reply.service.encounters.events(found), reply.user
+        )
         post, uploads = note("The fight's log, as you may know it."), [Upload("log.txt", log.encode()[-9_000_000:])]
         if found.fight.dn == reply.user:
             post = note("The log, and a file that /encounter start resumes from. Both hold your secrets.")

@@ -102,6 +102,7 @@ CREATE TABLE secret_rolls (
     mode TEXT NOT NULL,
     text TEXT NOT NULL,
     at REAL NOT NULL,
+    dn INTEGER NOT NULL,                  -- whom it was rolled for; 0 if there was no fight
     revealed INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX secret_rolls_by_user ON secret_rolls (user, id);

@@ -11,6 +11,7 @@ _MARKUP = re.compile(r"[\\*~`|<\[]|(?<![^\W_])_|_(?![^\W_])|^[>#]|^-(?=[ #])|(?<
 _JOINERS = "\u200c\u200d"
 
 
+@lru_cache(maxsize=2048)
 def escape(text: str) -> str:
     """Make text show as typed inside Discord's Markdown, mentions and links included."""
     return _MARKUP.sub(r"\\\g<0>", text)

@@ -17,7 +17,8 @@ def word(event: Event, own: Mapping[str, Wording]) -> str:
     facts = {key: _safe(value) for key, value in event.facts.items()}
     facts |= {"who": f"**{escape(event.who)}**", "whom": f"**{escape(event.whom)}**" if event.whom else ""}
     wording = own.get(event.kind) or SHARED[event.kind]
-    return wording.format_map(facts) if isinstance(wording, str) else wording(facts)
+    text = wording.format_map(facts) if isinstance(wording, str) else wording(facts)
+    return f"~~{text.splitlines()[0]}~~" if facts.get("undone") else text
 
 
 def _safe(value: Any) -> Any:

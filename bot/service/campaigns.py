@@ -100,7 +100,7 @@ def system_for(table: dict[str, Any], usual: AnySystem, keys: Callable[[AnySyste
 class Campaigns:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._recent: Recent[int, Campaign] = Recent(1024)
+        self._recent: Recent[int, Campaign] = Recent(4096)
         self._changing = asyncio.Lock()
         self._changes = 0
 
@@ -108,7 +108,7 @@ class Campaigns:
         if found := self._recent.get(guild):
             return found
         changes = self._changes
-        settings, shelved = await self._db.read(lambda sql: (store.settings(sql, guild), store.library(sql, guild)))
+        settings, shelved = await self._db.glance(lambda sql: (store.settings(sql, guild), store.library(sql, guild)))
         campaign = Campaign(CampaignSettings.model_validate_json(settings), *stocked(shelved))
         return self._recent.put(guild, campaign) if changes == self._changes else campaign
 

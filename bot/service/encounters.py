@@ -190,7 +190,7 @@ class Encounters:
             seen = steps.is_public(told) or replace(view.view(earlier), window=0) != replace(view.view(fight), window=0)
             earlier.window = fight.window + seen
             facts = {"user": caller.user, "public": steps.is_public(told)}
-            events = [Event("undone", facts=facts, secret=not seen, also=caller.user)]
+            events = [Event("undone", facts=facts, secret=not seen, also=caller.user), *steps.taken_back(told, earlier)]
             wear = steps.wear_returned(head) if fight.ended else {}
             found = await self._commit(caller, head, fight, earlier, events, "Undo", undoes=last.seq, wear=wear)
             return Step(found, events, discreet=not seen)
@@ -288,7 +288,7 @@ class Encounters:
         rows = await (
             self._db.read(store.since, encounter.id, since) if since else self._db.read(store.log, encounter.id)
         )
-        return [e for row in rows if not row.undone for e in steps.events_of(row) if e.kind != "undone"]
+        return [e for row in rows if not row.undone for e in steps.events_of(row) if "undone" not in (e.kind, *e.facts)]
 
 
 def _may_undo(caller: Caller, fight: AnyFight, last: StepRow) -> None:

@@ -42,8 +42,8 @@ class Rolls:
         await self._db.run(store.delete_macro, user, name)
         return name, had[name]
 
-    async def keep_secret(self, caller: Caller, mode: str, text: str) -> SecretRoll:
-        roll = SecretRoll(caller.interaction, caller.guild, caller.channel, caller.user, mode, text, self._clock())
+    async def keep_secret(self, caller: Caller, mode: str, text: str, dn: int) -> SecretRoll:
+        roll = SecretRoll(caller.interaction, caller.guild, caller.channel, caller.user, mode, text, self._clock(), dn)
         if not await self._db.run(store.put_secret, roll):
             raise Repeat
         return roll
@@ -51,8 +51,10 @@ class Rolls:
     async def read_secret(self, caller: Caller, roll: int, *, is_dn: bool, revealing: bool) -> SecretRoll:
         found = await self._db.read(store.secret, roll, caller.channel)
         if found is None:
-            raise Refusal("That roll is no longer kept: secret rolls last 30 days. Roll it again.")
+            raise Refusal("That roll is no longer kept: secret rolls last 30 days at most. Roll it again.")
         mine = found.user == caller.user
+        # Becoming the DN later does not open one's own blind roll.
+        is_dn = caller.user == found.dn or (is_dn and not mine)
         if not {"me": mine, "dn": mine or is_dn, "blind": is_dn}[found.mode]:
             who = {"me": "whoever rolled it", "dn": "whoever rolled it and the DN", "blind": "the DN"}[found.mode]
             raise Refusal(f"That roll is for {who} alone. Ask them to reveal it.")

@@ -1,6 +1,7 @@
 """Where a new fight comes from: nothing, a built-in scenario, a scenario file or a saved fight."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,6 +18,7 @@ from bot.service.caller import Caller
 from bot.service.campaigns import Campaign, system_for
 from bot.service.steps import Step
 from bot.store import characters
+from bot.store.database import StorageTrouble
 
 
 @dataclass(frozen=True)
@@ -102,5 +104,8 @@ async def start(service: Service, caller: Caller, wish: Wish) -> Step:
         fight = await _resumed(service, document, wish, caller)
     else:
         fight = _from_scenario(document, wish, caller, campaign)
-    await service.campaigns.change(caller.guild, lambda old: old.model_copy(update={"last_rules": fight.rules}))
-    return await service.encounters.start(caller, fight)
+    step = await service.encounters.start(caller, fight)
+    # Only a convenience, so it must not spoil a start that is stored.
+    with suppress(StorageTrouble):
+        await service.campaigns.change(caller.guild, lambda old: old.model_copy(update={"last_rules": fight.rules}))
+    return step

@@ -3,7 +3,8 @@
 import json
 import logging
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
 from bot.rules import codec, view
 from bot.rules.api import AnyFight, AnySystem
@@ -58,6 +59,13 @@ def events_of(row: StepRow) -> list[Event]:
 
 def is_public(events: list[Event]) -> bool:
     return not all(event.secret for event in events)
+
+
+def taken_back(told: list[Event], restored: AnyFight) -> list[Event]:
+    """The first thing that the channel heard of an undone step, to be shown struck out."""
+    hidden = {f.name for f in restored.fighters.values() if f.hidden}
+    shown = (e for e in told if not e.secret and e.kind not in ("results", "resumed") and not hidden & {e.who, e.whom})
+    return [replace(event, facts=event.facts | {"undone": True}) for event in islice(shown, 1)]
 
 
 def people_in(fight: AnyFight | None) -> set[int]:

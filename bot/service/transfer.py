@@ -115,6 +115,8 @@ def _vet(file: CampaignFile) -> None:
         read_options(file.settings.options_for(system), system.switches)
     for one in file.characters:
         sheet_of(one)
+        if not (one.id.isalnum() and len(one.id) <= 32):
+            raise ValueError("A character's id must fit in a button's.")
     for fight in file.encounters:
         dict(json.loads(fight.head.bound) | json.loads(fight.head.carried))
         if fight.snapshots[-1].depth != fight.head.depth or max(step.seq for step in fight.steps) != fight.head.seq:

@@ -46,3 +46,9 @@ def behind(sql: Sql) -> list[int]:
         UNION SELECT encounter FROM steps INDEXED BY unposted WHERE posted = 0
     """
     return [row[0] for row in sql.execute(query)]
+
+
+def showing(sql: Sql, guild: int) -> list[tuple[int, int]]:
+    """The channel and message of each board of a fight that is going on."""
+    query = "SELECT channel, message FROM boards JOIN encounters ON id = encounter WHERE guild = ? AND ended_at IS NULL"
+    return [(row[0], row[1]) for row in sql.execute(query, (guild,)) if row[1]]

@@ -17,6 +17,7 @@ class SecretRoll:
     mode: str
     text: str
     at: float
+    dn: int
     revealed: bool = False
 
 
@@ -44,7 +45,7 @@ def set_dms(sql: Sql, user: int, wanted: bool) -> None:
 
 def put_secret(sql: Sql, roll: SecretRoll) -> bool:
     """False for a repeat."""
-    added = sql.execute("INSERT OR IGNORE INTO secret_rolls VALUES (?, ?, ?, ?, ?, ?, ?, ?)", astuple(roll)).rowcount
+    added = sql.execute("INSERT OR IGNORE INTO secret_rolls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(roll)).rowcount
     oldest = "SELECT id FROM secret_rolls WHERE user = ? ORDER BY id DESC LIMIT -1 OFFSET ?"
     sql.execute(f"DELETE FROM secret_rolls WHERE id IN ({oldest})", (roll.user, MAX_SECRETS))
     return bool(added)
@@ -78,6 +79,7 @@ def counts(sql: Sql, user: int) -> dict[str, int]:
 
 
 def erase(sql: Sql, user: int) -> None:
+    sql.execute("UPDATE secret_rolls SET dn = 0 WHERE dn = ?", (user,))
     for table, column in _OWNED.items():
         sql.execute(f"DELETE FROM {table} WHERE {column} = ?", (user,))
 

@@ -179,6 +179,7 @@ async def test_delete_erases_the_server_after_asking(table):
     await table.do("admin", "/campaign delete")
     await table.do("admin", "click Erase everything")
     assert str(table.guild) not in stored(table)
+    assert table.boards() == []
     assert await table.state() is None
 
 

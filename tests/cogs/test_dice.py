@@ -98,3 +98,12 @@ async def test_a_check_in_a_fight_uses_the_fighter_and_can_be_blind(table):
     await table.refused("ana", "/check capability:might rolled:1")
     assert "needs" not in (await table.do("ana", '/check capability:"detect danger" secret:blind')).private
     assert "needs 12" in (await table.do("dn", "click Read")).private
+
+
+async def test_a_blind_roll_stays_with_the_dn_that_it_was_rolled_for(table):
+    await table.do("bo", "/encounter start")
+    await table.do("ana", "/roll dice:777d1 secret:blind")
+    await table.do("bo", "/encounter end")
+    await table.do("ana", "/encounter start")
+    await table.refused("ana", "click Read")
+    assert "777" in (await table.do("bo", "click Read")).private

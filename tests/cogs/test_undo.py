@@ -9,7 +9,7 @@ FAR = OGRE | {"at": "C9"}
 async def test_a_player_takes_back_a_move_in_public(table):
     await table.fight(ARIA, FAR, to="movement")
     await table.do("ana", "/move to:C5")
-    assert "@ana undoes" in (await table.do("ana", "/undo")).public
+    assert "@ana undoes the last step.\n~~👣 **Aria** moves 3 hexes to C5" in (await table.do("ana", "/undo")).public
     assert (await table.of("Aria"))["at"] == "C2"
     assert (await table.state())["waiting"] == ["Aria"]
 

@@ -85,11 +85,14 @@ def _open_ended(pool: Pool, dice: Dice, last: int) -> list[Die]:
 
 
 def _keep(keep: Keep, live: list[Die]) -> list[Die]:
+    start, stop = keep.window(len(live))
+    if stop - start == len(live):
+        return live
     ranked = sorted(live, key=_VALUE)
-    start, stop = keep.window(len(ranked))
     for die in ranked[:start] + ranked[stop:]:
         die.dropped = True
-    return [die for die in live if not die.dropped]
+    # Order matters only among several.
+    return ranked[start:stop] if stop - start < 2 else [die for die in live if not die.dropped]
 
 
 def _clamp(clamp: Clamp, live: list[Die]) -> None:

@@ -18,6 +18,7 @@ from bot.files import saved
 from bot.files.tables import read_pairs
 from bot.rules import commands as c
 from bot.rules.common.roster import SEATING
+from bot.rules.names import DETAIL
 from bot.rules.refusal import Refusal
 from bot.rules.switches import APART
 from bot.rules.text import escape, listed
@@ -37,7 +38,7 @@ def read_switches(name: str, value: str) -> dict[str, str]:
         return read_pairs(name)
     if bool(name) != bool(value):
         raise Refusal("A switch takes both the options name and value. With neither, you see them all.")
-    return {name.split(" · ")[0]: value} if name else {}
+    return {name.split(DETAIL)[0]: value} if name else {}
 
 
 async def start_fight(reply: Reply, wish: Wish) -> None:
@@ -114,7 +115,7 @@ class EncounterCommands(commands.GroupCog, group_name="encounter", group_descrip
         companion: int | None = None, monster: str = "", details: str = "",
     ) -> None:  # fmt: skip
         given: dict[str, Any] = {
-            "name": name.split(" · ")[0], "count": count, "side": side, "at": at, "hidden": hidden, "life": life,
+            "name": name.split(DETAIL)[0], "count": count, "side": side, "at": at, "hidden": hidden, "life": life,
             "strike": strike, "damage": damage, "dar": dar, "ac": ac, "beats": beats, "morale": morale,
             "companion": companion, "monster": monster,
         }  # fmt: skip

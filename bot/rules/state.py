@@ -4,7 +4,8 @@ A stored state is never changed: `apply` works on a `draft()`. A draft copies th
 hold, so every field below holds an immutable value and is replaced, never edited in place.
 """
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Generic, Self, TypeVar
 
@@ -86,6 +87,11 @@ class Fighter:
 
     def bonus(self, *stats: str) -> int:
         return sum(m.amount for m in self.modifiers if m.stat in stats) if self.modifiers else 0
+
+    def still_has(self, items: Iterable[str]) -> dict[str, int]:
+        """How many are left of each of these, which are named once for each that was carried."""
+        left = {name: count - self.used.get(f"item:{name}", 0) for name, count in Counter(items).items()}
+        return {name: count for name, count in left.items() if count > 0}
 
     def use_up(self, key: str, amount: int = 1) -> None:
         self.used = {**self.used, key: self.used.get(key, 0) + amount}

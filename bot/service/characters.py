@@ -4,6 +4,7 @@ import re
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 from bot.files import tables
@@ -47,14 +48,14 @@ def alone(campaign: Campaign, stored: Stored, *, strict: bool = False) -> Alone:
     """Unless `strict`, a character that the server's present switches would refuse is shown under others."""
     system, sheet = SYSTEMS[stored.rules], sheet_of(stored)
     ours = campaign.settings.options_for(system)
-    others = [
+    others = (
         {**preset, s.name: value}
         for preset in ({}, *system.presets.values())
         for s in system.own_switches
         for value in s.values
-    ]
+    )
     refusals = []
-    for options in (ours,) if strict else (ours, *others):
+    for options in chain([ours], () if strict else others):
         play: AnyPlay = Play(system, scenario.blank(system, 0, options), REFEREE, Dice(lambda sides: 0), Library())
         try:
             fighter = roster.make_fighter(play, sheet, {})

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from bot.chat import manual
+from bot.chat.panels.joining import gear_in
 from bot.rules.common import control, overrides, roster
 from bot.rules.forms import Library
 from bot.rules.grid import hexes
@@ -115,8 +116,7 @@ async def monsters(asking: Asking) -> Iterable[str]:
 
 
 async def entries(asking: Asking) -> Found:
-    gear = {name: shelf for shelf in asking.system.sheets.shelves for name in asking.library.names(shelf)}
-    return dict.fromkeys(await monsters(asking), "monster") | gear
+    return dict.fromkeys(await monsters(asking), "monster") | gear_in(asking.system, asking.library)
 
 
 async def own_entries(asking: Asking) -> Found:

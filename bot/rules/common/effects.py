@@ -47,9 +47,12 @@ def restore(play: AnyPlay, target: Fighter, amount: int) -> None:
 
 def heal(play: AnyPlay, target: Fighter, dice: str) -> None:
     rolled = damage(dice).roll(play.dice)
-    amount = max(0, rolled.total)
+    heal_by(play, target, max(0, rolled.total), dice, rolled.faces)
+
+
+def heal_by(play: AnyPlay, target: Fighter, amount: int, dice: str, faces: tuple[int, ...]) -> None:
     restore(play, target, amount)
-    play.tell("healed", target, amount=amount, dice=dice, faces=rolled.faces, health=health(target))
+    play.tell("healed", target, amount=amount, dice=dice, faces=faces, health=health(target))
     play.deed(target, "was healed", tail=f"by {amount}")
 
 

@@ -49,9 +49,7 @@ def heal(play: AnyPlay, command: Heal) -> None:
         return
     amount, facts = _amount(play, command.amount)
     for target in targets:
-        effects.restore(play, target, amount)
-        play.tell("healed", target, amount=amount, health=effects.health(target), **facts)
-        play.deed(target, "was healed", tail=f"by {amount}")
+        effects.heal_by(play, target, amount, **facts)
 
 
 def settable(running: tuple[str, ...], sheet_keys: list[str]) -> list[str]:

@@ -2,13 +2,12 @@
 
 from bot.rules import names
 from bot.rules.commands import Cast
-from bot.rules.common import effects
+from bot.rules.common import aiming, effects
 from bot.rules.drn import actions, attack
 from bot.rules.drn.gear import Spell
 from bot.rules.drn.state import DrnFight, DrnFighter, DrnPlay
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Modifier
-from bot.rules.text import listed
 
 
 def read_spell(fighter: DrnFighter, text: str) -> Spell:
@@ -28,13 +27,7 @@ def targets(fight: DrnFight, fighter: DrnFighter, spell: Spell) -> list[DrnFight
 
 
 def obvious_target(fight: DrnFight, fighter: DrnFighter, spell: Spell) -> DrnFighter:
-    some = targets(fight, fighter, spell)
-    if spell.helps and (not some or any(f is fighter for f in some)):
-        return fighter
-    if len(some) != 1:
-        way = f"Say which with the option target: {listed((f.name for f in some), 'or')}." if some else "Get closer."
-        raise Refusal(f"{spell.name} has {'several targets' if some else 'no target'} in range. {way}")
-    return some[0]
+    return aiming.obvious_target(fighter, targets(fight, fighter, spell), spell.name, helps=spell.helps)
 
 
 def need_wound(fighter: DrnFighter, target: DrnFighter) -> None:

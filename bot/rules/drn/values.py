@@ -52,6 +52,4 @@ def recovery(fighter: DrnFighter) -> int:
 
 def potions(fighter: DrnFighter) -> dict[str, int]:
     """How many of each are left."""
-    carried = [potion.name for potion in fighter.sheet.potions]
-    left = {name: carried.count(name) - fighter.used.get(f"item:{name}", 0) for name in carried}
-    return {name: count for name, count in left.items() if count > 0}
+    return fighter.still_has(potion.name for potion in fighter.sheet.potions)

@@ -81,8 +81,7 @@ def left(fighter: MomentFighter, name: str, full: int) -> int:
 
 
 def potions(fighter: MomentFighter) -> dict[str, int]:
-    carried = [potion.name for potion in fighter.sheet.potions]
-    return {name: count for name in dict.fromkeys(carried) if (count := left(fighter, name, carried.count(name))) > 0}
+    return fighter.still_has(potion.name for potion in fighter.sheet.potions)
 
 
 def charges(fighter: MomentFighter, wand: Wand) -> int:

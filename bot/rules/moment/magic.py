@@ -1,7 +1,7 @@
 """`/cast`: spells, wands, scrolls and innate powers."""
 
 from bot.rules.commands import Cast
-from bot.rules.common import effects
+from bot.rules.common import aiming, effects
 from bot.rules.grid.hexes import distance
 from bot.rules.moment import able, blow, checks, pushing, values
 from bot.rules.moment.blow import Blow
@@ -11,7 +11,6 @@ from bot.rules.moment.state import MomentFight, MomentFighter, MomentPlay
 from bot.rules.moment.strike import vet_target
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Modifier
-from bot.rules.text import listed
 
 
 def read_source(fighter: MomentFighter, text: str) -> Spell | Wand:
@@ -25,13 +24,7 @@ def blow_of(spell: Spell, modifier: int) -> Blow:
 
 
 def _obvious_target(fight: MomentFight, fighter: MomentFighter, spell: Spell) -> MomentFighter:
-    some = able.spell_targets(fight, fighter, spell)
-    if spell.helps and (not some or any(f is fighter for f in some)):
-        return fighter
-    if len(some) != 1:
-        way = f"Say which with the option target: {listed((f.name for f in some), 'or')}." if some else "Get closer."
-        raise Refusal(f"{spell.name} has {'several targets' if some else 'no target'} in range. {way}")
-    return some[0]
+    return aiming.obvious_target(fighter, able.spell_targets(fight, fighter, spell), spell.name, helps=spell.helps)
 
 
 def _vet(play: MomentPlay, fighter: MomentFighter, target: MomentFighter, spell: Spell) -> None:

@@ -16,7 +16,7 @@ from bot.practice.world import Member, fixed_id
 from bot.rules import codec, scenario, view
 from bot.rules import commands as c
 from bot.rules.api import AnyFight
-from bot.rules.common import control
+from bot.rules.common import actors
 from bot.rules.engine import apply
 from bot.rules.state import Seat
 from bot.rules.systems import SYSTEMS
@@ -45,7 +45,7 @@ def _opening(maps: bool) -> AnyFight:
     table = {"name": "Load", "map": {"size": "14x10"}, "fighter": fighters, "options": {"pictures": maps}}
     fight = scenario.build(_SYSTEM, table, _SEATS["dn"].user, _SYSTEM.sheets.starter, {}, {"pace": "chat"})
     for seat in _SEATS.values():
-        fight = scenario.bind(fight, seat)
+        fight = scenario.claim_reserved(fight, seat)
     return fight
 
 
@@ -59,7 +59,7 @@ def script(steps: int = 2400) -> list[Move]:
         if step == len(moves) and _SYSTEM.turns.stage(fight).phase != "melee":
             moves.append(("dn", "/encounter next to:melee", c.Next(to="melee")))
         elif step == len(moves):
-            fighter = control.awaited(_SYSTEM, fight)[0]
+            fighter = actors.awaited(_SYSTEM, fight)[0]
             who = next(name for name, seat in _SEATS.items() if seat.user == fight.person(fighter))
             target = fight.nearest(fighter).name
             moves.append(
@@ -112,7 +112,7 @@ class Crowd:
                 self._copy(sql, table, head, snapshot)
             sql.commit()
 
-    def _copy(self, sql: sqlite3.Connection, table: Table, model: store.Head, snapshot: store.Snapshot) -> None:
+    def _copy(self, sql: sqlite3.Connection, table: Table, model: store.EncounterRow, snapshot: store.Snapshot) -> None:
         server, state = self.server, snapshot.state
         head = replace(
             model, id=server.discord.snowflake(), guild=server.guild_of(table.channel), channel=table.channel
@@ -133,7 +133,7 @@ class Crowd:
         seen = view.view(codec.load(head.rules, snapshot.format, state))
         row = {"type": 1, "components": [{"type": 2, "style": 2, "label": "Undo", "custom_id": "hm:undo"}]}
         message = server.discord.create_message(table.channel, BOT_ID, "An old board", components=[row])
-        boards.put(sql, head.id, boards.Board(message.id, head.seq, seen.window, tuple(waited_for(seen))))
+        boards.put(sql, head.id, boards.BoardRow(message.id, head.seq, seen.window, tuple(waited_for(seen))))
 
     def member(self, table: Table, who: str) -> Member:
         return self.server.member(f"{who}{table.number}", table.channel)

@@ -6,7 +6,7 @@ import time
 from benchmarks.report import Report
 from bot.rules import forecast, scenario
 from bot.rules.api import AnyFight, AnySystem
-from bot.rules.forms import Table
+from bot.rules.parsing import Table
 from bot.rules.systems import SYSTEMS
 
 FIGHTS = 300
@@ -28,7 +28,7 @@ def four_against_six(system: AnySystem) -> Table:
 
 
 def ready(system: AnySystem, data: Table) -> AnyFight:
-    return forecast.automated(scenario.build(system, data, 1, system.sheets.starter, {}, {}))
+    return forecast.automate(scenario.build(system, data, 1, system.sheets.starter, {}, {}))
 
 
 def play(start: AnyFight) -> tuple[forecast.Tally, float]:

@@ -20,12 +20,12 @@ CONDITIONS = ("pinned", "prone", "held", "shaken", "defending", "on fire")
 def make_field(dice: random.Random, columns: int, rows: int) -> Field:
     """About a sixth of it is terrain, in short lines."""
     field = Field(columns, rows)
-    every = field.every_hex()
+    every = field.all_hexes()
     for _ in range(columns * rows // 18):
         start = dice.choice(every)
         end = dice.choice([at for at in every if hexes.distance(start, at) == 2])
         line = frozenset(at for at in hexes.line(start, end) if at in field)
-        field = field.painted(dice.choice(("wall", "wall", "low", "high")), line)
+        field = field.with_terrain(dice.choice(("wall", "wall", "low", "high")), line)
     return field
 
 

@@ -8,7 +8,7 @@ from benchmarks.report import Report
 from bot.rules import commands as c
 from bot.rules import scenario
 from bot.rules.api import AnyFight, AnySystem
-from bot.rules.common import control
+from bot.rules.common import actors
 from bot.rules.engine import apply
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter, Plan, Seat
@@ -47,7 +47,7 @@ class Table:
     def by_hand(self, name: str, seat: Seat) -> None:
         """Everything that this window asks of the fighter, in one visit."""
         window = self.fight.window
-        while self.fight.window == window and name in [f.name for f in control.awaited(self.system, self.fight)]:
+        while self.fight.window == window and name in [f.name for f in actors.awaited(self.system, self.fight)]:
             tries = self.system.choices.tactic(self.fight, self.fight.fighters[name], "brute")
             if not any(self.do(command, seat) for command in tries):
                 self.do(c.Done(actor=name), seat)
@@ -71,7 +71,7 @@ class Table:
         stood = set()
         while len(self.fight.standing_sides()) == 2 and self.fight.round < 60:
             stood |= {(self.fight.round, f.name) for f in self.fight.fighters.values() if f.player and f.life}
-            waiting = control.awaited(self.system, self.fight)
+            waiting = actors.awaited(self.system, self.fight)
             if waiting and waiting[0].player:
                 self.visit(waiting[0], planning)
             else:

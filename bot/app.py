@@ -14,8 +14,8 @@ from discord import app_commands
 from discord.ext import commands, tasks
 
 from bot import entropy
+from bot.chat.context import CommandContext
 from bot.chat.publisher import Publisher
-from bot.chat.reply import Reply
 from bot.rules import view
 from bot.rules.dice import Below
 from bot.rules.refusal import Refusal
@@ -24,11 +24,11 @@ from bot.service import Service
 from bot.service.caller import Caller, Recent
 from bot.settings import Settings
 from bot.store import timers
-from bot.store.database import StorageTrouble
-from bot.store.encounters import Repeat
+from bot.store.database import StorageError
+from bot.store.encounters import DuplicateAction
 from cogs import COGS
 from cogs.tapping import explain_passed
-from cogs.taps import Passed, read_tap
+from cogs.taps import StaleComponent, read_tap
 
 log = logging.getLogger(__name__)
 
@@ -45,16 +45,16 @@ def _options(node: Any) -> Iterator[tuple[str, object]]:
 
 class Tree(app_commands.CommandTree["Hexmarshal"]):
     async def interaction_check(self, interaction: discord.Interaction["Hexmarshal"], /) -> bool:
-        reply = self.client.receive(interaction)
+        ctx = self.client.receive(interaction)
         if interaction.type is discord.InteractionType.autocomplete:
             return True
         try:
-            self.client.admit(reply)
+            self.client.admit(ctx)
             for name, value in _options(interaction.data):
                 if isinstance(value, str) and len(value) > MAX_OPTION and name not in ("dice", "rolled"):
                     raise Refusal(f"The option {name} takes at most {MAX_OPTION} characters. Shorten it.")
         except Refusal as refusal:
-            await reply.fail(refusal)
+            await ctx.fail(refusal)
             return False
         return True
 
@@ -150,30 +150,30 @@ class Hexmarshal(commands.AutoShardedBot):
                 await self.service.encounters.flush()
                 if not self._offline:
                     await self.service.deadlines.tick(self.publisher.wake, partial(self.publisher.wake, remind=True))
-            except StorageTrouble as trouble:
+            except StorageError as trouble:
                 log.warning("The deadlines could not be kept: %s", trouble.__cause__ or trouble)
             except Exception:
                 log.exception("The deadlines could not be kept.")
 
-    def receive(self, interaction: discord.Interaction[Any]) -> Reply:
+    def receive(self, interaction: discord.Interaction[Any]) -> CommandContext:
         """Every interaction starts here, in a task of its own."""
-        reply = interaction.extras["reply"] = Reply(interaction, self.service, self.publisher)
+        ctx = interaction.extras["reply"] = CommandContext(interaction, self.service, self.publisher)
         if task := asyncio.current_task():
             self._in_flight.add(task)
             task.add_done_callback(self._in_flight.discard)
-            task.add_done_callback(lambda _: reply.close())
-        return reply
+            task.add_done_callback(lambda _: ctx.close())
+        return ctx
 
-    def admit(self, reply: Reply) -> None:
+    def admit(self, ctx: CommandContext) -> None:
         if self._resting:
             raise Refusal("The bot is restarting, so nothing was changed. Try again in a minute.")
         # Steps are guarded by the database, across restarts. This covers what is not stored, such as a roll.
-        if self._heard.get(reply.interaction.id):
-            raise Repeat
-        self._heard.put(reply.interaction.id, True)
-        self.service.throttle.admit(reply.user)
-        log.debug("Heard %s.", reply)
-        reply.line.watch(self.publisher.channels.give_way())
+        if self._heard.get(ctx.interaction.id):
+            raise DuplicateAction
+        self._heard.put(ctx.interaction.id, True)
+        self.service.throttle.admit(ctx.user)
+        log.debug("Heard %s.", ctx)
+        ctx.responder.watch(self.publisher.channels.give_way())
 
     def dispatch(self, event: str, /, *args: Any, **named: Any) -> None:
         # The tree has the commands, and a task for each just to find that out would be wasted.
@@ -181,24 +181,24 @@ class Hexmarshal(commands.AutoShardedBot):
             super().dispatch(event, *args, **named)
 
     async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
-        reply = self.receive(interaction)
+        ctx = self.receive(interaction)
         try:
-            self.admit(reply)
-            handler, tap = read_tap(reply)
+            self.admit(ctx)
+            handler, tap = read_tap(ctx)
             try:
                 if handler is None:
-                    raise Passed
+                    raise StaleComponent
                 await handler(tap)
-            except (Passed, Repeat) as refusal:
-                await explain_passed(reply, refusal)
+            except (StaleComponent, DuplicateAction) as refusal:
+                await explain_passed(ctx, refusal)
         except Exception as error:
-            await reply.fail(error)
+            await ctx.fail(error)
 
     async def dn_state(self, channel: int) -> dict[str, object] | None:
         """The DN's view of a channel's fight, for `hexmarshal play --json`."""
         guild = getattr(self.get_channel(channel), "guild", None)
         found = await self.service.encounters.find(Caller(guild.id if guild else 0, channel, REFEREE))
-        return view.figures(found.fight) if found else None
+        return view.as_json(found.fight) if found else None
 
     async def rest(self) -> None:
         """Finish what is in flight, and let go of the database."""
@@ -212,7 +212,7 @@ class Hexmarshal(commands.AutoShardedBot):
             await asyncio.wait(self._in_flight, timeout=_PATIENCE)
         self.service.forecasts.stop()
         await self.publisher.stop(_PATIENCE)
-        with suppress(StorageTrouble):
+        with suppress(StorageError):
             await self.service.encounters.flush()
         await self.service.db.close()
 

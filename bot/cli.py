@@ -145,7 +145,7 @@ def odds(dice: tuple[str, ...], as_json: bool) -> None:
 )
 def invite(application: int | None) -> None:
     """Print the link that adds the bot to a server."""
-    from bot.chat.rights import invite_link
+    from bot.chat.bot_permissions import invite_link
     from bot.hosting import application_id
     from bot.settings import read_settings
 
@@ -172,9 +172,9 @@ def doctor() -> None:
 def backup(file: Path) -> None:
     """Copy the database to FILE. It is safe during play."""
     from bot.settings import read_settings
-    from bot.store import upkeep
+    from bot.store import maintenance
 
-    upkeep.backup(read_settings().db, file)
+    maintenance.backup(read_settings().db, file)
     click.echo(f"Backed up to {file}.")
 
 
@@ -183,9 +183,9 @@ def backup(file: Path) -> None:
 def restore(file: Path) -> None:
     """Put the backup FILE in the database's place. Stop the bot first."""
     from bot.settings import read_settings
-    from bot.store import upkeep
+    from bot.store import maintenance
 
-    kept = upkeep.restore(read_settings().db, file)
+    kept = maintenance.restore(read_settings().db, file)
     click.echo(f"Restored from {file}." + (f" The database that was there is now {kept}." if kept else ""))
 
 

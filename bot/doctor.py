@@ -9,12 +9,12 @@ from dataclasses import dataclass
 import discord
 
 from bot import hosting
-from bot.chat.rights import invite_link, name_of
+from bot.chat.bot_permissions import invite_link, name_of
 from bot.rules.refusal import Refusal
-from bot.rules.text import counted, listed
+from bot.rules.text import join_words, pluralize
 from bot.settings import Settings
-from bot.store import upkeep
-from bot.store.opening import InUse, hold
+from bot.store import maintenance
+from bot.store.opening import InUse, lock_database
 
 _NEEDED = ("view_channel", "send_messages", "send_messages_in_threads", "embed_links", "attach_files")
 _LEAST_ROOM = 100 * 2**20
@@ -31,7 +31,7 @@ class Finding:
 def _database(settings: Settings) -> Iterator[Finding]:
     path = settings.db
     try:
-        with closing(hold(path)):
+        with closing(lock_database(path)):
             running = ""
     except InUse:
         running = " A bot is running on it."
@@ -45,7 +45,7 @@ def _database(settings: Settings) -> Iterator[Finding]:
         state = (
             "will be made at the first run"
             if fresh
-            else f"is sound, with {counted(upkeep.inspect(path), 'fight')} going on"
+            else f"is sound, with {pluralize(maintenance.inspect(path), 'fight')} going on"
         )
         yield Finding("database", True, f"{path} {state}.{running}")
     except Refusal as refusal:
@@ -74,12 +74,12 @@ def _permissions(servers: list[tuple[str, discord.Permissions]], link: str) -> I
     granting = []
     for name, rights in servers:
         if not rights.administrator and (missing := [name_of(p) for p in _NEEDED if not getattr(rights, p)]):
-            text = f"{name} lacks {listed(missing)}. Grant that to the bot's role, or invite it again: {link}"
+            text = f"{name} lacks {join_words(missing)}. Grant that to the bot's role, or invite it again: {link}"
             yield Finding("permissions", False, text)
         else:
             granting.append(name)
     if granting:
-        yield Finding("permissions", True, f"The bot's role has all that it needs in {listed(granting, most=5)}.")
+        yield Finding("permissions", True, f"The bot's role has all that it needs in {join_words(granting, most=5)}.")
 
 
 async def _servers(client: discord.Client) -> list[tuple[str, discord.Permissions]]:
@@ -95,7 +95,7 @@ async def _discord(settings: Settings) -> list[Finding]:
     try:
         with hosting.explained():
             async with discord.Client(intents=discord.Intents.none()) as client:
-                await client.login(hosting.need_token(settings))
+                await client.login(hosting.require_token(settings))
                 about, servers = client.application or await client.application_info(), await _servers(client)
     except (Refusal, hosting.Unreachable) as trouble:
         return [Finding("token", False, str(trouble))]

@@ -13,10 +13,10 @@ from contextlib import contextmanager, suppress
 import discord
 
 from bot.app import Hexmarshal
-from bot.chat.trouble import FAILED
+from bot.chat.errors import REQUEST_ERRORS
 from bot.rules.refusal import Refusal
 from bot.settings import Settings
-from bot.store.database import StorageTrouble
+from bot.store.database import StorageError
 
 log = logging.getLogger(__name__)
 
@@ -77,15 +77,15 @@ def explained() -> Iterator[None]:
             f"Discord refused the commands. Check that User Install is ticked on the Developer Portal's Installation "
             f"page. It said: {error}"
         ) from None
-    except StorageTrouble as trouble:
+    except StorageError as trouble:
         raise Unreachable(f"The database cannot be used just now. {trouble.__cause__ or trouble}") from None
-    except (discord.GatewayNotFound, discord.ConnectionClosed, *FAILED) as error:
+    except (discord.GatewayNotFound, discord.ConnectionClosed, *REQUEST_ERRORS) as error:
         if isinstance(error, discord.ConnectionClosed) and error.code in _CLOSED:
             raise Refusal(_CLOSED[error.code]) from None
         raise Unreachable(f"Cannot reach Discord ({error}). Check this machine's network, then try again.") from None
 
 
-def need_token(settings: Settings) -> str:
+def require_token(settings: Settings) -> str:
     token = settings.token.get_secret_value()
     if not token:
         raise Refusal(NO_TOKEN)
@@ -101,14 +101,14 @@ async def _play(bot: Hexmarshal, token: str) -> None:
         seconds = min(limits.reset_after / 1000 + 1, 3600)
         log.error("The bot has been started too often today. To keep its token, it waits %.0f s.", seconds)
         await asyncio.sleep(seconds)
-    tuning = asyncio.create_task(_keep_nimble(bot))
+    tuning = asyncio.create_task(_tune_runtime(bot))
     try:
         await bot.connect()
     finally:
         tuning.cancel()
 
 
-async def _keep_nimble(bot: Hexmarshal) -> None:
+async def _tune_runtime(bot: Hexmarshal) -> None:
     """Cure what stalls replies on a bot in thousands of servers."""
     # The thread that draws maps would keep the GIL for 5 ms each time the event loop let go of it.
     sys.setswitchinterval(0.001)
@@ -131,7 +131,7 @@ async def _keep_nimble(bot: Hexmarshal) -> None:
 
 
 async def run(settings: Settings) -> None:
-    token, bot = need_token(settings), Hexmarshal(settings)
+    token, bot = require_token(settings), Hexmarshal(settings)
     stop = asyncio.Event()
     # Windows has no such handlers. There Ctrl-C cancels this task, which unwinds the same way.
     with suppress(NotImplementedError):

@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.chat.reply import Reply
+from bot.chat.context import CommandContext
 from bot.rules import commands as c
 from bot.rules import names
 from bot.rules.api import TACTICS
@@ -26,36 +26,36 @@ def _person(member: discord.Member) -> int:
     return member.id
 
 
-async def _written_out(reply: Reply, amount: str) -> str:
+async def _written_out(ctx: CommandContext, amount: str) -> str:
     """With the DN's macros put in, since the rules know none."""
-    macros = await reply.service.rolls.macros(reply.user)
+    macros = await ctx.service.rolls.macros(ctx.user)
     if not any(name.casefold() in amount.casefold() for name in macros):
         return amount
-    return roll(amount, Dice(reply.service.below), macros).source
+    return roll(amount, Dice(ctx.service.below), macros).source
 
 
 class DnCommands(commands.GroupCog, group_name="dn", group_description="The DN's own commands"):
     @app_commands.command(description="Open your panel")
     async def panel(self, interaction: discord.Interaction) -> None:
-        reply = Reply.to(interaction)
-        await show_dn_panel(reply, await reply.service.encounters.need(reply.caller))
+        ctx = CommandContext.of(interaction)
+        await show_dn_panel(ctx, await ctx.service.encounters.need(ctx.caller))
 
     @app_commands.command(description="Hurt someone. Armour does not count")
     @options(target=_TARGET, amount=_AMOUNT)
     async def damage(self, interaction: discord.Interaction, target: str, amount: str, rolled: str = "") -> None:
-        reply = Reply.to(interaction)
-        await reply.act(c.Damage(target=target, amount=await _written_out(reply, amount)), rolled)
+        ctx = CommandContext.of(interaction)
+        await ctx.act(c.Damage(target=target, amount=await _written_out(ctx, amount)), rolled)
 
     @app_commands.command(description="Heal someone, which also revives the fallen")
     @options(target=_TARGET, amount="A number, dice, or full")
     async def heal(self, interaction: discord.Interaction, target: str, amount: str, rolled: str = "") -> None:
-        reply = Reply.to(interaction)
-        await reply.act(c.Heal(target=target, amount=await _written_out(reply, amount)), rolled)
+        ctx = CommandContext.of(interaction)
+        await ctx.act(c.Heal(target=target, amount=await _written_out(ctx, amount)), rolled)
 
     @app_commands.command(name="set", description="Set any of a fighter's values, for this fight")
     @options(target=_TARGET, stat=("Which value", suggest.settable), value="What it becomes")
     async def set_(self, interaction: discord.Interaction, target: str, stat: str, value: str) -> None:
-        await Reply.to(interaction).act(c.SetValue(target=target, stat=stat, value=value))
+        await CommandContext.of(interaction).act(c.SetValue(target=target, stat=stat, value=value))
 
     @app_commands.command(description="Give or lift a condition")
     @options(
@@ -64,7 +64,7 @@ class DnCommands(commands.GroupCog, group_name="dn", group_description="The DN's
     async def condition(
         self, interaction: discord.Interaction, target: str, condition: str, rounds: Rounds = 0, remove: bool = False
     ) -> None:
-        await Reply.to(interaction).act(
+        await CommandContext.of(interaction).act(
             c.SetCondition(target=target, condition=condition, rounds=rounds, remove=remove)
         )
 
@@ -85,43 +85,43 @@ class DnCommands(commands.GroupCog, group_name="dn", group_description="The DN's
         stat: str = "",
         rounds: Rounds = 0,
     ) -> None:
-        await Reply.to(interaction).act(
+        await CommandContext.of(interaction).act(
             c.SetModifier(target=target, name=name, stat=stat, amount=amount, rounds=rounds)
         )
 
     @app_commands.command(description="Put someone somewhere, or turn them")
     @options(target=_TARGET, at=("Where", suggest.places), face=("Which way they look", suggest.directions))
     async def place(self, interaction: discord.Interaction, target: str, at: str = "", face: str = "") -> None:
-        await Reply.to(interaction).act(c.Place(target=target, at=at, face=face))
+        await CommandContext.of(interaction).act(c.Place(target=target, at=at, face=face))
 
     @app_commands.command(description="Take someone out of the fight")
     @options(target=_TARGET)
     async def remove(self, interaction: discord.Interaction, target: str) -> None:
-        await Reply.to(interaction).act(c.Remove(target=target))
+        await CommandContext.of(interaction).act(c.Remove(target=target))
 
     @app_commands.command(description="Hide someone from the players")
     @options(target=_TARGET)
     async def hide(self, interaction: discord.Interaction, target: str) -> None:
-        await Reply.to(interaction).act(c.Hide(target=target))
+        await CommandContext.of(interaction).act(c.Hide(target=target))
 
     @app_commands.command(description="Reveal someone who is hidden")
     @options(target=("A hidden fighter, or all", suggest.hidden))
     async def reveal(self, interaction: discord.Interaction, target: str) -> None:
-        await Reply.to(interaction).act(c.Reveal(target=target))
+        await CommandContext.of(interaction).act(c.Reveal(target=target))
 
     @app_commands.command(description="Call for morale checks: the Foes', if nobody is named")
     @options(target=_TARGET)
     async def morale(
         self, interaction: discord.Interaction, target: str = "", modifier: Modifier = 0, rolled: str = ""
     ) -> None:
-        await Reply.to(interaction).act(c.Morale(target=target, modifier=modifier), rolled)
+        await CommandContext.of(interaction).act(c.Morale(target=target, modifier=modifier), rolled)
 
     @app_commands.command(description="Spring an ambush: on the Party, if nobody is named")
     @options(target=("Who is ambushed", suggest.dn_targets))
     async def ambush(
         self, interaction: discord.Interaction, target: str = "", modifier: Modifier = 0, rolled: str = ""
     ) -> None:
-        await Reply.to(interaction).act(c.Ambush(target=target, modifier=modifier), rolled)
+        await CommandContext.of(interaction).act(c.Ambush(target=target, modifier=modifier), rolled)
 
     @app_commands.command(description="Say whether the other side listens, or end a truce")
     @options(
@@ -136,7 +136,9 @@ class DnCommands(commands.GroupCog, group_name="dn", group_description="The DN's
         modifier: Modifier = 0,
         rolled: str = "",
     ) -> None:
-        await Reply.to(interaction).act(c.AnswerParley(answer=answer, target=speaker, modifier=modifier), rolled)
+        await CommandContext.of(interaction).act(
+            c.AnswerParley(answer=answer, target=speaker, modifier=modifier), rolled
+        )
 
     @app_commands.command(description="Lay walls and obstacles, or clear them")
     @options(
@@ -144,26 +146,29 @@ class DnCommands(commands.GroupCog, group_name="dn", group_description="The DN's
         hexes="A list (A1 B2), line (A1-A9), box (A1:C4) or circle (D4+2)",
     )
     async def terrain(self, interaction: discord.Interaction, kind: str, hexes: str) -> None:
-        await Reply.to(interaction).act(c.Terrain(kind=kind, hexes=hexes))
+        await CommandContext.of(interaction).act(c.Terrain(kind=kind, hexes=hexes))
 
     @app_commands.command(description="Let fighters choose for themselves: the Foes, if nobody is named")
     @options(
         target=_TARGET,
-        tactic=("How they fight; what suits each if left out; off to stop", lambda asking: {**TACTICS, "off": "stop"}),
-        until=("For how long; until you stop it if left out", lambda asking: [asking.system.turns.spans[0], "stopped"]),
+        tactic=("How they fight; what suits each if left out; off to stop", lambda request: {**TACTICS, "off": "stop"}),
+        until=(
+            "For how long; until you stop it if left out",
+            lambda request: [request.system.turns.spans[0], "stopped"],
+        ),
     )
     async def auto(self, interaction: discord.Interaction, target: str = "", tactic: str = "", until: str = "") -> None:
-        reply = Reply.to(interaction)
-        span = (await reply.service.encounters.need(reply.caller)).system.turns.spans[0]
-        once = bool(until) and names.pick(until, (span, "stopped"), "span") == span
-        await reply.act(c.Auto(target=target, tactic=tactic, once=once))
+        ctx = CommandContext.of(interaction)
+        span = (await ctx.service.encounters.need(ctx.caller)).system.turns.spans[0]
+        once = bool(until) and names.resolve(until, (span, "stopped"), "span") == span
+        await ctx.act(c.Auto(target=target, tactic=tactic, once=once))
 
     @app_commands.command(description="Give a fighter to a member to play")
     @options(target=_TARGET, member="Who plays it; you, if left out")
     async def assign(self, interaction: discord.Interaction, target: str, member: discord.Member | None = None) -> None:
-        await Reply.to(interaction).act(c.Assign(target=target, to=_person(member) if member else None))
+        await CommandContext.of(interaction).act(c.Assign(target=target, to=_person(member) if member else None))
 
     @app_commands.command(description="Hand the DN's seat on. With Manage Server, take a fight over")
     @options(member="The new DN; you, if left out")
     async def transfer(self, interaction: discord.Interaction, member: discord.Member | None = None) -> None:
-        await Reply.to(interaction).act(c.Transfer(to=_person(member) if member else interaction.user.id))
+        await CommandContext.of(interaction).act(c.Transfer(to=_person(member) if member else interaction.user.id))

@@ -8,23 +8,23 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.chat import cards, controls, style, telling
+from bot.chat import cards, controls, narration, style
+from bot.chat.context import CommandContext
 from bot.chat.controls import button
 from bot.chat.forecast import forecast_post
 from bot.chat.panels import directing, joining
 from bot.chat.post import Post, Upload, embeds_of, note, packed
-from bot.chat.reply import Reply
 from bot.files import saved
 from bot.files.tables import read_pairs
 from bot.rules import commands as c
-from bot.rules.common.roster import SEATING
-from bot.rules.names import DETAIL
+from bot.rules.common.roster import PLACEMENT_KEYS
+from bot.rules.names import LABEL_SEPARATOR
 from bot.rules.refusal import Refusal
-from bot.rules.switches import APART
-from bot.rules.text import escape, listed
+from bot.rules.switches import NAMED_DISTANCES
+from bot.rules.text import escape, join_words
 from bot.service import starting
-from bot.service.encounters import Unreadable
-from bot.service.starting import Wish
+from bot.service.encounters import UnreadableFight
+from bot.service.starting import StartRequest
 from bot.service.steps import Encounter
 from cogs import suggest
 from cogs.context import library_of, system_in_use
@@ -38,32 +38,32 @@ def read_switches(name: str, value: str) -> dict[str, str]:
         return read_pairs(name)
     if bool(name) != bool(value):
         raise Refusal("A switch takes both the options name and value. With neither, you see them all.")
-    return {name.split(DETAIL)[0]: value} if name else {}
+    return {name.split(LABEL_SEPARATOR)[0]: value} if name else {}
 
 
-async def start_fight(reply: Reply, wish: Wish) -> None:
-    if not reply.at_home:
+async def start_fight(ctx: CommandContext, wish: StartRequest) -> None:
+    if not ctx.at_home:
         raise Refusal("A fight needs the bot to be in the server. Ask someone with Manage Server to invite it.")
-    if reply.lacking:
-        raise Refusal(f"I need {reply.lacking} here to keep a board. Grant it, or use another channel.")
-    step = await starting.start(reply.service, reply.caller, wish)
-    await reply.tell(step, directing.panel(step.encounter, await library_of(reply, step.encounter)))
+    if ctx.lacking:
+        raise Refusal(f"I need {ctx.lacking} here to keep a board. Grant it, or use another channel.")
+    step = await starting.start(ctx.service, ctx.caller, wish)
+    await ctx.tell(step, directing.panel(step.encounter, await library_of(ctx, step.encounter)))
 
 
 @on_tap("lobby")
 async def lobby(tap: Tap) -> None:
-    await tap.reply.panel(joining.lobby(await system_in_use(tap.reply, tap.arguments[0])))
+    await tap.ctx.panel(joining.lobby(await system_in_use(tap.ctx, tap.arguments[0])))
 
 
 @on_tap("start")
 async def start_tap(tap: Tap) -> None:
     kind, _, which = tap.value.partition("=")
-    await start_fight(tap.reply, Wish(scenario=which) if kind == "scenario" else Wish(rules=which))
+    await start_fight(tap.ctx, StartRequest(scenario=which) if kind == "scenario" else StartRequest(rules=which))
 
 
-async def _directed(reply: Reply) -> Encounter:
-    found = await reply.service.encounters.need(reply.caller)
-    if found.fight.dn != reply.user:
+async def _directed(ctx: CommandContext) -> Encounter:
+    found = await ctx.service.encounters.need(ctx.caller)
+    if found.fight.dn != ctx.user:
         raise Refusal("Only this encounter's DN can do that. Ask them.")
     return found
 
@@ -77,7 +77,7 @@ class EncounterCommands(commands.GroupCog, group_name="encounter", group_descrip
         name="What to call it",
         size="The map's columns x rows, such as 14x10",
         map="False for theatre of the mind",
-        apart=("How far apart the sides start: a word, or a number of 5-foot steps", suggest.words(*APART)),
+        apart=("How far apart the sides start: a word, or a number of 5-foot steps", suggest.words(*NAMED_DISTANCES)),
         deadline=("How long the fight waits for anyone, such as 12h", suggest.words("off", "60s", "12h", "1d")),
     )
     async def start(
@@ -87,8 +87,8 @@ class EncounterCommands(commands.GroupCog, group_name="encounter", group_descrip
     ) -> None:  # fmt: skip
         given = {"pace": pace, "map": map, "apart": apart, "deadline": deadline}
         switches = {key: value for key, value in given.items() if value not in ("", None)}
-        wish = Wish(rules, preset, scenario, await fetch(file) if file else None, name, size, switches)
-        await start_fight(Reply.to(interaction), wish)
+        wish = StartRequest(rules, preset, scenario, await fetch(file) if file else None, name, size, switches)
+        await start_fight(CommandContext.of(interaction), wish)
 
     @app_commands.command(description="Add fighters: from the library by name, or with numbers of your own")
     @options(
@@ -115,106 +115,104 @@ class EncounterCommands(commands.GroupCog, group_name="encounter", group_descrip
         companion: int | None = None, monster: str = "", details: str = "",
     ) -> None:  # fmt: skip
         given: dict[str, Any] = {
-            "name": name.split(DETAIL)[0], "count": count, "side": side, "at": at, "hidden": hidden, "life": life,
-            "strike": strike, "damage": damage, "dar": dar, "ac": ac, "beats": beats, "morale": morale,
+            "name": name.split(LABEL_SEPARATOR)[0], "count": count, "side": side, "at": at, "hidden": hidden,
+            "life": life, "strike": strike, "damage": damage, "dar": dar, "ac": ac, "beats": beats, "morale": morale,
             "companion": companion, "monster": monster,
         }  # fmt: skip
         entry = read_pairs(details) | {key: value for key, value in given.items() if value not in ("", None)}
-        reply = Reply.to(interaction)
-        found = await reply.service.encounters.need(reply.caller)
-        library = await library_of(reply, found)
+        ctx = CommandContext.of(interaction)
+        found = await ctx.service.encounters.need(ctx.caller)
+        library = await library_of(ctx, found)
         if foreign := [
-            key for key in given if key in entry and key not in (*SEATING, "monster", *found.system.sheets.keys)
+            key for key in given if key in entry and key not in (*PLACEMENT_KEYS, "monster", *found.system.sheets.keys)
         ]:
             example = ", ".join(f"{value}=12" for value in found.system.sheets.values[:3])
             raise Refusal(
-                f"These rules have no option {listed(foreign, 'or')}. Give their values as details: {example}."
+                f"These rules have no option {join_words(foreign, 'or')}. Give their values as details: {example}."
             )
         if dar is not None and ac is not None:
             raise Refusal("The options dar and ac are two ways to say one thing. Keep one.")
         # A number or two beside a library's name adjust that monster. A whole block makes a new one.
         if library.find("monster", entry["name"]) and not (companion or (life and strike and damage)):
             entry = {"monster": entry["name"]} | entry | {"name": library.get("monster", entry["name"]).name}
-        await reply.act(c.Add(entry=entry))
+        await ctx.act(c.Add(entry=entry))
 
     @app_commands.command(description="Begin the fight")
     async def begin(self, interaction: discord.Interaction) -> None:
-        await Reply.to(interaction).act(c.Begin())
+        await CommandContext.of(interaction).act(c.Begin())
 
     @app_commands.command(name="next", description="Stop waiting, and move the fight on")
     @options(to=("How far", suggest.stops))
     async def next_(self, interaction: discord.Interaction, to: str = "") -> None:
-        await Reply.to(interaction).act(c.Next(to=to))
+        await CommandContext.of(interaction).act(c.Next(to=to))
 
     @app_commands.command(name="options", description="See this fight's switches, or change them")
     @options(name=("The switch", suggest.switches), value=("Its new value", suggest.switch_values))
     async def options_(
         self, interaction: discord.Interaction, name: str = "", value: str = "", preset: str = ""
     ) -> None:
-        reply = Reply.to(interaction)
+        ctx = CommandContext.of(interaction)
         if name or value or preset:
-            await reply.act(c.SetOptions(values=read_switches(name, value), preset=preset))
+            await ctx.act(c.SetOptions(values=read_switches(name, value), preset=preset))
             return
-        found = await reply.service.encounters.need(reply.caller)
-        await reply.private(
+        found = await ctx.service.encounters.need(ctx.caller)
+        await ctx.private(
             *packed(embeds_of(cards.switches(found.system.switches, found.fight.options), "This fight's switches"))
         )
 
     @app_commands.command(description="Stop deadlines, plans and automatic fighters")
     async def pause(self, interaction: discord.Interaction) -> None:
-        await Reply.to(interaction).act(c.Pause())
+        await CommandContext.of(interaction).act(c.Pause())
 
     @app_commands.command(description="Go on after a pause")
     async def resume(self, interaction: discord.Interaction) -> None:
-        await Reply.to(interaction).act(c.Resume())
+        await CommandContext.of(interaction).act(c.Resume())
 
     @app_commands.command(description="Invite everyone in your voice channel to join")
     async def invite(self, interaction: discord.Interaction) -> None:
-        reply = Reply.to(interaction)
-        found = await _directed(reply)
+        ctx = CommandContext.of(interaction)
+        found = await _directed(ctx)
         rooms = [*interaction.guild.voice_channels, *interaction.guild.stage_channels] if interaction.guild else []
-        room = next((r for r in rooms if reply.user in r.voice_states), None)
-        room = room or next((r for r in rooms if r.id == reply.caller.channel), None)
+        room = next((r for r in rooms if ctx.user in r.voice_states), None)
+        room = room or next((r for r in rooms if r.id == ctx.caller.channel), None)
         if room is None:
             raise Refusal("You are in no voice channel. Join one, or have the players tap Join on the board.")
-        playing = {reply.user, *(f.player for f in found.fight.fighters.values())}
+        playing = {ctx.user, *(f.player for f in found.fight.fighters.values())}
         guests = [user for user in room.voice_states if user not in playing][:60]
         if not guests:
             raise Refusal("Everyone in the voice channel is in the fight already.")
         join = button("Join", "join", *controls.moment(found), style=controls.PRIMARY)
         post = note(f"You are invited to **{escape(found.fight.name)}**.", colour=style.BOARD, rows=[[join]])
         post.content, post.pings = " ".join(f"<@{user}>" for user in guests), guests
-        await reply.public(post)
+        await ctx.public(post)
 
     @app_commands.command(description="Play the fight out many times, and tell only you how it is likely to go")
     async def forecast(self, interaction: discord.Interaction) -> None:
-        reply = Reply.to(interaction)
-        found = await _directed(reply)
-        async with aclosing(reply.service.forecasts.run(reply.caller.guild, found.fight)) as progress:
+        ctx = CommandContext.of(interaction)
+        found = await _directed(ctx)
+        async with aclosing(ctx.service.forecasts.run(ctx.caller.guild, found.fight)) as progress:
             tally = await anext(progress)
-            await reply.private(forecast_post(found, tally, done=False))
+            await ctx.private(forecast_post(found, tally, done=False))
             async for tally in progress:
-                await reply.revise(forecast_post(found, tally, done=False))
-        await reply.revise(forecast_post(found, tally, done=True))
+                await ctx.revise(forecast_post(found, tally, done=False))
+        await ctx.revise(forecast_post(found, tally, done=True))
 
     @app_commands.command(description="Get the fight's log. The DN also gets a file to resume it from")
     async def export(self, interaction: discord.Interaction) -> None:
-        reply = Reply.to(interaction)
-        found = await reply.service.encounters.need(reply.caller, or_ended=True)
-        log = await asyncio.to_thread(
-            telling.log, found.fight, await reply.service.encounters.events(found), reply.user
-        )
+        ctx = CommandContext.of(interaction)
+        found = await ctx.service.encounters.need(ctx.caller, or_ended=True)
+        log = await asyncio.to_thread(narration.log, found.fight, await ctx.service.encounters.events(found), ctx.user)
         post, uploads = note("The fight's log, as you may know it."), [Upload("log.txt", log.encode()[-9_000_000:])]
-        if found.fight.dn == reply.user:
+        if found.fight.dn == ctx.user:
             post = note("The log, and a file that /encounter start resumes from. Both hold your secrets.")
             uploads.append(Upload("fight.json", saved.write_fight(found.fight)))
-        await reply.give(Post(post.embeds, uploads=uploads))
+        await ctx.give(Post(post.embeds, uploads=uploads))
 
     @app_commands.command(description="End the fight. Characters keep their wounds")
     async def end(self, interaction: discord.Interaction) -> None:
-        reply = Reply.to(interaction)
+        ctx = CommandContext.of(interaction)
         try:
-            await reply.act(c.End())
-        except Unreadable as trouble:
-            await reply.service.encounters.close_unreadable(trouble)
-            await reply.public(note("The damaged fight is closed. Start another with /encounter start."))
+            await ctx.act(c.End())
+        except UnreadableFight as trouble:
+            await ctx.service.encounters.close_unreadable(trouble)
+            await ctx.public(note("The damaged fight is closed. Start another with /encounter start."))

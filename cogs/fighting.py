@@ -4,9 +4,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.chat.reply import Reply
+from bot.chat.context import CommandContext
 from bot.rules import commands as c
-from bot.rules.common import control
+from bot.rules.common import actors
 from bot.rules.refusal import Refusal
 from bot.rules.state import Plan
 from cogs import suggest
@@ -36,7 +36,7 @@ class Fighting(commands.Cog):
             actor=as_, say=say, target=target, weapon=weapon, option=option, second_target=second_target,
             push=push, advance=advance, modifier=modifier,
         )  # fmt: skip
-        await Reply.to(interaction).act(command, rolled)
+        await CommandContext.of(interaction).act(command, rolled)
 
     @app_commands.command(description="Move, or change how you stand")
     @options(
@@ -56,12 +56,12 @@ class Fighting(commands.Cog):
         command = c.Move(
             actor=as_, say=say, to=to, pace=pace, face=face, stance=stance, climb=climb, spend=spend, more=more
         )
-        await Reply.to(interaction).act(command)
+        await CommandContext.of(interaction).act(command)
 
     @app_commands.command(description="Give up your attack to ward off two opponents")
     @options(against=("One or two opponents; the first two to attack if left out", suggest.opponents))
     async def defend(self, interaction: discord.Interaction, against: str = "", say: str = "", as_: str = "") -> None:
-        await Reply.to(interaction).act(c.Defend(actor=as_, say=say, against=against))
+        await CommandContext.of(interaction).act(c.Defend(actor=as_, say=say, against=against))
 
     @app_commands.command(description="Cast a spell, or use a wand or scroll")
     @options(
@@ -74,7 +74,7 @@ class Fighting(commands.Cog):
         say: str = "", as_: str = "", rolled: str = "",
     ) -> None:  # fmt: skip
         command = c.Cast(actor=as_, say=say, spell=spell, target=target, push=push, modifier=modifier)
-        await Reply.to(interaction).act(command, rolled)
+        await CommandContext.of(interaction).act(command, rolled)
 
     @app_commands.command(description="Anything that is not fighting: a potion, reloading, a door")
     @options(
@@ -91,19 +91,19 @@ class Fighting(commands.Cog):
         command = c.Manage(
             actor=as_, say=say, action=action, target=target, item=item, note=note, check=check, modifier=modifier
         )
-        await Reply.to(interaction).act(command, rolled)
+        await CommandContext.of(interaction).act(command, rolled)
 
     @app_commands.command(description="Say something in character")
     @options(say="What you say", fast_talk="Try to talk the other side into a truce")
     async def parley(
         self, interaction: discord.Interaction, say: str, fast_talk: bool = False, as_: str = "", rolled: str = ""
     ) -> None:
-        await Reply.to(interaction).act(c.Parley(actor=as_, say=say, fast_talk=fast_talk), rolled)
+        await CommandContext.of(interaction).act(c.Parley(actor=as_, say=say, fast_talk=fast_talk), rolled)
 
     @app_commands.command(description="Do nothing more for now")
     @options(until=("For how long", suggest.spans))
     async def done(self, interaction: discord.Interaction, until: str = "", say: str = "", as_: str = "") -> None:
-        await Reply.to(interaction).act(c.Done(actor=as_, say=say, until=until))
+        await CommandContext.of(interaction).act(c.Done(actor=as_, say=say, until=until))
 
     @app_commands.command(description="Give your orders ahead of time, in private. With no options, see or tap them")
     @options(
@@ -122,7 +122,7 @@ class Fighting(commands.Cog):
         otherwise: str = "", standing: bool = False, clear: bool = False, weapon: str = "", target: str = "",
         say: str = "", as_: str = "",
     ) -> None:  # fmt: skip
-        reply = Reply.to(interaction)
+        ctx = CommandContext.of(interaction)
         plan = Plan(
             move=move, strike=strike, option=option, cast=cast, otherwise=otherwise, standing=standing,
             weapon=weapon, target=target,
@@ -130,12 +130,12 @@ class Fighting(commands.Cog):
         if clear and plan != Plan():
             raise Refusal("Either clear the plan or give a new one, which replaces the old. Leave one of them out.")
         if clear or plan != Plan():
-            await reply.act(c.SetPlan(actor=as_, say=say, plan=None if clear else plan))
+            await ctx.act(c.SetPlan(actor=as_, say=say, plan=None if clear else plan))
             return
-        found = await reply.service.encounters.need(reply.caller)
-        await show_planner(reply, found, control.find_actor(found.system, found.fight, reply.caller.seat, as_))
+        found = await ctx.service.encounters.need(ctx.caller)
+        await show_planner(ctx, found, actors.find_actor(found.system, found.fight, ctx.caller.seat, as_))
 
     @app_commands.command(description="Take back your last step. The DN can take back any")
     async def undo(self, interaction: discord.Interaction) -> None:
-        reply = Reply.to(interaction)
-        await reply.tell(await reply.service.encounters.undo(reply.caller))
+        ctx = CommandContext.of(interaction)
+        await ctx.tell(await ctx.service.encounters.undo(ctx.caller))

@@ -5,9 +5,9 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.chat import manual
+from bot.chat.context import CommandContext
 from bot.chat.controls import Choice, button, menu
 from bot.chat.post import embeds_of, note, packed
-from bot.chat.reply import Reply
 from bot.rules.text import escape
 from cogs import suggest
 from cogs.context import options_in_use, system_in_use
@@ -28,15 +28,15 @@ _DIRECTING = (
 )
 
 
-async def _show_rules(reply: Reply, rules: str, topic: str) -> None:
-    system = await system_in_use(reply, rules)
+async def _show_rules(ctx: CommandContext, rules: str, topic: str) -> None:
+    system = await system_in_use(ctx, rules)
     choices = [Choice(heading, heading) for heading in manual.topics(system.key)]
     rows = [
         menu("Read about", choices[start : start + 25], "rules", system.key, start)
         for start in range(0, len(choices), 25)
     ]
     if not topic:
-        await reply.panel(
+        await ctx.panel(
             note(
                 "Choose a topic. A line marked **Ruling** is our answer, not the game's.",
                 f"The {system.title} rules",
@@ -45,32 +45,32 @@ async def _show_rules(reply: Reply, rules: str, topic: str) -> None:
         )
         return
     heading = manual.find_topic(system, topic)
-    lines = manual.section(system, heading, await options_in_use(reply, system))
+    lines = manual.section(system, heading, await options_in_use(ctx, system))
     first, *more = packed(embeds_of(lines, f"{system.title}: {heading}"))
     first.rows = list(rows)
-    await reply.panel(first)
-    await reply.private(*more)
+    await ctx.panel(first)
+    await ctx.private(*more)
 
 
 @on_tap("rules")
 async def rules_menu(tap: Tap) -> None:
-    await _show_rules(tap.reply, tap.arguments[0], tap.value)
+    await _show_rules(tap.ctx, tap.arguments[0], tap.value)
 
 
 class Help(commands.Cog):
     @app_commands.command(name="help", description="How to use the bot")
     @anywhere
     async def help_(self, interaction: discord.Interaction) -> None:
-        reply = Reply.to(interaction)
-        if not reply.at_home:
-            await reply.private(note(f"{_DICE}\n\nFights need a server that has the bot in it.", "Hexmarshal"))
+        ctx = CommandContext.of(interaction)
+        if not ctx.at_home:
+            await ctx.private(note(f"{_DICE}\n\nFights need a server that has the bot in it.", "Hexmarshal"))
             return
-        system = await system_in_use(reply)
+        system = await system_in_use(ctx)
         guide = "\n".join([f"**The {system.title} rules**", *map(escape, system.guide)])
-        rows = [] if await reply.service.encounters.find(reply.caller) else [[button("Start a fight", "lobby")]]
-        await reply.private(note("\n\n".join((_PLAYING, guide, _DIRECTING, _DICE)), "Hexmarshal", rows=rows))
+        rows = [] if await ctx.service.encounters.find(ctx.caller) else [[button("Start a fight", "lobby")]]
+        await ctx.private(note("\n\n".join((_PLAYING, guide, _DIRECTING, _DICE)), "Hexmarshal", rows=rows))
 
     @app_commands.command(name="rules", description="Look up a rule, with our rulings and how this table has set them")
     @options(topic=("What about", suggest.topics))
     async def rules_(self, interaction: discord.Interaction, topic: str = "", rules: str = "") -> None:
-        await _show_rules(Reply.to(interaction), rules, topic)
+        await _show_rules(CommandContext.of(interaction), rules, topic)

@@ -6,152 +6,157 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.chat import board, cards, controls, style, telling
+from bot.chat import board, cards, controls, narration, style
+from bot.chat.context import CommandContext
 from bot.chat.controls import Choice, button, menu
 from bot.chat.map import describe, is_overview
 from bot.chat.panels import acting, joining, stepping
 from bot.chat.post import Post, embeds_of, note, packed
-from bot.chat.reply import Reply
 from bot.rules import names, view
-from bot.rules.common import control
+from bot.rules.common import actors
 from bot.rules.grid.hexes import label
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Scene
 from bot.rules.state import Fighter
-from bot.rules.text import escape, listed
+from bot.rules.text import escape, join_words
 from bot.service.steps import Encounter
 from cogs import suggest
 from cogs.context import system_in_use
 from cogs.options import options
-from cogs.taps import Passed, Tap, on_tap
+from cogs.taps import StaleComponent, Tap, on_tap
 
 
 def usual_fighter(encounter: Encounter, user: int) -> Fighter | None:
     """The member's first fighter that is awaited, or else their first."""
     fight = encounter.fight
-    waiting = [f for f in control.awaited(encounter.system, fight) if fight.person(f) == user]
-    mine = [] if user == fight.dn else sorted(control.own(fight, user), key=lambda f: not f.life)
+    waiting = [f for f in actors.awaited(encounter.system, fight) if fight.person(f) == user]
+    mine = [] if user == fight.dn else sorted(actors.controlled_by(fight, user), key=lambda f: not f.life)
     return next(iter(waiting + mine), None)
 
 
-async def with_picture(reply: Reply, post: Post, encounter: Encounter, scene: Scene) -> None:
+async def with_picture(ctx: CommandContext, post: Post, encounter: Encounter, scene: Scene) -> None:
     """The words go first, so that drawing never delays the reply."""
-    await reply.panel(post)
-    if can_draw(reply, encounter):
+    await ctx.panel(post)
+    if can_draw(ctx, encounter):
         post.show(await board.picture(scene))
-        await reply.revise(post)
+        await ctx.revise(post)
 
 
-def can_draw(reply: Reply, encounter: Encounter) -> bool:
+def can_draw(ctx: CommandContext, encounter: Encounter) -> bool:
     options = encounter.fight.options
-    allowed = reply.rights.attach_files and reply.rights.embed_links and reply.service.settings.pictures
+    allowed = ctx.rights.attach_files and ctx.rights.embed_links and ctx.service.settings.pictures
     return bool(options["map"] and options["pictures"] and allowed)
 
 
-async def show_status(reply: Reply, encounter: Encounter) -> None:
-    seen = view.view(encounter.fight, reply.user)
-    plans = [line for f in control.own(encounter.fight, reply.user) for line in acting.plan_lines(f)]
+async def show_status(ctx: CommandContext, encounter: Encounter) -> None:
+    seen = view.view(encounter.fight, ctx.user)
+    plans = [line for f in actors.controlled_by(encounter.fight, ctx.user) for line in acting.plan_lines(f)]
     posts = packed(embeds_of([*board.status(encounter, seen), *plans], escape(seen.name), style.BOARD))
     posts[-1].rows = [[button("Act", "act", *controls.moment(encounter), style=controls.PRIMARY)]]
-    await reply.private(*posts)
+    await ctx.private(*posts)
 
 
-async def show_map(reply: Reply, encounter: Encounter, fighter: Fighter | None, near: str = "") -> None:
+async def show_map(ctx: CommandContext, encounter: Encounter, fighter: Fighter | None, near: str = "") -> None:
     fight = encounter.fight
     if not fight.options["map"]:
-        await show_status(reply, encounter)
+        await show_status(ctx, encounter)
         return
-    scene = stepping.own_scene(encounter, fighter, reply.user) if fighter else view.view(fight, reply.user).scene
+    scene = stepping.own_scene(encounter, fighter, ctx.user) if fighter else view.view(fight, ctx.user).scene
     lines = []
     if fighter:
         targets = [escape(token.name) for token in scene.tokens if token.at in scene.in_range and not token.down]
-        lines.append(f"**{escape(fighter.name)}** is at {label(fighter.at)}. In range: {listed(targets) or 'nobody'}.")
-        most = 12 if can_draw(reply, encounter) else 400
-        reach = sorted(scene.reach)
         lines.append(
-            f"Hexes in reach: {len(reach) if len(reach) > most else listed(map(label, reach), most=most) or 'none'}."
+            f"**{escape(fighter.name)}** is at {label(fighter.at)}. In range: {join_words(targets) or 'nobody'}."
         )
-    if not can_draw(reply, encounter) or not lines:
+        most = 12 if can_draw(ctx, encounter) else 400
+        reach = sorted(scene.reach)
+        in_reach = len(reach) if len(reach) > most else join_words(map(label, reach), most=most) or "none"
+        lines.append(f"Hexes in reach: {in_reach}.")
+    if not can_draw(ctx, encounter) or not lines:
         lines.append(escape(describe(scene, 1200)))
     tokens = {token.name: token.at for token in scene.tokens}
     rows = []
-    if can_draw(reply, encounter) and is_overview(scene):
+    if can_draw(ctx, encounter) and is_overview(scene):
         whose = controls.key(fighter.name) if fighter else ""
         choices = [Choice(name, controls.key(name)) for name in tokens]
         rows = [menu("Close-up on", choices[:25], "closeup", *controls.moment(encounter), whose)]
     if near:
-        is_hex = names.match(near, tokens) is None and near.strip()[-1].isdigit() and not names.starting(near, tokens)
-        scene = replace(
-            scene, focus=fight.field.read_hex(near) if is_hex else tokens[names.pick(near, tokens, "fighter")]
+        is_hex = (
+            names.find_exact(near, tokens) is None
+            and near.strip()[-1].isdigit()
+            and not names.find_by_prefix(near, tokens)
         )
-    await with_picture(reply, note("\n".join(lines), "Map", style.BOARD, rows), encounter, scene)
+        scene = replace(
+            scene, focus=fight.field.parse_hex(near) if is_hex else tokens[names.resolve(near, tokens, "fighter")]
+        )
+    await with_picture(ctx, note("\n".join(lines), "Map", style.BOARD, rows), encounter, scene)
 
 
-async def show_recap(reply: Reply, encounter: Encounter) -> None:
+async def show_recap(ctx: CommandContext, encounter: Encounter) -> None:
     fight = encounter.fight
-    events = await reply.service.encounters.events(encounter, since=reply.user)
-    lines = telling.lines(fight, [e for e in events if e.kind not in ("results", "done")], reply.user)
+    events = await ctx.service.encounters.events(encounter, since=ctx.user)
+    lines = narration.lines(fight, [e for e in events if e.kind not in ("results", "done")], ctx.user)
     if len(lines) > 120:
         lines = ["*This is the end of it. /encounter export has the rest.*", *lines[-120:]]
-    now = board.heading(encounter, view.view(fight, reply.user))
+    now = board.heading(encounter, view.view(fight, ctx.user))
     lines = [*(lines or ["Nothing has happened since you last acted."]), "", *now]
-    await reply.private(*packed(embeds_of(lines, "Since you last acted", style.RESULTS))[-4:])
+    await ctx.private(*packed(embeds_of(lines, "Since you last acted", style.RESULTS))[-4:])
 
 
 @on_tap("map")
 async def map_button(tap: Tap) -> None:
     encounter = await tap.encounter()
-    await show_map(tap.reply, encounter, usual_fighter(encounter, tap.reply.user))
+    await show_map(tap.ctx, encounter, usual_fighter(encounter, tap.ctx.user))
 
 
 @on_tap("closeup")
 async def close_up(tap: Tap) -> None:
     encounter = await tap.encounter()
-    known = control.known(encounter.fight, tap.reply.user)
+    known = actors.known(encounter.fight, tap.ctx.user)
     near = next((f.name for f in known if controls.key(f.name) == tap.value), None)
     if near is None:
-        raise Passed
-    await show_map(tap.reply, encounter, tap.fighter(encounter, fresh=False) if tap.arguments[2] else None, near)
+        raise StaleComponent
+    await show_map(tap.ctx, encounter, tap.fighter(encounter, fresh=False) if tap.arguments[2] else None, near)
 
 
 @on_tap("sheet")
 async def sheet_button(tap: Tap) -> None:
     encounter = await tap.encounter()
-    fighter = usual_fighter(encounter, tap.reply.user)
+    fighter = usual_fighter(encounter, tap.ctx.user)
     if fighter:
-        await tap.reply.private(cards.sheet(encounter.fight, fighter, tap.reply.user))
-    elif tap.reply.user == encounter.fight.dn:
-        await show_status(tap.reply, encounter)
+        await tap.ctx.private(cards.sheet(encounter.fight, fighter, tap.ctx.user))
+    elif tap.ctx.user == encounter.fight.dn:
+        await show_status(tap.ctx, encounter)
     else:
         raise Refusal("You have no fighter here, so there is no sheet to show. Use /join to get one.")
 
 
 @on_tap("recap")
 async def recap_button(tap: Tap) -> None:
-    await show_recap(tap.reply, await tap.encounter())
+    await show_recap(tap.ctx, await tap.encounter())
 
 
 class Looking(commands.Cog):
     @app_commands.command(description="Where the fight stands, in words. Only you see it")
     async def status(self, interaction: discord.Interaction) -> None:
-        reply = Reply.to(interaction)
-        encounter = await reply.service.encounters.newest(reply.caller)
+        ctx = CommandContext.of(interaction)
+        encounter = await ctx.service.encounters.newest(ctx.caller)
         if encounter and not encounter.fight.ended:
-            await show_status(reply, encounter)
+            await show_status(ctx, encounter)
             return
-        post = joining.lobby(await system_in_use(reply))
+        post = joining.lobby(await system_in_use(ctx))
         post.content = "There is no fight in this channel."
-        await reply.private(post)
+        await ctx.private(post)
 
     @app_commands.command(name="map", description="Your own view: where you can go, and who is in range")
     @options(near=("A fighter or a hex to see close up", suggest.in_sight))
     async def map_(self, interaction: discord.Interaction, as_: str = "", near: str = "") -> None:
-        reply = Reply.to(interaction)
-        found = await reply.service.encounters.need(reply.caller)
-        named = control.find_actor(found.system, found.fight, reply.caller.seat, as_) if as_ else None
-        await show_map(reply, found, named or usual_fighter(found, reply.user), near)
+        ctx = CommandContext.of(interaction)
+        found = await ctx.service.encounters.need(ctx.caller)
+        named = actors.find_actor(found.system, found.fight, ctx.caller.seat, as_) if as_ else None
+        await show_map(ctx, found, named or usual_fighter(found, ctx.user), near)
 
     @app_commands.command(description="What has happened since you last acted")
     async def recap(self, interaction: discord.Interaction) -> None:
-        reply = Reply.to(interaction)
-        await show_recap(reply, await reply.service.encounters.need(reply.caller, or_ended=True))
+        ctx = CommandContext.of(interaction)
+        await show_recap(ctx, await ctx.service.encounters.need(ctx.caller, or_ended=True))

@@ -20,7 +20,7 @@ ANYWHERE = app_commands.AppCommandContext(guild=True, dm_channel=True, private_c
 FOR_ANYONE = app_commands.AppInstallationType(guild=True, user=True)
 
 _USUAL: dict[str, About] = {
-    "as_": ("Which fighter, if you play several", suggest.actors),
+    "as_": ("Which fighter, if you play several", suggest.own_fighters),
     "rolled": "Faces rolled by hand, in order, such as 14 3 4",
     "say": "A line said in character",
     "modifier": "Added to your value: a plus helps",
@@ -55,7 +55,7 @@ def anywhere(callback: Callback) -> Callback:
 
 
 async def fetch(file: discord.Attachment, limit: int = documents.MAX_BYTES) -> tuple[str, bytes]:
-    documents.vet_size(file.size, limit)
+    documents.validate_size(file.size, limit)
     try:
         return file.filename, await file.read()
     except discord.HTTPException:

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.chat import controls
-from bot.chat.reply import Reply
-from bot.rules.common import control
+from bot.chat.context import CommandContext
+from bot.rules.common import actors
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
 from bot.service.steps import Encounter
 
 
-class Passed(Refusal):
+class StaleComponent(Refusal):
     """The control is from an earlier window, or from another fight."""
 
     def __init__(self) -> None:
@@ -21,7 +21,7 @@ class Passed(Refusal):
 
 @dataclass(frozen=True)
 class Tap:
-    reply: Reply
+    ctx: CommandContext
     id: str
     arguments: list[str]
     values: list[str]  # a menu's choice, or a form's answers
@@ -36,28 +36,28 @@ class Tap:
 
     def vet_fight(self, encounter: Encounter) -> None:
         if self.arguments[0] != controls.moment(encounter)[0]:
-            raise Passed
+            raise StaleComponent
 
     def vet_window(self, encounter: Encounter) -> None:
         self.vet_fight(encounter)
         if self.number(1) != encounter.fight.window:
-            raise Passed
+            raise StaleComponent
 
     def fighter(self, encounter: Encounter, key: str = "", *, fresh: bool = True) -> Fighter:
         """The fighter that the control is for. If `fresh`, it has not acted since the control was made."""
         (self.vet_window if fresh else self.vet_fight)(encounter)
-        fight, user = encounter.fight, self.reply.user
-        mine = control.known(fight, user) if user == fight.dn else control.own(fight, user)
+        fight, user = encounter.fight, self.ctx.user
+        mine = actors.known(fight, user) if user == fight.dn else actors.controlled_by(fight, user)
         found: Fighter | None = next((f for f in mine if controls.key(f.name) == (key or self.arguments[2])), None)
         if found is None or fight.ended or (fresh and not key and found.acts != self.number(3)):
-            raise Passed
+            raise StaleComponent
         return found
 
     async def encounter(self) -> Encounter:
         """The fight that the control is for, if it is still going on."""
-        found = await self.reply.service.encounters.newest(self.reply.caller)
+        found = await self.ctx.service.encounters.newest(self.ctx.caller)
         if found is None or found.fight.ended:
-            raise Passed
+            raise StaleComponent
         self.vet_fight(found)
         return found
 
@@ -82,8 +82,8 @@ def _answers(components: list[dict[str, Any]]) -> Iterator[str]:
         yield from _answers([part["component"]] if "component" in part else part.get("components", []))
 
 
-def read_tap(reply: Reply) -> tuple[Handler | None, Tap]:
-    data: dict[str, Any] = dict(reply.interaction.data or {})
+def read_tap(ctx: CommandContext) -> tuple[Handler | None, Tap]:
+    data: dict[str, Any] = dict(ctx.interaction.data or {})
     _, action, *arguments = f"{data['custom_id']}:".split(":")
     values = [*data.get("values", []), *_answers(data.get("components", []))]
-    return HANDLERS.get(action), Tap(reply, data["custom_id"], arguments, values)
+    return HANDLERS.get(action), Tap(ctx, data["custom_id"], arguments, values)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.service.starting import built_in
+from bot.service.starting import built_in_scenarios
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -45,4 +45,4 @@ async def test_the_example_commands_work(table):
 
 def test_the_scenarios_listed_are_those_that_ship():
     listed = re.findall(r"^\| (The [\w ]+) \| (Moment|DRN) \|", text("docs/running.md"), re.MULTILINE)
-    assert sorted(listed) == sorted((table["name"], system.title) for system, table in built_in().values())
+    assert sorted(listed) == sorted((table["name"], system.title) for system, table in built_in_scenarios().values())

@@ -10,11 +10,11 @@ from bot.chat import controls, style
 from bot.chat.controls import button
 from bot.chat.map import describe, draw, scene_codes
 from bot.chat.post import MESSAGE, Post, Row, Upload, embeds_of
-from bot.rules.common.control import kind_of
+from bot.rules.common.actors import base_name
 from bot.rules.scene import Scene
 from bot.rules.state import SIDE_NAMES
-from bot.rules.text import escape, listed
-from bot.rules.view import Line, View
+from bot.rules.text import escape, join_words
+from bot.rules.view import FighterLine, View
 from bot.service.steps import Encounter
 
 # One thread, so that maps can never crowd out the event loop or the database.
@@ -53,18 +53,18 @@ def heading(encounter: Encounter, seen: View) -> list[str]:
     by_person: dict[int, list[str]] = {}
     for line in (line for line in seen.lines if line.awaited):
         by_person.setdefault(line.player or seen.dn, []).append(escape(line.name))
-    if waiting := [f"{listed(names, most=4)} (<@{user}>)" for user, names in by_person.items()]:
+    if waiting := [f"{join_words(names, most=4)} (<@{user}>)" for user, names in by_person.items()]:
         found.append(f"Waiting for {'; '.join(waiting[:8])}{' and more' * (len(waiting) > 8)}.")
     if due := encounter.head.due_at:
         found.append(f"⌛ Deadline <t:{int(due)}:R>, at <t:{int(due)}:f>.")
     return found + [escape(notice) for notice in seen.stage.notices]
 
 
-def _alike(line: Line) -> object:
-    return kind_of(line.name), replace(line, name="", place="", player=None)
+def _alike(line: FighterLine) -> object:
+    return base_name(line.name), replace(line, name="", place="", player=None)
 
 
-def _row(alike: list[Line], codes: Mapping[str, str], *, tags: bool) -> str:
+def _row(alike: list[FighterLine], codes: Mapping[str, str], *, tags: bool) -> str:
     """One fighter, or several of a kind that differ only in where they are."""
     first = alike[0]
     mark = "⏳" if first.awaited else style.SIDE_MARKS[first.side]
@@ -74,7 +74,7 @@ def _row(alike: list[Line], codes: Mapping[str, str], *, tags: bool) -> str:
         return " ".join(
             filter(None, (mark, f"`{codes[first.name]}`" if codes else "", f"**{escape(first.name)}**", facts))
         )
-    kind = kind_of(first.name)
+    kind = base_name(first.name)
     called = {line.name: codes.get(line.name) or line.name.removeprefix(kind).strip() or "1" for line in alike}
     places = ", ".join(f"`{called[line.name]}`\u00a0{escape(line.place)}" for line in alike)
     return f"{mark} **{escape(kind)}** ×{len(alike)} {' · '.join(filter(None, (first.health, notes)))}: {places}"
@@ -86,7 +86,7 @@ def roster(seen: View, *, tags: bool = True, in_full: bool = False) -> list[str]
     crowded = len(shown) > _ROOMY and not in_full
     found = [_row(list(run), codes, tags=tags) for _, run in groupby(shown, _alike if crowded else id)]
     if down := [escape(line.name) for line in seen.lines if line.down and not in_full]:
-        found.append(f"💀 Down: {listed(down, most=15)}")
+        found.append(f"💀 Down: {join_words(down, most=15)}")
     return found
 
 

@@ -7,7 +7,7 @@ from bot.chat.post import MESSAGE, Post, note, paragraphs
 from bot.rules import view
 from bot.rules.api import AnyFight
 from bot.rules.state import Fighter
-from bot.rules.switches import Options, Switch, shown
+from bot.rules.switches import Options, Switch, format_switch_value
 from bot.rules.systems import system_of
 from bot.rules.text import escape
 
@@ -40,7 +40,7 @@ def sheet(fight: AnyFight, fighter: Fighter, viewer: int) -> Post:
 
 def switches(known: Iterable[Switch], options: Options) -> list[str]:
     def line(switch: Switch) -> str:
-        value = shown(options[switch.name])
+        value = format_switch_value(options[switch.name])
         return f"`{switch.name}` {value if options[switch.name] == switch.default else f'**{value}**'}: {switch.about}"
 
     return [line(switch) for switch in known]

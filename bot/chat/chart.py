@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 from bot.chat.fonts import font
 from bot.rules.dice import Odds, RollOdds
 from bot.rules.dice.chances import decimal, percent
-from bot.rules.text import clip
+from bot.rules.text import truncate
 
 _SIZE = 720, 400
 _LEFT, _RIGHT, _TOP, _BOTTOM = 96, 692, 112, 348
@@ -77,19 +77,19 @@ def describe_chart(odds: Odds) -> str:
     tallest = max(bars(roll), key=lambda bar: round(bar.chance, 12))
     totals = str(tallest.first) if tallest.first == tallest.last else f"{tallest.first} to {tallest.last}"
     sentences = [
-        f"Bar chart of the chance of each {'margin' if roll.margin else 'total'} for {clip(roll.expression, 300)}.",
+        f"Bar chart of the chance of each {'margin' if roll.margin else 'total'} for {truncate(roll.expression, 300)}.",
         roll.summary(),
         f"No bar is taller than that for {totals}, at {percent(tallest.chance)}." if roll.low != roll.high else "",
         f"{roll.verdict().capitalize()}, shown in green." if roll.succeeds else "",
     ]
-    return clip(" ".join(filter(None, sentences)), 1024)
+    return truncate(" ".join(filter(None, sentences)), 1024)
 
 
 def _write_line(draw: ImageDraw.ImageDraw, top: int, text: str, size: int, colour: str, tail: str = "") -> None:
     room = 70
-    while font(size).getlength(clip(text, room) + tail) > _SIZE[0] - 48 and room > 1:
+    while font(size).getlength(truncate(text, room) + tail) > _SIZE[0] - 48 and room > 1:
         room -= 3
-    draw.text((24, top), clip(text, room) + tail, fill=colour, font=font(size))
+    draw.text((24, top), truncate(text, room) + tail, fill=colour, font=font(size))
 
 
 def _draw_grid(draw: ImageDraw.ImageDraw, tallest: float) -> float:

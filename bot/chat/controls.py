@@ -8,7 +8,7 @@ import discord
 
 from bot.chat.post import Control
 from bot.rules.state import Fighter
-from bot.rules.text import clip
+from bot.rules.text import truncate
 from bot.service.steps import Encounter
 
 PREFIX = "hm"
@@ -52,7 +52,9 @@ def button(
     style: discord.ButtonStyle = discord.ButtonStyle.secondary,
     off: bool = False,
 ) -> Control:
-    return discord.ui.Button(label=clip(label, 38), custom_id=custom_id(action, *arguments), style=style, disabled=off)
+    return discord.ui.Button(
+        label=truncate(label, 38), custom_id=custom_id(action, *arguments), style=style, disabled=off
+    )
 
 
 def menu(hint: str, choices: Sequence[Choice], action: str, *arguments: object, page: int = 0) -> list[Control]:
@@ -61,7 +63,7 @@ def menu(hint: str, choices: Sequence[Choice], action: str, *arguments: object, 
     shown = choices[page % count * PAGE :][:PAGE]
     options = [
         discord.SelectOption(
-            label=clip(c.label, 95), value=c.value, description=clip(c.detail, 95) or None, default=c.chosen
+            label=truncate(c.label, 95), value=c.value, description=truncate(c.detail, 95) or None, default=c.chosen
         )
         for c in shown
     ]
@@ -77,7 +79,7 @@ def form(title: str, label: str, hint: str, filled: str, action: str, *arguments
         custom_id="answer", style=discord.TextStyle.paragraph, default=filled or None, max_length=500
     )
     modal = discord.ui.Modal(title=title, custom_id=custom_id(action, *arguments))
-    return modal.add_item(discord.ui.Label(text=label, description=clip(hint, 100) or None, component=box))
+    return modal.add_item(discord.ui.Label(text=label, description=truncate(hint, 100) or None, component=box))
 
 
 def pages(*menus: Sequence[Choice]) -> int:

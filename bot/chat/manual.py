@@ -6,9 +6,9 @@ from pathlib import Path
 
 from bot.rules import names
 from bot.rules.api import AnySystem
-from bot.rules.forms import key_of
-from bot.rules.switches import Options, shown
-from bot.rules.text import fold
+from bot.rules.parsing import normalize_key
+from bot.rules.switches import Options, format_switch_value
+from bot.rules.text import fold_name
 
 _ROOT = Path(__file__).parents[2]
 # In a checkout, and in an installed wheel.
@@ -25,15 +25,15 @@ def topics(rules: str) -> dict[str, str]:
 def find_topic(system: AnySystem, text: str) -> str:
     """By its heading, or else the section that says most about it."""
     sections = topics(system.key)
-    spelled = {key_of(heading): heading for heading in sections}
-    if found := spelled.get(key_of(text)) or next(iter(names.starting(text, sections)), None):
+    spelled = {normalize_key(heading): heading for heading in sections}
+    if found := spelled.get(normalize_key(text)) or next(iter(names.find_by_prefix(text, sections)), None):
         return found
     # A term that is spelled out in brackets is being defined there.
     word = re.compile(rf"\b{re.escape(text.strip())}( \()?", re.IGNORECASE)
     counts = {h: sum(10 if defined else 1 for defined in word.findall(body)) for h, body in sections.items()}
     best = max(counts, key=lambda heading: (bool(counts[heading]) and heading != "Switches", counts[heading]))
-    if not fold(text) or not counts[best]:
-        raise names.unknown(text, sections, "topic")
+    if not fold_name(text) or not counts[best]:
+        raise names.unknown_name(text, sections, "topic")
     return best
 
 
@@ -61,6 +61,10 @@ def section(system: AnySystem, topic: str, options: Options) -> list[str]:
                 if cell
             ]
             lines.append(f"- **{cells[0].strip('*')}** — {'; '.join(rest)}")
-    if here := [f"`{s.name}` is {shown(options[s.name])}" for s in system.switches if re.search(rf"`{s.name}\b", text)]:
+    if here := [
+        f"`{s.name}` is {format_switch_value(options[s.name])}"
+        for s in system.switches
+        if re.search(rf"`{s.name}\b", text)
+    ]:
         lines += ["", f"**At this table:** {', '.join(here)}."]
     return lines

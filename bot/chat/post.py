@@ -9,7 +9,7 @@ import discord
 
 from bot.chat import style
 from bot.rules.refusal import Refusal
-from bot.rules.text import clip, escape
+from bot.rules.text import escape, truncate
 
 # Under Discord's 4,096, 6,000 and 2,000, since it may count an emoji as two.
 DESCRIPTION = 3800
@@ -59,7 +59,7 @@ class Post:
         if self.uploads and not uploads:
             embeds = [embed.copy().set_image(url=None) for embed in embeds]
         if not rights.embed_links:
-            embeds, content = [], clip(self._text(), CONTENT)
+            embeds, content = [], truncate(self._text(), CONTENT)
         files = [discord.File(io.BytesIO(u.content), u.name, description=u.alt) for u in uploads]
         found: dict[str, Any] = {
             "content": content or None,
@@ -96,14 +96,16 @@ def _as_text(embed: discord.Embed) -> str:
 
 def note(text: str, title: str = "", colour: int = style.QUIET, rows: Iterable[Row] = ()) -> Post:
     """One embed. `text` and `title` are Markdown, with users' words escaped already."""
-    embed = discord.Embed(title=clip(title, 250) or None, description=clip(text, DESCRIPTION) or None, colour=colour)
+    embed = discord.Embed(
+        title=truncate(title, 250) or None, description=truncate(text, DESCRIPTION) or None, colour=colour
+    )
     return Post([embed], rows=list(rows))
 
 
 def refusal_post(refusal: Refusal) -> Post:
     # A backtick would close the block, and ˋ takes up the same width.
     pointer = refusal.pointer().replace("`", "ˋ")
-    text = style.REFUSED_MARK + escape(clip(refusal.message, 1500)) + (f"\n```\n{pointer}\n```" if pointer else "")
+    text = style.REFUSED_MARK + escape(truncate(refusal.message, 1500)) + (f"\n```\n{pointer}\n```" if pointer else "")
     return note(text, colour=style.REFUSED)
 
 
@@ -114,7 +116,7 @@ def paragraphs(lines: Iterable[str], limit: int = DESCRIPTION) -> list[str]:
         if pieces and len(pieces[-1]) + len(line) < limit:
             pieces[-1] += f"\n{line}"
         else:
-            pieces.append(clip(line, limit))
+            pieces.append(truncate(line, limit))
     return pieces
 
 

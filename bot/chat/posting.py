@@ -6,16 +6,16 @@ from functools import partial
 
 import discord
 
-from bot.chat import board, telling
+from bot.chat import board, narration
 from bot.chat.channels import Channels
+from bot.chat.errors import AUTOMOD, DMS_CLOSED, OUR_BUG, POST_ANEW, REQUEST_ERRORS, code_of, is_transient
 from bot.chat.post import Post, note
-from bot.chat.trouble import AUTOMOD, DMS_CLOSED, FAILED, OUR_BUG, POST_ANEW, code_of, may_pass
 from bot.rules import view
 from bot.rules.text import escape
 from bot.service import Service
 from bot.service.steps import Encounter, events_of, waited_for
 from bot.store import boards, members
-from bot.store.boards import Board
+from bot.store.boards import BoardRow
 from bot.store.encounters import StepRow
 
 log = logging.getLogger(__name__)
@@ -30,13 +30,13 @@ class Posting:
     channels: Channels
     encounter: Encounter
     rights: discord.Permissions
-    shown: Board  # as it is stored
+    shown: BoardRow  # as it is stored
 
     async def _send(self, post: Post, nonce: str) -> discord.Message:
         head = self.encounter.head
         return await self.channels.send(head.channel, post, self.rights, f"{head.id:x}{nonce}")
 
-    async def _record(self, new: Board) -> None:
+    async def _record(self, new: BoardRow) -> None:
         work = partial(boards.advance, encounter=self.encounter.id, old=self.shown, new=new)
         await self.service.encounters.write(work, _LINGER if self.service.settings.rate_limits else 0)
         self.shown = new
@@ -44,7 +44,7 @@ class Posting:
     async def steps(self, rows: list[StepRow]) -> None:
         # Those that piled up go as one telling, so that coming back is no flood.
         for batch in [rows] if len(rows) > _MOST_CAUGHT_UP else [[row] for row in rows]:
-            posts = telling.posts(self.encounter.fight, [event for row in batch for event in events_of(row)])
+            posts = narration.posts(self.encounter.fight, [event for row in batch for event in events_of(row)])
             for index, post in enumerate(part for whole in posts for part in whole.parts(self.rights)):
                 nonce = f"{'.' if len(batch) == 1 else '+'}{batch[-1].seq:x}.{index:x}"
                 try:
@@ -69,7 +69,7 @@ class Posting:
         newly = [user for user in people if old.window != seen.window or user not in old.called]
         calling = bool(newly) and seen.options["pace"] == "chat"
         post = await self._draw(seen)
-        new = Board(old.message, head.seq, seen.window, tuple(people))
+        new = BoardRow(old.message, head.seq, seen.window, tuple(people))
         if old.message and not calling and await self._edit(old.message, post):
             await self._record(new)
             return True
@@ -109,7 +109,7 @@ class Posting:
             try:
                 await self.channels.delete(self.encounter.head.channel, stale)
             except discord.HTTPException as error:
-                if may_pass(error):
+                if is_transient(error):
                     raise
             await self._record(replace(self.shown, stale=None))
 
@@ -117,10 +117,10 @@ class Posting:
         head, db = self.encounter.head, self.service.db
         link = f"https://discord.com/channels/{head.guild}/{head.channel}/{message}"
         text = f"You are awaited: {escape(board.stage(self.encounter, seen))}. [Go to the board]({link})"
-        for user in await db.glance(members.wanting_dms, users):
+        for user in await db.read_inline(members.wanting_dms, users):
             try:
                 await self.channels.whisper(user, note(f"{text}\n/notify turns these messages off.", escape(seen.name)))
-            except FAILED as error:
+            except REQUEST_ERRORS as error:
                 # They have been pinged in the channel anyway. Closed DMs are not tried again.
                 if code_of(error) in DMS_CLOSED:
                     await db.run(members.set_dms, user, False)

@@ -12,22 +12,22 @@ from dataclasses import dataclass
 import discord
 
 from bot.chat.backlog import Backlog
+from bot.chat.bot_permissions import lacking, rights_in
 from bot.chat.channels import Channels
+from bot.chat.errors import CHANNEL_GONE, OUR_BUG, REQUEST_ERRORS, cause_of, code_of, is_transient
 from bot.chat.post import Post
 from bot.chat.posting import Posting
-from bot.chat.rights import lacking, rights_in
-from bot.chat.trouble import CHANNEL_GONE, FAILED, OUR_BUG, cause_of, code_of, may_pass
 from bot.rules.commands import End
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE
 from bot.service import Service
 from bot.service.caller import Caller
-from bot.service.encounters import Unreadable
+from bot.service.encounters import UnreadableFight
 from bot.service.steps import Encounter
 from bot.store import boards
 from bot.store import encounters as store
-from bot.store.database import StorageTrouble
-from bot.store.encounters import Head
+from bot.store.database import StorageError
+from bot.store.encounters import EncounterRow
 
 log = logging.getLogger(__name__)
 
@@ -93,15 +93,15 @@ class Publisher:
         asker, head = self._askers.pop(encounter, None), None
         self._retry_at.pop(encounter, None)
         try:
-            if owed := await self._service.encounters.owed(encounter):
+            if owed := await self._service.encounters.unposted(encounter):
                 head = owed[0].head
                 await self._publish(*owed, asker)
             self._failures.pop(encounter, None)
-        except (StorageTrouble, *FAILED) as error:
+        except (StorageError, *REQUEST_ERRORS) as error:
             self._unsure.add(encounter)
             level = logging.ERROR if code_of(error) in OUR_BUG else logging.WARNING
             log.log(level, "Encounter %s was not published: %r", encounter, error.__cause__ or error)
-            if head is None or may_pass(error):
+            if head is None or is_transient(error):
                 self._try_later(encounter, getattr(error, "retry_after", 0))
             elif code_of(error) in CHANNEL_GONE:
                 await self._abandon(head)
@@ -112,7 +112,7 @@ class Publisher:
             log.exception("Encounter %s was not published.", encounter)
 
     async def _publish(
-        self, encounter: Encounter, untold: list[store.StepRow], shown: boards.Board, asker: _Asker | None
+        self, encounter: Encounter, untold: list[store.StepRow], shown: boards.BoardRow, asker: _Asker | None
     ) -> None:
         head = encounter.head
         rights, channel = rights_in(self._client, head.guild, head.channel)
@@ -139,24 +139,24 @@ class Publisher:
             # Kept as a token, since a whole interaction for each of thousands of fights would weigh too much.
             followup = discord.Webhook.partial(asker.application, asker.token, client=self._client)
             followup.type = discord.WebhookType.application
-            with suppress(*FAILED):
+            with suppress(*REQUEST_ERRORS):
                 await followup.send(**post.fields(discord.Permissions.none()), ephemeral=True)
 
     async def channel_gone(self, guild: int, channel: int) -> None:
-        with suppress(StorageTrouble):
+        with suppress(StorageError):
             if head := await self._service.db.read(store.newest, guild, channel):
                 await self._abandon(head)
 
-    async def _abandon(self, head: Head) -> None:
+    async def _abandon(self, head: EncounterRow) -> None:
         """Ending the fight lets the characters take their wounds home, and frees its place in the server's limit."""
         encounters = self._service.encounters
 
-        with suppress(StorageTrouble):
+        with suppress(StorageError):
             try:
                 await encounters.act(Caller(head.guild, head.channel, REFEREE), End())
-            except Unreadable as trouble:
+            except UnreadableFight as trouble:
                 await encounters.close_unreadable(trouble)
-            except StorageTrouble:
+            except StorageError:
                 self._try_later(head.id, 0)
                 return
             except Refusal:

@@ -7,7 +7,7 @@ import tomllib
 from typing import Any
 
 from bot.rules.refusal import Refusal
-from bot.rules.text import straighten
+from bot.rules.text import plain_punctuation
 
 MAX_BYTES = 1024 * 1024
 _BOMS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
@@ -16,13 +16,13 @@ _TOML = re.compile(r"^\s*(\[\[?[\w\" ]+\]\]?\s*(#.*)?$|\"?\w[\w -]*\"?\s*=)", re
 _STRING_OR = r'("(?:[^"\\\n]|\\.)*")|'
 
 
-def vet_size(size: int, limit: int = MAX_BYTES) -> None:
+def validate_size(size: int, limit: int = MAX_BYTES) -> None:
     if size > limit:
         raise Refusal(f"A file has at most {limit // MAX_BYTES} MB, and this one is larger. Split it, or trim it.")
 
 
 def decode(content: bytes) -> str:
-    vet_size(len(content))
+    validate_size(len(content))
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise Refusal("That is a spreadsheet's or word processor's own format. Save it as CSV or plain text first.")
     encoding = next((name for bom, name in _BOMS.items() if content.startswith(bom)), "utf-8-sig")
@@ -63,7 +63,9 @@ def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _as_meant(text: str, form: str) -> str:
     """Without what a phone or a habit from another language put in. Strings that are properly quoted stay."""
     text = re.sub(_STRING_OR + "[“”„]", lambda m: m[1] or '"', text)
-    text = re.sub(_STRING_OR + r"[^\x00-\x7f]", lambda m: m[1] or (" " if m[0].isspace() else straighten(m[0])), text)
+    text = re.sub(
+        _STRING_OR + r"[^\x00-\x7f]", lambda m: m[1] or (" " if m[0].isspace() else plain_punctuation(m[0])), text
+    )
     text = re.sub(_STRING_OR + r"\b(True|False|TRUE|FALSE)\b", lambda m: m[1] or m[0].lower(), text)
     if form == "json":
         text = re.sub(_STRING_OR + r"//.*|/\*[^*]*\*/", lambda m: m[1] or "", text)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.rules import names
-from bot.rules.forms import Table, key_of
+from bot.rules.parsing import Table, normalize_key
 from bot.rules.refusal import Refusal
 
 _FORMULA = re.compile(r"'*[=+\-@]")
@@ -35,7 +35,7 @@ def _header(text: str, known: Collection[str]) -> tuple[list[list[str]], int]:
     for separator in ",;\t|":
         rows = _split(text, separator)
         for index, row in enumerate(rows[:30]):
-            keys = set(map(key_of, row))
+            keys = set(map(normalize_key, row))
             score = sum(key in known for key in keys) if "name" in keys else 0
             if score > best[0]:
                 best = (score, rows, index)
@@ -45,20 +45,20 @@ def _header(text: str, known: Collection[str]) -> tuple[list[list[str]], int]:
 
 
 def read_rows(text: str, keys: Collection[str]) -> Rows:
-    known = set(map(key_of, keys))
+    known = set(map(normalize_key, keys))
     rows, top = _header(text, known)
     header = rows[top]
     # "weapon 1" and "weapon 2" are one list.
     numbered = {
-        i: stem for i, h in enumerate(header) if (stem := h.rstrip("0123456789 ")) != h and key_of(stem) in known
+        i: stem for i, h in enumerate(header) if (stem := h.rstrip("0123456789 ")) != h and normalize_key(stem) in known
     }
-    strange = [h for i, h in enumerate(header) if h and key_of(h) not in known and i not in numbered]
-    missing = [key for key in keys if key_of(key) not in map(key_of, header)]
+    strange = [h for i, h in enumerate(header) if h and normalize_key(h) not in known and i not in numbered]
+    missing = [key for key in keys if normalize_key(key) not in map(normalize_key, header)]
     for heading in strange:
-        if names.alike(heading, missing):
-            raise Refusal(f"row {top + 1}: {names.unknown(heading, missing, 'column')}")
-    used = {index: heading for index, heading in enumerate(header) if key_of(heading) in known}
-    if len(set(map(key_of, used.values()))) < len(used):
+        if names.find_similar(heading, missing):
+            raise Refusal(f"row {top + 1}: {names.unknown_name(heading, missing, 'column')}")
+    used = {index: heading for index, heading in enumerate(header) if normalize_key(heading) in known}
+    if len(set(map(normalize_key, used.values()))) < len(used):
         raise Refusal(f"row {top + 1}: two columns have the same heading. Keep one.")
     tables = {}
     for number, row in enumerate(rows[top + 1 :], top + 2):

@@ -10,9 +10,9 @@ import tomli_w
 from bot.files import documents, spreadsheet
 from bot.files.spreadsheet import Rows
 from bot.rules import names
-from bot.rules.forms import Table, key_of, within
+from bot.rules.parsing import Table, error_context, normalize_key
 from bot.rules.refusal import Refusal
-from bot.rules.text import straighten
+from bot.rules.text import plain_punctuation
 
 FORMATS = ("toml", "json", "csv")
 _PAIR = re.compile(r"[\[{]|[\]}]|(?:^|(?<=[\s,;]))(\w+)\s*[=:]")
@@ -33,20 +33,20 @@ def _listed(document: Any, lists: Mapping[str, str]) -> Rows:
         return Rows({f"entry {number}": table for number, table in enumerate(document, 1)})
     if not isinstance(document, dict):
         raise Refusal("The file should hold a table, or a list of them.")
-    if "name" in map(key_of, document):
-        if "fighter" in map(key_of, document):
+    if "name" in map(normalize_key, document):
+        if "fighter" in map(normalize_key, document):
             raise Refusal("That file is a scenario. Start a fight from it with /encounter start.")
         return Rows({"entry 1": document})
-    shared = {key: value for key, value in document.items() if key_of(key) == "rules"}
+    shared = {key: value for key, value in document.items() if normalize_key(key) == "rules"}
     tables = {}
     for key, value in document.items():
-        if key_of(key) == "rules":
+        if normalize_key(key) == "rules":
             continue
-        shelf = lists.get(key_of(key)) or lists.get(key_of(key).removesuffix("s"))
+        shelf = lists.get(normalize_key(key)) or lists.get(normalize_key(key).removesuffix("s"))
         if shelf is None:
-            raise names.unknown(key, list(lists), "list")
+            raise names.unknown_name(key, list(lists), "list")
         for number, table in enumerate(value if isinstance(value, list) else [value], 1):
-            with within(f"{key} {number}"):
+            with error_context(f"{key} {number}"):
                 if not isinstance(table, dict):
                     raise Refusal("It should be a table of keys and values.")
             tables[f"{key} {number}"] = shared | {"shelf": shelf} | table
@@ -65,7 +65,7 @@ def write_tables(form: str, lists: Mapping[str, Sequence[Table]], *, shelves: bo
 
 def read_pairs(text: str) -> dict[str, str]:
     """`strike=12, damage: 2d6+1 weapons=long sword; sling` as a table. A value may be JSON."""
-    text, depth = straighten(text), 0
+    text, depth = plain_punctuation(text), 0
     keys = []
     for match in _PAIR.finditer(text):
         depth += (match[0] in "[{") - (match[0] in "]}")

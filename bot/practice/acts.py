@@ -13,14 +13,14 @@ from bot.practice.script import hint, split_options, unquoted
 from bot.practice.sim import Json, Record
 from bot.practice.world import Member, World
 from bot.rules.refusal import Refusal
-from bot.rules.text import clip, fold, listed
+from bot.rules.text import fold_name, join_words, truncate
 
 _WORD = re.compile(r"\s*(\S*)(.*)", re.DOTALL)
 _MATCHES: tuple[Callable[[str, str], bool], ...] = (
     lambda label, typed: label.casefold() == typed.casefold(),
-    lambda label, typed: bool(fold(typed)) and fold(label) == fold(typed),
-    lambda label, typed: bool(fold(typed)) and fold(label).startswith(fold(typed)),
-    lambda label, typed: bool(fold(typed)) and fold(typed) in fold(label),
+    lambda label, typed: bool(fold_name(typed)) and fold_name(label) == fold_name(typed),
+    lambda label, typed: bool(fold_name(typed)) and fold_name(label).startswith(fold_name(typed)),
+    lambda label, typed: bool(fold_name(typed)) and fold_name(typed) in fold_name(label),
 )
 
 
@@ -60,9 +60,9 @@ def command(world: World, member: str, text: str, channel: int, files: Files) ->
         typed[missing.pop(0)] = bare
     elif bare:
         way_out = f"Write option:value. {hint(bare, declared)}" if declared else "It has no options."
-        raise Refusal(f"{name} cannot place {clip(bare, 60)}. {way_out}")
+        raise Refusal(f"{name} cannot place {truncate(bare, 60)}. {way_out}")
     if missing:
-        raise Refusal(f"{name} needs {listed(missing)}. Add {missing[0]}: and a value.")
+        raise Refusal(f"{name} needs {join_words(missing)}. Add {missing[0]}: and a value.")
     options = Options(world, channel, files)
     values = [options.convert(declared[key], value) for key, value in typed.items()]
     return Act(who, channel, InteractionType.application_command, _data(path, values, options.resolved))
@@ -94,9 +94,13 @@ def find_control(world: World, member: str, label: str, channel: int) -> Control
             if len(found) == 1:
                 return found[0]
             if found:
-                raise Refusal(f"{clip(label, 80)} could be {listed((c.label for c in found), 'or')}. Say which.")
+                raise Refusal(
+                    f"{truncate(label, 80)} could be {join_words((c.label for c in found), 'or')}. Say which."
+                )
     labels = dict.fromkeys(control.label for controls in offers for control in controls)
-    raise Refusal(f"No message offers a button or option {clip(label, 80) or 'without a label'}. {hint(label, labels)}")
+    raise Refusal(
+        f"No message offers a button or option {truncate(label, 80) or 'without a label'}. {hint(label, labels)}"
+    )
 
 
 def press(world: World, member: str, control: Control) -> Act:
@@ -132,10 +136,10 @@ def _find_command(world: World, who: Member, text: str, channel: int) -> tuple[l
     while level or not path:
         word, text = _first_word(text)
         if path and (not word or ":" in word):
-            raise Refusal(f"{name} needs a subcommand: {listed((s['name'] for s in level.values()), 'or', 25)}.")
+            raise Refusal(f"{name} needs a subcommand: {join_words((s['name'] for s in level.values()), 'or', 25)}.")
         name = f"{name} {word.casefold()}".strip()
         if name not in level:
-            raise Refusal(f"There is no command {clip(name, 60)}. {hint(name, level)}")
+            raise Refusal(f"There is no command {truncate(name, 60)}. {hint(name, level)}")
         path.append(level[name])
         level = {f"{name} {sub['name']}": sub for sub in path[-1].get("options", []) if sub["type"] in (1, 2)}
     if not world.discord.may_use(path[0], who.id, channel):

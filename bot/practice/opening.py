@@ -2,14 +2,14 @@
 
 from bot.rules import names, scenario
 from bot.rules.common.roster import claimable
-from bot.service.starting import built_in
+from bot.service.starting import built_in_scenarios
 
 MEMBERS = ("player", "dn", "friend")
 
 
 def opening(name: str) -> list[tuple[str, str]]:
-    scenarios = built_in()
-    key = names.pick(name, scenarios, "scenario")
+    scenarios = built_in_scenarios()
+    key = names.resolve(name, scenarios, "scenario")
     system, table = scenarios[key]
     party = claimable(scenario.build(system, table, 0, system.sheets.starter, {}, {}).seen())
     return [

@@ -10,7 +10,7 @@ from pathlib import Path
 from textwrap import indent
 
 from bot.practice.messages import Message, Outcome
-from bot.practice.script import Line, read_script
+from bot.practice.script import ScriptLine, read_script
 from bot.practice.table import MakeBot, Table
 from bot.rules.refusal import Refusal
 
@@ -46,7 +46,7 @@ def _print(text: str) -> None:
     print(text.encode(encoding, "replace").decode(encoding), flush=True)
 
 
-def _transcript(table: Table, line: Line, outcome: Outcome) -> Iterator[str]:
+def _transcript(table: Table, line: ScriptLine, outcome: Outcome) -> Iterator[str]:
     yield f"{line.member}: {line.text}"
     for message in outcome.messages:
         if label := _label(table, message):
@@ -81,7 +81,7 @@ def _make_folder(out: Path) -> None:
         raise Refusal(f"Cannot use {out} as a folder: {error.strerror}.") from None
 
 
-def _save(outcome: Outcome, line: Line, out: Path) -> None:
+def _save(outcome: Outcome, line: ScriptLine, out: Path) -> None:
     """Each file is named after its line, and none replaces another, even from an earlier run."""
     for message in outcome.messages:
         for name, content in message.files.items():

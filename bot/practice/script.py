@@ -9,7 +9,7 @@ from pathlib import Path
 from rapidfuzz import fuzz, process
 
 from bot.rules.refusal import Refusal
-from bot.rules.text import clip, listed, tidy
+from bot.rules.text import clean_line, join_words, truncate
 
 _QUOTE = '"“”„«»'
 _DOUBLE = rf"[{_QUOTE}](?:\\[{_QUOTE}]|[^{_QUOTE}])*[{_QUOTE}]"
@@ -23,13 +23,13 @@ _LINE = re.compile(r"@?(?P<member>[^\s:/@][^:/]{0,31}?)\s*:\s*(?P<text>.*)")
 
 
 @dataclass(frozen=True)
-class Line:
+class ScriptLine:
     number: int
     member: str
     text: str
 
 
-def read_script(path: Path) -> list[Line]:
+def read_script(path: Path) -> list[ScriptLine]:
     lines = []
     for number, raw in enumerate(re.split(r"\r\n?|\n", _decoded(path)), 1):
         comment = next((found.start() for found in _COMMENT.finditer(raw) if found["mark"]), None)
@@ -37,10 +37,10 @@ def read_script(path: Path) -> list[Line]:
             continue
         if not (line := _LINE.fullmatch(text)):
             raise Refusal(
-                f"Line {number} of {path.name} does not start with a member's name: {clip(tidy(text), 60)}\n"
+                f"Line {number} of {path.name} does not start with a member's name: {truncate(clean_line(text), 60)}\n"
                 "Write it like this: ana: /roll dice:1d20"
             )
-        lines.append(Line(number, line["member"], line["text"]))
+        lines.append(ScriptLine(number, line["member"], line["text"]))
     return lines
 
 
@@ -71,7 +71,7 @@ def hint(typed: str, known: Collection[str]) -> str:
     """The way out of a wrong name."""
     if close := nearest(typed, known):
         return f"Did you mean {close}?"
-    return f"Choose from {listed(known, 'or', 25)}." if known else "There are none."
+    return f"Choose from {join_words(known, 'or', 25)}." if known else "There are none."
 
 
 def unquoted(value: str) -> str:
@@ -79,7 +79,7 @@ def unquoted(value: str) -> str:
     if _QUOTED.fullmatch(value) or (len(value) > 1 and value[0] in _QUOTE and value[-1] in _QUOTE):
         return re.sub(rf"\\([{_QUOTE}])", r"\1", value[1:-1]).strip()
     if value and value[0] in _QUOTE and not _QUOTED.match(value):
-        raise Refusal(f"The quotation mark in {clip(value, 60)} is never closed.")
+        raise Refusal(f"The quotation mark in {truncate(value, 60)} is never closed.")
     return value
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import discord
 
-from bot.chat.rights import INVITE_PERMISSIONS
+from bot.chat.bot_permissions import INVITE_PERMISSIONS
 from bot.practice.messages import Message, controls_of, lines_of
 from bot.practice.sim import BOT_ID, Discord, Stored
 

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from bot.rules.commands import Act, Command, Next
 from bot.rules.dice import Dice
 from bot.rules.events import Event
-from bot.rules.forms import Entry, Library, Table
+from bot.rules.parsing import Entry, Library, Table
 from bot.rules.scene import Side
 from bot.rules.sheet import Sheet
 from bot.rules.state import F, Fight, Plan
 from bot.rules.switches import TABLE_SWITCHES, Options, Switch
 
 if TYPE_CHECKING:
-    from bot.rules.play import Play
+    from bot.rules.context import ActionContext
 
 S = TypeVar("S", bound=Fight[Any])
 # A template for `str.format`, or a function. Either gets the event's facts, already escaped, with `who` and `whom`.
@@ -56,7 +56,7 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class Legs:
+class Movement:
     """How a fighter moves just now."""
 
     budget: int
@@ -90,7 +90,7 @@ class Sheets(Generic[S, F]):
     # (method, numbers by name, dice) → the table of a new character, less its name.
     make: Callable[[str, Mapping[str, int], Dice], dict[str, Any]]
     # Refuse a table that is too incomplete to import as a player's character.
-    vet_import: Callable[[Table], None]
+    validate_import: Callable[[Table], None]
     # (sheet's table, item, take it off, library) → the table changed.
     equip: Callable[[dict[str, Any], str, bool, Library], dict[str, Any]]
     enter: Callable[[S, Any], F]  # a fresh fighter from a sheet, whose gear it may refuse
@@ -107,12 +107,12 @@ class Sheets(Generic[S, F]):
 class Turns(Generic[S, F]):
     """Who acts when."""
 
-    begin: Callable[["Play[S, F]"], None]
+    begin: Callable[["ActionContext[S, F]"], None]
     awaited: Callable[[S], list[F]]  # never the hidden or the fallen
     # Called while nobody is awaited: open the next window, with `play.next_round()` where a round ends.
-    advance: Callable[["Play[S, F]"], None]
-    skip: Callable[["Play[S, F]", Next], None]
-    done: Callable[["Play[S, F]", F], None]
+    advance: Callable[["ActionContext[S, F]"], None]
+    skip: Callable[["ActionContext[S, F]", Next], None]
+    done: Callable[["ActionContext[S, F]", F], None]
     stage: Callable[[S], Stage]
     order: Callable[[S], list[F]]  # as the board lists them
     stops: tuple[str, ...]  # what `/encounter next to:` takes
@@ -125,12 +125,12 @@ class Choices(Generic[S, F]):
 
     offers: Callable[[S, F, Library], Iterable[Offer]]
     chances: Callable[[S, F, Act], Chances | None]  # of a command that is legal
-    legs: Callable[[S, F, str], Legs]  # at this pace; outside its window, what it will have in its next
+    movement: Callable[[S, F, str], Movement]  # at this pace; outside its window, what it will have in its next
     in_range: Callable[[S, F], list[F]]
     # Suggestions for "weapon", "option", "spell", "action", "item", "pace" and "stance", whatever the phase.
     words: Callable[[S, F | None, str, Library], Sequence[str]]
     # Check a plan's own words, and say which round it is for. Fighters' names are resolved already.
-    vet_plan: Callable[[S, F, Plan], Plan]
+    validate_plan: Callable[[S, F, Plan], Plan]
     # The next part of the plan, by name, and its command; ("", Done) when the window holds no more of it.
     follow: Callable[[S, F, Plan], tuple[str, Act]]
     # What one of TACTICS would try, best first. When none is legal the fighter is done.
@@ -153,8 +153,8 @@ class System(Generic[S, F]):
     sheets: Sheets[S, F]
     turns: Turns[S, F]
     choices: Choices[S, F]
-    acts: Mapping[type[Act], Callable[["Play[S, F]", F, Any], None]]
-    directions: Mapping[type[Command], Callable[["Play[S, F]", Any], None]]
+    acts: Mapping[type[Act], Callable[["ActionContext[S, F]", F, Any], None]]
+    directions: Mapping[type[Command], Callable[["ActionContext[S, F]", Any], None]]
     notes: Callable[[S, F], list[str]]  # the board's short figures, such as Beats left
     figures: Callable[[S, F], dict[str, int]]  # the same for `play --json`
     wording: Mapping[str, Wording]

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from bot.rules.api import AnyFight
 from bot.rules.events import Event
-from bot.rules.forms import explain
+from bot.rules.parsing import describe_validation_error
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
 
@@ -36,7 +36,7 @@ def load(rules: str, version: int, state: bytes) -> AnyFight:
     try:
         fight = _adapter(rules).validate_json(state)
     except ValidationError as error:
-        raise Refusal(f"This saved fight is damaged. {explain(error)}") from None
+        raise Refusal(f"This saved fight is damaged. {describe_validation_error(error)}") from None
     fight.options = {**SYSTEMS[rules].defaults, **fight.options}
     return fight
 

@@ -112,48 +112,48 @@ class Transfer(Command):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Direction(Command):
+class DnCommand(Command):
     """Something that only the DN does."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Begin(Direction):
+class Begin(DnCommand):
     pass
 
 
 @dataclass(frozen=True, kw_only=True)
-class Next(Direction):
+class Next(DnCommand):
     to: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
-class SetOptions(Direction):
+class SetOptions(DnCommand):
     values: Mapping[str, Any] = field(default_factory=dict)
     preset: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pause(Direction):
+class Pause(DnCommand):
     pass
 
 
 @dataclass(frozen=True, kw_only=True)
-class Resume(Direction):
+class Resume(DnCommand):
     pass
 
 
 @dataclass(frozen=True, kw_only=True)
-class End(Direction):
+class End(DnCommand):
     pass
 
 
 @dataclass(frozen=True, kw_only=True)
-class Timeout(Direction):
+class Timeout(DnCommand):
     pass
 
 
 @dataclass(frozen=True, kw_only=True)
-class Override(Direction):
+class Override(DnCommand):
     """A `/dn` command. All are discreet, so that the way one is answered gives no hidden fighter away."""
 
     discreet: ClassVar[bool] = True
@@ -248,3 +248,7 @@ class Auto(Override):
 @dataclass(frozen=True, kw_only=True)
 class Assign(Override):
     to: int | None
+
+
+# The name that the first release gave to DnCommand.
+Direction = DnCommand

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from importlib.resources import files
 from typing import Any
 
-from bot.rules.forms import Entry, Library, Table, read_form, within
+from bot.rules.parsing import Entry, Library, Table, error_context, parse_model
 
 
 def load(package: str, name: str) -> dict[str, Any]:
@@ -17,7 +17,7 @@ def load_scenarios(package: str) -> dict[str, Table]:
     return {name.removesuffix(".toml"): load(package, f"scenarios/{name}") for name in found}
 
 
-def stock(
+def add_to_library(
     library: Library, tables: Table, shelves: Mapping[str, type[Entry]], read_sheet: Callable[[Table, Library], Entry]
 ) -> Library:
     """`library` with these tables on its shelves: gear first, then the sheets that name it."""
@@ -25,9 +25,9 @@ def stock(
         entries = []
         for number, table in enumerate(tables.get(shelf, ()), 1):
             name = table.get("name", "") if isinstance(table, Mapping) else ""
-            with within(f"{shelf} {number}" + (f" ({str(name)[:32]})" if name else "")):
+            with error_context(f"{shelf} {number}" + (f" ({str(name)[:32]})" if name else "")):
                 entries.append(
-                    read_form(shelves[shelf], table, library) if shelf in shelves else read_sheet(table, library)
+                    parse_model(shelves[shelf], table, library) if shelf in shelves else read_sheet(table, library)
                 )
         library = library.plus(shelf, entries)
     return library

@@ -5,95 +5,97 @@ from dataclasses import replace
 from typing import Any
 
 from bot.rules import commands as c
-from bot.rules.common import control, flow, overrides, plans, roster
-from bot.rules.play import AnyPlay
+from bot.rules.common import actors, flow, overrides, plans, roster
+from bot.rules.context import AnyContext
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE, Fighter
-from bot.rules.text import tidy
+from bot.rules.text import clean_line
 
 MAX_SAY = 500
 MAX_MODIFIER = 99
-_SHARED_ACTS: dict[type[c.Act], Callable[[AnyPlay, Any, Any], None]] = {
+_SHARED_ACTS: dict[type[c.Act], Callable[[AnyContext, Any, Any], None]] = {
     c.Leave: roster.leave,
     c.SetPlan: plans.set_plan,
 }
 
 
-def carry_out(play: AnyPlay, command: c.Command) -> Fighter | None:
+def execute(ctx: AnyContext, command: c.Command) -> Fighter | None:
     """Do the command itself, and nothing that follows from it."""
     if abs(getattr(command, "modifier", 0)) > MAX_MODIFIER:
         raise Refusal(f"A modifier runs from −{MAX_MODIFIER} to +{MAX_MODIFIER}. Give a smaller one.")
     if isinstance(command, c.Act):
-        return _act(play, command)
-    if isinstance(command, c.Direction) and not (play.by_dn or play.seat is REFEREE):
+        return _act(ctx, command)
+    if isinstance(command, c.DnCommand) and not (ctx.by_dn or ctx.seat is REFEREE):
         raise Refusal("Only this encounter's DN can do that. Ask them, or use /status to see what you can do.")
-    handler = play.system.directions.get(type(command)) or _SHARED.get(type(command))
+    handler = ctx.system.directions.get(type(command)) or _SHARED.get(type(command))
     if handler is None:
-        raise _foreign(play)
-    handler(play, command)
+        raise _foreign(ctx)
+    handler(ctx, command)
     return None
 
 
-def _foreign(play: AnyPlay) -> Refusal:
-    return Refusal(f"That is not part of the {play.system.title} rules. /help lists what is.")
+def _foreign(ctx: AnyContext) -> Refusal:
+    return Refusal(f"That is not part of the {ctx.system.title} rules. /help lists what is.")
 
 
-def _act(play: AnyPlay, command: c.Act) -> Fighter | None:
+def _act(ctx: AnyContext, command: c.Act) -> Fighter | None:
     kind = type(command)
     if command.say:
-        command = replace(command, say=tidy(command.say))
+        command = replace(command, say=clean_line(command.say))
         if len(command.say) > MAX_SAY:
             raise Refusal(f"A line has at most {MAX_SAY} characters, and this has {len(command.say)}. Shorten it.")
     if isinstance(command, c.Manage) and len(command.note) > MAX_SAY:
         raise Refusal(f"A note has at most {MAX_SAY} characters, and this has {len(command.note)}. Shorten it.")
     if isinstance(command, c.Parley) and not command.say:
         raise Refusal("There is nothing in the option say. Write what is said.")
-    actors = _actors(play, command)
+    actors = _actors(ctx, command)
     if command.say and kind is not c.SetPlan:
-        _speak(play, actors[0] if actors else None, command.say)
+        _speak(ctx, actors[0] if actors else None, command.say)
     for fighter in actors:
         fighter.acts += 1
     if isinstance(command, c.Done):
-        flow.done(play, actors, command)
+        flow.done(ctx, actors, command)
     elif kind in _SHARED_ACTS:
-        _SHARED_ACTS[kind](play, actors[0], command)
-    elif kind not in play.system.acts:
-        raise _foreign(play)
+        _SHARED_ACTS[kind](ctx, actors[0], command)
+    elif kind not in ctx.system.acts:
+        raise _foreign(ctx)
     elif actors:
         if kind is not c.Parley:
-            flow.need_running(play)
+            flow.require_running(ctx)
             if not actors[0].life:
                 raise Refusal(f"{actors[0].name} is down, and can do nothing until healed.")
-        play.system.acts[kind](play, actors[0], command)
+        ctx.system.acts[kind](ctx, actors[0], command)
     return actors[0] if actors else None
 
 
-def _actors(play: AnyPlay, command: c.Act) -> list[Fighter]:
-    fight = play.fight
+def _actors(ctx: AnyContext, command: c.Act) -> list[Fighter]:
+    fight = ctx.fight
     if not command.actor and isinstance(command, c.Done | c.Parley):
-        mine = [f for f in control.awaited(play.system, fight) if fight.person(f) == play.seat.user]
+        mine = [f for f in actors.awaited(ctx.system, fight) if fight.person(f) == ctx.seat.user]
         if isinstance(command, c.Done) and mine:
             return mine
-        if isinstance(command, c.Done) and (every := [f for f in control.own(fight, play.seat.user) if not f.hidden]):
+        if isinstance(command, c.Done) and (
+            every := [f for f in actors.controlled_by(fight, ctx.seat.user) if not f.hidden]
+        ):
             return every
         # Speech is always accepted: with several voices to choose from, the DN narrates and a player's first speaks.
         if isinstance(command, c.Parley) and len(mine) != 1:
-            voices = [f for f in control.own(fight, play.seat.user) if not f.hidden]
-            if play.by_dn and len(voices) != 1 and not command.fast_talk:
+            voices = [f for f in actors.controlled_by(fight, ctx.seat.user) if not f.hidden]
+            if ctx.by_dn and len(voices) != 1 and not command.fast_talk:
                 return []
-            if voices and not play.by_dn:
+            if voices and not ctx.by_dn:
                 return (mine or voices)[:1]
-    return [control.find_actor(play.system, fight, play.seat, command.actor)]
+    return [actors.find_actor(ctx.system, fight, ctx.seat, command.actor)]
 
 
-def _speak(play: AnyPlay, speaker: Fighter | None, text: str) -> None:
+def _speak(ctx: AnyContext, speaker: Fighter | None, text: str) -> None:
     if speaker is not None and not speaker.hidden:
-        play.tell("said", speaker, text=text)
+        ctx.emit("said", speaker, text=text)
     else:
-        play.tell("voice", text=text, voice="An unseen voice" if speaker else "The DN")
+        ctx.emit("voice", text=text, voice="An unseen voice" if speaker else "The DN")
 
 
-_SHARED: dict[type[c.Command], Callable[[AnyPlay, Any], None]] = {
+_SHARED: dict[type[c.Command], Callable[[AnyContext, Any], None]] = {
     c.Join: roster.join,
     c.Claim: roster.claim,
     c.Away: roster.away,

@@ -12,7 +12,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.state import Seat
 from bot.rules.systems import system_of
 
-MOST_ROUNDS = 40
+MAX_ROUNDS = 40
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Tally:
         return sorted(self.rounds.elements())[min(self.fights - 1, int(share * self.fights))]
 
 
-def automated(fight: AnyFight) -> AnyFight:
+def automate(fight: AnyFight) -> AnyFight:
     """Everyone in the open, and on the tactic that they have or that suits them."""
     ready = fight.draft()
     for f in ready.fighters.values():
@@ -58,7 +58,7 @@ def play_out(start: AnyFight, below: Below) -> Tally:
     fight, dn = start, Seat(start.dn)
     first = last = max(1, start.round)
     fallen: set[str] = set()
-    while len(sides := fight.standing_sides()) == 2 and fight.round < first + MOST_ROUNDS:
+    while len(sides := fight.standing_sides()) == 2 and fight.round < first + MAX_ROUNDS:
         command: Command = Resume() if fight.paused else Next() if fight.round else Begin()
         # A question for the DN gets the last answer on offer, which is no.
         for offer in system_of(fight).choices.for_dn(fight):
@@ -67,5 +67,5 @@ def play_out(start: AnyFight, below: Below) -> Tally:
         fallen.update(event.who for event in outcome.events if event.kind == "fell")
         last = next((e.facts["round"] for e in outcome.events if e.kind == "decided"), outcome.fight.round)
         fight = outcome.fight
-    lasted = min(MOST_ROUNDS, last - first + 1)
+    lasted = min(MAX_ROUNDS, last - first + 1)
     return Tally(1, sides == {"party"}, len(sides) == 2, Counter([lasted]), Counter(fallen))

@@ -4,27 +4,27 @@ from dataclasses import replace
 
 from bot.rules.api import AnyFight, Chances, Offer
 from bot.rules.commands import Act, Command
+from bot.rules.context import ActionContext, AnyContext, find_target
 from bot.rules.dice import Dice
-from bot.rules.dispatch import carry_out
-from bot.rules.forms import Library
-from bot.rules.play import AnyPlay, Play, find_target
+from bot.rules.dispatch import execute
+from bot.rules.parsing import Library
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter, Seat
 from bot.rules.systems import system_of
 from bot.rules.view import in_sight, sees_health
 
 
-def rehearse(fight: AnyFight, fighter: Fighter, command: Command, library: Library) -> AnyPlay | None:
+def rehearse(fight: AnyFight, fighter: Fighter, command: Command, library: Library) -> AnyContext | None:
     """The command done on a draft that holds no secrets, or None if the rules refuse it."""
     seen = in_sight(fight, fighter).draft()
     if seen.paused == "idle":
         seen.paused = ""
-    play: AnyPlay = Play(system_of(fight), seen, Seat(fight.person(fighter)), Dice(lambda sides: 0), library)
+    ctx: AnyContext = ActionContext(system_of(fight), seen, Seat(fight.person(fighter)), Dice(lambda sides: 0), library)
     try:
-        carry_out(play, command)
+        execute(ctx, command)
     except Refusal:
         return None
-    return play
+    return ctx
 
 
 def chances(fight: AnyFight, fighter: Fighter, command: Command, viewer: int) -> Chances | None:
@@ -42,8 +42,8 @@ def chances(fight: AnyFight, fighter: Fighter, command: Command, viewer: int) ->
 def offers(fight: AnyFight, fighter: Fighter, viewer: int, library: Library) -> list[Offer]:
     found = []
     for offer in system_of(fight).choices.offers(in_sight(fight, fighter), fighter, library):
-        if play := rehearse(fight, fighter, offer.command, library):
-            moved = next((e.facts for e in play.events if e.kind == "moved"), None)
+        if ctx := rehearse(fight, fighter, offer.command, library):
+            moved = next((e.facts for e in ctx.events if e.kind == "moved"), None)
             detail = offer.detail or (_way(fight, moved) if moved else "")
             found.append(replace(offer, detail=detail, chances=chances(fight, fighter, offer.command, viewer)))
     return found

@@ -14,7 +14,7 @@ from bot.rules.grid.hexes import FEET, Hex, distance
 from bot.rules.scene import Side, Trace
 from bot.rules.sheet import Modifier, Sheet
 from bot.rules.switches import Value
-from bot.rules.text import counted
+from bot.rules.text import pluralize
 
 MAX_FIGHTERS = 100
 SIDE_NAMES: Mapping[Side, str] = {"party": "the Party", "foe": "the Foes"}
@@ -156,4 +156,4 @@ class Fight(Generic[F]):
 
     def span(self, steps: int) -> str:
         """A distance, in words that suit the table."""
-        return counted(steps, "hex", "hexes") if self.options["map"] else f"{steps * FEET} feet"
+        return pluralize(steps, "hex", "hexes") if self.options["map"] else f"{steps * FEET} feet"

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from bot.rules import names
-from bot.rules.forms import key_of, read_truth, read_whole, within
+from bot.rules.parsing import error_context, normalize_key, parse_bool, parse_int
 from bot.rules.refusal import Refusal
-from bot.rules.text import fold, listed, straighten
+from bot.rules.text import fold_name, join_words, plain_punctuation
 
 Value = bool | int | str
 Options = Mapping[str, Value]
 NEAR = 6
-APART = {"engaged": 1, "near": 4, "far": 12}
+NAMED_DISTANCES = {"engaged": 1, "near": 4, "far": 12}
 _UNITS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 _SPAN = re.compile(r"\s*(\d{1,7})\s*(d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)(?![a-z]),?")
 
@@ -32,20 +32,24 @@ class Switch:
         if self.reader:
             return self.reader(str(value))
         if isinstance(self.default, bool):
-            return read_truth(value)
-        found = read_whole(value) if isinstance(self.default, int) else names.match(str(value), map(str, self.values))
+            return parse_bool(value)
+        found = (
+            parse_int(value) if isinstance(self.default, int) else names.find_exact(str(value), map(str, self.values))
+        )
         if found is None or found not in self.values:
-            raise Refusal(f"It can be {listed(map(shown, self.values), 'or')}, not {names.quoted(str(value))}.")
+            raise Refusal(
+                f"It can be {join_words(map(format_switch_value, self.values), 'or')}, not {names.quoted(str(value))}."
+            )
         return found
 
 
-def shown(value: Value) -> str:
+def format_switch_value(value: Value) -> str:
     return str(value).lower()
 
 
-def between(least: int, most: int) -> Callable[[str], int]:
+def int_between(least: int, most: int) -> Callable[[str], int]:
     def read(text: str) -> int:
-        number = read_whole(text)
+        number = parse_int(text)
         if not least <= number <= most:
             raise Refusal(f"It runs from {least} to {most}, so {number} will not do.")
         return number
@@ -53,19 +57,19 @@ def between(least: int, most: int) -> Callable[[str], int]:
     return read
 
 
-def read_apart(text: str) -> int:
-    return APART.get(fold(text)) or between(1, 50)(text)
+def parse_apart(text: str) -> int:
+    return NAMED_DISTANCES.get(fold_name(text)) or int_between(1, 50)(text)
 
 
-def seconds(deadline: Value) -> int:
+def deadline_seconds(deadline: Value) -> int:
     return sum(int(amount) * _UNITS[unit[0]] for amount, unit in _SPAN.findall(str(deadline)))
 
 
 def _read_deadline(text: str) -> str:
-    if fold(text) in ("off", "none", "no", "false", "0"):
+    if fold_name(text) in ("off", "none", "no", "false", "0"):
         return "off"
-    text = straighten(text).lower().strip()
-    left = seconds(text)
+    text = plain_punctuation(text).lower().strip()
+    left = deadline_seconds(text)
     if _SPAN.sub("", text).strip() or not 15 <= left <= 30 * _UNITS["d"]:
         raise Refusal("Write a time from 15s to 30d with its unit, such as 90s, 12h or 1d 6h, or else off.")
     parts = []
@@ -83,17 +87,17 @@ TABLE_SWITCHES = (
     Switch("foe_health", "what players see of a foe's health", ("words", "numbers", "nothing")),
     Switch("map", "false is theatre of the mind", (True, False)),
     Switch("pictures", "draw the map on the board", (True, False)),
-    Switch("apart", "how far apart the sides start, in 5-foot steps", (8, "engaged", "near", "far"), read_apart),
+    Switch("apart", "how far apart the sides start, in 5-foot steps", (8, "engaged", "near", "far"), parse_apart),
 )
 
 
-def read_options(given: object, switches: Iterable[Switch]) -> dict[str, Value]:
+def parse_options(given: object, switches: Iterable[Switch]) -> dict[str, Value]:
     if not isinstance(given, Mapping):
         raise Refusal("Options are a table of switches and their values.")
     known = {switch.name: switch for switch in switches}
     found: dict[str, Value] = {}
     for key, value in given.items():
-        name = names.match(key_of(key), known) or names.pick(key, known, "switch", whole=True)
-        with within(name):
+        name = names.find_exact(normalize_key(key), known) or names.resolve(key, known, "switch", whole=True)
+        with error_context(name):
             found[name] = known[name].read(value)
     return found

@@ -6,12 +6,12 @@ from bot.rules.drn import DRN
 from bot.rules.moment import MOMENT
 
 SYSTEMS: dict[str, AnySystem] = {system.key: system for system in (MOMENT, DRN)}
-DEFAULT = next(iter(SYSTEMS))
+DEFAULT_SYSTEM = next(iter(SYSTEMS))
 
 
 def system_of(fight: AnyFight) -> AnySystem:
     return SYSTEMS[fight.rules]
 
 
-def read_system(text: str) -> AnySystem:
-    return SYSTEMS[names.pick(text, SYSTEMS, "rule system")]
+def parse_system(text: str) -> AnySystem:
+    return SYSTEMS[names.resolve(text, SYSTEMS, "rule system")]

@@ -17,29 +17,29 @@ def escape(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", text)
 
 
-def straighten(text: str) -> str:
+def plain_punctuation(text: str) -> str:
     """Turn a phone's quotes and dashes into the plain ones."""
     return text.translate(_PHONE)
 
 
-def tidy(text: str) -> str:
+def clean_line(text: str) -> str:
     """One line with single spaces, and no control or direction characters."""
     kept = (c for c in " ".join(text.split()) if c.isprintable() or c in _JOINERS)
     return unicodedata.normalize("NFC", "".join(kept)).strip()
 
 
 @lru_cache(maxsize=4096)
-def fold(text: str) -> str:
+def fold_name(text: str) -> str:
     """The form in which names are compared: no case, accents, spaces, quotes, dashes or underscores."""
-    plain = unicodedata.normalize("NFKD", straighten(text)).casefold()
+    plain = unicodedata.normalize("NFKD", plain_punctuation(text)).casefold()
     return "".join(c for c in plain if c.isprintable() and c not in " _-'\"" and not "\u0300" <= c <= "\u036f")
 
 
-def clip(text: str, limit: int) -> str:
+def truncate(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1].rstrip("\\") + "…"
 
 
-def listed(words: Iterable[str], last: str = "and", most: int = 12) -> str:
+def join_words(words: Iterable[str], last: str = "and", most: int = 12) -> str:
     """`a, b and c`, cut short after `most`."""
     items = list(words)
     if len(items) > most:
@@ -49,9 +49,9 @@ def listed(words: Iterable[str], last: str = "and", most: int = 12) -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}"
 
 
-def signed(number: int) -> str:
+def with_sign(number: int) -> str:
     return f"+{number}" if number >= 0 else f"−{-number}"
 
 
-def counted(number: int, one: str, many: str = "") -> str:
+def pluralize(number: int, one: str, many: str = "") -> str:
     return f"{number} {one if number == 1 else many or one + 's'}"

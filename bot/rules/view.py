@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.rules.api import AnyFight, Stage
-from bot.rules.common import control
+from bot.rules.common import actors
 from bot.rules.events import Event
 from bot.rules.grid.hexes import distance, label
 from bot.rules.scene import Scene, Side, Token
 from bot.rules.state import Fighter, clone
 from bot.rules.switches import NEAR, Options
 from bot.rules.systems import system_of
-from bot.rules.text import listed
+from bot.rules.text import join_words
 
 # The viewer of anything posted in the channel.
 PUBLIC = -1
@@ -20,7 +20,7 @@ _HEALTH = ((0.75, "scratched", 0.85), (0.5, "wounded", 0.62), (0.25, "badly woun
 
 
 @dataclass(frozen=True)
-class Line:
+class FighterLine:
     """One fighter on the board."""
 
     name: str
@@ -43,7 +43,7 @@ class View:
     stage: Stage
     status: str  # "setup", "running", "paused", "stalled" or "ended"
     winner: Side | None
-    lines: tuple[Line, ...]
+    lines: tuple[FighterLine, ...]
     options: Options
     scene: Scene
 
@@ -83,14 +83,14 @@ def _nearness(fight: AnyFight, fighter: Fighter) -> str:
     if not gaps or not fighter.life:
         return ""
     if engaged := [name for name, steps in gaps.items() if steps == 1]:
-        return f"engaged with {listed(engaged, most=3)}"
+        return f"engaged with {join_words(engaged, most=3)}"
     return "near" if min(gaps.values()) <= NEAR else "far"
 
 
 def view(fight: AnyFight, viewer: int = PUBLIC) -> View:
     system = system_of(fight)
-    known = {f.name for f in control.known(fight, viewer)}
-    waiting = {f.name for f in control.awaited(system, fight)}
+    known = {f.name for f in actors.known(fight, viewer)}
+    waiting = {f.name for f in actors.awaited(system, fight)}
     lines, tokens = [], []
     for f in system.turns.order(fight):
         if f.name not in known:
@@ -101,7 +101,7 @@ def view(fight: AnyFight, viewer: int = PUBLIC) -> View:
         tags += [str(m) for m in f.modifiers if m.rounds] + ["away"] * f.away + ["hidden"] * f.hidden
         tags += [f"auto: {f.tactic}"] if f.tactic and not f.tactic_once and viewer == fight.dn else []
         place = label(f.at) if fight.options["map"] else _nearness(fight, f)
-        lines.append(Line(f.name, f.side, words, place, tuple(tags), not f.life, f.name in waiting, f.player))
+        lines.append(FighterLine(f.name, f.side, words, place, tuple(tags), not f.life, f.name in waiting, f.player))
         tokens.append(Token(f.name, f.side, f.at, f.facing, bar, not f.life, f.hidden, f.name in waiting, conditions))
     sides = fight.standing_sides()
     fallen = any(line.down and line.side not in sides for line in lines)
@@ -121,7 +121,7 @@ def view(fight: AnyFight, viewer: int = PUBLIC) -> View:
     )
 
 
-def told(fight: AnyFight, events: Iterable[Event], viewer: int = PUBLIC) -> list[Event]:
+def visible_events(fight: AnyFight, events: Iterable[Event], viewer: int = PUBLIC) -> list[Event]:
     """The events that this viewer may know of, with health and places as they may see them."""
     found = []
     for event in events:
@@ -139,7 +139,7 @@ def told(fight: AnyFight, events: Iterable[Event], viewer: int = PUBLIC) -> list
     return found
 
 
-def figures(fight: AnyFight) -> dict[str, object]:
+def as_json(fight: AnyFight) -> dict[str, object]:
     """The DN's view as plain data."""
     system = system_of(fight)
     stage = system.turns.stage(fight)
@@ -156,6 +156,6 @@ def figures(fight: AnyFight) -> dict[str, object]:
         "round": fight.round,
         "phase": stage.phase if fight.round else "setup",
         "side": stage.side if fight.round else None,
-        "waiting": [f.name for f in control.awaited(system, fight)],
+        "waiting": [f.name for f in actors.awaited(system, fight)],
         "fighters": fighters,
     }

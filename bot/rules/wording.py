@@ -7,7 +7,7 @@ from bot.rules.api import Wording
 from bot.rules.events import Event
 from bot.rules.grid.hexes import FEET
 from bot.rules.state import SIDE_NAMES
-from bot.rules.text import counted, escape, listed
+from bot.rules.text import escape, join_words, pluralize
 
 Facts = Mapping[str, Any]
 
@@ -39,7 +39,7 @@ def added_up(parts: Sequence[Sequence[Any]]) -> str:
 
 
 def span(facts: Facts, steps: int) -> str:
-    return f"{steps * FEET} feet" if facts.get("feet") else counted(steps, "hex", "hexes")
+    return f"{steps * FEET} feet" if facts.get("feet") else pluralize(steps, "hex", "hexes")
 
 
 def at(facts: Facts, lead: str = "at") -> str:
@@ -70,9 +70,9 @@ def _moved(f: Facts) -> str:
         return f"{f['who']} is brought up short{at(f)}."
     if not f["steps"]:
         return f"{f['who']} stays{at(f) or ' put'}."
-    beside = f", {'and stops ' * f['stopped']}next to {listed(f['beside'], most=4)}" if f["beside"] else ""
+    beside = f", {'and stops ' * f['stopped']}next to {join_words(f['beside'], most=4)}" if f["beside"] else ""
     beside = beside or ", and is brought up short" * f["stopped"]
-    cost = counted(f["cost"], f["unit"]) + ("" if f["stopped"] else f", {f['left']} left")
+    cost = pluralize(f["cost"], f["unit"]) + ("" if f["stopped"] else f", {f['left']} left")
     return f"👣 {f['who']} {f['verb']} {span(f, f['steps'])}{at(f, 'to')}{beside} ({cost})."
 
 
@@ -85,7 +85,7 @@ def _ended(f: Facts) -> str:
     outcome = f"The field is held by {SIDE_NAMES[sides[0]]}" if len(sides) == 1 else "Neither side holds the field"
     if not f["rounds"]:
         return f"🏁 **{f['name']}** is called off."
-    lines = [f"🏁 **{f['name']}** is over. {outcome} after {counted(f['rounds'], f['unit'])}."]
+    lines = [f"🏁 **{f['name']}** is over. {outcome} after {pluralize(f['rounds'], f['unit'])}."]
     for name, _, standing, dealt, taken, felled in sorted(f["tallies"], key=lambda t: (t[1] != "party", -t[3])):
         deeds = f"dealt {dealt}, took {taken}" + (f", felled {felled}" if felled else "")
         lines.append(f"**{name}**{'' if standing else ' (down)'}: {deeds}")
@@ -95,8 +95,8 @@ def _ended(f: Facts) -> str:
 def _auto(f: Facts) -> str:
     running = [f"{name} ({tactic})" for name, tactic in f["fighters"] if tactic]
     if not running:
-        return f"Back in your hands: {listed(name for name, _ in f['fighters'])}."
-    return f"🤖 Automatic {f['span']}: {listed(running)}."
+        return f"Back in your hands: {join_words(name for name, _ in f['fighters'])}."
+    return f"🤖 Automatic {f['span']}: {join_words(running)}."
 
 
 def _transferred(f: Facts) -> str:
@@ -106,7 +106,7 @@ def _transferred(f: Facts) -> str:
 
 
 def _lasting(f: Facts) -> str:
-    return f" for {counted(f['rounds'], f['unit'])}" if f["rounds"] else ""
+    return f" for {pluralize(f['rounds'], f['unit'])}" if f["rounds"] else ""
 
 
 _LEAVING = {"flee": "flees the fight", "surrender": "surrenders", "": "leaves the fight"}
@@ -148,7 +148,7 @@ SHARED: dict[str, Wording] = {
     "invented": "“{condition}” is only a label, with no rule behind it. If you meant {near}, use /undo.",
     "lifted": "{who}: **{condition}** is lifted.",
     "modified": "{who} gains {modifier}.",
-    "ran_out": lambda f: f"⏳ {f['who']}: {listed(f['effects'])} ran out.",
+    "ran_out": lambda f: f"⏳ {f['who']}: {join_words(f['effects'])} ran out.",
     "placed": lambda f: f"The DN places {f['who']}{at(f) or ' anew'}.",
     "hid": "{who} slips out of sight.",
     "revealed": lambda f: f"👁️ {f['who']} is revealed{at(f)}!",

@@ -9,10 +9,10 @@ from pydantic import BaseModel
 
 from bot.rules import names
 from bot.rules.api import AnySystem
-from bot.rules.forms import Entry, Library, Table, key_of, read_form, read_text, within, write_form
+from bot.rules.parsing import Entry, Library, Table, dump_model, error_context, normalize_key, parse_model, parse_text
 from bot.rules.refusal import Refusal
 from bot.rules.switches import TABLE_SWITCHES, Options, Value
-from bot.rules.systems import DEFAULT, SYSTEMS, read_system
+from bot.rules.systems import DEFAULT_SYSTEM, SYSTEMS, parse_system
 from bot.service.caller import Caller, Recent
 from bot.store import campaigns as store
 from bot.store.database import Database
@@ -45,7 +45,7 @@ class Campaign:
 
     @property
     def system(self) -> AnySystem:
-        return SYSTEMS[self.settings.rules or self.settings.last_rules or DEFAULT]
+        return SYSTEMS[self.settings.rules or self.settings.last_rules or DEFAULT_SYSTEM]
 
     def need_dn_role(self, caller: Caller, what: str) -> None:
         role = self.settings.dn_role
@@ -62,12 +62,14 @@ def shelves_of(system: AnySystem) -> list[str]:
 def read_shelf(system: AnySystem, text: str) -> str:
     shelves = shelves_of(system)
     text = "learned" if "capabilit" in text.lower() else text
-    return names.match(key_of(text).removesuffix("s"), shelves) or names.pick(text, shelves, "kind of entry")
+    return names.find_exact(normalize_key(text).removesuffix("s"), shelves) or names.resolve(
+        text, shelves, "kind of entry"
+    )
 
 
 def read_entry(system: AnySystem, shelf: str, table: Table, library: Library) -> Entry:
     kind = system.sheets.shelves.get(shelf)
-    return read_form(kind, table, library) if kind else system.sheets.read(table, library)
+    return parse_model(kind, table, library) if kind else system.sheets.read(table, library)
 
 
 def stocked(shelved: list[store.Shelved]) -> tuple[dict[str, Library], dict[str, Library]]:
@@ -83,17 +85,17 @@ def stocked(shelved: list[store.Shelved]) -> tuple[dict[str, Library], dict[str,
 
 def take(table: Any, key: str) -> str:
     """Remove a key from a table that a user wrote, and give its text."""
-    found = next((k for k in table if key_of(k) == key), None)
+    found = next((k for k in table if normalize_key(k) == key), None)
     value = table.pop(found) if found else None
-    return "" if value is None else read_text(value)
+    return "" if value is None else parse_text(value)
 
 
 def system_for(table: dict[str, Any], usual: AnySystem, keys: Callable[[AnySystem], set[str]]) -> AnySystem:
     """The system that a table names, or else the one whose fields it has."""
     if named := take(table, "rules"):
-        with within("rules"):
-            return read_system(named)
-    given = {key_of(key) for key, value in table.items() if value not in ("", None)}
+        with error_context("rules"):
+            return parse_system(named)
+    given = {normalize_key(key) for key, value in table.items() if value not in ("", None)}
     return max(SYSTEMS.values(), key=lambda system: (len(given & keys(system)), system is usual))
 
 
@@ -108,7 +110,9 @@ class Campaigns:
         if found := self._recent.get(guild):
             return found
         changes = self._changes
-        settings, shelved = await self._db.glance(lambda sql: (store.settings(sql, guild), store.library(sql, guild)))
+        settings, shelved = await self._db.read_inline(
+            lambda sql: (store.settings(sql, guild), store.library(sql, guild))
+        )
         campaign = Campaign(CampaignSettings.model_validate_json(settings), *stocked(shelved))
         return self._recent.put(guild, campaign) if changes == self._changes else campaign
 
@@ -129,7 +133,9 @@ class Campaigns:
             held = {
                 (rules, shelf, key) for rules, lib in own.items() for shelf, keys in lib.shelves.items() for key in keys
             }
-            rows = [(system.key, shelf, key_of(e.name), write_form(e, Library())) for system, shelf, e in entries]
+            rows = [
+                (system.key, shelf, normalize_key(e.name), dump_model(e, Library())) for system, shelf, e in entries
+            ]
             if len(held | {row[:3] for row in rows}) > MAX_ENTRIES:
                 raise Refusal(f"A server's library holds at most {MAX_ENTRIES} entries. Remove some first.")
             # What is stored must read back, or the whole server would be shut out.
@@ -138,5 +144,5 @@ class Campaigns:
             self.forget(guild)
 
     async def unshelve(self, guild: int, system: AnySystem, shelf: str, name: str) -> None:
-        await self._db.run(store.unshelve, guild, system.key, shelf, key_of(name))
+        await self._db.run(store.unshelve, guild, system.key, shelf, normalize_key(name))
         self.forget(guild)

@@ -11,18 +11,27 @@ from bot.files import tables
 from bot.rules import names, scenario
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.common import roster
+from bot.rules.context import ActionContext, AnyContext
 from bot.rules.dice import Dice
-from bot.rules.forms import Library, Table, key_of, keys_of, read_list, read_whole, within, write_form
-from bot.rules.play import AnyPlay, Play
+from bot.rules.parsing import (
+    Library,
+    Table,
+    accepted_keys,
+    dump_model,
+    error_context,
+    normalize_key,
+    parse_int,
+    parse_list,
+)
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Sheet
 from bot.rules.state import REFEREE, Fighter
 from bot.rules.systems import SYSTEMS
-from bot.rules.text import fold, listed
+from bot.rules.text import fold_name, join_words
 from bot.service.caller import Caller
 from bot.service.campaigns import Campaign, Campaigns, system_for, take
 from bot.store import characters as store
-from bot.store.characters import Stored
+from bot.store.characters import CharacterRow
 from bot.store.database import Database, Sql
 
 MAX_CHARACTERS = 25
@@ -31,20 +40,20 @@ _UNUSED = ("shelf", "side", "player", "at", "facing", "hidden")
 
 
 @dataclass(frozen=True)
-class Alone:
+class CharacterPreview:
     """A character as the one fighter of an empty fight, which is how the rules show it and check it."""
 
-    stored: Stored
+    stored: CharacterRow
     fight: AnyFight
     fighter: Fighter
 
 
-def sheet_of(stored: Stored) -> Sheet:
+def sheet_of(stored: CharacterRow) -> Sheet:
     sheets = SYSTEMS[stored.rules].sheets
     return sheets.read(stored.sheet, sheets.starter)
 
 
-def alone(campaign: Campaign, stored: Stored, *, strict: bool = False) -> Alone:
+def preview_character(campaign: Campaign, stored: CharacterRow, *, strict: bool = False) -> CharacterPreview:
     """Unless `strict`, a character that the server's present switches would refuse is shown under others."""
     system, sheet = SYSTEMS[stored.rules], sheet_of(stored)
     ours = campaign.settings.options_for(system)
@@ -56,16 +65,18 @@ def alone(campaign: Campaign, stored: Stored, *, strict: bool = False) -> Alone:
     )
     refusals = []
     for options in chain([ours], () if strict else others):
-        play: AnyPlay = Play(system, scenario.blank(system, 0, options), REFEREE, Dice(lambda sides: 0), Library())
+        ctx: AnyContext = ActionContext(
+            system, scenario.empty_fight(system, 0, options), REFEREE, Dice(lambda sides: 0), Library()
+        )
         try:
-            fighter = roster.make_fighter(play, sheet, {})
+            fighter = roster.make_fighter(ctx, sheet, {})
         except Refusal as refusal:
             refusals.append(refusal)
             continue
-        play.fight.options = {**system.defaults, **ours}
-        roster.put_on_wear(play, fighter, stored.wear)
-        fighter.side, play.fight.fighters = "party", {fighter.name: fighter}
-        return Alone(stored, play.fight, fighter)
+        ctx.fight.options = {**system.defaults, **ours}
+        roster.apply_wear(ctx, fighter, stored.wear)
+        fighter.side, ctx.fight.fighters = "party", {fighter.name: fighter}
+        return CharacterPreview(stored, ctx.fight, fighter)
     raise refusals[0]
 
 
@@ -73,16 +84,16 @@ def read_values(system: AnySystem, text: str) -> dict[str, int]:
     """All the numbers in order, or some by name: `might=15 agility 14`."""
     known = system.sheets.values
     if not re.search(r"[^\W\d]", text):
-        numbers = [read_whole(word) for word in re.split(r"[\s,;/]+", text) if word]
+        numbers = [parse_int(word) for word in re.split(r"[\s,;/]+", text) if word]
         if numbers and len(numbers) != len(known):
-            raise Refusal(f"That is {len(numbers)} numbers, and a character takes {len(known)}: {listed(known)}.")
+            raise Refusal(f"That is {len(numbers)} numbers, and a character takes {len(known)}: {join_words(known)}.")
         return dict(zip(known, numbers, strict=False))
     pairs = tables.read_pairs(re.sub(r"([^\W\d])\s+(?=\d)", r"\1=", text))
     found = {}
     for key, value in pairs.items():
-        name = names.pick(system.sheets.keys.get(key, key_of(key)), known, "value")
-        with within(name):
-            found[name] = read_whole(value)
+        name = names.resolve(system.sheets.keys.get(key, normalize_key(key)), known, "value")
+        with error_context(name):
+            found[name] = parse_int(value)
     return found
 
 
@@ -91,36 +102,40 @@ def new_table(system: AnySystem, method: str, values: str, dice: Dice) -> dict[s
     sheets = system.sheets
     ready = sheets.starter.names("character")
     numbers = read_values(system, values)
-    if fold(method) in ("", "readymade", "ready"):
+    if fold_name(method) in ("", "readymade", "ready"):
         method = "typed" if numbers and not method else ready[0]
-    method = names.pick(method.replace("point spread", "points"), [*sheets.methods, *ready], "way to make a character")
+    method = names.resolve(
+        method.replace("point spread", "points"), [*sheets.methods, *ready], "way to make a character"
+    )
     if method in ready:
-        return write_form(sheets.starter.get("character", method), Library()) | numbers
+        return dump_model(sheets.starter.get("character", method), Library()) | numbers
     if method == "rolled" and numbers:
         raise Refusal("A rolled character takes no values. Leave them out, or choose the method typed.")
     return sheets.make(method, numbers, dice)
 
 
 def _with_gear(system: AnySystem, table: dict[str, Any], gear: str, library: Library) -> dict[str, Any]:
-    for item in read_list(gear):
+    for item in parse_list(gear):
         table = system.sheets.equip(table, str(item).strip(), False, library)
     return table
 
 
-def _vetted(campaign: Campaign, stored: Stored, table: Table) -> Stored:
+def _vetted(campaign: Campaign, stored: CharacterRow, table: Table) -> CharacterRow:
     sheet = SYSTEMS[stored.rules].sheets.read(table, campaign.libraries[stored.rules])
-    changed = replace(stored, sheet=write_form(sheet, Library()))
-    alone(campaign, changed, strict=True)
+    changed = replace(stored, sheet=dump_model(sheet, Library()))
+    preview_character(campaign, changed, strict=True)
     return changed
 
 
-def _pick(mine: list[Stored], name: str, rules: str = "") -> Stored:
+def _pick(mine: list[CharacterRow], name: str, rules: str = "") -> CharacterRow:
     if not mine:
         raise Refusal("That takes a character on this server, and there is none yet. /character create makes one.")
     if not name:
         return next((one for one in mine if one.rules == rules), mine[0])
     called = {one.name: one for one in mine}
-    return next((one for one in mine if one.id == name), None) or called[names.pick(name, called, "character of yours")]
+    return (
+        next((one for one in mine if one.id == name), None) or called[names.resolve(name, called, "character of yours")]
+    )
 
 
 class Characters:
@@ -128,52 +143,52 @@ class Characters:
         self._db = db
         self._campaigns = campaigns
 
-    async def mine(self, caller: Caller) -> list[Stored]:
+    async def mine(self, caller: Caller) -> list[CharacterRow]:
         return await self._db.read(store.of, caller.guild, caller.user)
 
-    async def pick(self, caller: Caller, name: str, rules: str = "") -> Stored:
+    async def pick(self, caller: Caller, name: str, rules: str = "") -> CharacterRow:
         """The one named, or else the one in use."""
         return _pick(await self.mine(caller), name, rules)
 
-    async def shown(self, caller: Caller, name: str, rules: str = "") -> Alone:
-        return alone(await self._campaigns.of(caller.guild), await self.pick(caller, name, rules))
+    async def shown(self, caller: Caller, name: str, rules: str = "") -> CharacterPreview:
+        return preview_character(await self._campaigns.of(caller.guild), await self.pick(caller, name, rules))
 
-    async def create(self, caller: Caller, system: AnySystem, table: dict[str, Any], gear: str = "") -> Stored:
+    async def create(self, caller: Caller, system: AnySystem, table: dict[str, Any], gear: str = "") -> CharacterRow:
         campaign = await self._campaigns.of(caller.guild)
         table = _with_gear(system, table, gear, campaign.libraries[system.key])
-        made = _vetted(campaign, Stored(secrets.token_hex(6), caller.user, system.key, {}, {}), table)
+        made = _vetted(campaign, CharacterRow(secrets.token_hex(6), caller.user, system.key, {}, {}), table)
         await self._db.run(_add, caller, [made], replacing=False)
         return made
 
     async def change(
         self, caller: Caller, name: str, how: Callable[[AnySystem, dict[str, Any], Library], Table]
-    ) -> Stored:
+    ) -> CharacterRow:
         """A running fight has its own copy of the sheet, which this leaves alone."""
         campaign = await self._campaigns.of(caller.guild)
 
-        def work(sql: Sql) -> Stored:
+        def work(sql: Sql) -> CharacterRow:
             mine = store.of(sql, caller.guild, caller.user)
             old = _pick(mine, name)
             new = _vetted(campaign, old, how(SYSTEMS[old.rules], dict(old.sheet), campaign.libraries[old.rules]))
-            if names.match(new.name, (one.name for one in mine if one is not old)):
+            if names.find_exact(new.name, (one.name for one in mine if one is not old)):
                 raise Refusal(f"You have another character called {new.name}. Choose another name.")
             store.set_sheet(sql, caller.guild, new.id, new.sheet)
             return new
 
         return await self._db.run(work)
 
-    async def use(self, caller: Caller, name: str) -> Stored:
+    async def use(self, caller: Caller, name: str) -> CharacterRow:
         chosen = await self.pick(caller, name)
         await self._db.run(store.choose, caller.guild, chosen)
         return chosen
 
-    async def delete(self, caller: Caller, name: str) -> Stored:
+    async def delete(self, caller: Caller, name: str) -> CharacterRow:
         chosen = await self.pick(caller, name)
         await self._db.run(store.delete, caller.guild, chosen.id)
         return chosen
 
-    async def rest(self, caller: Caller, name: str, *, everyone: bool) -> list[Stored]:
-        def work(sql: Sql) -> list[Stored]:
+    async def rest(self, caller: Caller, name: str, *, everyone: bool) -> list[CharacterRow]:
+        def work(sql: Sql) -> list[CharacterRow]:
             rested = (
                 store.of(sql, caller.guild) if everyone else [_pick(store.of(sql, caller.guild, caller.user), name)]
             )
@@ -189,23 +204,23 @@ class Characters:
 
     async def import_file(
         self, caller: Caller, usual: AnySystem, name: str, content: bytes, *, by_dn: bool
-    ) -> tuple[list[Stored], tuple[str, ...]]:
+    ) -> tuple[list[CharacterRow], tuple[str, ...]]:
         """All of them or none. One with the name of a character that the member has replaces it."""
         campaign = await self._campaigns.of(caller.guild)
         keys = sorted({"rules", "wear", "gear", *(key for system in SYSTEMS.values() for key in system.sheets.keys)})
         rows = tables.read_tables(name, content, keys, dict.fromkeys(("character", "fighter"), "character"))
         if len(rows.tables) > MAX_CHARACTERS:
             raise Refusal(f"A member has at most {MAX_CHARACTERS} characters, and this file has {len(rows.tables)}.")
-        made: list[Stored] = []
-        allowed = {fold(one.name) for one in await self.mine(caller) if one.sheet.get("allow_gear")}
+        made: list[CharacterRow] = []
+        allowed = {fold_name(one.name) for one in await self.mine(caller) if one.sheet.get("allow_gear")}
         skipped = dict.fromkeys(rows.skipped)
         for place, table in rows.tables.items():
-            with within(place):
+            with error_context(place):
                 one, derived = _imported(campaign, caller, usual, table)
                 skipped |= dict.fromkeys(derived)
-                if one.sheet.get("allow_gear") and not by_dn and fold(one.name) not in allowed:
+                if one.sheet.get("allow_gear") and not by_dn and fold_name(one.name) not in allowed:
                     one = _vetted(campaign, one, one.sheet | {"allow_gear": False})
-                if names.match(one.name, (other.name for other in made)):
+                if names.find_exact(one.name, (other.name for other in made)):
                     raise Refusal(f"name: there is another {one.name} in this file. Keep one.")
             made.append(one)
         await self._db.run(_add, caller, made[::-1], replacing=True)
@@ -220,41 +235,43 @@ class Characters:
             # By name only what reads the same here and on any other server.
             starter, ours = SYSTEMS[one.rules].sheets.starter, campaign.libraries[one.rules]
             same = {s: {k: e for k, e in es.items() if ours.shelves[s][k] is e} for s, es in starter.shelves.items()}
-            table = write_form(sheet_of(one), Library(same))
+            table = dump_model(sheet_of(one), Library(same))
             written.append({"name": one.name, "rules": one.rules, **table, **({"wear": one.wear} if one.wear else {})})
         return tables.write_tables(form, {"character": written}, shelves=False)
 
 
-def _imported(campaign: Campaign, caller: Caller, usual: AnySystem, given: object) -> tuple[Stored, list[str]]:
+def _imported(campaign: Campaign, caller: Caller, usual: AnySystem, given: object) -> tuple[CharacterRow, list[str]]:
     """The character, and the keys that were left out because the rules work those values out."""
     if not isinstance(given, Mapping):
         raise Refusal("It should be a table of keys and values.")
-    table = {key: value for key, value in given.items() if key_of(key) not in (*_UNUSED, "wear")}
+    table = {key: value for key, value in given.items() if normalize_key(key) not in (*_UNUSED, "wear")}
     gear = take(table, "gear")
-    system = system_for(table, usual, lambda system: set(map(key_of, system.sheets.keys)))
+    system = system_for(table, usual, lambda system: set(map(normalize_key, system.sheets.keys)))
     sheets = system.sheets
-    sheets.vet_import(table)
-    own = set(map(key_of, keys_of(type(sheets.starter.get("character", sheets.starter.names("character")[0])))))
-    worked_out = {key_of(key) for key in (*sheets.stats, system.life_name, "life", "hp")} - own
-    derived = [key for key in table if key_of(key) in worked_out]
+    sheets.validate_import(table)
+    own = set(
+        map(normalize_key, accepted_keys(type(sheets.starter.get("character", sheets.starter.names("character")[0]))))
+    )
+    worked_out = {normalize_key(key) for key in (*sheets.stats, system.life_name, "life", "hp")} - own
+    derived = [key for key in table if normalize_key(key) in worked_out]
     table = {key: value for key, value in table.items() if key not in derived}
     library = campaign.libraries[system.key]
     if gear:
-        table = write_form(sheets.read(table, library), Library())
-        with within("gear"):
+        table = dump_model(sheets.read(table, library), Library())
+        with error_context("gear"):
             table = _with_gear(system, table, gear, library)
-    with within("wear"):
-        worn = read_list(next((value for key, value in given.items() if key_of(key) == "wear"), "") or [])
+    with error_context("wear"):
+        worn = parse_list(next((value for key, value in given.items() if normalize_key(key) == "wear"), "") or [])
         if len(worn) > 1 or not all(isinstance(part, Mapping) and len(part) <= 100 for part in worn):
             raise Refusal("It should be a table, as /character export writes it. Leave it out for a rested character.")
-        wear = {key[:60]: amount for part in worn for key, value in part.items() if (amount := read_whole(value)) > 0}
-    return _vetted(campaign, Stored(secrets.token_hex(6), caller.user, system.key, {}, wear), table), derived
+        wear = {key[:60]: amount for part in worn for key, value in part.items() if (amount := parse_int(value)) > 0}
+    return _vetted(campaign, CharacterRow(secrets.token_hex(6), caller.user, system.key, {}, wear), table), derived
 
 
-def _add(sql: Sql, caller: Caller, made: list[Stored], *, replacing: bool) -> None:
-    had = {fold(one.name): one for one in store.of(sql, caller.guild, caller.user)}
-    if not replacing and (same := had.get(fold(made[0].name))):
+def _add(sql: Sql, caller: Caller, made: list[CharacterRow], *, replacing: bool) -> None:
+    had = {fold_name(one.name): one for one in store.of(sql, caller.guild, caller.user)}
+    if not replacing and (same := had.get(fold_name(made[0].name))):
         raise Refusal(f"You have a character called {same.name} already. Choose another name, or use /character edit.")
-    if len(had.keys() | {fold(one.name) for one in made}) > MAX_CHARACTERS:
+    if len(had.keys() | {fold_name(one.name) for one in made}) > MAX_CHARACTERS:
         raise Refusal(f"A member has at most {MAX_CHARACTERS} characters on a server. Delete one first.")
-    store.put(sql, caller.guild, [replace(one, id=had.get(fold(one.name), one).id) for one in made])
+    store.put(sql, caller.guild, [replace(one, id=had.get(fold_name(one.name), one).id) for one in made])

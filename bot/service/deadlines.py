@@ -13,8 +13,8 @@ from bot.service.encounters import Encounters
 from bot.service.steps import Encounter
 from bot.store import encounters as stored
 from bot.store import members, timers
-from bot.store.database import Database, Sql, StorageTrouble
-from bot.store.encounters import Head
+from bot.store.database import Database, Sql, StorageError
+from bot.store.encounters import EncounterRow
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ class Deadlines:
         """Call it only while Discord can be heard: a gap between calls counts as downtime."""
         for encounter in await self.make_up_for_downtime():
             changed(encounter)
-        for head in await self._db.glance(timers.due, self._clock(), _A_TICK):
+        for head in await self._db.read_inline(timers.due, self._clock(), _A_TICK):
             try:
                 if head.remind_at is not None:
                     await self._set(head, replace(head, remind_at=None))
@@ -47,7 +47,7 @@ class Deadlines:
                 else:
                     await self._time_out(head)
                     changed(head.id)
-            except StorageTrouble:
+            except StorageError:
                 raise
             except _NotDue:
                 continue
@@ -77,15 +77,15 @@ class Deadlines:
         self._alive_at = now
         return moved
 
-    async def _set(self, old: Head, new: Head) -> None:
+    async def _set(self, old: EncounterRow, new: EncounterRow) -> None:
         async with self._encounters.lock(old.guild, old.channel):
-            current = await self._db.glance(stored.by_id, old.id)
+            current = await self._db.read_inline(stored.by_id, old.id)
             if current is None or current.due_at != old.due_at:
                 raise _NotDue("Someone acted in time.")
             await self._db.run(timers.set_times, new)
             self._encounters.forget((old.guild, old.channel))
 
-    async def _time_out(self, head: Head) -> None:
+    async def _time_out(self, head: EncounterRow) -> None:
         def still_due(found: Encounter) -> Command:
             if (found.id, found.head.due_at) != (head.id, head.due_at):
                 raise _NotDue("Someone acted in time.")

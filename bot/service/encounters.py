@@ -23,9 +23,9 @@ from bot.service.outbox import Outbox
 from bot.service.steps import Encounter, Step
 from bot.store import boards
 from bot.store import encounters as store
-from bot.store.boards import Board
+from bot.store.boards import BoardRow
 from bot.store.database import Database, R, Sql
-from bot.store.encounters import UNDO_DEPTH, Change, Head, Snapshot, StepRow
+from bot.store.encounters import UNDO_DEPTH, Change, EncounterRow, Snapshot, StepRow
 
 log = logging.getLogger(__name__)
 
@@ -40,8 +40,8 @@ class NoFight(Refusal):
         super().__init__("There is no fight in this channel. Start one with /encounter start.")
 
 
-class Unreadable(Refusal):
-    def __init__(self, head: Head) -> None:
+class UnreadableFight(Refusal):
+    def __init__(self, head: EncounterRow) -> None:
         super().__init__(
             "This channel's fight cannot be read. Its DN can go back to the last good step with /undo, "
             "or anyone can close it with /encounter end. No other fight is affected."
@@ -49,7 +49,7 @@ class Unreadable(Refusal):
         self.head = head
 
 
-def read_state(head: Head, stored: Snapshot | None) -> AnyFight | None:
+def read_state(head: EncounterRow, stored: Snapshot | None) -> AnyFight | None:
     try:
         return codec.load(head.rules, stored.format, stored.state) if stored else None
     except Refusal as refusal:
@@ -77,18 +77,22 @@ class Encounters:
     async def _load(self, guild: int, channel: int) -> Encounter | None:
         if found := self._recent.get((guild, channel)):
             return found
-        stored = await self._db.glance(lambda sql: store.with_state(sql, store.newest(sql, guild, channel)))
+        stored = await self._db.read_inline(lambda sql: store.with_state(sql, store.newest(sql, guild, channel)))
         fight = stored and read_state(*stored)
         if stored and fight:
             return self._recent.put((guild, channel), Encounter(stored[0], fight))
         if stored and not stored[0].ended_at:
-            raise Unreadable(stored[0])
+            raise UnreadableFight(stored[0])
         return None
 
     async def _bound(self, caller: Caller) -> Encounter | None:
         """The channel's newest encounter, with any fighters that were kept for this member now theirs."""
         found = await self._load(caller.guild, caller.channel)
-        if found is None or found.fight.ended or (fight := scenario.bind(found.fight, caller.seat)) is found.fight:
+        if (
+            found is None
+            or found.fight.ended
+            or (fight := scenario.claim_reserved(found.fight, caller.seat)) is found.fight
+        ):
             return found
         head = replace(found.head, bound=json.dumps(json.loads(found.head.bound) | {caller.seat.name: caller.user}))
         await self._db.run(store.amend, head, steps.snapshot_of(fight), [caller.user])
@@ -103,7 +107,7 @@ class Encounters:
         """For commands that work with no fight too, and so must not trip over a damaged one."""
         try:
             found = await self.newest(caller) if caller.guild else None
-        except Unreadable:
+        except UnreadableFight:
             return None
         return None if found is None or found.fight.ended else found
 
@@ -113,26 +117,26 @@ class Encounters:
             raise NoFight
         return found
 
-    def _loaded(self, head: Head, stored: Snapshot | None) -> Encounter | None:
+    def _loaded(self, head: EncounterRow, stored: Snapshot | None) -> Encounter | None:
         kept = self._recent.get((head.guild, head.channel))
         if kept and kept.head == head:
             return kept
         return Encounter(head, fight) if (fight := read_state(head, stored)) else None
 
     async def by_id(self, encounter: int) -> Encounter | None:
-        stored = await self._db.glance(lambda sql: store.with_state(sql, store.by_id(sql, encounter)))
+        stored = await self._db.read_inline(lambda sql: store.with_state(sql, store.by_id(sql, encounter)))
         return stored and self._loaded(*stored)
 
-    async def owed(self, encounter: int) -> tuple[Encounter, list[StepRow], Board] | None:
+    async def unposted(self, encounter: int) -> tuple[Encounter, list[StepRow], BoardRow] | None:
         """A fight, the steps that nobody is telling its channel, and its board, all as of one moment."""
 
-        def read(sql: Sql) -> tuple[tuple[Head, Snapshot | None] | None, list[StepRow], Board]:
+        def read(sql: Sql) -> tuple[tuple[EncounterRow, Snapshot | None] | None, list[StepRow], BoardRow]:
             stored = store.with_state(sql, store.by_id(sql, encounter))
             return stored, store.unposted(sql, encounter), boards.get(sql, encounter)
 
         # Before and after, since a mark may move from the outbox to the database meanwhile.
         settled = self.outbox.settled(encounter)
-        stored, rows, board = await self._db.glance(read)
+        stored, rows, board = await self._db.read_inline(read)
         settled |= self.outbox.settled(encounter)
         found = stored and self._loaded(*stored)
         return (found, [row for row in rows if row.seq not in settled], board) if found else None
@@ -142,9 +146,9 @@ class Encounters:
             there = await self._load(caller.guild, caller.channel)
             if there and not there.fight.ended:
                 raise Refusal("This channel has a fight already. End it with /encounter end, or use another channel.")
-            head = Head(caller.interaction, caller.guild, caller.channel, fight.rules, seq=-1, depth=-1)
+            head = EncounterRow(caller.interaction, caller.guild, caller.channel, fight.rules, seq=-1, depth=-1)
             event = Event("started", facts={"name": fight.name, "title": system_of(fight).title, "user": fight.dn})
-            fight = scenario.bind(fight, caller.seat)
+            fight = scenario.claim_reserved(fight, caller.seat)
             return Step(await self._commit(caller, head, None, fight, [event], "Start"), [event], discreet=True)
 
     async def act(self, caller: Caller, order: Order, rolled: tuple[int, ...] = ()) -> Step:
@@ -169,13 +173,13 @@ class Encounters:
         async with self.lock(caller.guild, caller.channel):
             try:
                 found = await self._bound(caller)
-            except Unreadable as trouble:
+            except UnreadableFight as trouble:
                 return await self._recover(caller, trouble)
             if found is None:
                 raise NoFight
             vet(found)
             head, fight = found.head, found.fight
-            last, stored = await self._db.glance(
+            last, stored = await self._db.read_inline(
                 lambda sql: (store.step_at(sql, head.id, head.depth), store.snapshot(sql, head.id, head.depth - 1))
             )
             earlier = read_state(head, stored)
@@ -183,7 +187,7 @@ class Encounters:
                 raise Refusal(f"There is nothing more to undo: it reaches back {UNDO_DEPTH} steps, or to the start.")
             _may_undo(caller, fight, last)
             for name, user in json.loads(head.bound).items():
-                earlier = scenario.bind(earlier, Seat(user, name))
+                earlier = scenario.claim_reserved(earlier, Seat(user, name))
             earlier = clone(earlier)
             told = steps.events_of(last)
             # Undoing what nobody saw must not be seen either.
@@ -195,7 +199,7 @@ class Encounters:
             found = await self._commit(caller, head, fight, earlier, events, "Undo", undoes=last.seq, wear=wear)
             return Step(found, events, discreet=not seen)
 
-    async def _recover(self, caller: Caller, trouble: Unreadable) -> Step:
+    async def _recover(self, caller: Caller, trouble: UnreadableFight) -> Step:
         head = trouble.head
         for depth in range(head.depth - 1, max(-1, head.depth - UNDO_DEPTH - 1), -1):
             if fight := read_state(head, await self._db.read(store.snapshot, head.id, depth)):
@@ -209,7 +213,7 @@ class Encounters:
                 )
         raise trouble
 
-    async def close_unreadable(self, trouble: Unreadable) -> None:
+    async def close_unreadable(self, trouble: UnreadableFight) -> None:
         head = trouble.head
         async with self.lock(head.guild, head.channel):
             if await self._db.read(store.by_id, head.id) != head:
@@ -219,7 +223,7 @@ class Encounters:
     async def _commit(
         self,
         caller: Caller,
-        head: Head,
+        head: EncounterRow,
         before: AnyFight | None,
         after: AnyFight,
         events: list[Event],
@@ -277,7 +281,7 @@ class Encounters:
                     store.mark_posted(sql, marks)
                 return work(sql)
 
-            return await self._db.jot(marking, linger)
+            return await self._db.write_batched(marking, linger)
 
     async def flush(self) -> None:
         if self.outbox.unwritten:

@@ -14,7 +14,7 @@ from functools import partial
 
 from bot.rules import codec
 from bot.rules.api import AnyFight
-from bot.rules.forecast import Tally, automated, play_out
+from bot.rules.forecast import Tally, automate, play_out
 from bot.rules.refusal import Refusal
 
 FIGHTS = 300
@@ -51,7 +51,7 @@ class Forecasts:
 
     async def run(self, guild: int, fight: AnyFight) -> AsyncGenerator[Tally, None]:
         """The tally so far: empty at first, then after each batch."""
-        state = codec.dump(automated(fight))
+        state = codec.dump(automate(fight))
         if guild in self._running or len(self._running) >= MAX_AT_ONCE:
             raise Refusal("A forecast is running already. Try again in half a minute.")
         self._running.add(guild)

@@ -4,7 +4,7 @@ from typing import Any
 
 from bot.files import tables
 from bot.rules.api import AnySystem
-from bot.rules.forms import Entry, Library, key_of, keys_of, within, write_form
+from bot.rules.parsing import Entry, Library, accepted_keys, dump_model, error_context, normalize_key
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
 from bot.service.campaigns import MAX_ENTRIES, Campaign, read_entry, read_shelf, shelves_of, system_for, take
@@ -14,11 +14,11 @@ _SHELVES = {shelf: shelf for system in SYSTEMS.values() for shelf in shelves_of(
 
 
 def _keys(system: AnySystem) -> set[str]:
-    return {*system.sheets.keys, *(key for kind in system.sheets.shelves.values() for key in keys_of(kind))}
+    return {*system.sheets.keys, *(key for kind in system.sheets.shelves.values() for key in accepted_keys(kind))}
 
 
 def _fields(shelf: str) -> set[str]:
-    kinds = (system.sheets.shelves.get(key_of(shelf).removesuffix("s")) for system in SYSTEMS.values())
+    kinds = (system.sheets.shelves.get(normalize_key(shelf).removesuffix("s")) for system in SYSTEMS.values())
     return {key for kind in kinds if kind for key in kind.model_fields}
 
 
@@ -32,18 +32,18 @@ def read_file(
         raise Refusal(f"A server's library holds at most {MAX_ENTRIES} entries, and this file has {len(rows.tables)}.")
     sorted_out = []
     for place, given in rows.tables.items():
-        with within(place):
+        with error_context(place):
             sorted_out.append((place, *_sort_out(given, usual, shelf)))
     libraries: dict[str, Library] = dict(campaign.libraries)
     found: dict[tuple[str, str, str], Shelving] = {}
     # Gear first, so that a monster can name what the same file brings.
     for place, system, on, table in sorted(sorted_out, key=lambda row: shelves_of(row[1]).index(row[2])):
-        with within(place):
+        with error_context(place):
             entry = read_entry(system, on, table, libraries[system.key])
-            if (system.key, on, key_of(entry.name)) in found:
+            if (system.key, on, normalize_key(entry.name)) in found:
                 raise Refusal(f"name: there is another {on} called {entry.name} in this file. Keep one.")
         libraries[system.key] = libraries[system.key].plus(on, [entry])
-        found[system.key, on, key_of(entry.name)] = (system, on, entry)
+        found[system.key, on, normalize_key(entry.name)] = (system, on, entry)
     return list(found.values()), rows.skipped
 
 
@@ -53,12 +53,12 @@ def _sort_out(given: object, usual: AnySystem, shelf: str) -> tuple[AnySystem, s
     table = dict(given)
     named = take(table, "shelf")
     # People head that column "kind", which some entries also have as a field of their own.
-    kind = next((key_of(str(value)) for key, value in table.items() if key_of(key) == "kind"), "")
+    kind = next((normalize_key(str(value)) for key, value in table.items() if normalize_key(key) == "kind"), "")
     is_field = kind.removesuffix("s") not in _SHELVES and shelf and "kind" in _fields(shelf)
     if not named and kind and not is_field:
         named = take(table, "kind")
-    system = system_for(table, usual, lambda system: set(map(key_of, _keys(system))))
-    with within("kind"):
+    system = system_for(table, usual, lambda system: set(map(normalize_key, _keys(system))))
+    with error_context("kind"):
         return system, read_shelf(system, named or shelf or "monster"), table
 
 
@@ -67,7 +67,7 @@ def write_file(campaign: Campaign, form: str) -> bytes:
     for rules, own in campaign.own.items():
         for shelf, entries in own.shelves.items():
             for entry in entries.values():
-                lists.setdefault(shelf, []).append({"rules": rules, **write_form(entry, campaign.libraries[rules])})
+                lists.setdefault(shelf, []).append({"rules": rules, **dump_model(entry, campaign.libraries[rules])})
     if not lists:
         raise Refusal("This server's library is empty. Add to it with /library add.")
     return tables.write_tables(form, lists, shelves=True)

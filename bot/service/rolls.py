@@ -3,11 +3,11 @@
 from bot.rules import names
 from bot.rules.dice import check_macro
 from bot.rules.refusal import Refusal
-from bot.rules.text import tidy
+from bot.rules.text import clean_line
 from bot.service.caller import Caller, Clock
 from bot.store import members as store
 from bot.store.database import Database, Sql
-from bot.store.encounters import Repeat
+from bot.store.encounters import DuplicateAction
 from bot.store.members import SecretRoll
 
 MAX_MACROS = 100
@@ -30,22 +30,22 @@ class Rolls:
                 del had[old]
             if len(had) >= MAX_MACROS:
                 raise Refusal(f"You have {MAX_MACROS} macros, which is the limit. Delete one first.")
-            stored = check_macro(name, tidy(dice), had)
-            store.put_macro(sql, user, stored, tidy(dice))
+            stored = check_macro(name, clean_line(dice), had)
+            store.put_macro(sql, user, stored, clean_line(dice))
             return stored
 
         return await self._db.run(work)
 
     async def delete_macro(self, user: int, name: str) -> tuple[str, str]:
         had = await self.macros(user)
-        name = names.pick(name, had, "macro of yours", whole=True)
+        name = names.resolve(name, had, "macro of yours", whole=True)
         await self._db.run(store.delete_macro, user, name)
         return name, had[name]
 
     async def keep_secret(self, caller: Caller, mode: str, text: str, dn: int) -> SecretRoll:
         roll = SecretRoll(caller.interaction, caller.guild, caller.channel, caller.user, mode, text, self._clock(), dn)
         if not await self._db.run(store.put_secret, roll):
-            raise Repeat
+            raise DuplicateAction
         return roll
 
     async def read_secret(self, caller: Caller, roll: int, *, is_dn: bool, revealing: bool) -> SecretRoll:

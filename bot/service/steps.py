@@ -10,16 +10,16 @@ from bot.rules import codec, view
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.common import roster
 from bot.rules.events import Event
-from bot.rules.switches import seconds
+from bot.rules.switches import deadline_seconds
 from bot.rules.systems import system_of
-from bot.store.encounters import Head, Snapshot, StepRow
+from bot.store.encounters import EncounterRow, Snapshot, StepRow
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Encounter:
-    head: Head
+    head: EncounterRow
     fight: AnyFight
 
     @property
@@ -78,10 +78,10 @@ def waited_for(seen: view.View) -> list[int]:
 
 
 def deadline(
-    head: Head, before: AnyFight | None, after: AnyFight, now: float, *, anew: bool
+    head: EncounterRow, before: AnyFight | None, after: AnyFight, now: float, *, anew: bool
 ) -> tuple[float | None, float | None]:
     """When it is due, and when to remind. The clock starts when someone is newly awaited, and stops when nobody is."""
-    span = seconds(after.options["deadline"])
+    span = deadline_seconds(after.options["deadline"])
     seen = view.view(after) if span else None
     if seen is None or seen.status != "running" or not seen.people or len(after.standing_sides()) < 2:
         return None, None
@@ -102,5 +102,5 @@ def wear_gained(fight: AnyFight) -> dict[str, dict[str, int]]:
     return gained
 
 
-def wear_returned(head: Head) -> dict[str, dict[str, int]]:
+def wear_returned(head: EncounterRow) -> dict[str, dict[str, int]]:
     return {who: {key: -amount for key, amount in wear.items()} for who, wear in json.loads(head.carried).items()}

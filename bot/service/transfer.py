@@ -13,9 +13,9 @@ from pydantic import BaseModel, Field, ValidationError
 
 from bot.files import saved
 from bot.rules import codec
-from bot.rules.forms import explain
+from bot.rules.parsing import describe_validation_error
 from bot.rules.refusal import Refusal
-from bot.rules.switches import read_options
+from bot.rules.switches import parse_options
 from bot.rules.systems import SYSTEMS
 from bot.service import Service
 from bot.service.campaigns import MAX_ENTRIES, CampaignSettings, stocked
@@ -23,7 +23,7 @@ from bot.service.characters import sheet_of
 from bot.store import boards, campaigns, characters
 from bot.store import encounters as store
 from bot.store.database import Sql
-from bot.store.encounters import Head, Snapshot, StepRow
+from bot.store.encounters import EncounterRow, Snapshot, StepRow
 
 FORMAT = 1
 MAX_BYTES = 10 * 1024 * 1024
@@ -38,7 +38,7 @@ class _Layer(BaseModel):
 
 
 class _Fight(BaseModel):
-    head: Head
+    head: EncounterRow
     people: list[int]
     steps: list[StepRow]
     snapshots: list[_Layer]
@@ -51,7 +51,7 @@ class CampaignFile(BaseModel):
     at: float
     settings: CampaignSettings
     library: Annotated[list[campaigns.Shelved], Field(max_length=MAX_ENTRIES)]
-    characters: list[characters.Stored]
+    characters: list[characters.CharacterRow]
     encounters: Annotated[list[_Fight], Field(max_length=store.MAX_LIVE + store.MAX_ENDED + 1)]
 
 
@@ -98,7 +98,9 @@ def _unpack(content: bytes) -> CampaignFile:
     except zlib.error:
         raise Refusal(f"That file is damaged. {advice}") from None
     except ValidationError as error:
-        raise Refusal(f"That is not a campaign file, or it is damaged ({explain(error)}) {advice}") from None
+        raise Refusal(
+            f"That is not a campaign file, or it is damaged ({describe_validation_error(error)}) {advice}"
+        ) from None
     used = {file.settings.rules, file.settings.last_rules, *(one.rules for one in file.characters)} - {""}
     if file.format > FORMAT or not used <= SYSTEMS.keys():
         raise Refusal("That campaign was exported by a newer release of Hexmarshal. Ask the host to upgrade.")
@@ -112,7 +114,7 @@ def _unpack(content: bytes) -> CampaignFile:
 def _vet(file: CampaignFile) -> None:
     stocked(file.library)
     for system in SYSTEMS.values():
-        read_options(file.settings.options_for(system), system.switches)
+        parse_options(file.settings.options_for(system), system.switches)
     for one in file.characters:
         sheet_of(one)
         if not (one.id.isalnum() and len(one.id) <= 32):
@@ -122,7 +124,7 @@ def _vet(file: CampaignFile) -> None:
         if fight.snapshots[-1].depth != fight.head.depth or max(step.seq for step in fight.steps) != fight.head.seq:
             raise ValueError("The steps and snapshots do not match.")
         for layer in fight.snapshots:
-            saved.vetted(fight.head.rules, layer.format, layer.state.encode())
+            saved.load_untrusted(fight.head.rules, layer.format, layer.state.encode())
         for step in fight.steps:
             codec.load_events(step.events)
 
@@ -157,7 +159,7 @@ async def unpack(
     return file, live
 
 
-def _settle(sql: Sql, guild: int, fight: _Fight, is_here: bool, delay: float, now: float) -> Head:
+def _settle(sql: Sql, guild: int, fight: _Fight, is_here: bool, delay: float, now: float) -> EncounterRow:
     head = replace(
         fight.head, guild=guild, remind_at=None, due_at=fight.head.due_at and fight.head.due_at + max(0, delay)
     )
@@ -172,7 +174,7 @@ def _settle(sql: Sql, guild: int, fight: _Fight, is_here: bool, delay: float, no
     for layer in fight.snapshots:
         store.push(sql, head.id, layer.depth, layer.seq, Snapshot(layer.format, layer.state.encode()))
     if head.ended_at is not None:
-        boards.put(sql, head.id, boards.Board(seq=head.shown))
+        boards.put(sql, head.id, boards.BoardRow(seq=head.shown))
     return head
 
 

@@ -7,7 +7,7 @@ from bot.store.database import Sql
 
 
 @dataclass(frozen=True)
-class Board:
+class BoardRow:
     message: int | None = None
     seq: int = -1  # set it back to this to have the board drawn again
     window: int = -1
@@ -15,18 +15,18 @@ class Board:
     stale: int | None = None
 
 
-def get(sql: Sql, encounter: int) -> Board:
+def get(sql: Sql, encounter: int) -> BoardRow:
     query = "SELECT message, seq, window, called, stale FROM boards WHERE encounter = ?"
     row = sql.execute(query, (encounter,)).fetchone()
-    return Board(row[0], row[1], row[2], tuple(json.loads(row[3])), row[4]) if row else Board()
+    return BoardRow(row[0], row[1], row[2], tuple(json.loads(row[3])), row[4]) if row else BoardRow()
 
 
-def put(sql: Sql, encounter: int, board: Board) -> None:
+def put(sql: Sql, encounter: int, board: BoardRow) -> None:
     row = (board.message, board.seq, board.window, json.dumps(board.called), board.stale, encounter)
     sql.execute("INSERT OR REPLACE INTO boards SELECT id, ?, ?, ?, ?, ? FROM encounters WHERE id = ?", row)
 
 
-def advance(sql: Sql, encounter: int, old: Board, new: Board) -> None:
+def advance(sql: Sql, encounter: int, old: BoardRow, new: BoardRow) -> None:
     """Record what was posted. A board that was called out of date while it was on its way stays so."""
     put(sql, encounter, new if get(sql, encounter).seq == old.seq else replace(new, seq=-1))
 

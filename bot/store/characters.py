@@ -9,7 +9,7 @@ from bot.store.database import Sql
 
 
 @dataclass(frozen=True)
-class Stored:
+class CharacterRow:
     id: str
     owner: int
     rules: str
@@ -21,16 +21,16 @@ class Stored:
         return str(self.sheet["name"])
 
 
-def of(sql: Sql, guild: int, owner: int | None = None) -> list[Stored]:
+def of(sql: Sql, guild: int, owner: int | None = None) -> list[CharacterRow]:
     """One member's, or the whole server's. The one in use comes first."""
     whose, args = ("", (guild,)) if owner is None else ("AND owner = ?", (guild, owner))
     rows = sql.execute(
         f"SELECT id, owner, rules, sheet, wear FROM characters WHERE guild = ? {whose} ORDER BY chosen DESC", args
     )
-    return [Stored(row[0], row[1], row[2], json.loads(row[3]), json.loads(row[4])) for row in rows]
+    return [CharacterRow(row[0], row[1], row[2], json.loads(row[3]), json.loads(row[4])) for row in rows]
 
 
-def put(sql: Sql, guild: int, characters: Iterable[Stored]) -> None:
+def put(sql: Sql, guild: int, characters: Iterable[CharacterRow]) -> None:
     """The last of them becomes the one in use."""
     for one in characters:
         row = (guild, one.id, one.owner, one.rules, json.dumps(one.sheet), json.dumps(one.wear))
@@ -38,7 +38,7 @@ def put(sql: Sql, guild: int, characters: Iterable[Stored]) -> None:
         choose(sql, guild, one)
 
 
-def choose(sql: Sql, guild: int, one: Stored) -> None:
+def choose(sql: Sql, guild: int, one: CharacterRow) -> None:
     newest = "SELECT max(chosen) + 1 FROM characters WHERE guild = ?1 AND owner = ?2"
     sql.execute(f"UPDATE characters SET chosen = ({newest}) WHERE guild = ?1 AND id = ?3", (guild, one.owner, one.id))
 

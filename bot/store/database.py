@@ -15,7 +15,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import aiosqlite
 
 from bot.rules.refusal import Refusal
-from bot.store.opening import hold, is_busy, may_pass, migrated
+from bot.store.opening import is_busy, is_transient, lock_database, open_migrated
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -24,7 +24,7 @@ Sql = sqlite3.Connection
 _BUSY_SECONDS = 1.5
 
 
-class StorageTrouble(Refusal):
+class StorageError(Refusal):
     """Nothing was stored, through no fault of the user's."""
 
 
@@ -117,14 +117,14 @@ class Database:
     async def open(self) -> None:
         if self._connection is not None:
             return
-        self._claim = hold(self.path)
+        self._claim = lock_database(self.path)
         try:
             # Not on aiosqlite's thread, which after a failure would outlive the event loop and complain of it.
-            sql = migrated(self.path)
+            sql = open_migrated(self.path)
         except BaseException as error:
             await self.close()
             if isinstance(error, sqlite3.Error):
-                kind = StorageTrouble if may_pass(error) else Refusal
+                kind = StorageError if is_transient(error) else Refusal
                 raise kind(f"Cannot open {self.path}: {error}. Run hexmarshal doctor.") from None
             raise
         connection = _Connection(lambda: sql, 64)
@@ -144,7 +144,7 @@ class Database:
         async with self._turn() as connection:
             return await connection.call(lambda sql: work(sql, *args, **named))
 
-    async def glance(self, work: Callable[Concatenate[Sql, P], R], *args: P.args, **named: P.kwargs) -> R:
+    async def read_inline(self, work: Callable[Concatenate[Sql, P], R], *args: P.args, **named: P.kwargs) -> R:
         """`read`, for a few rows."""
         async with self._turn() as connection:
             return work(connection.sql, *args, **named)
@@ -156,7 +156,7 @@ class Database:
             await connection.call(lambda sql: _commit(sql, [write]))
             return _outcome(write)  # type: ignore[no-any-return]
 
-    async def jot(self, work: Callable[[Sql], R], linger: float = 0) -> R:
+    async def write_batched(self, work: Callable[[Sql], R], linger: float = 0) -> R:
         """`run`, for a few rows. All that are waiting share one commit, and `linger` seconds gives one time to come."""
         self._waiting.append(write := _Write(work))
         if linger:
@@ -172,7 +172,7 @@ class Database:
         async with self._in_turn:
             if (connection := self._connection) is None:
                 self._waiting.clear()
-                raise StorageTrouble("The bot is restarting, so nothing was changed. Try again in a minute.")
+                raise StorageError("The bot is restarting, so nothing was changed. Try again in a minute.")
             if connection.unheard:
                 connection.unheard = False
                 await connection.call(lambda sql: None)
@@ -180,10 +180,10 @@ class Database:
                 yield connection
             except sqlite3.OperationalError as error:
                 if is_busy(error):
-                    raise StorageTrouble("The bot's database is busy, so nothing was changed. Try again.") from error
+                    raise StorageError("The bot's database is busy, so nothing was changed. Try again.") from error
                 if error.sqlite_errorcode == sqlite3.SQLITE_ERROR:  # bad SQL: our own bug
                     raise
-                raise StorageTrouble(
+                raise StorageError(
                     "The bot cannot write to its disk, which may be full, so nothing was changed. "
                     "Tell whoever hosts it."
                 ) from error

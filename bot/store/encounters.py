@@ -15,13 +15,13 @@ MAX_LIVE = 500  # fights going on in one server
 MAX_ENDED = 500  # kept for one server
 
 
-class Repeat(Refusal):
+class DuplicateAction(Refusal):
     def __init__(self) -> None:
         super().__init__("That was done already, so it was not done again. /status shows where things stand.")
 
 
 @dataclass(frozen=True)
-class Head:
+class EncounterRow:
     """A row of `encounters`."""
 
     id: int
@@ -62,7 +62,7 @@ class StepRow:
 class Change:
     """All that one step writes."""
 
-    head: Head
+    head: EncounterRow
     step: StepRow
     snapshot: Snapshot
     people: Iterable[int] = ()
@@ -73,18 +73,18 @@ class Change:
 _STEP = "seq, token, user, at, command, faces, events, takes_back, undone, posted"
 
 
-def newest(sql: Sql, guild: int, channel: int) -> Head | None:
+def newest(sql: Sql, guild: int, channel: int) -> EncounterRow | None:
     """The channel's fight, or else its last one."""
     for which in ("AND ended_at IS NULL", "ORDER BY ended_at DESC, id DESC LIMIT 1"):
         query = f"SELECT * FROM encounters WHERE guild = ? AND channel = ? {which}"
         if row := sql.execute(query, (guild, channel)).fetchone():
-            return Head(*row)
+            return EncounterRow(*row)
     return None
 
 
-def by_id(sql: Sql, encounter: int) -> Head | None:
+def by_id(sql: Sql, encounter: int) -> EncounterRow | None:
     row = sql.execute("SELECT * FROM encounters WHERE id = ?", (encounter,)).fetchone()
-    return Head(*row) if row else None
+    return EncounterRow(*row) if row else None
 
 
 def snapshot(sql: Sql, encounter: int, depth: int) -> Snapshot | None:
@@ -99,7 +99,7 @@ def snapshot(sql: Sql, encounter: int, depth: int) -> Snapshot | None:
         return Snapshot(row[0], b"")
 
 
-def with_state(sql: Sql, head: Head | None) -> tuple[Head, Snapshot | None] | None:
+def with_state(sql: Sql, head: EncounterRow | None) -> tuple[EncounterRow, Snapshot | None] | None:
     return (head, snapshot(sql, head.id, head.depth)) if head else None
 
 
@@ -112,14 +112,14 @@ def step_at(sql: Sql, encounter: int, depth: int) -> StepRow | None:
     return StepRow(*row) if row else None
 
 
-def insert(sql: Sql, head: Head) -> None:
+def insert(sql: Sql, head: EncounterRow) -> None:
     sql.execute(f"INSERT INTO encounters VALUES ({', '.join('?' * 12)})", astuple(head))
 
 
-def create(sql: Sql, change: Change) -> Head:
+def create(sql: Sql, change: Change) -> EncounterRow:
     head = change.head
     if by_id(sql, head.id):
-        raise Repeat
+        raise DuplicateAction
     count = "SELECT count(*) FROM encounters WHERE guild = ? AND ended_at IS NULL"
     if sql.execute(count, (head.guild,)).fetchone()[0] >= MAX_LIVE:
         raise Refusal(f"A server holds at most {MAX_LIVE} fights at once. End one with /encounter end.")
@@ -142,7 +142,7 @@ def push(sql: Sql, encounter: int, depth: int, seq: int, stored: Snapshot) -> No
     sql.execute("INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?, ?, ?)", row)
 
 
-def amend(sql: Sql, head: Head, stored: Snapshot, people: Iterable[int] = ()) -> None:
+def amend(sql: Sql, head: EncounterRow, stored: Snapshot, people: Iterable[int] = ()) -> None:
     """Change the current state with no step."""
     row = (stored.format, zlib.compress(stored.state, 1), head.id, head.depth)
     sql.execute("UPDATE snapshots SET format = ?, state = ? WHERE encounter = ? AND depth = ?", row)
@@ -155,7 +155,7 @@ def seat(sql: Sql, encounter: int, people: Iterable[int]) -> None:
         sql.executemany("INSERT OR IGNORE INTO seats VALUES (?, ?)", rows)
 
 
-def commit(sql: Sql, change: Change) -> Head:
+def commit(sql: Sql, change: Change) -> EncounterRow:
     head = change.head
     if change.wear:
         applied = {key: characters.add_wear(sql, head.guild, key, wear) for key, wear in change.wear.items()}
@@ -170,7 +170,7 @@ def commit(sql: Sql, change: Change) -> Head:
     try:
         add_step(sql, head.id, change.step)
     except sqlite3.IntegrityError:
-        raise Repeat from None
+        raise DuplicateAction from None
     if change.undoes is None:
         push(sql, head.id, head.depth, head.seq, change.snapshot)
         seat(sql, head.id, change.people)

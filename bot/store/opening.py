@@ -28,7 +28,7 @@ def is_busy(error: sqlite3.Error) -> bool:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 
 
-def may_pass(error: sqlite3.Error) -> bool:
+def is_transient(error: sqlite3.Error) -> bool:
     return is_busy(error) or getattr(error, "sqlite_errorcode", 0) & 0xFF in (
         sqlite3.SQLITE_FULL,
         sqlite3.SQLITE_IOERR,
@@ -48,7 +48,7 @@ def migrations() -> list[str]:
     return [file.read_text(encoding="utf-8") for file in found]
 
 
-def hold(path: Path) -> Sql:
+def lock_database(path: Path) -> Sql:
     """Claim the database for this process. The system frees the claim when the process ends, however it ends."""
     lock = None
     try:
@@ -80,7 +80,7 @@ def version_of(sql: Sql, path: Path) -> int:
     return version
 
 
-def migrated(path: Path) -> Sql:
+def open_migrated(path: Path) -> Sql:
     sql = connect(path, 5)
     try:
         version = version_of(sql, path)

@@ -1,7 +1,7 @@
 """Deadlines as rows, and the few facts that the bot keeps about itself."""
 
 from bot.store.database import Sql
-from bot.store.encounters import Head
+from bot.store.encounters import EncounterRow
 
 
 def recall(sql: Sql, key: str) -> str | None:
@@ -13,12 +13,12 @@ def note(sql: Sql, key: str, value: str) -> None:
     sql.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
 
 
-def due(sql: Sql, now: float, most: int) -> list[Head]:
+def due(sql: Sql, now: float, most: int) -> list[EncounterRow]:
     query = "SELECT * FROM encounters WHERE due_at IS NOT NULL AND coalesce(remind_at, due_at) <= ? LIMIT ?"
-    return [Head(*row) for row in sql.execute(query, (now, most))]
+    return [EncounterRow(*row) for row in sql.execute(query, (now, most))]
 
 
-def set_times(sql: Sql, head: Head) -> None:
+def set_times(sql: Sql, head: EncounterRow) -> None:
     sql.execute("UPDATE encounters SET due_at = :due_at, remind_at = :remind_at WHERE id = :id", vars(head))
 
 

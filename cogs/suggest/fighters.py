@@ -6,117 +6,119 @@ from typing import Any
 
 from bot.rules import names, prompt, view
 from bot.rules.commands import Act, Cast, Strike
-from bot.rules.common import control, moving
+from bot.rules.common import actors, moving
 from bot.rules.common.tactics import by_distance
 from bot.rules.grid import hexes
 from bot.rules.state import Fighter
-from bot.rules.switches import APART
-from cogs.suggest.asking import Asking, Found, Suggester
+from bot.rules.switches import NAMED_DISTANCES
+from cogs.suggest.context import AutocompleteContext, Found, Suggester
 
 
-def _described(asking: Asking, fighters: Iterable[Fighter]) -> dict[str, str]:
-    assert asking.encounter is not None
-    lines = {line.name: line for line in view.view(asking.encounter.fight, asking.reply.user).lines}
+def _described(request: AutocompleteContext, fighters: Iterable[Fighter]) -> dict[str, str]:
+    assert request.encounter is not None
+    lines = {line.name: line for line in view.view(request.encounter.fight, request.ctx.user).lines}
     return {
-        f.name: names.DETAIL.join(filter(None, (lines[f.name].health, lines[f.name].place, "hidden" * f.hidden)))
+        f.name: names.LABEL_SEPARATOR.join(
+            filter(None, (lines[f.name].health, lines[f.name].place, "hidden" * f.hidden))
+        )
         for f in fighters
     }
 
 
-def actors(asking: Asking) -> Found:
-    if asking.encounter is None:
+def own_fighters(request: AutocompleteContext) -> Found:
+    if request.encounter is None:
         return ()
-    fight, user = asking.encounter.fight, asking.reply.user
-    mine = control.known(fight, user) if user == fight.dn else control.own(fight, user)
-    waiting = {f.name for f in control.awaited(asking.system, fight)}
-    return _described(asking, sorted(mine, key=lambda f: (f.name not in waiting, not f.life)))
+    fight, user = request.encounter.fight, request.ctx.user
+    mine = actors.known(fight, user) if user == fight.dn else actors.controlled_by(fight, user)
+    waiting = {f.name for f in actors.awaited(request.system, fight)}
+    return _described(request, sorted(mine, key=lambda f: (f.name not in waiting, not f.life)))
 
 
-def in_sight(asking: Asking) -> dict[str, str]:
+def in_sight(request: AutocompleteContext) -> dict[str, str]:
     """Standing opponents first, the nearest first."""
-    if asking.encounter is None:
+    if request.encounter is None:
         return {}
-    seen, actor = asking.encounter.fight.seen(), asking.actor
+    seen, actor = request.encounter.fight.seen(), request.actor
     if actor:
         seen = sorted(by_distance(actor, seen), key=lambda f: (f.side == actor.side, not f.life))
-    return _described(asking, seen)
+    return _described(request, seen)
 
 
-def _odds(asking: Asking, command: Act) -> str:
+def _odds(request: AutocompleteContext, command: Act) -> str:
     """Empty if the rules would refuse it now."""
-    actor = asking.actor
-    if asking.encounter is None or actor is None:
+    actor = request.actor
+    if request.encounter is None or actor is None:
         return ""
-    fight, command = asking.encounter.fight, replace(command, actor=actor.name)
-    if not prompt.rehearse(fight, actor, command, asking.library):
+    fight, command = request.encounter.fight, replace(command, actor=actor.name)
+    if not prompt.rehearse(fight, actor, command, request.library):
         return ""
-    return prompt.odds_text(prompt.chances(fight, actor, command, asking.reply.user))
+    return prompt.odds_text(prompt.chances(fight, actor, command, request.ctx.user))
 
 
 def with_odds(kind: type[Strike] | type[Cast], option: str, choices: Suggester) -> Suggester:
     """Each choice with the odds that it would give, beside the options filled in so far."""
     fields = ("target", "weapon", "option") if kind is Strike else ("spell", "target")
 
-    def found(asking: Asking) -> Found:
-        offered = choices(asking)
+    def found(request: AutocompleteContext) -> Found:
+        offered = choices(request)
         assert not isinstance(offered, Awaitable)
         details = dict(offered) if isinstance(offered, Mapping) else dict.fromkeys(offered, "")
-        so_far: dict[str, Any] = {field: asking.text(field) for field in fields}
+        so_far: dict[str, Any] = {field: request.text(field) for field in fields}
         if kind is Strike and not so_far["target"]:
             so_far["target"] = "nearest"
-        odds = {value: _odds(asking, kind(**{**so_far, option: value})) for value in asking.fitting(details)}
+        odds = {value: _odds(request, kind(**{**so_far, option: value})) for value in request.fitting(details)}
         return {value: odds[value] or details[value] for value in sorted(odds, key=lambda value: not odds[value])}
 
     return found
 
 
-def opponents(asking: Asking) -> Found:
-    actor, seen = asking.actor, in_sight(asking)
-    if asking.encounter is None or actor is None:
+def opponents(request: AutocompleteContext) -> Found:
+    actor, seen = request.actor, in_sight(request)
+    if request.encounter is None or actor is None:
         return seen
-    standing = {f.name for f in asking.encounter.fight.opponents(actor)}
+    standing = {f.name for f in request.encounter.fight.opponents(actor)}
     return {name: detail for name, detail in seen.items() if name in standing}
 
 
-def planned_targets(asking: Asking) -> Found:
-    return {"nearest": "whichever foe is nearest by then", **dict.fromkeys(opponents(asking), "")}
+def planned_targets(request: AutocompleteContext) -> Found:
+    return {"nearest": "whichever foe is nearest by then", **dict.fromkeys(opponents(request), "")}
 
 
-def destinations(asking: Asking) -> Found:
+def destinations(request: AutocompleteContext) -> Found:
     actor, found = (
-        asking.actor,
-        in_sight(asking) | {"away": "as far from the foes as can be", "nearest": "the nearest foe"},
+        request.actor,
+        in_sight(request) | {"away": "as far from the foes as can be", "nearest": "the nearest foe"},
     )
-    if asking.encounter is None or actor is None:
+    if request.encounter is None or actor is None:
         return found
     del found[actor.name if actor.name in found else "nearest"]
-    seen = view.in_sight(asking.encounter.fight, actor)
-    if seen.options["map"] and asking.typed:
-        legs = asking.system.choices.legs(seen, actor, asking.text("pace"))
-        costs = moving.reach(seen, actor, legs).costs
-        found |= {hexes.label(at): f"costs {costs[at]} of {legs.budget}" for at in sorted(costs)}
+    seen = view.in_sight(request.encounter.fight, actor)
+    if seen.options["map"] and request.typed:
+        movement = request.system.choices.movement(seen, actor, request.text("pace"))
+        costs = moving.reach(seen, actor, movement).costs
+        found |= {hexes.label(at): f"costs {costs[at]} of {movement.budget}" for at in sorted(costs)}
     return found
 
 
-def places(asking: Asking) -> Found:
-    if asking.encounter is None:
+def places(request: AutocompleteContext) -> Found:
+    if request.encounter is None:
         return ()
-    fight = asking.encounter.fight
+    fight = request.encounter.fight
     taken = {f.at for f in fight.seen()} | fight.field.walls
-    free = [hexes.label(at) for at in fight.field.every_hex() if at not in taken] if fight.options["map"] else []
-    return [*(free if asking.typed else []), *APART, *(f"next to {f.name}" for f in fight.seen()), *free]
+    free = [hexes.label(at) for at in fight.field.all_hexes() if at not in taken] if fight.options["map"] else []
+    return [*(free if request.typed else []), *NAMED_DISTANCES, *(f"next to {f.name}" for f in fight.seen()), *free]
 
 
-def dn_targets(asking: Asking) -> Found:
-    if asking.encounter is None:
+def dn_targets(request: AutocompleteContext) -> Found:
+    if request.encounter is None:
         return ()
-    fight = asking.encounter.fight
-    kinds = [control.kind_of(f.name) for f in fight.seen()]
+    fight = request.encounter.fight
+    kinds = [actors.base_name(f.name) for f in fight.seen()]
     groups = ["foes", "party", "everyone", *(f"all {kind}" for kind in kinds if kinds.count(kind) > 1)]
-    return _described(asking, control.known(fight, asking.reply.user)) | dict.fromkeys(groups, "")
+    return _described(request, actors.known(fight, request.ctx.user)) | dict.fromkeys(groups, "")
 
 
-def hidden(asking: Asking) -> Found:
-    if asking.encounter is None:
+def hidden(request: AutocompleteContext) -> Found:
+    if request.encounter is None:
         return ()
-    return _described(asking, (f for f in control.known(asking.encounter.fight, asking.reply.user) if f.hidden))
+    return _described(request, (f for f in actors.known(request.encounter.fight, request.ctx.user) if f.hidden))

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from bot.service.starting import built_in
+from bot.service.starting import built_in_scenarios
 from tests.support.game import ARIA, LURKER, OGRE, Game
 
 BRAN = ARIA | {"name": "Bran", "player": "bo", "at": "D2"}
@@ -31,9 +31,9 @@ async def tap_through(table, member, chance):
         assert outcome.ok, f"{control.label}: {outcome.private}"
 
 
-@pytest.mark.parametrize("scenario", list(built_in()))
+@pytest.mark.parametrize("scenario", list(built_in_scenarios()))
 async def test_a_whole_fight_by_random_taps_is_never_refused(tmp_path, scenario):
-    system, data = built_in()[scenario]
+    system, data = built_in_scenarios()[scenario]
     chance = random.Random(scenario)
     async with Game(tmp_path) as table:
         await table.do("dn", "/status")

@@ -11,7 +11,7 @@ import pytest
 from bot.chat.panels import directing
 from bot.rules.refusal import Refusal
 from bot.store import database, timers
-from bot.store.database import Database, StorageTrouble
+from bot.store.database import Database, StorageError
 from tests.support.game import ARIA, OGRE, Game
 
 HURT = "/dn damage target:Aria amount:7"
@@ -77,9 +77,9 @@ async def test_writes_that_share_a_commit_fail_alone_unless_the_disk_fails(tmp_p
     await db.open()
     try:
         await db.read(lambda sql: sql.execute("PRAGMA max_page_count = 1").fetchall())
-        for trouble, kind in (("refuse", Refusal), ("overflow", StorageTrouble)):
+        for trouble, kind in (("refuse", Refusal), ("overflow", StorageError)):
             keys = [f"{trouble}{n}" for n in range(40)]
-            writes = (db.jot(partial(note, key=key, then=trouble * (n == 20))) for n, key in enumerate(keys))
+            writes = (db.write_batched(partial(note, key=key, then=trouble * (n == 20))) for n, key in enumerate(keys))
             results = await asyncio.gather(*writes, return_exceptions=True)
             assert isinstance(results[20], kind)
             assert [bool(await db.read(timers.recall, key)) for key in keys] == [r is None for r in results]

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from bot.rules.refusal import Refusal
-from bot.store import upkeep
+from bot.store import maintenance
 from bot.store.database import Database
 
 HURT = "/dn damage target:Ogre amount:1"
@@ -31,7 +31,7 @@ async def test_a_backup_in_busy_play_is_one_moment_and_play_goes_on_from_it(serv
     assert {stat.S_IMODE(path.stat().st_mode) for path in (copy, server.db)} == {0o600}
 
     with pytest.raises(Refusal, match="Stop it first"):
-        upkeep.restore(server.db, copy)
+        maintenance.restore(server.db, copy)
     await bot.kill()
     status, output = await server.command("restore", copy)
     assert (status, "before-restore-1" in output, server.wounds()) == (0, True, saved)
@@ -76,8 +76,8 @@ async def db(tmp_path):
 def test_a_backup_replaces_nothing_but_a_backup(db, tmp_path):
     copy, notes = tmp_path / "copy.db", tmp_path / "notes.txt"
     notes.write_text("Mine. " * 100)
-    upkeep.backup(db, copy)
-    upkeep.backup(db, copy)
+    maintenance.backup(db, copy)
+    maintenance.backup(db, copy)
     for source, target, words in (
         (db, db, "database itself"),
         (db, notes, "not a Hexmarshal backup"),
@@ -86,24 +86,24 @@ def test_a_backup_replaces_nothing_but_a_backup(db, tmp_path):
         (tmp_path / "none.db", copy, "There is no database"),
     ):
         with pytest.raises(Refusal, match=words):
-            upkeep.backup(source, target)
+            maintenance.backup(source, target)
     assert (notes.read_text(), list(tmp_path.glob("*.partial"))) == ("Mine. " * 100, [])
 
 
 def test_a_damaged_database_never_replaces_a_good_backup_or_a_good_database(db, tmp_path):
     copy = tmp_path / "copy.db"
-    upkeep.backup(db, copy)
+    maintenance.backup(db, copy)
     good = copy.read_bytes()
     with db.open("r+b") as file:
         file.seek(4096 * 3)
         file.write(b"\xff" * 4096)
     with pytest.raises(Refusal, match=r"live\.db is not a sound database"):
-        upkeep.backup(db, copy)
+        maintenance.backup(db, copy)
     with pytest.raises(Refusal, match="not a sound database"):
-        upkeep.restore(copy, db)
+        maintenance.restore(copy, db)
     assert copy.read_bytes() == good
-    upkeep.restore(db, copy)
-    assert upkeep.inspect(db) == 0
+    maintenance.restore(db, copy)
+    assert maintenance.inspect(db) == 0
 
 
 async def test_another_programs_database_is_left_alone(tmp_path):

@@ -9,7 +9,7 @@ from dataclasses import fields, replace
 from bot.rules import codec, prompt, scenario, view
 from bot.rules import commands as c
 from bot.rules.api import TACTICS
-from bot.rules.common import control, overrides
+from bot.rules.common import actors, overrides
 from bot.rules.engine import apply
 from bot.rules.grid.hexes import DIRECTIONS, hex_at, label
 from bot.rules.refusal import Refusal
@@ -70,7 +70,7 @@ def random_scenario(system, rng, everything=False, hiding=0.15):
 
 def start(system, data):
     fight = scenario.build(system, data, DN.user, system.sheets.starter, {}, {})
-    return scenario.bind(scenario.bind(fight, ANA), BO)
+    return scenario.claim_reserved(scenario.claim_reserved(fight, ANA), BO)
 
 
 class Chooser:
@@ -85,7 +85,7 @@ class Chooser:
 
     def place(self, fight):
         if fight.options["map"]:
-            return label(self.rng.choice(fight.field.every_hex()))
+            return label(self.rng.choice(fight.field.all_hexes()))
         return self.rng.choice(("near", "far", "engaged"))
 
     def words(self, fight, fighter, kind):
@@ -138,7 +138,7 @@ class Chooser:
     def direction(self, fight, fighter):
         rng, system, who = self.rng, self.system, fighter.name
         switch = rng.choice(system.switches)
-        stat = rng.choice(overrides.settable(system.sheets.running, list(system.sheets.keys.values())))
+        stat = rng.choice(overrides.settable_stats(system.sheets.running, list(system.sheets.keys.values())))
         monster = {"monster": rng.choice(self.library.names("monster")), "side": rng.choice(("party", "foe"))}
         secrets = (c.Hide(target=who), c.Reveal(target=who), c.Add(entry={**monster, "hidden": True}))
         return rng.choice((
@@ -198,14 +198,14 @@ def check_state(system, fight):
         assert name == f.name
         assert f.at in fight.field and f.at not in fight.field.walls, f"{name} is in a wall, or off the map"
         assert 0 <= f.life <= f.max_life, f"{name} has {f.life} of {f.max_life}"
-    waiting = control.awaited(system, fight)
+    waiting = actors.awaited(system, fight)
     assert all(f.life and not f.hidden for f in waiting)
     assert waiting or fight.paused or fight.stalled or fight.ended or not fight.round, "nobody is awaited"
 
 
 def texts(system, fight, events, viewer):
     shown = view.view(fight, viewer)
-    said = [word(event, system.wording) for event in view.told(fight, events, viewer)]
+    said = [word(event, system.wording) for event in view.visible_events(fight, events, viewer)]
     assert all(said), "an event has no words"
     return [*said, *shown.stage.notices, *(text for line in shown.lines for text in (line.place, *line.tags))]
 
@@ -248,7 +248,7 @@ class RandomFight:
         if self.rng.random() < 0.2:
             self.fight = codec.load(fight.rules, codec.FORMAT, codec.dump(fight))
             assert self.fight == fight, "the codec changed the fight"
-            assert view.figures(self.fight) == view.figures(fight)
+            assert view.as_json(self.fight) == view.as_json(fight)
         return None
 
     def count_strike(self, command, before):
@@ -270,7 +270,7 @@ class RandomFight:
             return
         # Talking is never offered, and neither is spending what is left of a move on something else.
         talking = system.turns.stage(fight).phase == "parley"
-        assert offers or talking or system.choices.legs(fight, fighter, "").budget, f"{fighter.name} can do nothing"
+        assert offers or talking or system.choices.movement(fight, fighter, "").budget, f"{fighter.name} can do nothing"
         refusal = self.do(command, self.chooser.seat(fight, fighter))
         assert refusal is None, f"{command} was offered, and refused: {refusal}"
 
@@ -286,7 +286,7 @@ class RandomFight:
         elif hidden and rng.random() < 0.1:
             self.take_an_offer(rng.choice(hidden))
         else:
-            self.take_an_offer(rng.choice(control.awaited(self.system, fight)))
+            self.take_an_offer(rng.choice(actors.awaited(self.system, fight)))
 
     def play(self, most_steps=120):
         """Until one side is down, and a few steps beyond."""

@@ -24,7 +24,7 @@ class Rig:
         data = {"fighter": list(fighters), "map": map or {"size": "20x20"}, "preset": preset, "options": options}
         self.fight = scenario.build(self.system, data, DN.user, self.library, {}, {})
         for seat in (ANA, BO):
-            self.fight = scenario.bind(self.fight, seat)
+            self.fight = scenario.claim_reserved(self.fight, seat)
         self.outcome = None
         if begin:
             self.do(Begin())
@@ -36,7 +36,7 @@ class Rig:
         return self.told()
 
     def told(self, viewer=view.PUBLIC):
-        events = view.told(self.fight, self.outcome.events, viewer)
+        events = view.visible_events(self.fight, self.outcome.events, viewer)
         return "\n".join(word(event, self.system.wording) for event in events)
 
     def __getitem__(self, name):
@@ -44,7 +44,7 @@ class Rig:
 
     @property
     def state(self):
-        return view.figures(self.fight)
+        return view.as_json(self.fight)
 
     def of(self, name):
         return self.state["fighters"][name]

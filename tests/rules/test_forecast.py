@@ -7,7 +7,7 @@ from tests.rules.moment.game import Game, rat, refused
 
 
 def tally_of(game, fights):
-    start, tally, below = forecast.automated(game.fight), forecast.Tally(), random.Random(1).randrange
+    start, tally, below = forecast.automate(game.fight), forecast.Tally(), random.Random(1).randrange
     for _ in range(fights):
         tally.add(forecast.play_out(start, below))
     return tally
@@ -35,4 +35,4 @@ def test_wilsons_interval():
 
 def test_a_forecast_needs_two_sides():
     with refused("each side"):
-        forecast.automated(Game(rat("C4")).fight)
+        forecast.automate(Game(rat("C4")).fight)

@@ -1,8 +1,8 @@
 import pytest
 
-from bot.rules.forms import Library, read_form, read_list, read_whole, write_form
 from bot.rules.moment import MOMENT
 from bot.rules.moment.gear import Armor, Spell, Weapon
+from bot.rules.parsing import Library, dump_model, parse_int, parse_list, parse_model
 from bot.rules.systems import SYSTEMS
 from tests.rules.moment.game import refused
 
@@ -16,9 +16,9 @@ def test_every_entry_of_the_library_reads_back_as_it_was_written(rules, by_name)
     library = sheets.starter if by_name else Library()
     for shelf, entries in sheets.starter.shelves.items():
         for entry in entries.values():
-            table = write_form(entry, library)
+            table = dump_model(entry, library)
             form = sheets.shelves.get(shelf)
-            assert (read_form(form, table, library) if form else sheets.read(table, library)) == entry
+            assert (parse_model(form, table, library) if form else sheets.read(table, library)) == entry
 
 
 def test_a_spreadsheets_row():
@@ -31,17 +31,17 @@ def test_a_spreadsheets_row():
 @pytest.mark.parametrize("value", ["1.000", "14.5", True, "", "1e3"])
 def test_what_is_not_a_whole_number(value):
     with refused("not a whole number"):
-        read_whole(value)
+        parse_int(value)
 
 
 def test_a_cell_may_hold_json():
-    assert read_list('[{"name": "a"}, "b"]') == [{"name": "a"}, "b"]
+    assert parse_list('[{"name": "a"}, "b"]') == [{"name": "a"}, "b"]
     with refused("starts like JSON"):
-        read_list("[a")
+        parse_list("[a")
 
 
 def test_homebrew_armour_gives_one_row_for_both_tables():
-    armor = read_form(Armor, {"name": "bark", "ac": 6}, STARTER)
+    armor = parse_model(Armor, {"name": "bark", "ac": 6}, STARTER)
     assert (armor.basic.dar, armor.advanced.dar, armor.basic.beats) == (4, 4, 14)
 
 
@@ -53,7 +53,7 @@ def test_homebrew_armour_gives_one_row_for_both_tables():
 )  # fmt: skip
 def test_entries_that_will_not_do(form, table, why):
     with refused(why):
-        read_form(form, {"name": "thing", **table}, STARTER)
+        parse_model(form, {"name": "thing", **table}, STARTER)
 
 
 def test_equipping_and_taking_off():

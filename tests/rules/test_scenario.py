@@ -67,5 +67,5 @@ def test_a_mistake_is_reported_with_its_place(data, place):
 def test_a_built_in_scenario_is_forecast_to_an_end(rules, name):
     fight = build(SYSTEMS[rules].scenarios[name], SYSTEMS[rules])
     check_state(SYSTEMS[rules], fight)
-    tally = forecast.play_out(forecast.automated(fight), random.Random(0).randrange)
+    tally = forecast.play_out(forecast.automate(fight), random.Random(0).randrange)
     assert (tally.fights, tally.undecided) == (1, 0) and tally.falls

@@ -6,7 +6,7 @@ import pytest
 
 from bot.rules import commands as c
 from bot.rules import prompt, view
-from bot.rules.common import control
+from bot.rules.common import actors
 from bot.rules.engine import apply
 from bot.rules.grid.hexes import label
 from bot.rules.refusal import Refusal
@@ -32,7 +32,7 @@ def attempt(system, fight, command, seat, seed):
         outcome = apply(fight, command, seat, random.Random(seed).randrange)
     except Refusal as refusal:
         return fight, refusal.message if seat is ANA else "", []
-    events = view.told(outcome.fight, outcome.events, ANA.user)
+    events = view.visible_events(outcome.fight, outcome.events, ANA.user)
     heard = [word(event, system.wording) for event in events], events, outcome.discreet, outcome.takes_back
     words = [view.health(fight, *e.facts["health"], ANA.user) for e in outcome.events if "health" in e.facts]
     return outcome.fight, heard, words + [event.who for event in events if event.kind == "revealed"]
@@ -47,7 +47,7 @@ def compare(system, rng, one, other, *, alike=lambda one, other: True):
             return step
         if rng.random() < 0.4:
             command, seat = chooser.anything(one)
-        elif waiting := control.awaited(system, one):
+        elif waiting := actors.awaited(system, one):
             fighter = rng.choice(waiting)
             command, seat = chooser.offer(one, fighter)[0], chooser.seat(one, fighter)
         else:
@@ -74,7 +74,7 @@ def with_and_without_the_hidden(system, seed):
     data = open_scenario(system, rng)
     one = start(system, data)
     taken = {f.at for f in one.fighters.values()} | one.field.walls
-    places = rng.sample([label(at) for at in one.field.every_hex() if at not in taken], 2)
+    places = rng.sample([label(at) for at in one.field.all_hexes() if at not in taken], 2)
     # Twins of those in sight, first in the file, so that names and order have every chance to slip.
     twins = [{**rng.choice(data["fighter"]), "player": "", "hidden": True, "at": at} for at in places]
     return compare(system, rng, one, start(system, data | {"fighter": twins + data["fighter"]}))

@@ -13,7 +13,7 @@ from bot.chat.map.naming import spelling
 from bot.chat.map.palette import INK, Colour
 from bot.chat.map.sprites import CACHE, Sketch, Sprite, lettering
 from bot.rules.scene import Scene
-from bot.rules.text import fold
+from bot.rules.text import fold_name
 
 
 class Badge(NamedTuple):
@@ -41,8 +41,8 @@ def choose_badges(scene: Scene) -> dict[str, Badge]:
     used: set[str] = set()
     spare = cycle(ascii_uppercase)
     for name in sorted({name for token in scene.tokens if not token.down for name in token.conditions}):
-        if fold(name) in _KNOWN:
-            badges[name] = _KNOWN[fold(name)]
+        if fold_name(name) in _KNOWN:
+            badges[name] = _KNOWN[fold_name(name)]
             continue
         letters = chain(filter(str.isalpha, spelling(name).upper()), ascii_uppercase)
         sign = next((letter for letter in letters if letter not in used), None) or next(spare)

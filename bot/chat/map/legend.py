@@ -13,7 +13,7 @@ from bot.chat.map.sprites import Sprite, lettering
 from bot.chat.map.tokens import body, halo, state_of
 from bot.chat.map.traces import arrowhead, dot
 from bot.rules.scene import Scene
-from bot.rules.text import clip
+from bot.rules.text import truncate
 
 _MOST_LINES = 3
 
@@ -61,7 +61,7 @@ def _entries(layout: Layout, scene: Scene, badges: Mapping[str, Badge]) -> Itera
     if any(token.awaited for token in tokens):
         yield halo("awaited", size - 2), "to act"
     for name in sorted({name for token in tokens if not token.down for name in token.conditions}):
-        yield badge_sprite(badges[name], size - 2), clip(spelling(name), 16)
+        yield badge_sprite(badges[name], size - 2), truncate(spelling(name), 16)
     for state, words in (("hidden", "hidden"), ("down", "fallen")):
         if token := next((token for token in tokens if state_of(token) == state), None):
             yield body(token.side, state_of(token), size * 5 // 4), words

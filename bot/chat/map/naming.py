@@ -12,7 +12,7 @@ from itertools import count, product
 from string import ascii_lowercase
 
 from bot.rules.scene import Scene
-from bot.rules.text import fold
+from bot.rules.text import fold_name
 
 # The letters that the font has, in scripts that need no shaping: Latin, Greek and Cyrillic.
 _DRAWABLE = re.compile(r"[ -~¡-ɏΆ-ώЀ-џҐ-ӹḀ-ỹἀ-ῼ‐-…]")
@@ -32,7 +32,7 @@ def codes(names: Sequence[str]) -> dict[str, str]:
     taken: set[str] = set()
     for name in dict.fromkeys(names):
         for code in _candidates(name):
-            look = fold(code).translate(_LOOKALIKES)
+            look = fold_name(code).translate(_LOOKALIKES)
             if look not in taken and not _LIKE_COORDINATE.fullmatch(code):
                 found[name] = code
                 taken.add(look)

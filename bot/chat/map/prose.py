@@ -9,7 +9,7 @@ from bot.rules.grid import hexes as grid
 from bot.rules.grid.field import Field
 from bot.rules.grid.hexes import Hex, distance, label
 from bot.rules.scene import Scene, Side, Token
-from bot.rules.text import clip, counted, listed
+from bot.rules.text import join_words, pluralize, truncate
 
 NEAR = 6
 _DIRECTIONS = ("north", "northeast", "southeast", "south", "southwest", "northwest")
@@ -36,7 +36,7 @@ def describe(scene: Scene, limit: int = 1024, *, hexes: bool = True) -> str:
     for text in _Teller(scene, hexes).drafts():
         if len(text) <= limit:
             return text
-    return clip(text, limit) if limit > 0 else ""
+    return truncate(text, limit) if limit > 0 else ""
 
 
 class _Teller:
@@ -77,7 +77,7 @@ class _Teller:
             if entries:
                 lines.append(f"{title}: {('. ' if level <= _BRIEF else '; ').join(entries)}.")
         if self.fallen:
-            names = listed(map(self._placed, self.fallen), most=(100, 6, 3, 3)[level])
+            names = join_words(map(self._placed, self.fallen), most=(100, 6, 3, 3)[level])
             lines.append(f"Fallen: {names if level < _BARE else len(self.fallen)}.")
         if not self.scene.tokens:
             lines.append("Nobody is here yet.")
@@ -116,12 +116,14 @@ class _Teller:
         if not self.hexes:
             friends = [other for other in one.neighbours if other.side == token.side and level == _FULL]
             groups = (("engaged with", opponents), ("beside", friends))
-            return [f"{verb} {listed((other.name for other in group), most=most)}" for verb, group in groups if group]
+            return [
+                f"{verb} {join_words((other.name for other in group), most=most)}" for verb, group in groups if group
+            ]
         if level == _FULL:
             names = [f"{other.name} ({_direction(token.at, other.at)})" for other in one.neighbours]
         else:
             names = [other.name for other in (one.neighbours if level == _BRIEF else opponents)]
-        return [f"next to {listed(names, most=most)}"] if names else []
+        return [f"next to {join_words(names, most=most)}"] if names else []
 
     def _way_to(self, token: Token, opponent: Token, level: int) -> str:
         gap = distance(token.at, opponent.at)
@@ -139,11 +141,11 @@ class _Teller:
     def _private(self, level: int) -> Iterator[str]:
         scene = self.scene
         if targets := [one.token.name for one in self.standing if one.token.at in scene.in_range]:
-            yield f"In range: {listed(targets, most=12 if level == _FULL else 4)}."
+            yield f"In range: {join_words(targets, most=12 if level == _FULL else 4)}."
         if self.hexes and scene.reach:
-            yield f"Can reach {counted(len(scene.reach), 'hex', 'hexes')}."
+            yield f"Can reach {pluralize(len(scene.reach), 'hex', 'hexes')}."
         if self.hexes and len(scene.path) > 1:
-            steps = counted(len(scene.path) - 1, "step")
+            steps = pluralize(len(scene.path) - 1, "step")
             yield f"Planned move: {label(scene.path[0])} to {label(scene.path[-1])}, {steps}."
 
     def _recent(self) -> Iterator[str]:
@@ -154,7 +156,7 @@ class _Teller:
             if len(trace.hexes) > 1
         ]
         if events and self.hexes:
-            yield f"Lately: {listed(events[-4:])}."
+            yield f"Lately: {join_words(events[-4:])}."
 
 
 def _survey(token: Token, standing: Sequence[Token]) -> _Standing:
@@ -194,9 +196,9 @@ def _terrain(field: Field, level: int) -> str:
     ]
     for one, hexes in (("wall", field.walls), ("low obstacle", field.low), ("high obstacle", field.high)):
         if hexes and level == _FULL:
-            parts.append(f"{one.capitalize()}s: {listed(_runs(hexes), most=6)}.")
+            parts.append(f"{one.capitalize()}s: {join_words(_runs(hexes), most=6)}.")
         elif hexes and level < _BARE:
-            parts.append(f"{counted(len(hexes), one)}.")
+            parts.append(f"{pluralize(len(hexes), one)}.")
     return " ".join(parts)
 
 

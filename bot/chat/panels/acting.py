@@ -6,9 +6,9 @@ from bot.chat.post import Control, Post, note
 from bot.rules import prompt, view
 from bot.rules.api import Offer
 from bot.rules.commands import Move
-from bot.rules.common import control, plans
-from bot.rules.forms import Library
+from bot.rules.common import actors, plans
 from bot.rules.grid.hexes import DIRECTIONS
+from bot.rules.parsing import Library
 from bot.rules.state import Fighter
 from bot.rules.text import escape
 from bot.service.steps import Encounter
@@ -59,7 +59,7 @@ def panel(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
     buttons = _buttons(encounter, fighter, viewer, library, awaited=line.awaited)
     if controls.pages(*menus.values()) > 1:
         buttons.append(button("More choices", "page", *at, page + 1))
-    others = [f for f in control.own(fight, viewer) if f is not fighter and viewer != fight.dn]
+    others = [f for f in actors.controlled_by(fight, viewer) if f is not fighter and viewer != fight.dn]
     swap = menu("Act as someone else", [Choice(f.name, controls.key(f.name)) for f in others], "as", *at[:2])
     lines = [escape(" · ".join(filter(None, (line.health, line.place, *line.tags))))]
     now = [f"**{escape(board.stage(encounter, seen))}**", escape(seen.stage.hint)]

@@ -9,8 +9,8 @@ from bot.chat.post import DESCRIPTION, Control, Post, note
 from bot.rules import commands as c
 from bot.rules import view
 from bot.rules.api import TACTICS
-from bot.rules.common import control
-from bot.rules.forms import Library
+from bot.rules.common import actors
+from bot.rules.parsing import Library
 from bot.rules.text import escape
 from bot.service.steps import Encounter
 
@@ -27,7 +27,7 @@ FLOW: dict[str, c.Command] = {
 def _orders(encounter: Encounter) -> Iterator[tuple[str, str, c.Command]]:
     fight, span = encounter.fight, encounter.system.turns.spans[0]
     yield from ((offer.label, offer.detail, offer.command) for offer in encounter.system.choices.for_dn(fight))
-    hired = [f.name for f in control.awaited(encounter.system, fight) if f.side == "party" and f.player is None]
+    hired = [f.name for f in actors.awaited(encounter.system, fight) if f.side == "party" and f.player is None]
     if hired and not any(mark in name for name in hired for mark in ",;"):
         yield f"Your Party fighters act for this {span}", "", c.Auto(target=", ".join(hired), once=True)
     foes = [f for f in fight.seen() if f.side == "foe" and f.life]
@@ -39,7 +39,7 @@ def _orders(encounter: Encounter) -> Iterator[tuple[str, str, c.Command]]:
         yield "Run all foes until I say stop", "each by the tactic that suits it", c.Auto(target="foes")
     if any(f.tactic for f in fight.fighters.values()):
         yield "Stop automatic fighters", "", c.Auto(target="everyone", tactic="off")
-    kinds = Counter(control.kind_of(f.name) for f in foes)
+    kinds = Counter(actors.base_name(f.name) for f in foes)
     groups = {"All foes": "foes"} | {
         f"Each {k}": f"all {k}" for k, n in kinds.items() if 1 < n < len(foes) and "," not in k
     }

@@ -5,10 +5,10 @@ from bot.chat.controls import Choice, button, menu
 from bot.chat.post import Post, Row, note
 from bot.rules.api import AnySystem
 from bot.rules.common import roster
-from bot.rules.forms import Library
+from bot.rules.parsing import Library
 from bot.rules.systems import SYSTEMS
 from bot.service.steps import Encounter
-from bot.store.characters import Stored
+from bot.store.characters import CharacterRow
 
 
 def lobby(usual: AnySystem) -> Post:
@@ -22,7 +22,7 @@ def lobby(usual: AnySystem) -> Post:
     return note(text, "Start a fight", style.BOARD, [menu("Start a fight", starts, "start"), other])
 
 
-def seats(encounter: Encounter, mine: list[Stored], page: int = 0) -> Post:
+def seats(encounter: Encounter, mine: list[CharacterRow], page: int = 0) -> Post:
     fight, at = encounter.fight, controls.moment(encounter)
     there = {f.character for f in fight.fighters.values()}
     own = [
@@ -45,7 +45,7 @@ def seats(encounter: Encounter, mine: list[Stored], page: int = 0) -> Post:
     )
 
 
-def workshop(stored: Stored, library: Library, page: int = 0) -> list[Row]:
+def workshop(stored: CharacterRow, library: Library, page: int = 0) -> list[Row]:
     """Under a character's sheet: ways to remake it, and gear to add."""
     sheets = SYSTEMS[stored.rules].sheets
     ways = [Choice(f"Remake as {name}", name, "ready-made, with gear") for name in sheets.starter.names("character")]

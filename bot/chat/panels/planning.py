@@ -10,9 +10,9 @@ from bot.chat.post import Post, note
 from bot.rules import prompt, view
 from bot.rules.commands import SetPlan
 from bot.rules.common.tactics import by_distance
-from bot.rules.forms import Library
+from bot.rules.context import NEAREST
 from bot.rules.grid.hexes import distance
-from bot.rules.play import NEAREST
+from bot.rules.parsing import Library
 from bot.rules.state import Fighter, Plan
 from bot.rules.text import escape
 from bot.service.steps import Encounter

@@ -12,7 +12,7 @@ from bot.rules.grid.hexes import DIRECTIONS, Hex, label
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Scene
 from bot.rules.state import Fighter
-from bot.rules.text import counted, escape
+from bot.rules.text import escape, pluralize
 from bot.service.steps import Encounter
 
 # What fits in a button's id.
@@ -28,19 +28,19 @@ def command(fighter: Fighter, steps: str) -> Move:
 def own_scene(encounter: Encounter, fighter: Fighter, viewer: int) -> Scene:
     """With where this fighter can go, and whom it can strike."""
     seen, choices = view.in_sight(encounter.fight, fighter), encounter.system.choices
-    reach = moving.reach(seen, fighter, choices.legs(seen, fighter, ""))
+    reach = moving.reach(seen, fighter, choices.movement(seen, fighter, ""))
     in_range = frozenset(f.at for f in choices.in_range(seen, fighter)) if fighter.life else frozenset()
     return replace(view.view(encounter.fight, viewer).scene, reach=frozenset(reach.costs), in_range=in_range)
 
 
 def panel(encounter: Encounter, fighter: Fighter, viewer: int, steps: str) -> tuple[Post, Scene]:
     seen, at = view.in_sight(encounter.fight, fighter), controls.turn(encounter, fighter)
-    legs = encounter.system.choices.legs(seen, fighter, "")
-    ground = moving.ground_for(seen, fighter, legs)
+    movement = encounter.system.choices.movement(seen, fighter, "")
+    ground = moving.ground_for(seen, fighter, movement)
 
     def trail(digits: str) -> list[Hex] | None:
         try:
-            return moving.trail(ground, fighter, legs, [int(digit) for digit in digits])
+            return moving.follow_steps(ground, fighter, movement, [int(digit) for digit in digits])
         except Refusal:
             return None
 
@@ -64,7 +64,7 @@ def panel(encounter: Encounter, fighter: Fighter, viewer: int, steps: str) -> tu
     cost = sum(map(ground.cost, path))
     lines = [
         " → ".join(map(label, (fighter.at, *path))),
-        f"{counted(cost, legs.unit)} spent, {legs.budget - cost} left.",
+        f"{pluralize(cost, movement.unit)} spent, {movement.budget - cost} left.",
     ]
     lines += ["Someone is there: go on, or go back."] * taken
     lines += ["The move stops here, next to a foe."] * (bool(path) and path[-1] in ground.halts)

@@ -2,7 +2,7 @@
 
 from bot.rules.refusal import Refusal
 from bot.rules.state import F
-from bot.rules.text import listed
+from bot.rules.text import join_words
 
 
 def obvious_target(fighter: F, some: list[F], spell: str, *, helps: bool) -> F:
@@ -10,6 +10,8 @@ def obvious_target(fighter: F, some: list[F], spell: str, *, helps: bool) -> F:
     if helps and (not some or any(f is fighter for f in some)):
         return fighter
     if len(some) != 1:
-        way = f"Say which with the option target: {listed((f.name for f in some), 'or')}." if some else "Get closer."
+        way = (
+            f"Say which with the option target: {join_words((f.name for f in some), 'or')}." if some else "Get closer."
+        )
         raise Refusal(f"{spell} has {'several targets' if some else 'no target'} in range. {way}")
     return some[0]

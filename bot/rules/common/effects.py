@@ -2,13 +2,13 @@
 
 from bot.rules import names
 from bot.rules.common.placing import free_near
+from bot.rules.context import AnyContext
 from bot.rules.dice import damage
-from bot.rules.forms import key_of
-from bot.rules.play import AnyPlay
+from bot.rules.parsing import normalize_key
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Modifier
 from bot.rules.state import Fighter
-from bot.rules.text import fold
+from bot.rules.text import fold_name
 
 MAX_EFFECTS = 20
 
@@ -29,49 +29,49 @@ def hurt(target: Fighter, amount: int, by: Fighter | None = None) -> bool:
     return felled
 
 
-def fall(play: AnyPlay, fighter: Fighter) -> None:
-    play.tell("fell", fighter)
-    play.deed(fighter, "fell")
-    sides = play.fight.standing_sides()
+def fall(ctx: AnyContext, fighter: Fighter) -> None:
+    ctx.emit("fell", fighter)
+    ctx.deed(fighter, "fell")
+    sides = ctx.fight.standing_sides()
     if not fighter.hidden and fighter.side not in sides:
-        play.fight.decided_round = play.fight.round
-        play.tell("decided", side=fighter.side, round=play.fight.round)
+        ctx.fight.decided_round = ctx.fight.round
+        ctx.emit("decided", side=fighter.side, round=ctx.fight.round)
 
 
-def restore(play: AnyPlay, target: Fighter, amount: int) -> None:
+def restore(ctx: AnyContext, target: Fighter, amount: int) -> None:
     was_down = not target.life
     target.life = min(target.max_life, target.life + max(0, amount))
     if was_down and target.life:
-        make_room(play, target)
+        make_room(ctx, target)
 
 
-def heal(play: AnyPlay, target: Fighter, dice: str) -> None:
-    rolled = damage(dice).roll(play.dice)
-    heal_by(play, target, max(0, rolled.total), dice, rolled.faces)
+def heal(ctx: AnyContext, target: Fighter, dice: str) -> None:
+    rolled = damage(dice).roll(ctx.dice)
+    heal_by(ctx, target, max(0, rolled.total), dice, rolled.faces)
 
 
-def heal_by(play: AnyPlay, target: Fighter, amount: int, dice: str, faces: tuple[int, ...]) -> None:
-    restore(play, target, amount)
-    play.tell("healed", target, amount=amount, dice=dice, faces=faces, health=health(target))
-    play.deed(target, "was healed", tail=f"by {amount}")
+def heal_by(ctx: AnyContext, target: Fighter, amount: int, dice: str, faces: tuple[int, ...]) -> None:
+    restore(ctx, target, amount)
+    ctx.emit("healed", target, amount=amount, dice=dice, faces=faces, health=health(target))
+    ctx.deed(target, "was healed", tail=f"by {amount}")
 
 
-def make_room(play: AnyPlay, fighter: Fighter) -> None:
+def make_room(ctx: AnyContext, fighter: Fighter) -> None:
     """Step aside if someone in sight shares the hex, as they may with the hidden."""
-    if any(other is not fighter and other.at == fighter.at for other in play.fight.seen()):
-        fighter.at = free_near(play.fight, fighter.at, fighter)
+    if any(other is not fighter and other.at == fighter.at for other in ctx.fight.seen()):
+        fighter.at = free_near(ctx.fight, fighter.at, fighter)
 
 
-def reveal(play: AnyPlay, fighter: Fighter) -> None:
+def reveal(ctx: AnyContext, fighter: Fighter) -> None:
     if fighter.hidden:
-        make_room(play, fighter)
+        make_room(ctx, fighter)
         fighter.hidden = False
-        play.revealed = True
-        play.tell("revealed", fighter, at=fighter.at)
-        play.deed(fighter, "was revealed")
+        ctx.revealed = True
+        ctx.emit("revealed", fighter, at=fighter.at)
+        ctx.deed(fighter, "was revealed")
 
 
-def give(fighter: Fighter, condition: str, rounds: int = 0) -> None:
+def add_condition(fighter: Fighter, condition: str, rounds: int = 0) -> None:
     """Conditions do not stack: the longer one stands."""
     old = fighter.conditions.get(condition)
     if old is None and len(fighter.conditions) >= MAX_EFFECTS * 2:
@@ -79,25 +79,25 @@ def give(fighter: Fighter, condition: str, rounds: int = 0) -> None:
     fighter.conditions = {**fighter.conditions, condition: 0 if 0 in (old, rounds) else max(old or 0, rounds)}
 
 
-def lift(fighter: Fighter, *conditions: str) -> None:
+def remove_conditions(fighter: Fighter, *conditions: str) -> None:
     if fighter.conditions:
         fighter.conditions = {name: left for name, left in fighter.conditions.items() if name not in conditions}
 
 
-def read_stat(text: str, stats: tuple[str, ...]) -> str:
-    return names.match(key_of(text), stats) or names.pick(text, stats, "stat", whole=True)
+def parse_stat(text: str, stats: tuple[str, ...]) -> str:
+    return names.find_exact(normalize_key(text), stats) or names.resolve(text, stats, "stat", whole=True)
 
 
-def modify(play: AnyPlay, fighter: Fighter, modifier: Modifier) -> None:
+def add_modifier(ctx: AnyContext, fighter: Fighter, modifier: Modifier) -> None:
     """One of the same name and value is replaced, so a spell cast twice does not stack."""
-    kept = [m for m in fighter.modifiers if (fold(m.name), m.stat) != (fold(modifier.name), modifier.stat)]
+    kept = [m for m in fighter.modifiers if (fold_name(m.name), m.stat) != (fold_name(modifier.name), modifier.stat)]
     if len(kept) >= MAX_EFFECTS:
         raise Refusal(f"{fighter.name} has {MAX_EFFECTS} modifiers, which is the limit. Remove one first.")
     fighter.modifiers = (*kept, modifier)
-    play.system.sheets.refresh(play.fight, fighter)
+    ctx.system.sheets.refresh(ctx.fight, fighter)
 
 
-def tick(play: AnyPlay, fighter: Fighter, quiet: tuple[str, ...] = ()) -> None:
+def count_down(ctx: AnyContext, fighter: Fighter, quiet: tuple[str, ...] = ()) -> None:
     """A round has passed for this fighter's timed effects. Those in `quiet` end without a word."""
     ended = [name for name, left in fighter.conditions.items() if left == 1 and name not in quiet]
     if fighter.conditions:
@@ -107,9 +107,9 @@ def tick(play: AnyPlay, fighter: Fighter, quiet: tuple[str, ...] = ()) -> None:
         fighter.modifiers = tuple(
             m.model_copy(update={"rounds": m.rounds - 1}) if m.rounds else m for m in fighter.modifiers if m.rounds != 1
         )
-        play.system.sheets.refresh(play.fight, fighter)
+        ctx.system.sheets.refresh(ctx.fight, fighter)
     if ended:
-        play.tell("ran_out", fighter, effects=ended)
+        ctx.emit("ran_out", fighter, effects=ended)
 
 
 def set_max_life(fighter: Fighter, maximum: int) -> None:

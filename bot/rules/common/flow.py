@@ -2,24 +2,24 @@
 
 from bot.rules import names
 from bot.rules.commands import Begin, Done, End, Next, Pause, Resume, SetOptions, Timeout
-from bot.rules.common import control, placing, plans
+from bot.rules.common import actors, placing, plans
+from bot.rules.context import AnyContext
 from bot.rules.grid import hexes
-from bot.rules.play import AnyPlay
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
-from bot.rules.switches import read_options, shown
-from bot.rules.text import fold
+from bot.rules.switches import format_switch_value, parse_options
+from bot.rules.text import fold_name
 
 
-def need_running(play: AnyPlay) -> None:
-    if not play.fight.round:
+def require_running(ctx: AnyContext) -> None:
+    if not ctx.fight.round:
         raise Refusal("The fight has not begun. The DN starts it with /encounter begin.")
-    if play.fight.paused:
+    if ctx.fight.paused:
         raise Refusal("The fight is paused. The DN goes on with /encounter resume; /plan works meanwhile.")
 
 
-def begin(play: AnyPlay, command: Begin) -> None:
-    fight = play.fight
+def begin(ctx: AnyContext, command: Begin) -> None:
+    fight = ctx.fight
     if fight.round:
         raise Refusal("The fight has begun already. Use /encounter next to move it on.")
     if not fight.fighters:
@@ -27,76 +27,76 @@ def begin(play: AnyPlay, command: Begin) -> None:
     fight.round = fight.acted_round = 1
     fight.window += 1
     fight.deeds = ()
-    play.tell("began", name=fight.name)
-    play.system.turns.begin(play)
+    ctx.emit("began", name=fight.name)
+    ctx.system.turns.begin(ctx)
 
 
-def move_on(play: AnyPlay, command: Next) -> None:
-    need_running(play)
-    if play.fight.stalled:
-        play.fight.stalled = False
-        play.tell("moved_on", stage=f"the wait in {play.system.round_name} {play.fight.round}")
+def move_on(ctx: AnyContext, command: Next) -> None:
+    require_running(ctx)
+    if ctx.fight.stalled:
+        ctx.fight.stalled = False
+        ctx.emit("moved_on", stage=f"the wait in {ctx.system.round_name} {ctx.fight.round}")
         if not command.to:
             return
-    play.system.turns.skip(play, command)
+    ctx.system.turns.skip(ctx, command)
 
 
-def pause(play: AnyPlay, command: Pause) -> None:
-    if play.fight.paused != "idle":
-        need_running(play)
-    play.fight.paused = "dn"
-    play.tell("paused")
+def pause(ctx: AnyContext, command: Pause) -> None:
+    if ctx.fight.paused != "idle":
+        require_running(ctx)
+    ctx.fight.paused = "dn"
+    ctx.emit("paused")
 
 
-def resume(play: AnyPlay, command: Resume) -> None:
-    if not play.fight.paused:
+def resume(ctx: AnyContext, command: Resume) -> None:
+    if not ctx.fight.paused:
         raise Refusal("The fight is not paused. Use /status to see who is awaited.")
-    play.fight.paused = ""
-    play.tell("resumed")
+    ctx.fight.paused = ""
+    ctx.emit("resumed")
 
 
-def end(play: AnyPlay, command: End) -> None:
-    fight = play.fight
+def end(ctx: AnyContext, command: End) -> None:
+    fight = ctx.fight
     fight.ended = True
     fight.window += 1
     fighters = [f for f in (*fight.fighters.values(), *fight.departed) if not f.hidden]
     tallies = [[f.name, f.side, bool(f.life), f.dealt, f.taken, f.felled] for f in fighters]
     sides = sorted(fight.standing_sides())
     rounds = (len(sides) < 2 and fight.decided_round) or fight.round
-    play.tell("ended", name=fight.name, rounds=rounds, unit=play.system.round_name, sides=sides, tallies=tallies)
+    ctx.emit("ended", name=fight.name, rounds=rounds, unit=ctx.system.round_name, sides=sides, tallies=tallies)
 
 
-def set_options(play: AnyPlay, command: SetOptions) -> None:
-    fight, system = play.fight, play.system
-    preset = system.presets[names.pick(command.preset, system.presets, "preset")] if command.preset else {}
-    wanted = {**preset, **read_options(command.values, system.switches)}
+def set_options(ctx: AnyContext, command: SetOptions) -> None:
+    fight, system = ctx.fight, ctx.system
+    preset = system.presets[names.resolve(command.preset, system.presets, "preset")] if command.preset else {}
+    wanted = {**preset, **parse_options(command.values, system.switches)}
     changed = {name: value for name, value in wanted.items() if fight.options[name] != value}
     if not changed:
         return
     fight.options = {**fight.options, **changed}
-    play.tell("options", changed=[[name, shown(value)] for name, value in changed.items()])
+    ctx.emit("options", changed=[[name, format_switch_value(value)] for name, value in changed.items()])
     for fighter in fight.fighters.values():
         system.sheets.refresh(fight, fighter)
     if changed.get("map") is False:
-        _forget_hexes(play)
+        _forget_hexes(ctx)
     if "apart" in changed and not fight.round and not fight.options["map"]:
-        _line_up(play)
+        _line_up(ctx)
 
 
-def _forget_hexes(play: AnyPlay) -> None:
+def _forget_hexes(ctx: AnyContext) -> None:
     """What was noted while the map was on must not name a hex later."""
-    fight = play.fight
+    fight = ctx.fight
     fight.deeds = tuple((who, verb, whom, "" if verb == "moved" else tail) for who, verb, whom, tail in fight.deeds)
     for fighter in fight.fighters.values():
         move = fighter.plan.move if fighter.plan else ""
         if move not in fight.fighters and (hexes.parse(move) is not None or move.split(" ")[0] in hexes.DIRECTIONS):
             fighter.plan = None
-            play.whisper("unplanned", fighter)
+            ctx.whisper("unplanned", fighter)
 
 
-def _line_up(play: AnyPlay) -> None:
+def _line_up(ctx: AnyContext) -> None:
     """With no map to go by, the distance that the DN names is where the sides stand."""
-    fight = play.fight
+    fight = ctx.fight
     everyone, fight.fighters = fight.fighters, {}
     for fighter in sorted(everyone.values(), key=lambda f: (f.hidden, f.side != "party")):
         fighter.at = placing.usual_place(fight, fighter)
@@ -104,35 +104,35 @@ def _line_up(play: AnyPlay) -> None:
     fight.fighters = everyone
 
 
-def done(play: AnyPlay, fighters: list[Fighter], command: Done) -> None:
-    need_running(play)
-    window, whole_round = play.system.turns.spans
+def done(ctx: AnyContext, fighters: list[Fighter], command: Done) -> None:
+    require_running(ctx)
+    window, whole_round = ctx.system.turns.spans
     # Both systems' words are understood, though only this one's are suggested.
-    said = {"phase": window, "turn": window, "moment": whole_round, "round": whole_round}.get(fold(command.until))
-    until = said or (names.pick(command.until, (window, whole_round), "span") if command.until else window)
-    waiting = control.awaited(play.system, play.fight)
+    said = {"phase": window, "turn": window, "moment": whole_round, "round": whole_round}.get(fold_name(command.until))
+    until = said or (names.resolve(command.until, (window, whole_round), "span") if command.until else window)
+    waiting = actors.awaited(ctx.system, ctx.fight)
     for fighter in fighters:
         is_awaited = any(f is fighter for f in waiting)
         if until == whole_round:
-            fighter.passing = play.fight.round
-            play.tell("passes", fighter, unit=play.system.round_name)
+            fighter.passing = ctx.fight.round
+            ctx.emit("passes", fighter, unit=ctx.system.round_name)
         elif is_awaited:
-            play.tell("done", fighter)
-        elif not any(event.kind == "resumed" for event in play.events):
-            raise Refusal(f"Nothing waits for {fighter.name}. {control.waiting_for(play.system, play.fight)}")
+            ctx.emit("done", fighter)
+        elif not any(event.kind == "resumed" for event in ctx.events):
+            raise Refusal(f"Nothing waits for {fighter.name}. {actors.describe_wait(ctx.system, ctx.fight)}")
         if is_awaited:
-            play.system.turns.done(play, fighter)
+            ctx.system.turns.done(ctx, fighter)
 
 
-def time_out(play: AnyPlay, command: Timeout) -> None:
+def time_out(ctx: AnyContext, command: Timeout) -> None:
     """Whoever is awaited follows their plan or passes: in play-by-chat, for the rest of the round."""
-    fight = play.fight
-    for fighter in control.awaited(play.system, fight):
-        play.tell("timed_out", fighter)
+    fight = ctx.fight
+    for fighter in actors.awaited(ctx.system, fight):
+        ctx.emit("timed_out", fighter)
         # Orders that an undo held up go ahead now.
         if plans.is_due(fight, fighter) or (fighter.tactic and fight.opponents(fighter)):
             continue
         handed_back = fighter.plan is not None and fighter.plan.handed_back == fight.window
         if fight.options["pace"] == "chat" and not handed_back:
             fighter.passing = fight.round
-        play.system.turns.done(play, fighter)
+        ctx.system.turns.done(ctx, fighter)

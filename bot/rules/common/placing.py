@@ -7,31 +7,31 @@ from contextlib import suppress
 from bot.rules import names
 from bot.rules.api import AnyFight
 from bot.rules.grid import hexes
-from bot.rules.grid.hexes import Hex, crow_flies, distance
-from bot.rules.grid.paths import gap
+from bot.rules.grid.hexes import Hex, distance, squared_distance
+from bot.rules.grid.paths import distance_to_nearest
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
-from bot.rules.switches import APART
-from bot.rules.text import fold
+from bot.rules.switches import NAMED_DISTANCES
+from bot.rules.text import fold_name
 
 _BESIDE = re.compile(r"(next to|beside|engaged with|near(?: to)?|far(?: from)?)\s+(.+)", re.I)
 _NEARBY = 8
 NO_HEXES = "The map is off, so places have no names here."
 
 
-def taken(fight: AnyFight, fighter: Fighter) -> dict[Hex, Fighter]:
+def occupied_hexes(fight: AnyFight, fighter: Fighter) -> dict[Hex, Fighter]:
     return {f.at: f for f in fight.fighters.values() if f is not fighter and (fighter.hidden or not f.hidden)}
 
 
 def _best(fight: AnyFight, fighter: Fighter, rank: Callable[[Hex], tuple[int, ...]], about: Hex | None = None) -> Hex:
     """With `about`, only its surroundings are searched if they have room, which keeps a large map quick."""
-    field, occupied = fight.field, taken(fight, fighter)
+    field, occupied = fight.field, occupied_hexes(fight, fighter)
     free = (
         [h for h in field.box(about, _NEARBY) if h not in occupied and h not in field.walls]
         if about is not None
         else []
     )
-    free = free or [h for h in field.every_hex() if h not in occupied and h not in field.walls]
+    free = free or [h for h in field.all_hexes() if h not in occupied and h not in field.walls]
     if not free:
         raise Refusal(f"There is no room left for {fighter.name}. Remove someone, or clear some terrain.")
     best: Hex = min(free, key=lambda h: (h in field.low or h in field.high, *rank(h)))
@@ -39,13 +39,13 @@ def _best(fight: AnyFight, fighter: Fighter, rank: Callable[[Hex], tuple[int, ..
 
 
 def free_near(fight: AnyFight, at: Hex, fighter: Fighter) -> Hex:
-    return _best(fight, fighter, lambda h: (crow_flies(at, h),), at)
+    return _best(fight, fighter, lambda h: (squared_distance(at, h),), at)
 
 
-def give_way(fight: AnyFight) -> None:
+def move_hidden_aside(fight: AnyFight) -> None:
     """The hidden block nothing, so whoever ends up on one's hex shifts it, without a word."""
     for fighter in fight.fighters.values():
-        if fighter.hidden and fighter.at in taken(fight, fighter):
+        if fighter.hidden and fighter.at in occupied_hexes(fight, fighter):
             with suppress(Refusal):
                 fighter.at = free_near(fight, fighter.at, fighter)
 
@@ -62,12 +62,15 @@ def usual_place(fight: AnyFight, fighter: Fighter, apart: int | None = None) -> 
         # In a line with them, and no nearer the other side than they are.
         first = friends[0]
         near = sorted(foes, key=lambda h: distance(first, h))[:3]
-        safe = min(gap(h, near) for h in friends)
+        safe = min(distance_to_nearest(h, near) for h in friends)
         return _best(
-            fight, fighter, lambda h: (gap(h, near) < safe, crow_flies(first, h) + 3 * _across(first, h)), first
+            fight,
+            fighter,
+            lambda h: (distance_to_nearest(h, near) < safe, squared_distance(first, h) + 3 * _across(first, h)),
+            first,
         )
     if foes:
-        return _best(fight, fighter, lambda h: (abs(gap(h, foes) - steps), crow_flies(home, h)))
+        return _best(fight, fighter, lambda h: (abs(distance_to_nearest(h, foes) - steps), squared_distance(home, h)))
     return free_near(fight, home, fighter)
 
 
@@ -75,23 +78,23 @@ def _across(a: Hex, b: Hex) -> int:
     return abs(hexes.column_row(a)[0] - hexes.column_row(b)[0])
 
 
-def read_place(fight: AnyFight, fighter: Fighter, text: str, *, spread: bool = False) -> Hex:
+def parse_place(fight: AnyFight, fighter: Fighter, text: str, *, spread: bool = False) -> Hex:
     """A hex; `engaged`, `near` or `far` from the other side; or `next to`, `near` or `far from` someone."""
     if not text.strip():
         return usual_place(fight, fighter)
-    if fold(text) in APART:
-        return usual_place(fight, fighter, APART[fold(text)])
+    if fold_name(text) in NAMED_DISTANCES:
+        return usual_place(fight, fighter, NAMED_DISTANCES[fold_name(text)])
     if match := _BESIDE.fullmatch(text.strip()):
-        other = fight.fighters[names.pick(match[2], [f.name for f in fight.seen()], "fighter in sight")]
-        steps, now = APART.get(match[1].split()[0].lower(), 1), fighter.at
-        return _best(fight, fighter, lambda h: (abs(distance(h, other.at) - steps), crow_flies(now, h)))
+        other = fight.fighters[names.resolve(match[2], [f.name for f in fight.seen()], "fighter in sight")]
+        steps, now = NAMED_DISTANCES.get(match[1].split()[0].lower(), 1), fighter.at
+        return _best(fight, fighter, lambda h: (abs(distance(h, other.at) - steps), squared_distance(now, h)))
     if not fight.options["map"]:
         raise Refusal(f"{NO_HEXES} Say engaged, near or far, or next to someone.")
-    return check_free(fight, fighter, fight.field.read_hex(text), spread=spread)
+    return require_free(fight, fighter, fight.field.parse_hex(text), spread=spread)
 
 
-def check_free(fight: AnyFight, fighter: Fighter, at: Hex, *, spread: bool = False) -> Hex:
-    other = taken(fight, fighter).get(at)
+def require_free(fight: AnyFight, fighter: Fighter, at: Hex, *, spread: bool = False) -> Hex:
+    other = occupied_hexes(fight, fighter).get(at)
     if other and spread:
         return free_near(fight, at, fighter)
     if other or at in fight.field.walls:

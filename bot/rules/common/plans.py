@@ -5,11 +5,11 @@ from dataclasses import replace
 from bot.rules import names
 from bot.rules.api import TACTICS, AnyFight
 from bot.rules.commands import Act, Auto, Move, SetPlan
-from bot.rules.common import control, moving
-from bot.rules.play import NEAREST, AnyPlay, is_nearest
+from bot.rules.common import actors, moving
+from bot.rules.context import NEAREST, AnyContext, is_nearest
 from bot.rules.refusal import Refusal
 from bot.rules.state import F, Fight, Fighter, Plan
-from bot.rules.text import fold
+from bot.rules.text import fold_name
 
 
 def describe(plan: Plan) -> str:
@@ -27,36 +27,36 @@ def describe(plan: Plan) -> str:
     return ", ".join(filter(None, parts)) or "pass"
 
 
-def set_plan(play: AnyPlay, fighter: Fighter, command: SetPlan) -> None:
-    fight, plan = play.fight, command.plan
+def set_plan(ctx: AnyContext, fighter: Fighter, command: SetPlan) -> None:
+    fight, plan = ctx.fight, command.plan
     if plan is None:
         if fighter.plan is None and fighter.passing < max(1, fight.round):
             raise Refusal(f"{fighter.name} has no plan to clear. Make one with /plan.")
         fighter.plan, fighter.passing = None, 0
-        play.whisper("unplanned", fighter)
+        ctx.whisper("unplanned", fighter)
         return
 
     def name(text: str) -> str:
-        return text and (NEAREST if is_nearest(text) else play.target(fighter, text).name)
+        return text and (NEAREST if is_nearest(text) else ctx.target(fighter, text).name)
 
     fighter.passing, fighter.tactic = 0, ""
     move = plan.move
     if move:
-        move = NEAREST if is_nearest(move) else str(moving.goal_of(play, fighter, move))
+        move = NEAREST if is_nearest(move) else str(moving.goal_of(ctx, fighter, move))
     plan = replace(plan, move=move, strike=name(plan.strike), target=name(plan.target), say=command.say)
     plan = replace(plan, done=frozenset(), handed_back=-1, trouble="")
     if plan.strike and plan.strike != NEAREST:
-        target = play.target(fighter, plan.strike)
+        target = ctx.target(fighter, plan.strike)
         if target.side == fighter.side or not target.life:
             why = "on the same side" if target.life else "down already"
             raise Refusal(f"{target.name} is {why}. Plan against a standing foe, or the nearest.")
     if (plan.weapon or plan.option) and not plan.strike:
         raise Refusal("A weapon or an option needs someone to strike. Add the option strike.")
-    plan = fighter.plan = play.system.choices.vet_plan(fight, fighter, plan)
-    if plan.round > fight.round and any(f is fighter for f in control.awaited(play.system, fight)):
+    plan = fighter.plan = ctx.system.choices.validate_plan(fight, fighter, plan)
+    if plan.round > fight.round and any(f is fighter for f in actors.awaited(ctx.system, fight)):
         fighter.passing = fight.round
-    when = f"{'every' if plan.standing else 'for'} {play.system.round_name} {'from ' * plan.standing}{plan.round}"
-    play.whisper("planned", fighter, plan=describe(plan), when=when)
+    when = f"{'every' if plan.standing else 'for'} {ctx.system.round_name} {'from ' * plan.standing}{plan.round}"
+    ctx.whisper("planned", fighter, plan=describe(plan), when=when)
 
 
 def is_due(fight: AnyFight, fighter: Fighter) -> bool:
@@ -67,13 +67,13 @@ def is_due(fight: AnyFight, fighter: Fighter) -> bool:
     return not plan.standing or bool(fight.opponents(fighter))
 
 
-def planned(fight: Fight[F], fighter: F, name: str) -> F | None:
+def find_planned(fight: Fight[F], fighter: F, name: str) -> F | None:
     """The fighter that a plan names, if it is still in sight."""
     other = fight.nearest(fighter) if name == NEAREST else fight.fighters.get(name)
     return other if other and not other.hidden else None
 
 
-def overtaken(fight: AnyFight, fighter: Fighter, command: Act) -> Refusal | None:
+def outdated_move(fight: AnyFight, fighter: Fighter, command: Act) -> Refusal | None:
     """Closing with a fallen foe is legal, but it is not what was planned."""
     other = fight.fighters.get(command.to) if isinstance(command, Move) else None
     if other and other.side != fighter.side and not other.life and not other.hidden:
@@ -81,12 +81,12 @@ def overtaken(fight: AnyFight, fighter: Fighter, command: Act) -> Refusal | None
     return None
 
 
-def set_tactic(play: AnyPlay, command: Auto) -> None:
-    stop = fold(command.tactic) in ("off", "stop", "none")
-    tactic = names.pick(command.tactic, TACTICS, "tactic") if command.tactic and not stop else ""
-    chosen = control.select(play.fight, command.target or "foes")
+def set_tactic(ctx: AnyContext, command: Auto) -> None:
+    stop = fold_name(command.tactic) in ("off", "stop", "none")
+    tactic = names.resolve(command.tactic, TACTICS, "tactic") if command.tactic and not stop else ""
+    chosen = actors.select(ctx.fight, command.target or "foes")
     for fighter in chosen:
-        fighter.tactic = "" if stop else tactic or play.system.choices.usual_tactic(fighter)
+        fighter.tactic = "" if stop else tactic or ctx.system.choices.usual_tactic(fighter)
         fighter.tactic_once, fighter.tactic_window = command.once, -1
-    span = f"for one {play.system.turns.spans[0]}" if command.once else "until you stop it"
-    play.tell("auto", fighters=[[f.name, f.tactic] for f in chosen], span=span).secret = True
+    span = f"for one {ctx.system.turns.spans[0]}" if command.once else "until you stop it"
+    ctx.emit("auto", fighters=[[f.name, f.tactic] for f in chosen], span=span).secret = True

@@ -14,7 +14,7 @@ from bot.rules.dice.show import MARKDOWN, PLAIN, Style
 from bot.rules.dice.tree import Number, Roll
 from bot.rules.dice.writing import write_formula
 from bot.rules.refusal import Refusal
-from bot.rules.text import clip
+from bot.rules.text import truncate
 
 _WORK = 2_200_000
 _LISTED = 1000  # the JSON lists each total's chance only if there are no more than this
@@ -113,7 +113,7 @@ class Odds:
         text = "\n\n".join(_paragraph(one, MARKDOWN) for one in self.rolls)
         if len(text) > limit:
             text = "\n".join(map(_line, self.rolls))
-        return clip(text, limit)
+        return truncate(text, limit)
 
     def plain(self) -> str:
         return "\n\n".join(_paragraph(one, PLAIN) for one in self.rolls)
@@ -128,7 +128,7 @@ def _paragraph(one: RollOdds, style: Style) -> str:
 
 
 def _line(one: RollOdds) -> str:
-    return f"{MARKDOWN.escape(clip(one.expression, 16))}: {one.verdict() or f'mean {decimal(one.mean)}'}"
+    return f"{MARKDOWN.escape(truncate(one.expression, 16))}: {one.verdict() or f'mean {decimal(one.mean)}'}"
 
 
 def decimal(number: float) -> str:

@@ -5,7 +5,7 @@ import unicodedata
 
 from bot.rules.dice import limits
 from bot.rules.refusal import Refusal
-from bot.rules.text import clip, straighten, tidy
+from bot.rules.text import clean_line, plain_punctuation, truncate
 
 END = "\0"
 NAME = re.compile(r"[^\W\d_]\w*")
@@ -20,7 +20,7 @@ def plainly(text: str) -> str:
     """Lower case, with plain digits, signs and spaces. Each character keeps its index, so errors can point."""
     if text.isascii() and text.isprintable():
         return text.lower()
-    return "".join(map(_plain_character, straighten(text)))
+    return "".join(map(_plain_character, plain_punctuation(text)))
 
 
 def _plain_character(character: str) -> str:
@@ -56,7 +56,7 @@ class Cursor:
     def quote(self, at: int) -> str:
         """The word or sign at an index, as typed, for a message."""
         word = _WORD.match(self.plain, at)
-        return f"“{clip(tidy(self.text[at : word.end() if word else at]), 24)}”"
+        return f"“{truncate(clean_line(self.text[at : word.end() if word else at]), 24)}”"
 
     def refuse(self, message: str, at: int | None = None) -> Refusal:
         return Refusal(message, (self.text, self.at if at is None else at))

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from bot.rules.dice.cursor import END, NAME, Cursor
 from bot.rules.refusal import Refusal
-from bot.rules.text import tidy
+from bot.rules.text import clean_line
 
 _DICE_INSIDE = re.compile(r"(?<!\w)(?:\d*d+(?:\d|%)|\d*drn\b|\d+df?\b)")
 _SUM_INSIDE = re.compile(r"(?:[+*/<>=≤≥]|(?<!\w)-) *\(*\d")
@@ -37,7 +37,7 @@ def read_label(cursor: Cursor, starts_roll: Callable[[int], bool]) -> tuple[str,
         end = end if end >= 0 else len(cursor.text)
         label += " " + cursor.text[note:end]
     cursor.at = end
-    return tidy(label).rstrip("; "), advantage
+    return clean_line(label).rstrip("; "), advantage
 
 
 def _check(cursor: Cursor, end: int) -> None:

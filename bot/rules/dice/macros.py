@@ -10,7 +10,7 @@ from bot.rules.dice.terms import DICE, MODIFIER
 from bot.rules.dice.tree import Request, Roll
 from bot.rules.dice.writing import write_rolls
 from bot.rules.refusal import Refusal
-from bot.rules.text import clip, tidy
+from bot.rules.text import clean_line, truncate
 
 _RESERVED = ("adv", "dis", "vs", "d")
 _TOO_LONG = (
@@ -71,12 +71,12 @@ def _by_name(macros: Mapping[str, str]) -> dict[str, str]:
 
 def check_macro(name: str, text: str, macros: Mapping[str, str]) -> str:
     """Refuse a macro that could not be rolled beside the others, or give its name as it is stored."""
-    name = plainly(tidy(name))
+    name = plainly(clean_line(name))
     if len(name) > limits.MACRO_NAME:
         raise Refusal(f"A macro's name has at most {limits.MACRO_NAME} characters. Shorten it.")
     if not NAME.fullmatch(name):
         raise Refusal(
-            f"“{clip(name, 32)}” cannot name a macro. Start with a letter, then use letters, digits and _, "
+            f"“{truncate(name, 32)}” cannot name a macro. Start with a letter, then use letters, digits and _, "
             "such as fire_bolt."
         )
     if _is_notation(name):

@@ -10,7 +10,7 @@ from bot.rules.dice.labels import missing, read_label, stray
 from bot.rules.dice.terms import DICE, give_advantage, read_pool
 from bot.rules.dice.tree import Node, Number, Pool, Product, Roll, Sum, Wrapped
 from bot.rules.refusal import Refusal
-from bot.rules.text import tidy
+from bot.rules.text import clean_line
 
 _RANGE_SIDES = (4, 6, 8, 10, 12, 20, 100)
 _RANGE = re.compile(r"(\d+)-(\d+)(?![\dd]| *d(?: *\d|%|f|rn))")
@@ -158,7 +158,7 @@ class Parser(Cursor):
             end = self.plain.find("]", self.at)
             if end < 0:
                 raise self.refuse("This label is never closed. Add ] after it.")
-            node = Wrapped(node, False, tidy(self.text[self.at + 1 : end]))
+            node = Wrapped(node, False, clean_line(self.text[self.at + 1 : end]))
             self.at = end + 1
         return node
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.rules.dice.throwing import Die, Thrown
 from bot.rules.dice.tree import TESTS, Number, Roll
 from bot.rules.dice.writing import Spelling, write
-from bot.rules.text import clip, escape
+from bot.rules.text import escape, truncate
 
 SIGNS = {"<=": "≤", ">=": "≥"}
 
@@ -105,7 +105,7 @@ def _die(die: Die, style: Style, most: int) -> str:
 def brief(result: Result, style: Style, label_room: int) -> str:
     """The totals alone."""
     roll, bold = result.roll, style.bold
-    label = f"{style.escape(clip(roll.label, label_room))}: " if roll.label and label_room else ""
+    label = f"{style.escape(truncate(roll.label, label_room))}: " if roll.label and label_room else ""
     if not roll.test:
         return f"{label}{bold}{result.left}{bold}"
     working = f"{result.left} {SIGNS.get(roll.test, roll.test)} {result.right}"

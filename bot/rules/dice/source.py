@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from bot.rules.refusal import Refusal
-from bot.rules.text import clip, straighten
+from bot.rules.text import plain_punctuation, truncate
 
 # Given n, a whole number from 0 to n − 1.
 Below = Callable[[int], int]
@@ -52,14 +52,14 @@ class Dice:
     def finish(self) -> None:
         """Refuse faces that no die used."""
         if self._waiting:
-            left = clip(" ".join(map(str, reversed(self._waiting))), 60)
+            left = truncate(" ".join(map(str, reversed(self._waiting))), 60)
             raise Refusal(f"This used {self.by_hand} of the faces in rolled, and {left} was left over. Leave that out.")
 
 
 def read_faces(text: str | None) -> tuple[int, ...]:
     """The faces in `14 3 4`, `14, 3, 4` or `14; 3 4`."""
-    words = [w for w in re.split(r"[\s,;\"'\[\]()]+", straighten(text or "")) if w]
+    words = [w for w in re.split(r"[\s,;\"'\[\]()]+", plain_punctuation(text or "")) if w]
     for word in words:
         if not re.fullmatch(r"[+-]?\d{1,7}", word):
-            raise Refusal(f"“{clip(word, 20)}” in rolled is not a face. Write whole numbers, such as 14 3 4.")
+            raise Refusal(f"“{truncate(word, 20)}” in rolled is not a face. Write whole numbers, such as 14 3 4.")
     return tuple(map(int, words))

@@ -7,7 +7,7 @@ from bot.rules.common import effects, placing
 from bot.rules.drn import values
 from bot.rules.drn.checks import Throw, throw
 from bot.rules.drn.gear import Spell, Weapon
-from bot.rules.drn.state import FATIGUE_LIMIT, DrnFight, DrnFighter, DrnPlay
+from bot.rules.drn.state import FATIGUE_LIMIT, DrnContext, DrnFight, DrnFighter
 from bot.rules.drn.values import Parts
 from bot.rules.grid.hexes import distance
 from bot.rules.refusal import Refusal
@@ -61,7 +61,7 @@ def reaches(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, tiles: int
     return steps <= tiles and (steps <= 1 or fight.field.clear_line(fighter.at, target.at))
 
 
-def need_reach(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, tiles: int, what: str) -> None:
+def require_reach(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, tiles: int, what: str) -> None:
     steps = distance(fighter.at, target.at)
     if steps > tiles:
         reach = f"reaches {fight.span(tiles)}. Get closer with /move" if tiles else "works only on the caster"
@@ -70,60 +70,60 @@ def need_reach(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, tiles: 
         raise Refusal(f"A wall blocks the line to {target.name}. Choose another target, or move first.")
 
 
-def need_opponent(play: DrnPlay, fighter: DrnFighter, target: DrnFighter) -> None:
-    if target is fighter or (target.side == fighter.side and not play.by_dn):
+def require_opponent(ctx: DrnContext, fighter: DrnFighter, target: DrnFighter) -> None:
+    if target is fighter or (target.side == fighter.side and not ctx.by_dn):
         raise Refusal(f"{target.name} is on the side of {fighter.name}. Choose an opponent.")
     if not target.life:
         raise Refusal(f"{target.name} is down already. Choose another target, or use /done.")
 
 
-def pay(play: DrnPlay, fighter: DrnFighter, target: DrnFighter, cost: int, what: str) -> bool:
+def pay(ctx: DrnContext, fighter: DrnFighter, target: DrnFighter, cost: int, what: str) -> bool:
     """Fatigue comes first. False if that makes the attack or the spell fail."""
-    effects.reveal(play, fighter)
+    effects.reveal(ctx, fighter)
     placing.face(fighter, target)
     before = fighter.fatigue
     fighter.fatigue += cost
     if fighter.fatigue <= FATIGUE_LIMIT:
         return True
-    play.tell("exhausted", fighter, what=what, before=before, cost=cost)
-    play.deed(fighter, "was too tired:", tail=f"{what} failed")
+    ctx.emit("exhausted", fighter, what=what, before=before, cost=cost)
+    ctx.deed(fighter, "was too tired:", tail=f"{what} failed")
     return False
 
 
-def tell_collapse(play: DrnPlay, fighter: DrnFighter) -> None:
-    if fighter.life and values.is_out(play.fight, fighter):
-        play.tell("passed_out", fighter, fatigue=fighter.fatigue)
-        play.deed(fighter, "passed out")
+def tell_collapse(ctx: DrnContext, fighter: DrnFighter) -> None:
+    if fighter.life and values.is_out(ctx.fight, fighter):
+        ctx.emit("passed_out", fighter, fatigue=fighter.fatigue)
+        ctx.deed(fighter, "passed out")
 
 
-def _throw(play: DrnPlay, parts: Parts) -> Throw:
-    return throw(play.fight, parts, play.dice)
+def _throw(ctx: DrnContext, parts: Parts) -> Throw:
+    return throw(ctx.fight, parts, ctx.dice)
 
 
-def resolve(play: DrnPlay, fighter: DrnFighter, target: DrnFighter, blow: Blow) -> None:
+def resolve(ctx: DrnContext, fighter: DrnFighter, target: DrnFighter, blow: Blow) -> None:
     """Everything after the attacker's fatigue, with the dice in the rulebook's order."""
-    fight = play.fight
+    fight = ctx.fight
     facts: dict[str, Any] = {"weapon": blow.name, "way": blow.kind, "fatigue": fighter.fatigue, "hit": False}
     steps, was_out, felled = distance(fighter.at, target.at), values.is_out(fight, target), False
     if blow.kind != "melee":
-        facts |= {"aim": _throw(play, values.parts(fighter, "precision")), "steps": steps}
+        facts |= {"aim": _throw(ctx, values.parts(fighter, "precision")), "steps": steps}
     if blow.kind == "melee" or facts["aim"].total >= steps:
-        facts["attack"] = _throw(play, blow.attack)
-        facts["defense"] = _throw(play, values.defense_parts(fight, target))
+        facts["attack"] = _throw(ctx, blow.attack)
+        facts["defense"] = _throw(ctx, values.defense_parts(fight, target))
         facts["hit"] = facts["attack"].total > facts["defense"].total
         target.fatigue += values.value(target, "encumbrance")
         target.defense_lost = min(target.defense_lost + 1, values.value(target, "defense"))
         facts["after"] = {"defense": values.defense(fight, target), "fatigue": target.fatigue}
     if facts["hit"]:
-        facts["force"] = _throw(play, blow.damage)
-        facts["protection"] = _throw(play, values.protection_parts(target))
+        facts["force"] = _throw(ctx, blow.damage)
+        facts["protection"] = _throw(ctx, values.protection_parts(target))
         facts["damage"] = max(0, facts["force"].total - facts["protection"].total)
         felled = effects.hurt(target, facts["damage"], fighter)
         facts["health"] = effects.health(target)
-    play.tell("attack", fighter, target, felled=felled, **facts)
-    play.trace(fighter, Trace("hit" if facts["hit"] else "miss", (fighter.at, target.at)))
-    play.deed(fighter, "hit" if facts["hit"] else "missed", target, f"for {facts['damage']}" if facts["hit"] else "")
+    ctx.emit("attack", fighter, target, felled=felled, **facts)
+    ctx.trace(fighter, Trace("hit" if facts["hit"] else "miss", (fighter.at, target.at)))
+    ctx.deed(fighter, "hit" if facts["hit"] else "missed", target, f"for {facts['damage']}" if facts["hit"] else "")
     if felled:
-        effects.fall(play, target)
+        effects.fall(ctx, target)
     elif not was_out:
-        tell_collapse(play, target)
+        tell_collapse(ctx, target)

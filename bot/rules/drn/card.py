@@ -1,11 +1,11 @@
 """A sheet as it is shown, and the board's short figures."""
 
 from bot.rules.api import Card
-from bot.rules.drn import actions, attack, values
+from bot.rules.drn import action_budget, attack, values
 from bot.rules.drn.gear import FISTS, SCORES, Spell, Weapon
 from bot.rules.drn.state import FATIGUE_LIMIT, DrnFight, DrnFighter
 from bot.rules.drn.values import Parts
-from bot.rules.text import counted, listed, signed
+from bot.rules.text import join_words, pluralize, with_sign
 from bot.rules.wording import added_up
 
 
@@ -39,8 +39,8 @@ def _weapon(fight: DrnFight, fighter: DrnFighter, weapon: Weapon) -> str:
 
 def _spell(fight: DrnFight, fighter: DrnFighter, spell: Spell) -> str:
     does = f"damage {spell.damage}" if spell.damage else f"heals {spell.healing}" if spell.healing else spell.condition
-    does = does or f"{signed(spell.amount)} {stat_name(spell.stat)}"
-    lasting = f" for {counted(spell.duration, 'turn')}" if spell.duration else ""
+    does = does or f"{with_sign(spell.amount)} {stat_name(spell.stat)}"
+    lasting = f" for {pluralize(spell.duration, 'turn')}" if spell.duration else ""
     reach = f"range {fight.span(spell.range)}" if spell.range else "the caster only"
     return f"{spell.name}: {does}{lasting}, {reach}, {attack.cost_of(fighter, spell)} fatigue"
 
@@ -48,7 +48,7 @@ def _spell(fight: DrnFight, fighter: DrnFighter, spell: Spell) -> str:
 def card(fight: DrnFight, fighter: DrnFighter) -> Card:
     sheet, left = fighter.sheet, values.potions(fighter)
     scores = {s: values.defense_parts(fight, fighter) if s == "defense" else values.parts(fighter, s) for s in SCORES}
-    holding = f"In hand: {listed(fighter.hands) or 'nothing'}" + " (−1 and −2 Attack)" * (len(fighter.hands) == 2)
+    holding = f"In hand: {join_words(fighter.hands) or 'nothing'}" + " (−1 and −2 Attack)" * (len(fighter.hands) == 2)
     shield = [f"{sheet.shield.name.capitalize()}: adds {sheet.shield.protection} to Protection"] if sheet.shield else []
     sections = {
         "Values": [
@@ -66,7 +66,7 @@ def card(fight: DrnFight, fighter: DrnFighter) -> Card:
 
 def notes(fight: DrnFight, fighter: DrnFighter) -> list[str]:
     found = []
-    if actions.under_way(fight, fighter) and (fighter.hidden or fighter.name == fight.up):
+    if action_budget.under_way(fight, fighter) and (fighter.hidden or fighter.name == fight.up):
         left = ["Main"] * fighter.main + ["off hand"] * fighter.off_hand
         left += [f"{fighter.minors} Minor"] * bool(fighter.minors)
         found.append(f"{' + '.join(left) or 'no actions'} left")

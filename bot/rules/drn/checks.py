@@ -9,7 +9,7 @@ from bot.rules.drn import values
 from bot.rules.drn.gear import SCORES
 from bot.rules.drn.state import DrnFight, DrnFighter
 from bot.rules.events import Event
-from bot.rules.forms import key_of
+from bot.rules.parsing import normalize_key
 
 _CHECKED = tuple(stat.title() for stat in (*SCORES, "protection"))
 
@@ -32,7 +32,7 @@ def checkable(fighter: DrnFighter) -> Sequence[str]:
 
 
 def roll(fight: DrnFight, fighter: DrnFighter, text: str, modifier: int, dice: Dice) -> Throw:
-    stat = (names.match(key_of(text), _CHECKED) or names.pick(text, _CHECKED, "value to check")).lower()
+    stat = (names.find_exact(normalize_key(text), _CHECKED) or names.resolve(text, _CHECKED, "value to check")).lower()
     parts = values.defense_parts(fight, fighter) if stat == "defense" else values.parts(fighter, stat)
     parts += [(modifier, "modifier")] if modifier else []
     return throw(fight, parts, dice)

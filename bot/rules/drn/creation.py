@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot.rules import data, names
-from bot.rules.common.outfit import outfit
+from bot.rules.common.equipment import change_equipment
 from bot.rules.dice import Dice
 from bot.rules.drn.gear import SCORES, SHELVES
 from bot.rules.drn.hands import read_wield
 from bot.rules.drn.sheet import KEYS, VALUES, read_sheet
-from bot.rules.forms import Library, Table, read_keys
+from bot.rules.parsing import Library, Table, normalize_keys
 from bot.rules.refusal import Refusal
-from bot.rules.text import listed
+from bot.rules.text import join_words
 
 START = 10
 POINTS = 15
@@ -27,7 +27,7 @@ _SLOTS = {"weapon": "weapons", "armor": "armor", "shield": "shield", "spell": "s
 def _starter() -> Library:
     library = Library()
     for name in ("gear.toml", "magic.toml", "monsters.toml", "characters.toml"):
-        library = data.stock(library, data.load(__package__, name), SHELVES, read_sheet)
+        library = data.add_to_library(library, data.load(__package__, name), SHELVES, read_sheet)
     return library
 
 
@@ -37,7 +37,7 @@ STARTER = _starter()
 def make(method: str, numbers: Mapping[str, int], dice: Dice) -> dict[str, Any]:
     if method == "rolled":
         return {"hp": 10 + dice.roll(6) + dice.roll(6), **{name: 8 + dice.roll(6) for name in SCORES}}
-    scores = dict.fromkeys(VALUES, START) | read_keys(numbers, KEYS)
+    scores = dict.fromkeys(VALUES, START) | normalize_keys(numbers, KEYS)
     if method == "points":
         _vet_spread(scores)
     return scores
@@ -47,24 +47,24 @@ def _vet_spread(scores: Mapping[str, int]) -> None:
     way = "Mend them, or choose the method typed."
     if odd := [f"{n} {scores[n]}" for n in VALUES if scores[n] < LEAST or (n != "hp" and scores[n] > MOST)]:
         rule = f"In a point spread no value is under {LEAST}, and only hp is over {MOST}"
-        raise Refusal(f"{rule}, so {listed(odd)} will not do. {way}")
+        raise Refusal(f"{rule}, so {join_words(odd)} will not do. {way}")
     spread = sum(scores[name] - START for name in VALUES)
     if spread != POINTS:
         rule = f"A point spread starts from {START} in each and adds exactly {POINTS}"
         raise Refusal(f"{rule}. These values add {spread}. {way}")
 
 
-def vet_import(table: Table) -> None:
-    if read_keys(table, KEYS).keys().isdisjoint(VALUES):
-        raise Refusal(f"A character needs at least one of {listed(VALUES, 'or')}. Those left out are {START}.")
+def validate_import(table: Table) -> None:
+    if normalize_keys(table, KEYS).keys().isdisjoint(VALUES):
+        raise Refusal(f"A character needs at least one of {join_words(VALUES, 'or')}. Those left out are {START}.")
 
 
 def equip(table: dict[str, Any], item: str, take_off: bool, library: Library) -> dict[str, Any]:
     slots = {shelf: slot for shelf, slot in _SLOTS.items() if shelf in library.shelves}
-    changed = outfit(table, item, take_off, library, slots, single=("armor", "shield"), stacking=("potions",))
+    changed = change_equipment(table, item, take_off, library, slots, single=("armor", "shield"), stacking=("potions",))
     if take_off and changed.get("wield"):
         sheet = read_sheet(changed, library)
-        kept = [name for name in sheet.wield if names.match(name, sheet.arms)]
+        kept = [name for name in sheet.wield if names.find_exact(name, sheet.arms)]
         try:
             read_wield(sheet, kept)
         except Refusal:

@@ -5,11 +5,11 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field
 
 from bot.rules import names
-from bot.rules.common.effects import read_stat
-from bot.rules.forms import Cleaned, DiceText, Entry, Library, read_form, read_name, read_text, within
+from bot.rules.common.effects import parse_stat
+from bot.rules.parsing import Cleaned, DiceText, Entry, Library, error_context, parse_model, parse_name, parse_text
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Amount, Rounds
-from bot.rules.text import fold, listed
+from bot.rules.text import fold_name, join_words
 
 SCORES = ("strength", "dexterity", "attack", "defense", "precision")
 STATS = (*SCORES, "protection", "encumbrance", "damage", "hp")
@@ -35,9 +35,9 @@ class Weapon(Entry):
         name = str(data.get("name", ""))
         known = library.find("weapon", name)
         usual = known.kind if isinstance(known, Weapon) and known.range else None
-        return {**data, "kind": usual or next((kind for kind in ("crossbow", "bow") if kind in fold(name)), None)}
+        return {**data, "kind": usual or next((kind for kind in ("crossbow", "bow") if kind in fold_name(name)), None)}
 
-    def vet(self) -> None:
+    def check_fields(self) -> None:
         if self.kind == "melee" and self.range:
             raise Refusal("kind: a weapon with a range is a bow, a crossbow or thrown. Say which, or leave out range.")
         if self.kind != "melee" and not self.range:
@@ -63,7 +63,7 @@ class Worn(Entry):
     def from_text(cls, text: str, library: Library) -> Self:
         """`shield = 3` is a nameless one that protects 3."""
         if text.lstrip("+-").replace(".", "").isdigit():
-            return read_form(cls, {"protection": text}, library)
+            return parse_model(cls, {"protection": text}, library)
         return super().from_text(text, library)
 
 
@@ -87,8 +87,8 @@ class Spell(Entry):
     range: Annotated[int, Field(ge=0, le=999)] = 1  # 0 for the caster alone
     damage: Small = 0
     healing: DiceText = ""
-    condition: Annotated[str, Cleaned(lambda text: read_name(text).lower())] = ""
-    stat: Annotated[str, Cleaned(lambda text: read_stat(text, STATS))] = ""
+    condition: Annotated[str, Cleaned(lambda text: parse_name(text).lower())] = ""
+    stat: Annotated[str, Cleaned(lambda text: parse_stat(text, STATS))] = ""
     amount: Amount = 0
     duration: Rounds = 0
     friendly: bool = False  # for a condition that one would wish on an ally
@@ -96,17 +96,17 @@ class Spell(Entry):
     @classmethod
     def prepare(cls, data: dict[str, Any], library: Library) -> dict[str, Any]:
         """A file may name the effect as well, as long as it agrees."""
-        rest = {key: value for key, value in data.items() if fold(key) != "effect"}
+        rest = {key: value for key, value in data.items() if fold_name(key) != "effect"}
         for key in data.keys() - rest.keys():
-            with within("effect"):
-                effect = names.pick(read_text(data[key]), EFFECTS, "effect", whole=True)
+            with error_context("effect"):
+                effect = names.resolve(parse_text(data[key]), EFFECTS, "effect", whole=True)
             if EFFECTS[effect] not in rest:
                 raise Refusal(f"{EFFECTS[effect]} is missing: a spell whose effect is {effect} needs it.")
         return rest
 
-    def vet(self) -> None:
+    def check_fields(self) -> None:
         if sum(bool(getattr(self, key)) for key in EFFECTS.values()) != 1:
-            raise Refusal(f"A spell does one thing. Give it exactly one of {listed(EFFECTS.values(), 'or')}.")
+            raise Refusal(f"A spell does one thing. Give it exactly one of {join_words(EFFECTS.values(), 'or')}.")
         if bool(self.stat) != bool(self.amount):
             raise Refusal("stat and amount go together: the value that the spell changes, and by how much.")
         if not (self.range or self.helps):

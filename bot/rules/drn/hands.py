@@ -5,12 +5,12 @@ from typing import Any
 
 from bot.rules import names
 from bot.rules.commands import Manage
-from bot.rules.drn import actions
+from bot.rules.drn import action_budget
 from bot.rules.drn.gear import FISTS, Weapon
 from bot.rules.drn.sheet import DrnSheet
-from bot.rules.drn.state import DrnFighter, DrnPlay
+from bot.rules.drn.state import DrnContext, DrnFighter
 from bot.rules.refusal import Refusal
-from bot.rules.text import listed
+from bot.rules.text import join_words
 
 
 def held(fighter: DrnFighter) -> list[Weapon]:
@@ -25,13 +25,17 @@ def stowed(fighter: DrnFighter) -> list[Weapon]:
 
 def read_weapon(fighter: DrnFighter, text: str) -> Weapon:
     arms = {FISTS.name: FISTS} | fighter.sheet.arms
-    return arms[names.pick(text, arms, f"weapon on the sheet of {fighter.name}")]
+    return arms[names.resolve(text, arms, f"weapon on the sheet of {fighter.name}")]
 
 
 def read_wield(sheet: DrnSheet, given: Sequence[str]) -> tuple[str, ...]:
-    if len(given) == 1 and not names.match(given[0], sheet.arms) and names.match(given[0], ("none", "nothing")):
+    if (
+        len(given) == 1
+        and not names.find_exact(given[0], sheet.arms)
+        and names.find_exact(given[0], ("none", "nothing"))
+    ):
         return ()
-    hands = tuple(names.pick(text, sheet.arms, "weapon on this sheet", whole=True) for text in given)
+    hands = tuple(names.resolve(text, sheet.arms, "weapon on this sheet", whole=True) for text in given)
     if len(hands) > 2:
         raise Refusal("A fighter holds at most two weapons. Name one or two.")
     for weapon in map(sheet.arms.__getitem__, hands):
@@ -51,11 +55,11 @@ def in_the_way(fighter: DrnFighter, weapon: Weapon) -> tuple[str, ...]:
 
 def how_to_draw(fighter: DrnFighter, weapon: Weapon) -> str:
     action, cost = ("swap", 1 + len(fighter.hands)) if fighter.hands else ("draw", 1)
-    return f"Take up the {weapon.name} with /manage action:{action} item:{weapon.name} ({actions.minors(cost)})"
+    return f"Take up the {weapon.name} with /manage action:{action} item:{weapon.name} ({action_budget.minors(cost)})"
 
 
 def how_to_reload(weapon: Weapon) -> str:
-    cost = "the Main action" if weapon.kind == "crossbow" else actions.minors(1)
+    cost = "the Main action" if weapon.kind == "crossbow" else action_budget.minors(1)
     return f"Reload it with /manage action:reload ({cost})"
 
 
@@ -69,35 +73,35 @@ def _one_of(fighter: DrnFighter, text: str, among: Sequence[Weapon], none: str, 
     if not choices:
         raise Refusal(f"{fighter.name} has {none}. The sheet shows what is carried and what is in hand.")
     if text:
-        raise Refusal(f"That one is {wrong}. Choose the {listed(choices, 'or the')}.")
+        raise Refusal(f"That one is {wrong}. Choose the {join_words(choices, 'or the')}.")
     if len(choices) > 1:
-        raise Refusal(f"Say which with the option item: {listed(choices, 'or')}.")
+        raise Refusal(f"Say which with the option item: {join_words(choices, 'or')}.")
     return among[0]
 
 
-def draw(play: DrnPlay, fighter: DrnFighter, command: Manage) -> None:
+def draw(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
     """`draw` takes a second weapon where a hand is free; `swap` empties both hands first."""
     swapping = command.action == "swap"
     among = [w for w in stowed(fighter) if not (swapping and fighter.hands == (w.name,))]
     weapon = _one_of(fighter, command.item, among, "no other weapon to draw", "at hand already")
     away = fighter.hands if swapping else in_the_way(fighter, weapon)
-    doing = f"Putting away the {listed(away)} and drawing" if away else "Drawing"
-    spent = actions.spend_minors(fighter, 1 + len(away), f"{doing} the {weapon.name}")
+    doing = f"Putting away the {join_words(away)} and drawing" if away else "Drawing"
+    spent = action_budget.spend_minors(fighter, 1 + len(away), f"{doing} the {weapon.name}")
     fighter.hands = (*fighter.hands[: len(fighter.hands) - len(away)], weapon.name)
-    play.tell("drew", fighter, weapon=weapon.name, away=away, dual=len(fighter.hands) == 2, **spent)
-    play.deed(fighter, "drew", tail=f"the {weapon.name}")
+    ctx.emit("drew", fighter, weapon=weapon.name, away=away, dual=len(fighter.hands) == 2, **spent)
+    ctx.deed(fighter, "drew", tail=f"the {weapon.name}")
 
 
-def stow(play: DrnPlay, fighter: DrnFighter, command: Manage) -> None:
+def stow(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
     weapon = _one_of(fighter, command.item, held(fighter), "no weapon in hand", "not in hand")
-    spent = actions.spend_minors(fighter, 1, f"Putting away the {weapon.name}")
+    spent = action_budget.spend_minors(fighter, 1, f"Putting away the {weapon.name}")
     hands = list(fighter.hands)
     hands.remove(weapon.name)
     fighter.hands = tuple(hands)
-    play.tell("stowed", fighter, weapon=weapon.name, **spent)
+    ctx.emit("stowed", fighter, weapon=weapon.name, **spent)
 
 
-def reload(play: DrnPlay, fighter: DrnFighter, command: Manage) -> None:
+def reload(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
     empty = sorted(fighter.unloaded, key=lambda name: name not in fighter.hands)
     weapon = read_weapon(fighter, command.item or next(iter(empty), FISTS.name))
     if weapon.name not in empty:
@@ -106,11 +110,11 @@ def reload(play: DrnPlay, fighter: DrnFighter, command: Manage) -> None:
     if weapon.name not in fighter.hands:
         raise Refusal(f"The {weapon.name} is not in hand. {how_to_draw(fighter, weapon)}.")
     if weapon.kind == "crossbow":
-        actions.need_main(fighter, "Reloading a crossbow")
+        action_budget.require_main(fighter, "Reloading a crossbow")
         fighter.main = False
         spent: dict[str, Any] = {"cost": 0, "left": fighter.minors}
     else:
-        spent = actions.spend_minors(fighter, 1, "Reloading a bow")
+        spent = action_budget.spend_minors(fighter, 1, "Reloading a bow")
     fighter.unloaded = tuple(name for name in fighter.unloaded if name != weapon.name)
-    play.tell("reloaded", fighter, weapon=weapon.name, **spent)
-    play.deed(fighter, "reloaded")
+    ctx.emit("reloaded", fighter, weapon=weapon.name, **spent)
+    ctx.deed(fighter, "reloaded")

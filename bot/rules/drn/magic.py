@@ -3,9 +3,9 @@
 from bot.rules import names
 from bot.rules.commands import Cast
 from bot.rules.common import aiming, effects
-from bot.rules.drn import actions, attack
+from bot.rules.drn import action_budget, attack
 from bot.rules.drn.gear import Spell
-from bot.rules.drn.state import DrnFight, DrnFighter, DrnPlay
+from bot.rules.drn.state import DrnContext, DrnFight, DrnFighter
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Modifier
 
@@ -14,7 +14,7 @@ def read_spell(fighter: DrnFighter, text: str) -> Spell:
     known = {spell.name: spell for spell in fighter.sheet.spells}
     if not known:
         raise Refusal(f"{fighter.name} knows no spells. Attack with /strike.")
-    return known[names.pick(text, known, f"spell on the sheet of {fighter.name}")]
+    return known[names.resolve(text, known, f"spell on the sheet of {fighter.name}")]
 
 
 def targets(fight: DrnFight, fighter: DrnFighter, spell: Spell) -> list[DrnFighter]:
@@ -30,49 +30,51 @@ def obvious_target(fight: DrnFight, fighter: DrnFighter, spell: Spell) -> DrnFig
     return aiming.obvious_target(fighter, targets(fight, fighter, spell), spell.name, helps=spell.helps)
 
 
-def need_wound(fighter: DrnFighter, target: DrnFighter) -> None:
+def require_wound(fighter: DrnFighter, target: DrnFighter) -> None:
     """Never asked of an opponent, whose health may be secret."""
     if target.side == fighter.side and target.life == target.max_life:
         raise Refusal(f"{target.name} has no wound to heal. Name someone who has, with the option target.")
 
 
-def cast(play: DrnPlay, fighter: DrnFighter, command: Cast) -> None:
-    fight = play.fight
-    actions.need_turn(play, fighter)
+def cast(ctx: DrnContext, fighter: DrnFighter, command: Cast) -> None:
+    fight = ctx.fight
+    action_budget.require_turn(ctx, fighter)
     spell = read_spell(fighter, command.spell)
-    actions.need_main(fighter, "A spell")
+    action_budget.require_main(fighter, "A spell")
     if command.push:
         raise Refusal("A spell here moves nobody. Give the spell and its target.")
     if command.modifier and not spell.damage:
         raise Refusal(f"{spell.name} has no attack roll to modify. Leave out modifier.")
-    target = play.target(fighter, command.target) if command.target else obvious_target(fight, fighter, spell)
+    target = ctx.target(fighter, command.target) if command.target else obvious_target(fight, fighter, spell)
     if not spell.helps:
-        attack.need_opponent(play, fighter, target)
+        attack.require_opponent(ctx, fighter, target)
     elif spell.healing:
-        need_wound(fighter, target)
+        require_wound(fighter, target)
     elif not target.life:
         raise Refusal(f"{target.name} is down, and only healing helps. Choose another target.")
-    attack.need_reach(fight, fighter, target, spell.range, spell.name)
-    actions.spend_on_attack(fight, fighter)
-    if attack.pay(play, fighter, target, attack.cost_of(fighter, spell), spell.name):
+    attack.require_reach(fight, fighter, target, spell.range, spell.name)
+    action_budget.spend_on_attack(fight, fighter)
+    if attack.pay(ctx, fighter, target, attack.cost_of(fighter, spell), spell.name):
         if spell.damage:
-            attack.resolve(play, fighter, target, attack.of_spell(fighter, spell, command.modifier))
+            attack.resolve(ctx, fighter, target, attack.of_spell(fighter, spell, command.modifier))
         else:
-            _take_effect(play, fighter, target, spell)
-    attack.tell_collapse(play, fighter)
+            _take_effect(ctx, fighter, target, spell)
+    attack.tell_collapse(ctx, fighter)
 
 
-def _take_effect(play: DrnPlay, fighter: DrnFighter, target: DrnFighter, spell: Spell) -> None:
+def _take_effect(ctx: DrnContext, fighter: DrnFighter, target: DrnFighter, spell: Spell) -> None:
     other = None if target is fighter else target
-    play.tell("cast", fighter, other, spell=spell.name, cost=spell.cost, fatigue=fighter.fatigue)
-    play.deed(fighter, f"cast {spell.name}{' on' if other else ''}", other)
+    ctx.emit("cast", fighter, other, spell=spell.name, cost=spell.cost, fatigue=fighter.fatigue)
+    ctx.deed(fighter, f"cast {spell.name}{' on' if other else ''}", other)
     # The turn that is under way does not count against the duration.
-    rounds = spell.duration and min(999, spell.duration + actions.under_way(play.fight, target))
+    rounds = spell.duration and min(999, spell.duration + action_budget.under_way(ctx.fight, target))
     if spell.healing:
-        effects.heal(play, target, spell.healing)
+        effects.heal(ctx, target, spell.healing)
     elif spell.condition:
-        effects.give(target, spell.condition, rounds)
-        play.tell("condition", target, condition=spell.condition, rounds=spell.duration, unit="turn")
+        effects.add_condition(target, spell.condition, rounds)
+        ctx.emit("condition", target, condition=spell.condition, rounds=spell.duration, unit="turn")
     else:
-        effects.modify(play, target, Modifier(name=spell.name, stat=spell.stat, amount=spell.amount, rounds=rounds))
-        play.tell("enchanted", target, stat=spell.stat, amount=spell.amount, turns=spell.duration)
+        effects.add_modifier(
+            ctx, target, Modifier(name=spell.name, stat=spell.stat, amount=spell.amount, rounds=rounds)
+        )
+        ctx.emit("enchanted", target, stat=spell.stat, amount=spell.amount, turns=spell.duration)

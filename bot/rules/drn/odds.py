@@ -5,12 +5,12 @@ from functools import cache
 
 from bot.rules.api import Chances
 from bot.rules.commands import Act, Cast, Strike
+from bot.rules.context import find_target
 from bot.rules.dice import drn_chances
-from bot.rules.drn import actions, attack, magic, strike, values
+from bot.rules.drn import action_budget, attack, magic, strike, values
 from bot.rules.drn.attack import Blow
 from bot.rules.drn.state import FATIGUE_LIMIT, DrnFight, DrnFighter
 from bot.rules.grid.hexes import distance
-from bot.rules.play import find_target
 
 
 @cache
@@ -49,7 +49,7 @@ def _of_blow(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, blow: Blo
 
 
 def chances(fight: DrnFight, fighter: DrnFighter, command: Act) -> Chances | None:
-    fighter = actions.on_its_turn(fight, fighter)
+    fighter = action_budget.on_its_turn(fight, fighter)
     if isinstance(command, Strike):
         target = find_target(fight, fighter, command.target)
         grip = strike.choose(fight, fighter, target, command)

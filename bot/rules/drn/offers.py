@@ -6,11 +6,11 @@ from bot.rules.api import Offer
 from bot.rules.commands import Cast, Done, Manage, Strike
 from bot.rules.common.moving import move_offers
 from bot.rules.common.tactics import by_distance
-from bot.rules.drn import actions, attack, hands, magic, minor, strike, values
+from bot.rules.drn import action_budget, attack, hands, magic, minor_actions, strike, values
 from bot.rules.drn.gear import FISTS
 from bot.rules.drn.state import DrnFight, DrnFighter
 from bot.rules.drn.strike import Grip
-from bot.rules.forms import Library
+from bot.rules.parsing import Library
 
 _VERBS = {"melee": "Strike", "thrown": "Throw at", "bow": "Shoot", "crossbow": "Shoot"}
 
@@ -21,7 +21,7 @@ def _reached(fight: DrnFight, fighter: DrnFighter, grip: Grip) -> list[DrnFighte
 
 
 def in_range(fight: DrnFight, fighter: DrnFighter) -> list[DrnFighter]:
-    found = actions.adjacent(fight, fighter)
+    found = action_budget.adjacent(fight, fighter)
     for grip in strike.grips(fighter):
         found += _reached(fight, fighter, grip)
     for spell in fighter.sheet.spells:
@@ -49,12 +49,12 @@ def _spells(fight: DrnFight, fighter: DrnFighter) -> Iterator[Offer]:
 def _chores(fight: DrnFight, fighter: DrnFighter) -> Iterator[Offer]:
     def chore(label: str, action: str, item: str, cost: int = 1, target: str = "", more: str = "") -> Offer:
         command = Manage(actor=fighter.name, action=action, item=item, target=target)
-        return Offer("other", label, command, (actions.minors(cost) if cost else "the Main action") + more)
+        return Offer("other", label, command, (action_budget.minors(cost) if cost else "the Main action") + more)
 
     for weapon in hands.held(fighter):
         if weapon.name in fighter.unloaded:
             yield chore(f"Reload the {weapon.name}", "reload", weapon.name, int(weapon.kind == "bow"))
-    for patient in minor.patients(fight, fighter):
+    for patient in minor_actions.patients(fight, fighter):
         for potion, count in values.potions(fighter).items():
             label = f"Drink the {potion}" if patient is fighter else f"Give {patient.name} the {potion}"
             yield chore(label, "potion", potion, target=patient.name, more=f", {count} carried")
@@ -68,11 +68,11 @@ def _chores(fight: DrnFight, fighter: DrnFighter) -> Iterator[Offer]:
 
 
 def offers(fight: DrnFight, fighter: DrnFighter, library: Library) -> Iterator[Offer]:
-    if not (fighter.hidden or actions.acting(fight) is fighter):
+    if not (fighter.hidden or action_budget.acting(fight) is fighter):
         return
     yield from _attacks(fight, fighter)
     yield from _spells(fight, fighter)
-    if minor.legs(fight, fighter).budget:
+    if minor_actions.allowance(fight, fighter).budget:
         yield from move_offers(fight, fighter)
     yield from _chores(fight, fighter)
     # An unused Main action keeps the turn open, even with nothing to spend it on.
@@ -82,7 +82,7 @@ def offers(fight: DrnFight, fighter: DrnFighter, library: Library) -> Iterator[O
 
 def words(fight: DrnFight, fighter: DrnFighter | None, kind: str, library: Library) -> Sequence[str]:
     if kind == "action":
-        return list(minor.ACTIONS)
+        return list(minor_actions.ACTIONS)
     if fighter is None:
         return ()
     weapons = list(dict.fromkeys((*fighter.hands, *fighter.sheet.arms)))

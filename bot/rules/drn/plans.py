@@ -3,21 +3,21 @@
 from dataclasses import replace
 
 from bot.rules.commands import Act, Cast, Done, Manage, Move, Strike
-from bot.rules.common.plans import planned
-from bot.rules.drn import actions, attack, hands, magic, minor, strike, turns
+from bot.rules.common.plans import find_planned
+from bot.rules.context import NEAREST
+from bot.rules.drn import action_budget, attack, hands, magic, minor_actions, strike, turns
 from bot.rules.drn.gear import Weapon
 from bot.rules.drn.state import DrnFight, DrnFighter
 from bot.rules.grid.hexes import distance, label
-from bot.rules.play import NEAREST
 from bot.rules.refusal import Refusal
 from bot.rules.state import Plan
 
 
-def vet_plan(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> Plan:
+def validate_plan(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> Plan:
     if strike.read_option(plan.option):
         raise Refusal("With two weapons in hand, a planned attack makes both swings. Plan without the option.")
     weapon = plan.weapon and hands.read_weapon(fighter, plan.weapon).name
-    plan = replace(plan, weapon=weapon, otherwise=plan.otherwise and minor.read_action(plan.otherwise))
+    plan = replace(plan, weapon=weapon, otherwise=plan.otherwise and minor_actions.read_action(plan.otherwise))
     if plan.cast:
         spell = magic.read_spell(fighter, plan.cast)
         if weapon or (plan.strike and plan.target):
@@ -30,7 +30,7 @@ def vet_plan(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> Plan:
 def _fits_this_round(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> bool:
     if not fight.round or turns.turn_is_past(fight, fighter):
         return False
-    if not actions.under_way(fight, fighter):
+    if not action_budget.under_way(fight, fighter):
         return True
     # In mid-turn, what is left must be enough for the plan's chief part.
     return fighter.main if plan.strike or plan.cast else bool(fighter.minors) or not (plan.move or plan.otherwise)
@@ -52,7 +52,7 @@ def _make_ready(fighter: DrnFighter, plan: Plan) -> tuple[str, Act] | None:
 
 
 def _has_arrived(fight: DrnFight, fighter: DrnFighter, goal: str) -> bool:
-    other = planned(fight, fighter, goal)
+    other = find_planned(fight, fighter, goal)
     if other is None:
         return goal == label(fighter.at)
     return bool(other.life or other.side == fighter.side) and distance(fighter.at, other.at) == 1
@@ -61,14 +61,14 @@ def _has_arrived(fight: DrnFight, fighter: DrnFighter, goal: str) -> bool:
 def _must_wait(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> bool:
     """The target stands out of reach, and the plan foresaw that: it is closing in, or has something else to do."""
     name = plan.strike or plan.target
-    target = planned(fight, fighter, name)
+    target = find_planned(fight, fighter, name)
     if target is None or (not target.life and target.side != fighter.side):
         return False
     if plan.cast:
         tiles = max((spell.range for spell in fighter.sheet.spells if spell.name == plan.cast), default=1)
     else:
         tiles = max((weapon.range or 1 for weapon in _weapons(fighter, plan)), default=1)
-    closing = plan.move in (name, NEAREST) or planned(fight, fighter, plan.move) is target
+    closing = plan.move in (name, NEAREST) or find_planned(fight, fighter, plan.move) is target
     return bool(plan.otherwise or closing) and not attack.reaches(fight, fighter, target, tiles)
 
 

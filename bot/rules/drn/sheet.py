@@ -7,7 +7,7 @@ from pydantic import Field
 
 from bot.rules import names
 from bot.rules.drn.gear import SCORES, Armor, Potion, Shield, Small, Spell, Weapon
-from bot.rules.forms import Library, Name, Table, keys_of, read_form, read_keys, read_text, write_form
+from bot.rules.parsing import Library, Name, Table, accepted_keys, dump_model, normalize_keys, parse_model, parse_text
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Sheet
 
@@ -47,7 +47,7 @@ class DrnSheet(Sheet):
     wield: Annotated[tuple[Name, ...], Field(max_length=2)] = ()
     fatigue: Annotated[int, Field(ge=0, le=MAX_FATIGUE)] = 0
 
-    def vet(self) -> None:
+    def check_fields(self) -> None:
         for weapon in self.weapons:
             if self.arms[weapon.name] != weapon:
                 raise Refusal(f"weapons: two different weapons are called {weapon.name}. Rename one.")
@@ -66,17 +66,17 @@ class DrnSheet(Sheet):
         return found
 
 
-KEYS = keys_of(DrnSheet)
+KEYS = accepted_keys(DrnSheet)
 _OWN = {*VALUES, "protection", "encumbrance", "weapons"}
 
 
 def read_sheet(given: Table, library: Library) -> DrnSheet:
     """A name with no numbers or weapons of its own is the library's monster, if there is one."""
-    table = read_keys(given, KEYS)
+    table = normalize_keys(given, KEYS)
     if "name" in table and _OWN.isdisjoint(table):
-        name, monsters = read_text(table["name"]), library.names("monster")
+        name, monsters = parse_text(table["name"]), library.names("monster")
         if found := library.find("monster", name):
-            table = write_form(found, Library()) | table | {"name": found.name}
-        elif names.alike(name, monsters):
-            raise Refusal(f"{names.unknown(name, monsters, 'monster')} Or give its own numbers, such as hp.")
-    return read_form(DrnSheet, table, library)
+            table = dump_model(found, Library()) | table | {"name": found.name}
+        elif names.find_similar(name, monsters):
+            raise Refusal(f"{names.unknown_name(name, monsters, 'monster')} Or give its own numbers, such as hp.")
+    return parse_model(DrnSheet, table, library)

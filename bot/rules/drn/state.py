@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from bot.rules.context import ActionContext
 from bot.rules.drn.sheet import DrnSheet
-from bot.rules.play import Play
 from bot.rules.state import Fight, Fighter
 
 CONDITIONS = ("held", "stunned")
@@ -40,4 +40,4 @@ class DrnFight(Fight[DrnFighter]):
     reached: tuple[int, ...] = ()  # how far down the order this round has come, as a rank
 
 
-DrnPlay: TypeAlias = Play[DrnFight, DrnFighter]
+DrnContext: TypeAlias = ActionContext[DrnFight, DrnFighter]

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from bot.rules import names
 from bot.rules.commands import Strike
-from bot.rules.drn import actions, attack, hands
+from bot.rules.drn import action_budget, attack, hands
 from bot.rules.drn.attack import Blow
 from bot.rules.drn.gear import FISTS, Weapon
-from bot.rules.drn.state import DrnFight, DrnFighter, DrnPlay
+from bot.rules.drn.state import DrnContext, DrnFight, DrnFighter
 from bot.rules.grid.hexes import distance
 from bot.rules.refusal import Refusal
 
@@ -25,7 +25,7 @@ class Grip:
 
 
 def read_option(text: str) -> str:
-    if text and not names.starting(text.split(names.DETAIL)[0], [OFF_HAND]):
+    if text and not names.find_by_prefix(text.split(names.LABEL_SEPARATOR)[0], [OFF_HAND]):
         raise Refusal(f"The only option of an attack here is {OFF_HAND}. Use that, or leave option out.")
     return text and OFF_HAND
 
@@ -78,32 +78,32 @@ def _not_ready(fighter: DrnFighter, named: Weapon | None, steps: int) -> Refusal
 def _need_reach(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, weapon: Weapon) -> None:
     steps = distance(fighter.at, target.at)
     if reach_of(fighter, weapon) > 1:
-        attack.need_reach(fight, fighter, target, weapon.range, f"the {weapon.name}")
+        attack.require_reach(fight, fighter, target, weapon.range, f"the {weapon.name}")
     elif steps > 1:
-        near, missiles = actions.adjacent(fight, fighter), [w for w in hands.stowed(fighter) if w.range >= steps]
+        near, missiles = action_budget.adjacent(fight, fighter), [w for w in hands.stowed(fighter) if w.range >= steps]
         way = f"{near[0].name} is in reach." if near else "Close in with /move." if fighter.minors else "Use /done."
         if missiles and fighter.minors > len(fighter.hands):
             way += f" Or shoot. {hands.how_to_draw(fighter, missiles[0])}."
         raise Refusal(f"{target.name} is {fight.span(steps)} away, and a swing reaches only a neighbour. {way}")
 
 
-def strike(play: DrnPlay, fighter: DrnFighter, command: Strike) -> None:
-    fight = play.fight
-    target = play.target(fighter, command.target)
-    attack.need_opponent(play, fighter, target)
-    actions.need_turn(play, fighter)
+def strike(ctx: DrnContext, fighter: DrnFighter, command: Strike) -> None:
+    fight = ctx.fight
+    target = ctx.target(fighter, command.target)
+    attack.require_opponent(ctx, fighter, target)
+    action_budget.require_turn(ctx, fighter)
     if command.second_target or command.push or command.advance:
         raise Refusal("An attack here has one target and moves nobody. Give the target, and at most a weapon.")
     if not fighter.off_hand:
-        actions.need_main(fighter, "An attack")
+        action_budget.require_main(fighter, "An attack")
     grip = choose(fight, fighter, target, command)
     weapon, blow = grip.weapon, grip.blow(fighter, command.modifier)
     _need_reach(fight, fighter, target, weapon)
     if weapon.name in fighter.unloaded:
         raise Refusal(f"The {weapon.name} is not loaded. {hands.how_to_reload(weapon)}.")
-    actions.spend_on_attack(fight, fighter, first_of_two=grip.hand == 0 and not weapon.range)
-    if attack.pay(play, fighter, target, blow.fatigue, "the attack"):
+    action_budget.spend_on_attack(fight, fighter, first_of_two=grip.hand == 0 and not weapon.range)
+    if attack.pay(ctx, fighter, target, blow.fatigue, "the attack"):
         if weapon.loads:
             fighter.unloaded += (weapon.name,)
-        attack.resolve(play, fighter, target, blow)
-    attack.tell_collapse(play, fighter)
+        attack.resolve(ctx, fighter, target, blow)
+    attack.tell_collapse(ctx, fighter)

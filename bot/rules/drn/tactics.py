@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.rules.commands import Act, Cast, Manage, Move, Strike
 from bot.rules.common.tactics import by_distance, into_range
-from bot.rules.drn import actions, attack, magic, minor, strike, values
+from bot.rules.drn import action_budget, attack, magic, minor_actions, strike, values
 from bot.rules.drn.gear import FISTS, Spell, Weapon
 from bot.rules.drn.state import DrnFight, DrnFighter
 from bot.rules.grid.hexes import distance
@@ -61,7 +61,7 @@ def _mend(fight: DrnFight, fighter: DrnFighter) -> Iterator[Act]:
 
     if fighter.sheet.potions and fighter.minors:
         for potion in values.potions(fighter):
-            for patient in failing(minor.patients(fight, fighter)):
+            for patient in failing(minor_actions.patients(fight, fighter)):
                 yield Manage(actor=fighter.name, action="potion", item=potion, target=patient.name)
     for spell in _castable(fighter) if fighter.main else ():
         for patient in failing(magic.targets(fight, fighter, spell)) if spell.healing else ():
@@ -85,7 +85,7 @@ def _move(fight: DrnFight, fighter: DrnFighter, tactic: str, foes: list[DrnFight
         sure = max(2, min(tiles, values.value(fighter, "precision") + SURE_AIM))
         exposed = tactic == "archer" and attack.reaches(fight, fighter, foes[0], TOO_CLOSE)
         too_close = TOO_CLOSE if exposed else 0
-        yield from into_range(fight, fighter, foes[0], sure, too_close, minor.legs(fight, fighter))
+        yield from into_range(fight, fighter, foes[0], sure, too_close, minor_actions.allowance(fight, fighter))
     elif steps > 1:
         yield from (Move(actor=fighter.name, to=foe.name) for foe in foes[:3])
 
@@ -132,9 +132,9 @@ def tactic(fight: DrnFight, fighter: DrnFighter, name: str) -> Iterator[Act]:
         means = _best_near(fighter) or _best_afar(fighter) or FISTS
     if isinstance(means, Weapon) and name != "coward":
         yield from _make_ready(fighter, means)
-    if name != "guard" and minor.legs(fight, fighter).budget:
+    if name != "guard" and minor_actions.allowance(fight, fighter).budget:
         yield from _move(fight, fighter, name, foes, means.range)
-    if fighter.main and (name != "coward" or actions.adjacent(fight, fighter)):
+    if fighter.main and (name != "coward" or action_budget.adjacent(fight, fighter)):
         if isinstance(means, Weapon) and name == "coward":
             yield from _make_ready(fighter, means)
         yield from _attack(fight, fighter, means, foes)

@@ -4,8 +4,8 @@ from bot.rules import names
 from bot.rules.api import Stage
 from bot.rules.commands import Next
 from bot.rules.common import effects
-from bot.rules.drn import actions, values
-from bot.rules.drn.state import DrnFight, DrnFighter, DrnPlay
+from bot.rules.drn import action_budget, values
+from bot.rules.drn.state import DrnContext, DrnFight, DrnFighter
 
 SPANS = ("turn", "round")
 _HINT = "You have one Main action, such as an attack, and three Minor ones, such as steps. Move before you attack."
@@ -29,37 +29,37 @@ def turn_is_past(fight: DrnFight, fighter: DrnFighter) -> bool:
 
 
 def awaited(fight: DrnFight) -> list[DrnFighter]:
-    fighter = actions.acting(fight)
-    return [fighter] if fighter and actions.has_more(fight, fighter) else []
+    fighter = action_budget.acting(fight)
+    return [fighter] if fighter and action_budget.has_more(fight, fighter) else []
 
 
-def begin(play: DrnPlay) -> None:
-    play.tell("round", number=1)
-    _call_next(play)
+def begin(ctx: DrnContext) -> None:
+    ctx.emit("round", number=1)
+    _call_next(ctx)
 
 
-def done(play: DrnPlay, fighter: DrnFighter) -> None:
+def done(ctx: DrnContext, fighter: DrnFighter) -> None:
     """Timed effects count their bearer's turns, so each lasts as long wherever in the order it began."""
-    fighter.finished = play.fight.round
+    fighter.finished = ctx.fight.round
     fighter.main, fighter.minors, fighter.off_hand = False, 0, False
-    effects.tick(play, fighter)
+    effects.count_down(ctx, fighter)
 
 
-def advance(play: DrnPlay) -> None:
-    fight = play.fight
+def advance(ctx: DrnContext) -> None:
+    fight = ctx.fight
     fight.window += 1
-    if fighter := actions.acting(fight):
-        done(play, fighter)
+    if fighter := action_budget.acting(fight):
+        done(ctx, fighter)
     fight.up = ""
-    if not _call_next(play):
-        _next_round(play)
-        if _call_next(play):
+    if not _call_next(ctx):
+        _next_round(ctx)
+        if _call_next(ctx):
             fight.stalled = False
 
 
-def _call_next(play: DrnPlay) -> bool:
+def _call_next(ctx: DrnContext) -> bool:
     """Start the next turn in which there is anything to do. False if this round has none."""
-    fight = play.fight
+    fight = ctx.fight
     for f in fight.fighters.values():
         if f.placed < fight.round:
             f.finished, f.placed = fight.round if turn_is_past(fight, f) else f.finished, fight.round
@@ -70,52 +70,52 @@ def _call_next(play: DrnPlay) -> bool:
             continue
         for fallen in waiting[:index]:
             if fallen.finished < fight.round:
-                done(play, fallen)
+                done(ctx, fallen)
         fight.reached = max(fight.reached, rank(fight, fighter))
-        if _open_turn(play, fighter):
+        if _open_turn(ctx, fighter):
             fight.up = fighter.name
             return True
-        done(play, fighter)
+        done(ctx, fighter)
     return False
 
 
-def _open_turn(play: DrnPlay, fighter: DrnFighter) -> bool:
-    fight = play.fight
+def _open_turn(ctx: DrnContext, fighter: DrnFighter) -> bool:
+    fight = ctx.fight
     fresh = fighter.started < fight.round
     tired, lowered, out = fighter.fatigue, fighter.defense_lost, values.is_out(fight, fighter)
-    actions.start_turn(fight, fighter)
-    more, helpless = actions.has_more(fight, fighter), actions.helpless(fight, fighter)
+    action_budget.start_turn(fight, fighter)
+    more, helpless = action_budget.has_more(fight, fighter), action_budget.helpless(fight, fighter)
     if fresh or more:
         restored = fresh and (lowered or out) and not values.is_out(fight, fighter)
         defense = values.defense(fight, fighter) if restored else None
-        play.tell("turn", fighter, fatigue=[tired, fighter.fatigue], defense=defense, helpless=helpless)
+        ctx.emit("turn", fighter, fatigue=[tired, fighter.fatigue], defense=defense, helpless=helpless)
     return more
 
 
-def _next_round(play: DrnPlay) -> None:
-    fight = play.fight
+def _next_round(ctx: DrnContext) -> None:
+    fight = ctx.fight
     for fighter in fight.fighters.values():
         if fighter.finished < fight.round:
             if fighter.life:
-                actions.start_turn(fight, fighter)  # the hidden rest, whether or not they acted
-            done(play, fighter)
-    play.results(f"Round {fight.round}")
-    play.tell("round", number=fight.round + 1)
-    play.next_round()
+                action_budget.start_turn(fight, fighter)  # the hidden rest, whether or not they acted
+            done(ctx, fighter)
+    ctx.results(f"Round {fight.round}")
+    ctx.emit("round", number=fight.round + 1)
+    ctx.next_round()
     fight.reached = ()
 
 
-def skip(play: DrnPlay, command: Next) -> None:
-    fight = play.fight
-    whole = bool(command.to) and names.pick(command.to, SPANS, "stop") == "round"
-    now, up = fight.round, actions.acting(fight)
-    play.tell("moved_on", stage=f"Round {now}" if whole or up is None else f"{up.name}'s turn")
+def skip(ctx: DrnContext, command: Next) -> None:
+    fight = ctx.fight
+    whole = bool(command.to) and names.resolve(command.to, SPANS, "stop") == "round"
+    now, up = fight.round, action_budget.acting(fight)
+    ctx.emit("moved_on", stage=f"Round {now}" if whole or up is None else f"{up.name}'s turn")
     if whole:
-        play.skipping_to = "round"
+        ctx.skipping_to = "round"
     else:
-        advance(play)
+        advance(ctx)
 
 
 def stage(fight: DrnFight) -> Stage:
-    up = actions.acting(fight)
+    up = action_budget.acting(fight)
     return Stage("turn", up.side, f"{up.name}'s turn", hint=_HINT) if up else Stage("turn", None, "nobody's turn")

@@ -5,11 +5,11 @@ from typing import Any
 
 from bot.rules.api import Wording
 from bot.rules.dice import chain
-from bot.rules.drn.actions import minors
+from bot.rules.drn.action_budget import minors
 from bot.rules.drn.card import stat_name
 from bot.rules.drn.state import FATIGUE_LIMIT
 from bot.rules.grid.hexes import FEET
-from bot.rules.text import counted, listed, signed
+from bot.rules.text import join_words, pluralize, with_sign
 from bot.rules.wording import Facts, added_up, now
 
 _ICONS = {"melee": "⚔️", "bow": "🏹", "crossbow": "🏹", "thrown": "🎯", "spell": "✨"}
@@ -73,7 +73,7 @@ def _spent(f: Facts) -> str:
 
 
 def _drew(f: Facts) -> str:
-    away = f"puts away the {listed(f['away'])} and " if f["away"] else ""
+    away = f"puts away the {join_words(f['away'])} and " if f["away"] else ""
     return f"🗡️ {f['who']} {away}draws the {f['weapon']}{' in the off hand' * f['dual']} {_spent(f)}."
 
 
@@ -87,8 +87,8 @@ def _cast(f: Facts) -> str:
 
 
 def _enchanted(f: Facts) -> str:
-    lasting = f" for {counted(f['turns'], 'turn')}" if f["turns"] else ""
-    return f"{f['who']} has **{signed(f['amount'])} {stat_name(f['stat'])}**{lasting}."
+    lasting = f" for {pluralize(f['turns'], 'turn')}" if f["turns"] else ""
+    return f"{f['who']} has **{with_sign(f['amount'])} {stat_name(f['stat'])}**{lasting}."
 
 
 WORDING: dict[str, Wording] = {

@@ -7,7 +7,7 @@ from functools import lru_cache
 from bot.rules.grid import hexes
 from bot.rules.grid.hexes import MAX_SIDE, Hex
 from bot.rules.refusal import Refusal
-from bot.rules.text import clip, straighten
+from bot.rules.text import plain_punctuation, truncate
 
 TERRAIN = ("wall", "low", "high", "clear")
 _HEX = r"[a-z]{1,2} ?\d+"
@@ -29,7 +29,7 @@ class Field:
     def last(self) -> Hex:
         return hexes.hex_at(self.columns - 1, self.rows - 1)
 
-    def every_hex(self) -> list[Hex]:
+    def all_hexes(self) -> list[Hex]:
         return [hexes.hex_at(c, r) for c in range(self.columns) for r in range(self.rows)]
 
     def box(self, centre: Hex, reach: int) -> list[Hex]:
@@ -42,17 +42,17 @@ class Field:
     def terrain(self, at: Hex) -> str:
         return "wall" if at in self.walls else "low" if at in self.low else "high" if at in self.high else "clear"
 
-    def read_hex(self, text: str) -> Hex:
+    def parse_hex(self, text: str) -> Hex:
         at = hexes.parse(text)
         if at is None or at not in self:
             raise Refusal(
-                f"“{clip(text, 40)}” is not a hex on this map, which runs from A1 to {hexes.label(self.last)}."
+                f"“{truncate(text, 40)}” is not a hex on this map, which runs from A1 to {hexes.label(self.last)}."
             )
         return at
 
-    def read_hexes(self, text: str) -> frozenset[Hex]:
+    def parse_hexes(self, text: str) -> frozenset[Hex]:
         """A list (`A1 B2`), lines (`A1-A9`), boxes (`A1:C4`) and circles (`D4+2`), in any mix."""
-        text, place = straighten(text), 0
+        text, place = plain_punctuation(text), 0
         found: set[Hex] = set()
         while place < len(text) or not found:
             match = _PIECE.match(text, place)
@@ -67,12 +67,12 @@ class Field:
         return frozenset(found)
 
     def _shape(self, first: str, joint: str | None, second: str | None, radius: str | None) -> list[Hex]:
-        a = self.read_hex(first)
+        a = self.parse_hex(first)
         if radius is not None:
-            return [h for h in self.every_hex() if hexes.distance(a, h) <= int(radius)]
+            return [h for h in self.all_hexes() if hexes.distance(a, h) <= int(radius)]
         if joint is None or second is None:
             return [a]
-        b = self.read_hex(second)
+        b = self.parse_hex(second)
         (ac, ar), (bc, br) = hexes.column_row(a), hexes.column_row(b)
         # A line along one row keeps to that row, though the hexes zigzag.
         if joint.lower() in ("-", "to") and ar != br:
@@ -80,7 +80,7 @@ class Field:
         columns, rows = range(min(ac, bc), max(ac, bc) + 1), range(min(ar, br), max(ar, br) + 1)
         return [hexes.hex_at(c, r) for c in columns for r in rows]
 
-    def painted(self, terrain: str, area: frozenset[Hex]) -> "Field":
+    def with_terrain(self, terrain: str, area: frozenset[Hex]) -> "Field":
         def layer(name: str, old: frozenset[Hex]) -> frozenset[Hex]:
             return old | area if name == terrain else old - area
 
@@ -104,10 +104,10 @@ def _clear_line(field: Field, a: Hex, b: Hex) -> bool:
     return any(len(way) > hexes.distance(a, b) and field.walls.isdisjoint(way) for way in ways)
 
 
-def read_size(text: str) -> tuple[int, int]:
+def parse_size(text: str) -> tuple[int, int]:
     match = re.fullmatch(r"\s*(\d{1,4})\s*(?:[x×*,]|by)\s*(\d{1,4})\s*", text, re.I)
     if match is None:
-        raise Refusal(f"“{clip(text, 40)}” is not a map size. Write columns x rows, such as 12x10.")
+        raise Refusal(f"“{truncate(text, 40)}” is not a map size. Write columns x rows, such as 12x10.")
     columns, rows = int(match[1]), int(match[2])
     if not (1 <= columns <= MAX_SIDE and 1 <= rows <= MAX_SIDE):
         raise Refusal(f"A map is from 1x1 to {MAX_SIDE}x{MAX_SIDE} hexes, and {columns}x{rows} is not.")

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from bot.rules.refusal import Refusal
-from bot.rules.text import clip, fold
+from bot.rules.text import fold_name, truncate
 
 # column * 64 + row, both from 0. A plain int keeps path-finding fast and snapshots small.
 Hex: TypeAlias = int
@@ -37,7 +37,7 @@ def label(at: Hex) -> str:
 
 def parse(text: str) -> Hex | None:
     """The hex that `text` names, or None if it names none on the largest map."""
-    match = _LABEL.fullmatch(fold(text))
+    match = _LABEL.fullmatch(fold_name(text))
     if match is None:
         return None
     letters, row = match[1], int(match[2]) - 1
@@ -46,17 +46,17 @@ def parse(text: str) -> Hex | None:
 
 
 def find_direction(text: str) -> int | None:
-    key = fold(text)
+    key = fold_name(text)
     for index, names in enumerate(zip(DIRECTIONS, _LONG_DIRECTIONS, strict=True)):
         if key in (names[0].lower(), names[1]):
             return index
     return None
 
 
-def read_direction(text: str) -> int:
+def parse_direction(text: str) -> int:
     found = find_direction(text)
     if found is None:
-        raise Refusal(f"“{clip(text, 40)}” is not a direction. Use N, NE, SE, S, SW or NW.")
+        raise Refusal(f"“{truncate(text, 40)}” is not a direction. Use N, NE, SE, S, SW or NW.")
     return found
 
 
@@ -67,7 +67,7 @@ def distance(a: Hex, b: Hex) -> int:
     return (abs(q) + abs(r) + abs(q + r)) >> 1
 
 
-def crow_flies(a: Hex, b: Hex) -> int:
+def squared_distance(a: Hex, b: Hex) -> int:
     """The squared straight-line distance: it breaks ties in favour of the straightest way."""
     aq, ar = _AXIAL[a]
     bq, br = _AXIAL[b]
@@ -87,7 +87,7 @@ def step(at: Hex, direction: int) -> Hex | None:
 
 
 @lru_cache(maxsize=4096)
-def around(at: Hex) -> tuple[Hex, ...]:
+def neighbours(at: Hex) -> tuple[Hex, ...]:
     return tuple(h for d in range(6) if (h := step(at, d)) is not None)
 
 

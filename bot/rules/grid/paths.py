@@ -6,7 +6,7 @@ from functools import lru_cache
 from heapq import heappop, heappush
 
 from bot.rules.grid.field import Field
-from bot.rules.grid.hexes import Hex, around, crow_flies, distance
+from bot.rules.grid.hexes import Hex, distance, neighbours, squared_distance
 
 _FAR = 1 << 30
 
@@ -36,14 +36,14 @@ class Ground:
         return found
 
 
-def gap(at: Hex, others: Iterable[Hex]) -> int:
+def distance_to_nearest(at: Hex, others: Iterable[Hex]) -> int:
     return min((distance(at, other) for other in others), default=_FAR)
 
 
 @lru_cache(maxsize=16)
 def _neighbours(columns: int, rows: int) -> dict[Hex, tuple[Hex, ...]]:
     field = Field(columns, rows)
-    return {at: tuple(h for h in around(at) if h in field) for at in field.every_hex()}
+    return {at: tuple(h for h in neighbours(at) if h in field) for at in field.all_hexes()}
 
 
 def _spread(neighbours: dict[Hex, tuple[Hex, ...]], starts: Iterable[Hex], barred: Set[Hex]) -> dict[Hex, int]:
@@ -82,14 +82,14 @@ def _back(came: dict[Hex, Hex], at: Hex) -> list[Hex]:
     return path[::-1]
 
 
-def cheapest(ground: Ground, start: Hex, goal: Hex, short: int = 0) -> list[Hex] | None:
+def cheapest_path(ground: Ground, start: Hex, goal: Hex, short: int = 0) -> list[Hex] | None:
     """The hexes entered on the cheapest way to `goal`, or with `short=1` to a hex next to it."""
-    ends = {h for h in (around(goal) if short else (goal,)) if h not in ground.crowded and h not in ground.blocked}
+    ends = {h for h in (neighbours(goal) if short else (goal,)) if h not in ground.crowded and h not in ground.blocked}
     if ground.field.walls:
         rooms = _rooms(ground.field)
         ends = {h for h in ends if h in rooms and rooms[h] == rooms.get(start)}
     if ground.shunned:
-        ends = {h for h in ends if gap(h, ground.shunned) >= gap(start, ground.shunned)}
+        ends = {h for h in ends if distance_to_nearest(h, ground.shunned) >= distance_to_nearest(start, ground.shunned)}
     if not ends:
         return None
     least, halts, exits, cost = min(ground.plain, ground.low, ground.high), ground.halts, ground.exits, ground.cost
@@ -107,7 +107,7 @@ def cheapest(ground: Ground, start: Hex, goal: Hex, short: int = 0) -> list[Hex]
             if total < spent.get(onward, _FAR):
                 spent[onward], came[onward] = total, at
                 guess = total + (distance(onward, goal) - short) * least
-                heappush(heap, (guess, crow_flies(onward, goal), total, onward))
+                heappush(heap, (guess, squared_distance(onward, goal), total, onward))
     return None
 
 
@@ -136,7 +136,7 @@ def reach(ground: Ground, start: Hex, budget: int) -> Reach:
     return Reach({at: cost for at, cost in spent.items() if at != start and at not in ground.crowded}, came)
 
 
-def as_far_as(ground: Ground, path: Sequence[Hex], budget: int) -> list[Hex]:
+def affordable_part(ground: Ground, path: Sequence[Hex], budget: int) -> list[Hex]:
     """The part of `path` that can be paid for, up to the last hex that can be stopped on."""
     taken = []
     for at in path:

@@ -9,7 +9,7 @@ from bot.rules.grid.hexes import distance
 from bot.rules.moment import checks, values
 from bot.rules.moment.checks import Needs
 from bot.rules.moment.gear import Weapon
-from bot.rules.moment.state import MomentFight, MomentFighter, MomentPlay
+from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
 from bot.rules.scene import Trace
 
 RECKLESS_DICE = "2d6"
@@ -67,67 +67,67 @@ def dar(fight: MomentFight, target: MomentFighter, blow: Blow) -> int:
     return 0 if blow.weapon.ignores_dar else values.value(fight, target, "dar")
 
 
-def _roll_damage(play: MomentPlay, attacker: MomentFighter, target: MomentFighter, blow: Blow) -> dict[str, Any]:
-    rolled = damage(blow.weapon.damage).roll(play.dice)
-    added = bonuses(play.fight, attacker, blow)
+def _roll_damage(ctx: MomentContext, attacker: MomentFighter, target: MomentFighter, blow: Blow) -> dict[str, Any]:
+    rolled = damage(blow.weapon.damage).roll(ctx.dice)
+    added = bonuses(ctx.fight, attacker, blow)
     parts = [(amount, "") for amount in (*rolled.terms, *(amount for amount, _ in added))]
     facts: dict[str, Any] = {"dice": blow.weapon.damage, "faces": rolled.faces, "bonuses": added}
     if blow.reckless:
-        more = damage(RECKLESS_DICE).roll(play.dice)
+        more = damage(RECKLESS_DICE).roll(ctx.dice)
         parts.append((more.total, ""))
         facts["reckless"] = more.faces
-    if stopped := dar(play.fight, target, blow):
+    if stopped := dar(ctx.fight, target, blow):
         parts.append((-stopped, "DAR"))
     return facts | {"sum": parts, "damage": max(0, sum(amount for amount, _ in parts))}
 
 
-def strike(play: MomentPlay, attacker: MomentFighter, target: MomentFighter, blow: Blow) -> int | None:
+def strike(ctx: MomentContext, attacker: MomentFighter, target: MomentFighter, blow: Blow) -> int | None:
     """The damage done, or None for a miss."""
-    fight, weapon = play.fight, blow.weapon
+    fight, weapon = ctx.fight, blow.weapon
     placing.face(attacker, target)
     if weapon.load:
         attacker.loading = {**attacker.loading, weapon.name: weapon.load}
     if weapon.uses:
         attacker.use_up(f"item:{weapon.name}")
-    facts = checks.roll(fight, needs(fight, attacker, target, blow), play.dice)
+    facts = checks.roll(fight, needs(fight, attacker, target, blow), ctx.dice)
     facts |= {"way": blow.kind, "weapon": weapon.name, "riposte": blow.riposte}
     if blow.kind == "melee":
         if _wards_off(target, attacker) and attacker.name not in target.guarding:
             target.guarding += (attacker.name,)
         if fight.options["rear_attack"] and can_turn(target) and not blow.bushwhacked:
             placing.face(target, attacker)
-    play.trace(attacker, Trace("hit" if facts["passed"] else "miss", (attacker.at, target.at)))
+    ctx.trace(attacker, Trace("hit" if facts["passed"] else "miss", (attacker.at, target.at)))
     if not facts["passed"]:
-        play.tell("strike", attacker, target, **facts)
-        play.deed(attacker, "missed", target)
+        ctx.emit("strike", attacker, target, **facts)
+        ctx.deed(attacker, "missed", target)
         return None
-    facts |= _roll_damage(play, attacker, target, blow)
+    facts |= _roll_damage(ctx, attacker, target, blow)
     dealt: int = facts["damage"]
     felled = effects.hurt(target, dealt, attacker)
-    effects.give(target, "pinned", 1)
-    play.tell("strike", attacker, target, health=effects.health(target), **facts)
-    play.deed(attacker, "hit", target, f"for {dealt}")
+    effects.add_condition(target, "pinned", 1)
+    ctx.emit("strike", attacker, target, health=effects.health(target), **facts)
+    ctx.deed(attacker, "hit", target, f"for {dealt}")
     if felled:
-        effects.fall(play, target)
+        effects.fall(ctx, target)
     elif weapon.condition:
-        afflict(play, target, weapon.condition, weapon.duration)
+        afflict(ctx, target, weapon.condition, weapon.duration)
     return dealt
 
 
-def afflict(play: MomentPlay, target: MomentFighter, condition: str, moments: int) -> None:
+def afflict(ctx: MomentContext, target: MomentFighter, condition: str, moments: int) -> None:
     # Strikes come late in a Moment, so a duration is what is left of this one and that many more.
-    effects.give(target, condition, moments and moments + 1)
-    play.tell("condition", target, condition=condition, rounds=moments, unit="more Moment")
-    play.deed(target, "became", tail=condition)
+    effects.add_condition(target, condition, moments and moments + 1)
+    ctx.emit("condition", target, condition=condition, rounds=moments, unit="more Moment")
+    ctx.deed(target, "became", tail=condition)
 
 
-def commit(play: MomentPlay, attacker: MomentFighter, target: MomentFighter | None = None) -> None:
+def commit(ctx: MomentContext, attacker: MomentFighter, target: MomentFighter | None = None) -> None:
     """Spend the Moment's strike, with all that follows from that."""
-    effects.reveal(play, attacker)
+    effects.reveal(ctx, attacker)
     attacker.struck = True
     if attacker.holding:
-        play.tell("unheld", attacker, action=attacker.holding.action)
+        ctx.emit("unheld", attacker, action=attacker.holding.action)
         attacker.holding, attacker.holding_faces = None, ()
-    if play.fight.truce and attacker.side == "party" and target is not None and target.side == "foe":
-        play.fight.truce = 0
-        play.tell("truce_broken", attacker)
+    if ctx.fight.truce and attacker.side == "party" and target is not None and target.side == "foe":
+        ctx.fight.truce = 0
+        ctx.emit("truce_broken", attacker)

@@ -5,15 +5,15 @@ from typing import Any
 
 from bot.rules import names
 from bot.rules.commands import Morale
-from bot.rules.common import control, effects
+from bot.rules.common import actors, effects
 from bot.rules.dice import Dice
 from bot.rules.events import Event
 from bot.rules.moment import values
 from bot.rules.moment.gear import CAPABILITIES
 from bot.rules.moment.sheet import Character
-from bot.rules.moment.state import MomentFight, MomentFighter, MomentPlay
+from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
 from bot.rules.refusal import Refusal
-from bot.rules.text import fold
+from bot.rules.text import fold_name
 
 # The value checked, then each modifier, all as they bear on the number needed.
 Needs = list[tuple[int, str]]
@@ -58,13 +58,13 @@ def checkable(fighter: MomentFighter) -> Sequence[str]:
 
 def needs_for(fight: MomentFight, fighter: MomentFighter, text: str, modifier: int = 0) -> Needs:
     try:
-        name = names.pick(text, checkable(fighter), f"capability that {fighter.name} can check")
+        name = names.resolve(text, checkable(fighter), f"capability that {fighter.name} can check")
     except Refusal as refusal:
         raise Refusal(f"{refusal} A learned one is only for those who took it.") from None
-    if stat := names.match(name, _DERIVED):
+    if stat := names.find_exact(name, _DERIVED):
         return needs_of(fight, fighter, stat, modifier)
-    core = isinstance(fighter.sheet, Character) and fold(name) in CAPABILITIES
-    score = getattr(fighter.sheet, fold(name)) if core else values.learned(fight, fighter, fold(name))
+    core = isinstance(fighter.sheet, Character) and fold_name(name) in CAPABILITIES
+    score = getattr(fighter.sheet, fold_name(name)) if core else values.learned(fight, fighter, fold_name(name))
     return with_modifier([(score or 0, name)], modifier)
 
 
@@ -72,21 +72,21 @@ def check(fight: MomentFight, fighter: MomentFighter, capability: str, modifier:
     return Event("check", fighter.name, facts=roll(fight, needs_for(fight, fighter, capability, modifier), dice))
 
 
-def check_morale(play: MomentPlay, fighter: MomentFighter, modifier: int = 0) -> None:
-    facts = roll(play.fight, needs_of(play.fight, fighter, "morale", modifier), play.dice)
-    play.tell("morale", fighter, **facts)
+def check_morale(ctx: MomentContext, fighter: MomentFighter, modifier: int = 0) -> None:
+    facts = roll(ctx.fight, needs_of(ctx.fight, fighter, "morale", modifier), ctx.dice)
+    ctx.emit("morale", fighter, **facts)
     if not facts["passed"]:
-        effects.give(fighter, "shaken")
-        play.deed(fighter, "was shaken")
+        effects.add_condition(fighter, "shaken")
+        ctx.deed(fighter, "was shaken")
 
 
 def standing(fight: MomentFight, text: str) -> list[MomentFighter]:
-    found = [f for f in control.select(fight, text) if f.life]
+    found = [f for f in actors.select(fight, text) if f.life]
     if not found:
         raise Refusal("The fallen make no checks. Name someone who stands.")
     return found
 
 
-def call_morale(play: MomentPlay, command: Morale) -> None:
-    for fighter in standing(play.fight, command.target or "foes"):
-        check_morale(play, fighter, command.modifier)
+def call_morale(ctx: MomentContext, command: Morale) -> None:
+    for fighter in standing(ctx.fight, command.target or "foes"):
+        check_morale(ctx, fighter, command.modifier)

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot.rules import data
-from bot.rules.common.outfit import outfit
+from bot.rules.common.equipment import change_equipment
 from bot.rules.dice import Dice
-from bot.rules.forms import Library, Table, read_keys
 from bot.rules.moment.gear import CAPABILITIES, SHELVES
 from bot.rules.moment.sheet import KEYS, read_sheet
+from bot.rules.parsing import Library, Table, normalize_keys
 from bot.rules.refusal import Refusal
-from bot.rules.text import listed
+from bot.rules.text import join_words
 
 START = 9
 POINTS = 20
@@ -36,7 +36,7 @@ def _starter() -> Library:
             ]
             for shelf, rows in tables.items()
         }
-        library = data.stock(library, each, SHELVES, read_sheet)
+        library = data.add_to_library(library, each, SHELVES, read_sheet)
     return library
 
 
@@ -57,12 +57,14 @@ def make(method: str, numbers: Mapping[str, int], dice: Dice) -> dict[str, Any]:
     return dict(scores)
 
 
-def vet_import(table: Table) -> None:
-    given = read_keys(table, KEYS)
+def validate_import(table: Table) -> None:
+    given = normalize_keys(table, KEYS)
     if missing := [name for name in CAPABILITIES if name not in given]:
-        raise Refusal(f"{listed(missing)}: missing. A character needs all eight capabilities, each from 1 to 30.")
+        raise Refusal(f"{join_words(missing)}: missing. A character needs all eight capabilities, each from 1 to 30.")
 
 
 def equip(table: dict[str, Any], item: str, take_off: bool, library: Library) -> dict[str, Any]:
     slots = {shelf: slot for shelf, slot in _SLOTS.items() if shelf in library.shelves}
-    return outfit(table, item, take_off, library, slots, single=("armor", "shield"), stacking=("potions", "wands"))
+    return change_equipment(
+        table, item, take_off, library, slots, single=("armor", "shield"), stacking=("potions", "wands")
+    )

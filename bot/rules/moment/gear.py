@@ -4,8 +4,19 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from bot.rules.common.effects import read_stat
-from bot.rules.forms import Cleaned, DiceText, Entry, Form, Library, Name, key_of, read_name, read_whole, within
+from bot.rules.common.effects import parse_stat
+from bot.rules.parsing import (
+    Cleaned,
+    DiceText,
+    Entry,
+    FileModel,
+    Library,
+    Name,
+    error_context,
+    normalize_key,
+    parse_int,
+    parse_name,
+)
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Amount, Rounds
 
@@ -21,7 +32,7 @@ DERIVED = (
 STATS = (*DERIVED, "strike", "damage", "life_force", "quanta")
 
 Small = Annotated[int, Field(ge=0, le=99)]
-Condition = Annotated[str, Cleaned(lambda text: read_name(text).lower())]
+Condition = Annotated[str, Cleaned(lambda text: parse_name(text).lower())]
 
 
 class Weapon(Entry):
@@ -43,7 +54,7 @@ class Weapon(Entry):
     ignores_dar: bool = False
     uses: Small = 0  # 0 for no limit
 
-    def vet(self) -> None:
+    def check_fields(self) -> None:
         if self.range == 1 or (not self.range and (self.thrown or self.bow or self.load)):
             raise Refusal("range: a missile needs a range of 2 or more. Leave it out for a melee weapon.")
 
@@ -52,7 +63,7 @@ class Weapon(Entry):
         return self.thrown or not self.range
 
 
-class Row(Form):
+class Row(FileModel):
     """One line of an armour table. A shield's `beats` are added to the armour's."""
 
     name: str = ""
@@ -73,10 +84,10 @@ class Worn(Entry):
         """Homebrew gives one row, which serves both tables."""
         if "basic" in data or "advanced" in data:
             return data
-        row = {key_of(key): value for key, value in data.items() if key != "name"}
+        row = {normalize_key(key): value for key, value in data.items() if key != "name"}
         if "ac" in row:
-            with within("ac"):
-                row["dar"] = 10 - read_whole(row.pop("ac"))
+            with error_context("ac"):
+                row["dar"] = 10 - parse_int(row.pop("ac"))
         return {"name": data.get("name"), "basic": cls.usual | row, "advanced": cls.usual | row}
 
     def row(self, table: object) -> Row:
@@ -102,13 +113,13 @@ class Spell(Entry):
     effect: Literal["damage", "healing", "condition", "modifier"] = "damage"
     dice: DiceText = ""
     condition: Condition = ""
-    stat: Annotated[str, Cleaned(lambda text: read_stat(text, STATS))] = ""
+    stat: Annotated[str, Cleaned(lambda text: parse_stat(text, STATS))] = ""
     amount: Amount = 0
     duration: Rounds = 0
     ignores_dar: bool = False
     friendly: bool = False  # for a condition that one would wish on an ally
 
-    def vet(self) -> None:
+    def check_fields(self) -> None:
         needs = {"condition": ("condition",), "modifier": ("stat", "amount")}.get(self.effect, ("dice",))
         for name in needs:
             if not getattr(self, name):

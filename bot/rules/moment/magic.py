@@ -3,18 +3,18 @@
 from bot.rules.commands import Cast
 from bot.rules.common import aiming, effects
 from bot.rules.grid.hexes import distance
-from bot.rules.moment import able, blow, checks, pushing, values
+from bot.rules.moment import blow, checks, legality, pushing, values
 from bot.rules.moment.blow import Blow
 from bot.rules.moment.gear import Spell, Wand, Weapon
 from bot.rules.moment.sheet import Character
-from bot.rules.moment.state import MomentFight, MomentFighter, MomentPlay
-from bot.rules.moment.strike import vet_target
+from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
+from bot.rules.moment.strike import validate_target
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Modifier
 
 
 def read_source(fighter: MomentFighter, text: str) -> Spell | Wand:
-    sources = able.sources(fighter)
+    sources = legality.sources(fighter)
     return sources[values.pick_gear(text, list(sources), "spell", fighter)]
 
 
@@ -24,13 +24,13 @@ def blow_of(spell: Spell, modifier: int) -> Blow:
 
 
 def _obvious_target(fight: MomentFight, fighter: MomentFighter, spell: Spell) -> MomentFighter:
-    return aiming.obvious_target(fighter, able.spell_targets(fight, fighter, spell), spell.name, helps=spell.helps)
+    return aiming.obvious_target(fighter, legality.spell_targets(fight, fighter, spell), spell.name, helps=spell.helps)
 
 
-def _vet(play: MomentPlay, fighter: MomentFighter, target: MomentFighter, spell: Spell) -> None:
-    fight = play.fight
+def _vet(ctx: MomentContext, fighter: MomentFighter, target: MomentFighter, spell: Spell) -> None:
+    fight = ctx.fight
     if not spell.helps:
-        vet_target(play, fighter, target)
+        validate_target(ctx, fighter, target)
     elif spell.effect != "healing" and not target.life:
         raise Refusal(f"{target.name} is down, and only healing helps. Choose another target.")
     elif spell.effect == "healing" and target.side == fighter.side and target.life == target.max_life:
@@ -45,49 +45,49 @@ def _vet(play: MomentPlay, fighter: MomentFighter, target: MomentFighter, spell:
         raise Refusal(f"A wall blocks the line to {target.name}. Choose another target.")
 
 
-def _pay(play: MomentPlay, fighter: MomentFighter, source: Spell | Wand) -> None:
+def _pay(ctx: MomentContext, fighter: MomentFighter, source: Spell | Wand) -> None:
     paid = ""
     if isinstance(source, Wand):
         fighter.use_up(f"item:{source.name}")
-        paid = f"a charge of the {source.name}, {able.charges(fighter, source)} left"
+        paid = f"a charge of the {source.name}, {legality.charges(fighter, source)} left"
     elif isinstance(fighter.sheet, Character):
-        cost = able.QUANTA_A_LEVEL * source.level
+        cost = legality.QUANTA_A_LEVEL * source.level
         fighter.use_up("quanta", cost)
-        paid = f"{cost} quanta, {values.quanta_left(play.fight, fighter)} left"
-    play.tell("cast", fighter, spell=able.spell_of(source).name, paid=paid)
+        paid = f"{cost} quanta, {values.quanta_left(ctx.fight, fighter)} left"
+    ctx.emit("cast", fighter, spell=legality.spell_of(source).name, paid=paid)
 
 
-def cast(play: MomentPlay, fighter: MomentFighter, command: Cast) -> None:
-    fight = play.fight
+def cast(ctx: MomentContext, fighter: MomentFighter, command: Cast) -> None:
+    fight = ctx.fight
     source = read_source(fighter, command.spell)
-    spell = able.spell_of(source)
-    able.need_strike(play, fighter)
-    able.need_part(play, fighter, "magic", "Spells are cast")
-    if why := able.why_no_spell(fight, fighter, source):
+    spell = legality.spell_of(source)
+    legality.require_strike(ctx, fighter)
+    legality.require_part(ctx, fighter, "magic", "Spells are cast")
+    if why := legality.why_no_spell(fight, fighter, source):
         raise Refusal(f"{why}. Choose another spell, or use /done.")
-    target = play.target(fighter, command.target) if command.target else _obvious_target(fight, fighter, spell)
-    _vet(play, fighter, target, spell)
+    target = ctx.target(fighter, command.target) if command.target else _obvious_target(fight, fighter, spell)
+    _vet(ctx, fighter, target, spell)
     push = pushing.read_push(fight, fighter, target, command.push, False)
-    blow.commit(play, fighter, None if spell.helps else target)
-    _pay(play, fighter, source)
+    blow.commit(ctx, fighter, None if spell.helps else target)
+    _pay(ctx, fighter, source)
     if spell.effect == "damage":
-        dealt = blow.strike(play, fighter, target, blow_of(spell, command.modifier))
-        pushing.knock_back(play, fighter, target, dealt, push, False)
+        dealt = blow.strike(ctx, fighter, target, blow_of(spell, command.modifier))
+        pushing.knock_back(ctx, fighter, target, dealt, push, False)
         return
-    facts = checks.roll(fight, checks.needs_of(fight, fighter, "magic_strike", command.modifier), play.dice)
-    play.tell("spell", fighter, target, spell=spell.name, **facts)
-    play.deed(fighter, f"{'cast' if facts['passed'] else 'failed to cast'} {spell.name} on", target)
+    facts = checks.roll(fight, checks.needs_of(fight, fighter, "magic_strike", command.modifier), ctx.dice)
+    ctx.emit("spell", fighter, target, spell=spell.name, **facts)
+    ctx.deed(fighter, f"{'cast' if facts['passed'] else 'failed to cast'} {spell.name} on", target)
     if facts["passed"]:
-        _take_effect(play, target, spell)
+        _take_effect(ctx, target, spell)
 
 
-def _take_effect(play: MomentPlay, target: MomentFighter, spell: Spell) -> None:
+def _take_effect(ctx: MomentContext, target: MomentFighter, spell: Spell) -> None:
     if spell.effect == "healing":
-        effects.heal(play, target, spell.dice)
+        effects.heal(ctx, target, spell.dice)
     elif spell.effect == "condition":
-        blow.afflict(play, target, spell.condition, spell.duration)
+        blow.afflict(ctx, target, spell.condition, spell.duration)
     else:
         rounds = min(999, spell.duration and spell.duration + 1)
         modifier = Modifier(name=spell.name, stat=spell.stat, amount=spell.amount, rounds=rounds)
-        effects.modify(play, target, modifier)
-        play.tell("modified", target, modifier=str(modifier))
+        effects.add_modifier(ctx, target, modifier)
+        ctx.emit("modified", target, modifier=str(modifier))

@@ -6,11 +6,11 @@ from dataclasses import replace
 from bot.rules.api import Chances
 from bot.rules.commands import Act, Cast, Manage, Strike
 from bot.rules.common import placing
+from bot.rules.context import find_target
 from bot.rules.dice import damage
-from bot.rules.moment import able, blow, checks, magic, management, pushing, strike
+from bot.rules.moment import blow, checks, legality, magic, management, pushing, strike
 from bot.rules.moment.blow import Blow
 from bot.rules.moment.state import MomentFight, MomentFighter
-from bot.rules.play import find_target
 from bot.rules.state import clone
 
 Spread = dict[int, float]
@@ -92,7 +92,7 @@ def _facing(fighter: MomentFighter, target: MomentFighter) -> MomentFighter:
 
 
 def _cast(fight: MomentFight, fighter: MomentFighter, command: Cast) -> Chances:
-    spell = able.spell_of(magic.read_source(fighter, command.spell))
+    spell = legality.spell_of(magic.read_source(fighter, command.spell))
     if spell.effect != "damage" or not command.target:
         return Chances(checks.chance(fight, checks.needs_of(fight, fighter, "magic_strike", command.modifier)))
     target = find_target(fight, fighter, command.target)

@@ -5,17 +5,17 @@ from bot.rules.commands import Ambush, AnswerParley, Parley
 from bot.rules.common import effects
 from bot.rules.dice import Dice
 from bot.rules.moment import checks, values
-from bot.rules.moment.state import MomentFighter, MomentPlay
+from bot.rules.moment.state import MomentContext, MomentFighter
 from bot.rules.refusal import Refusal
 
 ANSWERS = ("accept", "refuse", "end")
 _WHO_FAST_TALKS = "Fast Talk is for one of the Party who stands in plain sight, and is not surprised."
 
 
-def parley(play: MomentPlay, fighter: MomentFighter, command: Parley) -> None:
-    fight = play.fight
+def parley(ctx: MomentContext, fighter: MomentFighter, command: Parley) -> None:
+    fight = ctx.fight
     if command.fast_talk:
-        _offer_fast_talk(play, fighter)
+        _offer_fast_talk(ctx, fighter)
     fight.spoken = True
     if fight.round and fight.phase == "parley":
         fighter.done = True
@@ -27,8 +27,8 @@ def _can_fast_talk(fighter: MomentFighter) -> bool:
     return fighter.side == "party" and bool(fighter.life) and not (fighter.hidden or "surprised" in fighter.conditions)
 
 
-def _offer_fast_talk(play: MomentPlay, fighter: MomentFighter) -> None:
-    fight = play.fight
+def _offer_fast_talk(ctx: MomentContext, fighter: MomentFighter) -> None:
+    fight = ctx.fight
     if fight.fast_talked:
         raise Refusal("Fast Talk works once an encounter, and it has been tried. Speak without fast_talk.")
     if not _can_fast_talk(fighter):
@@ -36,57 +36,57 @@ def _offer_fast_talk(play: MomentPlay, fighter: MomentFighter) -> None:
     count = values.value(fight, fighter, "fast_talk")
     if not count:
         raise Refusal(f"{fighter.name} has no Fast Talk dice: they start at Persuasion 14. Speak without fast_talk.")
-    trial = Dice(lambda sides: 0, play.rolled)
+    trial = Dice(lambda sides: 0, ctx.rolled)
     for _ in range(count):
         trial.roll(6)
     trial.finish()
-    play.dice.give(())
-    fight.fast_talker, fight.fast_talk_faces = fighter.name, play.rolled
-    play.tell("fast_talk_offered", fighter, count=count)
+    ctx.dice.give(())
+    fight.fast_talker, fight.fast_talk_faces = fighter.name, ctx.rolled
+    ctx.emit("fast_talk_offered", fighter, count=count)
 
 
-def answer(play: MomentPlay, command: AnswerParley) -> None:
-    fight = play.fight
-    said = names.pick(command.answer, ANSWERS, "answer")
+def answer(ctx: MomentContext, command: AnswerParley) -> None:
+    fight = ctx.fight
+    said = names.resolve(command.answer, ANSWERS, "answer")
     if said == "end":
         if not fight.truce:
             raise Refusal("There is no truce to end. To answer someone who spoke, accept or refuse.")
         fight.truce = 0
-        play.tell("truce_over")
+        ctx.emit("truce_over")
         return
     speaker = fight.fighters.get(fight.fast_talker)
     if command.target:
-        speaker = fight.fighters[names.pick(command.target, [f.name for f in fight.seen()], "fighter in sight")]
+        speaker = fight.fighters[names.resolve(command.target, [f.name for f in fight.seen()], "fighter in sight")]
         if said == "accept" and not _can_fast_talk(speaker):
             raise Refusal(f"{_WHO_FAST_TALKS} Name another speaker, or none.")
     faces = fight.fast_talk_faces if speaker and speaker.name == fight.fast_talker else ()
     fight.fast_talker, fight.fast_talk_faces = "", ()
     if said == "refuse" or speaker is None or not _can_fast_talk(speaker):
-        play.tell("listened" if said == "accept" else "ignored")
+        ctx.emit("listened" if said == "accept" else "ignored")
         return
     if fight.fast_talked:
         raise Refusal("Fast Talk works once an encounter, and it has been tried. Leave out the speaker.")
     count = values.value(fight, speaker, "fast_talk")
     if not count and command.modifier <= 0:
         raise Refusal(f"{speaker.name} has no Fast Talk dice. Grant Moments with modifier, or name no speaker.")
-    if faces and not play.rolled:
-        play.dice.give(faces[:count])
-    rolled = [play.dice.roll(6) for _ in range(count)]
+    if faces and not ctx.rolled:
+        ctx.dice.give(faces[:count])
+    rolled = [ctx.dice.roll(6) for _ in range(count)]
     fight.truce, fight.fast_talked = max(0, sum(rolled) + command.modifier), True
-    play.tell("fast_talk", speaker, faces=rolled, modifier=command.modifier, moments=fight.truce)
-    play.deed(speaker, "talked the Foes into a truce")
+    ctx.emit("fast_talk", speaker, faces=rolled, modifier=command.modifier, moments=fight.truce)
+    ctx.deed(speaker, "talked the Foes into a truce")
 
 
-def ambush(play: MomentPlay, command: Ambush) -> None:
-    fight = play.fight
+def ambush(ctx: MomentContext, command: Ambush) -> None:
+    fight = ctx.fight
     if fight.round > 1 or fight.phase != "parley" or fight.spoken:
         raise Refusal(
             "An ambush takes the place of talk, before the fight or in its first Parley, and that time is past. "
             "/dn condition can still make someone surprised."
         )
     for fighter in checks.standing(fight, command.target or "party"):
-        facts = checks.roll(fight, checks.needs_of(fight, fighter, "detect_danger", command.modifier), play.dice)
-        play.tell("ambushed", fighter, **facts)
+        facts = checks.roll(fight, checks.needs_of(fight, fighter, "detect_danger", command.modifier), ctx.dice)
+        ctx.emit("ambushed", fighter, **facts)
         if not facts["passed"]:
-            effects.give(fighter, "surprised", 1)
-            play.deed(fighter, "was surprised")
+            effects.add_condition(fighter, "surprised", 1)
+            ctx.deed(fighter, "was surprised")

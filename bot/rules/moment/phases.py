@@ -4,12 +4,12 @@ from bot.rules import names
 from bot.rules.api import Stage
 from bot.rules.commands import Next
 from bot.rules.common import effects
-from bot.rules.moment import able, management, values
-from bot.rules.moment.state import PHASES, MomentFight, MomentFighter, MomentPlay
+from bot.rules.moment import legality, management, values
+from bot.rules.moment.state import PHASES, MomentContext, MomentFight, MomentFighter
 from bot.rules.moment.strike import RUSH_HEXES
 from bot.rules.refusal import Refusal
 from bot.rules.state import SIDE_NAMES, clone
-from bot.rules.text import counted
+from bot.rules.text import pluralize
 
 _FLEETING = ("pinned", "defending", "surprised")
 
@@ -29,7 +29,7 @@ def _may_talk(fight: MomentFight, fighter: MomentFighter) -> bool:
 
 
 def _may_shoot(fight: MomentFight, fighter: MomentFighter) -> bool:
-    return not able.why_no_strike(fight, fighter) and bool(able.shootable(fight, fighter))
+    return not legality.why_no_strike(fight, fighter) and bool(legality.shootable(fight, fighter))
 
 
 def _may_move(fight: MomentFight, fighter: MomentFighter) -> bool:
@@ -41,18 +41,21 @@ def _may_move(fight: MomentFight, fighter: MomentFighter) -> bool:
     if left:
         return True
     # Out of Beats, but it kept its Movement open and a rush is there to be made.
-    rushing = fighter.hexes >= RUSH_HEXES and able.has_rush_shield(fight, fighter)
-    return rushing and not able.why_no_option(fight, fighter, "shield_rush") and _may_swing(fight, fighter)
+    rushing = fighter.hexes >= RUSH_HEXES and legality.has_rush_shield(fight, fighter)
+    return rushing and not legality.why_no_option(fight, fighter, "shield_rush") and _may_swing(fight, fighter)
 
 
 def _may_swing(fight: MomentFight, fighter: MomentFighter) -> bool:
-    return not able.why_no_strike(fight, fighter) and bool(able.adjacent(fight, fighter))
+    return not legality.why_no_strike(fight, fighter) and bool(legality.adjacent(fight, fighter))
 
 
 def _may_cast(fight: MomentFight, fighter: MomentFighter) -> bool:
-    if not (fighter.sheet.spells or fighter.sheet.wands) or able.why_no_strike(fight, fighter):
+    if not (fighter.sheet.spells or fighter.sheet.wands) or legality.why_no_strike(fight, fighter):
         return False
-    return any(able.spell_targets(fight, fighter, able.spell_of(source)) for source in able.castable(fight, fighter))
+    return any(
+        legality.spell_targets(fight, fighter, legality.spell_of(source))
+        for source in legality.castable(fight, fighter)
+    )
 
 
 def _may_manage(fight: MomentFight, fighter: MomentFighter) -> bool:
@@ -72,26 +75,26 @@ def awaited(fight: MomentFight) -> list[MomentFighter]:
     return [f for f in fight.fighters.values() if f.side == side and not f.done and is_awaited(fight, f)]
 
 
-def begin(play: MomentPlay) -> None:
-    play.fight.phase, play.fight.side = "parley", "party"
+def begin(ctx: MomentContext) -> None:
+    ctx.fight.phase, ctx.fight.side = "parley", "party"
 
 
-def advance(play: MomentPlay) -> None:
-    fight = play.fight
+def advance(ctx: MomentContext) -> None:
+    fight = ctx.fight
     _end_one_off_tactics(fight)
     fight.window += 1
     if fight.side == "party":
         fight.side = "foe"
     else:
-        play.results(f"Moment {fight.round} · {fight.phase.title()}")
+        ctx.results(f"Moment {fight.round} · {fight.phase.title()}")
         fight.departed = tuple(map(clone, fight.departed))
         for fighter in (*fight.fighters.values(), *fight.departed):
             fighter.done = False
         if fight.phase == PHASES[-1]:
-            _next_moment(play)
+            _next_moment(ctx)
         fight.phase, fight.side = PHASES[(PHASES.index(fight.phase) + 1) % len(PHASES)], "party"
     if fight.phase == "management":
-        management.do_held(play)
+        management.do_held(ctx)
 
 
 def _end_one_off_tactics(fight: MomentFight) -> None:
@@ -102,46 +105,46 @@ def _end_one_off_tactics(fight: MomentFight) -> None:
             fighter.tactic, fighter.tactic_once = "", False
 
 
-def _next_moment(play: MomentPlay) -> None:
-    fight = play.fight
+def _next_moment(ctx: MomentContext) -> None:
+    fight = ctx.fight
     for f in (*fight.fighters.values(), *fight.departed):
         f.struck = f.managed = f.moved = f.stopped = f.sneaked = f.guard_named = False
         f.spent = f.hexes = 0
         f.guarding, f.holding, f.holding_faces = (), None, ()
     for f in fight.fighters.values():
-        effects.tick(play, f, quiet=_FLEETING)
+        effects.count_down(ctx, f, quiet=_FLEETING)
     for f in fight.departed:
-        effects.lift(f, *_FLEETING)
+        effects.remove_conditions(f, *_FLEETING)
     if fight.truce:
         fight.truce -= 1
         if not fight.truce:
-            play.tell("truce_over")
-    play.next_round()
+            ctx.emit("truce_over")
+    ctx.next_round()
 
 
-def skip(play: MomentPlay, command: Next) -> None:
-    fight = play.fight
-    to = names.pick(command.to, PHASES, "phase") if command.to else ""
+def skip(ctx: MomentContext, command: Next) -> None:
+    fight = ctx.fight
+    to = names.resolve(command.to, PHASES, "phase") if command.to else ""
     if to == fight.phase:
         return
     if to and PHASES.index(to) < PHASES.index(fight.phase):
         raise Refusal(f"{to.title()} is past in this Moment: it is now {fight.phase.title()}. Go on, or use /undo.")
-    play.tell(
-        "moved_on", stage=f"the wait, and goes on to {to.title()}" if to else able.part_of(fight.side, fight.phase)
+    ctx.emit(
+        "moved_on", stage=f"the wait, and goes on to {to.title()}" if to else legality.part_of(fight.side, fight.phase)
     )
-    play.skipping_to = to
+    ctx.skipping_to = to
     if not to:
-        advance(play)
+        advance(ctx)
 
 
-def done(play: MomentPlay, fighter: MomentFighter) -> None:
+def done(ctx: MomentContext, fighter: MomentFighter) -> None:
     fighter.done = True
 
 
 def stage(fight: MomentFight) -> Stage:
     notices = []
     if fight.truce:
-        notices.append(f"Truce: the Foes hold their strikes for {counted(fight.truce, 'Moment')}.")
+        notices.append(f"Truce: the Foes hold their strikes for {pluralize(fight.truce, 'Moment')}.")
     if (talker := fight.fighters.get(fight.fast_talker)) and not talker.hidden:
         notices.append(f"{talker.name} tries Fast Talk. The DN answers with /dn parley.")
     return Stage(

@@ -2,20 +2,20 @@
 
 from bot.rules.common.placing import NO_HEXES
 from bot.rules.grid import hexes
-from bot.rules.grid.hexes import Hex, crow_flies, distance
+from bot.rules.grid.hexes import Hex, distance, squared_distance
 from bot.rules.moment import checks
-from bot.rules.moment.state import MomentFight, MomentFighter, MomentPlay
+from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
 from bot.rules.refusal import Refusal
-from bot.rules.text import listed
+from bot.rules.text import join_words
 
 
 def ways_back(fight: MomentFight, attacker: MomentFighter, target: MomentFighter) -> list[Hex]:
     """The free neighbouring hexes farther from the attacker, the straightest first."""
     taken = {f.at for f in fight.seen()}
     steps = distance(attacker.at, target.at)
-    farther = [h for h in hexes.around(target.at) if h in fight.field and distance(attacker.at, h) > steps]
+    farther = [h for h in hexes.neighbours(target.at) if h in fight.field and distance(attacker.at, h) > steps]
     free = [h for h in farther if h not in taken and h not in fight.field.walls]
-    return sorted(free, key=lambda h: -crow_flies(attacker.at, h))
+    return sorted(free, key=lambda h: -squared_distance(attacker.at, h))
 
 
 def read_push(
@@ -28,40 +28,40 @@ def read_push(
     if not fight.options["map"]:
         raise Refusal(f"{NO_HEXES} Leave out push.")
     direction = hexes.find_direction(text)
-    at = fight.field.read_hex(text) if direction is None else hexes.step(target.at, direction)
+    at = fight.field.parse_hex(text) if direction is None else hexes.step(target.at, direction)
     ways = ways_back(fight, attacker, target)
     if at not in ways:
-        way = f"Choose {listed(map(hexes.label, ways), 'or')}." if ways else "There is none, so leave out push."
+        way = f"Choose {join_words(map(hexes.label, ways), 'or')}." if ways else "There is none, so leave out push."
         raise Refusal(f"A knock-back goes to a free hex next to {target.name} and farther from {attacker.name}. {way}")
     return at
 
 
-def _shove(play: MomentPlay, attacker: MomentFighter, target: MomentFighter, to: Hex, follow: bool) -> None:
+def _shove(ctx: MomentContext, attacker: MomentFighter, target: MomentFighter, to: Hex, follow: bool) -> None:
     left, target.at, target.sneaked = target.at, to, False
-    play.tell("pushed", attacker, target, at=to)
-    play.deed(target, "was pushed back")
+    ctx.emit("pushed", attacker, target, at=to)
+    ctx.deed(target, "was pushed back")
     if follow:
         attacker.at = left
-        play.tell("stepped_in", attacker, at=left)
+        ctx.emit("stepped_in", attacker, at=left)
 
 
 def knock_back(
-    play: MomentPlay, attacker: MomentFighter, target: MomentFighter, dealt: int | None, to: Hex | None, advance: bool
+    ctx: MomentContext, attacker: MomentFighter, target: MomentFighter, dealt: int | None, to: Hex | None, advance: bool
 ) -> None:
-    if not play.fight.options["knock_back"] or not target.life or (dealt or 0) * 2 <= target.max_life:
+    if not ctx.fight.options["knock_back"] or not target.life or (dealt or 0) * 2 <= target.max_life:
         return
-    ways = ways_back(play.fight, attacker, target)
+    ways = ways_back(ctx.fight, attacker, target)
     if ways:
         follow = advance and bool(attacker.life) and distance(attacker.at, target.at) == 1
-        _shove(play, attacker, target, to if to is not None and to in ways else ways[0], follow)
+        _shove(ctx, attacker, target, to if to is not None and to in ways else ways[0], follow)
     else:
-        play.tell("unmoved", target)
-    checks.check_morale(play, target)
+        ctx.emit("unmoved", target)
+    checks.check_morale(ctx, target)
 
 
-def rush_back(play: MomentPlay, attacker: MomentFighter, target: MomentFighter) -> None:
+def rush_back(ctx: MomentContext, attacker: MomentFighter, target: MomentFighter) -> None:
     straight = hexes.step(target.at, hexes.bearing(attacker.at, target.at))
-    if straight is not None and straight in ways_back(play.fight, attacker, target):
-        _shove(play, attacker, target, straight, follow=True)
+    if straight is not None and straight in ways_back(ctx.fight, attacker, target):
+        _shove(ctx, attacker, target, straight, follow=True)
     else:
-        play.tell("unmoved", target)
+        ctx.emit("unmoved", target)

@@ -7,25 +7,25 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from bot.rules import data, names
-from bot.rules.forms import (
+from bot.rules.moment.gear import CAPABILITIES, FISTS, Armor, Learned, Potion, Shield, Small, Spell, Wand, Weapon
+from bot.rules.parsing import (
     DiceText,
     Library,
     Name,
     Table,
-    keys_of,
-    read_form,
-    read_keys,
-    read_list,
-    read_text,
-    read_whole,
-    within,
-    write_form,
+    accepted_keys,
+    dump_model,
+    error_context,
+    normalize_keys,
+    parse_int,
+    parse_list,
+    parse_model,
+    parse_text,
 )
-from bot.rules.moment.gear import CAPABILITIES, FISTS, Armor, Learned, Potion, Shield, Small, Spell, Wand, Weapon
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Side
 from bot.rules.sheet import Sheet
-from bot.rules.switches import between
+from bot.rules.switches import int_between
 
 Score = Annotated[int, Field(ge=1, le=30)]
 _COMPANIONS = data.load(__package__, "companions.toml")["level"]
@@ -96,7 +96,7 @@ class Block(Equipped):
     def usual_side(self) -> Side:
         return "party" if self.companion else "foe"
 
-    def vet(self) -> None:
+    def check_fields(self) -> None:
         if self.missile and not self.missile.range:
             raise Refusal("missile: range is missing. Add it.")
 
@@ -107,30 +107,30 @@ class Block(Equipped):
 
 
 MomentSheet = Annotated[Character | Block, Field(discriminator="kind")]
-KEYS = keys_of(Character) | keys_of(Block) | {key: key for key in ("ac", "scrolls")}
+KEYS = accepted_keys(Character) | accepted_keys(Block) | {key: key for key in ("ac", "scrolls")}
 del KEYS["kind"]
 
 
 def read_sheet(given: Table, library: Library) -> Character | Block:
-    table = read_keys(given, KEYS)
+    table = normalize_keys(given, KEYS)
     if "scrolls" in table:
-        table["wands"] = read_list(table.get("wands", [])) + read_list(table.pop("scrolls"))
+        table["wands"] = parse_list(table.get("wands", [])) + parse_list(table.pop("scrolls"))
     if "ac" in table:
-        with within("ac"):
-            table["dar"] = 10 - between(-20, 10)(str(table.pop("ac")))
-    if isinstance(table.get("missile"), Mapping) and not names.match("name", table["missile"]):
+        with error_context("ac"):
+            table["dar"] = 10 - int_between(-20, 10)(str(table.pop("ac")))
+    if isinstance(table.get("missile"), Mapping) and not names.find_exact("name", table["missile"]):
         table["missile"] = {"name": "missile", **table["missile"]}
     table = _base(table, library) | table
     if any(name in table for name in CAPABILITIES):
-        return read_form(Character, table, library)
-    return read_form(Block, table, library)
+        return parse_model(Character, table, library)
+    return parse_model(Block, table, library)
 
 
 def _base(table: dict[str, Any], library: Library) -> dict[str, Any]:
     """What a companion's level fills in, or the library's monster of this name."""
     if "companion" in table:
-        with within("companion"):
-            level = between(1, len(_COMPANIONS))(str(read_whole(table["companion"])))
+        with error_context("companion"):
+            level = int_between(1, len(_COMPANIONS))(str(parse_int(table["companion"])))
         return {"name": "Companion", "attack": "weapon", **_COMPANIONS[level - 1]}
     if (
         any(name in table for name in CAPABILITIES)
@@ -138,11 +138,11 @@ def _base(table: dict[str, Any], library: Library) -> dict[str, Any]:
         or "name" not in table
     ):
         return {}
-    name = read_text(table["name"])
+    name = parse_text(table["name"])
     if found := library.find("monster", name):
         table["name"] = found.name
-        return write_form(found, Library())
+        return dump_model(found, Library())
     if not {"strike", "damage", "life"} & table.keys():
-        missing = names.unknown(name, library.names("monster"), "monster")
+        missing = names.unknown_name(name, library.names("monster"), "monster")
         raise Refusal(f"{missing} Or give its strike, damage and life.")
     return {}

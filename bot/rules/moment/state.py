@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from bot.rules.commands import Manage
+from bot.rules.context import ActionContext
 from bot.rules.moment.sheet import MomentSheet
-from bot.rules.play import Play
 from bot.rules.scene import Side
 from bot.rules.state import Fight, Fighter
 
@@ -48,4 +48,4 @@ class MomentFight(Fight[MomentFighter]):
     fast_talked: bool = False
 
 
-MomentPlay: TypeAlias = Play[MomentFight, MomentFighter]
+MomentContext: TypeAlias = ActionContext[MomentFight, MomentFighter]

@@ -6,11 +6,11 @@ from bot.rules import names
 from bot.rules.commands import Strike
 from bot.rules.common import effects, moving, placing
 from bot.rules.grid.hexes import Hex, distance
-from bot.rules.moment import able, blow, checks, movement, pushing, values
+from bot.rules.moment import blow, checks, legality, movement, pushing, values
 from bot.rules.moment.blow import Blow
 from bot.rules.moment.gear import FISTS, Weapon
 from bot.rules.moment.sheet import Character
-from bot.rules.moment.state import MomentFight, MomentFighter, MomentPlay
+from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
 from bot.rules.refusal import Refusal
 
 # Each option, with the phase that it belongs to.
@@ -38,7 +38,7 @@ class Attack:
 
 
 def read_option(text: str) -> str:
-    return names.pick(text, OPTIONS, "strike option") if text else ""
+    return names.resolve(text, OPTIONS, "strike option") if text else ""
 
 
 def arms(fighter: MomentFighter) -> dict[str, Weapon]:
@@ -52,7 +52,7 @@ def read_weapon(fighter: MomentFighter, text: str) -> Weapon:
 
 def melee_weapon(fighter: MomentFighter) -> Weapon:
     """The first on the sheet, but a sword before a dagger or anything that gets used up."""
-    ready = (w for w in fighter.sheet.arms if w.melee and not able.why_unready(fighter, w))
+    ready = (w for w in fighter.sheet.arms if w.melee and not legality.why_unready(fighter, w))
     return min(ready, key=lambda w: (bool(w.uses), w.thrown), default=FISTS)
 
 
@@ -67,9 +67,9 @@ def _weapon(fight: MomentFight, fighter: MomentFighter, target: MomentFighter, k
         carried,
         key=lambda w: (
             option == "quick_shot" and not w.bow,
-            not able.reaches(fight, fighter, target, w),
-            bool(able.why_unready(fighter, w)),
-            0 if able.reaches(fight, fighter, target, w) else -w.range,
+            not legality.reaches(fight, fighter, target, w),
+            bool(legality.why_unready(fighter, w)),
+            0 if legality.reaches(fight, fighter, target, w) else -w.range,
             bool(w.uses),
             w.thrown,
         ),
@@ -92,8 +92,8 @@ def aim(
     return Attack(target, Blow(kind, weapon, die, command.modifier, reckless=option == "reckless"), option, second)
 
 
-def vet_target(play: MomentPlay, fighter: MomentFighter, target: MomentFighter) -> None:
-    if target is fighter or (target.side == fighter.side and not play.by_dn):
+def validate_target(ctx: MomentContext, fighter: MomentFighter, target: MomentFighter) -> None:
+    if target is fighter or (target.side == fighter.side and not ctx.by_dn):
         raise Refusal(f"{target.name} is no opponent of {fighter.name}. Choose someone on the other side.")
     if not target.life:
         raise Refusal(f"{target.name} is down already. Choose another target, or use /done.")
@@ -106,7 +106,7 @@ def _vet_reach(fight: MomentFight, fighter: MomentFighter, target: MomentFighter
         if not weapon.melee:
             raise Refusal(f"The {weapon.name} is a missile weapon, and no use in Melee. Choose another weapon.")
         if steps != 1:
-            near = able.adjacent(fight, fighter)
+            near = legality.adjacent(fight, fighter)
             way = f"{near[0].name} is in reach." if near else "Close in during Movement."
             raise Refusal(f"Melee reaches only those next to {fighter.name}, and {far}. {way}")
     elif not weapon.range:
@@ -119,19 +119,19 @@ def _vet_reach(fight: MomentFight, fighter: MomentFighter, target: MomentFighter
         raise Refusal(f"A wall blocks the line to {target.name}. Choose another target, or move first.")
 
 
-def _vet(play: MomentPlay, fighter: MomentFighter, attack: Attack) -> None:
-    fight, option, weapon = play.fight, attack.option, attack.blow.weapon
-    if option and (why := able.why_no_option(fight, fighter, option)):
+def _vet(ctx: MomentContext, fighter: MomentFighter, attack: Attack) -> None:
+    fight, option, weapon = ctx.fight, attack.option, attack.blow.weapon
+    if option and (why := legality.why_no_option(fight, fighter, option)):
         raise Refusal(f"{why}. A plain strike needs no option.")
     phase = OPTIONS.get(option, attack.blow.kind)
-    able.need_part(
-        play, fighter, phase, "A shield rush is made" if phase == "movement" else f"A {phase} strike is made"
+    legality.require_part(
+        ctx, fighter, phase, "A shield rush is made" if phase == "movement" else f"A {phase} strike is made"
     )
     for target in (attack.target, attack.second):
-        vet_target(play, fighter, target)
+        validate_target(ctx, fighter, target)
         if phase != "movement":
             _vet_reach(fight, fighter, target, attack.blow)
-    if why := able.why_unready(fighter, weapon):
+    if why := legality.why_unready(fighter, weapon):
         raise Refusal(f"{why}. Choose another weapon, or use /done.")
     if option == "quick_shot" and not weapon.bow:
         raise Refusal(f"Quick Shot takes a bow, and the {weapon.name} is not one. Shoot without the option.")
@@ -144,49 +144,49 @@ def _vet(play: MomentPlay, fighter: MomentFighter, attack: Attack) -> None:
             raise Refusal(f"To bushwhack, sneak into a place behind {attack.target.name} this Moment. Strike plainly.")
 
 
-def strike(play: MomentPlay, fighter: MomentFighter, command: Strike) -> None:
-    fight = play.fight
-    target = play.target(fighter, command.target)
-    able.need_strike(play, fighter)
-    vet_target(play, fighter, target)
+def strike(ctx: MomentContext, fighter: MomentFighter, command: Strike) -> None:
+    fight = ctx.fight
+    target = ctx.target(fighter, command.target)
+    legality.require_strike(ctx, fighter)
+    validate_target(ctx, fighter, target)
     if not fighter.hidden and fight.phase not in ("missile", "melee") and read_option(command.option) != "shield_rush":
-        raise able.out_of_phase(play, fighter, "Strikes are made in the Missile and Melee phases")
-    second = play.target(fighter, command.second_target) if command.second_target else target
+        raise legality.out_of_phase(ctx, fighter, "Strikes are made in the Missile and Melee phases")
+    second = ctx.target(fighter, command.second_target) if command.second_target else target
     attack = aim(fight, fighter, command, target, second)
     if command.second_target and attack.option != "quick_shot":
         raise Refusal("Only Quick Shot has a second target. Add option:quick_shot, or leave out second_target.")
-    _vet(play, fighter, attack)
+    _vet(ctx, fighter, attack)
     if command.advance and attack.blow.kind != "melee":
         raise Refusal("Only a melee attacker can step in after a knock-back. Leave out advance.")
     if attack.option == "shield_rush" and command.push:
         raise Refusal("A shield rush pushes straight back. Leave out push.")
     push = pushing.read_push(fight, fighter, target, command.push, command.advance)
-    if attack.option == "shield_rush" and not _charge(play, fighter, target):
+    if attack.option == "shield_rush" and not _charge(ctx, fighter, target):
         # Refusing the faces that now go unused would betray whoever stopped the run.
-        play.dice.give(())
+        ctx.dice.give(())
         return
-    blow.commit(play, fighter, target)
-    _resolve(play, fighter, attack, push, command.advance)
+    blow.commit(ctx, fighter, target)
+    _resolve(ctx, fighter, attack, push, command.advance)
 
 
-def _resolve(play: MomentPlay, fighter: MomentFighter, attack: Attack, push: Hex | None, advance: bool) -> None:
+def _resolve(ctx: MomentContext, fighter: MomentFighter, attack: Attack, push: Hex | None, advance: bool) -> None:
     target, option, hit = attack.target, attack.option, attack.blow
     if option == "bushwhack":
-        facts = checks.roll(play.fight, checks.needs_for(play.fight, fighter, "Skullduggery"), play.dice)
-        play.tell("bushwhack", fighter, target, **facts)
+        facts = checks.roll(ctx.fight, checks.needs_for(ctx.fight, fighter, "Skullduggery"), ctx.dice)
+        ctx.emit("bushwhack", fighter, target, **facts)
         hit = replace(hit, bushwhacked=facts["passed"])
-    dealt = blow.strike(play, fighter, target, hit)
+    dealt = blow.strike(ctx, fighter, target, hit)
     if dealt is not None and option == "cripple" and target.conditions.get("crippled") != 0:
-        blow.afflict(play, target, "crippled", 0)
+        blow.afflict(ctx, target, "crippled", 0)
     if dealt is not None and option == "shield_rush" and target.life:
-        pushing.rush_back(play, fighter, target)
+        pushing.rush_back(ctx, fighter, target)
     if option == "reckless" and can_riposte(target):
-        blow.strike(play, target, fighter, riposte_of(target))
-    pushing.knock_back(play, fighter, target, dealt, push, advance)
+        blow.strike(ctx, target, fighter, riposte_of(target))
+    pushing.knock_back(ctx, fighter, target, dealt, push, advance)
     if option == "exploit" and dealt is not None:
-        _again(play, fighter, target, exploit_of(play.fight, hit), push, advance)
+        _again(ctx, fighter, target, exploit_of(ctx.fight, hit), push, advance)
     elif option == "quick_shot":
-        _again(play, fighter, attack.second, hit, push, advance)
+        _again(ctx, fighter, attack.second, hit, push, advance)
 
 
 def can_riposte(target: MomentFighter) -> bool:
@@ -202,26 +202,26 @@ def exploit_of(fight: MomentFight, first: Blow) -> Blow:
 
 
 def _again(
-    play: MomentPlay, fighter: MomentFighter, target: MomentFighter, hit: Blow, push: Hex | None, advance: bool
+    ctx: MomentContext, fighter: MomentFighter, target: MomentFighter, hit: Blow, push: Hex | None, advance: bool
 ) -> None:
-    if target.life and in_reach(play.fight, fighter, target, hit):
-        pushing.knock_back(play, fighter, target, blow.strike(play, fighter, target, hit), push, advance)
+    if target.life and in_reach(ctx.fight, fighter, target, hit):
+        pushing.knock_back(ctx, fighter, target, blow.strike(ctx, fighter, target, hit), push, advance)
     else:
-        play.tell("lapsed", fighter, target, why="out of reach" if target.life else "down")
+        ctx.emit("lapsed", fighter, target, why="out of reach" if target.life else "down")
 
 
 def in_reach(fight: MomentFight, fighter: MomentFighter, target: MomentFighter, hit: Blow) -> bool:
     if hit.kind == "melee":
         return distance(fighter.at, target.at) == 1
-    return able.reaches(fight, fighter, target, hit.weapon)
+    return legality.reaches(fight, fighter, target, hit.weapon)
 
 
 def approach(fight: MomentFight, fighter: MomentFighter, target: MomentFighter) -> list[Hex]:
     """The rest of a shield rush's run-up."""
     path = []
     if distance(fighter.at, target.at) != 1:
-        movement.need_legs(fight, fighter)
-        path = moving.route(fight, fighter, movement.legs(fight, fighter, ""), moving.Goal("close", target))
+        movement.require_can_move(fight, fighter)
+        path = moving.route(fight, fighter, movement.allowance(fight, fighter, ""), moving.Goal("close", target))
         if distance(path[-1], target.at) != 1:
             raise Refusal(f"{fighter.name} cannot reach {target.name} this Moment, so there is no rush. Use /move.")
     if fighter.hexes + len(path) < RUSH_HEXES:
@@ -232,14 +232,14 @@ def approach(fight: MomentFight, fighter: MomentFighter, target: MomentFighter) 
     return path
 
 
-def _charge(play: MomentPlay, fighter: MomentFighter, target: MomentFighter) -> bool:
+def _charge(ctx: MomentContext, fighter: MomentFighter, target: MomentFighter) -> bool:
     """False if a hidden opponent stopped the run short."""
-    if not able.has_rush_shield(play.fight, fighter):
+    if not legality.has_rush_shield(ctx.fight, fighter):
         raise Refusal("A shield rush takes a medium or heavy shield, from the advanced table. Use /move instead.")
     if "prone" in fighter.conditions:
         raise Refusal(f"{fighter.name} is prone, and the prone cannot rush. Rise with /move stance:rise.")
-    if path := approach(play.fight, fighter, target):
-        effects.reveal(play, fighter)
-        movement.travel(play, fighter, path, "")
+    if path := approach(ctx.fight, fighter, target):
+        effects.reveal(ctx, fighter)
+        movement.travel(ctx, fighter, path, "")
     fighter.moved = fighter.stopped = fighter.done = True
     return not path or fighter.at == path[-1]

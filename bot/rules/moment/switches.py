@@ -1,6 +1,6 @@
 """Moment's advanced options, house rules and Beat costs."""
 
-from bot.rules.switches import Options, Switch, between
+from bot.rules.switches import Options, Switch, int_between
 
 _OFF = (False, True)
 ADVANCED = (
@@ -22,13 +22,13 @@ SWITCHES = (
     Switch("derived", "(A + B) / 2, or A + B / 2 as printed", ("average", "literal")),
     Switch("detect_danger", "the average of Perception and Intellect, or their sum", ("average", "sum")),
     Switch("exploit_die", "what Exploit's second strike adds to the die", (-2, 2)),
-    Switch("cost_move", "Beats to move 5 feet", (1, 2), between(1, 20)),
-    Switch("cost_sneak", "Beats to sneak 5 feet", (2, 1, 3), between(1, 20)),
-    Switch("cost_vault", "Beats to enter a low obstacle", (4, 2, 3), between(1, 20)),
-    Switch("cost_clamber", "Beats to enter a high obstacle", (6, 4, 8), between(1, 20)),
-    Switch("cost_climb", "Beats for each 10 feet of rope or ladder", (1, 2), between(1, 20)),
-    Switch("cost_prone", "Beats to drop prone; 0 is half one's total", (0, 1, 2), between(0, 20)),
-    Switch("cost_rise", "Beats to rise; 0 is all", (0, 4, 6), between(0, 20)),
+    Switch("cost_move", "Beats to move 5 feet", (1, 2), int_between(1, 20)),
+    Switch("cost_sneak", "Beats to sneak 5 feet", (2, 1, 3), int_between(1, 20)),
+    Switch("cost_vault", "Beats to enter a low obstacle", (4, 2, 3), int_between(1, 20)),
+    Switch("cost_clamber", "Beats to enter a high obstacle", (6, 4, 8), int_between(1, 20)),
+    Switch("cost_climb", "Beats for each 10 feet of rope or ladder", (1, 2), int_between(1, 20)),
+    Switch("cost_prone", "Beats to drop prone; 0 is half one's total", (0, 1, 2), int_between(0, 20)),
+    Switch("cost_rise", "Beats to rise; 0 is all", (0, 4, 6), int_between(0, 20)),
 )
 
 PRESETS: dict[str, Options] = {

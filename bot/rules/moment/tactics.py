@@ -6,7 +6,7 @@ from bot.rules.commands import Act, Cast, Manage, Move, Strike
 from bot.rules.common.tactics import by_distance, into_range
 from bot.rules.dice import damage
 from bot.rules.grid.hexes import distance
-from bot.rules.moment import able, management, movement, values
+from bot.rules.moment import legality, management, movement, values
 from bot.rules.moment.gear import Weapon
 from bot.rules.moment.state import MomentFight, MomentFighter
 
@@ -19,7 +19,7 @@ def _weight(weapon: Weapon) -> float:
 
 def _best_spell(fight: MomentFight, fighter: MomentFighter) -> tuple[float, int]:
     """The mean damage and the range of the hardest spell that it can cast."""
-    spells = map(able.spell_of, able.castable(fight, fighter))
+    spells = map(legality.spell_of, legality.castable(fight, fighter))
     return max(((damage(s.dice).mean, s.range) for s in spells if s.effect == "damage"), default=(0, 0))
 
 
@@ -37,9 +37,9 @@ def _shoot(fight: MomentFight, fighter: MomentFighter, tactic: str) -> Iterator[
     if tactic == "coward" or (tactic == "brute" and steps - 1 <= values.beats_left(fight, fighter)):
         return
     spell, reach = _best_spell(fight, fighter)
-    for weapon in sorted(able.missiles(fighter), key=_weight, reverse=True):
+    for weapon in sorted(legality.missiles(fighter), key=_weight, reverse=True):
         if spell <= _weight(weapon) or steps > reach:
-            for target in by_distance(fighter, able.shootable(fight, fighter))[:2]:
+            for target in by_distance(fighter, legality.shootable(fight, fighter))[:2]:
                 yield Strike(actor=fighter.name, target=target.name, weapon=weapon.name)
 
 
@@ -57,7 +57,7 @@ def _move(fight: MomentFight, fighter: MomentFighter, tactic: str) -> Iterator[A
         if steps <= values.total_beats(fight, fighter):
             yield Move(actor=me, to="away")
     elif reach > 1:
-        yield from into_range(fight, fighter, foes[0], reach, TOO_CLOSE, movement.legs(fight, fighter, ""))
+        yield from into_range(fight, fighter, foes[0], reach, TOO_CLOSE, movement.allowance(fight, fighter, ""))
     elif steps > 1:
         yield from (Move(actor=me, to=foe.name) for foe in foes[:3])
 
@@ -65,7 +65,7 @@ def _move(fight: MomentFight, fighter: MomentFighter, tactic: str) -> Iterator[A
 def _swing(fight: MomentFight, fighter: MomentFighter, tactic: str) -> Iterator[Act]:
     spell = _best_spell(fight, fighter)[0] if fighter.sheet.spells else 0
     # Gang up on one that is already pinned.
-    target = max(able.adjacent(fight, fighter), key=lambda f: "pinned" in f.conditions)
+    target = max(legality.adjacent(fight, fighter), key=lambda f: "pinned" in f.conditions)
     for weapon in sorted((w for w in fighter.sheet.arms if w.melee), key=_weight, reverse=True):
         if _weight(weapon) >= spell:
             yield Strike(actor=fighter.name, target=target.name, weapon=weapon.name)
@@ -73,11 +73,11 @@ def _swing(fight: MomentFight, fighter: MomentFighter, tactic: str) -> Iterator[
 
 def _cast(fight: MomentFight, fighter: MomentFighter, tactic: str) -> Iterator[Act]:
     choices = []
-    for source in able.castable(fight, fighter):
-        spell = able.spell_of(source)
-        if tactic == "coward" and not spell.helps and not able.adjacent(fight, fighter):
+    for source in legality.castable(fight, fighter):
+        spell = legality.spell_of(source)
+        if tactic == "coward" and not spell.helps and not legality.adjacent(fight, fighter):
             continue
-        for target in by_distance(fighter, able.spell_targets(fight, fighter, spell))[:3]:
+        for target in by_distance(fighter, legality.spell_targets(fight, fighter, spell))[:3]:
             worth = damage(spell.dice).mean if spell.dice else 1
             if spell.effect == "healing":
                 worth = worth * 3 if target.life * 3 <= target.max_life else 0.5
@@ -92,10 +92,12 @@ def _manage(fight: MomentFight, fighter: MomentFighter, tactic: str) -> Iterator
     me = fighter.name
     for ally in by_distance(fighter, management.shaken_allies(fight, fighter)):
         yield Manage(actor=me, action="rally", target=ally.name)
-    patients = sorted(able.patients(fight, fighter), key=lambda f: f.life / f.max_life)[:1]
+    patients = sorted(legality.patients(fight, fighter), key=lambda f: f.life / f.max_life)[:1]
     for patient in patients:
         if patient.life * 2 <= patient.max_life:
-            yield from (Manage(actor=me, action="potion", target=patient.name, item=p) for p in able.potions(fighter))
+            yield from (
+                Manage(actor=me, action="potion", target=patient.name, item=p) for p in legality.potions(fighter)
+            )
     if fighter.loading:
         yield Manage(actor=me, action="reload")
     yield from (Manage(actor=me, action="bind", target=patient.name) for patient in patients)

@@ -2,14 +2,14 @@
 
 from bot.rules import names
 from bot.rules.common.effects import set_max_life
-from bot.rules.forms import within
 from bot.rules.moment.gear import DERIVED, Learned, Row, Weapon, Worn
 from bot.rules.moment.sheet import Block, Character
 from bot.rules.moment.state import MomentFight, MomentFighter
+from bot.rules.parsing import error_context
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Modifier
-from bot.rules.switches import Options, between
-from bot.rules.text import fold, listed, signed
+from bot.rules.switches import Options, int_between
+from bot.rules.text import fold_name, join_words, with_sign
 
 Worked = tuple[int, str]
 LEAST_TO_LEARN = 12
@@ -32,7 +32,7 @@ def avg(sheet: Character, a: str, b: str, options: Options) -> Worked:
 def _plus(worked: Worked, amount: int, why: str) -> Worked:
     if not amount:
         return worked
-    return worked[0] + amount, f"{worked[1]} {signed(amount)[0]} {why} {abs(amount)}".removeprefix(" + ")
+    return worked[0] + amount, f"{worked[1]} {with_sign(amount)[0]} {why} {abs(amount)}".removeprefix(" + ")
 
 
 def _character(sheet: Character, options: Options) -> dict[str, Worked]:
@@ -105,7 +105,7 @@ def _hirer(fight: MomentFight, companion: MomentFighter, name: str) -> MomentFig
     """The one named, or else the character of whoever plays the companion. The hidden lead nobody."""
     characters = [f for f in fight.seen() if isinstance(f.sheet, Character) and f.side == companion.side]
     if name:
-        return next((f for f in characters if fold(f.name) == fold(name)), None)
+        return next((f for f in characters if fold_name(f.name) == fold_name(name)), None)
     keeper = (companion.player, companion.reserved)
     return next((f for f in characters if any(keeper) and (f.player, f.reserved) == keeper), None)
 
@@ -119,7 +119,7 @@ def learned(fight: MomentFight, fighter: MomentFighter, name: str) -> int | None
     sheet = fighter.sheet
     if isinstance(sheet, Block):
         return (sheet.skullduggery or None) if name == "skullduggery" else None
-    found = next((c for c in sheet.learned if fold(c.name) == fold(name)), None)
+    found = next((c for c in sheet.learned if fold_name(c.name) == fold_name(name)), None)
     return learned_value(sheet, found, fight.options)[0] if found else None
 
 
@@ -145,7 +145,7 @@ def is_monster(fighter: MomentFighter) -> bool:
     return isinstance(fighter.sheet, Block) and not fighter.sheet.companion
 
 
-def vet_gear(sheet: Character, gear: Weapon | Worn, options: Options) -> None:
+def validate_gear(sheet: Character, gear: Weapon | Worn, options: Options) -> None:
     if isinstance(gear, Weapon):
         needs, where = {"might": gear.might, "agility": gear.agility}, ""
     else:
@@ -161,9 +161,9 @@ def vet_gear(sheet: Character, gear: Weapon | Worn, options: Options) -> None:
 def enter(fight: MomentFight, sheet: Character | Block) -> MomentFighter:
     if isinstance(sheet, Character):
         for field, gear in (*(("weapons", w) for w in sheet.weapons), ("armor", sheet.armor), ("shield", sheet.shield)):
-            with within(field):
+            with error_context(field):
                 if gear:
-                    vet_gear(sheet, gear, fight.options)
+                    validate_gear(sheet, gear, fight.options)
         for capability in sheet.learned:
             score, working = learned_value(sheet, capability, fight.options)
             if score < LEAST_TO_LEARN:
@@ -183,15 +183,15 @@ def refresh(fight: MomentFight, fighter: MomentFighter) -> None:
 def set_running(fight: MomentFight, fighter: MomentFighter, stat: str, text: str) -> None:
     if stat == "quanta":
         pool = value(fight, fighter, "quanta")
-        fighter.used = {**fighter.used, "quanta": pool - between(0, pool)(text)}
+        fighter.used = {**fighter.used, "quanta": pool - int_between(0, pool)(text)}
     elif stat == "beats_left":
-        fighter.spent = total_beats(fight, fighter) - between(0, 99)(text)
+        fighter.spent = total_beats(fight, fighter) - int_between(0, 99)(text)
         fighter.moved = fighter.stopped = False
     else:
         # A derived value keeps its working: the DN's word is one more modifier.
         fighter.modifiers = tuple(m for m in fighter.modifiers if (m.name, m.stat) != ("DN", stat))
         change = max(
-            -99, between(0, 99)(text) - base(fight, fighter, stat) - sum(a for a, _ in modifiers(fighter, stat))
+            -99, int_between(0, 99)(text) - base(fight, fighter, stat) - sum(a for a, _ in modifiers(fighter, stat))
         )
         fighter.modifiers += (Modifier(name="DN", stat=stat, amount=min(99, change)),) if change else ()
 
@@ -200,5 +200,5 @@ def pick_gear(text: str, carried: list[str], what: str, fighter: MomentFighter) 
     if not carried:
         raise Refusal(f"{fighter.name} has no {what}. Do something else, or use /done.")
     if not text.strip():
-        raise Refusal(f"Say which: {listed(carried, 'or')}.")
-    return names.pick(text, carried, f"{what} on the sheet of {fighter.name}")
+        raise Refusal(f"Say which: {join_words(carried, 'or')}.")
+    return names.resolve(text, carried, f"{what} on the sheet of {fighter.name}")

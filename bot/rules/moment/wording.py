@@ -1,7 +1,7 @@
 """Moment's events in words."""
 
 from bot.rules.api import Wording
-from bot.rules.text import counted, listed, signed
+from bot.rules.text import join_words, pluralize, with_sign
 from bot.rules.wording import Facts, added_up, at, now, thrown
 
 _ICONS = {"melee": "⚔️", "missile": "🏹", "magic": "✨"}
@@ -13,7 +13,7 @@ def _rolled(f: Facts) -> str:
 
 def _why(f: Facts) -> str:
     (score, name), *rest = f["why"]
-    return ", ".join([f"{name} {score}", *(f"{why} {signed(amount)}" for amount, why in rest)])
+    return ", ".join([f"{name} {score}", *(f"{why} {with_sign(amount)}" for amount, why in rest)])
 
 
 def _strike(f: Facts) -> str:
@@ -24,7 +24,7 @@ def _strike(f: Facts) -> str:
         return f"{line}." + (f"\n*{_why(f)}*" if len(f["why"]) > 1 else "")
     below = sum(amount for amount, _ in f["sum"]) < 0
     total = f"{added_up(f['sum'])}{', so' if below else ' ='} " * (len(f["sum"]) > 1 or below) + f"{f['damage']} damage"
-    sources = [thrown(f), *(f"{why} {signed(amount)}" for amount, why in f["bonuses"])]
+    sources = [thrown(f), *(f"{why} {with_sign(amount)}" for amount, why in f["bonuses"])]
     if "reckless" in f:
         sources.append(f"Reckless {thrown({'dice': '2d6', 'faces': f['reckless']})}")
     return f"{line}: {total}.{now(f)}\n*{' · '.join(filter(None, (_why(f), ', '.join(filter(None, sources)))))}*"
@@ -48,7 +48,7 @@ def _check(icon: str, tries: str, passed: str, failed: str) -> Wording:
 
 def _fast_talk(f: Facts) -> str:
     total = added_up([(n, "") for n in (*f["faces"], f["modifier"]) if n] or [(0, "")])
-    return f"🕊️ The Foes listen to {f['who']}. Fast Talk rolls {total}: a truce of {counted(f['moments'], 'Moment')}."
+    return f"🕊️ The Foes listen to {f['who']}. Fast Talk rolls {total}: a truce of {pluralize(f['moments'], 'Moment')}."
 
 
 WORDING: dict[str, Wording] = {
@@ -65,9 +65,9 @@ WORDING: dict[str, Wording] = {
     "pushed": lambda f: f"💥 {f['whom']} is pushed back{at(f, 'to')}.",
     "stepped_in": lambda f: f"{f['who']} steps in{at(f)}.",
     "unmoved": "💥 {who} has no room to be pushed back.",
-    "spent": lambda f: f"{f['who']} {f['deed']} ({counted(f['cost'], 'Beat')}, {f['left']} left).",
+    "spent": lambda f: f"{f['who']} {f['deed']} ({pluralize(f['cost'], 'Beat')}, {f['left']} left).",
     "turned": "{who} faces {facing}.",
-    "defends": lambda f: f"🛡️ {f['who']} defends against {listed(f['against']) or 'the first two to strike'}.",
+    "defends": lambda f: f"🛡️ {f['who']} defends against {join_words(f['against']) or 'the first two to strike'}.",
     "holds": "{who} holds an action for Management ({action}). Striking first gives it up.",
     "unheld": "{who} has used the strike, and so gives up the held action ({action}).",
     "dropped": "{who} cannot take the held action ({action}). {why}",

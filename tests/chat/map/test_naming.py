@@ -9,7 +9,7 @@ from bot.chat.map import codes, scene_codes
 from bot.chat.map.naming import spelling
 from bot.rules.grid.field import Field
 from bot.rules.scene import Scene
-from bot.rules.text import escape, fold
+from bot.rules.text import escape, fold_name
 from tests.chat.map.scenes import foe
 
 
@@ -74,10 +74,10 @@ def test_a_hundred_alike_get_short_and_different_codes(pattern):
 def test_any_names_get_different_drawable_codes_that_are_no_coordinates(names):
     found = codes(names)
     assert set(found) == set(names)
-    assert len(set(map(fold, found.values()))) == len(found)
+    assert len(set(map(fold_name, found.values()))) == len(found)
     for code in found.values():
         assert 0 < len(code) <= 6
-        assert not re.fullmatch(r"\D+\d+", fold(code))
+        assert not re.fullmatch(r"\D+\d+", fold_name(code))
         assert escape(code) == code
         assert all(map(has_glyph, code))
 

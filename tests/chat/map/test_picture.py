@@ -64,7 +64,7 @@ def test_each_hex_shows_its_own_name_in_type_of_28_pixels():
 def test_terrain_differs_in_pattern_as_well_as_colour():
     patterns = []
     for terrain, paper in (("wall", palette.WALL), ("low", palette.LOW), ("high", palette.HIGH)):
-        picture = Picture(field=FIELD.painted(terrain, frozenset(places("C4"))))
+        picture = Picture(field=FIELD.with_terrain(terrain, frozenset(places("C4"))))
         assert picture.count("C4", paper) > 1500
         assert picture.count("E4", paper) < 20
         spots = [(x / 20, y / 20) for x in range(-9, 10) for y in range(8, 16)]

@@ -5,7 +5,7 @@ import pytest
 
 from bot.rules.dice import Dice
 from bot.rules.drn import DRN
-from bot.rules.forms import Library, read_form, write_form
+from bot.rules.parsing import Library, dump_model, parse_model
 from bot.rules.refusal import Refusal
 from tests.rules.drn.cast import BRAM, RAIDER, raid
 from tests.rules.rig import Rig
@@ -81,10 +81,10 @@ def test_a_mistake_is_named(table, words):
 def test_every_sheet_and_entry_reads_back_as_written(library):
     own = [read(**{k: v for k, v in table.items() if k not in ("side", "at")}) for table in (BRAM, RAIDER)]
     for sheet in (*own, *LIBRARY.shelves["monster"].values(), *LIBRARY.shelves["character"].values()):
-        assert SHEETS.read(write_form(sheet, library), library) == sheet
+        assert SHEETS.read(dump_model(sheet, library), library) == sheet
     for shelf, form in SHEETS.shelves.items():
         for entry in LIBRARY.shelves[shelf].values():
-            assert read_form(form, write_form(entry, library), library) == entry
+            assert parse_model(form, dump_model(entry, library), library) == entry
 
 
 def test_the_starter_gear_keeps_to_the_rulebooks_scale():
@@ -108,11 +108,11 @@ def test_making_a_character():
         assert SHEETS.make("typed", numbers, faces()).items() >= numbers.items()
     assert list(SHEETS.make("rolled", {}, faces(6, 5, 1, 2, 3, 4, 6)).values()) == [21, 9, 10, 11, 12, 14]
     with pytest.raises(Refusal, match="at least one of hp"):
-        SHEETS.vet_import({"name": "Ann"})
+        SHEETS.validate_import({"name": "Ann"})
 
 
 def test_taking_off_a_wielded_weapon_frees_the_hand():
-    table = write_form(LIBRARY.get("character", "Duelist"), LIBRARY)
+    table = dump_model(LIBRARY.get("character", "Duelist"), LIBRARY)
     table = SHEETS.equip(SHEETS.equip(table, "sword", True, LIBRARY), "chain", False, LIBRARY)
     fighter = Rig("drn", table)["Duelist"]
     assert (fighter.hands, fighter.sheet.armor.name) == (("dagger",), "chain mail")

@@ -48,7 +48,7 @@ def test_the_weary_rest_and_the_dying_drink():
 
 
 def played(data, fights):
-    start = forecast.automated(scenario.build(DRN, data, 1, LIBRARY, {}, {}))
+    start = forecast.automate(scenario.build(DRN, data, 1, LIBRARY, {}, {}))
     tally, below = forecast.Tally(), random.Random(1).randrange
     for _ in range(fights):
         tally.add(forecast.play_out(start, below))

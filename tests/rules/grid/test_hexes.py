@@ -6,12 +6,12 @@ from math import dist, sqrt
 import pytest
 
 from bot.rules.grid import hexes
-from bot.rules.grid.field import Field, read_size
+from bot.rules.grid.field import Field, parse_size
 from bot.rules.grid.hexes import label, parse
 from bot.rules.refusal import Refusal
 
 FIELD = Field(8, 7)
-ALL = FIELD.every_hex()
+ALL = FIELD.all_hexes()
 
 
 def centre(at):
@@ -22,11 +22,11 @@ def centre(at):
 
 def test_the_directions_from_b2():
     assert [label(hexes.step(parse("B2"), d)) for d in range(6)] == ["B1", "C2", "C3", "B3", "A3", "A2"]
-    assert [hexes.read_direction(word) for word in ("n", "North-East", "SE", "south")] == [0, 1, 2, 3]
+    assert [hexes.parse_direction(word) for word in ("n", "North-East", "SE", "south")] == [0, 1, 2, 3]
 
 
 def test_labels():
-    assert all(parse(label(at).lower()) == at for at in Field(60, 60).every_hex())
+    assert all(parse(label(at).lower()) == at for at in Field(60, 60).all_hexes())
     assert [label(hexes.hex_at(column, 59)) for column in (25, 26, 59)] == ["Z60", "AA60", "BH60"]
     assert {parse(text) for text in ("BI1", "A61", "A0", "1A", "", "AAA1")} == {None}
 
@@ -34,7 +34,7 @@ def test_labels():
 def test_neighbours_touch_and_distance_counts_steps():
     touching = {a: {b for b in ALL if 0.5 < dist(centre(a), centre(b)) < 1.01} for a in ALL}
     for start in ALL:
-        assert {h for h in hexes.around(start) if h in FIELD} == touching[start]
+        assert {h for h in hexes.neighbours(start) if h in FIELD} == touching[start]
         assert all(hexes.step(start, hexes.bearing(start, h)) == h for h in touching[start])
         reached, steps = {start}, 0
         while len(reached) < len(ALL):
@@ -50,7 +50,7 @@ def test_a_line_is_a_chain_of_the_hexes_nearest_to_it():
         for i, at in enumerate(line[1:], 1):
             point = (ax + (bx - ax) * i / (len(line) - 1), ay + (by - ay) * i / (len(line) - 1))
             assert hexes.distance(line[i - 1], at) == 1
-            assert dist(centre(at), point) <= min(dist(centre(h), point) for h in hexes.around(at)) + 1e-9
+            assert dist(centre(at), point) <= min(dist(centre(h), point) for h in hexes.neighbours(at)) + 1e-9
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_a_line_is_a_chain_of_the_hexes_nearest_to_it():
      ("C2", "C6", "B3 D3", True), ("A1", "C1", "B1", False), ("A1", "C1", "B2", True), ("B7", "D7", "C7", False)],
 )  # fmt: skip
 def test_either_way_round_an_edge_will_do_if_it_is_on_the_map(a, b, walls, clear):
-    field = FIELD.painted("wall", FIELD.read_hexes(walls))
+    field = FIELD.with_terrain("wall", FIELD.parse_hexes(walls))
     assert field.clear_line(parse(a), parse(b)) == field.clear_line(parse(b), parse(a)) == clear
 
 
@@ -69,22 +69,22 @@ def test_either_way_round_an_edge_will_do_if_it_is_on_the_map(a, b, walls, clear
      ("B2+1", "A2 A3 B1 B2 B3 C2 C3"), ("A1+1", "A1 A2 B1")],
 )  # fmt: skip
 def test_shapes(text, named):
-    assert " ".join(map(label, sorted(FIELD.read_hexes(text)))) == named
+    assert " ".join(map(label, sorted(FIELD.parse_hexes(text)))) == named
 
 
 @pytest.mark.parametrize("text", ["", "A1 ?", "I1", "A1-A8"])
 def test_shapes_that_will_not_do(text):
     with pytest.raises(Refusal):
-        FIELD.read_hexes(text)
+        FIELD.parse_hexes(text)
 
 
 def test_a_hex_has_one_terrain():
-    field = FIELD.painted("wall", frozenset({0, 1})).painted("low", frozenset({1}))
+    field = FIELD.with_terrain("wall", frozenset({0, 1})).with_terrain("low", frozenset({1}))
     assert [field.terrain(at) for at in (0, 1, 2)] == ["wall", "low", "clear"]
 
 
 def test_sizes():
-    assert read_size("12 × 10") == (12, 10)
+    assert parse_size("12 × 10") == (12, 10)
     for text in ("61x1", "0x5", "big"):
         with pytest.raises(Refusal):
-            read_size(text)
+            parse_size(text)

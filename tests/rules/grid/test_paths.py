@@ -13,7 +13,7 @@ from bot.rules.grid.hexes import distance
 class Case:
     def __init__(self, seed):
         rng = random.Random(seed)
-        self.all = Field(7, 6).every_hex()
+        self.all = Field(7, 6).all_hexes()
         free = rng.sample(self.all, len(self.all))
         walls, low, high, foes, allies = (
             frozenset(free.pop() for _ in range(rng.randint(0, n))) for n in (9, 6, 4, 2, 4)
@@ -60,10 +60,10 @@ def test_paths_are_legal_and_cheapest(seed):
     assert within.costs == {at: cost for at, cost in costs.items() if 0 < cost <= budget}
     assert all(case.walk(within.path(at)) == cost for at, cost in within.costs.items())
     for goal in case.all:
-        path = paths.cheapest(case.ground, case.start, goal)
+        path = paths.cheapest_path(case.ground, case.start, goal)
         assert (None if path is None else case.walk(path)) == costs.get(goal)
-        beside = paths.cheapest(case.ground, case.start, goal, 1)
+        beside = paths.cheapest_path(case.ground, case.start, goal, 1)
         least = min((cost for at, cost in costs.items() if distance(at, goal) == 1), default=None)
         assert (None if beside is None else case.walk(beside)) == least
-        part = paths.as_far_as(case.ground, path or [], budget)
+        part = paths.affordable_part(case.ground, path or [], budget)
         assert case.walk(part) <= budget and part == (path or [])[: len(part)]

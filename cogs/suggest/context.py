@@ -7,15 +7,15 @@ from typing import Any
 import discord
 from discord.app_commands import Choice
 
-from bot.chat.reply import Reply
+from bot.chat.context import CommandContext
 from bot.rules import names
 from bot.rules.api import AnySystem
-from bot.rules.common import control
-from bot.rules.forms import Library
+from bot.rules.common import actors
+from bot.rules.parsing import Library
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
 from bot.rules.systems import SYSTEMS
-from bot.rules.text import clip, fold
+from bot.rules.text import fold_name, truncate
 from bot.service.campaigns import Campaign
 from bot.service.steps import Encounter
 from cogs.context import system_in_use
@@ -24,8 +24,8 @@ MOST = 25
 
 
 @dataclass(frozen=True)
-class Asking:
-    reply: Reply
+class AutocompleteContext:
+    ctx: CommandContext
     typed: str
     filled: Mapping[str, Any]  # the other options so far
     campaign: Campaign
@@ -44,8 +44,8 @@ class Asking:
         if self.encounter is None:
             return None
         try:
-            fighter: Fighter = control.find_actor(
-                self.system, self.encounter.fight, self.reply.caller.seat, self.text("as")
+            fighter: Fighter = actors.find_actor(
+                self.system, self.encounter.fight, self.ctx.caller.seat, self.text("as")
             )
         except Refusal:
             return None
@@ -53,30 +53,35 @@ class Asking:
 
     def fitting(self, values: Iterable[str]) -> list[str]:
         """Those that begin with what was typed, then those that hold it, and failing both those like it."""
-        every, key = list(dict.fromkeys(values)), fold(self.typed)
-        found = [*names.starting(self.typed, every), *(value for value in every if key in fold(value))]
-        return (list(dict.fromkeys(found)) or names.alike(self.typed, every))[:MOST]
+        every, key = list(dict.fromkeys(values)), fold_name(self.typed)
+        found = [*names.find_by_prefix(self.typed, every), *(value for value in every if key in fold_name(value))]
+        return (list(dict.fromkeys(found)) or names.find_similar(self.typed, every))[:MOST]
 
 
 # Values, or values with a detail to show beside each.
 Found = Iterable[str] | Mapping[str, str]
-Suggester = Callable[[Asking], Found | Awaitable[Found]]
+Suggester = Callable[[AutocompleteContext], Found | Awaitable[Found]]
 
 
 def answering(suggester: Suggester) -> Callable[[discord.Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]:
     async def complete(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
-        reply, filled = Reply.to(interaction), dict(iter(interaction.namespace))
+        ctx, filled = CommandContext.of(interaction), dict(iter(interaction.namespace))
         try:
-            campaign = await reply.service.campaigns.of(reply.caller.guild)
-            encounter = await reply.service.encounters.find(reply.caller)
-            rules = names.match(str(filled.get("rules") or ""), SYSTEMS) or ""
-            asking = Asking(reply, typed[:200], filled, campaign, encounter, await system_in_use(reply, rules))
-            found = suggester(asking)
+            campaign = await ctx.service.campaigns.of(ctx.caller.guild)
+            encounter = await ctx.service.encounters.find(ctx.caller)
+            rules = names.find_exact(str(filled.get("rules") or ""), SYSTEMS) or ""
+            request = AutocompleteContext(
+                ctx, typed[:200], filled, campaign, encounter, await system_in_use(ctx, rules)
+            )
+            found = suggester(request)
             found = await found if isinstance(found, Awaitable) else found
         except Refusal:
             return []
         details = found if isinstance(found, Mapping) else dict.fromkeys(found, "")
-        values = [value for value in asking.fitting(details) if 0 < len(value) <= 100]
-        return [Choice(name=clip(names.DETAIL.join(filter(None, (v, details[v]))), 95), value=v) for v in values]
+        values = [value for value in request.fitting(details) if 0 < len(value) <= 100]
+        return [
+            Choice(name=truncate(names.LABEL_SEPARATOR.join(filter(None, (v, details[v]))), 95), value=v)
+            for v in values
+        ]
 
     return complete

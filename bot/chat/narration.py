@@ -21,7 +21,7 @@ _MARKDOWN = re.compile(r"\\(.)|[*`]|<@(\d+)>")
 
 def lines(fight: AnyFight, events: Iterable[Event], viewer: int) -> list[str]:
     wording = system_of(fight).wording
-    return [line for event in view.told(fight, events, viewer) for line in word(event, wording).split("\n")]
+    return [line for event in view.visible_events(fight, events, viewer) for line in word(event, wording).split("\n")]
 
 
 def _embeds(fight: AnyFight, events: list[Event], viewer: int) -> Iterator[discord.Embed]:

@@ -1,15 +1,15 @@
 """What a fighter is able to do, and when. The actions and the list of who is awaited both ask here."""
 
-from bot.rules.common import control
+from bot.rules.common import actors
 from bot.rules.grid.hexes import distance
 from bot.rules.moment import values
 from bot.rules.moment.gear import Spell, Wand, Weapon
 from bot.rules.moment.sheet import Character
-from bot.rules.moment.state import MomentFight, MomentFighter, MomentPlay
+from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Side
 from bot.rules.state import SIDE_NAMES
-from bot.rules.text import counted
+from bot.rules.text import pluralize
 
 LEAST_MAGIC = 12
 QUANTA_A_LEVEL = 3
@@ -28,20 +28,20 @@ def in_part(fight: MomentFight, fighter: MomentFighter, phase: str) -> bool:
     return fighter.hidden or (fight.phase == phase and fight.side == fighter.side and not fight.stalled)
 
 
-def need_part(play: MomentPlay, fighter: MomentFighter, phase: str, what: str) -> None:
-    if not in_part(play.fight, fighter, phase):
-        raise out_of_phase(play, fighter, f"{what} in {part_of(fighter.side, phase)}")
+def require_part(ctx: MomentContext, fighter: MomentFighter, phase: str, what: str) -> None:
+    if not in_part(ctx.fight, fighter, phase):
+        raise out_of_phase(ctx, fighter, f"{what} in {part_of(fighter.side, phase)}")
 
 
 def part_of(side: Side, phase: str) -> str:
     return f"{SIDE_NAMES[side]}'s part of {phase.title()}".replace("s's", "s'")
 
 
-def out_of_phase(play: MomentPlay, fighter: MomentFighter, rule: str) -> Refusal:
-    fight = play.fight
-    awaited = any(f is fighter for f in control.awaited(play.system, fight))
+def out_of_phase(ctx: MomentContext, fighter: MomentFighter, rule: str) -> Refusal:
+    fight = ctx.fight
+    awaited = any(f is fighter for f in actors.awaited(ctx.system, fight))
     way = f"Use {_COMMANDS[fight.phase]} or /done." if awaited else "/plan gives orders ahead of time."
-    return Refusal(f"{rule}. {control.waiting_for(play.system, fight)} {way}")
+    return Refusal(f"{rule}. {actors.describe_wait(ctx.system, fight)} {way}")
 
 
 def why_no_strike(fight: MomentFight, fighter: MomentFighter) -> str:
@@ -58,9 +58,9 @@ def why_no_strike(fight: MomentFight, fighter: MomentFighter) -> str:
     return ""
 
 
-def need_strike(play: MomentPlay, fighter: MomentFighter) -> None:
-    if why := why_no_strike(play.fight, fighter):
-        raise Refusal(f"{why}. {control.waiting_for(play.system, play.fight)}")
+def require_strike(ctx: MomentContext, fighter: MomentFighter) -> None:
+    if why := why_no_strike(ctx.fight, fighter):
+        raise Refusal(f"{why}. {actors.describe_wait(ctx.system, ctx.fight)}")
 
 
 def why_no_move(fight: MomentFight, fighter: MomentFighter) -> str:
@@ -90,7 +90,9 @@ def charges(fighter: MomentFighter, wand: Wand) -> int:
 
 def why_unready(fighter: MomentFighter, weapon: Weapon) -> str:
     if weapon.load and (needs := fighter.loading.get(weapon.name)):
-        return f"The {weapon.name} is not loaded, which takes {counted(needs, 'more Moment')} of /manage action:reload"
+        return (
+            f"The {weapon.name} is not loaded, which takes {pluralize(needs, 'more Moment')} of /manage action:reload"
+        )
     if weapon.uses and left(fighter, weapon.name, weapon.uses) <= 0:
         return f"{fighter.name} has used up the {weapon.name}"
     return ""

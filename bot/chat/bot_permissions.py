@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import discord
 
-from bot.rules.text import listed
+from bot.rules.text import join_words
 
 INVITE_PERMISSIONS = 2252109051448320
 _NAMES = {"view_channel": "View Channel", "send_messages_in_threads": "Send Messages in Threads"}
@@ -25,7 +25,7 @@ def lacking(rights: discord.Permissions, channel: object) -> str:
     missing = [name_of(permission) for permission in needed if not getattr(rights, permission)]
     if thread and thread.locked and not rights.manage_threads:
         missing.append("Manage Threads (as this thread is locked)")
-    return listed(missing)
+    return join_words(missing)
 
 
 def rights_in(client: discord.Client, guild: int, channel: int) -> tuple[discord.Permissions, object]:

@@ -3,17 +3,17 @@
 from typing import Any
 
 from bot.rules.drn import values
-from bot.rules.drn.state import MINOR_ACTIONS, DrnFight, DrnFighter, DrnPlay
+from bot.rules.drn.state import MINOR_ACTIONS, DrnContext, DrnFight, DrnFighter
 from bot.rules.grid.hexes import distance
 from bot.rules.refusal import Refusal
 from bot.rules.state import clone
-from bot.rules.text import counted
+from bot.rules.text import pluralize
 
 MINOR = "Minor action"
 
 
 def minors(count: int) -> str:
-    return counted(count, MINOR)
+    return pluralize(count, MINOR)
 
 
 def start_turn(fight: DrnFight, fighter: DrnFighter) -> None:
@@ -56,9 +56,9 @@ def has_more(fight: DrnFight, fighter: DrnFighter) -> bool:
     return bool(fighter.main or fighter.minors or (fighter.off_hand and adjacent(fight, fighter)))
 
 
-def need_turn(play: DrnPlay, fighter: DrnFighter) -> None:
+def require_turn(ctx: DrnContext, fighter: DrnFighter) -> None:
     """The hidden are never awaited, so they take their one turn of the round whenever the DN likes."""
-    fight = play.fight
+    fight = ctx.fight
     if fighter.hidden:
         start_turn(fight, fighter)
         if not under_way(fight, fighter):
@@ -78,12 +78,12 @@ def _way_on(fighter: DrnFighter) -> str:
     return "Wait for the next round." if fighter.hidden else "End the turn with /done."
 
 
-def need_main(fighter: DrnFighter, what: str) -> None:
+def require_main(fighter: DrnFighter, what: str) -> None:
     if not fighter.main:
         raise Refusal(f"{what} takes the Main action, and {fighter.name} has used it. {_way_on(fighter)}")
 
 
-def need_minors(fighter: DrnFighter, count: int, what: str) -> None:
+def require_minors(fighter: DrnFighter, count: int, what: str) -> None:
     if fighter.minors < count:
         left = f"{fighter.name} has {fighter.minors or 'none'} left"
         raise Refusal(f"{what} takes {minors(count)}, and {left}. {_way_on(fighter)}")
@@ -91,7 +91,7 @@ def need_minors(fighter: DrnFighter, count: int, what: str) -> None:
 
 def spend_minors(fighter: DrnFighter, count: int, what: str) -> dict[str, Any]:
     """The facts `cost` and `left`."""
-    need_minors(fighter, count, what)
+    require_minors(fighter, count, what)
     fighter.minors -= count
     return {"cost": count, "left": fighter.minors}
 

@@ -8,21 +8,21 @@ from bot.rules import names
 from bot.rules.api import S, System
 from bot.rules.dice import Dice
 from bot.rules.events import Event
-from bot.rules.forms import Library
+from bot.rules.parsing import Library
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Trace
 from bot.rules.state import REFEREE, F, Fighter, Seat
-from bot.rules.text import fold
+from bot.rules.text import fold_name
 
 NEAREST = "nearest"
 IDLE_ROUNDS = 2
 _NEAREST = {"nearest", "nearestfoe", "thenearestfoe", "thenearest", "nearestenemy", "closest"}
 _SELF = {"me", "self", "myself"}
-RESERVED = _NEAREST | _SELF | {"away", "flee", "all", "everyone", "foes", "party"}
+RESERVED_NAMES = _NEAREST | _SELF | {"away", "flee", "all", "everyone", "foes", "party"}
 
 
 def is_nearest(text: str) -> bool:
-    return fold(text) in _NEAREST
+    return fold_name(text) in _NEAREST
 
 
 def find_target(fight: S, fighter: F, text: str, *, whole: bool = False) -> F:
@@ -30,7 +30,7 @@ def find_target(fight: S, fighter: F, text: str, *, whole: bool = False) -> F:
     found: F | None = fight.fighters.get(text)
     if found is not None and not found.hidden:
         return found
-    if fold(text) in _SELF or fold(text) == fold(fighter.name):
+    if fold_name(text) in _SELF or fold_name(text) == fold_name(fighter.name):
         return fighter
     if is_nearest(text):
         nearest: F | None = fight.nearest(fighter)
@@ -39,12 +39,12 @@ def find_target(fight: S, fighter: F, text: str, *, whole: bool = False) -> F:
         return nearest
     if whole:
         raise Refusal(f"{text} is no longer in sight. Choose again.")
-    picked: F = fight.fighters[names.pick(text, [f.name for f in fight.seen()], "fighter in sight")]
+    picked: F = fight.fighters[names.resolve(text, [f.name for f in fight.seen()], "fighter in sight")]
     return picked
 
 
 @dataclass
-class Play(Generic[S, F]):
+class ActionContext(Generic[S, F]):
     system: System[S, F]
     fight: S
     seat: Seat
@@ -64,7 +64,7 @@ class Play(Generic[S, F]):
         # A plan's Goblin must never become Goblin 2.
         return find_target(self.fight, fighter, text, whole=self.seat is REFEREE)
 
-    def tell(self, kind: str, who: Fighter | None = None, whom: Fighter | None = None, **facts: Any) -> Event:
+    def emit(self, kind: str, who: Fighter | None = None, whom: Fighter | None = None, **facts: Any) -> Event:
         event = Event(kind, who.name if who else "", whom.name if whom else "", facts)
         if (who and who.hidden) or (whom and whom.hidden):
             players = {f.player for f in (who, whom) if f and f.hidden}
@@ -83,7 +83,7 @@ class Play(Generic[S, F]):
 
     def results(self, title: str) -> None:
         if self.fight.deeds:
-            self.tell("results", title=title, deeds=self.fight.deeds)
+            self.emit("results", title=title, deeds=self.fight.deeds)
             self.fight.deeds = ()
 
     def trace(self, who: Fighter, trace: Trace) -> None:
@@ -97,7 +97,7 @@ class Play(Generic[S, F]):
             fight.paused = ""
         elif fight.round - fight.acted_round >= IDLE_ROUNDS and not fight.paused:
             fight.paused = "idle"
-            self.tell("idle", rounds=f"{IDLE_ROUNDS} {self.system.round_name}s")
+            self.emit("idle", rounds=f"{IDLE_ROUNDS} {self.system.round_name}s")
         fight.round += 1
         for fighter in fight.fighters.values():
             plan = fighter.plan
@@ -118,4 +118,4 @@ class Play(Generic[S, F]):
         return None
 
 
-AnyPlay = Play[Any, Any]
+AnyContext = ActionContext[Any, Any]

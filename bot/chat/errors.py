@@ -7,7 +7,7 @@ import discord
 
 NETWORK = (aiohttp.ClientError, OSError, asyncio.TimeoutError)
 # Every way in which a request to Discord can fail.
-FAILED = (discord.HTTPException, discord.RateLimited, *NETWORK)
+REQUEST_ERRORS = (discord.HTTPException, discord.RateLimited, *NETWORK)
 
 ALREADY_ANSWERED = 40060
 TOO_LATE = (10062, 10015, 50027)
@@ -32,7 +32,7 @@ def code_of(error: BaseException) -> int:
     return error.code if isinstance(error, discord.HTTPException) else 0
 
 
-def may_pass(error: BaseException) -> bool:
+def is_transient(error: BaseException) -> bool:
     """Worth trying again later. Discord blocks a host that keeps sending what it has refused."""
     return not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status == 429
 

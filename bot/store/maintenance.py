@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.rules.refusal import Refusal
-from bot.store.opening import Sql, connect, hold, version_of
+from bot.store.opening import Sql, connect, lock_database, version_of
 
 _PATIENCE = 30
 
@@ -69,7 +69,7 @@ def restore(path: Path, source: Path) -> Path | None:
     inspect(source)
     if source.resolve() == path.resolve():
         raise Refusal("That is the database itself. Name a backup.")
-    with closing(hold(path)):
+    with closing(lock_database(path)):
         incoming = path.with_name(f"{path.name}.incoming")
         incoming.unlink(missing_ok=True)
         backup(source, incoming)

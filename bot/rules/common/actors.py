@@ -7,7 +7,7 @@ from bot.rules import names
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE, Fighter, Seat
-from bot.rules.text import fold, listed
+from bot.rules.text import fold_name, join_words
 
 _GROUPS = {"foes": "foe", "foe": "foe", "enemies": "foe", "party": "party", "everyone": "", "all": "", "": ""}
 
@@ -16,7 +16,7 @@ def awaited(system: AnySystem, fight: AnyFight) -> list[Any]:
     return system.turns.awaited(fight) if fight.round and not (fight.paused or fight.stalled or fight.ended) else []
 
 
-def allow_hand_dice(fight: AnyFight, seat: Seat) -> None:
+def require_hand_dice(fight: AnyFight, seat: Seat) -> None:
     if seat.user != fight.dn and not fight.options["hand_dice"]:
         raise Refusal(
             "Only the DN gives faces rolled by hand here. Leave out rolled, or ask the DN to turn hand_dice on."
@@ -28,7 +28,7 @@ def known(fight: AnyFight, user: int) -> list[Any]:
     return [f for f in fight.fighters.values() if not f.hidden or user in (fight.dn, f.player)]
 
 
-def own(fight: AnyFight, user: int) -> list[Any]:
+def controlled_by(fight: AnyFight, user: int) -> list[Any]:
     return [f for f in fight.fighters.values() if fight.person(f) == user]
 
 
@@ -36,13 +36,13 @@ def find_actor(system: AnySystem, fight: AnyFight, seat: Seat, name: str) -> Any
     if name:
         if seat is REFEREE or (seat.user == fight.dn and name in fight.fighters):
             return fight.fighters[name]
-        fighter = fight.fighters[names.pick(name, [f.name for f in known(fight, seat.user)], "fighter")]
+        fighter = fight.fighters[names.resolve(name, [f.name for f in known(fight, seat.user)], "fighter")]
         if seat.user not in (fight.dn, fighter.player):
-            mine = [f.name for f in own(fight, seat.user)]
-            way = f"You play {listed(mine)}." if mine else "Use /join to get a fighter."
+            mine = [f.name for f in controlled_by(fight, seat.user)]
+            way = f"You play {join_words(mine)}." if mine else "Use /join to get a fighter."
             raise Refusal(f"{fighter.name} is not your fighter. {way}")
         return fighter
-    mine = own(fight, seat.user)
+    mine = controlled_by(fight, seat.user)
     for choice in (
         [f for f in awaited(system, fight) if fight.person(f) == seat.user],
         [f for f in mine if f.life and not f.hidden],
@@ -51,7 +51,7 @@ def find_actor(system: AnySystem, fight: AnyFight, seat: Seat, name: str) -> Any
         if len(choice) == 1:
             return choice[0]
         if choice:
-            raise Refusal(f"Say which fighter with the option as: {listed((f.name for f in choice), 'or')}.")
+            raise Refusal(f"Say which fighter with the option as: {join_words((f.name for f in choice), 'or')}.")
     if len(mine) == 1 and seat.user != fight.dn:
         return mine[0]
     if mine or seat.user == fight.dn:
@@ -59,7 +59,7 @@ def find_actor(system: AnySystem, fight: AnyFight, seat: Seat, name: str) -> Any
     raise Refusal("You have no fighter in this encounter. Use /join to get one.")
 
 
-def kind_of(name: str) -> str:
+def base_name(name: str) -> str:
     """Goblin, for Goblin 2."""
     return re.sub(r" \d+$", "", name)
 
@@ -69,7 +69,7 @@ def select(fight: AnyFight, text: str) -> list[Any]:
 
     A group holds only those in sight, unless it is `hidden` or a kind of which none is in sight.
     """
-    if found := names.match(text.split(names.DETAIL)[0], fight.fighters):
+    if found := names.find_exact(text.split(names.LABEL_SEPARATOR)[0], fight.fighters):
         return [fight.fighters[found]]
     chosen = {f.name: f for part in re.split(r"[,;]", text) if part.strip() for f in _group(fight, part.strip())}
     if not chosen:
@@ -83,19 +83,19 @@ def _plurals(word: str) -> set[str]:
 
 
 def _group(fight: AnyFight, text: str) -> list[Fighter]:
-    if found := names.match(text, fight.fighters):
+    if found := names.find_exact(text, fight.fighters):
         return [fight.fighters[found]]
-    key = fold(re.sub(r"^((all|every|the)\b\s*)+", "", text, flags=re.I))
+    key = fold_name(re.sub(r"^((all|every|the)\b\s*)+", "", text, flags=re.I))
     if key == "hidden":
         return [f for f in fight.fighters.values() if f.hidden]
     if key in _GROUPS:
         return [f for f in fight.seen() if _GROUPS[key] in ("", f.side)]
-    kin = [f for f in fight.fighters.values() if key in _plurals(fold(kind_of(f.name)))]
-    return [f for f in kin if not f.hidden] or kin or [fight.fighters[names.pick(text, fight.fighters, "fighter")]]
+    kin = [f for f in fight.fighters.values() if key in _plurals(fold_name(base_name(f.name)))]
+    return [f for f in kin if not f.hidden] or kin or [fight.fighters[names.resolve(text, fight.fighters, "fighter")]]
 
 
-def waiting_for(system: AnySystem, fight: AnyFight) -> str:
+def describe_wait(system: AnySystem, fight: AnyFight) -> str:
     """The end of a refusal: what is going on now."""
-    now, _, whose = system.turns.stage(fight).title.partition(names.DETAIL)
-    waiting = listed((f.name for f in awaited(system, fight)), most=6) or "the DN"
+    now, _, whose = system.turns.stage(fight).title.partition(names.LABEL_SEPARATOR)
+    waiting = join_words((f.name for f in awaited(system, fight)), most=6) or "the DN"
     return f"It is now {now}{f' ({whose})' if whose else ''}, and the fight waits for {waiting}."

@@ -6,14 +6,14 @@ from contextlib import asynccontextmanager, suppress
 
 import discord
 
+from bot.chat.errors import ALREADY_ANSWERED, REQUEST_ERRORS, TOO_LATE
 from bot.chat.post import Post, note
-from bot.chat.trouble import ALREADY_ANSWERED, FAILED, TOO_LATE
 from bot.rules.refusal import Refusal
 
 _THINK_AFTER = 2.0
 
 
-class Line:
+class Responder:
     def __init__(self, interaction: discord.Interaction, rights: discord.Permissions) -> None:
         self._interaction = interaction
         self._rights = rights
@@ -59,7 +59,7 @@ class Line:
 
     async def _think(self) -> None:
         """Always in private, since the answer may yet be a refusal."""
-        with suppress(*FAILED):
+        with suppress(*REQUEST_ERRORS):
             async with self._request():
                 if not self._answered:
                     self._thinking = True

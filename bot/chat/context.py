@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import discord
 
-from bot.chat import telling
-from bot.chat.line import Line
+from bot.chat import narration
+from bot.chat.bot_permissions import lacking
+from bot.chat.errors import OUR_BUG, REQUEST_ERRORS, cause_of, code_of
 from bot.chat.post import Post, note, refusal_post
 from bot.chat.publisher import Publisher
-from bot.chat.rights import lacking
-from bot.chat.trouble import FAILED, OUR_BUG, cause_of, code_of
+from bot.chat.responder import Responder
 from bot.rules import view
 from bot.rules.dice import read_faces
 from bot.rules.events import Event
@@ -22,14 +22,14 @@ from bot.service import Service
 from bot.service.caller import Caller
 from bot.service.encounters import Order
 from bot.service.steps import Step, is_public
-from bot.store.database import StorageTrouble
+from bot.store.database import StorageError
 
 log = logging.getLogger(__name__)
 
 _OUR_FAULT = "Something went wrong on the bot's side. /status shows where things stand; the host's log has the cause."
 
 
-class Reply:
+class CommandContext:
     def __init__(self, interaction: discord.Interaction, service: Service, publisher: Publisher) -> None:
         self.interaction = interaction
         self.service = service
@@ -42,7 +42,7 @@ class Reply:
         # Not where the bot is only a member's own app, nor in a DM: there it can reply, and do nothing else.
         self.at_home = bool(guild) and (interaction.is_guild_integration() or not interaction.is_user_integration())
         self.rights = interaction.app_permissions
-        self.line = Line(interaction, self.rights)
+        self.responder = Responder(interaction, self.rights)
         self._task = asyncio.current_task()
         self._stored = False
 
@@ -53,8 +53,8 @@ class Reply:
         return f"{what} in {self.caller.guild}/{self.caller.channel}"
 
     @staticmethod
-    def to(interaction: discord.Interaction) -> "Reply":
-        reply: Reply = interaction.extras["reply"]
+    def of(interaction: discord.Interaction) -> "CommandContext":
+        reply: CommandContext = interaction.extras["reply"]
         return reply
 
     @property
@@ -80,27 +80,27 @@ class Reply:
 
     def close(self) -> None:
         """The interaction's task has ended. A step that it stored and never told is left to the publisher."""
-        self.line.close()
+        self.responder.close()
         self.interaction.extras.clear()  # or the two would keep each other until the collector came by
         for encounter in self.service.encounters.outbox.release_all(self._task):
             self.publisher.wake(encounter)
 
     async def private(self, *posts: Post) -> None:
-        await self.line.send(posts, private=True)
+        await self.responder.send(posts, private=True)
 
     async def public(self, *posts: Post) -> None:
         for post in posts:
             try:
-                await self.line.send([post], private=False)
-            except FAILED:
-                if not (self.line.dead and self.at_home) or self.lacking:
+                await self.responder.send([post], private=False)
+            except REQUEST_ERRORS:
+                if not (self.responder.dead and self.at_home) or self.lacking:
                     raise
                 # In the channel it has no "used /command" above it to say whose it is.
                 await self.announce(replace(post, content=post.content or f"For <@{self.user}>:"))
 
     async def panel(self, post: Post) -> None:
         """In place of the private panel that was tapped, or else as a new one."""
-        await self.line.send([post], private=True, replacing=self.in_panel)
+        await self.responder.send([post], private=True, replacing=self.in_panel)
 
     async def give(self, post: Post) -> None:
         """Files, in private."""
@@ -112,10 +112,10 @@ class Reply:
         await self.private(post)
 
     async def revise(self, post: Post) -> None:
-        await self.line.revise(post)
+        await self.responder.revise(post)
 
     async def form(self, modal: discord.ui.Modal) -> None:
-        await self.line.form(modal)
+        await self.responder.form(modal)
 
     async def announce(self, post: Post) -> None:
         """In public, but not as the reply, whose "used /command" would show the options."""
@@ -126,9 +126,9 @@ class Reply:
             await self.private(note("I cannot post in this channel, so nobody else has been told."))
 
     def _log(self, error: BaseException) -> None:
-        if isinstance(error, StorageTrouble):
+        if isinstance(error, StorageError):
             log.warning("Storage refused %s: %s", self, error.__cause__ or error)
-        elif isinstance(error, FAILED) and code_of(error) not in OUR_BUG:
+        elif isinstance(error, REQUEST_ERRORS) and code_of(error) not in OUR_BUG:
             log.warning("Discord did not take the reply to %s: %r", self, error)
         elif not isinstance(error, Refusal):
             log.error("%s failed.", self, exc_info=error)
@@ -140,12 +140,12 @@ class Reply:
             post = note(f"That is done and stored, but my reply did not get through. {cause_of(error)}".strip())
         elif isinstance(error, Refusal):
             post = refusal_post(error)
-        elif isinstance(error, FAILED) and code_of(error) not in OUR_BUG:
+        elif isinstance(error, REQUEST_ERRORS) and code_of(error) not in OUR_BUG:
             advice = cause_of(error) or "/status shows where things stand; then try again."
             post = refusal_post(Refusal(f"Discord would not take my reply. {advice}"))
         else:
             post = refusal_post(Refusal(_OUR_FAULT))
-        with suppress(*FAILED):
+        with suppress(*REQUEST_ERRORS):
             await self.private(post)
 
     async def act(self, order: Order, rolled: str = "") -> None:
@@ -164,13 +164,13 @@ class Reply:
             if missing := self.lacking:
                 await self.private(note(f"That is done, but I cannot keep the board here without {missing}."))
                 warned = True
-        except FAILED as error:
+        except REQUEST_ERRORS as error:
             await self.fail(error)
             warned = bool(cause_of(error))
         finally:
             outbox.release(step.key)
             if head.shown == head.seq:
-                self.publisher.wake(head.id, asker=None if warned or self.line.dead else self.interaction)
+                self.publisher.wake(head.id, asker=None if warned or self.responder.dead else self.interaction)
 
     async def _answer(self, step: Step, panel: Post | None) -> bool:
         """True if the channel needs to be told no more."""
@@ -179,7 +179,7 @@ class Reply:
         quiet = fight.options["pace"] == "live" and all(event.secret or event.kind == "done" for event in events)
         # From a panel, the panel is the answer and the telling follows it.
         if panel is None and (step.discreet or quiet or not is_public(events)):
-            await self.private(*telling.posts(fight, events, self.user) or [note("Done.")])
+            await self.private(*narration.posts(fight, events, self.user) or [note("Done.")])
             return quiet
         if panel is not None:
             await self.panel(panel)
@@ -187,11 +187,11 @@ class Reply:
                 await self._whisper(step, secrets)
                 return quiet
         if not quiet:
-            await self.line.send(telling.posts(fight, events, view.PUBLIC), private=False)
+            await self.responder.send(narration.posts(fight, events, view.PUBLIC), private=False)
         self.service.encounters.outbox.posted(step.key)
         await self._whisper(step, secrets)
         return True
 
     async def _whisper(self, step: Step, secrets: list[Event]) -> None:
         if secrets:
-            await self.private(*telling.posts(step.encounter.fight, secrets, self.user))
+            await self.private(*narration.posts(step.encounter.fight, secrets, self.user))

@@ -17,7 +17,7 @@ from bot.rules import names
 from bot.rules.dice import damage
 from bot.rules.names import quoted
 from bot.rules.refusal import Refusal
-from bot.rules.text import fold, straighten, tidy
+from bot.rules.text import clean_line, fold_name, plain_punctuation
 
 Table = Mapping[str, Any]
 MAX_NAME = 32
@@ -34,21 +34,21 @@ class Cleaned:
     clean: Callable[[str], str]
 
 
-def read_name(text: str) -> str:
-    name = tidy(straighten(text))
-    if not fold(name):
+def parse_name(text: str) -> str:
+    name = clean_line(plain_punctuation(text))
+    if not fold_name(name):
         raise Refusal("A name needs at least one letter, digit or symbol.")
     if len(name) > MAX_NAME:
         raise Refusal(f"A name has at most {MAX_NAME} characters, and {quoted(name)} has {len(name)}. Shorten it.")
     return name
 
 
-Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME), Cleaned(read_name)]
+Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME), Cleaned(parse_name)]
 DiceText = Annotated[str, Cleaned(lambda text: damage(text).text)]
 Notes = Annotated[str, Field(max_length=500)]
 
 
-class Form(BaseModel):
+class FileModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
     aliases: ClassVar[Mapping[str, str]] = {}
     always: ClassVar[tuple[str, ...]] = ()  # written out even at their defaults
@@ -62,11 +62,11 @@ class Form(BaseModel):
         """Turn shorthand into fields. Keys that are fields already have their proper names."""
         return data
 
-    def vet(self) -> None:
+    def check_fields(self) -> None:
         """Refuse fields that do not go together."""
 
 
-class Entry(Form):
+class Entry(FileModel):
     """Something that a library holds, and that a sheet can therefore name."""
 
     shelf: ClassVar[str]
@@ -87,7 +87,7 @@ class Library:
     shelves: Mapping[str, Mapping[str, Entry]] = field(default_factory=dict)
 
     def find(self, shelf: str, name: str) -> Entry | None:
-        entries, key = self.shelves.get(shelf, {}), key_of(name)
+        entries, key = self.shelves.get(shelf, {}), normalize_key(name)
         # A plural will do, and so will "kite" for the kite shield.
         return (
             entries.get(key)
@@ -99,22 +99,22 @@ class Library:
     def get(self, shelf: str, name: str) -> Entry:
         found = self.find(shelf, name)
         if found is None:
-            raise names.unknown(name, self.names(shelf), shelf)
+            raise names.unknown_name(name, self.names(shelf), shelf)
         return found
 
     def names(self, shelf: str) -> list[str]:
         return [entry.name for entry in self.shelves.get(shelf, {}).values()]
 
     def plus(self, shelf: str, entries: list[Entry]) -> "Library":
-        added = {key_of(entry.name): entry for entry in entries}
+        added = {normalize_key(entry.name): entry for entry in entries}
         return Library({**self.shelves, shelf: {**self.shelves.get(shelf, {}), **added}})
 
 
-AnyForm = TypeVar("AnyForm", bound=Form)
+ModelT = TypeVar("ModelT", bound=FileModel)
 
 
 @contextmanager
-def within(place: str) -> Iterator[None]:
+def error_context(place: str) -> Iterator[None]:
     """Put the place in the file in front of any refusal."""
     try:
         yield
@@ -122,49 +122,51 @@ def within(place: str) -> Iterator[None]:
         raise Refusal(f"{place}: {refusal.message}", refusal.spot) from None
 
 
-def key_of(text: str) -> str:
-    key = fold(text)
+def normalize_key(text: str) -> str:
+    key = fold_name(text)
     for british, american in _SPELLINGS.items():
         key = key.replace(british, american)
     return key
 
 
-def read_keys(data: object, known: Mapping[str, str], *, others: bool = False) -> dict[str, Any]:
+def normalize_keys(data: object, known: Mapping[str, str], *, others: bool = False) -> dict[str, Any]:
     """`data` under its proper keys, without blanks. `known` maps each accepted key to its proper one."""
     if not isinstance(data, Mapping):
         raise Refusal(f"This should be a table of keys and values, not {quoted(str(data))}.")
-    proper = {key_of(accepted): name for accepted, name in known.items()}
+    proper = {normalize_key(accepted): name for accepted, name in known.items()}
     found: dict[str, Any] = {}
     for key, value in data.items():
         if value is None or (isinstance(value, str) and not value.strip()):
             continue
-        name = proper.get(key_of(key))
+        name = proper.get(normalize_key(key))
         if name is None and not others:
-            raise names.unknown(key, list(dict.fromkeys(known.values())), "field")
+            raise names.unknown_name(key, list(dict.fromkeys(known.values())), "field")
         if name in found:
             raise Refusal(f"{name} is given twice. Keep one.")
         found[name or key] = value
     return found
 
 
-def keys_of(form: type[Form]) -> dict[str, str]:
+def accepted_keys(form: type[FileModel]) -> dict[str, str]:
     return {name: name for name in form.model_fields} | dict(form.aliases)
 
 
-def read_form(form: type[AnyForm], data: object, library: Library) -> AnyForm:
-    fields = read_keys(form.prepare(read_keys(data, keys_of(form), others=True), library), keys_of(form))
+def parse_model(form: type[ModelT], data: object, library: Library) -> ModelT:
+    fields = normalize_keys(
+        form.prepare(normalize_keys(data, accepted_keys(form), others=True), library), accepted_keys(form)
+    )
     for name, value in fields.items():
-        with within(name):
+        with error_context(name):
             fields[name] = _read(form.model_fields[name].rebuild_annotation(), value, library)
     try:
         made = form.model_validate(fields)
     except ValidationError as error:
-        raise Refusal(explain(error)) from None
-    made.vet()
+        raise Refusal(describe_validation_error(error)) from None
+    made.check_fields()
     return made
 
 
-def explain(error: ValidationError) -> str:
+def describe_validation_error(error: ValidationError) -> str:
     first = error.errors()[0]
     place = ".".join(map(str, first["loc"][:4]))
     if first["type"] == "missing":
@@ -172,8 +174,8 @@ def explain(error: ValidationError) -> str:
     return f"{place}: {quoted(str(first['input']))} will not do. {first['msg'].replace('Input', 'It')}."
 
 
-def read_whole(value: object) -> int:
-    text = straighten(str(value)).strip().lstrip("'").replace(" ", "").replace("\u00a0", "")
+def parse_int(value: object) -> int:
+    text = plain_punctuation(str(value)).strip().lstrip("'").replace(" ", "").replace("\u00a0", "")
     if re.fullmatch(r"\d(\.\d{1,9})?E\+0\d", text):
         text = f"{float(text):.10g}"
     # 14.0 and 14,00 are how spreadsheets save 14. Three zeros could be thousands.
@@ -183,26 +185,26 @@ def read_whole(value: object) -> int:
     return int(match[1])
 
 
-def vet_absolute(text: str) -> None:
+def require_absolute_value(text: str) -> None:
     """Where a value is being changed, +1 could mean 1, or 1 more."""
     if re.fullmatch(r"\s*\+\s*\d+\s*", text):
         raise Refusal(f"{quoted(text)} could be the new value or an increase. Give the new value, or add a modifier.")
 
 
-def read_truth(value: object) -> bool:
-    truth = (_YES | _NO).get(fold(str(value)))
+def parse_bool(value: object) -> bool:
+    truth = (_YES | _NO).get(fold_name(str(value)))
     if truth is None:
         raise Refusal(f"{quoted(str(value))} is neither true nor false. Write one of those.")
     return truth
 
 
-def read_text(value: object) -> str:
+def parse_text(value: object) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int):
         raise Refusal(f"{quoted(str(value))} should be text. Put it in quotes.")
-    return tidy(str(value))
+    return clean_line(str(value))
 
 
-def read_list(value: object) -> list[Any]:
+def parse_list(value: object) -> list[Any]:
     """A list, or a spreadsheet's cell: `long sword; short bow; potion x2`."""
     value = _unpacked(value)
     items = re.split(r"[,;|\n]", value) if isinstance(value, str) else value if isinstance(value, list) else [value]
@@ -227,37 +229,37 @@ def _read(kind: Any, value: Any, library: Library) -> Any:
     origin, args = get_origin(kind), get_args(kind)
     if origin is Annotated:
         cleaned = next((mark for mark in args if isinstance(mark, Cleaned)), None)
-        return cleaned.clean(read_text(value)) if cleaned else _read(args[0], value, library)
+        return cleaned.clean(parse_text(value)) if cleaned else _read(args[0], value, library)
     if origin in (Union, UnionType):
-        if NoneType in args and isinstance(value, str) and fold(value) in ("none", "no", ""):
+        if NoneType in args and isinstance(value, str) and fold_name(value) in ("none", "no", ""):
             return None
         # A column "shield" that says yes means the plain one.
         if (
             issubclass(args[0], Entry)
-            and fold(str(value)) in ("yes", "true")
+            and fold_name(str(value)) in ("yes", "true")
             and library.find(args[0].shelf, args[0].shelf)
         ):
             value = args[0].shelf
         return _read(args[0], value, library)
     if origin is tuple:
-        return tuple(_read(args[0], item, library) for item in read_list(value))
+        return tuple(_read(args[0], item, library) for item in parse_list(value))
     if origin is Literal:
-        return names.pick(read_text(value), args, "choice", whole=True)
-    if issubclass(kind, Form):
+        return names.resolve(parse_text(value), args, "choice", whole=True)
+    if issubclass(kind, FileModel):
         return _read_inner(kind, value, library)
-    return read_truth(value) if kind is bool else read_whole(value) if kind is int else read_text(value)
+    return parse_bool(value) if kind is bool else parse_int(value) if kind is int else parse_text(value)
 
 
-def _read_inner(form: type[Form], value: object, library: Library) -> Form:
+def _read_inner(form: type[FileModel], value: object, library: Library) -> FileModel:
     if isinstance(value, form):
         return value
     value = _unpacked(value)
     if isinstance(value, Mapping) and not (issubclass(form, Entry) and list(value) == ["name"]):
-        return read_form(form, value, library)
-    return form.from_text(read_text(value["name"] if isinstance(value, Mapping) else value), library)
+        return parse_model(form, value, library)
+    return form.from_text(parse_text(value["name"] if isinstance(value, Mapping) else value), library)
 
 
-def write_form(form: Form, library: Library) -> dict[str, Any]:
+def dump_model(form: FileModel, library: Library) -> dict[str, Any]:
     """The table that reads back as `form`. What `library` holds unchanged is written by name."""
 
     def plain(value: object) -> object:
@@ -265,7 +267,7 @@ def write_form(form: Form, library: Library) -> dict[str, Any]:
             return [plain(item) for item in value]
         if isinstance(value, Entry) and library.find(value.shelf, value.name) == value:
             return value.name
-        return write_form(value, library) if isinstance(value, Form) else value
+        return dump_model(value, library) if isinstance(value, FileModel) else value
 
     fields = type(form).model_fields
     kept = [name for name in fields if name in form.always or getattr(form, name) != fields[name].default]

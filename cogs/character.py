@@ -10,6 +10,7 @@ from discord.ext import commands
 from bot.chat import cards, controls
 from bot.chat.context import CommandContext
 from bot.chat.controls import button
+from bot.chat.markup import escape
 from bot.chat.panels import joining
 from bot.chat.post import Post, Upload, note
 from bot.files.tables import FORMATS
@@ -21,7 +22,7 @@ from bot.rules.dice import Dice, read_faces
 from bot.rules.parsing import Library, Table, normalize_keys, require_absolute_value
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
-from bot.rules.text import escape, fold_name, join_words
+from bot.rules.text import fold_name, join_words
 from bot.service.characters import new_table, preview_character, sheet_of
 from bot.store.characters import CharacterRow
 from cogs import suggest

@@ -10,6 +10,7 @@ from bot.chat import narration, style
 from bot.chat.chart import describe_chart, draw_chart
 from bot.chat.context import CommandContext
 from bot.chat.controls import button
+from bot.chat.markup import escape
 from bot.chat.post import Post, Upload, embeds_of, note, packed
 from bot.rules import dice as notation
 from bot.rules import names
@@ -17,7 +18,7 @@ from bot.rules.common import actors
 from bot.rules.dice import Dice, read_faces
 from bot.rules.refusal import Refusal
 from bot.rules.systems import system_of
-from bot.rules.text import escape, truncate
+from bot.rules.text import truncate
 from bot.service.rolls import MODES
 from cogs import suggest
 from cogs.context import is_dn

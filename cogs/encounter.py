@@ -12,6 +12,7 @@ from bot.chat import cards, controls, narration, style
 from bot.chat.context import CommandContext
 from bot.chat.controls import button
 from bot.chat.forecast import forecast_post
+from bot.chat.markup import escape
 from bot.chat.panels import directing, joining
 from bot.chat.post import Post, Upload, embeds_of, note, packed
 from bot.files import saved
@@ -21,7 +22,7 @@ from bot.rules.common.roster import PLACEMENT_KEYS
 from bot.rules.names import LABEL_SEPARATOR
 from bot.rules.refusal import Refusal
 from bot.rules.switches import NAMED_DISTANCES
-from bot.rules.text import escape, join_words
+from bot.rules.text import join_words
 from bot.service import starting
 from bot.service.encounters import UnreadableFight
 from bot.service.starting import StartRequest

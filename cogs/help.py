@@ -7,8 +7,8 @@ from discord.ext import commands
 from bot.chat import manual
 from bot.chat.context import CommandContext
 from bot.chat.controls import Choice, button, menu
+from bot.chat.markup import escape
 from bot.chat.post import embeds_of, note, packed
-from bot.rules.text import escape
 from cogs import suggest
 from cogs.context import options_in_use, system_in_use
 from cogs.options import anywhere, options

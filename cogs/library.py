@@ -5,13 +5,14 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.chat.context import CommandContext
+from bot.chat.markup import escape
 from bot.chat.post import Post, Upload, embeds_of, note, packed
 from bot.files.tables import FORMATS, read_pairs
 from bot.rules import names
 from bot.rules.api import AnySystem
 from bot.rules.parsing import Entry, Library, dump_model, normalize_key
 from bot.rules.refusal import Refusal
-from bot.rules.text import escape, join_words, pluralize
+from bot.rules.text import join_words, pluralize
 from bot.service import homebrew
 from bot.service.campaigns import Campaign, read_entry, read_shelf, shelves_of
 from cogs import suggest

@@ -10,6 +10,7 @@ from bot.chat import board, cards, controls, narration, style
 from bot.chat.context import CommandContext
 from bot.chat.controls import Choice, button, menu
 from bot.chat.map import describe, is_overview
+from bot.chat.markup import escape
 from bot.chat.panels import acting, joining, stepping
 from bot.chat.post import Post, embeds_of, note, packed
 from bot.rules import names, view
@@ -18,7 +19,7 @@ from bot.rules.grid.hexes import label
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Scene
 from bot.rules.state import Fighter
-from bot.rules.text import escape, join_words
+from bot.rules.text import join_words
 from bot.service.steps import Encounter
 from cogs import suggest
 from cogs.context import system_in_use

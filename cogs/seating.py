@@ -6,6 +6,7 @@ from discord.ext import commands
 
 from bot.chat import controls
 from bot.chat.context import CommandContext
+from bot.chat.markup import escape
 from bot.chat.panels import joining
 from bot.chat.post import note
 from bot.rules import commands as c
@@ -15,7 +16,7 @@ from bot.rules.dice import Dice
 from bot.rules.parsing import MAX_NAME
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
-from bot.rules.text import escape, join_words
+from bot.rules.text import join_words
 from bot.service.characters import new_table, sheet_of
 from bot.service.steps import Encounter
 from bot.store import members

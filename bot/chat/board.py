@@ -9,11 +9,12 @@ from itertools import groupby
 from bot.chat import controls, style
 from bot.chat.controls import button
 from bot.chat.map import describe, draw, scene_codes
+from bot.chat.markup import escape
 from bot.chat.post import MESSAGE, Post, Row, Upload, embeds_of
 from bot.rules.common.actors import base_name
 from bot.rules.scene import Scene
 from bot.rules.state import SIDE_NAMES
-from bot.rules.text import escape, join_words
+from bot.rules.text import join_words
 from bot.rules.view import FighterLine, View
 from bot.service.steps import Encounter
 

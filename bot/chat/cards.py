@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from bot.chat import style
+from bot.chat.markup import escape
 from bot.chat.post import MESSAGE, Post, note, paragraphs
 from bot.rules import view
 from bot.rules.api import AnyFight
 from bot.rules.state import Fighter
 from bot.rules.switches import Options, Switch, format_switch_value
 from bot.rules.systems import system_of
-from bot.rules.text import escape
 
 
 def _led(line: str) -> str:

@@ -1,10 +1,11 @@
 """A forecast in words."""
 
 from bot.chat import style
+from bot.chat.markup import escape
 from bot.chat.post import Post, note
 from bot.rules.forecast import MAX_ROUNDS, Tally
 from bot.rules.prompt import percent
-from bot.rules.text import escape, join_words, pluralize
+from bot.rules.text import join_words, pluralize
 from bot.service.forecasts import FIGHTS
 from bot.service.steps import Encounter
 

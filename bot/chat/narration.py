@@ -7,12 +7,12 @@ from itertools import groupby
 import discord
 
 from bot.chat import style
+from bot.chat.markup import escape
 from bot.chat.post import Post, embeds_of, note, packed
 from bot.rules import view
 from bot.rules.api import AnyFight
 from bot.rules.events import Event
 from bot.rules.systems import system_of
-from bot.rules.text import escape
 from bot.rules.wording import word
 
 MOST_MESSAGES = 4

@@ -8,8 +8,9 @@ from typing import Any
 import discord
 
 from bot.chat import style
+from bot.chat.markup import escape
 from bot.rules.refusal import Refusal
-from bot.rules.text import escape, truncate
+from bot.rules.text import truncate
 
 # Under Discord's 4,096, 6,000 and 2,000, since it may count an emoji as two.
 DESCRIPTION = 3800

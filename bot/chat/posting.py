@@ -9,9 +9,9 @@ import discord
 from bot.chat import board, narration
 from bot.chat.channels import Channels
 from bot.chat.errors import AUTOMOD, DMS_CLOSED, OUR_BUG, POST_ANEW, REQUEST_ERRORS, code_of, is_transient
+from bot.chat.markup import escape
 from bot.chat.post import Post, note
 from bot.rules import view
-from bot.rules.text import escape
 from bot.service import Service
 from bot.service.steps import Encounter, events_of, waited_for
 from bot.store import boards, members

@@ -1,20 +1,11 @@
 """Small helpers for the words that users type and read."""
 
-import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
 _PHONE = str.maketrans(dict.fromkeys("‘’‚′", "'") | dict.fromkeys("“”„″", '"') | dict.fromkeys("‐‑‒–—−", "-"))
-# An underscore inside a word is no markup, so switch names stay readable.
-_MARKUP = re.compile(r"[\\*~`|<\[]|(?<![^\W_])_|_(?![^\W_])|^[>#]|^-(?=[ #])|(?<=\w):(?=//)", re.MULTILINE)
 _JOINERS = "\u200c\u200d"
-
-
-@lru_cache(maxsize=2048)
-def escape(text: str) -> str:
-    """Make text show as typed inside Discord's Markdown, mentions and links included."""
-    return _MARKUP.sub(r"\\\g<0>", text)
 
 
 def plain_punctuation(text: str) -> str:

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from bot.rules.api import Wording
+from bot.rules.dice.markdown import escape
 from bot.rules.events import Event
 from bot.rules.grid.hexes import FEET
 from bot.rules.state import SIDE_NAMES
-from bot.rules.text import escape, join_words, pluralize
+from bot.rules.text import join_words, pluralize
 
 Facts = Mapping[str, Any]
 

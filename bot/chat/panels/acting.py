@@ -2,6 +2,7 @@
 
 from bot.chat import board, controls, style
 from bot.chat.controls import Choice, button, menu
+from bot.chat.markup import escape
 from bot.chat.post import Control, Post, note
 from bot.rules import prompt, view
 from bot.rules.api import Offer
@@ -10,7 +11,6 @@ from bot.rules.common import actors, plans
 from bot.rules.grid.hexes import DIRECTIONS
 from bot.rules.parsing import Library
 from bot.rules.state import Fighter
-from bot.rules.text import escape
 from bot.service.steps import Encounter
 
 _MENUS = {"Attack or cast": ("strike", "spell"), "Move": ("move",), "Something else": ("other",)}

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from bot.chat import board, controls, style
 from bot.chat.controls import Choice, button, menu
+from bot.chat.markup import escape
 from bot.chat.post import DESCRIPTION, Control, Post, note
 from bot.rules import commands as c
 from bot.rules import view
 from bot.rules.api import TACTICS
 from bot.rules.common import actors
 from bot.rules.parsing import Library
-from bot.rules.text import escape
 from bot.service.steps import Encounter
 
 _ORDERS = {"brute": "close in and attack", "archer": "shoot", "guard": "hold their ground", "coward": "keep away"}

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.chat import controls, style
 from bot.chat.controls import Choice, button, menu
+from bot.chat.markup import escape
 from bot.chat.panels.acting import plan_lines
 from bot.chat.post import Post, note
 from bot.rules import prompt, view
@@ -14,7 +15,6 @@ from bot.rules.context import NEAREST
 from bot.rules.grid.hexes import distance
 from bot.rules.parsing import Library
 from bot.rules.state import Fighter, Plan
-from bot.rules.text import escape
 from bot.service.steps import Encounter
 
 _FALLBACKS = {

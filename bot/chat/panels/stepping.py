@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.chat import controls, style
 from bot.chat.controls import button
+from bot.chat.markup import escape
 from bot.chat.post import Post, note
 from bot.rules import view
 from bot.rules.commands import Move
@@ -12,7 +13,7 @@ from bot.rules.grid.hexes import DIRECTIONS, Hex, label
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Scene
 from bot.rules.state import Fighter
-from bot.rules.text import escape, pluralize
+from bot.rules.text import pluralize
 from bot.service.steps import Encounter
 
 # What fits in a button's id.

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from bot.rules.dice.markdown import escape
 from bot.rules.dice.throwing import Die, Thrown
 from bot.rules.dice.tree import TESTS, Number, Roll
 from bot.rules.dice.writing import Spelling, write
-from bot.rules.text import escape, truncate
+from bot.rules.text import truncate
 
 SIGNS = {"<=": "≤", ">=": "≥"}
 

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from bot.chat.fonts import font
 from bot.chat.map import codes, scene_codes
 from bot.chat.map.naming import spelling
+from bot.chat.markup import escape
 from bot.rules.grid.field import Field
 from bot.rules.scene import Scene
-from bot.rules.text import escape, fold_name
+from bot.rules.text import fold_name
 from tests.chat.map.scenes import foe
 
 

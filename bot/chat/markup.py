@@ -1,0 +1,5 @@
+"""Discord's Markdown."""
+
+from bot.rules.dice.markdown import escape
+
+__all__ = ["escape"]

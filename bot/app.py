@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any
 
 import discord
+from cachetools import LRUCache
 from discord import app_commands
 from discord.ext import commands, tasks
 
@@ -21,14 +22,11 @@ from bot.rules.dice import Below
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE
 from bot.service import Service
-from bot.service.caller import Caller, Recent
+from bot.service.caller import Caller
+from bot.service.errors import DuplicateAction, StaleComponent, StorageError
 from bot.settings import Settings
-from bot.store import timers
-from bot.store.database import StorageError
-from bot.store.encounters import DuplicateAction
-from cogs import COGS
-from cogs.tapping import explain_passed
-from cogs.taps import StaleComponent, read_tap
+from cogs import COGS, routing
+from cogs.components.choices import explain_stale
 
 log = logging.getLogger(__name__)
 
@@ -89,14 +87,14 @@ class Hexmarshal(commands.AutoShardedBot):
         self.service = Service(settings, lambda: discord.utils.utcnow().timestamp(), below)
         self.publisher = Publisher(self, self.service)
         self._in_flight: set[asyncio.Task[Any]] = set()
-        self._heard: Recent[int, bool] = Recent(4096)
+        self._heard: LRUCache[int, bool] = LRUCache(maxsize=4096)
         self._offline: set[int] = set()
         self._resting: asyncio.Task[None] | None = None
         self._ticking = asyncio.Lock()
         self._clock = tasks.loop(seconds=settings.tick)(self._tick)
 
     async def setup_hook(self) -> None:
-        await self.service.db.open()
+        await self.service.open()
         await self.service.deadlines.make_up_for_downtime()
         await self.publisher.take_stock()
         for cog in COGS:
@@ -105,10 +103,10 @@ class Hexmarshal(commands.AutoShardedBot):
 
     async def _sync_if_changed(self) -> None:
         described = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True)
-        digest, key = hashlib.sha256(described.encode()).hexdigest(), f"commands:{self.application_id}"
-        if await self.service.db.read(timers.recall, key) != digest:
+        digest = hashlib.sha256(described.encode()).hexdigest()
+        if await self.service.synced_commands(self.application_id) != digest:
             await self.tree.sync()
-            await self.service.db.run(timers.note, key, digest)
+            await self.service.record_synced_commands(self.application_id, digest)
             log.info("The commands have been sent to Discord.")
 
     async def on_ready(self) -> None:
@@ -170,7 +168,7 @@ class Hexmarshal(commands.AutoShardedBot):
         # Steps are guarded by the database, across restarts. This covers what is not stored, such as a roll.
         if self._heard.get(ctx.interaction.id):
             raise DuplicateAction
-        self._heard.put(ctx.interaction.id, True)
+        self._heard[ctx.interaction.id] = True
         self.service.throttle.admit(ctx.user)
         log.debug("Heard %s.", ctx)
         ctx.responder.watch(self.publisher.channels.give_way())
@@ -184,13 +182,10 @@ class Hexmarshal(commands.AutoShardedBot):
         ctx = self.receive(interaction)
         try:
             self.admit(ctx)
-            handler, tap = read_tap(ctx)
             try:
-                if handler is None:
-                    raise StaleComponent
-                await handler(tap)
+                await routing.dispatch(ctx)
             except (StaleComponent, DuplicateAction) as refusal:
-                await explain_passed(ctx, refusal)
+                await explain_stale(ctx, refusal)
         except Exception as error:
             await ctx.fail(error)
 
@@ -214,7 +209,7 @@ class Hexmarshal(commands.AutoShardedBot):
         await self.publisher.stop(_PATIENCE)
         with suppress(StorageError):
             await self.service.encounters.flush()
-        await self.service.db.close()
+        await self.service.close()
 
     async def close(self) -> None:
         await self.rest()

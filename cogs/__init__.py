@@ -2,7 +2,10 @@
 
 from discord.ext.commands import Cog
 
-from cogs import campaign, character, dice, dn, encounter, fighting, help, library, looking, seating
+from cogs import campaign, character, components, dice, dn, encounter, fighting, help, library, looking, seating
+
+# `components` has no cog. Importing it registers its handlers.
+__all__ = ["COGS", "components"]
 
 COGS: tuple[type[Cog], ...] = (
     dice.DiceCommands,

@@ -2,45 +2,34 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.chat import cards, controls
+from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
 from bot.chat.controls import button
 from bot.chat.errors import REQUEST_ERRORS
-from bot.chat.post import Post, Row, Upload, embeds_of, note, packed
+from bot.chat.post import Post, Upload, embeds_of, note, packed
 from bot.rules import scenario
 from bot.rules.switches import parse_options
 from bot.rules.text import pluralize
-from bot.service import erasing, transfer
-from bot.service.campaigns import CampaignSettings
-from bot.store import boards, members
+from bot.service import erasing, permissions, transfer
+from bot.service.campaigns import NO_ROLE
 from cogs import suggest
-from cogs.context import need_manager, system_in_use
 from cogs.encounter import read_switches
 from cogs.options import anywhere, fetch, options
-from cogs.taps import StaleComponent, Tap, on_tap
+from cogs.routing import Tap, on_tap
 
-# An old "erase" button must not wipe what has been stored since.
-_CONFIRM_SECONDS = 600
 # Discord blocks a bot that is refused too often.
 _MOST_MISSES = 20
 _STORED = (
     "I store Discord ids, and what you give me: characters, macros, secret rolls (for 30 days at most), and the "
     "steps of the fights that you are in, with what you said in them. I never read messages."
 )
-
-
-def _confirmation(ctx: CommandContext, label: str, action: str) -> list[Row]:
-    return [[button(label, action, int(ctx.service.clock()), style=controls.DANGER)]]
-
-
-def _vet_fresh(tap: Tap) -> None:
-    if tap.ctx.service.clock() - tap.number(0) > _CONFIRM_SECONDS:
-        raise StaleComponent
 
 
 async def _take_down(ctx: CommandContext, old: list[tuple[int, int]]) -> None:
@@ -67,23 +56,37 @@ def _finder(ctx: CommandContext) -> Callable[[int], Awaitable[bool]]:
     return is_here
 
 
-@on_tap("wipe")
-async def wipe(tap: Tap) -> None:
+def _dn_role_id(role: discord.Role | None) -> int | None:
+    """Return the option `dn_role` as the service takes it. Choosing @everyone means doing without a DN role."""
+    if role is None:
+        return None
+    return NO_ROLE if role.is_default() else role.id
+
+
+def _describe_import(result: transfer.ImportResult) -> str:
+    characters = pluralize(len(result.file.characters), "character")
+    entries = pluralize(len(result.file.library), "library entry", "library entries")
+    fights = pluralize(len(result.file.encounters), "fight")
+    text = f"Imported {characters}, {entries} and {fights}."
+    live_in_file = sum(fight.head.ended_at is None for fight in result.file.encounters)
+    if lost := live_in_file - len(result.live_ids):
+        text += f" {pluralize(lost, 'fight')} could not go on, having no channel here."
+    return text
+
+
+@on_tap(ids.EraseServer)
+async def wipe(tap: Tap[ids.EraseServer]) -> None:
     ctx = tap.ctx
-    need_manager(ctx, "erase the server's data")
-    _vet_fresh(tap)
-    old = await ctx.service.db.read(boards.showing, ctx.caller.guild)
-    await erasing.erase_server(ctx.service, ctx.caller.guild)
+    old_boards = await erasing.erase_server(ctx.service, ctx.caller, tap.id.asked_at)
     await ctx.panel(note("Erased."))
     await ctx.public(note(f"<@{ctx.user}> has erased this server's fights, characters, library and settings."))
-    await _take_down(ctx, old)
+    await _take_down(ctx, old_boards)
 
 
-@on_tap("forget")
-async def forget(tap: Tap) -> None:
+@on_tap(ids.EraseMember)
+async def forget(tap: Tap[ids.EraseMember]) -> None:
     ctx = tap.ctx
-    _vet_fresh(tap)
-    for encounter in await erasing.erase_member(ctx.service, ctx.user):
+    for encounter in await erasing.erase_member(ctx.service, ctx.caller, tap.id.asked_at):
         ctx.publisher.wake(encounter)
     await ctx.panel(note("Erased. Messages that are in Discord's channels are for their moderators to delete."))
 
@@ -101,21 +104,18 @@ class CampaignCommands(commands.GroupCog, group_name="campaign", group_descripti
         dn_role: discord.Role | None = None,
     ) -> None:  # fmt: skip
         ctx = CommandContext.of(interaction)
-        campaigns, guild, system = ctx.service.campaigns, ctx.caller.guild, await system_in_use(ctx, rules)
+        system = await ctx.service.system_in_use(ctx.caller, rules)
         if name or value or preset or rules or dn_role:
-            need_manager(ctx, "change the server's settings")
+            # Early, so that a member who may not is told that, and not what is wrong with their options.
+            permissions.require_can_change_settings(ctx.caller)
             switches = {
                 **scenario.parse_preset(system, preset),
                 **parse_options(read_switches(name, value), system.switches),
             }
-
-            def change(old: CampaignSettings) -> CampaignSettings:
-                role = old.dn_role if dn_role is None else None if dn_role.id == guild else dn_role.id
-                played = system.key if rules else old.rules
-                return old.with_options(system, switches).model_copy(update={"dn_role": role, "rules": played})
-
-            await campaigns.change(guild, change)
-        now = (await campaigns.of(guild)).settings
+            await ctx.service.campaigns.change_settings(
+                ctx.caller, system, switches, make_default=bool(rules), dn_role=_dn_role_id(dn_role)
+            )
+        now = (await ctx.service.campaigns.of(ctx.caller.guild)).settings
         lines = [
             f"Rules: **{system.title}**",
             f"Who may start fights: {f'<@&{now.dn_role}>' if now.dn_role else 'anyone'}",
@@ -127,9 +127,7 @@ class CampaignCommands(commands.GroupCog, group_name="campaign", group_descripti
     @app_commands.command(description="Get all of this server's data as one file")
     async def export(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        need_manager(ctx, "export the server's data")
-        ctx.service.throttle.admit(ctx.user, 10)
-        upload = Upload("campaign.json.gz", await transfer.pack(ctx.service, ctx.caller.guild))
+        upload = Upload("campaign.json.gz", await transfer.pack(ctx.service, ctx.caller))
         await ctx.give(
             Post(note("/campaign import reads this on any host. It holds the DNs' secrets.").embeds, uploads=[upload])
         )
@@ -140,34 +138,23 @@ class CampaignCommands(commands.GroupCog, group_name="campaign", group_descripti
     @options(file="The exported file", replace="Erase what this server has first")
     async def import_(self, interaction: discord.Interaction, file: discord.Attachment, replace: bool = False) -> None:
         ctx = CommandContext.of(interaction)
-        need_manager(ctx, "import a campaign")
-        ctx.service.throttle.admit(ctx.user, 10)
-
-        old = await ctx.service.db.read(boards.showing, ctx.caller.guild)
-        _, content = await fetch(file, transfer.MAX_BYTES)
-        taken, live = await transfer.unpack(
-            ctx.service, ctx.caller.guild, content, replacing=replace, is_here=_finder(ctx)
-        )
-        lost = sum(fight.head.ended_at is None for fight in taken.encounters) - len(live)
-        entries = pluralize(len(taken.library), "library entry", "library entries")
-        people, fights = pluralize(len(taken.characters), "character"), pluralize(len(taken.encounters), "fight")
-        text = f"Imported {people}, {entries} and {fights}."
-        await ctx.private(
-            note(text + f" {pluralize(lost, 'fight')} could not go on, having no channel here." * bool(lost))
-        )
-        for encounter in live:
-            ctx.publisher.wake(encounter)
-        await _take_down(ctx, old)
+        download = partial(fetch, file, transfer.MAX_BYTES)
+        result = await transfer.unpack(ctx.service, ctx.caller, download, replacing=replace, is_here=_finder(ctx))
+        await ctx.private(note(_describe_import(result)))
+        for encounter_id in result.live_ids:
+            ctx.publisher.wake(encounter_id)
+        await _take_down(ctx, result.old_boards)
 
     @app_commands.command(description="Erase all of this server's data")
     async def delete(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        need_manager(ctx, "erase the server's data")
+        permissions.require_can_erase_server(ctx.caller)
         text = (
             "Erase every fight, character, library entry and setting of this server? "
             "There is no undo; /campaign export keeps a copy."
         )
-        await ctx.private(note(text, rows=_confirmation(ctx, "Erase everything", "wipe")))
+        confirm = button("Erase everything", ids.EraseServer(asked_at=int(ctx.service.clock())), style=controls.DANGER)
+        await ctx.private(note(text, rows=[[confirm]]))
 
 
 class Privacy(commands.Cog):
@@ -175,7 +162,7 @@ class Privacy(commands.Cog):
     @anywhere
     async def privacy(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        held = await ctx.service.db.read(members.counts, ctx.user)
+        held = await ctx.service.members.count_stored(ctx.caller)
         kinds = {"characters": "character", "macros": "macro", "secret_rolls": "secret roll", "seats": "fight"}
         mine = ", ".join(pluralize(held[key], name) for key, name in kinds.items())
         text = (
@@ -183,4 +170,5 @@ class Privacy(commands.Cog):
             "Erasing deletes all of that, takes your characters out of their fights, and strips your id and words "
             "from the fights' logs. There is no undo."
         )
-        await ctx.private(note(text, "Your data", rows=_confirmation(ctx, "Erase my data", "forget")))
+        confirm = button("Erase my data", ids.EraseMember(asked_at=int(ctx.service.clock())), style=controls.DANGER)
+        await ctx.private(note(text, "Your data", rows=[[confirm]]))

@@ -6,6 +6,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.chat import component_ids as ids
 from bot.chat import narration, style
 from bot.chat.chart import describe_chart, draw_chart
 from bot.chat.context import CommandContext
@@ -14,27 +15,17 @@ from bot.chat.markup import escape
 from bot.chat.post import Post, Upload, embeds_of, note, packed
 from bot.rules import dice as notation
 from bot.rules import names
-from bot.rules.common import actors
-from bot.rules.dice import Dice, read_faces
 from bot.rules.refusal import Refusal
-from bot.rules.systems import system_of
 from bot.rules.text import truncate
+from bot.service.errors import StaleComponent
 from bot.service.rolls import MODES
 from cogs import suggest
-from cogs.context import is_dn
 from cogs.options import ANYWHERE, FOR_ANYONE, Modifier, anywhere, options
-from cogs.taps import StaleComponent, Tap, on_tap
+from cogs.routing import Tap, on_tap
 
 _BY_HAND = "\n✋ *Dice rolled by hand.*"
 _DICE = ("Such as 2d6+3, 4d6kh3, adv, d20<=13, 12+drn vs 10+drn, or a macro", suggest.dice)
 _SECRECY = {"me": "in secret", "dn": "in secret, for the DN", "blind": "blind, for the DN alone"}
-
-
-async def _dice(ctx: CommandContext, rolled: str) -> Dice:
-    faces = read_faces(rolled)
-    if faces and (found := await ctx.service.encounters.find(ctx.caller)):
-        actors.require_hand_dice(found.fight, ctx.caller.seat)
-    return Dice(ctx.service.below, faces)
 
 
 def _read_mode(ctx: CommandContext, secret: str) -> str:
@@ -48,32 +39,33 @@ async def _in_secret(ctx: CommandContext, mode: str, text: str) -> None:
     if not ctx.at_home:
         await ctx.private(note(text, colour=style.ACTION))
         return
-    found = await ctx.service.encounters.find(ctx.caller)
-    kept = await ctx.service.rolls.keep_secret(ctx.caller, mode, text, found.fight.dn if found else 0)
-    seen = mode != "blind" or kept.dn == ctx.user
-    await ctx.private(note(text if seen else "Rolled. Only the DN can see the result.", colour=style.ACTION))
-    row = [button("Read", "secret", kept.id, 0), button("Reveal", "secret", kept.id, 1)]
+    roll_id, readable_text = await ctx.service.rolls.keep_secret(ctx.caller, mode, text)
+    await ctx.private(note(readable_text or "Rolled. Only the DN can see the result.", colour=style.ACTION))
+    row = [
+        button("Read", ids.SecretRoll(roll_id, reveal=False)),
+        button("Reveal", ids.SecretRoll(roll_id, reveal=True)),
+    ]
     await ctx.announce(note(f"🤫 <@{ctx.user}> rolls {_SECRECY[mode]}.", rows=[row]))
 
 
 async def _roll(ctx: CommandContext, text: str, mode: str = "", rolled: str = "", lead: str = "") -> None:
-    dice = await _dice(ctx, rolled)
-    rolls = notation.roll(text, dice, await ctx.service.rolls.macros(ctx.user))
-    dice.finish()
-    shown = lead + rolls.markdown() + _BY_HAND * bool(dice.by_hand)
+    result = await ctx.service.rolls.roll(ctx.caller, text, rolled)
+    reply = lead + result.rolls.markdown()
+    if result.by_hand:
+        reply += _BY_HAND
     if mode:
-        await _in_secret(ctx, mode, shown)
+        await _in_secret(ctx, mode, reply)
         return
-    post = note(shown, colour=style.ACTION)
+    post = note(reply, colour=style.ACTION)
     # The button reads the dice back from here, so nothing has to be stored.
     if ctx.rights.embed_links:
-        post.embeds[0].set_footer(text=rolls.source)
-        post.rows = [[button("Roll again", "again")]]
+        post.embeds[0].set_footer(text=result.rolls.source)
+        post.rows = [[button("Roll again", ids.RollAgain())]]
     await ctx.public(post)
 
 
-@on_tap("again")
-async def again(tap: Tap) -> None:
+@on_tap(ids.RollAgain)
+async def again(tap: Tap[ids.RollAgain]) -> None:
     message = tap.ctx.interaction.message
     source = message.embeds[0].footer.text if message and message.embeds else None
     if not source:
@@ -81,13 +73,15 @@ async def again(tap: Tap) -> None:
     await _roll(tap.ctx, source, lead=f"<@{tap.ctx.user}> rolls again.\n")
 
 
-@on_tap("secret")
-async def read_secret(tap: Tap) -> None:
-    ctx, revealing = tap.ctx, bool(tap.number(1))
-    kept = await ctx.service.rolls.read_secret(ctx.caller, tap.number(0), is_dn=await is_dn(ctx), revealing=revealing)
-    lead = f"<@{ctx.user}> reveals a" if revealing else "A"
-    post = note(f"{lead} secret roll by <@{kept.user}>, made <t:{int(kept.at)}:R>:\n{kept.text}", colour=style.ACTION)
-    await (ctx.public if revealing else ctx.private)(post)
+@on_tap(ids.SecretRoll)
+async def read_secret(tap: Tap[ids.SecretRoll]) -> None:
+    ctx = tap.ctx
+    roll = await ctx.service.rolls.read_secret(ctx.caller, tap.id.roll, reveal=tap.id.reveal)
+    text = f"secret roll by <@{roll.user}>, made <t:{int(roll.at)}:R>:\n{roll.text}"
+    if tap.id.reveal:
+        await ctx.public(note(f"<@{ctx.user}> reveals a {text}", colour=style.ACTION))
+    else:
+        await ctx.private(note(f"A {text}", colour=style.ACTION))
 
 
 class DiceCommands(commands.Cog):
@@ -107,7 +101,7 @@ class DiceCommands(commands.Cog):
     @options(dice=_DICE)
     async def odds(self, interaction: discord.Interaction, dice: str) -> None:
         ctx = CommandContext.of(interaction)
-        macros = await ctx.service.rolls.macros(ctx.user)
+        macros = await ctx.service.rolls.macros(ctx.caller)
 
         def work() -> Post:
             found = notation.odds(dice, macros)
@@ -129,17 +123,12 @@ class DiceCommands(commands.Cog):
         rolled: str = "",
     ) -> None:
         ctx = CommandContext.of(interaction)
-        mode, dice, service = _read_mode(ctx, secret), await _dice(ctx, rolled), ctx.service
-        found = await service.encounters.find(ctx.caller)
-        if found and (actors.controlled_by(found.fight, ctx.user) or found.fight.dn == ctx.user):
-            fight, fighter = found.fight, actors.find_actor(found.system, found.fight, ctx.caller.seat, as_)
-        else:
-            alone = await service.characters.shown(ctx.caller, as_, found.fight.rules if found else "")
-            fight, fighter = alone.fight, alone.fighter
-        event = system_of(fight).sheets.check(fight, fighter, capability, modifier, dice)
-        dice.finish()
-        text = "\n".join(narration.lines(fight, [event], ctx.user)) + _BY_HAND * bool(dice.by_hand)
-        if fighter.hidden:
+        mode = _read_mode(ctx, secret)
+        result = await ctx.service.rolls.check(ctx.caller, as_, capability, modifier, rolled)
+        text = "\n".join(narration.lines(result.fight, [result.event], ctx.user))
+        if result.by_hand:
+            text += _BY_HAND
+        if result.fighter.hidden:
             await ctx.private(note(text, colour=style.ACTION))
         elif mode:
             await _in_secret(ctx, mode, text)
@@ -150,13 +139,13 @@ class DiceCommands(commands.Cog):
     @options(name="One word, such as fireball", dice=_DICE)
     async def save(self, interaction: discord.Interaction, name: str, dice: str) -> None:
         ctx = CommandContext.of(interaction)
-        stored = await ctx.service.rolls.save_macro(ctx.user, name, dice)
+        stored = await ctx.service.rolls.save_macro(ctx.caller, name, dice)
         await ctx.private(note(f"Saved **{escape(stored)}**: {escape(dice)}. Roll it with /roll {escape(stored)}."))
 
     @macro.command(name="list", description="Your macros")
     async def list_(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        saved = await ctx.service.rolls.macros(ctx.user)
+        saved = await ctx.service.rolls.macros(ctx.caller)
         lines = [f"**{escape(name)}**: {escape(truncate(body, 120))}" for name, body in saved.items()]
         await ctx.private(*packed(embeds_of(lines or ["You have none. Make one with /macro save."], "Your macros"))[:5])
 
@@ -164,5 +153,5 @@ class DiceCommands(commands.Cog):
     @options(name=("Which", suggest.macros))
     async def delete(self, interaction: discord.Interaction, name: str) -> None:
         ctx = CommandContext.of(interaction)
-        name, body = await ctx.service.rolls.delete_macro(ctx.user, name)
+        name, body = await ctx.service.rolls.delete_macro(ctx.caller, name)
         await ctx.private(note(f"Deleted **{escape(name)}**, which was {escape(body)}."))

@@ -8,12 +8,11 @@ from bot.chat.context import CommandContext
 from bot.rules import commands as c
 from bot.rules import names
 from bot.rules.api import TACTICS
-from bot.rules.dice import Dice, roll
 from bot.rules.grid.field import TERRAIN
 from bot.rules.refusal import Refusal
 from cogs import suggest
+from cogs.components.directing import show_dn_panel
 from cogs.options import Modifier, Rounds, options
-from cogs.tapping import show_dn_panel
 
 _TARGET = ("A fighter, a list of them, foes, party, or all goblins", suggest.dn_targets)
 _AMOUNT = "A number, or dice"
@@ -26,14 +25,6 @@ def _person(member: discord.Member) -> int:
     return member.id
 
 
-async def _written_out(ctx: CommandContext, amount: str) -> str:
-    """With the DN's macros put in, since the rules know none."""
-    macros = await ctx.service.rolls.macros(ctx.user)
-    if not any(name.casefold() in amount.casefold() for name in macros):
-        return amount
-    return roll(amount, Dice(ctx.service.below), macros).source
-
-
 class DnCommands(commands.GroupCog, group_name="dn", group_description="The DN's own commands"):
     @app_commands.command(description="Open your panel")
     async def panel(self, interaction: discord.Interaction) -> None:
@@ -44,13 +35,15 @@ class DnCommands(commands.GroupCog, group_name="dn", group_description="The DN's
     @options(target=_TARGET, amount=_AMOUNT)
     async def damage(self, interaction: discord.Interaction, target: str, amount: str, rolled: str = "") -> None:
         ctx = CommandContext.of(interaction)
-        await ctx.act(c.Damage(target=target, amount=await _written_out(ctx, amount)), rolled)
+        amount = await ctx.service.rolls.expand_macros(ctx.caller, amount)
+        await ctx.act(c.Damage(target=target, amount=amount), rolled)
 
     @app_commands.command(description="Heal someone, which also revives the fallen")
     @options(target=_TARGET, amount="A number, dice, or full")
     async def heal(self, interaction: discord.Interaction, target: str, amount: str, rolled: str = "") -> None:
         ctx = CommandContext.of(interaction)
-        await ctx.act(c.Heal(target=target, amount=await _written_out(ctx, amount)), rolled)
+        amount = await ctx.service.rolls.expand_macros(ctx.caller, amount)
+        await ctx.act(c.Heal(target=target, amount=amount), rolled)
 
     @app_commands.command(name="set", description="Set any of a fighter's values, for this fight")
     @options(target=_TARGET, stat=("Which value", suggest.settable), value="What it becomes")

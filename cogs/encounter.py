@@ -8,29 +8,28 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.chat import cards, controls, narration, style
+from bot.chat import cards, controls, menu_values, narration, style
+from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
 from bot.chat.controls import button
 from bot.chat.forecast import forecast_post
 from bot.chat.markup import escape
 from bot.chat.panels import directing, joining
 from bot.chat.post import Post, Upload, embeds_of, note, packed
-from bot.files import saved
 from bot.files.tables import read_pairs
 from bot.rules import commands as c
-from bot.rules.common.roster import PLACEMENT_KEYS
 from bot.rules.names import LABEL_SEPARATOR
 from bot.rules.refusal import Refusal
 from bot.rules.switches import NAMED_DISTANCES
-from bot.rules.text import join_words
-from bot.service import starting
-from bot.service.encounters import UnreadableFight
+from bot.service import exporting, fighters, permissions, starting
+from bot.service.errors import UnreadableFight
 from bot.service.starting import StartRequest
-from bot.service.steps import Encounter
 from cogs import suggest
-from cogs.context import library_of, system_in_use
 from cogs.options import fetch, options
-from cogs.taps import Tap, on_tap
+from cogs.routing import Tap, on_tap
+
+# A longer log loses its start, to stay under Discord's limit for a file.
+_MAX_LOG_BYTES = 9_000_000
 
 
 def read_switches(name: str, value: str) -> dict[str, str]:
@@ -48,25 +47,21 @@ async def start_fight(ctx: CommandContext, wish: StartRequest) -> None:
     if ctx.lacking:
         raise Refusal(f"I need {ctx.lacking} here to keep a board. Grant it, or use another channel.")
     step = await starting.start(ctx.service, ctx.caller, wish)
-    await ctx.tell(step, directing.panel(step.encounter, await library_of(ctx, step.encounter)))
+    await ctx.tell(step, directing.panel(step.encounter, await ctx.service.library_of(step.encounter)))
 
 
-@on_tap("lobby")
-async def lobby(tap: Tap) -> None:
-    await tap.ctx.panel(joining.lobby(await system_in_use(tap.ctx, tap.arguments[0])))
+@on_tap(ids.Lobby)
+async def lobby(tap: Tap[ids.Lobby]) -> None:
+    await tap.ctx.panel(joining.lobby(await tap.ctx.service.system_in_use(tap.ctx.caller, tap.id.rules)))
 
 
-@on_tap("start")
-async def start_tap(tap: Tap) -> None:
-    kind, _, which = tap.value.partition("=")
-    await start_fight(tap.ctx, StartRequest(scenario=which) if kind == "scenario" else StartRequest(rules=which))
-
-
-async def _directed(ctx: CommandContext) -> Encounter:
-    found = await ctx.service.encounters.need(ctx.caller)
-    if found.fight.dn != ctx.user:
-        raise Refusal("Only this encounter's DN can do that. Ask them.")
-    return found
+@on_tap(ids.Start)
+async def start_tap(tap: Tap[ids.Start]) -> None:
+    choice = menu_values.parse_start_choice(tap.value)
+    if isinstance(choice, menu_values.Scenario):
+        await start_fight(tap.ctx, StartRequest(scenario=choice.key))
+    else:
+        await start_fight(tap.ctx, StartRequest(rules=choice.rules))
 
 
 class EncounterCommands(commands.GroupCog, group_name="encounter", group_description="Start, run and end a fight"):
@@ -115,28 +110,13 @@ class EncounterCommands(commands.GroupCog, group_name="encounter", group_descrip
         dar: int | None = None, ac: int | None = None, beats: int | None = None, morale: int | None = None,
         companion: int | None = None, monster: str = "", details: str = "",
     ) -> None:  # fmt: skip
-        given: dict[str, Any] = {
+        values: dict[str, Any] = {
             "name": name.split(LABEL_SEPARATOR)[0], "count": count, "side": side, "at": at, "hidden": hidden,
             "life": life, "strike": strike, "damage": damage, "dar": dar, "ac": ac, "beats": beats, "morale": morale,
             "companion": companion, "monster": monster,
         }  # fmt: skip
-        entry = read_pairs(details) | {key: value for key, value in given.items() if value not in ("", None)}
         ctx = CommandContext.of(interaction)
-        found = await ctx.service.encounters.need(ctx.caller)
-        library = await library_of(ctx, found)
-        if foreign := [
-            key for key in given if key in entry and key not in (*PLACEMENT_KEYS, "monster", *found.system.sheets.keys)
-        ]:
-            example = ", ".join(f"{value}=12" for value in found.system.sheets.values[:3])
-            raise Refusal(
-                f"These rules have no option {join_words(foreign, 'or')}. Give their values as details: {example}."
-            )
-        if dar is not None and ac is not None:
-            raise Refusal("The options dar and ac are two ways to say one thing. Keep one.")
-        # A number or two beside a library's name adjust that monster. A whole block makes a new one.
-        if library.find("monster", entry["name"]) and not (companion or (life and strike and damage)):
-            entry = {"monster": entry["name"]} | entry | {"name": library.get("monster", entry["name"]).name}
-        await ctx.act(c.Add(entry=entry))
+        await ctx.tell(await fighters.add(ctx.service, ctx.caller, values, details))
 
     @app_commands.command(description="Begin the fight")
     async def begin(self, interaction: discord.Interaction) -> None:
@@ -172,7 +152,8 @@ class EncounterCommands(commands.GroupCog, group_name="encounter", group_descrip
     @app_commands.command(description="Invite everyone in your voice channel to join")
     async def invite(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        found = await _directed(ctx)
+        found = await ctx.service.encounters.need(ctx.caller)
+        permissions.require_can_invite(ctx.caller, found.fight)
         rooms = [*interaction.guild.voice_channels, *interaction.guild.stage_channels] if interaction.guild else []
         room = next((r for r in rooms if ctx.user in r.voice_states), None)
         room = room or next((r for r in rooms if r.id == ctx.caller.channel), None)
@@ -182,7 +163,7 @@ class EncounterCommands(commands.GroupCog, group_name="encounter", group_descrip
         guests = [user for user in room.voice_states if user not in playing][:60]
         if not guests:
             raise Refusal("Everyone in the voice channel is in the fight already.")
-        join = button("Join", "join", *controls.moment(found), style=controls.PRIMARY)
+        join = button("Join", ids.Join.for_fight(found), style=controls.PRIMARY)
         post = note(f"You are invited to **{escape(found.fight.name)}**.", colour=style.BOARD, rows=[[join]])
         post.content, post.pings = " ".join(f"<@{user}>" for user in guests), guests
         await ctx.public(post)
@@ -190,8 +171,8 @@ class EncounterCommands(commands.GroupCog, group_name="encounter", group_descrip
     @app_commands.command(description="Play the fight out many times, and tell only you how it is likely to go")
     async def forecast(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        found = await _directed(ctx)
-        async with aclosing(ctx.service.forecasts.run(ctx.caller.guild, found.fight)) as progress:
+        found = await ctx.service.encounters.need(ctx.caller)
+        async with aclosing(ctx.service.forecasts.run(ctx.caller, found.fight)) as progress:
             tally = await anext(progress)
             await ctx.private(forecast_post(found, tally, done=False))
             async for tally in progress:
@@ -201,13 +182,15 @@ class EncounterCommands(commands.GroupCog, group_name="encounter", group_descrip
     @app_commands.command(description="Get the fight's log. The DN also gets a file to resume it from")
     async def export(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        found = await ctx.service.encounters.need(ctx.caller, or_ended=True)
-        log = await asyncio.to_thread(narration.log, found.fight, await ctx.service.encounters.events(found), ctx.user)
-        post, uploads = note("The fight's log, as you may know it."), [Upload("log.txt", log.encode()[-9_000_000:])]
-        if found.fight.dn == ctx.user:
-            post = note("The log, and a file that /encounter start resumes from. Both hold your secrets.")
-            uploads.append(Upload("fight.json", saved.write_fight(found.fight)))
-        await ctx.give(Post(post.embeds, uploads=uploads))
+        export = await exporting.export_fight(ctx.service, ctx.caller)
+        log = await asyncio.to_thread(narration.log, export.fight, export.events, ctx.user)
+        uploads = [Upload("log.txt", log.encode()[-_MAX_LOG_BYTES:])]
+        if export.saved_fight is None:
+            text = "The fight's log, as you may know it."
+        else:
+            text = "The log, and a file that /encounter start resumes from. Both hold your secrets."
+            uploads.append(Upload("fight.json", export.saved_fight))
+        await ctx.give(Post(note(text).embeds, uploads=uploads))
 
     @app_commands.command(description="End the fight. Characters keep their wounds")
     async def end(self, interaction: discord.Interaction) -> None:

@@ -10,9 +10,9 @@ from bot.rules.common import actors
 from bot.rules.refusal import Refusal
 from bot.rules.state import Plan
 from cogs import suggest
+from cogs.components.planning import show_planner
 from cogs.options import Modifier, options
 from cogs.suggest import own_words, with_odds
-from cogs.tapping import show_planner
 
 _PUSH = "Where a knock-back should send the target"
 

@@ -4,15 +4,15 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.chat import component_ids as ids
 from bot.chat import manual
 from bot.chat.context import CommandContext
 from bot.chat.controls import Choice, button, menu
 from bot.chat.markup import escape
 from bot.chat.post import embeds_of, note, packed
 from cogs import suggest
-from cogs.context import options_in_use, system_in_use
 from cogs.options import anywhere, options
-from cogs.taps import Tap, on_tap
+from cogs.routing import Tap, on_tap
 
 _DICE = (
     "**Dice**\n/roll rolls, /odds gives exact chances, /macro saves a roll. Try `2d6+3`, `4d6kh3`, `adv` or `d20<=13`."
@@ -29,10 +29,10 @@ _DIRECTING = (
 
 
 async def _show_rules(ctx: CommandContext, rules: str, topic: str) -> None:
-    system = await system_in_use(ctx, rules)
+    system = await ctx.service.system_in_use(ctx.caller, rules)
     choices = [Choice(heading, heading) for heading in manual.topics(system.key)]
     rows = [
-        menu("Read about", choices[start : start + 25], "rules", system.key, start)
+        menu("Read about", choices[start : start + 25], ids.RulesTopics(system.key, first_topic=start))
         for start in range(0, len(choices), 25)
     ]
     if not topic:
@@ -45,16 +45,16 @@ async def _show_rules(ctx: CommandContext, rules: str, topic: str) -> None:
         )
         return
     heading = manual.find_topic(system, topic)
-    lines = manual.section(system, heading, await options_in_use(ctx, system))
+    lines = manual.section(system, heading, await ctx.service.options_in_use(ctx.caller, system))
     first, *more = packed(embeds_of(lines, f"{system.title}: {heading}"))
     first.rows = list(rows)
     await ctx.panel(first)
     await ctx.private(*more)
 
 
-@on_tap("rules")
-async def rules_menu(tap: Tap) -> None:
-    await _show_rules(tap.ctx, tap.arguments[0], tap.value)
+@on_tap(ids.RulesTopics)
+async def rules_menu(tap: Tap[ids.RulesTopics]) -> None:
+    await _show_rules(tap.ctx, tap.id.rules, tap.value)
 
 
 class Help(commands.Cog):
@@ -65,9 +65,9 @@ class Help(commands.Cog):
         if not ctx.at_home:
             await ctx.private(note(f"{_DICE}\n\nFights need a server that has the bot in it.", "Hexmarshal"))
             return
-        system = await system_in_use(ctx)
+        system = await ctx.service.system_in_use(ctx.caller)
         guide = "\n".join([f"**The {system.title} rules**", *map(escape, system.guide)])
-        rows = [] if await ctx.service.encounters.find(ctx.caller) else [[button("Start a fight", "lobby")]]
+        rows = [] if await ctx.service.encounters.find(ctx.caller) else [[button("Start a fight", ids.Lobby())]]
         await ctx.private(note("\n\n".join((_PLAYING, guide, _DIRECTING, _DICE)), "Hexmarshal", rows=rows))
 
     @app_commands.command(name="rules", description="Look up a rule, with our rulings and how this table has set them")

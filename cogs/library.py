@@ -1,5 +1,7 @@
 """`/library`: a server's own monsters, gear and spells."""
 
+from functools import partial
+
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -7,36 +9,17 @@ from discord.ext import commands
 from bot.chat.context import CommandContext
 from bot.chat.markup import escape
 from bot.chat.post import Post, Upload, embeds_of, note, packed
-from bot.files.tables import FORMATS, read_pairs
+from bot.files.tables import FORMATS
 from bot.rules import names
-from bot.rules.api import AnySystem
-from bot.rules.parsing import Entry, Library, dump_model, normalize_key
-from bot.rules.refusal import Refusal
+from bot.rules.parsing import dump_model
 from bot.rules.text import join_words, pluralize
-from bot.service import homebrew
-from bot.service.campaigns import Campaign, read_entry, read_shelf, shelves_of
+from bot.service.libraries import ShelvedEntry
 from cogs import suggest
-from cogs.context import may_direct, need_director, system_in_use
 from cogs.options import fetch, options
 
 _KIND = ("What sort of entry", suggest.shelves)
 _DETAILS = "Its values, as in a file: key=value, key=value"
-
-
-async def _keeper(ctx: CommandContext, rules: str) -> tuple[Campaign, AnySystem]:
-    await need_director(ctx, "keep the library")
-    return await ctx.service.campaigns.of(ctx.caller.guild), await system_in_use(ctx, rules)
-
-
-def _find(system: AnySystem, library: Library, kind: str, name: str, *, whole: bool = False) -> tuple[str, Entry]:
-    shelves = [read_shelf(system, kind)] if kind else shelves_of(system)
-    name = names.resolve(
-        name, list(dict.fromkeys(n for shelf in shelves for n in library.names(shelf))), "entry", whole=whole
-    )
-    holding = [shelf for shelf in shelves if names.find_exact(name, library.names(shelf))]
-    if len(holding) > 1:
-        raise Refusal(f"{name} could be the {join_words(holding, 'or the')}. Say which with the option kind.")
-    return holding[0], library.get(holding[0], name)
+_NAMES_PER_LINE = 40
 
 
 def _plainly(value: object) -> str:
@@ -45,19 +28,15 @@ def _plainly(value: object) -> str:
     return "; ".join(map(_plainly, value)) if isinstance(value, list) else str(value)
 
 
-def _entry(entry: Entry, library: Library, lead: str) -> Post:
-    table = dump_model(entry, library)
+def _entry_post(shelved: ShelvedEntry, lead: str) -> Post:
+    """Return an entry's values, under the sentence `lead`."""
+    table = dump_model(shelved.entry, shelved.library)
     lines = [f"**{key}**: {escape(_plainly(value))}" for key, value in table.items() if key != "name"]
-    return note("\n".join([lead, *lines]), escape(entry.name))
+    return note("\n".join([lead, *lines]), escape(shelved.entry.name))
 
 
-async def _save(
-    ctx: CommandContext, campaign: Campaign, system: AnySystem, shelf: str, table: dict[str, object]
-) -> None:
-    library = campaign.libraries[system.key]
-    entry = read_entry(system, shelf, table, library)
-    await ctx.service.campaigns.shelve(ctx.caller.guild, [(system, shelf, entry)])
-    await ctx.private(_entry(entry, library, f"Saved as this server's {shelf}. Sheets that hold it keep their copy."))
+def _saved_post(shelved: ShelvedEntry) -> Post:
+    return _entry_post(shelved, f"Saved as this server's {shelved.shelf}. Sheets that hold it keep their copy.")
 
 
 class LibraryCommands(
@@ -67,11 +46,7 @@ class LibraryCommands(
     @options(kind=_KIND, name="What it is called", details=_DETAILS)
     async def add(self, interaction: discord.Interaction, kind: str, name: str, details: str, rules: str = "") -> None:
         ctx = CommandContext.of(interaction)
-        campaign, system = await _keeper(ctx, rules)
-        shelf = read_shelf(system, kind)
-        if names.find_exact(name, campaign.own[system.key].names(shelf)):
-            raise Refusal(f"This server has a {shelf} called {name[:32]} already. Change it with /library edit.")
-        await _save(ctx, campaign, system, shelf, {**read_pairs(details), "name": name})
+        await ctx.private(_saved_post(await ctx.service.libraries.add(ctx.caller, kind, name, details, rules)))
 
     @app_commands.command(description="Change some of an entry's values. One that ships with the bot becomes your own")
     @options(name=("Which", suggest.own_entries), details=_DETAILS, kind=_KIND)
@@ -79,48 +54,27 @@ class LibraryCommands(
         self, interaction: discord.Interaction, name: str, details: str, kind: str = "", rules: str = ""
     ) -> None:
         ctx = CommandContext.of(interaction)
-        campaign, system = await _keeper(ctx, rules)
-        shelf, entry = _find(system, campaign.libraries[system.key], kind, name)
-        changes = {type(entry).aliases.get(key, key): value for key, value in read_pairs(details).items()}
-        if "name" in changes:
-            raise Refusal("An entry keeps its name. Add one under the new name, and remove this one.")
-        kept = {
-            key: value
-            for key, value in dump_model(entry, Library()).items()
-            if normalize_key(key) not in map(normalize_key, changes)
-        }
-        await _save(ctx, campaign, system, shelf, kept | changes)
+        await ctx.private(_saved_post(await ctx.service.libraries.edit(ctx.caller, name, details, kind, rules)))
 
     @app_commands.command(description="See one entry")
     @options(name=("Which", suggest.entries), kind=_KIND)
     async def show(self, interaction: discord.Interaction, name: str, kind: str = "", rules: str = "") -> None:
         ctx = CommandContext.of(interaction)
-        campaign, system = await ctx.service.campaigns.of(ctx.caller.guild), await system_in_use(ctx, rules)
-        library = campaign.libraries[system.key]
-        if not await may_direct(ctx):
-            # A monster's health is the DN's secret.
-            if system.sheets.starter.find("monster", name):
-                raise Refusal(
-                    "A monster's numbers are the DN's to know during a fight. /status shows what you can see."
-                )
-            library = Library({shelf: entries for shelf, entries in library.shelves.items() if shelf != "monster"})
-        shelf, entry = _find(system, library, kind, name)
-        own = campaign.own[system.key].find(shelf, entry.name)
-        await ctx.private(
-            _entry(entry, library, f"This server's {shelf}." if own else f"This {shelf} ships with the bot.")
-        )
+        shelved = await ctx.service.libraries.show(ctx.caller, name, kind, rules)
+        lead = f"This server's {shelved.shelf}." if shelved.is_homebrew else f"This {shelved.shelf} ships with the bot."
+        await ctx.private(_entry_post(shelved, lead))
 
     @app_commands.command(name="list", description="List the entries")
     @options(kind=_KIND)
     async def list_(self, interaction: discord.Interaction, kind: str = "", rules: str = "") -> None:
         ctx = CommandContext.of(interaction)
-        campaign, system = await ctx.service.campaigns.of(ctx.caller.guild), await system_in_use(ctx, rules)
-        own, lines = campaign.own[system.key], []
-        for shelf in [read_shelf(system, kind)] if kind else shelves_of(system):
-            ours = own.names(shelf) if shelf != "monster" or await may_direct(ctx) else []
-            every = [f"**{escape(name)}**" for name in ours]
-            every += [escape(n) for n in system.sheets.starter.names(shelf) if not names.find_exact(n, ours)]
-            lines += [f"__{shelf.title()}__", *(", ".join(every[i : i + 40]) for i in range(0, len(every), 40))]
+        system = await ctx.service.system_in_use(ctx.caller, rules)
+        lines = []
+        for listing in await ctx.service.libraries.list_shelves(ctx.caller, system, kind):
+            labels = [f"**{escape(name)}**" for name in listing.homebrew] + [escape(name) for name in listing.built_in]
+            lines.append(f"__{listing.shelf.title()}__")
+            for start in range(0, len(labels), _NAMES_PER_LINE):
+                lines.append(", ".join(labels[start : start + _NAMES_PER_LINE]))
         lines.append(
             "*Bold entries are this server's. The monsters, spells and potions that ship with the bot are our own.*"
         )
@@ -130,10 +84,8 @@ class LibraryCommands(
     @options(name=("Which", suggest.own_entries), kind=_KIND)
     async def remove(self, interaction: discord.Interaction, name: str, kind: str = "", rules: str = "") -> None:
         ctx = CommandContext.of(interaction)
-        campaign, system = await _keeper(ctx, rules)
-        shelf, entry = _find(system, campaign.own[system.key], kind, name, whole=True)
-        await ctx.service.campaigns.unshelve(ctx.caller.guild, system, shelf, entry.name)
-        await ctx.private(_entry(entry, system.sheets.starter, "Removed. Sheets that hold it keep their copy. It was:"))
+        removed = await ctx.service.libraries.remove(ctx.caller, name, kind, rules)
+        await ctx.private(_entry_post(removed, "Removed. Sheets that hold it keep their copy. It was:"))
 
     @app_commands.command(name="import", description="Add or replace entries from TOML, JSON or CSV")
     @options(file="The entries", kind=("For entries that do not say; monster if left out", suggest.shelves))
@@ -141,16 +93,16 @@ class LibraryCommands(
         self, interaction: discord.Interaction, file: discord.Attachment, kind: str = "", rules: str = ""
     ) -> None:
         ctx = CommandContext.of(interaction)
-        campaign, system = await _keeper(ctx, rules)
-        entries, skipped = homebrew.read_file(campaign, system, *await fetch(file), kind)
-        await ctx.service.campaigns.shelve(ctx.caller.guild, entries)
-        imported = escape(join_words(entry.name for _, _, entry in entries))
+        entries, skipped = await ctx.service.libraries.import_file(ctx.caller, partial(fetch, file), kind, rules)
+        imported = escape(join_words(entry.name for entry in entries))
         text = f"Imported {pluralize(len(entries), 'entry', 'entries')}: {imported}."
-        await ctx.private(note(text + f" These columns were skipped: {escape(join_words(skipped))}." * bool(skipped)))
+        if skipped:
+            text += f" These columns were skipped: {escape(join_words(skipped))}."
+        await ctx.private(note(text))
 
     @app_commands.command(description="Get this server's entries as a file")
     @options()
     async def export(self, interaction: discord.Interaction, format: str = "toml") -> None:
         ctx, form = CommandContext.of(interaction), names.resolve(format, FORMATS, "format")
-        upload = Upload(f"library.{form}", homebrew.write_file((await _keeper(ctx, ""))[0], form))
+        upload = Upload(f"library.{form}", await ctx.service.libraries.export_file(ctx.caller, form))
         await ctx.give(Post(note("/library import reads this back.").embeds, uploads=[upload]))

@@ -7,6 +7,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.chat import board, cards, controls, narration, style
+from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
 from bot.chat.controls import Choice, button, menu
 from bot.chat.map import describe, is_overview
@@ -22,9 +23,8 @@ from bot.rules.state import Fighter
 from bot.rules.text import join_words
 from bot.service.steps import Encounter
 from cogs import suggest
-from cogs.context import system_in_use
 from cogs.options import options
-from cogs.taps import StaleComponent, Tap, on_tap
+from cogs.routing import Tap, find_by_key, on_tap
 
 
 def usual_fighter(encounter: Encounter, user: int) -> Fighter | None:
@@ -53,7 +53,7 @@ async def show_status(ctx: CommandContext, encounter: Encounter) -> None:
     seen = view.view(encounter.fight, ctx.user)
     plans = [line for f in actors.controlled_by(encounter.fight, ctx.user) for line in acting.plan_lines(f)]
     posts = packed(embeds_of([*board.status(encounter, seen), *plans], escape(seen.name), style.BOARD))
-    posts[-1].rows = [[button("Act", "act", *controls.moment(encounter), style=controls.PRIMARY)]]
+    posts[-1].rows = [[button("Act", ids.Act.for_fight(encounter), style=controls.PRIMARY)]]
     await ctx.private(*posts)
 
 
@@ -78,9 +78,9 @@ async def show_map(ctx: CommandContext, encounter: Encounter, fighter: Fighter |
     tokens = {token.name: token.at for token in scene.tokens}
     rows = []
     if can_draw(ctx, encounter) and is_overview(scene):
-        whose = controls.key(fighter.name) if fighter else ""
-        choices = [Choice(name, controls.key(name)) for name in tokens]
-        rows = [menu("Close-up on", choices[:25], "closeup", *controls.moment(encounter), whose)]
+        whose = ids.short_key(fighter.name) if fighter else ""
+        choices = [Choice(name, ids.short_key(name)) for name in tokens]
+        rows = [menu("Close-up on", choices[:25], ids.CloseUp.for_fight(encounter, fighter=whose))]
     if near:
         is_hex = (
             names.find_exact(near, tokens) is None
@@ -104,24 +104,23 @@ async def show_recap(ctx: CommandContext, encounter: Encounter) -> None:
     await ctx.private(*packed(embeds_of(lines, "Since you last acted", style.RESULTS))[-4:])
 
 
-@on_tap("map")
-async def map_button(tap: Tap) -> None:
+@on_tap(ids.Map)
+async def map_button(tap: Tap[ids.Map]) -> None:
     encounter = await tap.encounter()
     await show_map(tap.ctx, encounter, usual_fighter(encounter, tap.ctx.user))
 
 
-@on_tap("closeup")
-async def close_up(tap: Tap) -> None:
+@on_tap(ids.CloseUp)
+async def close_up(tap: Tap[ids.CloseUp]) -> None:
     encounter = await tap.encounter()
     known = actors.known(encounter.fight, tap.ctx.user)
-    near = next((f.name for f in known if controls.key(f.name) == tap.value), None)
-    if near is None:
-        raise StaleComponent
-    await show_map(tap.ctx, encounter, tap.fighter(encounter, fresh=False) if tap.arguments[2] else None, near)
+    near = find_by_key((fighter.name for fighter in known), tap.value)
+    fighter = tap.playable_fighter(encounter, tap.id.fighter) if tap.id.fighter else None
+    await show_map(tap.ctx, encounter, fighter, near)
 
 
-@on_tap("sheet")
-async def sheet_button(tap: Tap) -> None:
+@on_tap(ids.Sheet)
+async def sheet_button(tap: Tap[ids.Sheet]) -> None:
     encounter = await tap.encounter()
     fighter = usual_fighter(encounter, tap.ctx.user)
     if fighter:
@@ -132,8 +131,8 @@ async def sheet_button(tap: Tap) -> None:
         raise Refusal("You have no fighter here, so there is no sheet to show. Use /join to get one.")
 
 
-@on_tap("recap")
-async def recap_button(tap: Tap) -> None:
+@on_tap(ids.Recap)
+async def recap_button(tap: Tap[ids.Recap]) -> None:
     await show_recap(tap.ctx, await tap.encounter())
 
 
@@ -145,7 +144,7 @@ class Looking(commands.Cog):
         if encounter and not encounter.fight.ended:
             await show_status(ctx, encounter)
             return
-        post = joining.lobby(await system_in_use(ctx))
+        post = joining.lobby(await ctx.service.system_in_use(ctx.caller))
         post.content = "There is no fight in this channel."
         await ctx.private(post)
 

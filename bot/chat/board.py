@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import groupby
 
+from bot.chat import component_ids as ids
 from bot.chat import controls, style
 from bot.chat.controls import button
 from bot.chat.map import describe, draw, scene_codes
@@ -103,24 +104,23 @@ def fitted_roster(seen: View, room: int) -> list[str]:
 
 
 def _rows(encounter: Encounter, seen: View) -> Iterator[Row]:
-    at = controls.moment(encounter)
-    look = [button("Map" if seen.options["map"] else "Status", "map", *at), button("Sheet", "sheet", *at)]
-    undo = button("Undo", "undo", *at)
-    # Four to a row is what a phone shows without wrapping.
+    """Yield the board's rows of buttons. Four to a row is what a phone shows without wrapping."""
+    map_button = button("Map" if seen.options["map"] else "Status", ids.Map.for_fight(encounter))
+    sheet = button("Sheet", ids.Sheet.for_fight(encounter))
+    undo = button("Undo", ids.Undo.for_fight(encounter))
     if seen.status == "ended":
-        yield [button("New fight", "lobby"), undo]
+        yield [button("New fight", ids.Lobby()), undo]
     elif seen.status == "setup":
-        join = button("Join", "join", *at, style=controls.PRIMARY)
-        yield [join, button("DN", "dn", *at, 0), *look]
+        join = button("Join", ids.Join.for_fight(encounter), style=controls.PRIMARY)
+        yield [join, button("DN", ids.DnPanel.for_fight(encounter, page=0)), map_button, sheet]
         yield [undo]
     else:
-        act = button("Act", "act", *at, style=controls.PRIMARY)
-        yield [act, button("Done", "done", *at), *look]
-        yield (
-            [undo, button("Plan", "plan", *at), button("Recap", "recap", *at)]
-            if seen.options["pace"] == "chat"
-            else [undo]
-        )
+        act = button("Act", ids.Act.for_fight(encounter), style=controls.PRIMARY)
+        yield [act, button("Done", ids.Done.for_fight(encounter)), map_button, sheet]
+        if seen.options["pace"] == "chat":
+            yield [undo, button("Plan", ids.Plan.for_fight(encounter)), button("Recap", ids.Recap.for_fight(encounter))]
+        else:
+            yield [undo]
 
 
 def board(encounter: Encounter, seen: View) -> Post:

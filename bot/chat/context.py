@@ -21,8 +21,8 @@ from bot.rules.state import Seat
 from bot.service import Service
 from bot.service.caller import Caller
 from bot.service.encounters import Order
+from bot.service.errors import StorageError
 from bot.service.steps import Step, is_public
-from bot.store.database import StorageError
 
 log = logging.getLogger(__name__)
 
@@ -73,10 +73,6 @@ class CommandContext:
     def once(self, token: str) -> None:
         """However often this control is tapped, it makes at most one step."""
         self.caller = replace(self.caller, token=f"{self.user}:{token}")
-
-    def on_behalf_of(self, user: int) -> None:
-        """The DN works on another member's character."""
-        self.caller = replace(self.caller, seat=Seat(user))
 
     def close(self) -> None:
         """The interaction's task has ended. A step that it stored and never told is left to the publisher."""

@@ -1,86 +1,71 @@
-"""Buttons and menus. Each holds its meaning in its id, `hm:action:arguments`, so none needs to be remembered."""
+"""Builds buttons, menus and forms. `component_ids` has the ids that say what each one means."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 
 import discord
 
+from bot.chat.component_ids import ComponentId
 from bot.chat.post import Control
-from bot.rules.state import Fighter
 from bot.rules.text import truncate
-from bot.service.steps import Encounter
 
-PREFIX = "hm"
-PAGE = 25
+PAGE = 25  # The most options that Discord allows in a menu.
 PRIMARY = discord.ButtonStyle.primary
+SECONDARY = discord.ButtonStyle.secondary
 DANGER = discord.ButtonStyle.danger
 SUCCESS = discord.ButtonStyle.success
 
 
 @dataclass(frozen=True)
 class Choice:
+    """One option of a menu."""
+
     label: str
     value: str
     detail: str = ""
     chosen: bool = False
 
 
-def custom_id(action: str, *arguments: object) -> str:
-    return ":".join((PREFIX, action, *map(str, arguments)))
-
-
-def key(thing: object) -> str:
-    """A short name for a fighter or a command, the same in every process."""
-    return hashlib.blake2b(str(thing).encode(), digest_size=4).hexdigest()
-
-
-def moment(encounter: Encounter) -> tuple[str, int]:
-    """Which fight, and which decision window."""
-    return f"{encounter.id:x}", encounter.fight.window
-
-
-def turn(encounter: Encounter, fighter: Fighter) -> tuple[str, int, str, int]:
-    """The same, with a fighter and how often it has acted."""
-    return (*moment(encounter), key(fighter.name), fighter.acts)
-
-
 def button(
-    label: str,
-    action: str,
-    *arguments: object,
-    style: discord.ButtonStyle = discord.ButtonStyle.secondary,
-    off: bool = False,
+    label: str, component_id: ComponentId, *, style: discord.ButtonStyle = SECONDARY, disabled: bool = False
 ) -> Control:
-    return discord.ui.Button(
-        label=truncate(label, 38), custom_id=custom_id(action, *arguments), style=style, disabled=off
-    )
+    """Return a button, with its label cut short if it is too long."""
+    return discord.ui.Button(label=truncate(label, 38), custom_id=str(component_id), style=style, disabled=disabled)
 
 
-def menu(hint: str, choices: Sequence[Choice], action: str, *arguments: object, page: int = 0) -> list[Control]:
-    """A row with one page of the choices; empty if there are none."""
-    count = pages(choices)
-    shown = choices[page % count * PAGE :][:PAGE]
+def menu(hint: str, choices: Sequence[Choice], component_id: ComponentId, *, page: int = 0) -> list[Control]:
+    """Return a row that holds a menu with one page of the choices, or an empty row if there are none.
+
+    Pages count from 0, and wrap round after the last.
+    """
+    if not choices:
+        return []
+    page_count = pages(choices)
+    page %= page_count
     options = [
         discord.SelectOption(
-            label=truncate(c.label, 95), value=c.value, description=truncate(c.detail, 95) or None, default=c.chosen
+            label=truncate(choice.label, 95),
+            value=choice.value,
+            description=truncate(choice.detail, 95) or None,
+            default=choice.chosen,
         )
-        for c in shown
+        for choice in choices[page * PAGE : (page + 1) * PAGE]
     ]
-    hint += f" (page {page % count + 1} of {count})" if count > 1 else ""
-    return (
-        [discord.ui.Select(custom_id=custom_id(action, *arguments), placeholder=hint, options=options)] if shown else []
-    )
+    if page_count > 1:
+        hint += f" (page {page + 1} of {page_count})"
+    return [discord.ui.Select(custom_id=str(component_id), placeholder=hint, options=options)]
 
 
-def form(title: str, label: str, hint: str, filled: str, action: str, *arguments: object) -> discord.ui.Modal:
-    """A form with one box."""
+def form(title: str, label: str, component_id: ComponentId, *, hint: str = "", filled: str = "") -> discord.ui.Modal:
+    """Return a form with one text box, which starts out holding `filled`."""
     box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
         custom_id="answer", style=discord.TextStyle.paragraph, default=filled or None, max_length=500
     )
-    modal = discord.ui.Modal(title=title, custom_id=custom_id(action, *arguments))
+    modal = discord.ui.Modal(title=title, custom_id=str(component_id))
     return modal.add_item(discord.ui.Label(text=label, description=truncate(hint, 100) or None, component=box))
 
 
 def pages(*menus: Sequence[Choice]) -> int:
-    return max(1, *(-(-len(choices) // PAGE) for choices in menus))
+    """Return how many pages the longest of these menus takes, which is at least one."""
+    return max(1, *(ceil(len(choices) / PAGE) for choices in menus))

@@ -2,7 +2,6 @@
 
 import logging
 from dataclasses import dataclass, replace
-from functools import partial
 
 import discord
 
@@ -13,10 +12,8 @@ from bot.chat.markup import escape
 from bot.chat.post import Post, note
 from bot.rules import view
 from bot.service import Service
+from bot.service.rows import BoardRow, StepRow
 from bot.service.steps import Encounter, events_of, waited_for
-from bot.store import boards, members
-from bot.store.boards import BoardRow
-from bot.store.encounters import StepRow
 
 log = logging.getLogger(__name__)
 
@@ -37,8 +34,8 @@ class Posting:
         return await self.channels.send(head.channel, post, self.rights, f"{head.id:x}{nonce}")
 
     async def _record(self, new: BoardRow) -> None:
-        work = partial(boards.advance, encounter=self.encounter.id, old=self.shown, new=new)
-        await self.service.encounters.write(work, _LINGER if self.service.settings.rate_limits else 0)
+        delay = _LINGER if self.service.settings.rate_limits else 0
+        await self.service.boards.record(self.encounter.id, self.shown, new, delay)
         self.shown = new
 
     async def steps(self, rows: list[StepRow]) -> None:
@@ -114,16 +111,16 @@ class Posting:
             await self._record(replace(self.shown, stale=None))
 
     async def _send_dms(self, seen: view.View, users: list[int], message: int) -> None:
-        head, db = self.encounter.head, self.service.db
+        head = self.encounter.head
         link = f"https://discord.com/channels/{head.guild}/{head.channel}/{message}"
         text = f"You are awaited: {escape(board.stage(self.encounter, seen))}. [Go to the board]({link})"
-        for user in await db.read_inline(members.wanting_dms, users):
+        for user in await self.service.members.wanting_dms(users):
             try:
                 await self.channels.whisper(user, note(f"{text}\n/notify turns these messages off.", escape(seen.name)))
             except REQUEST_ERRORS as error:
                 # They have been pinged in the channel anyway. Closed DMs are not tried again.
                 if code_of(error) in DMS_CLOSED:
-                    await db.run(members.set_dms, user, False)
+                    await self.service.members.record_dms_closed(user)
 
     async def reminder(self) -> None:
         head = self.encounter.head

@@ -22,12 +22,9 @@ from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE
 from bot.service import Service
 from bot.service.caller import Caller
-from bot.service.encounters import UnreadableFight
+from bot.service.errors import StorageError, UnreadableFight
+from bot.service.rows import BoardRow, EncounterRow, StepRow
 from bot.service.steps import Encounter
-from bot.store import boards
-from bot.store import encounters as store
-from bot.store.database import StorageError
-from bot.store.encounters import EncounterRow
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +69,7 @@ class Publisher:
 
     async def take_stock(self) -> None:
         """Find what the last run left undone, before anyone can act. `retry` sets about it."""
-        self._unsure = set(await self._service.db.read(boards.behind))
+        self._unsure = set(await self._service.boards.behind())
         self._retry_at = dict.fromkeys(self._unsure, 0)
 
     def retry(self) -> None:
@@ -112,7 +109,7 @@ class Publisher:
             log.exception("Encounter %s was not published.", encounter)
 
     async def _publish(
-        self, encounter: Encounter, untold: list[store.StepRow], shown: boards.BoardRow, asker: _Asker | None
+        self, encounter: Encounter, untold: list[StepRow], shown: BoardRow, asker: _Asker | None
     ) -> None:
         head = encounter.head
         rights, channel = rights_in(self._client, head.guild, head.channel)
@@ -144,7 +141,7 @@ class Publisher:
 
     async def channel_gone(self, guild: int, channel: int) -> None:
         with suppress(StorageError):
-            if head := await self._service.db.read(store.newest, guild, channel):
+            if head := await self._service.encounters.newest_row(guild, channel):
                 await self._abandon(head)
 
     async def _abandon(self, head: EncounterRow) -> None:
@@ -161,6 +158,6 @@ class Publisher:
                 return
             except Refusal:
                 pass  # It has ended already.
-            await self._service.db.run(boards.give_up, head.id)
+            await self._service.boards.give_up(head.id)
         self._unsure.discard(head.id)
         self._failures.pop(head.id, None)

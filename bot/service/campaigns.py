@@ -5,19 +5,21 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from cachetools import LRUCache
 from pydantic import BaseModel
 
 from bot.rules import names
 from bot.rules.api import AnySystem
-from bot.rules.parsing import Entry, Library, Table, dump_model, error_context, normalize_key, parse_model, parse_text
-from bot.rules.refusal import Refusal
+from bot.rules.parsing import Entry, Library, Table, error_context, normalize_key, parse_model, parse_text
 from bot.rules.switches import TABLE_SWITCHES, Options, Value
 from bot.rules.systems import DEFAULT_SYSTEM, SYSTEMS, parse_system
-from bot.service.caller import Caller, Recent
+from bot.service import permissions
+from bot.service.caller import Caller
 from bot.store import campaigns as store
 from bot.store.database import Database
 
 MAX_ENTRIES = 500
+NO_ROLE = 0  # No role has this id.
 _TABLE = "table"
 
 
@@ -46,13 +48,6 @@ class Campaign:
     @property
     def system(self) -> AnySystem:
         return SYSTEMS[self.settings.rules or self.settings.last_rules or DEFAULT_SYSTEM]
-
-    def need_dn_role(self, caller: Caller, what: str) -> None:
-        role = self.settings.dn_role
-        if role and role not in caller.roles and not caller.seat.manager:
-            raise Refusal(
-                f"On this server only members with the DN role {what}. Ask someone with Manage Server for it."
-            )
 
 
 def shelves_of(system: AnySystem) -> list[str]:
@@ -100,49 +95,56 @@ def system_for(table: dict[str, Any], usual: AnySystem, keys: Callable[[AnySyste
 
 
 class Campaigns:
+    """Loads and caches each server's `Campaign`, and changes its settings. `Libraries` changes its library."""
+
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._recent: Recent[int, Campaign] = Recent(4096)
+        self._cache: LRUCache[int, Campaign] = LRUCache(maxsize=4096)
         self._changing = asyncio.Lock()
         self._changes = 0
 
     async def of(self, guild: int) -> Campaign:
-        if found := self._recent.get(guild):
-            return found
+        """Return a server's settings and library."""
+        if cached := self._cache.get(guild):
+            return cached
         changes = self._changes
         settings, shelved = await self._db.read_inline(
             lambda sql: (store.settings(sql, guild), store.library(sql, guild))
         )
         campaign = Campaign(CampaignSettings.model_validate_json(settings), *stocked(shelved))
-        return self._recent.put(guild, campaign) if changes == self._changes else campaign
+        # A change that was stored during the read may have made it out of date already.
+        if changes == self._changes:
+            self._cache[guild] = campaign
+        return campaign
 
     def forget(self, guild: int) -> None:
+        """Drop a server's campaign from the cache, because what is stored has changed."""
         self._changes += 1
-        self._recent.drop(guild)
+        self._cache.pop(guild, None)
 
-    async def change(self, guild: int, how: Callable[[CampaignSettings], CampaignSettings]) -> None:
+    async def change_settings(
+        self, caller: Caller, system: AnySystem, switches: Options, *, make_default: bool, dn_role: int | None
+    ) -> None:
+        """Change what new fights on the caller's server start with.
+
+        `switches` are those to change for `system`, and `make_default` makes it the system that the server plays.
+        `dn_role` is the id of the new DN role, or `NO_ROLE` to do without one, or None to leave that as it is.
+        """
+        permissions.require_can_change_settings(caller)
+        changes: dict[str, object] = {}
+        if make_default:
+            changes["rules"] = system.key
+        if dn_role is not None:
+            changes["dn_role"] = None if dn_role == NO_ROLE else dn_role
+        await self._change(caller.guild, lambda old: old.with_options(system, switches).model_copy(update=changes))
+
+    async def record_last_rules(self, guild: int, rules: str) -> None:
+        """Record the rule system of a server's newest fight, which is its default until it chooses one."""
+        await self._change(guild, lambda old: old.model_copy(update={"last_rules": rules}))
+
+    async def _change(self, guild: int, edit: Callable[[CampaignSettings], CampaignSettings]) -> None:
         async with self._changing:
             old = (await self.of(guild)).settings
-            if (new := how(old)) != old:
+            if (new := edit(old)) != old:
                 await self._db.run(store.put_settings, guild, new.model_dump_json())
                 self.forget(guild)
-
-    async def shelve(self, guild: int, entries: list[tuple[AnySystem, str, Entry]]) -> None:
-        async with self._changing:
-            own = (await self.of(guild)).own
-            held = {
-                (rules, shelf, key) for rules, lib in own.items() for shelf, keys in lib.shelves.items() for key in keys
-            }
-            rows = [
-                (system.key, shelf, normalize_key(e.name), dump_model(e, Library())) for system, shelf, e in entries
-            ]
-            if len(held | {row[:3] for row in rows}) > MAX_ENTRIES:
-                raise Refusal(f"A server's library holds at most {MAX_ENTRIES} entries. Remove some first.")
-            # What is stored must read back, or the whole server would be shut out.
-            stocked(rows)
-            await self._db.run(store.shelve, guild, rows)
-            self.forget(guild)
-
-    async def unshelve(self, guild: int, system: AnySystem, shelf: str, name: str) -> None:
-        await self._db.run(store.unshelve, guild, system.key, shelf, normalize_key(name))
-        self.forget(guild)

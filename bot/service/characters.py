@@ -2,18 +2,19 @@
 
 import re
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bot.files import tables
 from bot.rules import names, scenario
 from bot.rules.api import AnyFight, AnySystem
-from bot.rules.common import roster
+from bot.rules.common import actors, roster
 from bot.rules.context import ActionContext, AnyContext
-from bot.rules.dice import Dice
+from bot.rules.dice import Dice, read_faces
 from bot.rules.parsing import (
+    MAX_NAME,
     Library,
     Table,
     accepted_keys,
@@ -28,11 +29,15 @@ from bot.rules.sheet import Sheet
 from bot.rules.state import REFEREE, Fighter
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import fold_name, join_words
+from bot.service import permissions
 from bot.service.caller import Caller
-from bot.service.campaigns import Campaign, Campaigns, system_for, take
+from bot.service.campaigns import Campaign, system_for, take
 from bot.store import characters as store
 from bot.store.characters import CharacterRow
-from bot.store.database import Database, Sql
+from bot.store.database import Sql
+
+if TYPE_CHECKING:
+    from bot.service import Service
 
 MAX_CHARACTERS = 25
 # A scenario's fighter can be imported as it stands, less where it stood.
@@ -120,62 +125,109 @@ def _with_gear(system: AnySystem, table: dict[str, Any], gear: str, library: Lib
     return table
 
 
-def _vetted(campaign: Campaign, stored: CharacterRow, table: Table) -> CharacterRow:
-    sheet = SYSTEMS[stored.rules].sheets.read(table, campaign.libraries[stored.rules])
-    changed = replace(stored, sheet=dump_model(sheet, Library()))
+def with_sheet(campaign: Campaign, character: CharacterRow, table: Table) -> CharacterRow:
+    """Return the character with `table` as its sheet, unless the rules or the server's switches refuse that."""
+    sheet = SYSTEMS[character.rules].sheets.read(table, campaign.libraries[character.rules])
+    changed = replace(character, sheet=dump_model(sheet, Library()))
     preview_character(campaign, changed, strict=True)
     return changed
 
 
-def _pick(mine: list[CharacterRow], name: str, rules: str = "") -> CharacterRow:
-    if not mine:
+def pick_character(owned: list[CharacterRow], name: str, rules: str = "") -> CharacterRow:
+    """Return the one of a member's characters that has `name` as its id or its name.
+
+    With no name, return the one that was used last, preferring one that is made for the system `rules`.
+    """
+    if not owned:
         raise Refusal("That takes a character on this server, and there is none yet. /character create makes one.")
     if not name:
-        return next((one for one in mine if one.rules == rules), mine[0])
-    called = {one.name: one for one in mine}
-    return (
-        next((one for one in mine if one.id == name), None) or called[names.resolve(name, called, "character of yours")]
-    )
+        return next((character for character in owned if character.rules == rules), owned[0])
+    for character in owned:
+        if character.id == name:
+            return character
+    by_name = {character.name: character for character in owned}
+    return by_name[names.resolve(name, by_name, "character of yours")]
 
 
 class Characters:
-    def __init__(self, db: Database, campaigns: Campaigns) -> None:
-        self._db = db
-        self._campaigns = campaigns
+    """The operations on members' stored characters, but for changes to a sheet, which are in `editing`."""
+
+    def __init__(self, service: "Service") -> None:
+        self._service = service
+        self._db = service.db
+        self._campaigns = service.campaigns
 
     async def mine(self, caller: Caller) -> list[CharacterRow]:
         return await self._db.read(store.of, caller.guild, caller.user)
 
     async def pick(self, caller: Caller, name: str, rules: str = "") -> CharacterRow:
         """The one named, or else the one in use."""
-        return _pick(await self.mine(caller), name, rules)
+        return pick_character(await self.mine(caller), name, rules)
 
     async def shown(self, caller: Caller, name: str, rules: str = "") -> CharacterPreview:
         return preview_character(await self._campaigns.of(caller.guild), await self.pick(caller, name, rules))
 
-    async def create(self, caller: Caller, system: AnySystem, table: dict[str, Any], gear: str = "") -> CharacterRow:
+    async def preview_here(self, caller: Caller, character: CharacterRow) -> CharacterPreview:
+        """Return a character under the switches of the channel's fight, so that its sheet agrees with that fight."""
+        preview = preview_character(await self._campaigns.of(caller.guild), character)
+        preview.fight.options = await self._service.options_in_use(caller, SYSTEMS[character.rules])
+        return preview
+
+    async def find_sheet(self, caller: Caller, name: str) -> tuple[AnyFight, Fighter]:
+        """Return the fighter whose sheet the caller asks to see, and the fight that it is in.
+
+        `name` is that of a fighter in the channel's fight, or else of a character of the caller's, which is returned
+        in an empty fight. With no name, this takes the caller's own fighter, or else their character in use.
+        """
+        encounter = await self._service.encounters.find(caller)
+        owned = await self.mine(caller)
+        known = actors.known(encounter.fight, caller.user) if encounter else []
+        if name:
+            candidates = dict.fromkeys(candidate.name for candidate in [*known, *owned])
+            name = names.resolve(name, list(candidates), "character")
+            fighter = next((fighter for fighter in known if fighter.name == name), None)
+        else:
+            fighter = next((fighter for fighter in known if fighter.player == caller.user), None)
+        if encounter and fighter:
+            permissions.require_can_see_sheet(caller, encounter.fight, fighter)
+            return encounter.fight, fighter
+        preview = await self.preview_here(caller, pick_character(owned, name))
+        return preview.fight, preview.fighter
+
+    async def create(
+        self,
+        caller: Caller,
+        system: AnySystem,
+        name: str,
+        *,
+        method: str = "",
+        values: str = "",
+        gear: str = "",
+        rolled: str = "",
+    ) -> CharacterRow:
+        """Make a character from the options of `/character create`, and put it in use."""
+        dice = Dice(self._service.below, read_faces(rolled))
+        table = new_table(system, method, values, dice) | {"name": name}
+        dice.finish()
         campaign = await self._campaigns.of(caller.guild)
         table = _with_gear(system, table, gear, campaign.libraries[system.key])
-        made = _vetted(campaign, CharacterRow(secrets.token_hex(6), caller.user, system.key, {}, {}), table)
-        await self._db.run(_add, caller, [made], replacing=False)
-        return made
+        character = with_sheet(campaign, CharacterRow(secrets.token_hex(6), caller.user, system.key, {}, {}), table)
+        await self._db.run(_add, caller, [character], replacing=False)
+        return character
 
-    async def change(
-        self, caller: Caller, name: str, how: Callable[[AnySystem, dict[str, Any], Library], Table]
+    async def get_or_create_ready_made(
+        self, caller: Caller, system: AnySystem, kind: str, member_name: str
     ) -> CharacterRow:
-        """A running fight has its own copy of the sheet, which this leaves alone."""
-        campaign = await self._campaigns.of(caller.guild)
+        """Return the caller's ready-made character of one kind, such as Knight, and make it if they have none.
 
-        def work(sql: Sql) -> CharacterRow:
-            mine = store.of(sql, caller.guild, caller.user)
-            old = _pick(mine, name)
-            new = _vetted(campaign, old, how(SYSTEMS[old.rules], dict(old.sheet), campaign.libraries[old.rules]))
-            if names.find_exact(new.name, (one.name for one in mine if one is not old)):
-                raise Refusal(f"You have another character called {new.name}. Choose another name.")
-            store.set_sheet(sql, caller.guild, new.id, new.sheet)
-            return new
-
-        return await self._db.run(work)
+        It is named after the member, so that the table can tell whose it is.
+        """
+        suffix = f" the {kind}"
+        name = member_name[: MAX_NAME - len(suffix)] + suffix
+        for character in await self.mine(caller):
+            if names.find_exact(name, [character.name]):
+                return character
+        return await self.create(caller, system, name, method=kind)
 
     async def use(self, caller: Caller, name: str) -> CharacterRow:
         chosen = await self.pick(caller, name)
@@ -187,25 +239,40 @@ class Characters:
         await self._db.run(store.delete, caller.guild, chosen.id)
         return chosen
 
-    async def rest(self, caller: Caller, name: str, *, everyone: bool) -> list[CharacterRow]:
-        def work(sql: Sql) -> list[CharacterRow]:
-            rested = (
-                store.of(sql, caller.guild) if everyone else [_pick(store.of(sql, caller.guild, caller.user), name)]
-            )
-            for one in rested:
-                # Timed modifiers that have begun to run do not outlast a rest.
-                kept = [m for m in one.sheet.get("modifiers", []) if f"timed:{m['name']}" not in one.wear]
-                rest = {key: value for key, value in one.sheet.items() if key != "modifiers"}
-                store.set_sheet(sql, caller.guild, one.id, rest | ({"modifiers": kept} if kept else {}))
-                store.set_wear(sql, caller.guild, one.id, {})
-            return rested
+    async def rest(
+        self, caller: Caller, name: str, *, owner: int | None = None, everyone: bool = False
+    ) -> list[CharacterRow]:
+        """Clear the wear of one character, or with `everyone` of all on the server, and return those rested.
 
-        return await self._db.run(work)
+        `owner` is the member whose character it is, and defaults to the caller.
+        """
+        owner = owner or caller.user
+        await permissions.require_can_rest(self._service, caller, None if everyone else owner)
+
+        def work(sql: Sql) -> list[CharacterRow]:
+            if everyone:
+                characters = store.of(sql, caller.guild)
+            else:
+                characters = [pick_character(store.of(sql, caller.guild, owner), name)]
+            for character in characters:
+                store.set_sheet(sql, caller.guild, character.id, _rested_sheet(character))
+                store.set_wear(sql, caller.guild, character.id, {})
+            return characters
+
+        rested = await self._db.run(work)
+        if not rested:
+            raise Refusal("Nobody on this server has a character yet. /character create makes one.")
+        return rested
 
     async def import_file(
-        self, caller: Caller, usual: AnySystem, name: str, content: bytes, *, by_dn: bool
+        self, caller: Caller, usual: AnySystem, name: str, content: bytes
     ) -> tuple[list[CharacterRow], tuple[str, ...]]:
-        """All of them or none. One with the name of a character that the member has replaces it."""
+        """Store all of a file's characters, or none. Return them, and the columns that were skipped.
+
+        One with the name of a character that the member has replaces it. If the member may not allow gear, then
+        `allow_gear` is kept only on a character that had it already.
+        """
+        can_allow_gear = await permissions.can_allow_gear(self._service, caller)
         campaign = await self._campaigns.of(caller.guild)
         keys = sorted({"rules", "wear", "gear", *(key for system in SYSTEMS.values() for key in system.sheets.keys)})
         rows = tables.read_tables(name, content, keys, dict.fromkeys(("character", "fighter"), "character"))
@@ -218,8 +285,8 @@ class Characters:
             with error_context(place):
                 one, derived = _imported(campaign, caller, usual, table)
                 skipped |= dict.fromkeys(derived)
-                if one.sheet.get("allow_gear") and not by_dn and fold_name(one.name) not in allowed:
-                    one = _vetted(campaign, one, one.sheet | {"allow_gear": False})
+                if one.sheet.get("allow_gear") and not can_allow_gear and fold_name(one.name) not in allowed:
+                    one = with_sheet(campaign, one, one.sheet | {"allow_gear": False})
                 if names.find_exact(one.name, (other.name for other in made)):
                     raise Refusal(f"name: there is another {one.name} in this file. Keep one.")
             made.append(one)
@@ -228,7 +295,7 @@ class Characters:
 
     async def export_file(self, caller: Caller, name: str, form: str) -> bytes:
         mine = await self.mine(caller)
-        chosen = [_pick(mine, name)] if name or not mine else mine
+        chosen = [pick_character(mine, name)] if name or not mine else mine
         campaign = await self._campaigns.of(caller.guild)
         written = []
         for one in chosen:
@@ -238,6 +305,16 @@ class Characters:
             table = dump_model(sheet_of(one), Library(same))
             written.append({"name": one.name, "rules": one.rules, **table, **({"wear": one.wear} if one.wear else {})})
         return tables.write_tables(form, {"character": written}, shelves=False)
+
+
+def _rested_sheet(character: CharacterRow) -> dict[str, Any]:
+    """Return a character's sheet without the timed modifiers that have begun to run, which do not outlast a rest."""
+    sheet = dict(character.sheet)
+    modifiers = sheet.pop("modifiers", [])
+    lasting = [modifier for modifier in modifiers if f"timed:{modifier['name']}" not in character.wear]
+    if lasting:
+        sheet["modifiers"] = lasting
+    return sheet
 
 
 def _imported(campaign: Campaign, caller: Caller, usual: AnySystem, given: object) -> tuple[CharacterRow, list[str]]:
@@ -265,7 +342,7 @@ def _imported(campaign: Campaign, caller: Caller, usual: AnySystem, given: objec
         if len(worn) > 1 or not all(isinstance(part, Mapping) and len(part) <= 100 for part in worn):
             raise Refusal("It should be a table, as /character export writes it. Leave it out for a rested character.")
         wear = {key[:60]: amount for part in worn for key, value in part.items() if (amount := parse_int(value)) > 0}
-    return _vetted(campaign, CharacterRow(secrets.token_hex(6), caller.user, system.key, {}, wear), table), derived
+    return with_sheet(campaign, CharacterRow(secrets.token_hex(6), caller.user, system.key, {}, wear), table), derived
 
 
 def _add(sql: Sql, caller: Caller, made: list[CharacterRow], *, replacing: bool) -> None:

@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
+from cachetools import LRUCache
+
 from bot.rules import codec, scenario, view
 from bot.rules.api import AnyFight
 from bot.rules.commands import Command, End, Timeout
@@ -16,12 +18,13 @@ from bot.rules.events import Event
 from bot.rules.refusal import Refusal
 from bot.rules.state import Seat, clone
 from bot.rules.systems import system_of
-from bot.service import steps
-from bot.service.caller import Caller, Clock, Recent
+from bot.service import permissions, steps
+from bot.service.caller import Caller, Clock
 from bot.service.campaigns import Campaigns
+from bot.service.errors import NoFight, UnreadableFight
 from bot.service.outbox import Outbox
 from bot.service.steps import Encounter, Step
-from bot.store import boards
+from bot.store import boards, seats
 from bot.store import encounters as store
 from bot.store.boards import BoardRow
 from bot.store.database import Database, R, Sql
@@ -33,20 +36,6 @@ MAX_STEPS = 50_000
 # A command, or a way to choose one once the encounter is locked.
 Order = Command | Callable[[Encounter], Command]
 Place = tuple[int, int]
-
-
-class NoFight(Refusal):
-    def __init__(self) -> None:
-        super().__init__("There is no fight in this channel. Start one with /encounter start.")
-
-
-class UnreadableFight(Refusal):
-    def __init__(self, head: EncounterRow) -> None:
-        super().__init__(
-            "This channel's fight cannot be read. Its DN can go back to the last good step with /undo, "
-            "or anyone can close it with /encounter end. No other fight is affected."
-        )
-        self.head = head
 
 
 def read_state(head: EncounterRow, stored: Snapshot | None) -> AnyFight | None:
@@ -64,7 +53,7 @@ class Encounters:
         self._clock = clock
         self._below = below
         self._locks: WeakValueDictionary[Place, asyncio.Lock] = WeakValueDictionary()
-        self._recent: Recent[Place, Encounter] = Recent(256)
+        self._cache: LRUCache[Place, Encounter] = LRUCache(maxsize=256)
         self.outbox = Outbox()
 
     def lock(self, guild: int, channel: int) -> asyncio.Lock:
@@ -72,15 +61,23 @@ class Encounters:
 
     def forget(self, place: Place | None = None) -> None:
         """The database was changed behind the back of what is loaded."""
-        self._recent.drop(place) if place else self._recent.clear()
+        if place:
+            self._cache.pop(place, None)
+        else:
+            self._cache.clear()
+
+    def _remember(self, encounter: Encounter) -> Encounter:
+        """Cache an encounter as its channel's newest, and return it."""
+        self._cache[encounter.head.guild, encounter.head.channel] = encounter
+        return encounter
 
     async def _load(self, guild: int, channel: int) -> Encounter | None:
-        if found := self._recent.get((guild, channel)):
+        if found := self._cache.get((guild, channel)):
             return found
         stored = await self._db.read_inline(lambda sql: store.with_state(sql, store.newest(sql, guild, channel)))
         fight = stored and read_state(*stored)
         if stored and fight:
-            return self._recent.put((guild, channel), Encounter(stored[0], fight))
+            return self._remember(Encounter(stored[0], fight))
         if stored and not stored[0].ended_at:
             raise UnreadableFight(stored[0])
         return None
@@ -96,7 +93,7 @@ class Encounters:
             return found
         head = replace(found.head, bound=json.dumps(json.loads(found.head.bound) | {caller.seat.name: caller.user}))
         await self._db.run(store.amend, head, steps.snapshot_of(fight), [caller.user])
-        return self._recent.put((caller.guild, caller.channel), Encounter(head, fight))
+        return self._remember(Encounter(head, fight))
 
     async def newest(self, caller: Caller) -> Encounter | None:
         """The channel's fight, even if it has ended."""
@@ -118,7 +115,7 @@ class Encounters:
         return found
 
     def _loaded(self, head: EncounterRow, stored: Snapshot | None) -> Encounter | None:
-        kept = self._recent.get((head.guild, head.channel))
+        kept = self._cache.get((head.guild, head.channel))
         if kept and kept.head == head:
             return kept
         return Encounter(head, fight) if (fight := read_state(head, stored)) else None
@@ -126,6 +123,18 @@ class Encounters:
     async def by_id(self, encounter: int) -> Encounter | None:
         stored = await self._db.read_inline(lambda sql: store.with_state(sql, store.by_id(sql, encounter)))
         return stored and self._loaded(*stored)
+
+    async def joined_by(self, caller: Caller) -> list[Encounter]:
+        """Return the newest fights going on anywhere in the server that the caller has had a part in."""
+        encounters = []
+        for encounter_id in await self._db.read(seats.going_on, caller.guild, caller.user):
+            if encounter := await self.by_id(encounter_id):
+                encounters.append(encounter)
+        return encounters
+
+    async def newest_row(self, guild: int, channel: int) -> EncounterRow | None:
+        """Return the row of a channel's fight, or else of its last one, even if the state cannot be read."""
+        return await self._db.read(store.newest, guild, channel)
 
     async def unposted(self, encounter: int) -> tuple[Encounter, list[StepRow], BoardRow] | None:
         """A fight, the steps that nobody is telling its channel, and its board, all as of one moment."""
@@ -142,6 +151,8 @@ class Encounters:
         return (found, [row for row in rows if row.seq not in settled], board) if found else None
 
     async def start(self, caller: Caller, fight: AnyFight) -> Step:
+        """Store a new fight in the caller's channel, unless one is going on there."""
+        permissions.require_can_start_fight(caller, await self._campaigns.of(caller.guild))
         async with self.lock(caller.guild, caller.channel):
             there = await self._load(caller.guild, caller.channel)
             if there and not there.fight.ended:
@@ -185,7 +196,7 @@ class Encounters:
             earlier = read_state(head, stored)
             if last is None or earlier is None:
                 raise Refusal(f"There is nothing more to undo: it reaches back {UNDO_DEPTH} steps, or to the start.")
-            _may_undo(caller, fight, last)
+            permissions.require_can_undo(caller, fight, last)
             for name, user in json.loads(head.bound).items():
                 earlier = scenario.claim_reserved(earlier, Seat(user, name))
             earlier = clone(earlier)
@@ -203,7 +214,7 @@ class Encounters:
         head = trouble.head
         for depth in range(head.depth - 1, max(-1, head.depth - UNDO_DEPTH - 1), -1):
             if fight := read_state(head, await self._db.read(store.snapshot, head.id, depth)):
-                if caller.user != fight.dn and not caller.seat.manager:
+                if not permissions.can_recover_fight(caller, fight):
                     break
                 fight.window += 1000  # past any number that the lost steps used
                 events = [Event("undone", facts={"user": caller.user, "public": True})]
@@ -262,7 +273,7 @@ class Encounters:
         people = {caller.user, *steps.people_in(after)} - steps.people_in(before)
         change = Change(head, row, steps.snapshot_of(after), people, wear or {}, undoes)
         # Whatever happens to this task, the next one must not find the old state in memory.
-        self._recent.drop((head.guild, head.channel))
+        self.forget((head.guild, head.channel))
         if caller.interaction:
             self.outbox.claim((head.id, seq))
         try:
@@ -270,7 +281,7 @@ class Encounters:
         except BaseException:
             self.outbox.release((head.id, seq))
             raise
-        return self._recent.put((head.guild, head.channel), Encounter(head, after))
+        return self._remember(Encounter(head, after))
 
     async def write(self, work: Callable[[Sql], R], linger: float = 0) -> R:
         """A transaction that takes the outbox's marks along, so that they cost no write of their own."""
@@ -293,12 +304,3 @@ class Encounters:
             self._db.read(store.since, encounter.id, since) if since else self._db.read(store.log, encounter.id)
         )
         return [e for row in rows if not row.undone for e in steps.events_of(row) if "undone" not in (e.kind, *e.facts)]
-
-
-def _may_undo(caller: Caller, fight: AnyFight, last: StepRow) -> None:
-    if caller.user == fight.dn:
-        return
-    if last.user != caller.user:
-        raise Refusal("You can undo only your own last step, while nobody has acted since. The DN can undo anything.")
-    if not last.takes_back:
-        raise Refusal("That step threw dice, showed something hidden or let others act, so only the DN can undo it.")

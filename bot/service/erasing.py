@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from bot.rules import codec
 from bot.rules.api import AnyFight
-from bot.service import Service, steps, transfer
+from bot.service import Service, permissions, steps, transfer
+from bot.service.caller import Caller
 from bot.service.encounters import read_state
 from bot.store import boards, campaigns, members
 from bot.store import encounters as store
@@ -16,22 +17,35 @@ NOBODY = 1
 _THEIR_WORDS = ("said", "voice", "task", "planned")
 
 
-async def erase_server(service: Service, guild: int) -> None:
-    await service.db.run(campaigns.erase, guild)
-    transfer.forget(service, guild)
+async def erase_server(service: Service, caller: Caller, asked_at: float) -> list[tuple[int, int]]:
+    """Erase all of the data of the caller's server. `asked_at` is when they were asked to confirm that.
+
+    Return the channel and the message of each board that is left without a fight.
+    """
+    permissions.require_can_erase_server(caller)
+    permissions.require_fresh_confirmation(asked_at, service.clock())
+    old_boards = await service.db.read(boards.showing, caller.guild)
+    await service.db.run(campaigns.erase, caller.guild)
+    transfer.forget(service, caller.guild)
+    return old_boards
 
 
-async def erase_member(service: Service, user: int) -> list[int]:
-    """Fights belong to the whole table, so they stay, without this member. Returns those that go on."""
-    live = []
-    for encounter in await service.db.read(members.encounters_of, user):
-        if head := await service.db.read(store.by_id, encounter):
+async def erase_member(service: Service, caller: Caller, asked_at: float) -> list[int]:
+    """Erase the caller's own data, on every server. `asked_at` is when they were asked to confirm that.
+
+    Fights belong to the whole table, so they stay, without this member. Return the ids of those that go on.
+    """
+    permissions.require_fresh_confirmation(asked_at, service.clock())
+    live_ids = []
+    for encounter_id in await service.db.read(members.encounters_of, caller.user):
+        if head := await service.db.read(store.by_id, encounter_id):
             async with service.encounters.lock(head.guild, head.channel):
-                await service.db.run(_take_out, encounter, user)
+                await service.db.run(_take_out, encounter_id, caller.user)
                 service.encounters.forget((head.guild, head.channel))
-            live += [encounter] * (head.ended_at is None)
-    await service.db.run(members.erase, user)
-    return live
+            if head.ended_at is None:
+                live_ids.append(encounter_id)
+    await service.db.run(members.erase, caller.user)
+    return live_ids
 
 
 def _without(fight: AnyFight, user: int) -> AnyFight:

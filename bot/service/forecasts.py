@@ -16,6 +16,8 @@ from bot.rules import codec
 from bot.rules.api import AnyFight
 from bot.rules.forecast import Tally, automate, play_out
 from bot.rules.refusal import Refusal
+from bot.service import permissions
+from bot.service.caller import Caller
 
 FIGHTS = 300
 MAX_AT_ONCE = 4
@@ -49,8 +51,10 @@ class Forecasts:
         self._pool: ProcessPoolExecutor | None = None
         self._running: set[int] = set()
 
-    async def run(self, guild: int, fight: AnyFight) -> AsyncGenerator[Tally, None]:
-        """The tally so far: empty at first, then after each batch."""
+    async def run(self, caller: Caller, fight: AnyFight) -> AsyncGenerator[Tally, None]:
+        """Play a fight out many times, and yield the tally so far: empty at first, and then after each batch."""
+        permissions.require_can_forecast(caller, fight)
+        guild = caller.guild
         state = codec.dump(automate(fight))
         if guild in self._running or len(self._running) >= MAX_AT_ONCE:
             raise Refusal("A forecast is running already. Try again in half a minute.")

@@ -1,63 +1,141 @@
-"""Macros and secret rolls."""
+"""Rolls that are not steps of a fight: plain rolls, checks, macros and secret rolls."""
 
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from bot.rules import dice as notation
 from bot.rules import names
-from bot.rules.dice import check_macro
+from bot.rules.api import AnyFight
+from bot.rules.common import actors
+from bot.rules.dice import Dice, check_macro, read_faces
+from bot.rules.events import Event
 from bot.rules.refusal import Refusal
+from bot.rules.state import Fighter
+from bot.rules.systems import system_of
 from bot.rules.text import clean_line
-from bot.service.caller import Caller, Clock
+from bot.service import permissions
+from bot.service.caller import Caller
 from bot.store import members as store
-from bot.store.database import Database, Sql
+from bot.store.database import Sql
 from bot.store.encounters import DuplicateAction
 from bot.store.members import SecretRoll
+
+if TYPE_CHECKING:
+    from bot.service import Service
 
 MAX_MACROS = 100
 MODES = ("me", "dn", "blind")
 
 
+@dataclass(frozen=True)
+class RollResult:
+    """What came of rolling some dice notation."""
+
+    rolls: notation.Rolls
+    by_hand: bool  # The member gave the faces.
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    """What came of checking a capability."""
+
+    fight: AnyFight  # The channel's, or else an empty one that holds just the character.
+    fighter: Fighter
+    event: Event
+    by_hand: bool  # The member gave the faces.
+
+
 class Rolls:
-    def __init__(self, db: Database, clock: Clock) -> None:
-        self._db = db
-        self._clock = clock
+    """The operations behind `/roll`, `/check` and `/macro`. In each, `rolled` lists faces that were rolled by hand."""
 
-    async def macros(self, user: int) -> dict[str, str]:
-        return await self._db.read(store.macros, user)
+    def __init__(self, service: "Service") -> None:
+        self._service = service
+        self._db = service.db
 
-    async def save_macro(self, user: int, name: str, dice: str) -> str:
+    async def roll(self, caller: Caller, text: str, rolled: str = "") -> RollResult:
+        """Roll dice notation, which may use the caller's macros."""
+        dice = await self._dice(caller, rolled)
+        rolls = notation.roll(text, dice, await self.macros(caller))
+        dice.finish()
+        return RollResult(rolls, by_hand=bool(dice.by_hand))
+
+    async def check(self, caller: Caller, name: str, capability: str, modifier: int, rolled: str = "") -> CheckResult:
+        """Check a capability of a fighter, or of a stored character if the caller has no part in a fight here."""
+        dice = await self._dice(caller, rolled)
+        encounter = await self._service.encounters.find(caller)
+        if encounter and (actors.controlled_by(encounter.fight, caller.user) or encounter.fight.dn == caller.user):
+            fight = encounter.fight
+            fighter = actors.find_actor(encounter.system, fight, caller.seat, name)
+        else:
+            preview = await self._service.characters.shown(caller, name, encounter.fight.rules if encounter else "")
+            fight = preview.fight
+            fighter = preview.fighter
+        event = system_of(fight).sheets.check(fight, fighter, capability, modifier, dice)
+        dice.finish()
+        return CheckResult(fight, fighter, event, by_hand=bool(dice.by_hand))
+
+    async def _dice(self, caller: Caller, rolled: str) -> Dice:
+        """Return the dice for one roll, unless the caller gave faces and may not."""
+        faces = read_faces(rolled)
+        if faces:
+            await permissions.require_can_give_faces(self._service, caller)
+        return Dice(self._service.below, faces)
+
+    async def macros(self, caller: Caller) -> dict[str, str]:
+        """Return the dice of each of the caller's macros, by its name."""
+        return await self._db.read(store.macros, caller.user)
+
+    async def expand_macros(self, caller: Caller, text: str) -> str:
+        """Return `text` with the caller's macros written out, since the rules know none."""
+        macros = await self.macros(caller)
+        if not any(name.casefold() in text.casefold() for name in macros):
+            return text
+        return notation.roll(text, Dice(self._service.below), macros).source
+
+    async def save_macro(self, caller: Caller, name: str, dice: str) -> str:
+        """Save a macro, in place of any of that name, and return the name as it is stored."""
+
         def work(sql: Sql) -> str:
-            had = store.macros(sql, user)
-            if old := next((known for known in had if known.casefold() == name.strip().casefold()), None):
-                store.delete_macro(sql, user, old)
-                del had[old]
-            if len(had) >= MAX_MACROS:
+            macros = store.macros(sql, caller.user)
+            if old_name := next((other for other in macros if other.casefold() == name.strip().casefold()), None):
+                store.delete_macro(sql, caller.user, old_name)
+                del macros[old_name]
+            if len(macros) >= MAX_MACROS:
                 raise Refusal(f"You have {MAX_MACROS} macros, which is the limit. Delete one first.")
-            stored = check_macro(name, clean_line(dice), had)
-            store.put_macro(sql, user, stored, clean_line(dice))
-            return stored
+            stored_name = check_macro(name, clean_line(dice), macros)
+            store.put_macro(sql, caller.user, stored_name, clean_line(dice))
+            return stored_name
 
         return await self._db.run(work)
 
-    async def delete_macro(self, user: int, name: str) -> tuple[str, str]:
-        had = await self.macros(user)
-        name = names.resolve(name, had, "macro of yours", whole=True)
-        await self._db.run(store.delete_macro, user, name)
-        return name, had[name]
+    async def delete_macro(self, caller: Caller, name: str) -> tuple[str, str]:
+        """Delete a macro, and return its name and its dice."""
+        macros = await self.macros(caller)
+        name = names.resolve(name, macros, "macro of yours", whole=True)
+        await self._db.run(store.delete_macro, caller.user, name)
+        return name, macros[name]
 
-    async def keep_secret(self, caller: Caller, mode: str, text: str, dn: int) -> SecretRoll:
-        roll = SecretRoll(caller.interaction, caller.guild, caller.channel, caller.user, mode, text, self._clock(), dn)
+    async def keep_secret(self, caller: Caller, mode: str, text: str) -> tuple[int, str | None]:
+        """Store the result of a secret roll, for the DN of the channel's fight if there is one.
+
+        Return the roll's id, and its text, which is None if the caller may not read their own roll.
+        """
+        encounter = await self._service.encounters.find(caller)
+        dn = encounter.fight.dn if encounter else 0
+        now = self._service.clock()
+        roll = SecretRoll(caller.interaction, caller.guild, caller.channel, caller.user, mode, text, now, dn)
         if not await self._db.run(store.put_secret, roll):
             raise DuplicateAction
-        return roll
+        is_readable = permissions.can_read_secret_roll(caller, roll, is_dn=caller.user == dn)
+        return roll.id, text if is_readable else None
 
-    async def read_secret(self, caller: Caller, roll: int, *, is_dn: bool, revealing: bool) -> SecretRoll:
-        found = await self._db.read(store.secret, roll, caller.channel)
-        if found is None:
+    async def read_secret(self, caller: Caller, roll_id: int, *, reveal: bool) -> SecretRoll:
+        """Return a secret roll of the caller's channel. `reveal` also marks it as revealed, which works only once."""
+        is_dn = await permissions.is_channel_dn(self._service, caller)
+        roll = await self._db.read(store.secret, roll_id, caller.channel)
+        if roll is None:
             raise Refusal("That roll is no longer kept: secret rolls last 30 days at most. Roll it again.")
-        mine = found.user == caller.user
-        # Becoming the DN later does not open one's own blind roll.
-        is_dn = caller.user == found.dn or (is_dn and not mine)
-        if not {"me": mine, "dn": mine or is_dn, "blind": is_dn}[found.mode]:
-            who = {"me": "whoever rolled it", "dn": "whoever rolled it and the DN", "blind": "the DN"}[found.mode]
-            raise Refusal(f"That roll is for {who} alone. Ask them to reveal it.")
-        if revealing and not await self._db.run(store.reveal_secret, roll):
+        permissions.require_can_read_secret_roll(caller, roll, is_dn=is_dn)
+        if reveal and not await self._db.run(store.reveal_secret, roll_id):
             raise Refusal("That roll has been revealed already.")
-        return found
+        return roll

@@ -13,7 +13,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.switches import parse_options
 from bot.rules.systems import SYSTEMS, parse_system
 from bot.rules.text import clean_line
-from bot.service import Service
+from bot.service import Service, permissions
 from bot.service.caller import Caller
 from bot.service.campaigns import Campaign, system_for
 from bot.service.steps import Step
@@ -98,7 +98,8 @@ async def _resumed(service: Service, document: Any, wish: StartRequest, caller: 
 
 async def start(service: Service, caller: Caller, wish: StartRequest) -> Step:
     campaign = await service.campaigns.of(caller.guild)
-    campaign.need_dn_role(caller, "start fights")
+    # Storing the fight checks this too, but a member who will be refused must not get a file parsed.
+    permissions.require_can_start_fight(caller, campaign)
     document = _document(wish)
     if saved.is_saved(document):
         fight = await _resumed(service, document, wish, caller)
@@ -107,5 +108,5 @@ async def start(service: Service, caller: Caller, wish: StartRequest) -> Step:
     step = await service.encounters.start(caller, fight)
     # Only a convenience, so it must not spoil a start that is stored.
     with suppress(StorageError):
-        await service.campaigns.change(caller.guild, lambda old: old.model_copy(update={"last_rules": fight.rules}))
+        await service.campaigns.record_last_rules(caller.guild, fight.rules)
     return step

@@ -6,7 +6,7 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, ValidationError
@@ -17,7 +17,8 @@ from bot.rules.parsing import describe_validation_error
 from bot.rules.refusal import Refusal
 from bot.rules.switches import parse_options
 from bot.rules.systems import SYSTEMS
-from bot.service import Service
+from bot.service import Service, permissions
+from bot.service.caller import Caller, Download
 from bot.service.campaigns import MAX_ENTRIES, CampaignSettings, stocked
 from bot.service.characters import sheet_of
 from bot.store import boards, campaigns, characters
@@ -28,6 +29,8 @@ from bot.store.encounters import EncounterRow, Snapshot, StepRow
 FORMAT = 1
 MAX_BYTES = 10 * 1024 * 1024
 _MAX_UNPACKED = 200 * 1024 * 1024
+# An export or an import counts as this many commands towards the member's rate limit.
+_THROTTLE_COST = 10
 
 
 class _Layer(BaseModel):
@@ -55,6 +58,15 @@ class CampaignFile(BaseModel):
     encounters: Annotated[list[_Fight], Field(max_length=store.MAX_LIVE + store.MAX_ENDED + 1)]
 
 
+@dataclass(frozen=True)
+class ImportResult:
+    """What came of importing a campaign file."""
+
+    file: CampaignFile
+    live_ids: list[int]  # The fights that go on.
+    old_boards: list[tuple[int, int]]  # The channel and the message of each board of a fight that was replaced.
+
+
 def _fight(sql: Sql, encounter: int) -> _Fight | None:
     head, layers = store.by_id(sql, encounter), []
     for depth, seq in campaigns.stack(sql, encounter):
@@ -69,7 +81,11 @@ def _fight(sql: Sql, encounter: int) -> _Fight | None:
     return _Fight(head=head, people=campaigns.people(sql, encounter), steps=steps, snapshots=layers)
 
 
-async def pack(service: Service, guild: int) -> bytes:
+async def pack(service: Service, caller: Caller) -> bytes:
+    """Return all of the data of the caller's server, secrets included, as a file that `unpack` reads."""
+    permissions.require_can_export_server(caller)
+    service.throttle.admit(caller.user, _THROTTLE_COST)
+    guild = caller.guild
     db = service.db
     # A fight at a time, so that other servers' actions get in between.
     fights = [await db.read(_fight, encounter) for encounter in await db.read(campaigns.encounter_ids, guild)]
@@ -130,9 +146,17 @@ def _vet(file: CampaignFile) -> None:
 
 
 async def unpack(
-    service: Service, guild: int, content: bytes, *, replacing: bool, is_here: Callable[[int], Awaitable[bool]]
-) -> tuple[CampaignFile, list[int]]:
-    """The file, and the fights that go on. One whose channel is not in this server is kept as ended."""
+    service: Service, caller: Caller, download: Download, *, replacing: bool, is_here: Callable[[int], Awaitable[bool]]
+) -> ImportResult:
+    """Make a file from `pack` the data of the caller's server, which must have none unless `replacing` is set.
+
+    `is_here` says whether a channel is in this server. A fight whose channel is not is kept as ended.
+    """
+    permissions.require_can_import_server(caller)
+    service.throttle.admit(caller.user, _THROTTLE_COST)
+    guild = caller.guild
+    old_boards = await service.db.read(boards.showing, guild)
+    _, content = await download()
     file = await asyncio.to_thread(_unpack, content)
     channels = {fight.head.channel for fight in file.encounters if fight.head.ended_at is None}
     here = {channel for channel in channels if file.guild == guild and await is_here(channel)}
@@ -156,7 +180,7 @@ async def unpack(
     except (OverflowError, sqlite3.IntegrityError):
         raise Refusal("That campaign file contradicts itself. Attach it just as /campaign export gave it.") from None
     forget(service, guild)
-    return file, live
+    return ImportResult(file, live, old_boards)
 
 
 def _settle(sql: Sql, guild: int, fight: _Fight, is_here: bool, delay: float, now: float) -> EncounterRow:

@@ -18,7 +18,6 @@ from bot.rules.systems import SYSTEMS
 from bot.rules.text import fold_name, truncate
 from bot.service.campaigns import Campaign
 from bot.service.steps import Encounter
-from cogs.context import system_in_use
 
 MOST = 25
 
@@ -71,7 +70,7 @@ def answering(suggester: Suggester) -> Callable[[discord.Interaction, str], Coro
             encounter = await ctx.service.encounters.find(ctx.caller)
             rules = names.find_exact(str(filled.get("rules") or ""), SYSTEMS) or ""
             request = AutocompleteContext(
-                ctx, typed[:200], filled, campaign, encounter, await system_in_use(ctx, rules)
+                ctx, typed[:200], filled, campaign, encounter, await ctx.service.system_in_use(ctx.caller, rules)
             )
             found = suggester(request)
             found = await found if isinstance(found, Awaitable) else found

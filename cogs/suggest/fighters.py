@@ -11,6 +11,7 @@ from bot.rules.common.tactics import by_distance
 from bot.rules.grid import hexes
 from bot.rules.state import Fighter
 from bot.rules.switches import NAMED_DISTANCES
+from bot.service import permissions
 from cogs.suggest.context import AutocompleteContext, Found, Suggester
 
 
@@ -28,10 +29,10 @@ def _described(request: AutocompleteContext, fighters: Iterable[Fighter]) -> dic
 def own_fighters(request: AutocompleteContext) -> Found:
     if request.encounter is None:
         return ()
-    fight, user = request.encounter.fight, request.ctx.user
-    mine = actors.known(fight, user) if user == fight.dn else actors.controlled_by(fight, user)
+    fight = request.encounter.fight
+    playable = permissions.playable_fighters(request.ctx.caller, fight)
     waiting = {f.name for f in actors.awaited(request.system, fight)}
-    return _described(request, sorted(mine, key=lambda f: (f.name not in waiting, not f.life)))
+    return _described(request, sorted(playable, key=lambda f: (f.name not in waiting, not f.life)))
 
 
 def in_sight(request: AutocompleteContext) -> dict[str, str]:

@@ -6,12 +6,11 @@ from bot.chat import manual
 from bot.chat.panels.joining import gear_in
 from bot.rules.common import actors, overrides, roster
 from bot.rules.grid import hexes
-from bot.rules.parsing import Library
 from bot.rules.switches import format_switch_value
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import fold_name
+from bot.service import permissions
 from bot.service.campaigns import shelves_of
-from cogs.context import may_direct
 from cogs.suggest.context import AutocompleteContext, Found, Suggester
 
 
@@ -62,9 +61,14 @@ async def joiners(request: AutocompleteContext) -> Found:
 
 
 async def sheets(request: AutocompleteContext) -> Found:
-    known = actors.known(request.encounter.fight, request.ctx.user) if request.encounter else []
-    is_dn = request.encounter is not None and request.encounter.fight.dn == request.ctx.user
-    return [*(f.name for f in known if is_dn or f.side == "party"), *await characters(request)]
+    """Suggest the fighters whose sheets the member may browse, and then their own characters."""
+    fighter_names = []
+    if request.encounter:
+        fight = request.encounter.fight
+        for fighter in actors.known(fight, request.ctx.user):
+            if permissions.can_browse_sheet(request.ctx.caller, fight, fighter):
+                fighter_names.append(fighter.name)
+    return [*fighter_names, *await characters(request)]
 
 
 async def capabilities(request: AutocompleteContext) -> Found:
@@ -76,14 +80,14 @@ async def capabilities(request: AutocompleteContext) -> Found:
 
 
 async def macros(request: AutocompleteContext) -> Found:
-    return await request.ctx.service.rolls.macros(request.ctx.user)
+    return await request.ctx.service.rolls.macros(request.ctx.caller)
 
 
 async def dice(request: AutocompleteContext) -> Found:
     """What was typed comes first, so that sending it never picks a macro by accident."""
     typed = request.typed.strip()
     stem = typed.rstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_")
-    saved = await request.ctx.service.rolls.macros(request.ctx.user)
+    saved = await request.ctx.service.rolls.macros(request.ctx.caller)
     endings = {
         stem + name: body for name, body in saved.items() if fold_name(name).startswith(fold_name(typed[len(stem) :]))
     }
@@ -113,8 +117,7 @@ def shelves(request: AutocompleteContext) -> Found:
 
 
 async def monsters(request: AutocompleteContext) -> Iterable[str]:
-    """A server's own monsters are its DNs' secret."""
-    return (request.library if await may_direct(request.ctx) else request.system.sheets.starter).names("monster")
+    return await request.ctx.service.libraries.monster_names(request.ctx.caller, request.system)
 
 
 async def entries(request: AutocompleteContext) -> Found:
@@ -122,8 +125,7 @@ async def entries(request: AutocompleteContext) -> Found:
 
 
 async def own_entries(request: AutocompleteContext) -> Found:
-    own = request.campaign.own[request.system.key] if await may_direct(request.ctx) else Library()
-    return {name: shelf for shelf in own.shelves for name in own.names(shelf)}
+    return await request.ctx.service.libraries.changeable_entries(request.ctx.caller, request.system)
 
 
 def stats(request: AutocompleteContext) -> Found:

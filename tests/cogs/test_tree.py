@@ -8,7 +8,7 @@ import pytest
 from discord import AppCommandOptionType as Kind
 from discord import app_commands
 
-from cogs.taps import HANDLERS
+from cogs.routing import HANDLERS
 from tests.cogs.test_secrets import CAST
 
 ROOT = Path(__file__).parents[2]

@@ -1,6 +1,7 @@
 """Act: exactly what one fighter may do now."""
 
 from bot.chat import board, controls, style
+from bot.chat import component_ids as ids
 from bot.chat.controls import Choice, button, menu
 from bot.chat.markup import escape
 from bot.chat.post import Control, Post, note
@@ -18,7 +19,7 @@ _MENUS = {"Attack or cast": ("strike", "spell"), "Move": ("move",), "Something e
 
 def choice(offer: Offer) -> Choice:
     detail = " · ".join(filter(None, (prompt.odds_text(offer.chances), offer.detail)))
-    return Choice(offer.label, controls.key(offer.command), detail)
+    return Choice(offer.label, ids.short_key(offer.command), detail)
 
 
 def plan_lines(fighter: Fighter) -> list[str]:
@@ -35,32 +36,43 @@ def _may_step(encounter: Encounter, fighter: Fighter, library: Library) -> bool:
 
 
 def _buttons(encounter: Encounter, fighter: Fighter, viewer: int, library: Library, *, awaited: bool) -> list[Control]:
-    at, fight = controls.turn(encounter, fighter), encounter.fight
-    found = [button("Done", "finish", *at, 0, style=controls.SUCCESS)] if awaited else []
-    if _may_step(encounter, fighter, library):
-        found.append(button("Step by step", "step", *at, ""))
-    elif awaited:
-        found.append(button("Speak", "speak", *at))
-    if viewer == fight.dn:
-        found += [button("Reveal", "unhide", *at)] if fighter.hidden else []
-        return [*found, button("DN panel", "dn", *controls.moment(encounter), 0)]
+    """Return the buttons that go under a fighter's menus."""
+    buttons = []
     if awaited:
-        found.append(button(f"Pass this {encounter.system.round_name}", "finish", *at, 1))
-    return [*found, button("Plan", "planner", *at, 0, 0)]
+        finish = ids.Finish.for_fighter(encounter, fighter, whole_round=False)
+        buttons.append(button("Done", finish, style=controls.SUCCESS))
+    if _may_step(encounter, fighter, library):
+        buttons.append(button("Step by step", ids.PreviewPath.for_fighter(encounter, fighter, steps="")))
+    elif awaited:
+        buttons.append(button("Speak", ids.Speak.for_fighter(encounter, fighter)))
+    if viewer == encounter.fight.dn:
+        if fighter.hidden:
+            buttons.append(button("Reveal", ids.Unhide.for_fighter(encounter, fighter)))
+        buttons.append(button("DN panel", ids.DnPanel.for_fight(encounter, page=0)))
+        return buttons
+    if awaited:
+        pass_round = ids.Finish.for_fighter(encounter, fighter, whole_round=True)
+        buttons.append(button(f"Pass this {encounter.system.round_name}", pass_round))
+    buttons.append(button("Plan", ids.Planner.for_fighter(encounter, fighter, standing=False, fallback=0)))
+    return buttons
 
 
 def panel(encounter: Encounter, fighter: Fighter, viewer: int, library: Library, page: int = 0) -> Post:
-    fight, at = encounter.fight, controls.turn(encounter, fighter)
+    fight = encounter.fight
     seen = view.view(fight, viewer)
     line = next(line for line in seen.lines if line.name == fighter.name)
     offers = prompt.offers(fight, fighter, viewer, library)
     menus = {hint: [choice(offer) for offer in offers if offer.group in groups] for hint, groups in _MENUS.items()}
-    rows = [menu(hint, choices, "do", *at, index, page=page) for index, (hint, choices) in enumerate(menus.items())]
+    rows = [
+        menu(hint, choices, ids.Offers.for_fighter(encounter, fighter, menu=index), page=page)
+        for index, (hint, choices) in enumerate(menus.items())
+    ]
     buttons = _buttons(encounter, fighter, viewer, library, awaited=line.awaited)
     if controls.pages(*menus.values()) > 1:
-        buttons.append(button("More choices", "page", *at, page + 1))
+        buttons.append(button("More choices", ids.FighterPage.for_fighter(encounter, fighter, page=page + 1)))
     others = [f for f in actors.controlled_by(fight, viewer) if f is not fighter and viewer != fight.dn]
-    swap = menu("Act as someone else", [Choice(f.name, controls.key(f.name)) for f in others], "as", *at[:2])
+    other_choices = [Choice(other.name, ids.short_key(other.name)) for other in others]
+    swap = menu("Act as someone else", other_choices, ids.ActAs.for_fight(encounter))
     lines = [escape(" · ".join(filter(None, (line.health, line.place, *line.tags))))]
     now = [f"**{escape(board.stage(encounter, seen))}**", escape(seen.stage.hint)]
     lines += now if line.awaited else board.heading(encounter, seen)

@@ -3,7 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
+import discord
+
 from bot.chat import board, controls, style
+from bot.chat import component_ids as ids
 from bot.chat.controls import Choice, button, menu
 from bot.chat.markup import escape
 from bot.chat.post import DESCRIPTION, Control, Post, note
@@ -54,50 +57,47 @@ def _orders(encounter: Encounter) -> Iterator[tuple[str, str, c.Command]]:
 
 def orders(encounter: Encounter) -> dict[str, tuple[Choice, c.Command]]:
     return {
-        (k := controls.key(command)): (Choice(label, k, detail), command)
+        (k := ids.short_key(command)): (Choice(label, k, detail), command)
         for label, detail, command in _orders(encounter)
     }
 
 
 def monsters(library: Library) -> dict[str, tuple[Choice, c.Command]]:
-    added = {controls.key(name): name for name in sorted(library.names("monster"), key=str.casefold)}
+    added = {ids.short_key(name): name for name in sorted(library.names("monster"), key=str.casefold)}
     return {k: (Choice(f"Add {name}", k), c.Add(entry={"monster": name})) for k, name in added.items()}
 
 
-def _flow(seen: view.View, stamp: tuple[object, ...]) -> list[Control]:
-    def flow(label: str, what: str, primary: bool = False) -> Control:
-        return (
-            button(label, "flow", *stamp, what, style=controls.PRIMARY)
-            if primary
-            else button(label, "flow", *stamp, what)
-        )
+def _flow_buttons(encounter: Encounter, seen: view.View) -> list[Control]:
+    """Return the buttons that move the fight on from where it stands."""
+
+    def flow_button(label: str, command: str, button_style: discord.ButtonStyle = controls.SECONDARY) -> Control:
+        return button(label, ids.Flow.for_panel(encounter, command=command), style=button_style)
 
     if seen.status == "setup":
-        found = [flow("Begin", "begin", primary=True)] if seen.lines else []
+        buttons = [flow_button("Begin", "begin", controls.PRIMARY)] if seen.lines else []
     elif seen.status == "paused":
-        found = [flow("Resume", "resume", primary=True)]
+        buttons = [flow_button("Resume", "resume", controls.PRIMARY)]
     else:
-        found = [flow("Next", "next", primary=not seen.winner), flow("Pause", "pause")]
-    return [*found, button("End the fight", "flow", *stamp, "end", style=controls.DANGER)]
+        next_style = controls.SECONDARY if seen.winner else controls.PRIMARY
+        buttons = [flow_button("Next", "next", next_style), flow_button("Pause", "pause")]
+    return [*buttons, flow_button("End the fight", "end", controls.DANGER)]
 
 
 def panel(encounter: Encounter, library: Library, page: int = 0) -> Post:
-    fight, at = encounter.fight, controls.moment(encounter)
+    fight = encounter.fight
     seen = view.view(fight, fight.dn)
-    # The step's number makes each showing of the panel good for one tap of each control.
-    stamp = (*at, encounter.head.seq)
     able = [line for line in seen.lines if not line.down and (line.awaited or "hidden" in line.tags)]
     able.sort(key=lambda line: (not line.awaited, line.player is not None))
-    fighters = [Choice(line.name, controls.key(line.name), " · ".join((line.health, *line.tags))) for line in able]
+    fighters = [Choice(line.name, ids.short_key(line.name), " · ".join((line.health, *line.tags))) for line in able]
     group = [choice for choice, _ in orders(encounter).values()]
     added = [choice for choice, _ in monsters(library).values()]
-    buttons = _flow(seen, stamp)
+    buttons = _flow_buttons(encounter, seen)
     if controls.pages(fighters, group, added) > 1:
-        buttons.append(button("More choices", "dn", *at, page + 1))
+        buttons.append(button("More choices", ids.DnPanel.for_fight(encounter, page=page + 1)))
     rows = [
-        menu("Act as", fighters if fight.round else [], "as", *at, page=page),
-        menu("Give an order", group, "order", *stamp, page=page),
-        menu("Add a monster", added, "add", *stamp, page=page),
+        menu("Act as", fighters if fight.round else [], ids.ActAs.for_fight(encounter), page=page),
+        menu("Give an order", group, ids.GiveOrder.for_panel(encounter), page=page),
+        menu("Add a monster", added, ids.AddMonster.for_panel(encounter), page=page),
         buttons,
     ]
     top = board.heading(encounter, seen) if fight.round else ["Add foes, wait for the players to join, then begin."]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from bot.chat import component_ids as ids
 from bot.chat import controls, style
 from bot.chat.controls import Choice, button, menu
 from bot.chat.markup import escape
@@ -58,14 +59,14 @@ def plans(
     for label, detail, plan in _ideas(encounter, fighter, library):
         command = SetPlan(actor=fighter.name, plan=replace(plan, standing=standing, otherwise=otherwise))
         if prompt.rehearse(encounter.fight, fighter, command, library):
-            found[controls.key(command)] = (Choice(label, controls.key(command), detail), command)
+            found[ids.short_key(command)] = (Choice(label, ids.short_key(command), detail), command)
     return found
 
 
 def panel(
     encounter: Encounter, fighter: Fighter, library: Library, standing: bool, fallback: int, page: int = 0
 ) -> Post:
-    at, unit = controls.turn(encounter, fighter), encounter.system.round_name
+    unit = encounter.system.round_name
     choices = [choice for choice, _ in plans(encounter, fighter, library, standing, fallback).values()]
     offered = _fallbacks(encounter, fighter, library)
     fallbacks = [
@@ -74,14 +75,17 @@ def panel(
         if action in offered
     ]
     repeat = f"Repeat every {unit}: {'on' if standing else 'off'}"
-    buttons = [button(repeat, "planner", *at, int(not standing), fallback)]
-    buttons += [button("Clear my plan", "unplan", *at, style=controls.DANGER)] if fighter.plan else []
+    buttons = [button(repeat, ids.Planner.for_fighter(encounter, fighter, standing=not standing, fallback=fallback))]
+    if fighter.plan:
+        buttons.append(button("Clear my plan", ids.ClearPlan.for_fighter(encounter, fighter), style=controls.DANGER))
     if controls.pages(choices) > 1:
-        buttons.append(button("More choices", "planner", *at, int(standing), fallback, page + 1))
+        next_page = ids.Planner.for_fighter(encounter, fighter, standing=standing, fallback=fallback, page=page + 1)
+        buttons.append(button("More choices", next_page))
+    set_plan = ids.SetPlan.for_fighter(encounter, fighter, standing=standing, fallback=fallback)
     rows = [
-        menu("If I cannot attack", fallbacks, "otherwise", *at, int(standing)),
+        menu("If I cannot attack", fallbacks, ids.Fallback.for_fighter(encounter, fighter, standing=standing)),
         buttons,
-        menu("Choose the plan", choices, "setplan", *at, int(standing), fallback, page=page),
+        menu("Choose the plan", choices, set_plan, page=page),
     ]
     lines = [*plan_lines(fighter), "Only you and the DN see a plan. A part that cannot be done is handed back to you."]
     return note("\n".join(lines), f"{escape(fighter.name)}: plan", style.ACTION, rows)

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from bot.chat import component_ids as ids
 from bot.chat import controls, style
 from bot.chat.controls import button
 from bot.chat.markup import escape
-from bot.chat.post import Post, note
+from bot.chat.post import Control, Post, note
 from bot.rules import view
 from bot.rules.commands import Move
 from bot.rules.common import moving
@@ -35,7 +36,7 @@ def own_scene(encounter: Encounter, fighter: Fighter, viewer: int) -> Scene:
 
 
 def panel(encounter: Encounter, fighter: Fighter, viewer: int, steps: str) -> tuple[Post, Scene]:
-    seen, at = view.in_sight(encounter.fight, fighter), controls.turn(encounter, fighter)
+    seen = view.in_sight(encounter.fight, fighter)
     movement = encounter.system.choices.movement(seen, fighter, "")
     ground = moving.ground_for(seen, fighter, movement)
 
@@ -45,23 +46,23 @@ def panel(encounter: Encounter, fighter: Fighter, viewer: int, steps: str) -> tu
         except Refusal:
             return None
 
+    def step_button(direction: int) -> Control:
+        longer = f"{steps}{direction}"
+        return button(
+            f"{_ARROWS[direction]} {DIRECTIONS[direction]}",
+            ids.PreviewPath.for_fighter(encounter, fighter, steps=longer),
+            disabled=len(steps) >= MOST_STEPS or not trail(longer),
+        )
+
     path = trail(steps) or []
-    pad = [
-        [
-            button(
-                f"{_ARROWS[d]} {DIRECTIONS[d]}",
-                "step",
-                *at,
-                f"{steps}{d}",
-                off=len(steps) >= MOST_STEPS or not trail(f"{steps}{d}"),
-            )
-            for d in row
-        ]
-        for row in _PAD
-    ]
+    pad = [[step_button(direction) for direction in row] for row in _PAD]
     taken = bool(path) and path[-1] in ground.crowded
-    go = button("Go", "go", *at, steps, style=controls.SUCCESS, off=not path or taken)
-    back = button("Back", "step", *at, steps[:-1]) if steps else button("Back", "page", *at, 0)
+    follow_path = ids.FollowPath.for_fighter(encounter, fighter, steps=steps)
+    go = button("Go", follow_path, style=controls.SUCCESS, disabled=not path or taken)
+    if steps:
+        back = button("Back", ids.PreviewPath.for_fighter(encounter, fighter, steps=steps[:-1]))
+    else:
+        back = button("Back", ids.FighterPage.for_fighter(encounter, fighter, page=0))
     cost = sum(map(ground.cost, path))
     lines = [
         " → ".join(map(label, (fighter.at, *path))),

@@ -1,0 +1,133 @@
+"""Changing the sheet of a stored character. A running fight has its own copy of the sheet, which is left alone.
+
+In each operation, `character` is a name or an id, or is empty for the character in use.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bot.rules import names
+from bot.rules.api import AnySystem
+from bot.rules.common.effects import parse_stat
+from bot.rules.dice import Dice
+from bot.rules.parsing import Library, Table, normalize_keys, require_absolute_value
+from bot.rules.refusal import Refusal
+from bot.rules.state import Seat
+from bot.rules.systems import SYSTEMS
+from bot.rules.text import fold_name
+from bot.service import Service, permissions
+from bot.service.caller import Caller
+from bot.service.characters import CharacterPreview, new_table, pick_character, with_sheet
+from bot.store import characters as store
+from bot.store.characters import CharacterRow
+from bot.store.database import Sql
+
+# Takes a character's rule system, its sheet as a table, and the server's library. Returns the new sheet.
+_Edit = Callable[[AnySystem, dict[str, Any], Library], Table]
+
+
+@dataclass(frozen=True)
+class EditedCharacter:
+    """A character as it is after an edit."""
+
+    preview: CharacterPreview
+    is_fighting_here: bool  # The channel's fight has a copy of it, which the edit did not reach.
+
+
+async def set_value(service: Service, caller: Caller, character: str, stat: str, value: str) -> EditedCharacter:
+    """Set one value on a character of the caller's."""
+    require_absolute_value(value)
+    if fold_name(stat) == "allowgear":
+        await permissions.require_can_allow_gear(service, caller)
+
+    def edit(system: AnySystem, table: dict[str, Any], library: Library) -> Table:
+        return table | normalize_keys({stat: value}, system.sheets.keys)
+
+    return await _apply(service, caller, character, edit)
+
+
+async def equip(
+    service: Service,
+    caller: Caller,
+    character: str,
+    item: str,
+    *,
+    remove: bool = False,
+    allow_gear: bool = False,
+    owner: int | None = None,
+) -> EditedCharacter:
+    """Give a character an item, or with `remove` take it away.
+
+    `owner` is the member whose character it is, and defaults to the caller. `allow_gear` lets the character use gear
+    whose minimum it does not meet, under rules that have minimums.
+    """
+    await permissions.require_can_equip(service, caller, owner or caller.user, allow_gear=allow_gear)
+
+    def edit(system: AnySystem, table: dict[str, Any], library: Library) -> Table:
+        table = system.sheets.equip(table, item, remove, library)
+        if allow_gear and "allow_gear" in system.sheets.keys:
+            return table | {"allow_gear": True}
+        return table
+
+    as_owner = replace(caller, seat=Seat(owner)) if owner else caller
+    return await _apply(service, as_owner, character, edit)
+
+
+async def learn(service: Service, caller: Caller, character: str, name: str, *, remove: bool) -> EditedCharacter:
+    """Teach a character of the caller's a spell or a capability, or with `remove` make it forget one."""
+
+    def edit(system: AnySystem, table: dict[str, Any], library: Library) -> Table:
+        learnable = [*library.names("learned"), *library.names("spell")]
+        item = name if remove else names.resolve(name, learnable, "thing to learn")
+        return system.sheets.equip(table, item, remove, library)
+
+    return await _apply(service, caller, character, edit)
+
+
+async def set_modifier(
+    service: Service, caller: Caller, character: str, *, name: str, stat: str, amount: int, rounds: int
+) -> EditedCharacter:
+    """Give a character of the caller's a modifier, in place of any of that name. An `amount` of 0 lifts it."""
+
+    def edit(system: AnySystem, table: dict[str, Any], library: Library) -> Table:
+        modifiers = table.get("modifiers", [])
+        if amount:
+            replaced = name
+            added = [{"name": name, "stat": parse_stat(stat, system.sheets.stats), "amount": amount, "rounds": rounds}]
+        else:
+            replaced = names.resolve(name, [modifier["name"] for modifier in modifiers], "modifier on this sheet")
+            added = []
+        others = [modifier for modifier in modifiers if fold_name(modifier["name"]) != fold_name(replaced)]
+        return table | {"modifiers": others + added}
+
+    return await _apply(service, caller, character, edit)
+
+
+async def remake(service: Service, caller: Caller, character: str, method: str, values: str = "") -> EditedCharacter:
+    """Make a character of the caller's afresh, as `Characters.create` would, under the name that it has."""
+
+    def edit(system: AnySystem, table: dict[str, Any], library: Library) -> Table:
+        return new_table(system, method, values, Dice(service.below)) | {"name": table["name"]}
+
+    return await _apply(service, caller, character, edit)
+
+
+async def _apply(service: Service, owner: Caller, character: str, edit: _Edit) -> EditedCharacter:
+    """Read a character of `owner`, edit it, validate it and store it, all in one transaction."""
+    campaign = await service.campaigns.of(owner.guild)
+
+    def work(sql: Sql) -> CharacterRow:
+        owned = store.of(sql, owner.guild, owner.user)
+        old = pick_character(owned, character)
+        new = with_sheet(campaign, old, edit(SYSTEMS[old.rules], dict(old.sheet), campaign.libraries[old.rules]))
+        if names.find_exact(new.name, (other.name for other in owned if other is not old)):
+            raise Refusal(f"You have another character called {new.name}. Choose another name.")
+        store.set_sheet(sql, owner.guild, new.id, new.sheet)
+        return new
+
+    edited = await service.db.run(work)
+    encounter = await service.encounters.find(owner)
+    fighters = encounter.fight.fighters.values() if encounter else ()
+    is_fighting_here = any(fighter.character == edited.id for fighter in fighters)
+    return EditedCharacter(await service.characters.preview_here(owner, edited), is_fighting_here)

@@ -1,0 +1,32 @@
+"""The refusals that callers of the service tell apart, including those that the store raises."""
+
+from bot.rules.refusal import Refusal
+from bot.store.database import StorageError
+from bot.store.encounters import DuplicateAction, EncounterRow
+
+__all__ = ["DuplicateAction", "NoFight", "StaleComponent", "StorageError", "UnreadableFight"]
+
+
+class NoFight(Refusal):
+    """The command needs a fight, and its channel has none."""
+
+    def __init__(self) -> None:
+        super().__init__("There is no fight in this channel. Start one with /encounter start.")
+
+
+class UnreadableFight(Refusal):
+    """The channel has a fight whose stored state is damaged. `head` is that fight's row."""
+
+    def __init__(self, head: EncounterRow) -> None:
+        super().__init__(
+            "This channel's fight cannot be read. Its DN can go back to the last good step with /undo, "
+            "or anyone can close it with /encounter end. No other fight is affected."
+        )
+        self.head = head
+
+
+class StaleComponent(Refusal):
+    """The button, menu or form is too old to use: it has expired, or is from an earlier window or another fight."""
+
+    def __init__(self) -> None:
+        super().__init__("That moment has passed, so nothing was done.")

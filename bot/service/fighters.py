@@ -1,0 +1,108 @@
+"""Getting fighters into a fight: the members' with `/join`, and the DN's with `/encounter add`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from bot.files.tables import read_pairs
+from bot.rules import commands, names
+from bot.rules.api import AnySystem
+from bot.rules.common import actors, roster
+from bot.rules.refusal import Refusal
+from bot.rules.systems import SYSTEMS
+from bot.rules.text import join_words
+from bot.service import Service
+from bot.service.caller import Caller
+from bot.service.characters import sheet_of
+from bot.service.steps import Encounter, Step
+from bot.store.characters import CharacterRow
+
+
+@dataclass(frozen=True)
+class AlreadyPlaying:
+    """The member has these fighters in the fight, and named nobody new to bring."""
+
+    fighter_names: list[str]
+
+
+@dataclass(frozen=True)
+class MustChoose:
+    """It is not clear whom the member would play, so they have to be asked. `characters` are all of their own."""
+
+    encounter: Encounter
+    characters: list[CharacterRow]
+
+
+def join_command(encounter: Encounter, character: CharacterRow, at: str = "") -> commands.Join:
+    """Return the command that brings a stored character into a fight, unless it was made for other rules."""
+    if character.rules != encounter.fight.rules:
+        raise Refusal(
+            f"{character.name} is made for the {SYSTEMS[character.rules].title} rules, and this fight is by the "
+            f"{encounter.system.title} rules. Make one for it with /character create."
+        )
+    return commands.Join(sheet=sheet_of(character), character=character.id, wear=character.wear, at=at)
+
+
+async def join(service: Service, caller: Caller, name: str = "", at: str = "") -> Step | AlreadyPlaying | MustChoose:
+    """Seat the caller in the channel's fight, as a character of their own or as a fighter that nobody plays.
+
+    With no `name`, this takes the character that they used last under the fight's rules, or else the free fighter if
+    there is exactly one.
+    """
+    encounter = await service.encounters.need(caller)
+    fight = encounter.fight
+    owned = await service.characters.mine(caller)
+    suitable = [character for character in owned if character.rules == fight.rules]
+    free_names = roster.claimable(fight.seen())
+
+    playing = [fighter.name for fighter in actors.controlled_by(fight, caller.user) if fighter.player]
+    if playing and not name:
+        return AlreadyPlaying(playing)
+    if names.find_exact(name, playing) and not names.find_exact(name, (character.name for character in suitable)):
+        return AlreadyPlaying(playing)
+
+    if name:
+        candidates = dict.fromkeys([*(character.name for character in owned), *free_names])
+        name = names.resolve(name, list(candidates), "character of yours, or free fighter,")
+        chosen = next((character for character in owned if character.name == name), None)
+    else:
+        chosen = suitable[0] if suitable else None
+
+    if chosen:
+        return await service.encounters.act(caller, join_command(encounter, chosen, at))
+    if not name and len(free_names) != 1:
+        return MustChoose(encounter, owned)
+    if at:
+        raise Refusal("A fighter that is in the fight already has its place. Leave out at.")
+    return await service.encounters.act(caller, commands.Claim(name=name))
+
+
+async def add(service: Service, caller: Caller, options: Mapping[str, Any], details: str = "") -> Step:
+    """Add fighters to the channel's fight. The rules refuse anyone but its DN.
+
+    `options` holds every option of `/encounter add` but `details`, with None or "" for those that were left out.
+    `details` gives further values, as `key=value, key=value`.
+    """
+    filled = {key: value for key, value in options.items() if value not in ("", None)}
+    entry = read_pairs(details) | filled
+    encounter = await service.encounters.need(caller)
+    library = await service.library_of(encounter)
+    _require_known_keys(encounter.system, [key for key in options if key in entry])
+    if "dar" in filled and "ac" in filled:
+        raise Refusal("The options dar and ac are two ways to say one thing. Keep one.")
+    # A number or two beside a library's name adjust that monster. A whole block makes a new one.
+    is_whole_block = filled.get("companion") or all(filled.get(key) for key in ("life", "strike", "damage"))
+    monster = library.find("monster", entry["name"])
+    if monster and not is_whole_block:
+        entry = {"monster": entry["name"], **entry, "name": monster.name}
+    return await service.encounters.act(caller, commands.Add(entry=entry))
+
+
+def _require_known_keys(system: AnySystem, keys: list[str]) -> None:
+    """Refuse those options of `/encounter add` that belong to another rule system."""
+    known = {*roster.PLACEMENT_KEYS, "monster", *system.sheets.keys}
+    if unknown := [key for key in keys if key not in known]:
+        example = ", ".join(f"{value}=12" for value in system.sheets.values[:3])
+        raise Refusal(
+            f"These rules have no option {join_words(unknown, 'or')}. Give their values as details: {example}."
+        )

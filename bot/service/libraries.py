@@ -1,0 +1,190 @@
+"""Reading and changing a server's library of monsters, gear and spells."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from bot.files.tables import read_pairs
+from bot.rules import names
+from bot.rules.api import AnySystem
+from bot.rules.parsing import Entry, Library, Table, dump_model, normalize_key
+from bot.rules.refusal import Refusal
+from bot.rules.text import join_words
+from bot.service import homebrew, permissions
+from bot.service.caller import Caller, Download
+from bot.service.campaigns import MAX_ENTRIES, Campaign, read_entry, read_shelf, shelves_of, stocked
+from bot.service.homebrew import Shelving
+from bot.store import campaigns as store
+
+if TYPE_CHECKING:
+    from bot.service import Service
+
+
+@dataclass(frozen=True)
+class ShelvedEntry:
+    """An entry, and where it is kept."""
+
+    entry: Entry
+    shelf: str
+    library: Library  # The entries that it may refer to by name, as a monster does to its weapons.
+    is_homebrew: bool  # False for an entry that ships with the bot.
+
+
+@dataclass(frozen=True)
+class ShelfListing:
+    """The names on one shelf, as one member may see them."""
+
+    shelf: str
+    homebrew: list[str]
+    built_in: list[str]  # Without those that a listed homebrew entry replaces.
+
+
+class Libraries:
+    """The operations behind `/library`.
+
+    In each, `rules` names a rule system and defaults to the one in use, `kind` names a shelf, and `details` is text
+    of the form `key=value, key=value`.
+    """
+
+    def __init__(self, service: "Service") -> None:
+        self._service = service
+        # Held from counting a server's entries to storing more, so that two changes cannot pass the limit together.
+        self._shelving = asyncio.Lock()
+
+    async def show(self, caller: Caller, name: str, kind: str = "", rules: str = "") -> ShelvedEntry:
+        """Return one entry. To a member who may not see monsters, the server's own do not seem to exist."""
+        campaign, system = await self._open(caller, rules)
+        library = campaign.libraries[system.key]
+        if not await permissions.can_see_monsters(self._service, caller):
+            if system.sheets.starter.find("monster", name):
+                raise Refusal(
+                    "A monster's numbers are the DN's to know during a fight. /status shows what you can see."
+                )
+            library = Library({shelf: entries for shelf, entries in library.shelves.items() if shelf != "monster"})
+        shelf, entry = _find_entry(system, library, kind, name)
+        return ShelvedEntry(entry, shelf, library, is_homebrew=bool(campaign.own[system.key].find(shelf, entry.name)))
+
+    async def list_shelves(self, caller: Caller, system: AnySystem, kind: str = "") -> list[ShelfListing]:
+        """Return the names that the caller may see on one shelf, or on every shelf if `kind` is empty."""
+        campaign = await self._service.campaigns.of(caller.guild)
+        listings = []
+        for shelf in _shelves_named(system, kind):
+            own_names = campaign.own[system.key].names(shelf)
+            if shelf == "monster" and not await permissions.can_see_monsters(self._service, caller):
+                own_names = []
+            built_in = [name for name in system.sheets.starter.names(shelf) if not names.find_exact(name, own_names)]
+            listings.append(ShelfListing(shelf, own_names, built_in))
+        return listings
+
+    async def monster_names(self, caller: Caller, system: AnySystem) -> list[str]:
+        """Return the names of the monsters that the caller may know of."""
+        if not await permissions.can_see_monsters(self._service, caller):
+            return system.sheets.starter.names("monster")
+        campaign = await self._service.campaigns.of(caller.guild)
+        return campaign.libraries[system.key].names("monster")
+
+    async def changeable_entries(self, caller: Caller, system: AnySystem) -> dict[str, str]:
+        """Return the shelf of each of the server's own entries that the caller may change, by the entry's name."""
+        if not await permissions.can_keep_library(self._service, caller):
+            return {}
+        campaign = await self._service.campaigns.of(caller.guild)
+        own = campaign.own[system.key]
+        return {name: shelf for shelf in own.shelves for name in own.names(shelf)}
+
+    async def add(self, caller: Caller, kind: str, name: str, details: str, rules: str = "") -> ShelvedEntry:
+        """Add an entry, unless the server has one of that name on that shelf already."""
+        campaign, system = await self._open_as_keeper(caller, rules)
+        shelf = read_shelf(system, kind)
+        if names.find_exact(name, campaign.own[system.key].names(shelf)):
+            raise Refusal(f"This server has a {shelf} called {name[:32]} already. Change it with /library edit.")
+        return await self._save(caller, campaign, system, shelf, {**read_pairs(details), "name": name})
+
+    async def edit(self, caller: Caller, name: str, details: str, kind: str = "", rules: str = "") -> ShelvedEntry:
+        """Change some of an entry's values. One that ships with the bot is copied, and becomes the server's own."""
+        campaign, system = await self._open_as_keeper(caller, rules)
+        shelf, entry = _find_entry(system, campaign.libraries[system.key], kind, name)
+        changes = {type(entry).aliases.get(key, key): value for key, value in read_pairs(details).items()}
+        if "name" in changes:
+            raise Refusal("An entry keeps its name. Add one under the new name, and remove this one.")
+        changed_keys = {normalize_key(key) for key in changes}
+        old_values = dump_model(entry, Library())
+        unchanged = {key: value for key, value in old_values.items() if normalize_key(key) not in changed_keys}
+        return await self._save(caller, campaign, system, shelf, unchanged | changes)
+
+    async def remove(self, caller: Caller, name: str, kind: str = "", rules: str = "") -> ShelvedEntry:
+        """Remove one of the server's own entries, which must be named in full, and return it as it was."""
+        campaign, system = await self._open_as_keeper(caller, rules)
+        shelf, entry = _find_entry(system, campaign.own[system.key], kind, name, whole=True)
+        await self._service.db.run(store.unshelve, caller.guild, system.key, shelf, normalize_key(entry.name))
+        self._service.campaigns.forget(caller.guild)
+        return ShelvedEntry(entry, shelf, system.sheets.starter, is_homebrew=True)
+
+    async def import_file(
+        self, caller: Caller, download: Download, kind: str = "", rules: str = ""
+    ) -> tuple[list[Entry], tuple[str, ...]]:
+        """Add or replace all of a file's entries, or none. Return them, and the columns that were skipped."""
+        campaign, system = await self._open_as_keeper(caller, rules)
+        filename, content = await download()
+        shelvings, skipped = homebrew.read_file(campaign, system, filename, content, kind)
+        await self._shelve(caller.guild, shelvings)
+        return [entry for _, _, entry in shelvings], skipped
+
+    async def export_file(self, caller: Caller, file_format: str) -> bytes:
+        """Return the server's own entries, of every rule system, as a file that `import_file` reads."""
+        campaign, _ = await self._open_as_keeper(caller, "")
+        return homebrew.write_file(campaign, file_format)
+
+    async def _open(self, caller: Caller, rules: str) -> tuple[Campaign, AnySystem]:
+        """Return the caller's campaign, and the rule system that the command is about."""
+        campaign = await self._service.campaigns.of(caller.guild)
+        return campaign, await self._service.system_in_use(caller, rules)
+
+    async def _open_as_keeper(self, caller: Caller, rules: str) -> tuple[Campaign, AnySystem]:
+        """Refuse a member who may not keep the library, and otherwise return what `_open` does."""
+        await permissions.require_can_keep_library(self._service, caller)
+        return await self._open(caller, rules)
+
+    async def _save(
+        self, caller: Caller, campaign: Campaign, system: AnySystem, shelf: str, table: Table
+    ) -> ShelvedEntry:
+        """Read one entry from its values, and store it."""
+        library = campaign.libraries[system.key]
+        entry = read_entry(system, shelf, table, library)
+        await self._shelve(caller.guild, [(system, shelf, entry)])
+        return ShelvedEntry(entry, shelf, library, is_homebrew=True)
+
+    async def _shelve(self, guild: int, shelvings: list[Shelving]) -> None:
+        """Store entries, each in place of any of its name, unless the library would then be over its limit."""
+        async with self._shelving:
+            campaign = await self._service.campaigns.of(guild)
+            keys: set[tuple[str, str, str]] = set()
+            for rules, library in campaign.own.items():
+                for shelf, entries in library.shelves.items():
+                    keys.update((rules, shelf, key) for key in entries)
+            rows = []
+            for system, shelf, entry in shelvings:
+                key = normalize_key(entry.name)
+                keys.add((system.key, shelf, key))
+                rows.append((system.key, shelf, key, dump_model(entry, Library())))
+            if len(keys) > MAX_ENTRIES:
+                raise Refusal(f"A server's library holds at most {MAX_ENTRIES} entries. Remove some first.")
+            # What is stored must read back, or the whole server would be shut out.
+            stocked(rows)
+            await self._service.db.run(store.shelve, guild, rows)
+            self._service.campaigns.forget(guild)
+
+
+def _shelves_named(system: AnySystem, kind: str) -> list[str]:
+    """Return the one shelf that `kind` names, or every shelf if it is empty."""
+    return [read_shelf(system, kind)] if kind else shelves_of(system)
+
+
+def _find_entry(system: AnySystem, library: Library, kind: str, name: str, *, whole: bool = False) -> tuple[str, Entry]:
+    """Return the shelf and the entry that `name` means. Unless `whole` is set, the start of a name is enough."""
+    shelves = _shelves_named(system, kind)
+    candidates = dict.fromkeys(candidate for shelf in shelves for candidate in library.names(shelf))
+    name = names.resolve(name, list(candidates), "entry", whole=whole)
+    holding = [shelf for shelf in shelves if names.find_exact(name, library.names(shelf))]
+    if len(holding) > 1:
+        raise Refusal(f"{name} could be the {join_words(holding, 'or the')}. Say which with the option kind.")
+    return holding[0], library.get(holding[0], name)

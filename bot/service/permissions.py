@@ -1,0 +1,246 @@
+"""Who may do what.
+
+There is one function for each thing that not everyone may do. A `require_*` function raises `Refusal`, and a `can_*`
+function answers a question that changes what a member is shown. The service's operations take the `Caller` and call
+these themselves, so a cog cannot skip a check. A cog calls one directly only to refuse before it parses options, or
+where it shows something and calls no operation, as with the DN's panel.
+
+Checks on a command inside a fight are not here. That only the DN gives the DN's commands, and that a member acts only
+as their own fighter, is checked by the rules, because `engine.apply` is public and must hold without the service.
+"""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from bot.rules.api import AnyFight
+from bot.rules.common import actors
+from bot.rules.refusal import Refusal
+from bot.rules.state import Fighter
+from bot.service.caller import Caller
+from bot.service.errors import StaleComponent, UnreadableFight
+from bot.store.encounters import StepRow
+from bot.store.members import SecretRoll
+
+if TYPE_CHECKING:
+    from bot.service import Service
+    from bot.service.campaigns import Campaign
+
+# How long a confirmation to erase is good for. An old one must not wipe what has been stored since.
+MAX_CONFIRMATION_SECONDS = 600
+
+# Who may read a secret roll of each mode, in the words of the refusal.
+_SECRET_ROLL_READERS = {"me": "whoever rolled it", "dn": "whoever rolled it and the DN", "blind": "the DN"}
+
+
+# The standings that the permissions below are made from.
+
+
+def _is_fight_dn(caller: Caller, fight: AnyFight) -> bool:
+    return caller.user == fight.dn
+
+
+async def is_channel_dn(service: "Service", caller: Caller) -> bool:
+    """Return whether the caller counts as the DN in their channel.
+
+    During a fight that is its DN alone. Between fights it is the last fight's DN, and also anyone with the DN role or
+    Manage Server.
+    """
+    encounter = None
+    with suppress(UnreadableFight):
+        encounter = await service.encounters.newest(caller)
+    if encounter and _is_fight_dn(caller, encounter.fight):
+        return True
+    if encounter and not encounter.fight.ended:
+        return False
+    if caller.seat.manager:
+        return True
+    campaign = await service.campaigns.of(caller.guild)
+    return campaign.settings.dn_role in caller.roles
+
+
+def _require_manager(caller: Caller, action: str) -> None:
+    if not caller.seat.manager:
+        raise Refusal(f"Only members with Manage Server may {action}. Ask one of them.")
+
+
+def _require_dn_role(caller: Caller, campaign: "Campaign", action: str) -> None:
+    """Refuse a member without the server's DN role, if it has set one. Manage Server counts as having it."""
+    role = campaign.settings.dn_role
+    if role and role not in caller.roles and not caller.seat.manager:
+        raise Refusal(f"On this server only members with the DN role {action}. Ask someone with Manage Server for it.")
+
+
+def _require_fight_dn(caller: Caller, fight: AnyFight) -> None:
+    if not _is_fight_dn(caller, fight):
+        raise Refusal("Only this encounter's DN can do that. Ask them.")
+
+
+# A server's settings and data.
+
+
+def require_can_change_settings(caller: Caller) -> None:
+    _require_manager(caller, "change the server's settings")
+
+
+def require_can_export_server(caller: Caller) -> None:
+    _require_manager(caller, "export the server's data")
+
+
+def require_can_import_server(caller: Caller) -> None:
+    _require_manager(caller, "import a campaign")
+
+
+def require_can_erase_server(caller: Caller) -> None:
+    _require_manager(caller, "erase the server's data")
+
+
+def require_fresh_confirmation(asked_at: float, now: float) -> None:
+    """Refuse a confirmation to erase if the question was put too long ago. Both times are seconds since 1970."""
+    if now - asked_at > MAX_CONFIRMATION_SECONDS:
+        raise StaleComponent
+
+
+# The library.
+
+
+async def require_can_keep_library(service: "Service", caller: Caller) -> None:
+    """Refuse a member who may not add to, change or export the server's library.
+
+    Whoever could start a fight may, unless they are in a fight as a player and are the DN of none. A fight in the
+    caller's own channel is the only one that counts, if there is one.
+    """
+    _require_dn_role(caller, await service.campaigns.of(caller.guild), "keep the library")
+    encounter_here = await service.encounters.find(caller)
+    encounters = [encounter_here] if encounter_here else await service.encounters.joined_by(caller)
+    if encounters and not any(_is_fight_dn(caller, encounter.fight) for encounter in encounters):
+        raise Refusal("During a fight only its DN may keep the library. Ask them, or wait until it is over.")
+
+
+async def can_keep_library(service: "Service", caller: Caller) -> bool:
+    """Return whether `require_can_keep_library` would let the caller through."""
+    try:
+        await require_can_keep_library(service, caller)
+    except Refusal:
+        return False
+    return True
+
+
+async def can_see_monsters(service: "Service", caller: Caller) -> bool:
+    """Return whether the caller may see any monster's numbers, and the names of the server's own monsters."""
+    return await can_keep_library(service, caller)
+
+
+# Characters. A member may always see, change and delete their own.
+
+
+async def can_allow_gear(service: "Service", caller: Caller) -> bool:
+    """Return whether the caller may let a character use gear whose minimum it does not meet."""
+    return await is_channel_dn(service, caller)
+
+
+async def require_can_allow_gear(service: "Service", caller: Caller) -> None:
+    if not await can_allow_gear(service, caller):
+        raise Refusal("Only the DN allows gear whose minimum is not met. Ask them for /character equip with allow.")
+
+
+async def _can_change_characters_of(service: "Service", caller: Caller, owner: int | None) -> bool:
+    """Return whether the caller may change the characters of the member `owner`, or of every member if it is None."""
+    return owner == caller.user or await is_channel_dn(service, caller)
+
+
+async def require_can_equip(service: "Service", caller: Caller, owner: int, *, allow_gear: bool) -> None:
+    """Refuse a member who may not change the gear of a character of `owner`, or may not also waive its minimum."""
+    permitted = await _can_change_characters_of(service, caller, owner)
+    if permitted and allow_gear:
+        permitted = await can_allow_gear(service, caller)
+    if not permitted:
+        raise Refusal("Only the DN may use the options allow and member. Ask them, or leave those out.")
+
+
+async def require_can_rest(service: "Service", caller: Caller, owner: int | None) -> None:
+    """Refuse a member who may not rest a character of `owner`, or every character on the server if it is None."""
+    if not await _can_change_characters_of(service, caller, owner):
+        raise Refusal("Resting others is for this channel's DN, or between fights also Manage Server. Ask one of them.")
+
+
+# Fights.
+
+
+def require_can_start_fight(caller: Caller, campaign: "Campaign") -> None:
+    _require_dn_role(caller, campaign, "start fights")
+
+
+def require_can_invite(caller: Caller, fight: AnyFight) -> None:
+    _require_fight_dn(caller, fight)
+
+
+def require_can_forecast(caller: Caller, fight: AnyFight) -> None:
+    _require_fight_dn(caller, fight)
+
+
+def require_can_open_dn_panel(caller: Caller, fight: AnyFight) -> None:
+    if not _is_fight_dn(caller, fight):
+        raise Refusal("That panel is the DN's. Tap Join or Act for your own.")
+
+
+def can_save_fight(caller: Caller, fight: AnyFight) -> bool:
+    """Return whether the caller may have the fight's whole state as a file, which holds all of its secrets."""
+    return _is_fight_dn(caller, fight)
+
+
+def can_browse_sheet(caller: Caller, fight: AnyFight, fighter: Fighter) -> bool:
+    """Return whether the caller may see a fighter's sheet without being its player."""
+    return fighter.side == "party" or _is_fight_dn(caller, fight)
+
+
+def require_can_see_sheet(caller: Caller, fight: AnyFight, fighter: Fighter) -> None:
+    if caller.user != fighter.player and not can_browse_sheet(caller, fight, fighter):
+        raise Refusal(f"The sheet of {fighter.name} is the DN's to know. /status shows what you can see of it.")
+
+
+def playable_fighters(caller: Caller, fight: AnyFight) -> list[Fighter]:
+    """Return the fighters whose panels the caller may open and act from. For the DN, that is all of them."""
+    if _is_fight_dn(caller, fight):
+        return actors.known(fight, caller.user)
+    return actors.controlled_by(fight, caller.user)
+
+
+def require_can_undo(caller: Caller, fight: AnyFight, last_step: StepRow) -> None:
+    """Refuse anyone but the DN, unless the last step was their own and taking it back gains them nothing."""
+    if _is_fight_dn(caller, fight):
+        return
+    if last_step.user != caller.user:
+        raise Refusal("You can undo only your own last step, while nobody has acted since. The DN can undo anything.")
+    if not last_step.takes_back:
+        raise Refusal("That step threw dice, showed something hidden or let others act, so only the DN can undo it.")
+
+
+def can_recover_fight(caller: Caller, last_good_state: AnyFight) -> bool:
+    """Return whether the caller may take a damaged fight back to its last good state. Anyone may close it instead."""
+    return _is_fight_dn(caller, last_good_state) or caller.seat.manager
+
+
+# Rolls.
+
+
+async def require_can_give_faces(service: "Service", caller: Caller) -> None:
+    """Refuse faces that were rolled by hand, if the channel has a fight that would refuse them from the caller."""
+    if encounter := await service.encounters.find(caller):
+        actors.require_hand_dice(encounter.fight, caller.seat)
+
+
+def can_read_secret_roll(caller: Caller, roll: SecretRoll, *, is_dn: bool) -> bool:
+    """Return whether the caller may read and reveal a secret roll. `is_dn` is what `is_channel_dn` says of them."""
+    is_roller = caller.user == roll.user
+    # Becoming the DN later does not open one's own blind roll.
+    reads_as_dn = caller.user == roll.dn or (is_dn and not is_roller)
+    if roll.mode == "me":
+        return is_roller
+    if roll.mode == "dn":
+        return is_roller or reads_as_dn
+    return reads_as_dn
+
+
+def require_can_read_secret_roll(caller: Caller, roll: SecretRoll, *, is_dn: bool) -> None:
+    if not can_read_secret_roll(caller, roll, is_dn=is_dn):
+        raise Refusal(f"That roll is for {_SECRET_ROLL_READERS[roll.mode]} alone. Ask them to reveal it.")

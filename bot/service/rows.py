@@ -1,0 +1,7 @@
+"""The store's row types that the service hands to the layers above it, which may not import the store."""
+
+from bot.store.boards import BoardRow
+from bot.store.characters import CharacterRow
+from bot.store.encounters import EncounterRow, StepRow
+
+__all__ = ["BoardRow", "CharacterRow", "EncounterRow", "StepRow"]

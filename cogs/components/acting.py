@@ -1,0 +1,113 @@
+"""Handles the board's Act, Done and Undo, and a fighter's panel."""
+
+from bot.chat import component_ids as ids
+from bot.chat import controls
+from bot.chat.context import CommandContext
+from bot.chat.panels import acting, stepping
+from bot.rules import commands, prompt
+from bot.rules.commands import Command
+from bot.rules.parsing import Library
+from bot.rules.state import Fighter
+from bot.service.errors import StaleComponent
+from bot.service.steps import Encounter
+from cogs.components.choices import current_choices, take_step
+from cogs.looking import with_picture
+from cogs.routing import Tap, on_tap
+
+
+@on_tap(ids.Act)
+async def act(tap: Tap[ids.Act]) -> None:
+    encounter = await tap.encounter()
+    tap.require_same_window(encounter)
+    await tap.ctx.private(await current_choices(tap.ctx, encounter))
+
+
+@on_tap(ids.Done)
+async def done(tap: Tap[ids.Done]) -> None:
+    def order(encounter: Encounter) -> Command:
+        tap.require_same_window(encounter)
+        return commands.Done()
+
+    # If the fight is over or gone, this makes the tap a stale one, and not a command with no fight.
+    await tap.encounter()
+    await tap.ctx.act(order)
+
+
+@on_tap(ids.Undo)
+async def undo(tap: Tap[ids.Undo]) -> None:
+    await tap.ctx.tell(await tap.ctx.service.encounters.undo(tap.ctx.caller, tap.require_same_window))
+
+
+async def _show_fighter_panel(ctx: CommandContext, encounter: Encounter, fighter: Fighter, page: int = 0) -> None:
+    library = await ctx.service.library_of(encounter)
+    await ctx.panel(acting.panel(encounter, fighter, ctx.user, library, page))
+
+
+@on_tap(ids.ActAs)
+async def act_as(tap: Tap[ids.ActAs]) -> None:
+    encounter = await tap.encounter()
+    tap.require_same_window(encounter)
+    await _show_fighter_panel(tap.ctx, encounter, tap.playable_fighter(encounter, tap.value))
+
+
+@on_tap(ids.FighterPage)
+async def turn_page(tap: Tap[ids.FighterPage]) -> None:
+    encounter = await tap.encounter()
+    await _show_fighter_panel(tap.ctx, encounter, tap.fighter(encounter), tap.id.page)
+
+
+@on_tap(ids.Offers)
+async def take_offer(tap: Tap[ids.Offers]) -> None:
+    def choose(encounter: Encounter, library: Library) -> Command:
+        for offer in prompt.offers(encounter.fight, tap.fighter(encounter), tap.ctx.user, library):
+            if ids.short_key(offer.command) == tap.value:
+                return offer.command
+        raise StaleComponent
+
+    await take_step(tap, choose)
+
+
+@on_tap(ids.Finish)
+async def finish(tap: Tap[ids.Finish]) -> None:
+    def choose(encounter: Encounter, library: Library) -> Command:
+        # A system lists the span of one turn first, and that of a whole round second.
+        spans = encounter.system.turns.spans
+        until = spans[1] if tap.id.whole_round else spans[0]
+        return commands.Done(actor=tap.fighter(encounter).name, until=until)
+
+    await take_step(tap, choose)
+
+
+@on_tap(ids.Speak)
+async def open_speech_form(tap: Tap[ids.Speak]) -> None:
+    encounter = await tap.encounter()
+    form_id = ids.SpeechForm.for_fighter(encounter, tap.fighter(encounter))
+    await tap.ctx.form(controls.form("Speak", "What you say", form_id))
+
+
+@on_tap(ids.SpeechForm)
+async def speak(tap: Tap[ids.SpeechForm]) -> None:
+    def choose(encounter: Encounter, library: Library) -> Command:
+        # Typing takes a while, and speech is always accepted, so a later window does not spoil it.
+        return commands.Parley(actor=tap.fighter(encounter, fresh=False).name, say=tap.value)
+
+    await take_step(tap, choose)
+
+
+@on_tap(ids.PreviewPath)
+async def preview_path(tap: Tap[ids.PreviewPath]) -> None:
+    encounter = await tap.encounter()
+    if not encounter.fight.options["map"]:
+        raise StaleComponent
+    post, scene = stepping.panel(encounter, tap.fighter(encounter), tap.ctx.user, tap.id.steps)
+    await with_picture(tap.ctx, post, encounter, scene)
+
+
+@on_tap(ids.FollowPath)
+async def follow_path(tap: Tap[ids.FollowPath]) -> None:
+    await take_step(tap, lambda encounter, library: stepping.command(tap.fighter(encounter), tap.id.steps))
+
+
+@on_tap(ids.Unhide)
+async def unhide(tap: Tap[ids.Unhide]) -> None:
+    await take_step(tap, lambda encounter, library: commands.Reveal(target=tap.fighter(encounter).name))

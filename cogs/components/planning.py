@@ -1,0 +1,73 @@
+"""Handles the plan panel. A plan is for later, so its components outlive the window in which they were made."""
+
+from bot.chat import component_ids as ids
+from bot.chat.context import CommandContext
+from bot.chat.panels import planning
+from bot.rules.commands import Command, SetPlan
+from bot.rules.parsing import Library
+from bot.rules.state import Fighter
+from bot.service.errors import StaleComponent
+from bot.service.steps import Encounter
+from cogs.components.choices import current_choices, take_step
+from cogs.looking import usual_fighter
+from cogs.routing import Tap, on_tap
+
+
+async def show_planner(
+    ctx: CommandContext,
+    encounter: Encounter,
+    fighter: Fighter,
+    *,
+    standing: bool = False,
+    fallback: int = 0,
+    page: int = 0,
+) -> None:
+    """Show a fighter's plan panel, with the settings that `component_ids.Planner` describes."""
+    library = await ctx.service.library_of(encounter)
+    await ctx.panel(planning.panel(encounter, fighter, library, standing, fallback, page))
+
+
+@on_tap(ids.Plan)
+async def open_planner(tap: Tap[ids.Plan]) -> None:
+    encounter = await tap.encounter()
+    if fighter := usual_fighter(encounter, tap.ctx.user):
+        await show_planner(tap.ctx, encounter, fighter)
+    else:
+        await tap.ctx.private(await current_choices(tap.ctx, encounter))
+
+
+@on_tap(ids.Planner)
+async def update_planner(tap: Tap[ids.Planner]) -> None:
+    encounter = await tap.encounter()
+    fighter = tap.fighter(encounter, fresh=False)
+    await show_planner(
+        tap.ctx, encounter, fighter, standing=tap.id.standing, fallback=tap.id.fallback, page=tap.id.page
+    )
+
+
+@on_tap(ids.Fallback)
+async def choose_fallback(tap: Tap[ids.Fallback]) -> None:
+    encounter = await tap.encounter()
+    fighter = tap.fighter(encounter, fresh=False)
+    await show_planner(tap.ctx, encounter, fighter, standing=tap.id.standing, fallback=int(tap.value))
+
+
+@on_tap(ids.SetPlan)
+async def set_plan(tap: Tap[ids.SetPlan]) -> None:
+    def choose(encounter: Encounter, library: Library) -> Command:
+        fighter = tap.fighter(encounter, fresh=False)
+        plans = planning.plans(encounter, fighter, library, tap.id.standing, tap.id.fallback)
+        if tap.value not in plans:
+            raise StaleComponent
+        _choice, command = plans[tap.value]
+        return command
+
+    await take_step(tap, choose)
+
+
+@on_tap(ids.ClearPlan)
+async def clear_plan(tap: Tap[ids.ClearPlan]) -> None:
+    def choose(encounter: Encounter, library: Library) -> Command:
+        return SetPlan(actor=tap.fighter(encounter, fresh=False).name, plan=None)
+
+    await take_step(tap, choose)

@@ -1,0 +1,110 @@
+"""Messages keep their components for good, so every id and menu value that was released must keep its meaning."""
+
+from dataclasses import replace
+
+import pytest
+
+from bot.chat import component_ids as ids
+from bot.chat import menu_values
+from cogs.routing import HANDLERS
+from tests.support.game import ARIA, OGRE
+
+FIGHT = {"fight": "1b8dfec100000083", "window": 5}
+FIGHTER = {**FIGHT, "fighter": "a9084610", "acts": 3}
+# One id of each action and shape, in the form that the first release wrote.
+RELEASED_IDS = {
+    "hm:act:1b8dfec100000083:5": ids.Act(**FIGHT),
+    "hm:add:1b8dfec100000083:5:14": ids.AddMonster(**FIGHT, seq=14),
+    "hm:again": ids.RollAgain(),
+    "hm:as:1b8dfec100000083:5": ids.ActAs(**FIGHT),
+    "hm:closeup:1b8dfec100000083:5:": ids.CloseUp(**FIGHT, fighter=""),
+    "hm:closeup:1b8dfec100000083:5:a9084610": ids.CloseUp(**FIGHT, fighter="a9084610"),
+    "hm:delete:ac4c09c2e7e3": ids.DeleteCharacter(character="ac4c09c2e7e3"),
+    "hm:dn:1b8dfec100000083:5:0": ids.DnPanel(**FIGHT, page=0),
+    "hm:dn:1b8dfec100000083:5:1": ids.DnPanel(**FIGHT, page=1),
+    "hm:do:1b8dfec100000083:5:a9084610:3:0": ids.Offers(**FIGHTER, menu=0),
+    "hm:do:1b8dfec100000083:5:a9084610:3:2": ids.Offers(**FIGHTER, menu=2),
+    "hm:done:1b8dfec100000083:5": ids.Done(**FIGHT),
+    "hm:finish:1b8dfec100000083:5:a9084610:3:0": ids.Finish(**FIGHTER, whole_round=False),
+    "hm:finish:1b8dfec100000083:5:a9084610:3:1": ids.Finish(**FIGHTER, whole_round=True),
+    "hm:flow:1b8dfec100000083:5:14:begin": ids.Flow(**FIGHT, seq=14, command="begin"),
+    "hm:forget:1893456064": ids.EraseMember(asked_at=1893456064),
+    "hm:go:1b8dfec100000083:5:a9084610:3:": ids.FollowPath(**FIGHTER, steps=""),
+    "hm:go:1b8dfec100000083:5:a9084610:3:005": ids.FollowPath(**FIGHTER, steps="005"),
+    "hm:join:1b8dfec100000083:5": ids.Join(**FIGHT, page=0),
+    "hm:join:1b8dfec100000083:5:1": ids.Join(**FIGHT, page=1),
+    "hm:lobby": ids.Lobby(rules=""),
+    "hm:lobby:drn": ids.Lobby(rules="drn"),
+    "hm:map:1b8dfec100000083:5": ids.Map(**FIGHT),
+    "hm:order:1b8dfec100000083:5:14": ids.GiveOrder(**FIGHT, seq=14),
+    "hm:otherwise:1b8dfec100000083:5:a9084610:3:1": ids.Fallback(**FIGHTER, standing=True),
+    "hm:outfit:cd072cd89f62:0": ids.AddGear(character="cd072cd89f62", page=0),
+    "hm:page:1b8dfec100000083:5:a9084610:3:0": ids.FighterPage(**FIGHTER, page=0),
+    "hm:plan:1b8dfec100000083:5": ids.Plan(**FIGHT),
+    "hm:planner:1b8dfec100000083:5:a9084610:3:1:0": ids.Planner(**FIGHTER, standing=True, fallback=0, page=0),
+    "hm:planner:1b8dfec100000083:5:a9084610:3:0:4:1": ids.Planner(**FIGHTER, standing=False, fallback=4, page=1),
+    "hm:recap:1b8dfec100000083:5": ids.Recap(**FIGHT),
+    "hm:remake:cd072cd89f62": ids.Remake(character="cd072cd89f62"),
+    "hm:rules:moment:0": ids.RulesTopics(rules="moment", first_topic=0),
+    "hm:rules:moment:25": ids.RulesTopics(rules="moment", first_topic=25),
+    "hm:said:1b8dfec100000083:5:a9084610:3": ids.SpeechForm(**FIGHTER),
+    "hm:seat:1b8dfec100000083:5": ids.Seat(**FIGHT),
+    "hm:secret:1985523115622400226:0": ids.SecretRoll(roll=1985523115622400226, reveal=False),
+    "hm:secret:1985523115622400226:1": ids.SecretRoll(roll=1985523115622400226, reveal=True),
+    "hm:setplan:1b8dfec100000083:5:a9084610:3:0:2": ids.SetPlan(**FIGHTER, standing=False, fallback=2),
+    "hm:setplan:1b8dfec100000083:5:a9084610:3:1:0": ids.SetPlan(**FIGHTER, standing=True, fallback=0),
+    "hm:sheet:1b8dfec100000083:5": ids.Sheet(**FIGHT),
+    "hm:shop:cd072cd89f62:1": ids.GearPage(character="cd072cd89f62", page=1),
+    "hm:speak:1b8dfec100000083:5:a9084610:3": ids.Speak(**FIGHTER),
+    "hm:start": ids.Start(),
+    "hm:step:1b8dfec100000083:5:a9084610:3:": ids.PreviewPath(**FIGHTER, steps=""),
+    "hm:step:1b8dfec100000083:5:a9084610:3:01": ids.PreviewPath(**FIGHTER, steps="01"),
+    "hm:undo:1b8dfec100000083:5": ids.Undo(**FIGHT),
+    "hm:unhide:1b8dfec100000083:5:a9084610:3": ids.Unhide(**FIGHTER),
+    "hm:unplan:1b8dfec100000083:5:a9084610:3": ids.ClearPlan(**FIGHTER),
+    "hm:values:cd072cd89f62:points": ids.ValuesForm(character="cd072cd89f62", method="points"),
+    "hm:wipe:1893456064": ids.EraseServer(asked_at=1893456064),
+}
+
+
+@pytest.mark.parametrize("custom_id", RELEASED_IDS)
+def test_a_released_id_parses_to_its_fields_and_is_written_back_the_same(custom_id):
+    id_class, _handler = HANDLERS[ids.parse_action(custom_id)]
+    parsed = id_class.parse(custom_id)
+    assert parsed == RELEASED_IDS[custom_id]
+    assert str(parsed) == custom_id
+
+
+def test_every_id_class_has_a_handler_and_an_example_above():
+    declared = {value for value in vars(ids).values() if isinstance(value, type) and hasattr(value, "action")}
+    assert declared == {id_class for id_class, _handler in HANDLERS.values()}
+    assert declared == {type(example) for example in RELEASED_IDS.values()}
+
+
+def test_a_missing_or_malformed_field_is_read_as_empty_and_an_extra_one_is_ignored():
+    assert ids.Finish.parse("hm:finish:1b:-1") == ids.Finish("1b", window=0, fighter="", acts=0, whole_round=False)
+    assert ids.Undo.parse("hm:undo:1b:5:extra") == ids.Undo("1b", window=5)
+
+
+@pytest.mark.parametrize(
+    ("parse", "value", "choice"),
+    [
+        (menu_values.parse_start_choice, "scenario=ambush", menu_values.Scenario("ambush")),
+        (menu_values.parse_start_choice, "rules=drn", menu_values.EmptyField("drn")),
+        (menu_values.parse_seat_choice, "free=a9084610", menu_values.FreeFighter("a9084610")),
+        (menu_values.parse_seat_choice, "own=cd072cd89f62", menu_values.OwnCharacter("cd072cd89f62")),
+        (menu_values.parse_seat_choice, "new=Knight", menu_values.ReadyMade("Knight")),
+    ],
+)
+def test_a_released_menu_value_parses_and_is_written_back_the_same(parse, value, choice):
+    assert parse(value) == choice
+    assert str(choice) == value
+
+
+@pytest.mark.parametrize("custom_id", ["", "other", "hm", "hm:unknown:1", "hm:undo", "hm:do:zz:x", "hm:wipe:soon"])
+async def test_an_unknown_or_malformed_id_is_answered_as_stale(table, custom_id):
+    await table.fight(ARIA, OGRE)
+    before = await table.state()
+    outcome = await table.stale_click("dn", replace(table.control("dn", "Undo"), custom_id=custom_id))
+    assert "That moment has passed" in outcome.private
+    assert await table.state() == before

@@ -1,107 +1,130 @@
-"""`hexmarshal doctor`: checks what a host must get right, and says how to mend each."""
+"""`hexmarshal doctor`: checks what a host must get right, and says how to mend each thing that is wrong."""
 
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from pathlib import Path
 
 import discord
 
 from bot import hosting
 from bot.chat.bot_permissions import invite_link, name_of
+from bot.private_apis import fetch_guild_permissions
 from bot.rules.refusal import Refusal
 from bot.rules.text import join_words, pluralize
 from bot.settings import Settings
 from bot.store import maintenance
-from bot.store.opening import InUse, lock_database
+from bot.store.opening import DatabaseInUse, lock_database
 
-_NEEDED = ("view_channel", "send_messages", "send_messages_in_threads", "embed_links", "attach_files")
-_LEAST_ROOM = 100 * 2**20
-_PAGE = 200
+_REQUIRED_PERMISSIONS = ("view_channel", "send_messages", "send_messages_in_threads", "embed_links", "attach_files")
+_MEGABYTE = 2**20
+_MIN_FREE_BYTES = 100 * _MEGABYTE
 
 
 @dataclass(frozen=True)
 class Finding:
-    what: str
-    sound: bool
+    """The result of one check, which is one line of the doctor's report."""
+
+    subject: str  # what was checked, such as "database"
+    ok: bool
     text: str
 
 
-def _database(settings: Settings) -> Iterator[Finding]:
-    path = settings.db
+def _check_storage(path: Path) -> list[Finding]:
+    """Check the database and its disk. If its folder cannot be written, that is the only finding."""
     try:
         with closing(lock_database(path)):
-            running = ""
-    except InUse:
-        running = " A bot is running on it."
+            in_use = False
+    except DatabaseInUse:
+        in_use = True
     except Refusal as refusal:
-        yield Finding("database", False, refusal.message)
-        return
-    try:
-        if path.is_file() and not os.access(path, os.W_OK):
-            raise Refusal(f"This user may not write {path}. Give it to the user that runs the bot, with chown.")
-        fresh = not path.exists() or (path.is_file() and not path.stat().st_size)
-        state = (
-            "will be made at the first run"
-            if fresh
-            else f"is sound, with {pluralize(maintenance.inspect(path), 'fight')} going on"
+        return [Finding("database", ok=False, text=refusal.message)]
+    return [_check_database(path, in_use=in_use), _check_disk(path.parent)]
+
+
+def _check_database(path: Path, *, in_use: bool) -> Finding:
+    if path.is_file() and not os.access(path, os.W_OK):
+        text = f"This user may not write {path}. Give it to the user that runs the bot, with chown."
+        return Finding("database", ok=False, text=text)
+    is_empty = path.is_file() and path.stat().st_size == 0
+    if is_empty or not path.exists():
+        text = f"{path} will be made at the first run."
+    else:
+        try:
+            live_fights = maintenance.verify(path)
+        except Refusal as refusal:
+            return Finding("database", ok=False, text=refusal.message)
+        text = f"{path} is sound, with {pluralize(live_fights, 'fight')} going on."
+    if in_use:
+        text += " A bot is running on it."
+    return Finding("database", ok=True, text=text)
+
+
+def _check_disk(folder: Path) -> Finding:
+    free_bytes = shutil.disk_usage(folder).free
+    text = f"{free_bytes // _MEGABYTE:,} MB free."
+    if free_bytes < _MIN_FREE_BYTES:
+        return Finding("disk", ok=False, text=f"{text} Free some, or move the database.")
+    return Finding("disk", ok=True, text=text)
+
+
+def _check_application(application: discord.AppInfo) -> Finding:
+    """Check the bot's settings on Discord's Developer Portal."""
+    if application.interactions_endpoint_url:
+        text = (
+            "Commands are sent to a web address and not to the bot. "
+            "Clear Interactions Endpoint URL on the Developer Portal's General Information page."
         )
-        yield Finding("database", True, f"{path} {state}.{running}")
-    except Refusal as refusal:
-        yield Finding("database", False, refusal.message)
-    free = shutil.disk_usage(path.parent).free
-    yield Finding(
-        "disk",
-        free >= _LEAST_ROOM,
-        f"{free // 2**20:,} MB free." + " Free some, or move the database." * (free < _LEAST_ROOM),
-    )
+        return Finding("application", ok=False, text=text)
+    if application.guild_integration_config and not application.user_integration_config:
+        text = (
+            "Members cannot add the dice commands to their own accounts. "
+            "Tick User Install on the Developer Portal's Installation page."
+        )
+        return Finding("application", ok=False, text=text)
+    return Finding("application", ok=True, text="Its settings on the Developer Portal suit the bot.")
 
 
-def _application(about: discord.AppInfo) -> Finding:
-    if about.interactions_endpoint_url:
-        text = "Commands are sent to a web address and not to the bot. Clear Interactions Endpoint URL"
-        return Finding("application", False, f"{text} on the Developer Portal's General Information page.")
-    if about.guild_integration_config and not about.user_integration_config:
-        text = "Members cannot add the dice commands to their own accounts. Tick User Install"
-        return Finding("application", False, f"{text} on the Developer Portal's Installation page.")
-    return Finding("application", True, "Its settings on the Developer Portal suit the bot.")
-
-
-def _permissions(servers: list[tuple[str, discord.Permissions]], link: str) -> Iterator[Finding]:
+def _check_permissions(servers: list[tuple[str, discord.Permissions]], link: str) -> Iterator[Finding]:
+    """Yield a finding for each server in which the bot lacks a permission, and one for all the others together."""
     if not servers:
-        yield Finding("permissions", False, f"The bot is in no server. Invite it: {link}")
-    granting = []
-    for name, rights in servers:
-        if not rights.administrator and (missing := [name_of(p) for p in _NEEDED if not getattr(rights, p)]):
-            text = f"{name} lacks {join_words(missing)}. Grant that to the bot's role, or invite it again: {link}"
-            yield Finding("permissions", False, text)
+        yield Finding("permissions", ok=False, text=f"The bot is in no server. Invite it: {link}")
+    good_servers = []
+    for server, permissions in servers:
+        missing = [name_of(flag) for flag in _REQUIRED_PERMISSIONS if not getattr(permissions, flag)]
+        if missing and not permissions.administrator:
+            text = f"{server} lacks {join_words(missing)}. Grant that to the bot's role, or invite it again: {link}"
+            yield Finding("permissions", ok=False, text=text)
         else:
-            granting.append(name)
-    if granting:
-        yield Finding("permissions", True, f"The bot's role has all that it needs in {join_words(granting, most=5)}.")
+            good_servers.append(server)
+    if good_servers:
+        text = f"The bot's role has all that it needs in {join_words(good_servers, most=5)}."
+        yield Finding("permissions", ok=True, text=text)
 
 
-async def _servers(client: discord.Client) -> list[tuple[str, discord.Permissions]]:
-    # `fetch_guilds` would drop the permissions.
-    found = page = await client.http.get_guilds(_PAGE, with_counts=False)
-    while len(page) == _PAGE:
-        page = await client.http.get_guilds(_PAGE, after=page[-1]["id"], with_counts=False)
-        found = [*found, *page]
-    return [(guild["name"], discord.Permissions(int(guild.get("permissions", 0)))) for guild in found]
-
-
-async def _discord(settings: Settings) -> list[Finding]:
+async def _check_discord(settings: Settings) -> list[Finding]:
+    """Log in, without connecting to the gateway, and check the token, the application and the permissions."""
     try:
-        with hosting.explained():
+        with hosting.explain_errors():
             async with discord.Client(intents=discord.Intents.none()) as client:
                 await client.login(hosting.require_token(settings))
-                about, servers = client.application or await client.application_info(), await _servers(client)
-    except (Refusal, hosting.Unreachable) as trouble:
-        return [Finding("token", False, str(trouble))]
-    known = Finding("token", True, f"Discord knows it as {client.user}.")
-    return [known, _application(about), *_permissions(servers, invite_link(about.id))]
+                application = client.application or await client.application_info()
+                servers = await fetch_guild_permissions(client)
+    except (Refusal, hosting.Unreachable) as error:
+        return [Finding("token", ok=False, text=str(error))]
+    return [
+        Finding("token", ok=True, text=f"Discord knows it as {client.user}."),
+        _check_application(application),
+        *_check_permissions(servers, invite_link(application.id)),
+    ]
 
 
-async def examine(settings: Settings) -> list[Finding]:
-    return [Finding("settings", True, "They can be read."), *_database(settings), *await _discord(settings)]
+async def run_checks(settings: Settings) -> list[Finding]:
+    """Return the findings of every check, in the order that they are printed."""
+    return [
+        Finding("settings", ok=True, text="They can be read."),
+        *_check_storage(settings.db),
+        *await _check_discord(settings),
+    ]

@@ -14,6 +14,8 @@ FIGHTS = Path(__file__).parent / "fights"
 
 @pytest.fixture
 def run(tmp_path):
+    """A function that runs `hexmarshal` in a temporary folder, with no token, and returns the finished process."""
+
     def run(*arguments):
         env = {key: value for key, value in os.environ.items() if key != "DISCORD_TOKEN"}
         env["HEXMARSHAL_DB"] = str(tmp_path / "host.db")
@@ -23,18 +25,23 @@ def run(tmp_path):
     return run
 
 
-def played(done):
-    assert (done.returncode, done.stderr) == (0, "")
-    return [json.loads(line) for line in done.stdout.splitlines()]
+def json_lines(process):
+    """Check that the process succeeded, and return each line that it printed, parsed as JSON."""
+    assert (process.returncode, process.stderr) == (0, "")
+    return [json.loads(line) for line in process.stdout.splitlines()]
 
 
 @pytest.mark.parametrize("script", sorted(FIGHTS.glob("*.play")), ids=lambda path: path.stem)
 def test_a_recorded_fight_goes_as_its_comments_say(run, script, tmp_path):
-    lines, checked = script.read_text().split("\n"), 0
-    for result in played(run("play", script, "--json")):
-        name, *facts = lines[result["line"] - 1].partition("# => ")[2].split() or [""]
+    """A line may end in `# => refused`, or in a fighter's name and values, such as `# => Ogre life=19`."""
+    lines = script.read_text().split("\n")
+    checked = 0
+    for result in json_lines(run("play", script, "--json")):
+        _, _, expectation = lines[result["line"] - 1].partition("# => ")
+        name, *facts = expectation.split() or [""]
         assert result["ok"] == (name != "refused"), result
-        for key, value in (fact.split("=") for fact in facts):
+        for fact in facts:
+            key, value = fact.split("=")
             assert str(result["state"]["fighters"][name][key]) == value, result
             checked += 1
     assert checked > 8
@@ -47,19 +54,26 @@ def test_a_fight_split_over_two_runs_ends_the_same(run, tmp_path):
     split = lines.index("dn: click Done")
     (tmp_path / "a.play").write_text("\n".join(lines[:split]))
     (tmp_path / "b.play").write_text("\n".join(lines[split:]))
-    played(run("play", "a.play", "--json", "--db", "kept.db"))
-    second = played(run("play", "b.play", "--json", "--db", "kept.db", "--out", "files"))
-    whole = played(run("play", FIGHTS / "ford.play", "--json"))
-    assert [(r["ok"], r["state"]) for r in second] == [(r["ok"], r["state"]) for r in whole[-len(second) :]]
+    json_lines(run("play", "a.play", "--json", "--db", "kept.db"))
+    second = json_lines(run("play", "b.play", "--json", "--db", "kept.db", "--out", "files"))
+    whole = json_lines(run("play", FIGHTS / "ford.play", "--json"))
+    assert second
+    for resumed, unbroken in zip(second, whole[-len(second) :], strict=True):
+        assert (resumed["ok"], resumed["state"]) == (unbroken["ok"], unbroken["state"])
     assert list((tmp_path / "files").glob("*.png"))
 
 
-def test_roll_and_odds(run):
-    assert played(run("roll", "2d6!k1", "--rolled", "6 3 2", "--json"))[0]["totals"] == [6]
-    assert played(run("roll", "-1d1", "+", "3", "--json"))[0]["totals"] == [2]
-    (odds,) = played(run("odds", "10+drn vs 10+drn", "--json"))
+def test_roll_and_odds_print_their_results(run):
+    assert json_lines(run("roll", "2d6!k1", "--rolled", "6 3 2", "--json"))[0]["totals"] == [6]
+    assert json_lines(run("roll", "-1d1", "+", "3", "--json"))[0]["totals"] == [2]
+    (odds,) = json_lines(run("odds", "10+drn vs 10+drn", "--json"))
     assert odds["chance"] == pytest.approx(3 / 7, abs=1e-9)
     assert "10.5" in run("odds", "3d6").stdout
+
+
+def test_a_roll_says_when_it_was_made_by_hand(run):
+    assert run("roll", "d6", "--rolled", "4").stdout.endswith("\n(rolled by hand)\n")
+    assert "by hand" not in run("roll", "d6").stdout
 
 
 @pytest.mark.parametrize(
@@ -77,7 +91,7 @@ def test_roll_and_odds(run):
 )
 def test_bad_input_exits_2_with_a_message(run, tmp_path, arguments, words):
     (tmp_path / "fights.txt").write_text("not a database " * 20)
-    done = run(*arguments)
-    assert (done.returncode, done.stdout) == (2, "")
-    assert words in done.stderr
-    assert "Traceback" not in done.stderr
+    process = run(*arguments)
+    assert (process.returncode, process.stdout) == (2, "")
+    assert words in process.stderr
+    assert "Traceback" not in process.stderr

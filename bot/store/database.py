@@ -1,16 +1,22 @@
-"""The open database. Long work and every wait for the disk go to its thread, one hop each.
+"""The open database: one SQLite connection, which tasks take turns to use.
 
-Work of a few rows is done on the event loop. SQLite lets go of the GIL at each statement, and a thread that has to win
-it back from a busy loop every time takes many times as long as the statements do.
+Every read or write is a plain function that takes the connection. Such a function cannot await, so no other task can
+run in the middle of its transaction. Where the function runs depends on its size:
+
+- Work on a few rows (`read_inline`, `write_batched`) runs on the event loop, and only the commit, which waits for the
+  disk, goes to aiosqlite. SQLite lets go of the GIL at each statement, and a thread that has to win it back from a busy
+  loop every time takes many times as long as the statements do.
+- Longer work (`read`, `run`) goes to a worker thread, because aiosqlite takes single statements and not functions.
 """
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 import aiosqlite
 
@@ -20,7 +26,8 @@ from bot.store.opening import is_busy, is_transient, lock_database, open_migrate
 P = ParamSpec("P")
 R = TypeVar("R")
 Sql = sqlite3.Connection
-# Short enough that a refusal still reaches the member within Discord's three seconds.
+# How long a write waits for another program's lock. A refusal must still reach the member within Discord's three
+# seconds.
 _BUSY_SECONDS = 1.5
 
 
@@ -29,14 +36,23 @@ class StorageError(Refusal):
 
 
 @dataclass
-class _Write:
-    work: Callable[[Sql], Any]
-    done: bool = False
-    result: Any = None
+class _Write(Generic[R]):
+    """A function that writes, and what came of it."""
+
+    work: Callable[[Sql], R]
+    done: bool = False  # whether it has been committed or has failed
+    result: R | None = None
     error: Exception | None = None
 
+    def outcome(self) -> R:
+        """Return what the function returned, or raise the error that kept it from being stored."""
+        if self.error:
+            raise self.error
+        return cast(R, self.result)
 
-def _begin_patiently(sql: Sql) -> None:
+
+def _begin_waiting(sql: Sql) -> None:
+    """Begin a transaction, waiting a little if another program holds the write lock."""
     sql.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000:.0f}")
     try:
         sql.execute("BEGIN IMMEDIATE")
@@ -44,7 +60,8 @@ def _begin_patiently(sql: Sql) -> None:
         sql.execute("PRAGMA busy_timeout = 0")
 
 
-def _begin_at_once(sql: Sql) -> bool:
+def _try_begin(sql: Sql) -> bool:
+    """Begin a transaction if that needs no waiting, and return whether it began."""
     try:
         sql.execute("BEGIN IMMEDIATE")
     except sqlite3.OperationalError:
@@ -52,154 +69,192 @@ def _begin_at_once(sql: Sql) -> bool:
     return True
 
 
-def _apply(sql: Sql, writes: list[_Write]) -> None:
-    """Each is all or nothing."""
-    if len(writes) == 1:
+def _apply(sql: Sql, writes: Sequence[_Write[Any]]) -> None:
+    """Run the writes in the open transaction, undoing any one that fails and keeping the others.
+
+    If this raises, none of them can be kept, and the caller must roll back.
+    """
+    if len(writes) == 1:  # A lone write needs no savepoint.
         writes[0].result = writes[0].work(sql)
         return
     for write in writes:
-        sql.execute("SAVEPOINT one")
+        sql.execute("SAVEPOINT one_write")
         try:
             write.result = write.work(sql)
         except Exception as error:
             if not sql.in_transaction:  # SQLite has given up the others as well.
                 raise
             write.error = error
-            sql.execute("ROLLBACK TO one")
-        sql.execute("RELEASE one")
+            sql.execute("ROLLBACK TO one_write")
+        sql.execute("RELEASE one_write")
 
 
-def _fail(sql: Sql, writes: list[_Write], error: Exception) -> None:
-    for write in writes:
-        write.error, write.done = error, True
-    sql.rollback()
-
-
-def _commit(sql: Sql, writes: list[_Write]) -> None:
-    """They share the wait for the disk. With a transaction open, they have been applied already."""
+@contextmanager
+def _recording_outcome(sql: Sql, writes: Sequence[_Write[Any]]) -> Iterator[None]:
+    """Mark the writes as done when the block ends. If it fails, roll back and give each of them its error."""
     try:
-        if not sql.in_transaction:
-            _begin_patiently(sql)
-            _apply(sql, writes)
-        sql.commit()
+        yield
     except Exception as error:
-        _fail(sql, writes, error)
+        for write in writes:
+            write.error = error
+        sql.rollback()
     finally:
         for write in writes:
             write.done = True
 
 
-class _Connection(aiosqlite.Connection):
-    unheard = False  # whoever sent the thread its last work was cancelled, so it may be at it still
+def _run_transaction(sql: Sql, writes: Sequence[_Write[Any]]) -> None:
+    """Store the writes in one transaction. This blocks, so it is for the worker thread."""
+    with _recording_outcome(sql, writes):
+        _begin_waiting(sql)
+        _apply(sql, writes)
+        sql.commit()
 
-    @property
-    def sql(self) -> Sql:
-        return self._conn
 
-    async def call(self, work: Callable[[Sql], R]) -> R:
-        # aiosqlite has no public way to run a function on its thread. With one, no task can split a transaction.
+class _Connection:
+    """A SQLite connection with the threads that work on it. Only one task may use it at a time.
+
+    A thread cannot be interrupted, so its work goes on when the task that asked for it is cancelled. The next task must
+    call `wait_until_idle` before it touches the connection.
+    """
+
+    def __init__(self, sql: Sql) -> None:
+        self.sql = sql
+        self._async_sql = aiosqlite.Connection(lambda: sql, iter_chunk_size=64)
+        # Not the event loop's default pool, where it could queue behind maps and odds.
+        self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="database")
+        self._unfinished: asyncio.Future[Any] | None = None
+
+    async def start(self) -> None:
+        await self._async_sql
+
+    async def close(self) -> None:
+        await self.wait_until_idle()
+        self._worker.shutdown()
+        await self._async_sql.close()
+
+    async def wait_until_idle(self) -> None:
+        """Wait for any work that a cancelled task left running."""
+        if self._unfinished is not None:
+            # Any error is dropped, because the task that it was meant for has gone.
+            await asyncio.gather(asyncio.shield(self._unfinished), return_exceptions=True)
+            self._unfinished = None
+
+    async def call_in_thread(self, work: Callable[[Sql], R]) -> R:
+        return await self._shield(asyncio.get_running_loop().run_in_executor(self._worker, work, self.sql))
+
+    async def commit_batch(self, writes: Sequence[_Write[Any]]) -> None:
+        """Store small writes in one transaction, and record on each what came of it."""
+        await self._shield(self._commit_batch(writes))
+
+    async def _commit_batch(self, writes: Sequence[_Write[Any]]) -> None:
+        if _try_begin(self.sql):
+            with _recording_outcome(self.sql, writes):
+                _apply(self.sql, writes)
+                await self._async_sql.commit()
+        else:  # Another program holds the lock, and the event loop must not wait for it.
+            await asyncio.get_running_loop().run_in_executor(self._worker, _run_transaction, self.sql, writes)
+
+    async def _shield(self, work: Awaitable[R]) -> R:
+        """Await `work`, which runs to its end even if this task is cancelled."""
+        future = asyncio.ensure_future(work)
         try:
-            result: R = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
+            return await asyncio.shield(future)
         except asyncio.CancelledError:
-            self.unheard = True
+            self._unfinished = future
             raise
-        return result
 
 
 class Database:
+    """The bot's database. A method raises `StorageError` if it is closed, busy or cannot be written."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._claim: Sql | None = None
+        self._process_lock: Sql | None = None  # keeps a second bot off the file
         self._connection: _Connection | None = None
-        self._in_turn = asyncio.Lock()
-        self._waiting: list[_Write] = []
+        self._task_lock = asyncio.Lock()  # held by the task that is using the connection
+        self._waiting_writes: list[_Write[Any]] = []
 
     async def open(self) -> None:
+        """Lock the file, create or migrate it, and connect. This does nothing if it is open already."""
         if self._connection is not None:
             return
-        self._claim = lock_database(self.path)
+        self._process_lock = lock_database(self.path)
         try:
             # Not on aiosqlite's thread, which after a failure would outlive the event loop and complain of it.
             sql = open_migrated(self.path)
         except BaseException as error:
             await self.close()
             if isinstance(error, sqlite3.Error):
-                kind = StorageError if is_transient(error) else Refusal
-                raise kind(f"Cannot open {self.path}: {error}. Run hexmarshal doctor.") from None
+                error_type = StorageError if is_transient(error) else Refusal
+                raise error_type(f"Cannot open {self.path}: {error}. Run hexmarshal doctor.") from None
             raise
-        connection = _Connection(lambda: sql, 64)
-        await connection
+        connection = _Connection(sql)
+        await connection.start()
         self._connection = connection
 
     async def close(self) -> None:
-        async with self._in_turn:
-            connection, self._connection = self._connection, None
+        """Let the work that is already queued finish, then disconnect and unlock the file."""
+        async with self._task_lock:
+            connection = self._connection
+            self._connection = None
             if connection is not None:
                 await connection.close()
-            if self._claim is not None:
-                self._claim.close()
-                self._claim = None
+            if self._process_lock is not None:
+                self._process_lock.close()
+                self._process_lock = None
 
-    async def read(self, work: Callable[Concatenate[Sql, P], R], *args: P.args, **named: P.kwargs) -> R:
-        async with self._turn() as connection:
-            return await connection.call(lambda sql: work(sql, *args, **named))
+    async def read(self, work: Callable[Concatenate[Sql, P], R], *args: P.args, **kwargs: P.kwargs) -> R:
+        """Call `work(sql, *args, **kwargs)` on the worker thread, and return its result. It must not write."""
+        async with self._acquire() as connection:
+            return await connection.call_in_thread(lambda sql: work(sql, *args, **kwargs))
 
-    async def read_inline(self, work: Callable[Concatenate[Sql, P], R], *args: P.args, **named: P.kwargs) -> R:
-        """`read`, for a few rows."""
-        async with self._turn() as connection:
-            return work(connection.sql, *args, **named)
+    async def read_inline(self, work: Callable[Concatenate[Sql, P], R], *args: P.args, **kwargs: P.kwargs) -> R:
+        """Call `work(sql, *args, **kwargs)` on the event loop, and return its result. It must read only a few rows."""
+        async with self._acquire() as connection:
+            return work(connection.sql, *args, **kwargs)
 
-    async def run(self, work: Callable[Concatenate[Sql, P], R], *args: P.args, **named: P.kwargs) -> R:
-        """`work` as one transaction, on disk by the time this returns."""
-        write = _Write(lambda sql: work(sql, *args, **named))
-        async with self._turn() as connection:
-            await connection.call(lambda sql: _commit(sql, [write]))
-            return _outcome(write)  # type: ignore[no-any-return]
+    async def run(self, work: Callable[Concatenate[Sql, P], R], *args: P.args, **kwargs: P.kwargs) -> R:
+        """Call `work(sql, *args, **kwargs)` as one transaction on the worker thread, and return once it is on disk."""
+        write = _Write(lambda sql: work(sql, *args, **kwargs))
+        async with self._acquire() as connection:
+            await connection.call_in_thread(lambda sql: _run_transaction(sql, [write]))
+            return write.outcome()
 
     async def write_batched(self, work: Callable[[Sql], R], linger: float = 0) -> R:
-        """`run`, for a few rows. All that are waiting share one commit, and `linger` seconds gives one time to come."""
-        self._waiting.append(write := _Write(work))
+        """Run a write of a few rows, all or nothing, and return its result once it is on disk.
+
+        Writes that are waiting at the same time share one commit. `linger` is how many seconds to wait for another
+        write whose commit this one can share.
+        """
+        write = _Write(work)
+        self._waiting_writes.append(write)
         if linger:
             await asyncio.sleep(linger)
-        async with self._turn() as connection:
+        async with self._acquire() as connection:
             if not write.done:
-                writes, self._waiting = self._waiting, []
-                await _commit_jotted(connection, writes)
-            return _outcome(write)  # type: ignore[no-any-return]
+                batch = self._waiting_writes
+                self._waiting_writes = []
+                await connection.commit_batch(batch)
+            return write.outcome()
 
     @asynccontextmanager
-    async def _turn(self) -> AsyncIterator[_Connection]:
-        async with self._in_turn:
-            if (connection := self._connection) is None:
-                self._waiting.clear()
+    async def _acquire(self) -> AsyncIterator[_Connection]:
+        """Give this task sole use of the connection, and turn failures of the disk or its lock into `StorageError`."""
+        async with self._task_lock:
+            connection = self._connection
+            if connection is None:
+                self._waiting_writes.clear()
                 raise StorageError("The bot is restarting, so nothing was changed. Try again in a minute.")
-            if connection.unheard:
-                connection.unheard = False
-                await connection.call(lambda sql: None)
+            await connection.wait_until_idle()
             try:
                 yield connection
             except sqlite3.OperationalError as error:
                 if is_busy(error):
                     raise StorageError("The bot's database is busy, so nothing was changed. Try again.") from error
-                if error.sqlite_errorcode == sqlite3.SQLITE_ERROR:  # bad SQL: our own bug
+                if error.sqlite_errorcode == sqlite3.SQLITE_ERROR:  # Bad SQL is our own bug.
                     raise
                 raise StorageError(
                     "The bot cannot write to its disk, which may be full, so nothing was changed. "
                     "Tell whoever hosts it."
                 ) from error
-
-
-async def _commit_jotted(connection: _Connection, writes: list[_Write]) -> None:
-    if _begin_at_once(connection.sql):
-        try:
-            _apply(connection.sql, writes)
-        except Exception as error:
-            _fail(connection.sql, writes, error)
-            return
-    await connection.call(lambda sql: _commit(sql, writes))
-
-
-def _outcome(write: _Write) -> Any:
-    if write.error:
-        raise write.error
-    return write.result

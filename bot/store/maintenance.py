@@ -6,85 +6,105 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.rules.refusal import Refusal
-from bot.store.opening import Sql, connect, lock_database, version_of
+from bot.store.opening import Sql, connect, lock_database, require_supported_version
 
-_PATIENCE = 30
+_BUSY_SECONDS = 30  # how long to wait for a lock that the running bot holds
+# The database itself, and the two files that SQLite keeps beside it in WAL mode.
+_FILE_SUFFIXES = ("", "-wal", "-shm")
 
 
-def _existing(path: Path) -> Sql:
+def _connect_to_existing(path: Path) -> Sql:
     if not path.is_file():
         raise Refusal(f"There is no database at {path}. Check the path, and HEXMARSHAL_DB.")
-    return connect(path, _PATIENCE)
+    return connect(path, _BUSY_SECONDS)
 
 
-def inspect(path: Path, *, called: Path | None = None) -> int:
-    """The number of fights going on, in a database that is ours and sound."""
-    called = called or path
+def verify(path: Path, *, reported_as: Path | None = None) -> int:
+    """Refuse a database that is not Hexmarshal's or is damaged, and otherwise return how many fights are going on.
+
+    `reported_as` is the path to name in a refusal, for when `path` is a temporary copy.
+    """
+    name = reported_as or path
     try:
-        with closing(_existing(path)) as sql:
-            if not version_of(sql, called):
-                raise Refusal(f"{called} is empty: it holds no Hexmarshal data.")
+        with closing(_connect_to_existing(path)) as sql:
+            if require_supported_version(sql, name) == 0:
+                raise Refusal(f"{name} is empty: it holds no Hexmarshal data.")
             verdict = sql.execute("PRAGMA integrity_check").fetchone()[0]
-            live: int = sql.execute("SELECT count(*) FROM encounters WHERE ended_at IS NULL").fetchone()[0]
+            live_fights: int = sql.execute("SELECT count(*) FROM encounters WHERE ended_at IS NULL").fetchone()[0]
     except sqlite3.Error as error:
         verdict = str(error)
     if verdict != "ok":
-        raise Refusal(f"{called} is not a sound database ({verdict}). Restore a backup with hexmarshal restore.")
-    return live
+        raise Refusal(f"{name} is not a sound database ({verdict}). Restore a backup with hexmarshal restore.")
+    return live_fights
 
 
-def _is_backup(path: Path) -> bool:
-    """Or an empty file, such as mktemp makes."""
+def _can_overwrite(path: Path) -> bool:
+    """Return whether the file is an earlier backup, or an empty file such as mktemp makes."""
     try:
-        with closing(_existing(path)) as sql:
-            version_of(sql, path)
-            return bool(sql.execute("PRAGMA journal_mode").fetchone()[0] != "wal")  # as a bot's own database is
+        with closing(_connect_to_existing(path)) as sql:
+            require_supported_version(sql, path)
+            journal_mode: str = sql.execute("PRAGMA journal_mode").fetchone()[0]
     except (Refusal, sqlite3.Error):
         return False
+    return journal_mode != "wal"  # A bot's own database is in WAL mode, and a backup never is.
 
 
-def backup(path: Path, to: Path) -> None:
-    """One consistent moment, even during play. `to` appears whole or not at all."""
-    if to.resolve() == path.resolve():
+def backup(path: Path, target: Path) -> None:
+    """Copy the database as it stands at one instant, even during play. `target` appears whole or not at all."""
+    if target.resolve() == path.resolve():
         raise Refusal("That is the database itself. Name another file for the backup.")
-    partial = to.with_name(f"{to.name}.partial")
+    partial = target.with_name(f"{target.name}.partial")
     try:
         partial.unlink(missing_ok=True)
-        with closing(_existing(path)) as source, closing(connect(partial, _PATIENCE)) as copy:
+        with closing(_connect_to_existing(path)) as source, closing(connect(partial, _BUSY_SECONDS)) as copy:
             source.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
-        inspect(partial, called=path)  # A good backup must never give way to a bad one.
-        if to.exists() and not _is_backup(to):
-            raise Refusal(f"{to} is there already, and is not a Hexmarshal backup. Name another file.")
-        os.replace(partial, to)
+        verify(partial, reported_as=path)  # A good backup must never give way to a bad one.
+        if target.exists() and not _can_overwrite(target):
+            raise Refusal(f"{target} is there already, and is not a Hexmarshal backup. Name another file.")
+        os.replace(partial, target)
     except (OSError, sqlite3.Error) as error:
-        raise Refusal(f"Cannot write {to}: {error}. Check the folder, and that the disk has room.") from None
+        raise Refusal(f"Cannot write {target}: {error}. Check the folder, and that the disk has room.") from None
     finally:
         if partial.is_file():
             partial.unlink()
 
 
 def restore(path: Path, source: Path) -> Path | None:
-    """Put a backup in the database's place. Returns where the database that was there has gone."""
-    inspect(source)
+    """Put the backup `source` in the database's place, and return where the old database went, if there was one."""
+    verify(source)
     if source.resolve() == path.resolve():
         raise Refusal("That is the database itself. Name a backup.")
     with closing(lock_database(path)):
         incoming = path.with_name(f"{path.name}.incoming")
         incoming.unlink(missing_ok=True)
         backup(source, incoming)
-        with closing(connect(incoming, _PATIENCE)) as sql:
-            # Discord has moved on since: it may hold other commands, and boards of what has now not happened.
+        with closing(connect(incoming, _BUSY_SECONDS)) as sql:
+            # Discord has moved on since the backup. It may hold other commands, and boards of steps that the backup
+            # lacks, so both are marked to be sent again.
             sql.execute("DELETE FROM meta WHERE key LIKE 'commands:%'")
             sql.execute(
                 "UPDATE boards SET seq = -1 WHERE encounter IN (SELECT id FROM encounters WHERE ended_at IS NULL)"
             )
-        spare = (path.with_name(f"{path.name}.before-restore-{n}") for n in range(1, 10**6))
-        kept = next(name for name in spare if not name.exists()) if path.exists() else None
-        for suffix in ("", "-wal", "-shm"):
-            old = Path(f"{path}{suffix}")
-            if kept and old.exists():
-                os.replace(old, f"{kept}{suffix}")
-            old.unlink(missing_ok=True)
+        moved_to = _move_aside(path)
         os.replace(incoming, path)
-    return kept
+    return moved_to
+
+
+def _move_aside(path: Path) -> Path | None:
+    """Rename the database and its WAL files, and return its new path. With no database, delete any stray WAL files."""
+    new_path = _unused_name(path) if path.exists() else None
+    for suffix in _FILE_SUFFIXES:
+        file = Path(f"{path}{suffix}")
+        if new_path and file.exists():
+            os.replace(file, f"{new_path}{suffix}")
+        file.unlink(missing_ok=True)
+    return new_path
+
+
+def _unused_name(path: Path) -> Path:
+    """Return the first of `NAME.before-restore-1`, `NAME.before-restore-2` and so on that does not exist."""
+    number = 1
+    while (candidate := path.with_name(f"{path.name}.before-restore-{number}")).exists():
+        number += 1
+    return candidate

@@ -1,4 +1,4 @@
-"""Opening the database file: one process at a time, and migrated."""
+"""Opening the database file: locking it for one process, and bringing its schema up to date."""
 
 import sqlite3
 from contextlib import suppress
@@ -8,7 +8,7 @@ from pathlib import Path
 from bot.rules.refusal import Refusal
 
 Sql = sqlite3.Connection
-APPLICATION_ID = 0x4865784D  # "HexM"
+APPLICATION_ID = 0x4865784D  # "HexM" in ASCII, which marks a SQLite file as Hexmarshal's
 _PRAGMAS = (
     "journal_mode = WAL",
     "synchronous = FULL",
@@ -20,47 +20,59 @@ _PRAGMAS = (
 )
 
 
-class InUse(Refusal):
+class DatabaseInUse(Refusal):
     """Another process holds the database."""
 
 
+def _primary_code(error: sqlite3.Error) -> int:
+    """Return SQLite's result code without its extended part, or 0 for an error that Python raised itself."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
 def is_busy(error: sqlite3.Error) -> bool:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+    """Return whether the error means that another connection holds a lock."""
+    return _primary_code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 
 
 def is_transient(error: sqlite3.Error) -> bool:
-    return is_busy(error) or getattr(error, "sqlite_errorcode", 0) & 0xFF in (
-        sqlite3.SQLITE_FULL,
-        sqlite3.SQLITE_IOERR,
-    )
+    """Return whether the error may clear up by itself, as a lock, a full disk or a failed read or write may."""
+    return is_busy(error) or _primary_code(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
 def connect(path: Path, timeout: float) -> Sql:
-    """A new file is for its owner alone, since it will hold members' data."""
+    """Connect in autocommit mode, waiting up to `timeout` seconds for any lock.
+
+    A file that has to be created can be read by its owner alone, since it will hold members' data.
+    """
     with suppress(OSError):  # It is there already, or SQLite will say what is wrong.
         path.touch(0o600, exist_ok=False)
-    # In full, so that no name means anything special to SQLite.
+    # The path is made absolute, so that a name such as ":memory:" means nothing special to SQLite.
     return sqlite3.connect(path.resolve(), timeout=timeout, isolation_level=None, check_same_thread=False)
 
 
 def migrations() -> list[str]:
-    found = sorted((f for f in files("migrations").iterdir() if f.name.endswith(".sql")), key=lambda f: f.name)
-    return [file.read_text(encoding="utf-8") for file in found]
+    """Return the SQL of each migration, oldest first."""
+    scripts = [file for file in files("migrations").iterdir() if file.name.endswith(".sql")]
+    scripts.sort(key=lambda file: file.name)
+    return [script.read_text(encoding="utf-8") for script in scripts]
 
 
 def lock_database(path: Path) -> Sql:
-    """Claim the database for this process. The system frees the claim when the process ends, however it ends."""
+    """Lock the database for this process, and return a connection that holds the lock until it is closed.
+
+    The lock is a transaction on a file beside the database, so the system frees it however the process ends.
+    """
     lock = None
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        lock = connect(Path(f"{path.resolve()}.lock"), 0)
+        lock = connect(Path(f"{path.resolve()}.lock"), timeout=0)
         lock.execute("PRAGMA journal_mode = OFF")
         lock.execute("BEGIN EXCLUSIVE")
     except (OSError, sqlite3.Error) as error:
         if lock is not None:
             lock.close()
         if isinstance(error, sqlite3.Error) and is_busy(error):
-            raise InUse(
+            raise DatabaseInUse(
                 f"Another Hexmarshal is using {path}. Stop it first, or set HEXMARSHAL_DB to another file."
             ) from None
         raise Refusal(
@@ -69,11 +81,11 @@ def lock_database(path: Path) -> Sql:
     return lock
 
 
-def version_of(sql: Sql, path: Path) -> int:
-    """Refuses a file that this release must not touch."""
+def require_supported_version(sql: Sql, path: Path) -> int:
+    """Return how many migrations the database has had, refusing another program's file or a newer release's."""
     version: int = sql.execute("PRAGMA user_version").fetchone()[0]
-    ours = sql.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
-    if not ours and sql.execute("SELECT 1 FROM sqlite_master").fetchone():
+    is_ours = sql.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
+    if not is_ours and sql.execute("SELECT 1 FROM sqlite_master").fetchone():
         raise Refusal(f"{path} is some other program's database. Name another file.")
     if version > len(migrations()):
         raise Refusal(f"{path} was written by a newer release of Hexmarshal. Upgrade, or restore an older backup.")
@@ -81,15 +93,16 @@ def version_of(sql: Sql, path: Path) -> int:
 
 
 def open_migrated(path: Path) -> Sql:
-    sql = connect(path, 5)
+    """Connect to the database, creating it if need be, and run the migrations that it has not had."""
+    sql = connect(path, timeout=5)
     try:
-        version = version_of(sql, path)
+        version = require_supported_version(sql, path)
         for pragma in _PRAGMAS:
             sql.execute(f"PRAGMA {pragma}")
-        for number, script in enumerate(migrations()[version:], version + 1):
-            marks = f"PRAGMA user_version = {number}; PRAGMA application_id = {APPLICATION_ID};"
-            sql.executescript(f"BEGIN IMMEDIATE; {script}; {marks} COMMIT;")
-        sql.execute("PRAGMA busy_timeout = 0")  # From here on it may be used on the event loop.
+        for number, script in enumerate(migrations()[version:], start=version + 1):
+            stamp = f"PRAGMA user_version = {number}; PRAGMA application_id = {APPLICATION_ID};"
+            sql.executescript(f"BEGIN IMMEDIATE; {script}; {stamp} COMMIT;")
+        sql.execute("PRAGMA busy_timeout = 0")  # From here on it may be used on the event loop, which must not wait.
     except BaseException:
         sql.close()
         raise

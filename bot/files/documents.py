@@ -1,40 +1,58 @@
-"""TOML and JSON, as editors and phones really save them."""
+"""Decoding an uploaded file, and parsing TOML and JSON as editors and phones really save them."""
 
 import codecs
 import json
 import re
 import tomllib
+from collections.abc import Callable
 from typing import Any
 
 from bot.rules.refusal import Refusal
 from bot.rules.text import plain_punctuation
 
 MAX_BYTES = 1024 * 1024
-_BOMS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
-_JSON = re.compile(r"\s*(\{|\[\s*[{\]])")
-_TOML = re.compile(r"^\s*(\[\[?[\w\" ]+\]\]?\s*(#.*)?$|\"?\w[\w -]*\"?\s*=)", re.MULTILINE)
-_STRING_OR = r'("(?:[^"\\\n]|\\.)*")|'
+# The first bytes of a zip file (.xlsx, .docx, .ods) and of an older Office file (.xls, .doc).
+_OFFICE_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# UTF-32's byte order mark begins with UTF-16's, so it must be tried first.
+_BYTE_ORDER_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+_JSON_START = re.compile(r"\s*(\{|\[\s*[{\]])")
+# A line that holds a [table] heading, or begins with `key =`.
+_TOML_LINE = re.compile(r"^\s*(\[\[?[\w\" ]+\]\]?\s*(#.*)?$|\"?\w[\w -]*\"?\s*=)", re.MULTILINE)
+_QUOTED_STRING = r'"(?:[^"\\\n]|\\.)*"'
+# The patterns that mend a file backtrack, so they are not tried on a line longer than anyone would type.
+_MAX_MENDED_LINE = 5000
 
 
 def validate_size(size: int, limit: int = MAX_BYTES) -> None:
+    """Refuse a file of more than `limit` bytes."""
     if size > limit:
         raise Refusal(f"A file has at most {limit // MAX_BYTES} MB, and this one is larger. Split it, or trim it.")
 
 
+def _detect_encoding(content: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
+        if content.startswith(mark):
+            return encoding
+    # In UTF-16 with no mark, one byte of an ASCII first character is zero.
+    if b"\0" in content[:2]:
+        return "utf-16-be" if content.startswith(b"\0") else "utf-16-le"
+    return "utf-8-sig"
+
+
 def decode(content: bytes) -> str:
+    """Return a file's text, whatever its encoding and line ends. Refuse one that is too large, empty or not text."""
     validate_size(len(content))
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if content.startswith(_OFFICE_SIGNATURES):
         raise Refusal("That is a spreadsheet's or word processor's own format. Save it as CSV or plain text first.")
-    encoding = next((name for bom, name in _BOMS.items() if content.startswith(bom)), "utf-8-sig")
-    if encoding == "utf-8-sig" and b"\0" in content[:2]:
-        encoding = "utf-16-le" if content[0] else "utf-16-be"
     try:
-        text = content.decode(encoding)
+        text = content.decode(_detect_encoding(content))
     except UnicodeError:
         text = content.decode("cp1252", "replace")
+    # U+FEFF is a stray byte order mark, and 0x1A is how DOS marked the end of a file.
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
-    # Text copied out of a chat keeps its code fence. Its lines stay, so that errors count them rightly.
-    text = re.sub(r"^```\w* *$", "", text, flags=re.MULTILINE) if text.lstrip().startswith("```") else text
+    # Text copied out of a chat keeps its code fence. Those lines are blanked, so that line numbers stay right.
+    if text.lstrip().startswith("```"):
+        text = re.sub(r"^```\w* *$", "", text, flags=re.MULTILINE)
     if not text.strip():
         raise Refusal("The file is empty. Check that it was saved before you attached it.")
     if "\0" in text:
@@ -42,16 +60,20 @@ def decode(content: bytes) -> str:
     return text
 
 
-def format_of(name: str, text: str) -> str:
-    if _JSON.match(text):
+def detect_format(name: str, text: str) -> str:
+    """Return "json", "toml" or "csv", judging by both the text and the file's name, since names are often wrong."""
+    if _JSON_START.match(text):
         return "json"
     suffix = name.rpartition(".")[2].lower()
-    if suffix in ("csv", "tsv") or re.match(r"sep=.\n", text):
+    if suffix in ("csv", "tsv") or re.match(r"sep=.\n", text):  # Excel may name its separator on the first line.
         return "csv"
-    return "toml" if suffix == "toml" or _TOML.search(text) else "json" if suffix == "json" else "csv"
+    if suffix == "toml" or _TOML_LINE.search(text):
+        return "toml"
+    return "json" if suffix == "json" else "csv"
 
 
-def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _table_without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Build a JSON object, refusing a repeated key, of which `json` would silently keep the last."""
     table: dict[str, Any] = {}
     for key, value in pairs:
         if key in table:
@@ -60,39 +82,58 @@ def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return table
 
 
-def _as_meant(text: str, form: str) -> str:
-    """Without what a phone or a habit from another language put in. Strings that are properly quoted stay."""
-    text = re.sub(_STRING_OR + "[“”„]", lambda m: m[1] or '"', text)
-    text = re.sub(
-        _STRING_OR + r"[^\x00-\x7f]", lambda m: m[1] or (" " if m[0].isspace() else plain_punctuation(m[0])), text
-    )
-    text = re.sub(_STRING_OR + r"\b(True|False|TRUE|FALSE)\b", lambda m: m[1] or m[0].lower(), text)
-    if form == "json":
-        text = re.sub(_STRING_OR + r"//.*|/\*[^*]*\*/", lambda m: m[1] or "", text)
-        text = re.sub(_STRING_OR + r",(?=\s*[\]}])", lambda m: m[1] or "", text)
+def _replace_outside_strings(pattern: str, replace: Callable[[str], str], text: str) -> str:
+    """Replace each match of `pattern` with what `replace` returns for it, except inside double-quoted strings."""
+
+    def replace_unless_string(match: re.Match[str]) -> str:
+        return match["string"] or replace(match[0])
+
+    return re.sub(f"(?P<string>{_QUOTED_STRING})|{pattern}", replace_unless_string, text)
+
+
+def _plain_character(character: str) -> str:
+    return " " if character.isspace() else plain_punctuation(character)
+
+
+def _mend(text: str, file_format: str) -> str:
+    """Undo what a phone's keyboard or a habit from another language put in. Properly quoted strings stay as typed."""
+    text = _replace_outside_strings("[“”„]", lambda quote: '"', text)
+    text = _replace_outside_strings(r"[^\x00-\x7f]", _plain_character, text)
+    text = _replace_outside_strings(r"\b(True|False|TRUE|FALSE)\b", str.lower, text)
+    if file_format == "json":
+        text = _replace_outside_strings(r"//.*|/\*[^*]*\*/", lambda comment: "", text)
+        text = _replace_outside_strings(r",(?=\s*[\]}])", lambda trailing_comma: "", text)
     return text
 
 
-def _parse(text: str, form: str) -> Any:
-    return json.loads(text, object_pairs_hook=_no_repeats) if form == "json" else tomllib.loads(text)
+def _parse_strictly(text: str, file_format: str) -> Any:
+    if file_format == "json":
+        return json.loads(text, object_pairs_hook=_table_without_repeats)
+    return tomllib.loads(text)
 
 
-def parse(text: str, form: str) -> Any:
+def _parse_leniently(text: str, file_format: str) -> Any:
+    """Parse the text as it is, or failing that, once it has been mended."""
     try:
-        try:
-            return _parse(text, form)
-        except ValueError:
-            # The mending patterns backtrack, so a line of a length that nobody types goes without them.
-            if max(map(len, text.split("\n"))) > 5000:
-                raise
-            return _parse(_as_meant(text, form), form)
+        return _parse_strictly(text, file_format)
+    except ValueError:
+        if any(len(line) > _MAX_MENDED_LINE for line in text.split("\n")):
+            raise
+        return _parse_strictly(_mend(text, file_format), file_format)
+
+
+def parse(text: str, file_format: str) -> Any:
+    """Parse "json" or "toml" text, forgiving common slips, and refuse with a hint what still cannot be read."""
+    try:
+        return _parse_leniently(text, file_format)
     except RecursionError:
         raise Refusal("The file nests its brackets too deeply. Flatten it.") from None
     except ValueError as error:
         hint = "Text goes in double quotes, and every bracket needs its partner."
-        raise Refusal(f"This is not valid {form.upper()}: {str(error)[:200]}. {hint}") from None
+        raise Refusal(f"This is not valid {file_format.upper()}: {str(error)[:200]}. {hint}") from None
 
 
 def read_document(name: str, content: bytes) -> Any:
+    """Decode and parse a file that cannot be CSV, such as a scenario. Whatever is not JSON is read as TOML."""
     text = decode(content)
-    return parse(text, "json" if format_of(name, text) == "json" else "toml")
+    return parse(text, "json" if detect_format(name, text) == "json" else "toml")

@@ -1,10 +1,10 @@
-"""CSV as spreadsheets save it: any usual separator, a title above the header, blank rows."""
+"""Reading and writing CSV as spreadsheets save it: with any usual separator, a title above the header or blank rows."""
 
 import csv
 import io
 import json
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,16 +12,33 @@ from bot.rules import names
 from bot.rules.parsing import Table, normalize_key
 from bot.rules.refusal import Refusal
 
+_SEPARATORS = ",;\t|"
+_HEADER_SEARCH_ROWS = 30  # how far down the file the header may be
+_MIN_KNOWN_HEADINGS = 2  # "name" and one other
+# The start of a cell that a spreadsheet would run as a formula, after any apostrophes that escape it.
 _FORMULA = re.compile(r"'*[=+\-@]")
+# A list item that can be written with no quotes, between semicolons.
+_PLAIN_ITEM = re.compile(r"[\w '+-]+")
 
 
 @dataclass(frozen=True)
 class Rows:
+    """The tables that were read from a file. A table is the keys and values of one thing, such as a character."""
+
     tables: dict[str, Any]  # by their place in the file, such as "row 3"
-    skipped: tuple[str, ...] = ()  # columns that mean nothing here
+    skipped: tuple[str, ...] = ()  # the headings of the columns that were not understood
 
 
-def _split(text: str, separator: str) -> list[list[str]]:
+@dataclass(frozen=True)
+class _Columns:
+    """What the columns of a header mean. The mappings are by the column's index."""
+
+    plain: Mapping[int, str]  # the heading of each column that holds one key's whole value
+    numbered: Mapping[int, str]  # the key of each column that holds part of a list, as "weapon 2" does for "weapon"
+    unknown: Sequence[str]
+
+
+def _split_rows(text: str, separator: str) -> list[list[str]]:
     try:
         rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         return [[cell.strip() for cell in row] for row in rows]
@@ -29,68 +46,112 @@ def _split(text: str, separator: str) -> list[list[str]]:
         raise Refusal(f"This is not valid CSV: {error}. Look for a quote that is never closed.") from None
 
 
-def _header(text: str, known: Collection[str]) -> tuple[list[list[str]], int]:
-    """The rows, and which one is the header: the first with the most headings that we know."""
-    best: tuple[int, list[list[str]], int] = (0, [], 0)
-    for separator in ",;\t|":
-        rows = _split(text, separator)
-        for index, row in enumerate(rows[:30]):
-            keys = set(map(normalize_key, row))
-            score = sum(key in known for key in keys) if "name" in keys else 0
-            if score > best[0]:
-                best = (score, rows, index)
-    if best[0] < 2:
+def _find_header(text: str, known_keys: Collection[str]) -> tuple[list[list[str]], int]:
+    """Return the file's rows, and the index of its header.
+
+    Each separator is tried. The header is the first row that has a "name" column and the most known headings.
+    """
+    best_score = 0
+    best_rows: list[list[str]] = []
+    best_index = 0
+    for separator in _SEPARATORS:
+        rows = _split_rows(text, separator)
+        for index, row in enumerate(rows[:_HEADER_SEARCH_ROWS]):
+            headings = {normalize_key(cell) for cell in row}
+            score = len(headings.intersection(known_keys))
+            if "name" in headings and score > best_score:
+                best_score = score
+                best_rows = rows
+                best_index = index
+    if best_score < _MIN_KNOWN_HEADINGS:
         raise Refusal("No header row was found. The first row should name the columns, and one of them must be name.")
-    return best[1], best[2]
+    return best_rows, best_index
+
+
+def _classify_columns(header: Sequence[str], known_keys: Collection[str]) -> _Columns:
+    plain = {}
+    numbered = {}
+    unknown = []
+    for index, heading in enumerate(header):
+        if normalize_key(heading) in known_keys:
+            plain[index] = heading
+        stem = heading.rstrip("0123456789 ")
+        if stem != heading and normalize_key(stem) in known_keys:
+            numbered[index] = stem
+        if heading and index not in plain and index not in numbered:
+            unknown.append(heading)
+    return _Columns(plain, numbered, unknown)
+
+
+def _validate_columns(columns: _Columns, keys: Collection[str], row_number: int) -> None:
+    """Refuse a heading that is repeated, or that looks like a misspelling of a key that has no column."""
+    present = {normalize_key(heading) for heading in columns.plain.values()}
+    missing = [key for key in keys if normalize_key(key) not in present]
+    for heading in columns.unknown:
+        if names.find_similar(heading, missing):
+            raise Refusal(f"row {row_number}: {names.unknown_name(heading, missing, 'column')}")
+    if len(present) < len(columns.plain):
+        raise Refusal(f"row {row_number}: two columns have the same heading. Keep one.")
+
+
+def _row_to_table(row: Sequence[str], columns: _Columns) -> dict[str, str]:
+    """Return a row's cells by their headings. The cells of numbered columns are joined into one, with semicolons."""
+    table = {columns.plain[index]: _unescape_formula(cell) for index, cell in enumerate(row) if index in columns.plain}
+    for index, cell in enumerate(row):
+        if cell and index in columns.numbered:
+            key = columns.numbered[index]
+            table[key] = f"{table.get(key, '')};{cell}".lstrip(";")
+    return table
 
 
 def read_rows(text: str, keys: Collection[str]) -> Rows:
-    known = set(map(normalize_key, keys))
-    rows, top = _header(text, known)
-    header = rows[top]
-    # "weapon 1" and "weapon 2" are one list.
-    numbered = {
-        i: stem for i, h in enumerate(header) if (stem := h.rstrip("0123456789 ")) != h and normalize_key(stem) in known
-    }
-    strange = [h for i, h in enumerate(header) if h and normalize_key(h) not in known and i not in numbered]
-    missing = [key for key in keys if normalize_key(key) not in map(normalize_key, header)]
-    for heading in strange:
-        if names.find_similar(heading, missing):
-            raise Refusal(f"row {top + 1}: {names.unknown_name(heading, missing, 'column')}")
-    used = {index: heading for index, heading in enumerate(header) if normalize_key(heading) in known}
-    if len(set(map(normalize_key, used.values()))) < len(used):
-        raise Refusal(f"row {top + 1}: two columns have the same heading. Keep one.")
+    """Return a table for each row below the header, passing over blank rows and repeats of the header.
+
+    `keys` are the headings that mean something. Any other column is skipped.
+    """
+    known_keys = {normalize_key(key) for key in keys}
+    rows, header_index = _find_header(text, known_keys)
+    header = rows[header_index]
+    header_number = header_index + 1  # Spreadsheets count rows from 1.
+    columns = _classify_columns(header, known_keys)
+    _validate_columns(columns, keys, header_number)
     tables = {}
-    for number, row in enumerate(rows[top + 1 :], top + 2):
-        if row == header or not any(row[index] for index in used if index < len(row)):
+    for number, row in enumerate(rows[header_index + 1 :], start=header_number + 1):
+        is_blank = not any(row[index] for index in columns.plain if index < len(row))
+        if is_blank or row == header:
             continue
         if any(row[len(header) :]):
             raise Refusal(
                 f"row {number}: it has more cells than the header. Put quotes round a cell that holds a list."
             )
-        table = tables[f"row {number}"] = {used[i]: _as_typed(cell) for i, cell in enumerate(row) if i in used}
-        for index, cell in enumerate(row):
-            if index in numbered and cell:
-                table[numbered[index]] = f"{table.get(numbered[index], '')};{cell}".lstrip(";")
-    return Rows(tables, tuple(strange))
+        tables[f"row {number}"] = _row_to_table(row, columns)
+    return Rows(tables, tuple(columns.unknown))
 
 
-def _as_typed(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+def _escape_formula(cell: str) -> str:
+    """Put an apostrophe before a cell that a spreadsheet would otherwise run as a formula."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
-def _cell(value: object) -> str:
-    if isinstance(value, list) and all(isinstance(item, str) and re.fullmatch(r"[\w '+-]+", item) for item in value):
-        value = "; ".join(value)
-    if not isinstance(value, str):
-        return json.dumps(value, ensure_ascii=False)
-    # The apostrophe keeps a spreadsheet from running a name as a formula.
-    return f"'{value}" if _FORMULA.match(value) else value
+def _unescape_formula(cell: str) -> str:
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
+
+
+def _format_cell(value: object) -> str:
+    """Return text as it is, a list of plain words with semicolons between them, and anything else as JSON."""
+    if isinstance(value, str):
+        return _escape_formula(value)
+    if isinstance(value, list) and all(isinstance(item, str) and _PLAIN_ITEM.fullmatch(item) for item in value):
+        return _escape_formula("; ".join(value))
+    return json.dumps(value, ensure_ascii=False)
 
 
 def write_rows(tables: Sequence[Table]) -> bytes:
-    out = io.StringIO()
-    writer = csv.DictWriter(out, list(dict.fromkeys(key for table in tables for key in table)))
+    """Return a CSV file with a row for each table, and a column for each key in the order that it first appears."""
+    headings = list(dict.fromkeys(key for table in tables for key in table))
+    output = io.StringIO()
+    writer = csv.DictWriter(output, headings)
     writer.writeheader()
-    writer.writerows({key: _cell(value) for key, value in table.items()} for table in tables)
-    return out.getvalue().encode("utf-8-sig")
+    for table in tables:
+        writer.writerow({key: _format_cell(value) for key, value in table.items()})
+    return output.getvalue().encode("utf-8-sig")  # Excel needs the byte order mark to read it as UTF-8.

@@ -1,4 +1,7 @@
-"""Files of many tables (characters, a library), and the `key=value` lists typed into a command."""
+"""Files of many tables (characters, a library), and the `key=value` lists typed into a command.
+
+A table is the keys and values of one thing, such as a character or a weapon. Its shelf is the kind of thing that it is.
+"""
 
 import json
 import re
@@ -15,67 +18,106 @@ from bot.rules.refusal import Refusal
 from bot.rules.text import plain_punctuation
 
 FORMATS = ("toml", "json", "csv")
-_PAIR = re.compile(r"[\[{]|[\]}]|(?:^|(?<=[\s,;]))(\w+)\s*[=:]")
+# A bracket, or a word followed by = or : that comes first or after a space, comma or semicolon.
+_BRACKET_OR_KEY = re.compile(r"(?P<open>[\[{])|(?P<close>[\]}])|(?:^|(?<=[\s,;]))(?P<key>\w+)\s*[=:]")
 
 
 def read_tables(name: str, content: bytes, keys: Collection[str], lists: Mapping[str, str]) -> Rows:
-    """Every table in the file. `lists` maps a document's lists to the `shelf` of their tables."""
+    """Return every table in a TOML, JSON or CSV file.
+
+    `keys` are the columns that a CSV file may have. `lists` are the lists that a TOML or JSON file may have, each with
+    the value of `shelf` to give to its tables.
+    """
     text = documents.decode(content)
-    form = documents.format_of(name, text)
-    rows = spreadsheet.read_rows(text, keys) if form == "csv" else _listed(documents.parse(text, form), lists)
+    file_format = documents.detect_format(name, text)
+    if file_format == "csv":
+        rows = spreadsheet.read_rows(text, keys)
+    else:
+        rows = _tables_in_document(documents.parse(text, file_format), lists)
     if not rows.tables:
         raise Refusal("The file has nothing in it to import.")
     return rows
 
 
-def _listed(document: Any, lists: Mapping[str, str]) -> Rows:
+def _tables_in_document(document: Any, lists: Mapping[str, str]) -> Rows:
+    """Return the tables of a document that is a list of tables, a single table, or several named lists of them."""
     if isinstance(document, list):
-        return Rows({f"entry {number}": table for number, table in enumerate(document, 1)})
+        return Rows({f"entry {number}": table for number, table in enumerate(document, start=1)})
     if not isinstance(document, dict):
         raise Refusal("The file should hold a table, or a list of them.")
-    if "name" in map(normalize_key, document):
-        if "fighter" in map(normalize_key, document):
-            raise Refusal("That file is a scenario. Start a fight from it with /encounter start.")
-        return Rows({"entry 1": document})
-    shared = {key: value for key, value in document.items() if normalize_key(key) == "rules"}
+    top_keys = {normalize_key(key) for key in document}
+    if "name" not in top_keys:
+        return _tables_in_named_lists(document, lists)
+    if "fighter" in top_keys:
+        raise Refusal("That file is a scenario. Start a fight from it with /encounter start.")
+    return Rows({"entry 1": document})
+
+
+def _tables_in_named_lists(document: Mapping[str, Any], lists: Mapping[str, str]) -> Rows:
+    """Return the tables of every list. A `rules` key at the top of the document is a default for them all."""
+    defaults = {key: value for key, value in document.items() if normalize_key(key) == "rules"}
     tables = {}
     for key, value in document.items():
-        if normalize_key(key) == "rules":
+        if key in defaults:
             continue
-        shelf = lists.get(normalize_key(key)) or lists.get(normalize_key(key).removesuffix("s"))
+        list_name = normalize_key(key)
+        shelf = lists.get(list_name) or lists.get(list_name.removesuffix("s"))
         if shelf is None:
             raise names.unknown_name(key, list(lists), "list")
-        for number, table in enumerate(value if isinstance(value, list) else [value], 1):
-            with error_context(f"{key} {number}"):
+        entries = value if isinstance(value, list) else [value]
+        for number, table in enumerate(entries, start=1):
+            place = f"{key} {number}"
+            with error_context(place):
                 if not isinstance(table, dict):
                     raise Refusal("It should be a table of keys and values.")
-            tables[f"{key} {number}"] = shared | {"shelf": shelf} | table
+            tables[place] = defaults | {"shelf": shelf} | table
     return Rows(tables)
 
 
-def write_tables(form: str, lists: Mapping[str, Sequence[Table]], *, shelves: bool) -> bytes:
-    if form == "csv":
-        return spreadsheet.write_rows(
-            [{**({"shelf": k} if shelves else {}), **t} for k, ts in lists.items() for t in ts]
-        )
-    if form == "json":
+def write_tables(file_format: str, lists: Mapping[str, Sequence[Table]], *, shelves: bool) -> bytes:
+    """Return a file, in one of `FORMATS`, that holds these named lists of tables.
+
+    CSV has no named lists, so `shelves` gives it a first column, `shelf`, that holds the name of each row's list.
+    """
+    if file_format == "csv":
+        rows: list[Table] = []
+        for shelf, tables in lists.items():
+            for table in tables:
+                rows.append({"shelf": shelf, **table} if shelves else table)
+        return spreadsheet.write_rows(rows)
+    if file_format == "json":
         return json.dumps(lists, indent=2, ensure_ascii=False).encode()
     return tomli_w.dumps(lists).encode()
 
 
+def _find_keys(text: str) -> list[re.Match[str]]:
+    """Return a match for each `key=` or `key:` that is outside all brackets, and so is not part of a JSON value."""
+    matches = []
+    depth = 0
+    for match in _BRACKET_OR_KEY.finditer(text):
+        if match["open"]:
+            depth += 1
+        elif match["close"]:
+            depth -= 1
+        elif depth == 0:
+            matches.append(match)
+    return matches
+
+
 def read_pairs(text: str) -> dict[str, str]:
-    """`strike=12, damage: 2d6+1 weapons=long sword; sling` as a table. A value may be JSON."""
-    text, depth = plain_punctuation(text), 0
-    keys = []
-    for match in _PAIR.finditer(text):
-        depth += (match[0] in "[{") - (match[0] in "]}")
-        if match[1] and not depth:
-            keys.append(match)
-    if text[: keys[0].start() if keys else None].strip(" ,;"):
+    """Parse text such as `strike=12, damage: 2d6+1 weapons=long sword; sling` into a table with lower-case keys.
+
+    A value runs up to the next key. It may be JSON, which is returned as text like any other value.
+    """
+    text = plain_punctuation(text)
+    matches = _find_keys(text)
+    first_start, *value_ends = [match.start() for match in matches] + [len(text)]
+    if text[:first_start].strip(" ,;"):
         raise Refusal("I cannot read this. Write each value after its name and an equals sign: life=12.", (text, 0))
-    found = {}
-    for key, end in zip(keys, [*(k.start() for k in keys[1:]), None], strict=False):
-        if key[1].lower() in found:
-            raise Refusal(f"{key[1]} is given twice. Keep one.")
-        found[key[1].lower()] = text[key.end() : end].strip(' ,;"')
-    return found
+    table = {}
+    for match, value_end in zip(matches, value_ends, strict=True):
+        key = match["key"].lower()
+        if key in table:
+            raise Refusal(f"{match['key']} is given twice. Keep one.")
+        table[key] = text[match.end() : value_end].strip(' ,;"')
+    return table

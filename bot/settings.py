@@ -12,6 +12,8 @@ from bot.rules.refusal import Refusal
 
 
 class Settings(BaseSettings):
+    """The host's settings. The token is read from `DISCORD_TOKEN`, and any other field from `HEXMARSHAL_<FIELD>`."""
+
     model_config = SettingsConfigDict(
         env_prefix="HEXMARSHAL_",
         env_file=".env",
@@ -23,33 +25,38 @@ class Settings(BaseSettings):
 
     token: SecretStr = Field(default=SecretStr(""), validation_alias="DISCORD_TOKEN")
     db: Path = Field(default_factory=lambda: user_data_path("hexmarshal", appauthor=False) / "hexmarshal.db")
-    shards: int | None = Field(default=None, ge=1)  # None asks Discord
+    shards: int | None = Field(default=None, ge=1)  # None lets Discord choose
     log: Literal["debug", "info", "warning", "error"] = "info"
-    pictures: bool = True
-    rate_limits: bool = True  # each member's, and the pacing of boards
-    tick: float = Field(default=2, gt=0, le=60)  # seconds between looks at the deadlines
+    pictures: bool = True  # whether maps are drawn
+    rate_limits: bool = True  # whether each member's commands are limited, and boards are paced
+    tick: float = Field(default=2, gt=0, le=60)  # seconds between checks of the deadlines
 
     @field_validator("token", mode="before")
     @classmethod
-    def _as_pasted(cls, token: object) -> object:
-        return token.strip(" \t\r\n\"'“”‘’").removeprefix("Bot ") if isinstance(token, str) else token
+    def _clean_token(cls, token: object) -> object:
+        """Remove the spaces, quotes and "Bot " prefix that are often pasted along with a token."""
+        if not isinstance(token, str):
+            return token
+        return token.strip(" \t\r\n\"'“”‘’").removeprefix("Bot ")
 
     @field_validator("log", mode="before")
     @classmethod
-    def _any_case(cls, level: str) -> str:
+    def _normalize_log_level(cls, level: str) -> str:
         return level.strip().lower()
 
     @field_validator("db")
     @classmethod
-    def _home(cls, path: Path) -> Path:
-        return Path(os.path.expanduser(path))  # `Path.expanduser` raises for a user who has no home
+    def _expand_home(cls, path: Path) -> Path:
+        return Path(os.path.expanduser(path))  # `Path.expanduser` raises for a user who has no home.
 
 
 def read_settings() -> Settings:
+    """Read the settings, raising a `Refusal` that names the first one that is wrong."""
     try:
         return Settings()
     except ValidationError as error:
-        first = error.errors()[0]
-        raise Refusal(f"HEXMARSHAL_{str(first['loc'][0]).upper()}: {first['msg']}. Mend it, or unset it.") from None
+        problem = error.errors()[0]
+        field_name = str(problem["loc"][0])
+        raise Refusal(f"HEXMARSHAL_{field_name.upper()}: {problem['msg']}. Mend it, or unset it.") from None
     except (OSError, UnicodeError):
         raise Refusal("The file .env cannot be read. Save it as UTF-8 text that this user may read.") from None

@@ -9,11 +9,13 @@ import pytest
 from bot.store.opening import migrations
 from tests.support.game import Game
 
-KEPT = sorted((Path(__file__).parent / "fixtures").glob("format-*"))
-released = pytest.mark.parametrize("kept", KEPT, ids=lambda path: path.name)
+# Each folder holds a database and every kind of export, as one release wrote them.
+RELEASES = sorted((Path(__file__).parent / "fixtures").glob("format-*"))
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
 
-async def check_moment(table, channel=None):
+async def check_moment_fight(table, channel=None):
+    """Check that the stored Moment fight is as it was left, and that it can be played on."""
     assert await table.of("Ogre", channel) == {
         "at": "C3",
         "life": 19,
@@ -27,7 +29,8 @@ async def check_moment(table, channel=None):
     assert (await table.of("Aria", channel))["life"] == 23
 
 
-async def check_drn(table, channel=None):
+async def check_drn_fight(table, channel=None):
+    """Check that the stored DRN fight is as it was left, and that it can be played on."""
     raider = await table.of("Raider", channel)
     assert (raider["life"], raider["defense"], raider["fatigue"]) == (3, 9, 2)
     await table.do("dn", "/done", channel)
@@ -36,7 +39,9 @@ async def check_drn(table, channel=None):
 
 async def check_characters(table):
     wren = (await table.do("ana", "/character show character:Wren")).private
-    assert ("Life Force 17/22" in wren, "Ring +1 DAR" in wren, "healing potion" in wren) == (True, True, True)
+    assert "Life Force 17/22" in wren
+    assert "Ring +1 DAR" in wren
+    assert "healing potion" in wren
     assert "flail" in (await table.do("ana", "/character show character:Bram")).private
 
 
@@ -46,10 +51,11 @@ async def check_library(table):
 
 
 async def check_campaign(table, raid):
+    """Check all that the server held, including its log and its undo history. `raid` is the DRN fight's channel."""
     assert "needs 14, rolled 9" in (await table.do("ana", "/encounter export")).files["log.txt"].decode()
     assert "`naturals` **true**" in (await table.do("dn", "/campaign settings rules:moment")).private
-    await check_moment(table)
-    await check_drn(table, raid)
+    await check_moment_fight(table)
+    await check_drn_fight(table, raid)
     await check_characters(table)
     await check_library(table)
     for _ in range(3):
@@ -57,9 +63,9 @@ async def check_campaign(table, raid):
     assert (await table.of("Ogre"))["life"] == 30
 
 
-@released
-async def test_the_database(kept, tmp_path):
-    shutil.copy(kept / "hexmarshal.sqlite", tmp_path / "test.db")
+@each_release
+async def test_a_released_database_opens(release, tmp_path):
+    shutil.copy(release / "hexmarshal.sqlite", tmp_path / "test.db")
     table = Game(tmp_path)
     raid = table.add_channel("raid")
     async with table:
@@ -67,31 +73,31 @@ async def test_the_database(kept, tmp_path):
         assert "**7**" in (await table.do("ana", "/roll dice:zap")).public
 
 
-@released
-async def test_the_campaign_file(kept, table):
+@each_release
+async def test_a_released_campaign_file_imports(release, table):
     raid = table.add_channel("raid")
-    await table.do("dn", "/campaign import file:campaign.json.gz", files=kept)
+    await table.do("dn", "/campaign import file:campaign.json.gz", files=release)
     await check_campaign(table, raid)
 
 
-@released
-@pytest.mark.parametrize(("rules", "check"), [("moment", check_moment), ("drn", check_drn)])
-async def test_a_saved_fight(kept, table, rules, check):
-    await table.do("dn", f"/encounter start file:{rules}-fight.json", files=kept)
+@each_release
+@pytest.mark.parametrize(("rules", "check"), [("moment", check_moment_fight), ("drn", check_drn_fight)])
+async def test_a_released_saved_fight_resumes(release, table, rules, check):
+    await table.do("dn", f"/encounter start file:{rules}-fight.json", files=release)
     await check(table)
 
 
-@released
-@pytest.mark.parametrize("form", ["toml", "json", "csv"])
-async def test_characters_and_a_library(kept, table, form):
-    await table.do("ana", f"/character import file:characters.{form}", files=kept)
+@each_release
+@pytest.mark.parametrize("file_format", ["toml", "json", "csv"])
+async def test_released_character_and_library_files_import(release, table, file_format):
+    await table.do("ana", f"/character import file:characters.{file_format}", files=release)
     await check_characters(table)
-    await table.do("dn", f"/library import file:library.{form}", files=kept)
+    await table.do("dn", f"/library import file:library.{file_format}", files=release)
     await check_library(table)
 
 
-@released
-def test_no_released_migration_has_been_edited(kept):
-    digests = (kept / "migrations.sha256").read_text().split()
+@each_release
+def test_no_released_migration_has_been_edited(release):
+    digests = (release / "migrations.sha256").read_text().split()
     assert digests
     assert [hashlib.sha256(script.encode()).hexdigest() for script in migrations()[: len(digests)]] == digests

@@ -1,4 +1,4 @@
-"""Which message is each fight's board, and which fights Discord is behind on."""
+"""Which message is each fight's board, and which fights have something still to be posted."""
 
 import json
 from dataclasses import dataclass, replace
@@ -8,47 +8,60 @@ from bot.store.database import Sql
 
 @dataclass(frozen=True)
 class BoardRow:
-    message: int | None = None
-    seq: int = -1  # set it back to this to have the board drawn again
-    window: int = -1
-    called: tuple[int, ...] = ()
-    stale: int | None = None
+    """What was last posted as a fight's board. The defaults describe a fight that has no board yet."""
+
+    message: int | None = None  # the id of the board's message
+    seq: int = -1  # the step that it shows; set it back to -1 to have the board drawn again
+    window: int = -1  # the decision window that it shows
+    called: tuple[int, ...] = ()  # the members who have been pinged in that window
+    stale: int | None = None  # the message of the board before it, until that has been deleted
 
 
-def get(sql: Sql, encounter: int) -> BoardRow:
+def get(sql: Sql, encounter_id: int) -> BoardRow:
+    """Return the fight's board, or a default `BoardRow` if it has none."""
     query = "SELECT message, seq, window, called, stale FROM boards WHERE encounter = ?"
-    row = sql.execute(query, (encounter,)).fetchone()
-    return BoardRow(row[0], row[1], row[2], tuple(json.loads(row[3])), row[4]) if row else BoardRow()
+    row = sql.execute(query, (encounter_id,)).fetchone()
+    if row is None:
+        return BoardRow()
+    message, seq, window, called, stale = row
+    return BoardRow(message, seq, window, tuple(json.loads(called)), stale)
 
 
-def put(sql: Sql, encounter: int, board: BoardRow) -> None:
-    row = (board.message, board.seq, board.window, json.dumps(board.called), board.stale, encounter)
+def put(sql: Sql, encounter_id: int, board: BoardRow) -> None:
+    """Store the fight's board. This does nothing if the fight has been erased."""
+    row = (board.message, board.seq, board.window, json.dumps(board.called), board.stale, encounter_id)
     sql.execute("INSERT OR REPLACE INTO boards SELECT id, ?, ?, ?, ?, ? FROM encounters WHERE id = ?", row)
 
 
 def advance(sql: Sql, encounter: int, old: BoardRow, new: BoardRow) -> None:
-    """Record what was posted. A board that was called out of date while it was on its way stays so."""
-    put(sql, encounter, new if get(sql, encounter).seq == old.seq else replace(new, seq=-1))
+    """Record that `new` has been posted in place of `old`.
+
+    A board that was marked as out of date while `new` was on its way to Discord stays out of date.
+    """
+    if get(sql, encounter).seq != old.seq:
+        new = replace(new, seq=-1)
+    put(sql, encounter, new)
 
 
-def give_up(sql: Sql, encounter: int) -> None:
-    """Its channel is gone, so nothing is owed."""
-    sql.execute("UPDATE steps SET posted = 1 WHERE encounter = ? AND posted = 0", (encounter,))
+def give_up(sql: Sql, encounter_id: int) -> None:
+    """Record that nothing more is to be posted for a fight, because its channel is gone."""
+    sql.execute("UPDATE steps SET posted = 1 WHERE encounter = ? AND posted = 0", (encounter_id,))
     sql.execute(
-        "INSERT OR REPLACE INTO boards SELECT id, NULL, seq, -1, '[]', NULL FROM encounters WHERE id = ?", (encounter,)
+        "INSERT OR REPLACE INTO boards SELECT id, NULL, seq, -1, '[]', NULL FROM encounters WHERE id = ?",
+        (encounter_id,),
     )
 
 
 def behind(sql: Sql) -> list[int]:
-    """Fights with a step that was never posted, a board that is out of date, or an old one still up."""
+    """Return the ids of the fights that have an unposted step, an out-of-date board, or an old board still up."""
     query = """
         SELECT id FROM encounters LEFT JOIN boards ON encounter = id WHERE coalesce(boards.seq, -1) < shown OR stale
         UNION SELECT encounter FROM steps INDEXED BY unposted WHERE posted = 0
     """
-    return [row[0] for row in sql.execute(query)]
+    return [encounter_id for (encounter_id,) in sql.execute(query)]
 
 
 def showing(sql: Sql, guild: int) -> list[tuple[int, int]]:
-    """The channel and message of each board of a fight that is going on."""
+    """Return the channel id and message id of the board of each fight that is going on in the server."""
     query = "SELECT channel, message FROM boards JOIN encounters ON id = encounter WHERE guild = ? AND ended_at IS NULL"
-    return [(row[0], row[1]) for row in sql.execute(query, (guild,)) if row[1]]
+    return [(channel, message) for channel, message in sql.execute(query, (guild,)) if message]

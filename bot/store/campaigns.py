@@ -1,4 +1,4 @@
-"""A server's settings and library."""
+"""A server's settings and library, and the queries that export or erase all that a server holds."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -6,56 +6,66 @@ from typing import Any
 
 from bot.store.database import Sql
 
-# rules, shelf, key, table
+# A library entry: its rule system, its shelf (the kind of thing that it is), its key, and its table of values.
 Shelved = tuple[str, str, str, dict[str, Any]]
 
 
 def settings(sql: Sql, guild: int) -> str:
+    """Return the server's settings as JSON, which is an empty object if it has stored none."""
     row = sql.execute("SELECT settings FROM campaigns WHERE guild = ?", (guild,)).fetchone()
     return row[0] if row else "{}"
 
 
-def put_settings(sql: Sql, guild: int, stored: str) -> None:
-    sql.execute("INSERT OR REPLACE INTO campaigns VALUES (?, ?)", (guild, stored))
+def put_settings(sql: Sql, guild: int, settings_json: str) -> None:
+    sql.execute("INSERT OR REPLACE INTO campaigns VALUES (?, ?)", (guild, settings_json))
 
 
 def library(sql: Sql, guild: int) -> list[Shelved]:
+    """Return every entry in the server's library, in order of key."""
     rows = sql.execute("SELECT rules, shelf, key, entry FROM library WHERE guild = ? ORDER BY key", (guild,))
-    return [(row[0], row[1], row[2], json.loads(row[3])) for row in rows]
+    return [(rules, shelf, key, json.loads(entry)) for rules, shelf, key, entry in rows]
 
 
 def shelve(sql: Sql, guild: int, entries: Iterable[tuple[str, str, str, Mapping[str, Any]]]) -> None:
+    """Add entries to the server's library, replacing any that has the same rule system, shelf and key."""
     rows = [(guild, rules, shelf, key, json.dumps(table)) for rules, shelf, key, table in entries]
     sql.executemany("INSERT OR REPLACE INTO library VALUES (?, ?, ?, ?, ?)", rows)
 
 
 def unshelve(sql: Sql, guild: int, rules: str, shelf: str, key: str) -> None:
+    """Delete one entry from the server's library."""
     sql.execute(
         "DELETE FROM library WHERE guild = ? AND rules = ? AND shelf = ? AND key = ?", (guild, rules, shelf, key)
     )
 
 
 def has_data(sql: Sql, guild: int) -> bool:
+    """Return whether the server has any fight, character or library entry. Settings do not count."""
     tables = ("encounters", "characters", "library")
     return any(sql.execute(f"SELECT 1 FROM {table} WHERE guild = ?", (guild,)).fetchone() for table in tables)
 
 
 def encounter_ids(sql: Sql, guild: int) -> list[int]:
-    return [row[0] for row in sql.execute("SELECT id FROM encounters WHERE guild = ? ORDER BY id", (guild,))]
-
-
-def stack(sql: Sql, encounter: int) -> list[tuple[int, int]]:
-    """The depth and step of each snapshot."""
+    """Return the ids of all the server's fights, ended or not, oldest first."""
     return [
-        tuple(row)
-        for row in sql.execute("SELECT depth, seq FROM snapshots WHERE encounter = ? ORDER BY depth", (encounter,))
+        encounter_id
+        for (encounter_id,) in sql.execute("SELECT id FROM encounters WHERE guild = ? ORDER BY id", (guild,))
     ]
 
 
-def people(sql: Sql, encounter: int) -> list[int]:
-    return [row[0] for row in sql.execute("SELECT user FROM seats WHERE encounter = ? ORDER BY user", (encounter,))]
+def stack(sql: Sql, encounter_id: int) -> list[tuple[int, int]]:
+    """Return the depth of each of a fight's snapshots with the number of the step that made it, oldest first."""
+    rows = sql.execute("SELECT depth, seq FROM snapshots WHERE encounter = ? ORDER BY depth", (encounter_id,))
+    return [(depth, seq) for depth, seq in rows]
+
+
+def people(sql: Sql, encounter_id: int) -> list[int]:
+    """Return the ids of the members who have taken part in a fight."""
+    rows = sql.execute("SELECT user FROM seats WHERE encounter = ? ORDER BY user", (encounter_id,))
+    return [user for (user,) in rows]
 
 
 def erase(sql: Sql, guild: int) -> None:
+    """Delete all that the server holds. A fight's steps, snapshots, board and seats go with it."""
     for table in ("encounters", "characters", "library", "campaigns", "secret_rolls"):
         sql.execute(f"DELETE FROM {table} WHERE guild = ?", (guild,))

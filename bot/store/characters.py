@@ -1,4 +1,4 @@
-"""Members' characters, and the wear that they carry between fights."""
+"""Members' characters, and their wear: what fights have cost them, which they carry into the next one."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -10,11 +10,13 @@ from bot.store.database import Sql
 
 @dataclass(frozen=True)
 class CharacterRow:
-    id: str
-    owner: int
-    rules: str
+    """A stored character."""
+
+    id: str  # unique within its server
+    owner: int  # the member's id
+    rules: str  # the key of its rule system
     sheet: dict[str, Any]
-    wear: dict[str, int]
+    wear: dict[str, int]  # how much of each thing it has lost or used up
 
     @property
     def name(self) -> str:
@@ -22,46 +24,63 @@ class CharacterRow:
 
 
 def of(sql: Sql, guild: int, owner: int | None = None) -> list[CharacterRow]:
-    """One member's, or the whole server's. The one in use comes first."""
-    whose, args = ("", (guild,)) if owner is None else ("AND owner = ?", (guild, owner))
-    rows = sql.execute(
-        f"SELECT id, owner, rules, sheet, wear FROM characters WHERE guild = ? {whose} ORDER BY chosen DESC", args
-    )
-    return [CharacterRow(row[0], row[1], row[2], json.loads(row[3]), json.loads(row[4])) for row in rows]
+    """Return one member's characters, or the whole server's if `owner` is None. The one in use comes first."""
+    select = "SELECT id, owner, rules, sheet, wear FROM characters WHERE guild = ?"
+    if owner is None:
+        rows = sql.execute(f"{select} ORDER BY chosen DESC", (guild,))
+    else:
+        rows = sql.execute(f"{select} AND owner = ? ORDER BY chosen DESC", (guild, owner))
+    return [
+        CharacterRow(character_id, user, rules, json.loads(sheet), json.loads(wear))
+        for character_id, user, rules, sheet, wear in rows
+    ]
 
 
 def put(sql: Sql, guild: int, characters: Iterable[CharacterRow]) -> None:
-    """The last of them becomes the one in use."""
-    for one in characters:
-        row = (guild, one.id, one.owner, one.rules, json.dumps(one.sheet), json.dumps(one.wear))
+    """Add or replace characters. Each owner's last becomes the one that they have in use."""
+    for character in characters:
+        sheet = json.dumps(character.sheet)
+        wear = json.dumps(character.wear)
+        row = (guild, character.id, character.owner, character.rules, sheet, wear)
         sql.execute("INSERT OR REPLACE INTO characters VALUES (?, ?, ?, ?, ?, ?, 0)", row)
-        choose(sql, guild, one)
+        choose(sql, guild, character)
 
 
-def choose(sql: Sql, guild: int, one: CharacterRow) -> None:
-    newest = "SELECT max(chosen) + 1 FROM characters WHERE guild = ?1 AND owner = ?2"
-    sql.execute(f"UPDATE characters SET chosen = ({newest}) WHERE guild = ?1 AND id = ?3", (guild, one.owner, one.id))
+def choose(sql: Sql, guild: int, character: CharacterRow) -> None:
+    """Make this the character that its owner has in use."""
+    next_rank = "SELECT max(chosen) + 1 FROM characters WHERE guild = ?1 AND owner = ?2"
+    sql.execute(
+        f"UPDATE characters SET chosen = ({next_rank}) WHERE guild = ?1 AND id = ?3",
+        (guild, character.owner, character.id),
+    )
 
 
-def set_sheet(sql: Sql, guild: int, character: str, sheet: Mapping[str, Any]) -> None:
-    sql.execute("UPDATE characters SET sheet = ? WHERE guild = ? AND id = ?", (json.dumps(sheet), guild, character))
+def set_sheet(sql: Sql, guild: int, character_id: str, sheet: Mapping[str, Any]) -> None:
+    sql.execute("UPDATE characters SET sheet = ? WHERE guild = ? AND id = ?", (json.dumps(sheet), guild, character_id))
 
 
-def set_wear(sql: Sql, guild: int, character: str, wear: Mapping[str, int]) -> None:
-    sql.execute("UPDATE characters SET wear = ? WHERE guild = ? AND id = ?", (json.dumps(wear), guild, character))
+def set_wear(sql: Sql, guild: int, character_id: str, wear: Mapping[str, int]) -> None:
+    sql.execute("UPDATE characters SET wear = ? WHERE guild = ? AND id = ?", (json.dumps(wear), guild, character_id))
 
 
-def add_wear(sql: Sql, guild: int, character: str, change: Mapping[str, int]) -> dict[str, int]:
-    """Changes, not totals, so that two fights in two channels both count. Returns what was really added."""
-    row = sql.execute("SELECT wear FROM characters WHERE guild = ? AND id = ?", (guild, character)).fetchone()
+def add_wear(sql: Sql, guild: int, character_id: str, change: Mapping[str, int]) -> dict[str, int]:
+    """Add to a character's wear, and return what was really added, since no total goes below zero.
+
+    It takes changes and not totals, so that two fights in two channels both count. Nothing is added to a character that
+    has been deleted.
+    """
+    row = sql.execute("SELECT wear FROM characters WHERE guild = ? AND id = ?", (guild, character_id)).fetchone()
     if row is None:
         return {}
     wear: dict[str, int] = json.loads(row[0])
-    applied = {key: max(amount, -wear.get(key, 0)) for key, amount in change.items()}
-    wear |= {key: wear.get(key, 0) + amount for key, amount in applied.items()}
-    set_wear(sql, guild, character, {key: amount for key, amount in wear.items() if amount})
-    return applied
+    added = {}
+    for key, amount in change.items():
+        before = wear.get(key, 0)
+        wear[key] = max(0, before + amount)
+        added[key] = wear[key] - before
+    set_wear(sql, guild, character_id, {key: amount for key, amount in wear.items() if amount})
+    return added
 
 
-def delete(sql: Sql, guild: int, character: str) -> None:
-    sql.execute("DELETE FROM characters WHERE guild = ? AND id = ?", (guild, character))
+def delete(sql: Sql, guild: int, character_id: str) -> None:
+    sql.execute("DELETE FROM characters WHERE guild = ? AND id = ?", (guild, character_id))

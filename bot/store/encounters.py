@@ -1,4 +1,9 @@
-"""Encounters, their stack of snapshots, and their log of steps."""
+"""Encounters, which are fights as they are stored, each with a log of steps and a stack of snapshots.
+
+A step is one command and all that followed from it. Steps are numbered by `seq`, and their log only grows. A snapshot
+is the fight's whole state after a step, and its place on the stack is its `depth`. Each step pushes a snapshot, except
+for an undo, which pops one.
+"""
 
 import json
 import sqlite3
@@ -10,212 +15,242 @@ from bot.rules.refusal import Refusal
 from bot.store import characters
 from bot.store.database import Sql
 
-UNDO_DEPTH = 200
+UNDO_DEPTH = 200  # steps that can be undone in a row
 MAX_LIVE = 500  # fights going on in one server
-MAX_ENDED = 500  # kept for one server
+MAX_ENDED = 500  # ended fights kept for one server
+_MAX_RECENT_STEPS = 2000  # returned to a member who is catching up
+_COMPRESSION_LEVEL = 1  # zlib's fastest, because every action compresses a snapshot
 
 
 class DuplicateAction(Refusal):
+    """The same interaction, or the same button, has been acted on already."""
+
     def __init__(self) -> None:
         super().__init__("That was done already, so it was not done again. /status shows where things stand.")
 
 
 @dataclass(frozen=True)
 class EncounterRow:
-    """A row of `encounters`."""
+    """A row of `encounters`, with its fields in the order of the columns. Times are Unix timestamps."""
 
-    id: int
+    id: int  # the id of the interaction that started it
     guild: int
     channel: int
-    rules: str
-    seq: int = 0
-    shown: int = 0
-    depth: int = 0
-    bound: str = "{}"
-    carried: str = "{}"
-    due_at: float | None = None
-    remind_at: float | None = None
+    rules: str  # the key of its rule system
+    seq: int = 0  # its newest step
+    shown: int = 0  # its newest step that changed the board
+    depth: int = 0  # its current snapshot
+    bound: str = "{}"  # JSON: usernames from the scenario, to members' ids; undo leaves these alone
+    carried: str = "{}"  # JSON: the wear written back to each character at its end, so that undo can take it off
+    due_at: float | None = None  # the deadline of those who are awaited
+    remind_at: float | None = None  # when to remind them of it
     ended_at: float | None = None
 
 
 @dataclass(frozen=True)
 class Snapshot:
+    """A fight's state as `bot.rules.codec` writes it, with the version of the format that it is in."""
+
     format: int
     state: bytes
 
 
 @dataclass(frozen=True)
 class StepRow:
+    """A row of `steps`, with its fields in the order of `_STEP_COLUMNS`."""
+
     seq: int
-    token: str | None
+    token: str | None  # the interaction or button behind it; no two steps of a fight can have the same one
     user: int
-    at: float
-    command: str
-    faces: str
-    events: str
-    takes_back: bool
+    at: float  # a Unix timestamp
+    command: str  # a description for the record, which is never parsed
+    faces: str  # JSON: the faces that the dice showed
+    events: str  # JSON
+    takes_back: bool  # whether the member who took the step may undo it without the DN
     undone: bool = False
-    posted: bool = False
+    posted: bool = False  # whether the channel has been told of it, or need not be
 
 
 @dataclass(frozen=True)
 class Change:
     """All that one step writes."""
 
-    head: EncounterRow
+    head: EncounterRow  # the encounter's row as it is to be after the step
     step: StepRow
     snapshot: Snapshot
-    people: Iterable[int] = ()
-    wear: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # to add, by character
-    undoes: int | None = None
+    people: Iterable[int] = ()  # members to record as having taken part
+    wear: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # wear to add, by character id
+    undoes: int | None = None  # the step that this one undoes, if it is an undo
 
 
-_STEP = "seq, token, user, at, command, faces, events, takes_back, undone, posted"
+_STEP_COLUMNS = "seq, token, user, at, command, faces, events, takes_back, undone, posted"
 
 
 def newest(sql: Sql, guild: int, channel: int) -> EncounterRow | None:
-    """The channel's fight, or else its last one."""
-    for which in ("AND ended_at IS NULL", "ORDER BY ended_at DESC, id DESC LIMIT 1"):
-        query = f"SELECT * FROM encounters WHERE guild = ? AND channel = ? {which}"
-        if row := sql.execute(query, (guild, channel)).fetchone():
-            return EncounterRow(*row)
-    return None
-
-
-def by_id(sql: Sql, encounter: int) -> EncounterRow | None:
-    row = sql.execute("SELECT * FROM encounters WHERE id = ?", (encounter,)).fetchone()
+    """Return the fight that is going on in the channel, or else the one that ended there last."""
+    select = "SELECT * FROM encounters WHERE guild = ? AND channel = ?"
+    row = sql.execute(f"{select} AND ended_at IS NULL", (guild, channel)).fetchone()
+    if row is None:
+        row = sql.execute(f"{select} ORDER BY ended_at DESC, id DESC LIMIT 1", (guild, channel)).fetchone()
     return EncounterRow(*row) if row else None
 
 
-def snapshot(sql: Sql, encounter: int, depth: int) -> Snapshot | None:
-    row = sql.execute(
-        "SELECT format, state FROM snapshots WHERE encounter = ? AND depth = ?", (encounter, depth)
-    ).fetchone()
+def by_id(sql: Sql, encounter_id: int) -> EncounterRow | None:
+    row = sql.execute("SELECT * FROM encounters WHERE id = ?", (encounter_id,)).fetchone()
+    return EncounterRow(*row) if row else None
+
+
+def snapshot(sql: Sql, encounter_id: int, depth: int) -> Snapshot | None:
+    """Return the fight's snapshot at this depth, if there is one. A damaged one has an empty state."""
+    query = "SELECT format, state FROM snapshots WHERE encounter = ? AND depth = ?"
+    row = sql.execute(query, (encounter_id, depth)).fetchone()
     if row is None:
         return None
+    version, compressed = row
     try:
-        return Snapshot(row[0], zlib.decompress(row[1]))
+        return Snapshot(version, zlib.decompress(compressed))
     except (zlib.error, TypeError):
-        return Snapshot(row[0], b"")
+        return Snapshot(version, b"")
 
 
-def with_state(sql: Sql, head: EncounterRow | None) -> tuple[EncounterRow, Snapshot | None] | None:
-    return (head, snapshot(sql, head.id, head.depth)) if head else None
+def with_state(sql: Sql, encounter: EncounterRow | None) -> tuple[EncounterRow, Snapshot | None] | None:
+    """Return the encounter with its current snapshot, or None if there is no encounter."""
+    if encounter is None:
+        return None
+    return encounter, snapshot(sql, encounter.id, encounter.depth)
 
 
-def step_at(sql: Sql, encounter: int, depth: int) -> StepRow | None:
-    """The step that made this snapshot."""
-    made = "SELECT seq FROM snapshots WHERE encounter = ?1 AND depth = ?2"
-    row = sql.execute(
-        f"SELECT {_STEP} FROM steps WHERE encounter = ?1 AND seq = ({made})", (encounter, depth)
-    ).fetchone()
+def step_at(sql: Sql, encounter_id: int, depth: int) -> StepRow | None:
+    """Return the step that made the snapshot at this depth."""
+    snapshot_seq = "SELECT seq FROM snapshots WHERE encounter = ?1 AND depth = ?2"
+    query = f"SELECT {_STEP_COLUMNS} FROM steps WHERE encounter = ?1 AND seq = ({snapshot_seq})"
+    row = sql.execute(query, (encounter_id, depth)).fetchone()
     return StepRow(*row) if row else None
 
 
-def insert(sql: Sql, head: EncounterRow) -> None:
-    sql.execute(f"INSERT INTO encounters VALUES ({', '.join('?' * 12)})", astuple(head))
+def insert(sql: Sql, encounter: EncounterRow) -> None:
+    """Add the encounter's row alone, with no step or snapshot, and with none of the checks that `create` makes."""
+    sql.execute("INSERT INTO encounters VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(encounter))
 
 
 def create(sql: Sql, change: Change) -> EncounterRow:
-    head = change.head
-    if by_id(sql, head.id):
+    """Store a new fight with its first step, and drop the server's oldest ended fights beyond `MAX_ENDED`."""
+    encounter = change.head
+    if by_id(sql, encounter.id):
         raise DuplicateAction
-    count = "SELECT count(*) FROM encounters WHERE guild = ? AND ended_at IS NULL"
-    if sql.execute(count, (head.guild,)).fetchone()[0] >= MAX_LIVE:
+    count_live = "SELECT count(*) FROM encounters WHERE guild = ? AND ended_at IS NULL"
+    if sql.execute(count_live, (encounter.guild,)).fetchone()[0] >= MAX_LIVE:
         raise Refusal(f"A server holds at most {MAX_LIVE} fights at once. End one with /encounter end.")
-    insert(sql, replace(head, seq=head.seq - 1))
-    ended = (
+    insert(sql, replace(encounter, seq=encounter.seq - 1))  # `commit` expects the row to be one step behind.
+    oldest_ended = (
         "SELECT id FROM encounters WHERE guild = ? AND ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT -1 OFFSET ?"
     )
-    sql.execute(f"DELETE FROM encounters WHERE id IN ({ended})", (head.guild, MAX_ENDED))
+    sql.execute(f"DELETE FROM encounters WHERE id IN ({oldest_ended})", (encounter.guild, MAX_ENDED))
     return commit(sql, change)
 
 
-def add_step(sql: Sql, encounter: int, step: StepRow) -> None:
-    sql.execute(
-        f"INSERT INTO steps (encounter, {_STEP}) VALUES ({', '.join('?' * 11)})", (encounter, *vars(step).values())
-    )
+def add_step(sql: Sql, encounter_id: int, step: StepRow) -> None:
+    # Every action comes through here, and `astuple` is slow because it copies each field deeply.
+    row = (encounter_id, *vars(step).values())
+    sql.execute(f"INSERT INTO steps (encounter, {_STEP_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
 
 
-def push(sql: Sql, encounter: int, depth: int, seq: int, stored: Snapshot) -> None:
-    row = (encounter, depth, seq, stored.format, zlib.compress(stored.state, 1))
+def push(sql: Sql, encounter_id: int, depth: int, seq: int, snapshot: Snapshot) -> None:
+    """Put the snapshot that step `seq` made on the fight's stack, at this depth."""
+    row = (encounter_id, depth, seq, snapshot.format, zlib.compress(snapshot.state, _COMPRESSION_LEVEL))
     sql.execute("INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?, ?, ?)", row)
 
 
-def amend(sql: Sql, head: EncounterRow, stored: Snapshot, people: Iterable[int] = ()) -> None:
-    """Change the current state with no step."""
-    row = (stored.format, zlib.compress(stored.state, 1), head.id, head.depth)
+def amend(sql: Sql, encounter: EncounterRow, snapshot: Snapshot, people: Iterable[int] = ()) -> None:
+    """Replace the fight's current snapshot and its `bound` without logging a step, and record who has taken part."""
+    row = (snapshot.format, zlib.compress(snapshot.state, _COMPRESSION_LEVEL), encounter.id, encounter.depth)
     sql.execute("UPDATE snapshots SET format = ?, state = ? WHERE encounter = ? AND depth = ?", row)
-    sql.execute("UPDATE encounters SET bound = ? WHERE id = ?", (head.bound, head.id))
-    seat(sql, head.id, people)
+    sql.execute("UPDATE encounters SET bound = ? WHERE id = ?", (encounter.bound, encounter.id))
+    seat(sql, encounter.id, people)
 
 
-def seat(sql: Sql, encounter: int, people: Iterable[int]) -> None:
-    if rows := [(user, encounter) for user in people]:
+def seat(sql: Sql, encounter_id: int, people: Iterable[int]) -> None:
+    """Record that these members have taken part in the fight, so that their data can be found and erased."""
+    rows = [(user, encounter_id) for user in people]
+    if rows:
         sql.executemany("INSERT OR IGNORE INTO seats VALUES (?, ?)", rows)
 
 
 def commit(sql: Sql, change: Change) -> EncounterRow:
-    head = change.head
+    """Write one step of an existing fight, and return the encounter's new row.
+
+    It raises `DuplicateAction` if the step's token has been used, and `Refusal` if the stored fight is not exactly one
+    step behind the change.
+    """
+    encounter = change.head
     if change.wear:
-        applied = {key: characters.add_wear(sql, head.guild, key, wear) for key, wear in change.wear.items()}
-        head = replace(head, carried=json.dumps(applied if head.ended_at else {}))
-    follows = sql.execute(
+        added = {
+            character_id: characters.add_wear(sql, encounter.guild, character_id, wear)
+            for character_id, wear in change.wear.items()
+        }
+        encounter = replace(encounter, carried=json.dumps(added if encounter.ended_at else {}))
+    updated = sql.execute(
         "UPDATE encounters SET seq = :seq, shown = :shown, depth = :depth, carried = :carried, due_at = :due_at,"
         " remind_at = :remind_at, ended_at = :ended_at WHERE id = :id AND guild = :guild AND seq = :seq - 1",
-        vars(head),
+        vars(encounter),
     )
-    if not follows.rowcount:
+    if not updated.rowcount:
         raise Refusal("This fight has just been erased or replaced. /status shows where things stand.")
     try:
-        add_step(sql, head.id, change.step)
+        add_step(sql, encounter.id, change.step)
     except sqlite3.IntegrityError:
         raise DuplicateAction from None
     if change.undoes is None:
-        push(sql, head.id, head.depth, head.seq, change.snapshot)
-        seat(sql, head.id, change.people)
+        push(sql, encounter.id, encounter.depth, encounter.seq, change.snapshot)
+        seat(sql, encounter.id, change.people)
     else:
-        sql.execute("UPDATE steps SET undone = 1 WHERE encounter = ? AND seq = ?", (head.id, change.undoes))
-        sql.execute("DELETE FROM snapshots WHERE encounter = ? AND depth > ?", (head.id, head.depth))
-        amend(sql, head, change.snapshot)
+        sql.execute("UPDATE steps SET undone = 1 WHERE encounter = ? AND seq = ?", (encounter.id, change.undoes))
+        sql.execute("DELETE FROM snapshots WHERE encounter = ? AND depth > ?", (encounter.id, encounter.depth))
+        amend(sql, encounter, change.snapshot)
     # An ended fight keeps just enough to undo its end.
-    if (oldest := head.depth - (1 if head.ended_at else UNDO_DEPTH)) > 0:
-        forget(sql, head.id, oldest)
-    return head
+    undoable_steps = 1 if encounter.ended_at else UNDO_DEPTH
+    if encounter.depth > undoable_steps:
+        forget(sql, encounter.id, below=encounter.depth - undoable_steps)
+    return encounter
 
 
-def forget(sql: Sql, encounter: int, below: int) -> None:
-    sql.execute("DELETE FROM snapshots WHERE encounter = ? AND depth < ?", (encounter, below))
+def forget(sql: Sql, encounter_id: int, below: int) -> None:
+    """Delete the fight's snapshots whose depth is less than `below`, so that undo cannot reach them."""
+    sql.execute("DELETE FROM snapshots WHERE encounter = ? AND depth < ?", (encounter_id, below))
 
 
-def close(sql: Sql, encounter: int, at: float) -> None:
+def close(sql: Sql, encounter_id: int, at: float) -> None:
     """End a fight whose state cannot be read. Its rows stay, for whoever can mend them."""
-    sql.execute("UPDATE encounters SET ended_at = ?, due_at = NULL, remind_at = NULL WHERE id = ?", (at, encounter))
+    sql.execute("UPDATE encounters SET ended_at = ?, due_at = NULL, remind_at = NULL WHERE id = ?", (at, encounter_id))
 
 
-def log(sql: Sql, encounter: int) -> list[StepRow]:
-    return [
-        StepRow(*row)
-        for row in sql.execute(f"SELECT {_STEP} FROM steps WHERE encounter = ? ORDER BY seq", (encounter,))
-    ]
+def log(sql: Sql, encounter_id: int) -> list[StepRow]:
+    """Return all the fight's steps, oldest first, including those that were undone."""
+    query = f"SELECT {_STEP_COLUMNS} FROM steps WHERE encounter = ? ORDER BY seq"
+    return [StepRow(*row) for row in sql.execute(query, (encounter_id,))]
 
 
-def since(sql: Sql, encounter: int, user: int) -> list[StepRow]:
-    """The steps after this member's last, oldest first, without those undone."""
-    found: list[StepRow] = []
-    for row in sql.execute(
-        f"SELECT {_STEP} FROM steps WHERE encounter = ? AND NOT undone ORDER BY seq DESC", (encounter,)
-    ):
-        if row["user"] == user or len(found) == 2000:
+def since(sql: Sql, encounter_id: int, user: int) -> list[StepRow]:
+    """Return the steps after this member's last one, oldest first, leaving out those that were undone.
+
+    If there are more than `_MAX_RECENT_STEPS`, only the newest are returned.
+    """
+    query = f"SELECT {_STEP_COLUMNS} FROM steps WHERE encounter = ? AND NOT undone ORDER BY seq DESC"
+    steps: list[StepRow] = []
+    for row in sql.execute(query, (encounter_id,)):
+        if row["user"] == user or len(steps) == _MAX_RECENT_STEPS:
             break
-        found.append(StepRow(*row))
-    return found[::-1]
+        steps.append(StepRow(*row))
+    steps.reverse()
+    return steps
 
 
-def unposted(sql: Sql, encounter: int) -> list[StepRow]:
-    query = f"SELECT {_STEP} FROM steps INDEXED BY unposted WHERE encounter = ? AND posted = 0 ORDER BY seq"
-    return [StepRow(*row) for row in sql.execute(query, (encounter,))]
+def unposted(sql: Sql, encounter_id: int) -> list[StepRow]:
+    """Return the steps that the channel has yet to be told of, oldest first."""
+    query = f"SELECT {_STEP_COLUMNS} FROM steps INDEXED BY unposted WHERE encounter = ? AND posted = 0 ORDER BY seq"
+    return [StepRow(*row) for row in sql.execute(query, (encounter_id,))]
 
 
 def mark_posted(sql: Sql, steps: Iterable[tuple[int, int]]) -> None:
+    """Record that the channel has been told of these steps, each given as its encounter's id and its `seq`."""
     sql.executemany("UPDATE steps SET posted = 1 WHERE encounter = ? AND seq = ?", steps)

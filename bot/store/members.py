@@ -5,24 +5,29 @@ from dataclasses import astuple, dataclass
 
 from bot.store.database import Sql
 
-MAX_SECRETS = 1000  # kept for one member
+MAX_SECRETS = 1000  # secret rolls kept for one member
+# The tables that hold a member's own rows, each with the column that holds the member's id.
+_OWNER_COLUMNS = {"characters": "owner", "macros": "user", "secret_rolls": "user", "seats": "user", "wants_dms": "user"}
 
 
 @dataclass(frozen=True)
 class SecretRoll:
-    id: int
+    """A roll that is kept until it is revealed or expires. The fields are in the order of the table's columns."""
+
+    id: int  # the id of the interaction that rolled it
     guild: int
     channel: int
     user: int
-    mode: str
-    text: str
-    at: float
-    dn: int
+    mode: str  # who may see it: "me" for the roller, "blind" for the DN, or "dn" for both
+    text: str  # the result, as it is shown
+    at: float  # a Unix timestamp
+    dn: int  # the DN that it was rolled for, or 0 if there was no fight
     revealed: bool = False
 
 
 def macros(sql: Sql, user: int) -> dict[str, str]:
-    return {row[0]: row[1] for row in sql.execute("SELECT name, dice FROM macros WHERE user = ?", (user,))}
+    """Return the dice expression of each of the member's macros, by name."""
+    return dict(sql.execute("SELECT name, dice FROM macros WHERE user = ?", (user,)))
 
 
 def put_macro(sql: Sql, user: int, name: str, dice: str) -> None:
@@ -34,56 +39,64 @@ def delete_macro(sql: Sql, user: int, name: str) -> None:
 
 
 def wanting_dms(sql: Sql, users: Iterable[int]) -> list[int]:
+    """Return those of the members who have asked for direct messages."""
     return [user for user in users if sql.execute("SELECT 1 FROM wants_dms WHERE user = ?", (user,)).fetchone()]
 
 
 def set_dms(sql: Sql, user: int, wanted: bool) -> None:
-    sql.execute(
-        "INSERT OR IGNORE INTO wants_dms VALUES (?)" if wanted else "DELETE FROM wants_dms WHERE user = ?", (user,)
-    )
+    """Record whether the member wants direct messages."""
+    if wanted:
+        sql.execute("INSERT OR IGNORE INTO wants_dms VALUES (?)", (user,))
+    else:
+        sql.execute("DELETE FROM wants_dms WHERE user = ?", (user,))
 
 
 def put_secret(sql: Sql, roll: SecretRoll) -> bool:
-    """False for a repeat."""
+    """Store a secret roll, and return whether it is new. The member's oldest beyond `MAX_SECRETS` are deleted."""
     added = sql.execute("INSERT OR IGNORE INTO secret_rolls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(roll)).rowcount
     oldest = "SELECT id FROM secret_rolls WHERE user = ? ORDER BY id DESC LIMIT -1 OFFSET ?"
     sql.execute(f"DELETE FROM secret_rolls WHERE id IN ({oldest})", (roll.user, MAX_SECRETS))
     return bool(added)
 
 
-def secret(sql: Sql, roll: int, channel: int) -> SecretRoll | None:
-    row = sql.execute("SELECT * FROM secret_rolls WHERE id = ? AND channel = ?", (roll, channel)).fetchone()
+def secret(sql: Sql, roll_id: int, channel: int) -> SecretRoll | None:
+    """Return the secret roll with this id, if it was rolled in this channel."""
+    row = sql.execute("SELECT * FROM secret_rolls WHERE id = ? AND channel = ?", (roll_id, channel)).fetchone()
     return SecretRoll(*row) if row else None
 
 
-def reveal_secret(sql: Sql, roll: int) -> bool:
-    return bool(sql.execute("UPDATE secret_rolls SET revealed = 1 WHERE id = ? AND NOT revealed", (roll,)).rowcount)
+def reveal_secret(sql: Sql, roll_id: int) -> bool:
+    """Mark a secret roll as revealed, and return whether it was still secret until then."""
+    updated = sql.execute("UPDATE secret_rolls SET revealed = 1 WHERE id = ? AND NOT revealed", (roll_id,))
+    return bool(updated.rowcount)
 
 
 def drop_secrets(sql: Sql, before: float) -> None:
+    """Delete every secret roll that was made before this Unix timestamp."""
     sql.execute("DELETE FROM secret_rolls WHERE at < ?", (before,))
 
 
 def encounters_of(sql: Sql, user: int) -> list[int]:
-    return [row[0] for row in sql.execute("SELECT encounter FROM seats WHERE user = ?", (user,))]
-
-
-_OWNED = {"characters": "owner", "macros": "user", "secret_rolls": "user", "seats": "user", "wants_dms": "user"}
+    """Return the ids of all the fights that the member has taken part in, in any server."""
+    return [encounter_id for (encounter_id,) in sql.execute("SELECT encounter FROM seats WHERE user = ?", (user,))]
 
 
 def counts(sql: Sql, user: int) -> dict[str, int]:
+    """Return how many rows the member has in each table, by the table's name."""
     return {
         table: sql.execute(f"SELECT count(*) FROM {table} WHERE {column} = ?", (user,)).fetchone()[0]
-        for table, column in _OWNED.items()
+        for table, column in _OWNER_COLUMNS.items()
     }
 
 
 def erase(sql: Sql, user: int) -> None:
+    """Delete the member's own rows in every server. The caller must take them out of their fights first."""
     sql.execute("UPDATE secret_rolls SET dn = 0 WHERE dn = ?", (user,))
-    for table, column in _OWNED.items():
+    for table, column in _OWNER_COLUMNS.items():
         sql.execute(f"DELETE FROM {table} WHERE {column} = ?", (user,))
 
 
-def rewrite_step(sql: Sql, encounter: int, seq: int, user: int, events: str) -> None:
-    change = "UPDATE steps SET user = ?, events = ?, command = '', token = NULL WHERE encounter = ? AND seq = ?"
-    sql.execute(change, (user, events, encounter, seq))
+def rewrite_step(sql: Sql, encounter_id: int, seq: int, user: int, events: str) -> None:
+    """Replace a step's user and events, and blank its command and token, to take an erased member out of it."""
+    update = "UPDATE steps SET user = ?, events = ?, command = '', token = NULL WHERE encounter = ? AND seq = ?"
+    sql.execute(update, (user, events, encounter_id, seq))

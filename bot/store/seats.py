@@ -2,7 +2,12 @@
 
 from bot.store.database import Sql
 
+_MAX_LISTED = 20
+
 
 def going_on(sql: Sql, guild: int, user: int) -> list[int]:
+    """Return the ids of the member's latest fights that are still going on in the server, newest first."""
     query = "SELECT id FROM seats JOIN encounters ON id = encounter WHERE user = ? AND guild = ? AND ended_at IS NULL"
-    return [row[0] for row in sql.execute(f"{query} ORDER BY id DESC LIMIT 20", (user, guild))]
+    return [
+        encounter_id for (encounter_id,) in sql.execute(f"{query} ORDER BY id DESC LIMIT ?", (user, guild, _MAX_LISTED))
+    ]

@@ -1,33 +1,41 @@
-"""Deadlines as rows, and the few facts that the bot keeps about itself."""
+"""Deadlines, and the `meta` table, in which the bot keeps a few facts about itself."""
 
 from bot.store.database import Sql
 from bot.store.encounters import EncounterRow
 
 
 def recall(sql: Sql, key: str) -> str | None:
+    """Return the value that the `meta` table holds under this key, if it holds one."""
     row = sql.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
     return row[0] if row else None
 
 
 def note(sql: Sql, key: str, value: str) -> None:
+    """Store a value under this key in the `meta` table."""
     sql.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
 
 
-def due(sql: Sql, now: float, most: int) -> list[EncounterRow]:
+def due(sql: Sql, now: float, limit: int) -> list[EncounterRow]:
+    """Return up to `limit` fights whose reminder is due, or whose deadline is due with no reminder left to send."""
     query = "SELECT * FROM encounters WHERE due_at IS NOT NULL AND coalesce(remind_at, due_at) <= ? LIMIT ?"
-    return [EncounterRow(*row) for row in sql.execute(query, (now, most))]
+    return [EncounterRow(*row) for row in sql.execute(query, (now, limit))]
 
 
-def set_times(sql: Sql, head: EncounterRow) -> None:
-    sql.execute("UPDATE encounters SET due_at = :due_at, remind_at = :remind_at WHERE id = :id", vars(head))
+def set_times(sql: Sql, encounter: EncounterRow) -> None:
+    """Store the encounter's `due_at` and `remind_at`, and nothing else of it."""
+    sql.execute("UPDATE encounters SET due_at = :due_at, remind_at = :remind_at WHERE id = :id", vars(encounter))
 
 
 def put_off(sql: Sql, seconds: float, now: float) -> list[int]:
-    """Move every deadline later. The boards that show one are now out of date."""
+    """Move every deadline later to make up for downtime, and return the ids of the fights that have one.
+
+    Their boards show the old deadline, so they are marked as out of date. `now` is recorded as the last time that the
+    bot was alive, so that the same downtime is not counted twice.
+    """
     note(sql, "alive_at", str(now))
     sql.execute(
         "UPDATE encounters SET due_at = due_at + ?1, remind_at = remind_at + ?1 WHERE due_at IS NOT NULL", (seconds,)
     )
-    moved = "SELECT id FROM encounters WHERE due_at IS NOT NULL"
-    sql.execute(f"UPDATE boards SET seq = -1 WHERE encounter IN ({moved})")
-    return [row[0] for row in sql.execute(moved)]
+    with_deadline = "SELECT id FROM encounters WHERE due_at IS NOT NULL"
+    sql.execute(f"UPDATE boards SET seq = -1 WHERE encounter IN ({with_deadline})")
+    return [encounter_id for (encounter_id,) in sql.execute(with_deadline)]

@@ -1,1 +1,1 @@
-"""Hexes, terrain, lines and paths."""
+"""The hex grid: coordinates and geometry in `hexes`, the map and its terrain in `field`, and movement in `paths`."""

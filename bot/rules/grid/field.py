@@ -1,48 +1,69 @@
-"""The map: its size and terrain."""
+"""The map that a fight is played on: its size, its terrain and its lines of sight."""
 
 import re
 from dataclasses import dataclass
 from functools import lru_cache
 
 from bot.rules.grid import hexes
-from bot.rules.grid.hexes import MAX_SIDE, Hex
+from bot.rules.grid.hexes import COLUMN_STRIDE, MAX_SIDE, Hex
 from bot.rules.refusal import Refusal
 from bot.rules.text import plain_punctuation, truncate
 
 TERRAIN = ("wall", "low", "high", "clear")
-_HEX = r"[a-z]{1,2} ?\d+"
-_PIECE = re.compile(rf"[\s,;]*({_HEX})(?:\s*(-|to\b|:|\.\.|…)\s*({_HEX})|\s*\+\s*(\d{{1,2}}))?[\s,;]*", re.I)
+
+_HEX_PATTERN = r"[a-z]{1,2} ?\d+"
+_SHAPE = re.compile(
+    rf"[\s,;]*(?P<first>{_HEX_PATTERN})"
+    rf"(?:\s*(?P<connector>-|to\b|:|\.\.|…)\s*(?P<second>{_HEX_PATTERN})"  # a line or a box
+    r"|\s*\+\s*(?P<radius>\d{1,2}))?"  # a circle
+    r"[\s,;]*",
+    re.IGNORECASE,
+)
+_SIZE = re.compile(r"\s*(?P<columns>\d{1,4})\s*(?:[x×*,]|by)\s*(?P<rows>\d{1,4})\s*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Field:
+    """A rectangular map of hexes. `at in field` says whether a hex is on it."""
+
     columns: int = 16
     rows: int = 12
-    walls: frozenset[Hex] = frozenset()
-    low: frozenset[Hex] = frozenset()
-    high: frozenset[Hex] = frozenset()
+    walls: frozenset[Hex] = frozenset()  # these block both movement and sight
+    low: frozenset[Hex] = frozenset()  # low obstacles, which are vaulted
+    high: frozenset[Hex] = frozenset()  # high obstacles, which are clambered over
 
     def __contains__(self, at: Hex) -> bool:
-        return at >> 6 < self.columns and at & 63 < self.rows
+        # This is called too often to afford a call to `hexes.column_row`.
+        return at // COLUMN_STRIDE < self.columns and at % COLUMN_STRIDE < self.rows
 
     @property
     def last(self) -> Hex:
+        """The hex at the bottom right."""
         return hexes.hex_at(self.columns - 1, self.rows - 1)
 
     def all_hexes(self) -> list[Hex]:
-        return [hexes.hex_at(c, r) for c in range(self.columns) for r in range(self.rows)]
+        """Return every hex on the map, column by column."""
+        return _rectangle(range(self.columns), range(self.rows))
 
     def box(self, centre: Hex, reach: int) -> list[Hex]:
+        """Return the hexes on the map that are within `reach` columns and `reach` rows of `centre`."""
         column, row = hexes.column_row(centre)
         columns = range(max(0, column - reach), min(self.columns, column + reach + 1))
-        return [
-            hexes.hex_at(c, r) for c in columns for r in range(max(0, row - reach), min(self.rows, row + reach + 1))
-        ]
+        rows = range(max(0, row - reach), min(self.rows, row + reach + 1))
+        return _rectangle(columns, rows)
 
     def terrain(self, at: Hex) -> str:
-        return "wall" if at in self.walls else "low" if at in self.low else "high" if at in self.high else "clear"
+        """Return the kind of terrain in a hex: "wall", "low", "high" or "clear"."""
+        if at in self.walls:
+            return "wall"
+        if at in self.low:
+            return "low"
+        if at in self.high:
+            return "high"
+        return "clear"
 
     def parse_hex(self, text: str) -> Hex:
+        """Return the hex that a label such as `C4` names, or refuse it if that is not on this map."""
         at = hexes.parse(text)
         if at is None or at not in self:
             raise Refusal(
@@ -51,64 +72,86 @@ class Field:
         return at
 
     def parse_hexes(self, text: str) -> frozenset[Hex]:
-        """A list (`A1 B2`), lines (`A1-A9`), boxes (`A1:C4`) and circles (`D4+2`), in any mix."""
-        text, place = plain_punctuation(text), 0
-        found: set[Hex] = set()
-        while place < len(text) or not found:
-            match = _PIECE.match(text, place)
-            if match is None:
+        """Parse an area, written as any mix of hexes (`A1 B2`), lines (`A1-A9`), boxes (`A1:C4`) and circles (`D4+2`).
+
+        Text that names no hex at all is refused.
+        """
+        text = plain_punctuation(text)
+        area: set[Hex] = set()
+        position = 0
+        while position < len(text) or not area:
+            shape = _SHAPE.match(text, position)
+            if shape is None:
                 raise Refusal(
                     "I cannot read these hexes. Write a list (A1 B2), a line (A1-A9), a box (A1:C4) "
                     "or a circle (D4+2).",
-                    (text, place),
+                    (text, position),
                 )
-            found.update(self._shape(*match.groups()))
-            place = match.end()
-        return frozenset(found)
+            area.update(self._hexes_in_shape(shape))
+            position = shape.end()
+        return frozenset(area)
 
-    def _shape(self, first: str, joint: str | None, second: str | None, radius: str | None) -> list[Hex]:
-        a = self.parse_hex(first)
-        if radius is not None:
-            return [h for h in self.all_hexes() if hexes.distance(a, h) <= int(radius)]
-        if joint is None or second is None:
-            return [a]
-        b = self.parse_hex(second)
-        (ac, ar), (bc, br) = hexes.column_row(a), hexes.column_row(b)
-        # A line along one row keeps to that row, though the hexes zigzag.
-        if joint.lower() in ("-", "to") and ar != br:
-            return [h for h in hexes.line(a, b) if h in self]
-        columns, rows = range(min(ac, bc), max(ac, bc) + 1), range(min(ar, br), max(ar, br) + 1)
-        return [hexes.hex_at(c, r) for c in columns for r in rows]
+    def _hexes_in_shape(self, shape: re.Match[str]) -> list[Hex]:
+        """Return the hexes on this map that a match of _SHAPE covers."""
+        first = self.parse_hex(shape["first"])
+        if shape["radius"]:
+            radius = int(shape["radius"])
+            return [at for at in self.all_hexes() if hexes.distance(first, at) <= radius]
+        if not shape["second"]:
+            return [first]
+        second = self.parse_hex(shape["second"])
+        first_column, first_row = hexes.column_row(first)
+        second_column, second_row = hexes.column_row(second)
+        # A line along one row keeps to that row, though the hexes zigzag, so it is treated as a box.
+        if shape["connector"].lower() in ("-", "to") and first_row != second_row:
+            return [at for at in hexes.line(first, second) if at in self]
+        columns = range(min(first_column, second_column), max(first_column, second_column) + 1)
+        rows = range(min(first_row, second_row), max(first_row, second_row) + 1)
+        return _rectangle(columns, rows)
 
     def with_terrain(self, terrain: str, area: frozenset[Hex]) -> "Field":
-        def layer(name: str, old: frozenset[Hex]) -> frozenset[Hex]:
-            return old | area if name == terrain else old - area
+        """Return a copy of the map in which every hex of `area` has this kind of terrain, whatever it had before."""
+
+        def updated(kind: str, current: frozenset[Hex]) -> frozenset[Hex]:
+            return current | area if kind == terrain else current - area
 
         return Field(
             self.columns,
             self.rows,
-            layer("wall", self.walls),
-            layer("low", self.low),
-            layer("high", self.high),
+            walls=updated("wall", self.walls),
+            low=updated("low", self.low),
+            high=updated("high", self.high),
         )
 
     def clear_line(self, a: Hex, b: Hex) -> bool:
-        """Only walls block, and either way round a hex edge will do if it stays on the map."""
-        return not self.walls or _clear_line(self, a, b)
+        """Return whether there is a line of sight between two hexes.
+
+        Only walls block it. Where it runs along an edge between hexes, either way round will do if it stays on the map.
+        """
+        return not self.walls or _is_line_clear(self, a, b)
+
+
+def _rectangle(columns: range, rows: range) -> list[Hex]:
+    return [hexes.hex_at(column, row) for column in columns for row in rows]
 
 
 @lru_cache(maxsize=2048)
-def _clear_line(field: Field, a: Hex, b: Hex) -> bool:
-    # Past the map's edge there is only one way round, or a wall from edge to edge could be shot past.
-    ways = ([h for h in hexes.line(a, b, side) if h in field] for side in (1, -1))
-    return any(len(way) > hexes.distance(a, b) and field.walls.isdisjoint(way) for way in ways)
+def _is_line_clear(field: Field, a: Hex, b: Hex) -> bool:
+    for side in (1, -1):
+        line = [at for at in hexes.line(a, b, side) if at in field]
+        # A line that leaves the map does not count, or a wall from edge to edge could be shot past.
+        stays_on_map = len(line) == hexes.distance(a, b) + 1
+        if stays_on_map and field.walls.isdisjoint(line):
+            return True
+    return False
 
 
 def parse_size(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"\s*(\d{1,4})\s*(?:[x×*,]|by)\s*(\d{1,4})\s*", text, re.I)
+    """Parse a map size such as `12x10` into its columns and rows, or refuse it."""
+    match = _SIZE.fullmatch(text)
     if match is None:
         raise Refusal(f"“{truncate(text, 40)}” is not a map size. Write columns x rows, such as 12x10.")
-    columns, rows = int(match[1]), int(match[2])
+    columns, rows = int(match["columns"]), int(match["rows"])
     if not (1 <= columns <= MAX_SIDE and 1 <= rows <= MAX_SIDE):
         raise Refusal(f"A map is from 1x1 to {MAX_SIDE}x{MAX_SIDE} hexes, and {columns}x{rows} is not.")
     return columns, rows

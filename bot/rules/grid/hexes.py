@@ -1,118 +1,159 @@
-"""Flat-topped hexes. Columns are letters, rows count from the top, and B, D, F… sit half a hex lower."""
+"""The geometry of flat-topped hexes.
+
+Columns are letters and rows count from the top, so A1 is at the top left. Columns B, D, F… sit half a hex lower.
+
+Geometry is awkward in columns and rows, because a row zigzags. So it is done in *axial* coordinates (q, r), in which a
+step in any one direction always changes them by the same amounts: q is the column, and r is the row less half the
+column. A third coordinate, s = −q − r, makes the three axes of the grid symmetrical.
+"""
 
 import re
 from functools import lru_cache
+from string import ascii_uppercase
 from typing import TypeAlias
 
 from bot.rules.refusal import Refusal
 from bot.rules.text import fold_name, truncate
 
-# column * 64 + row, both from 0. A plain int keeps path-finding fast and snapshots small.
+# A hex is column * COLUMN_STRIDE + row, both counted from 0. A plain int keeps path-finding fast and snapshots small.
 Hex: TypeAlias = int
+COLUMN_STRIDE = 64  # stored fights depend on this
 
-MAX_SIDE = 60
-FEET = 5
+MAX_SIDE = 60  # the most columns, and the most rows, that a map can have
+FEET = 5  # from the centre of one hex to the centre of the next
+
+# A direction is an index into each of these three, clockwise from north.
 DIRECTIONS = ("N", "NE", "SE", "S", "SW", "NW")
-_LONG_DIRECTIONS = ("north", "northeast", "southeast", "south", "southwest", "northwest")
+_DIRECTION_WORDS = ("north", "northeast", "southeast", "south", "southwest", "northwest")
 _AXIAL_STEPS = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
-_LABEL = re.compile(r"([a-z]{1,2})(\d{1,3})", re.ASCII)
-_AXIAL = [(h >> 6, (h & 63) - (h >> 7)) for h in range(64 * 64)]
+
+_LABEL = re.compile(r"(?P<column>[a-z]{1,2})(?P<row>\d{1,3})", re.ASCII)
+# The axial coordinates of every hex, indexed by the hex. Looking them up is quicker than working them out.
+_AXIAL = [(column, row - column // 2) for column in range(COLUMN_STRIDE) for row in range(COLUMN_STRIDE)]
 
 
 def hex_at(column: int, row: int) -> Hex:
-    return column << 6 | row
+    """Return the hex in a column and a row, both counted from 0."""
+    return column * COLUMN_STRIDE + row
 
 
 def column_row(at: Hex) -> tuple[int, int]:
-    return at >> 6, at & 63
+    """Return a hex's column and row, both counted from 0."""
+    return at // COLUMN_STRIDE, at % COLUMN_STRIDE
 
 
 def column_name(column: int) -> str:
-    return (chr(64 + column // 26) if column >= 26 else "") + chr(65 + column % 26)
+    """Return a column's letters, as in a spreadsheet: A for 0, Z for 25 and AA for 26."""
+    if column < 26:
+        return ascii_uppercase[column]
+    return ascii_uppercase[column // 26 - 1] + ascii_uppercase[column % 26]
 
 
 def label(at: Hex) -> str:
-    return f"{column_name(at >> 6)}{(at & 63) + 1}"
+    """Return the name that players use for a hex, such as C4."""
+    return f"{column_name(at // COLUMN_STRIDE)}{at % COLUMN_STRIDE + 1}"
 
 
 def parse(text: str) -> Hex | None:
-    """The hex that `text` names, or None if it names none on the largest map."""
+    """Return the hex that a label such as `c4` names, or None if it names none on the largest map."""
     match = _LABEL.fullmatch(fold_name(text))
     if match is None:
         return None
-    letters, row = match[1], int(match[2]) - 1
-    column = ord(letters[-1]) - 97 + (26 * (ord(letters[0]) - 96) if len(letters) == 2 else 0)
+    letters = match["column"]
+    column = ord(letters[-1]) - ord("a")
+    if len(letters) == 2:
+        column += 26 * (ord(letters[0]) - ord("a") + 1)
+    row = int(match["row"]) - 1
     return hex_at(column, row) if column < MAX_SIDE and 0 <= row < MAX_SIDE else None
 
 
 def find_direction(text: str) -> int | None:
-    key = fold_name(text)
-    for index, names in enumerate(zip(DIRECTIONS, _LONG_DIRECTIONS, strict=True)):
-        if key in (names[0].lower(), names[1]):
-            return index
+    """Return the direction that text such as `NE` or `north-east` names, or None if it names none."""
+    name = fold_name(text)
+    for direction, (abbreviation, word) in enumerate(zip(DIRECTIONS, _DIRECTION_WORDS, strict=True)):
+        if name in (abbreviation.lower(), word):
+            return direction
     return None
 
 
 def parse_direction(text: str) -> int:
-    found = find_direction(text)
-    if found is None:
+    """Return the direction that `text` names, or refuse it."""
+    direction = find_direction(text)
+    if direction is None:
         raise Refusal(f"“{truncate(text, 40)}” is not a direction. Use N, NE, SE, S, SW or NW.")
-    return found
+    return direction
 
 
 def distance(a: Hex, b: Hex) -> int:
-    aq, ar = _AXIAL[a]
-    bq, br = _AXIAL[b]
-    q, r = aq - bq, ar - br
-    return (abs(q) + abs(r) + abs(q + r)) >> 1
+    """Return the number of steps from one hex to another, ignoring terrain."""
+    a_q, a_r = _AXIAL[a]
+    b_q, b_r = _AXIAL[b]
+    q, r = a_q - b_q, a_r - b_r
+    # Each step changes two of the three coordinates by 1.
+    return (abs(q) + abs(r) + abs(q + r)) // 2
 
 
 def squared_distance(a: Hex, b: Hex) -> int:
-    """The squared straight-line distance: it breaks ties in favour of the straightest way."""
-    aq, ar = _AXIAL[a]
-    bq, br = _AXIAL[b]
-    q, r = aq - bq, ar - br
+    """Return the square of the straight-line distance. It is used to break ties in favour of the straightest way."""
+    a_q, a_r = _AXIAL[a]
+    b_q, b_r = _AXIAL[b]
+    q, r = a_q - b_q, a_r - b_r
     return q * q + q * r + r * r
 
 
 def _from_axial(q: int, r: int) -> Hex | None:
-    row = r + (q >> 1)
+    """Return the hex at these axial coordinates, or None if it is off the largest map."""
+    row = r + q // 2
     return hex_at(q, row) if 0 <= q < MAX_SIDE and 0 <= row < MAX_SIDE else None
 
 
 def step(at: Hex, direction: int) -> Hex | None:
+    """Return the next hex in a direction, or None if it is off the largest map."""
     q, r = _AXIAL[at]
-    dq, dr = _AXIAL_STEPS[direction]
-    return _from_axial(q + dq, r + dr)
+    step_q, step_r = _AXIAL_STEPS[direction]
+    return _from_axial(q + step_q, r + step_r)
 
 
 @lru_cache(maxsize=4096)
 def neighbours(at: Hex) -> tuple[Hex, ...]:
-    return tuple(h for d in range(6) if (h := step(at, d)) is not None)
+    """Return the hexes that touch this one on the largest map, clockwise from north."""
+    adjacent = [step(at, direction) for direction in range(len(DIRECTIONS))]
+    return tuple(neighbour for neighbour in adjacent if neighbour is not None)
 
 
 @lru_cache(maxsize=4096)
 def bearing(a: Hex, b: Hex) -> int:
-    """The direction from `a` that points most nearly at `b`."""
-    q, r = _AXIAL[b][0] - _AXIAL[a][0], _AXIAL[b][1] - _AXIAL[a][1]
-    dots = [2 * q * dq + q * dr + r * dq + 2 * r * dr for dq, dr in _AXIAL_STEPS]
-    return dots.index(max(dots))
+    """Return the direction from `a` that points most nearly at `b`. A tie goes to the earlier of DIRECTIONS."""
+    a_q, a_r = _AXIAL[a]
+    b_q, b_r = _AXIAL[b]
+    q, r = b_q - a_q, b_r - a_r
+    # Each is twice the dot product of (q, r) with a step. The cross terms are there because the axes meet at 60°.
+    alignments = [2 * q * step_q + q * step_r + r * step_q + 2 * r * step_r for step_q, step_r in _AXIAL_STEPS]
+    return alignments.index(max(alignments))
 
 
 def line(a: Hex, b: Hex, side: int = 1) -> list[Hex]:
-    """The hexes from `a` to `b`. Where the line runs along an edge, `side` (1 or −1) picks the way round."""
+    """Return the hexes on the straight line from `a` to `b`, both included, except any that are off the largest map.
+
+    It takes evenly spaced points along the line, and finds the hex that each lies in. Where the line runs along an edge
+    between two hexes, `side` (1 or −1) picks the way round, by nudging the points a little to one side.
+    """
     length = distance(a, b)
-    (aq, ar), (bq, br) = _AXIAL[a], _AXIAL[b]
-    found = [a]
-    for i in range(1, length + 1):
-        q = aq + (bq - aq) * i / length + side * 1e-6
-        r = ar + (br - ar) * i / length + side * 2e-6
-        rq, rr, rs = round(q), round(r), round(-q - r)
-        off_q, off_r, off_s = abs(rq - q), abs(rr - r), abs(rs + q + r)
-        if off_q > off_r and off_q > off_s:
-            rq = -rr - rs
-        elif off_r > off_s:
-            rr = -rq - rs
-        if (at := _from_axial(rq, rr)) is not None:
-            found.append(at)
-    return found
+    a_q, a_r = _AXIAL[a]
+    b_q, b_r = _AXIAL[b]
+    line_hexes = [a]
+    for index in range(1, length + 1):
+        q = a_q + (b_q - a_q) * index / length + side * 1e-6
+        r = a_r + (b_r - a_r) * index / length + side * 2e-6
+        s = -q - r
+        # Round all three coordinates. They must add up to 0, so the one that moved furthest follows from the others.
+        hex_q, hex_r, hex_s = round(q), round(r), round(s)
+        error_q, error_r, error_s = abs(hex_q - q), abs(hex_r - r), abs(hex_s - s)
+        if error_q > error_r and error_q > error_s:
+            hex_q = -hex_r - hex_s
+        elif error_r > error_s:
+            hex_r = -hex_q - hex_s
+        at = _from_axial(hex_q, hex_r)
+        if at is not None:
+            line_hexes.append(at)
+    return line_hexes

@@ -1,151 +1,203 @@
-"""Cheapest paths over walls, obstacles and other fighters."""
+"""Finds the cheapest paths around walls, over obstacles and past other fighters.
+
+A *path* is the list of hexes that a move enters, in order. It does not include the hex that the move starts from.
+"""
 
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import lru_cache
 from heapq import heappop, heappush
+from typing import TypeAlias
 
 from bot.rules.grid.field import Field
 from bot.rules.grid.hexes import Hex, distance, neighbours, squared_distance
 
-_FAR = 1 << 30
+# A whole number that is larger than any real distance or cost.
+_INFINITY = 1 << 30
+
+# The neighbours of each hex of a map that are on the map themselves.
+_NeighbourTable: TypeAlias = dict[Hex, tuple[Hex, ...]]
 
 
 @dataclass(frozen=True)
 class Ground:
-    """The field as one mover finds it."""
+    """The map as one moving fighter finds it: what each hex costs to enter, and where they may go."""
 
     field: Field
-    plain: int
-    low: int
-    high: int
-    blocked: Set[Hex] = frozenset()  # cannot be entered, beside the walls
-    crowded: Set[Hex] = frozenset()  # can be crossed, but not stopped on
-    halts: Set[Hex] = frozenset()  # entering one ends the move
-    shunned: Sequence[Hex] = ()  # no step may end nearer the nearest of these
+    plain: int  # the cost of entering a clear hex
+    low: int  # the cost of entering a hex with a low obstacle
+    high: int  # the cost of entering a hex with a high obstacle
+    blocked: Set[Hex] = frozenset()  # these cannot be entered, any more than walls can
+    crowded: Set[Hex] = frozenset()  # these can be crossed, but not stopped on
+    halts: Set[Hex] = frozenset()  # entering one of these ends the move
+    shunned: Sequence[Hex] = ()  # no step may bring the fighter closer to the nearest of these
 
     def cost(self, at: Hex) -> int:
-        return self.high if at in self.field.high else self.low if at in self.field.low else self.plain
+        """Return the cost of entering a hex."""
+        if at in self.field.high:
+            return self.high
+        if at in self.field.low:
+            return self.low
+        return self.plain
 
     def exits(self, at: Hex) -> Iterable[Hex]:
-        walls, blocked = self.field.walls, self.blocked
-        found = [h for h in _neighbours(self.field.columns, self.field.rows)[at] if h not in walls and h not in blocked]
+        """Return the hexes that can be entered in one step from `at`. It is for the caller to check `halts`."""
+        field = self.field
+        walls = field.walls
+        blocked = self.blocked
+        adjacent = _neighbour_table(field.columns, field.rows)[at]
+        exits = [neighbour for neighbour in adjacent if neighbour not in walls and neighbour not in blocked]
         if self.shunned:
-            gaps = _gaps(self.field.columns, self.field.rows, tuple(self.shunned))
-            return [h for h in found if gaps[h] >= gaps[at]]
-        return found
+            distances = _distances_to_nearest(field.columns, field.rows, tuple(self.shunned))
+            return [neighbour for neighbour in exits if distances[neighbour] >= distances[at]]
+        return exits
 
 
 def distance_to_nearest(at: Hex, others: Iterable[Hex]) -> int:
-    return min((distance(at, other) for other in others), default=_FAR)
+    """Return the distance from a hex to the nearest of `others`, or a huge number if there are none."""
+    return min((distance(at, other) for other in others), default=_INFINITY)
 
 
 @lru_cache(maxsize=16)
-def _neighbours(columns: int, rows: int) -> dict[Hex, tuple[Hex, ...]]:
+def _neighbour_table(columns: int, rows: int) -> _NeighbourTable:
     field = Field(columns, rows)
-    return {at: tuple(h for h in neighbours(at) if h in field) for at in field.all_hexes()}
+    return {at: tuple(neighbour for neighbour in neighbours(at) if neighbour in field) for at in field.all_hexes()}
 
 
-def _spread(neighbours: dict[Hex, tuple[Hex, ...]], starts: Iterable[Hex], barred: Set[Hex]) -> dict[Hex, int]:
-    """The number of steps to each hex that can be got to."""
+def _flood_fill(table: _NeighbourTable, starts: Iterable[Hex], blocked: Set[Hex]) -> dict[Hex, int]:
+    """Return the number of steps from the nearest of `starts` to each hex that can be reached, breadth first."""
     steps = dict.fromkeys(starts, 0)
     queue = list(steps)
-    for at in queue:
-        for onward in neighbours[at]:
-            if onward not in steps and onward not in barred:
-                steps[onward] = steps[at] + 1
-                queue.append(onward)
+    for at in queue:  # the queue grows during the loop
+        for neighbour in table[at]:
+            if neighbour not in steps and neighbour not in blocked:
+                steps[neighbour] = steps[at] + 1
+                queue.append(neighbour)
     return steps
 
 
 @lru_cache(maxsize=8)
-def _gaps(columns: int, rows: int, others: tuple[Hex, ...]) -> dict[Hex, int]:
-    return _spread(_neighbours(columns, rows), others, frozenset())
+def _distances_to_nearest(columns: int, rows: int, others: tuple[Hex, ...]) -> dict[Hex, int]:
+    """Return the distance from every hex of a map to the nearest of `others`, ignoring terrain."""
+    return _flood_fill(_neighbour_table(columns, rows), others, blocked=frozenset())
 
 
 @lru_cache(maxsize=16)
-def _rooms(field: Field) -> dict[Hex, Hex]:
-    """Hexes that walls do not part have the same value. It saves searching a whole map for a way that is not there."""
-    neighbours = _neighbours(field.columns, field.rows)
+def _find_rooms(field: Field) -> dict[Hex, Hex]:
+    """Map each hex that is not a wall to its room: an area that walls close off, which is named by its first hex."""
+    table = _neighbour_table(field.columns, field.rows)
     rooms: dict[Hex, Hex] = {}
-    for at in neighbours:
+    for at in table:
         if at not in rooms and at not in field.walls:
-            rooms |= dict.fromkeys(_spread(neighbours, (at,), field.walls), at)
+            room_hexes = _flood_fill(table, starts=(at,), blocked=field.walls)
+            rooms.update(dict.fromkeys(room_hexes, at))
     return rooms
 
 
-def _back(came: dict[Hex, Hex], at: Hex) -> list[Hex]:
+def _trace_path(came_from: dict[Hex, Hex], end: Hex) -> list[Hex]:
+    """Return the path to `end`, given the hex from which a search reached each other hex."""
     path = []
-    while at in came:
+    at = end
+    while at in came_from:
         path.append(at)
-        at = came[at]
-    return path[::-1]
+        at = came_from[at]
+    path.reverse()
+    return path
+
+
+def _possible_ends(ground: Ground, start: Hex, candidates: Iterable[Hex]) -> set[Hex]:
+    """Return the candidates that a move from `start` might end on.
+
+    Ruling out the others here saves searching a whole map for a way that is not there.
+    """
+    ends = {at for at in candidates if at not in ground.crowded and at not in ground.blocked}
+    if ground.field.walls:
+        rooms = _find_rooms(ground.field)
+        ends = {at for at in ends if at in rooms and rooms[at] == rooms.get(start)}
+    if ground.shunned:
+        start_distance = distance_to_nearest(start, ground.shunned)
+        ends = {at for at in ends if distance_to_nearest(at, ground.shunned) >= start_distance}
+    return ends
 
 
 def cheapest_path(ground: Ground, start: Hex, goal: Hex, short: int = 0) -> list[Hex] | None:
-    """The hexes entered on the cheapest way to `goal`, or with `short=1` to a hex next to it."""
-    ends = {h for h in (neighbours(goal) if short else (goal,)) if h not in ground.crowded and h not in ground.blocked}
-    if ground.field.walls:
-        rooms = _rooms(ground.field)
-        ends = {h for h in ends if h in rooms and rooms[h] == rooms.get(start)}
-    if ground.shunned:
-        ends = {h for h in ends if distance_to_nearest(h, ground.shunned) >= distance_to_nearest(start, ground.shunned)}
+    """Return the cheapest path from `start` to `goal`, or None if there is no way.
+
+    `short` is how many hexes short of the goal to stop: 0, or 1 to end next to it. The path is empty if `start` is
+    already such a hex.
+
+    This is an A* search. It always continues from the hex whose cost so far, plus the least that the rest of the way
+    could cost, is lowest. Ties go to the hex that is nearest to the goal in a straight line, so paths look direct.
+    """
+    ends = _possible_ends(ground, start, neighbours(goal) if short else (goal,))
     if not ends:
         return None
-    least, halts, exits, cost = min(ground.plain, ground.low, ground.high), ground.halts, ground.exits, ground.cost
-    spent: dict[Hex, int] = {start: 0}
-    came: dict[Hex, Hex] = {}
+    min_step_cost = min(ground.plain, ground.low, ground.high)
+    best_costs: dict[Hex, int] = {start: 0}
+    came_from: dict[Hex, Hex] = {}
+    # Each entry holds the estimated cost of the whole path, the tie-breaker, the cost so far, and the hex.
     heap = [(0, 0, 0, start)]
     while heap:
-        _, _, so_far, at = heappop(heap)
+        _, _, cost_so_far, at = heappop(heap)
         if at in ends:
-            return _back(came, at)
-        if so_far > spent[at] or (at in halts and at != start):
+            return _trace_path(came_from, at)
+        if cost_so_far > best_costs[at]:
+            continue  # a cheaper way here was found after this entry was added
+        if at in ground.halts and at != start:
             continue
-        for onward in exits(at):
-            total = so_far + cost(onward)
-            if total < spent.get(onward, _FAR):
-                spent[onward], came[onward] = total, at
-                guess = total + (distance(onward, goal) - short) * least
-                heappush(heap, (guess, squared_distance(onward, goal), total, onward))
+        for neighbour in ground.exits(at):
+            cost = cost_so_far + ground.cost(neighbour)
+            if cost < best_costs.get(neighbour, _INFINITY):
+                best_costs[neighbour] = cost
+                came_from[neighbour] = at
+                estimate = cost + (distance(neighbour, goal) - short) * min_step_cost
+                heappush(heap, (estimate, squared_distance(neighbour, goal), cost, neighbour))
     return None
 
 
 @dataclass(frozen=True)
 class Reach:
-    costs: dict[Hex, int]  # of every hex that a move can end on, the start aside
-    came: dict[Hex, Hex]
+    """Everywhere that one move can go, as `reach` finds it."""
+
+    costs: dict[Hex, int]  # the cost of getting to each hex that the move can end on, other than its start
+    came_from: dict[Hex, Hex]  # the hex before each hex on its cheapest path
 
     def path(self, to: Hex) -> list[Hex]:
-        return _back(self.came, to)
+        """Return the cheapest path to one of the hexes in `costs`."""
+        return _trace_path(self.came_from, to)
 
 
 def reach(ground: Ground, start: Hex, budget: int) -> Reach:
-    spent: dict[Hex, int] = {start: 0}
-    came: dict[Hex, Hex] = {}
+    """Find every hex that a move from `start` can end on for a cost of at most `budget`, by Dijkstra's algorithm."""
+    best_costs: dict[Hex, int] = {start: 0}
+    came_from: dict[Hex, Hex] = {}
     heap = [(0, start)]
     while heap:
-        so_far, at = heappop(heap)
-        if so_far > spent[at] or (at in ground.halts and at != start):
+        cost_so_far, at = heappop(heap)
+        if cost_so_far > best_costs[at]:
+            continue  # a cheaper way here was found after this entry was added
+        if at in ground.halts and at != start:
             continue
-        for onward in ground.exits(at):
-            total = so_far + ground.cost(onward)
-            if total <= budget and total < spent.get(onward, _FAR):
-                spent[onward], came[onward] = total, at
-                heappush(heap, (total, onward))
-    return Reach({at: cost for at, cost in spent.items() if at != start and at not in ground.crowded}, came)
+        for neighbour in ground.exits(at):
+            cost = cost_so_far + ground.cost(neighbour)
+            if cost <= budget and cost < best_costs.get(neighbour, _INFINITY):
+                best_costs[neighbour] = cost
+                came_from[neighbour] = at
+                heappush(heap, (cost, neighbour))
+    costs = {at: cost for at, cost in best_costs.items() if at != start and at not in ground.crowded}
+    return Reach(costs, came_from)
 
 
 def affordable_part(ground: Ground, path: Sequence[Hex], budget: int) -> list[Hex]:
-    """The part of `path` that can be paid for, up to the last hex that can be stopped on."""
-    taken = []
+    """Return as much of `path` as can be walked within `budget`, ending on a hex that can be stopped on."""
+    part = []
     for at in path:
         budget -= ground.cost(at)
         if budget < 0 or at in ground.blocked:
             break
-        taken.append(at)
+        part.append(at)
         if at in ground.halts:
             break
-    while taken and taken[-1] in ground.crowded:
-        taken.pop()
-    return taken
+    while part and part[-1] in ground.crowded:
+        part.pop()
+    return part

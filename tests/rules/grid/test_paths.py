@@ -1,4 +1,4 @@
-"""Paths against an oracle that tries every step until nothing gets cheaper."""
+"""Paths, checked against an oracle that tries every step until nothing gets cheaper."""
 
 import random
 from itertools import pairwise
@@ -10,60 +10,92 @@ from bot.rules.grid.field import Field
 from bot.rules.grid.hexes import distance
 
 
-class Case:
+class RandomMap:
+    """A small map with random terrain, foes and allies, and its own plain statement of the rules of movement."""
+
     def __init__(self, seed):
         rng = random.Random(seed)
-        self.all = Field(7, 6).all_hexes()
-        free = rng.sample(self.all, len(self.all))
-        walls, low, high, foes, allies = (
-            frozenset(free.pop() for _ in range(rng.randint(0, n))) for n in (9, 6, 4, 2, 4)
-        )
-        self.start, self.walls, self.foes, self.taken = free.pop(), walls, foes, foes | allies
-        plain, vault, clamber = rng.choice(((1, 4, 6), (2, 4, 6), (3, 2, 1)))
-        self.price = {h: vault if h in low else clamber if h in high else plain for h in self.all}
-        self.shaken = bool(foes) and rng.random() < 0.3
-        halts = {h for h in self.all if self.nearest(h) == 1}
+        self.hexes = Field(7, 6).all_hexes()
+        free_hexes = rng.sample(self.hexes, len(self.hexes))
+
+        def take_up_to(count):
+            return frozenset(free_hexes.pop() for _ in range(rng.randint(0, count)))
+
+        self.walls = take_up_to(9)
+        low = take_up_to(6)
+        high = take_up_to(4)
+        self.foes = take_up_to(2)
+        allies = take_up_to(4)
+        self.occupied = self.foes | allies
+        self.start = free_hexes.pop()
+
+        clear_cost, low_cost, high_cost = rng.choice(((1, 4, 6), (2, 4, 6), (3, 2, 1)))
+        self.entry_costs = dict.fromkeys(self.hexes, clear_cost)
+        self.entry_costs.update(dict.fromkeys(low, low_cost))
+        self.entry_costs.update(dict.fromkeys(high, high_cost))
+        self.shaken = bool(self.foes) and rng.random() < 0.3  # a shaken fighter may not step closer to a foe
         self.ground = paths.Ground(
-            Field(7, 6, walls, low, high), plain, vault, clamber, foes, self.taken, halts, tuple(foes) * self.shaken
+            Field(7, 6, self.walls, low, high),
+            clear_cost,
+            low_cost,
+            high_cost,
+            blocked=self.foes,
+            crowded=self.occupied,
+            halts={at for at in self.hexes if self.distance_to_foe(at) == 1},
+            shunned=tuple(self.foes) if self.shaken else (),
         )
 
-    def nearest(self, at):
+    def distance_to_foe(self, at):
         return min((distance(at, foe) for foe in self.foes), default=99)
 
-    def may_step(self, a, b):
-        stopped = a != self.start and self.nearest(a) == 1
-        nearer = self.shaken and self.nearest(b) < self.nearest(a)
-        return distance(a, b) == 1 and not (stopped or nearer or b in self.walls or b in self.foes)
+    def can_step(self, at, onto):
+        """Return whether a move that has reached `at` may go on to `onto`."""
+        if distance(at, onto) != 1 or onto in self.walls or onto in self.foes:
+            return False
+        is_halted = at != self.start and self.distance_to_foe(at) == 1
+        is_too_bold = self.shaken and self.distance_to_foe(onto) < self.distance_to_foe(at)
+        return not is_halted and not is_too_bold
 
-    def costs(self):
-        """Of every hex that can be stopped on."""
-        steps = [(a, b) for a in self.all for b in self.all if distance(a, b) == 1 and self.may_step(a, b)]
-        best, before = {self.start: 0}, None
-        while best != before:
-            before = dict(best)
-            for a, b in steps:
-                if a in best and best[a] + self.price[b] < best.get(b, 999):
-                    best[b] = best[a] + self.price[b]
-        return {at: cost for at, cost in best.items() if at not in self.taken}
+    def lowest_costs(self):
+        """Return the lowest cost of getting to each hex that a move can stop on."""
+        steps = [(at, onto) for at in self.hexes for onto in self.hexes if self.can_step(at, onto)]
+        costs = {self.start: 0}
+        previous_costs = None
+        while costs != previous_costs:
+            previous_costs = dict(costs)
+            for at, onto in steps:
+                if at in costs and costs[at] + self.entry_costs[onto] < costs.get(onto, 999):
+                    costs[onto] = costs[at] + self.entry_costs[onto]
+        return {at: cost for at, cost in costs.items() if at not in self.occupied}
 
     def walk(self, path):
-        assert all(self.may_step(a, b) for a, b in pairwise([self.start, *path]))
-        assert not path or path[-1] not in self.taken
-        return sum(self.price[at] for at in path)
+        """Check that a path is legal, and return its cost. A path of None, meaning no way, has a cost of None."""
+        if path is None:
+            return None
+        assert all(self.can_step(at, onto) for at, onto in pairwise([self.start, *path]))
+        assert not path or path[-1] not in self.occupied
+        return sum(self.entry_costs[at] for at in path)
 
 
 @pytest.mark.parametrize("seed", range(60))
 def test_paths_are_legal_and_cheapest(seed):
-    case = Case(seed)
-    costs, budget = case.costs(), seed % 14
-    within = paths.reach(case.ground, case.start, budget)
-    assert within.costs == {at: cost for at, cost in costs.items() if 0 < cost <= budget}
-    assert all(case.walk(within.path(at)) == cost for at, cost in within.costs.items())
-    for goal in case.all:
+    case = RandomMap(seed)
+    costs = case.lowest_costs()
+    budget = seed % 14
+
+    reach = paths.reach(case.ground, case.start, budget)
+    assert reach.costs == {at: cost for at, cost in costs.items() if 0 < cost <= budget}
+    assert all(case.walk(reach.path(at)) == cost for at, cost in reach.costs.items())
+
+    for goal in case.hexes:
         path = paths.cheapest_path(case.ground, case.start, goal)
-        assert (None if path is None else case.walk(path)) == costs.get(goal)
-        beside = paths.cheapest_path(case.ground, case.start, goal, 1)
-        least = min((cost for at, cost in costs.items() if distance(at, goal) == 1), default=None)
-        assert (None if beside is None else case.walk(beside)) == least
-        part = paths.affordable_part(case.ground, path or [], budget)
-        assert case.walk(part) <= budget and part == (path or [])[: len(part)]
+        assert case.walk(path) == costs.get(goal)
+
+        path_to_neighbour = paths.cheapest_path(case.ground, case.start, goal, short=1)
+        neighbour_costs = [cost for at, cost in costs.items() if distance(at, goal) == 1]
+        assert case.walk(path_to_neighbour) == min(neighbour_costs, default=None)
+
+        whole = path or []
+        part = paths.affordable_part(case.ground, whole, budget)
+        assert case.walk(part) <= budget
+        assert part == whole[: len(part)]

@@ -1,4 +1,4 @@
-"""Parse, roll and format, beside the d20 package; then the slowest inputs within the limits."""
+"""Times parsing, rolling and formatting beside the d20 package, and then the slowest inputs within the limits."""
 
 import random
 import time
@@ -10,29 +10,30 @@ import d20
 from benchmarks.report import Report
 from bot.entropy import below
 from bot.rules.dice import Dice, damage, roll
-from bot.rules.dice.everyday import parse
+from bot.rules.dice.fast_parser import parse
 from bot.rules.refusal import Refusal
 
 ROUNDS = 15
 
-# Forms that both read alike.
-EVERYDAY = [
-    "1d20+{a}",
-    "1d20+{a}+1d4",
-    "2d20kh1+{a}",
-    "{n}d{s}+{a}",
-    "8d{s}+{a}",
-    "4d6kh3+{a}",
-    "1d{s}+{a} [slashing] + {n}d6 [fire]",
-    "{n}d{s}ro<3+{a}",
-    "{n}d{s}e{s}+{a}",
-    "({n}d{s}+{a})*2",
-    "1d100-{a}",
-    "1d20+{a}>=15",
+# These are forms that both packages read alike.
+EVERYDAY_FORMS = [
+    "1d20+{bonus}",
+    "1d20+{bonus}+1d4",
+    "2d20kh1+{bonus}",
+    "{count}d{sides}+{bonus}",
+    "8d{sides}+{bonus}",
+    "4d6kh3+{bonus}",
+    "1d{sides}+{bonus} [slashing] + {count}d6 [fire]",
+    "{count}d{sides}ro<3+{bonus}",
+    "{count}d{sides}e{sides}+{bonus}",
+    "({count}d{sides}+{bonus})*2",
+    "1d100-{bonus}",
+    "1d20+{bonus}>=15",
 ]
 
-_MACROS = {f"m{n}": f"m{n + 1}" + " " * 480 for n in range(9)} | {"m9": "d6", "a": "1"}
-HEAVY = [
+# m0 is a chain of long macros that nests as deep as the limit allows.
+HEAVY_MACROS = {f"m{n}": f"m{n + 1}" + " " * 480 for n in range(9)} | {"m9": "d6", "a": "1"}
+HEAVY_INPUTS = [
     "10000d1000000",
     "20x 500d100",
     "50x 200d6",
@@ -56,53 +57,78 @@ HEAVY = [
 ]
 
 
-def ours(text: str, macros: dict[str, str] | None = None) -> str:
+def roll_with_ours(text: str, macros: dict[str, str] | None = None) -> str:
     return roll(text, Dice(below), macros or {}).markdown()
 
 
-def theirs(text: str) -> str:
+def roll_with_d20(text: str) -> str:
     return str(d20.roll(text))
 
 
-def each(call: Callable[[str], object], texts: list[str]) -> float:
-    """Seconds of processor time for one text."""
+def roll_uncached(text: str) -> None:
+    """Parse a heavy input afresh and roll it. Some of them are refused, which has to be quick as well."""
+    parse.cache_clear()
+    with suppress(Refusal):
+        roll_with_ours(text, HEAVY_MACROS)
+
+
+def mean_seconds(function: Callable[[str], object], texts: list[str]) -> float:
+    """Call a function on each text, and return the mean processor time of a call."""
     start = time.process_time()
     for text in texts:
-        call(text)
+        function(text)
     return (time.process_time() - start) / len(texts)
 
 
-def race(report: Report, work: str, batches: list[list[str]], target: int) -> None:
-    """The two take turns on each batch, and each keeps its best."""
-    times = [(each(ours, texts), each(theirs, texts)) for texts in batches]
-    mine, peer = map(min, zip(*times, strict=True))
-    figure = f"{peer / mine:.1f}× ({mine * 1e6:.1f} µs against {peer * 1e6:.1f} µs)"
-    report.check(work, figure, f"{target}× d20", peer / mine >= target)
+def compare_with_d20(report: Report, title: str, batches: list[list[str]], target_speedup: int) -> None:
+    """Report how many times faster than d20 we are. The two take turns on each batch, and each keeps its best time."""
+    our_times = []
+    d20_times = []
+    for texts in batches:
+        our_times.append(mean_seconds(roll_with_ours, texts))
+        d20_times.append(mean_seconds(roll_with_d20, texts))
+    our_best = min(our_times)
+    d20_best = min(d20_times)
+    speedup = d20_best / our_best
+    figure = f"{speedup:.1f}× ({our_best * 1e6:.1f} µs against {d20_best * 1e6:.1f} µs)"
+    report.check(title, figure, f"{target_speedup}× d20", speedup >= target_speedup)
 
 
-def heavy(text: str) -> None:
-    parse.cache_clear()
-    with suppress(Refusal):
-        ours(text, _MACROS)
+def uncached_batches() -> list[list[str]]:
+    """Return a batch of everyday expressions for each round. No two have the same bonus, so no cache can help."""
+    rng = random.Random(1)
+    forms = EVERYDAY_FORMS * 40
+    bonuses = iter(rng.sample(range(10, 100_000), ROUNDS * len(forms)))
+
+    def fill_in(form: str) -> str:
+        return form.format(count=rng.randint(1, 4), sides=rng.choice([4, 6, 8, 10, 12]), bonus=next(bonuses))
+
+    return [[fill_in(form) for form in forms] for _ in range(ROUNDS)]
+
+
+def slowest_heavy_input() -> tuple[float, str]:
+    """Return the seconds that the slowest heavy input takes, at the best of three tries, and that input."""
+    timings = []
+    for text in HEAVY_INPUTS:
+        seconds = min(mean_seconds(roll_uncached, [text]) for _ in range(3))
+        timings.append((seconds, text))
+    return max(timings)
 
 
 def main() -> None:
     report = Report("Dice: parse, roll and format as Markdown")
-    warm = [form.format(n=2, s=6, a=5) for form in EVERYDAY] * 100
-    race(report, "everyday expressions, caches warm", [warm] * ROUNDS, 3)
-    rng = random.Random(1)
-    unseen = iter(rng.sample(range(10, 100_000), ROUNDS * len(EVERYDAY) * 40))
-    batches = [
-        [form.format(n=rng.randint(1, 4), s=rng.choice([4, 6, 8, 10, 12]), a=next(unseen)) for form in EVERYDAY * 40]
-        for _ in range(ROUNDS)
-    ]
-    race(report, "expressions never seen before", batches, 5)
-    seconds, text = max((min(each(heavy, [text]) for _ in range(3)), text) for text in HEAVY)
-    report.check(
-        f"slowest of {len(HEAVY)} heavy inputs", f"{seconds * 1e3:.0f} ms for {text[:30]}", "50 ms", seconds <= 0.05
-    )
-    sword, dice = damage("2d6+3"), Dice(below)
-    report.note("a weapon's 2d6+3", f"{each(lambda _: sword.roll(dice), [''] * 50_000) * 1e6:.1f} µs")
+    cached_batch = [form.format(count=2, sides=6, bonus=5) for form in EVERYDAY_FORMS] * 100
+    compare_with_d20(report, "everyday expressions, caches warm", [cached_batch] * ROUNDS, target_speedup=3)
+    compare_with_d20(report, "expressions never seen before", uncached_batches(), target_speedup=5)
+
+    seconds, text = slowest_heavy_input()
+    figure = f"{seconds * 1e3:.0f} ms for {text[:30]}"
+    report.check(f"slowest of {len(HEAVY_INPUTS)} heavy inputs", figure, "50 ms", seconds <= 0.05)
+
+    sword = damage("2d6+3")
+    dice = Dice(below)
+    seconds = mean_seconds(lambda _: sword.roll(dice), [sword.text] * 50_000)
+    report.note("a weapon's 2d6+3", f"{seconds * 1e6:.1f} µs")
     report.exit()
 
 

@@ -1,4 +1,21 @@
-"""Dice notation: parse, roll, exact odds."""
+"""Dice notation, such as `4d6kh3` or `1d20+5 >= 15`: parsing it, rolling it and working out its exact odds.
+
+Everything in `__all__` is public API. The usual entry points are `roll`, `odds` and `damage`:
+
+    dice = Dice(random.randrange)
+    roll("2d6+3", dice).plain()  # such as "2d6 (3, 4) + 3 = 10"
+    odds("1d20+5 >= 15").rolls[0].chance  # 0.55
+
+Input that cannot be accepted raises `Refusal`.
+
+The modules form three groups:
+
+- Parsing turns text into the nodes of `tree`, which also defines the terms used throughout. `macros` writes out saved
+  rolls, `fast_parser` reads the commonest forms, and `parser` reads the rest. `unparse` goes back to text.
+- Rolling starts in `rolls`. `pool_rolling` throws the dice, `source` supplies their faces, and `formatting` shows them.
+- Odds start in `chances`. `calculator` walks the tree, and combines the distributions that `pool_odds` finds for each
+  pool by means of `arithmetic`. `budget` bounds the work.
+"""
 
 from bot.rules.dice.chances import Odds, RollOdds, odds
 from bot.rules.dice.damage_dice import Damage, DamageRoll, damage

@@ -1,4 +1,4 @@
-"""Exact odds for notation: the mean, the range, and the chance of a comparison."""
+"""Exact odds for dice notation: the mean, the range, and the chance that a comparison holds."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,27 +6,43 @@ from math import inf, isinf
 from typing import Any
 
 from bot.rules.dice.arithmetic import add
+from bot.rules.dice.budget import BudgetExceeded, WorkBudget
 from bot.rules.dice.calculator import Calculator
-from bot.rules.dice.distribution import Distribution, TooCostly, Work
-from bot.rules.dice.macros import read
+from bot.rules.dice.distribution import Distribution
+from bot.rules.dice.formatting import MARKDOWN, PLAIN, Style
+from bot.rules.dice.macros import parse_with_macros
 from bot.rules.dice.rolls import NO_MACROS
-from bot.rules.dice.show import MARKDOWN, PLAIN, Style
 from bot.rules.dice.tree import Number, Roll
-from bot.rules.dice.writing import write_formula
+from bot.rules.dice.unparse import unparse_formula
 from bot.rules.refusal import Refusal
 from bot.rules.text import truncate
 
-_WORK = 2_200_000
-_LISTED = 1000  # the JSON lists each total's chance only if there are no more than this
-_TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "="}
+_WORK_BUDGET = 2_200_000  # for all the rolls of one request together
+_MAX_TOTALS_IN_JSON = 1000
+# What each comparison becomes when its two sides change places.
+_MIRRORED_COMPARISONS = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "="}
 
 
 @dataclass(frozen=True, slots=True)
 class RollOdds:
     """The odds of one roll.
 
-    The figures describe its total. For a comparison with a number that is the total being compared, and for `vs` or
-    a comparison of two rolls it is the margin: the first side less the second.
+    The figures describe its total. For a comparison with a number, that is the total being compared. For `vs`, or a
+    comparison of two rolls, it is the margin: the first side less the second.
+
+    Attributes:
+        expression: The roll in standard notation, without its repeats or its trailing label.
+        label: The roll's trailing label, or "".
+        repeats: How many times the roll is repeated. The figures are for one of those times.
+        totals: The chance of each total.
+        margin: Whether the figures describe a margin.
+        mean: The average total.
+        median: The lowest total that at least half of all rolls do not exceed.
+        usual: The 5th and the 95th percentile.
+        opposed: Whether the roll uses `vs`.
+        succeeds: The lowest and highest totals that succeed, which may be infinite, or None if nothing is compared.
+        chance: The chance of success, from 0 to 1, or None if nothing is compared.
+        notes: Sentences for the user about how the roll was read, and about any division by zero.
     """
 
     expression: str
@@ -36,52 +52,59 @@ class RollOdds:
     margin: bool
     mean: float
     median: int
-    usual: tuple[int, int]  # the 5th and the 95th percentile
+    usual: tuple[int, int]
     opposed: bool
-    succeeds: tuple[float, float] | None  # the lowest and highest totals that succeed
+    succeeds: tuple[float, float] | None
     chance: float | None
     notes: tuple[str, ...]
 
     @property
     def low(self) -> int | None:
+        """The lowest possible total, or None if there is no lower limit."""
         return None if isinf(self.totals.low) else int(self.totals.low)
 
     @property
     def high(self) -> int | None:
+        """The highest possible total, or None if there is no upper limit."""
         return None if isinf(self.totals.high) else int(self.totals.high)
 
     def verdict(self) -> str:
-        """Such as `65% chance of success`; empty where nothing is compared."""
+        """Return a phrase such as `65% chance of success`, or "" if nothing is compared."""
         if self.succeeds is None or self.chance is None:
             return ""
         low, high = self.succeeds
         # Far tails round to 0 or 1, so the bounds say what is really impossible or certain.
         if low <= self.totals.low and self.totals.high <= high:
-            share = "100%"
-        elif high < self.totals.low or self.totals.high < low or self._in_a_gap(low, high):
-            share = "0%"
+            percentage = "100%"
+        elif high < self.totals.low or self.totals.high < low or self._falls_in_gap(low, high):
+            percentage = "0%"
         else:
-            share = percent(self.chance)
-        return f"{share} chance {'that the first wins' if self.opposed else 'of success'}"
+            percentage = percent(self.chance)
+        outcome = "that the first wins" if self.opposed else "of success"
+        return f"{percentage} chance {outcome}"
 
-    def _in_a_gap(self, low: float, high: float) -> bool:
-        """Such as 3 for `2*d6`."""
+    def _falls_in_gap(self, low: float, high: float) -> bool:
+        """Return whether the totals that succeed all lie between possible totals, as 3 does for `2*d6`."""
         return self.chance == 0 and self.totals.between(-inf, low) > 0 and self.totals.between(high, inf) > 0
 
     def summary(self) -> str:
-        """Such as `Mean 7, median 7, from 2 to 12; at least 9 in 10 are from 3 to 11.`"""
-        low, high = self.low, self.high
-        if low is not None and low == high:
-            return f"{'The margin is always' if self.margin else 'Always'} {low}."
-        if low is None:
-            span = "open-ended both ways" if high is None else f"at most {high}, with no lower limit"
-        else:
-            span = f"at least {low}, with no upper limit" if high is None else f"from {low} to {high}"
-        usual = "" if self.usual == (low, high) else "; at least 9 in 10 are from {} to {}".format(*self.usual)
-        return f"Mean {'margin ' * self.margin}{decimal(self.mean)}, median {self.median}, {span}{usual}."
+        """Return a sentence such as `Mean 7, median 7, from 2 to 12; at least 9 in 10 are from 3 to 11.`"""
+        if self.low is not None and self.low == self.high:
+            return f"The margin is always {self.low}." if self.margin else f"Always {self.low}."
+        mean_name = "Mean margin" if self.margin else "Mean"
+        text = f"{mean_name} {decimal(self.mean)}, median {self.median}, {_describe_range(self.low, self.high)}"
+        if self.usual != (self.low, self.high):
+            usual_low, usual_high = self.usual
+            text += f"; at least 9 in 10 are from {usual_low} to {usual_high}"
+        return text + "."
 
     def as_json(self) -> dict[str, Any]:
-        described: dict[str, Any] = {
+        """Return the figures as data for `json.dumps`.
+
+        "of" says whether they describe a "total" or a "margin", and "min" or "max" is None at an open end. "chance" is
+        there only if something is compared, and "distribution" only if there are no more than 1,000 totals to list.
+        """
+        data: dict[str, Any] = {
             "expression": self.expression,
             "label": self.label,
             "repeats": self.repeats,
@@ -93,63 +116,102 @@ class RollOdds:
             "notes": list(self.notes),
         }
         if self.chance is not None:
-            described["chance"] = self.chance
-        if len(self.totals.chances) <= _LISTED:
-            described["distribution"] = {str(total): chance for total, chance in self.totals.items()}
-        return described
+            data["chance"] = self.chance
+        if len(self.totals.chances) <= _MAX_TOTALS_IN_JSON:
+            data["distribution"] = {str(total): chance for total, chance in self.totals.items()}
+        return data
 
 
 @dataclass(frozen=True, slots=True)
 class Odds:
+    """The odds of everything that one text asked for, as `odds` returns them.
+
+    Attributes:
+        source: The notation, with any macros written out.
+        rolls: The odds of each roll between semicolons. The repeats of a roll are alike, so they count once.
+    """
+
     source: str
-    rolls: tuple[RollOdds, ...]  # one for each roll between semicolons; repeats are alike, so they count once
+    rolls: tuple[RollOdds, ...]
 
     def as_json(self) -> dict[str, Any]:
-        """The first roll's figures, and under "rolls" those of each if there are several."""
-        described = self.rolls[0].as_json() | {"source": self.source}
-        return described | {"rolls": [one.as_json() for one in self.rolls]} if self.rolls[1:] else described
+        """Return the first roll's `as_json` with "source" added, and if there are several rolls, all under "rolls"."""
+        data = self.rolls[0].as_json()
+        data["source"] = self.source
+        if len(self.rolls) > 1:
+            data["rolls"] = [roll.as_json() for roll in self.rolls]
+        return data
 
     def markdown(self, limit: int = 3500) -> str:
-        text = "\n\n".join(_paragraph(one, MARKDOWN) for one in self.rolls)
+        """Return the odds in Discord's Markdown, in at most `limit` characters.
+
+        Each roll gets a paragraph if they all fit, and otherwise one short line.
+        """
+        text = "\n\n".join(_format_paragraph(roll, MARKDOWN) for roll in self.rolls)
         if len(text) > limit:
-            text = "\n".join(map(_line, self.rolls))
+            text = "\n".join(map(_format_short_line, self.rolls))
         return truncate(text, limit)
 
     def plain(self) -> str:
-        return "\n\n".join(_paragraph(one, PLAIN) for one in self.rolls)
+        """Return the odds as plain text, with a paragraph for each roll and no limit on the length."""
+        return "\n\n".join(_format_paragraph(roll, PLAIN) for roll in self.rolls)
 
 
-def _paragraph(one: RollOdds, style: Style) -> str:
-    title = f"{one.label}: {one.expression}" if one.label else one.expression
-    lines = [style.escape(title) + (f" (each of {one.repeats} rolls)" if one.repeats > 1 else "")]
-    if verdict := one.verdict():
+def _describe_range(low: int | None, high: int | None) -> str:
+    if low is None and high is None:
+        return "open-ended both ways"
+    if low is None:
+        return f"at most {high}, with no lower limit"
+    if high is None:
+        return f"at least {low}, with no upper limit"
+    return f"from {low} to {high}"
+
+
+def _format_paragraph(roll: RollOdds, style: Style) -> str:
+    title = style.escape(f"{roll.label}: {roll.expression}" if roll.label else roll.expression)
+    if roll.repeats > 1:
+        title += f" (each of {roll.repeats} rolls)"
+    lines = [title]
+    if verdict := roll.verdict():
         lines.append(f"{style.bold}{verdict}{style.bold}")
-    return "\n".join([*lines, one.summary(), *map(style.escape, one.notes)])
+    lines.append(roll.summary())
+    lines.extend(map(style.escape, roll.notes))
+    return "\n".join(lines)
 
 
-def _line(one: RollOdds) -> str:
-    return f"{MARKDOWN.escape(truncate(one.expression, 16))}: {one.verdict() or f'mean {decimal(one.mean)}'}"
+def _format_short_line(roll: RollOdds) -> str:
+    figure = roll.verdict() or f"mean {decimal(roll.mean)}"
+    return f"{MARKDOWN.escape(truncate(roll.expression, 16))}: {figure}"
 
 
 def decimal(number: float) -> str:
-    return f"{round(number, 2) + 0.0:.2f}".rstrip("0").rstrip(".")
+    """Format a number to at most two decimal places, without trailing zeros."""
+    rounded = round(number, 2) + 0.0  # adding 0.0 turns −0.0 into 0.0
+    return f"{rounded:.2f}".rstrip("0").rstrip(".")
 
 
 def percent(chance: float) -> str:
-    """For something that may or may not happen, so never 0% or 100%."""
+    """Format the chance of something that may or may not happen, so that it never reads as 0% or 100%."""
     if chance < 0.0001:
         return "under 0.01%"
-    return "over 99.99%" if chance > 0.9999 else f"{decimal(100 * chance)}%"
+    if chance > 0.9999:
+        return "over 99.99%"
+    return f"{decimal(100 * chance)}%"
 
 
 def odds(text: str, macros: Mapping[str, str] = NO_MACROS) -> Odds:
-    request = read(text, macros)
-    work = Work(_WORK)
+    """Work out the exact odds of the notation in `text`, such as `4d6kh3` or `1d20+5 >= 15`, without rolling it.
+
+    `macros` maps the names of saved rolls to their notation. This raises `Refusal` if the text is malformed or passes a
+    limit, if the odds would take too long to work out, or for exploding dice that are also thrown between two keeps.
+    """
+    request = parse_with_macros(text, macros)
+    budget = WorkBudget(_WORK_BUDGET)
     rolls = []
     for roll in request.rolls:
         try:
-            rolls.append(_odds_of(roll, work))
-        except TooCostly:
+            rolls.append(_calculate_odds(roll, budget))
+        except BudgetExceeded:
             raise Refusal(
                 "The exact odds of that take too long to work out. Use fewer or smaller dice, or fewer modifiers.",
                 roll.spot,
@@ -157,47 +219,73 @@ def odds(text: str, macros: Mapping[str, str] = NO_MACROS) -> Odds:
     return Odds(request.source, tuple(rolls))
 
 
-def _odds_of(roll: Roll, work: Work) -> RollOdds:
-    calculator = Calculator(work, roll.spot)
-    left, test, right = roll.left, roll.test, roll.right
-    if right and test != "vs" and isinstance(left, Number) and not isinstance(right, Number):
-        left, test, right = right, _TURNED[test], left
-    totals = calculator.total(left)
-    margin, succeeds, chance = False, None, None
+def _calculate_odds(roll: Roll, budget: WorkBudget) -> RollOdds:
+    left, right = roll.left, roll.right
+    comparison = roll.test
+    if right and comparison != "vs" and isinstance(left, Number) and not isinstance(right, Number):
+        # `13 >= d20` is read as `d20 <= 13`, so that the figures describe the dice.
+        left, right = right, left
+        comparison = _MIRRORED_COMPARISONS[comparison]
+
+    calculator = Calculator(budget, roll.spot)
+    totals = calculator.distribution(left)
+    is_margin = False
+    succeeds = None
+    chance = None
     if right:
-        other = calculator.total(right)
-        target = other.values[0]
-        if margin := test == "vs" or other.low != other.high:
-            work.spend(len(other.chances) / (4 if other.dense else 1))
-            totals, target = add(totals, other.negated(), work), 0
-        lowest = -inf if "<" in test else target + (test in (">", "vs"))
-        highest = inf if ">" in test or test == "vs" else target - (test == "<")
-        succeeds = lowest, highest
-        chance = _rounded(min(totals.between(lowest, highest) / totals.between(-inf, inf), 1.0))
-    work.spend(500 + len(totals.chances) * (2 if totals.dense else 4))
+        right_totals = calculator.distribution(right)
+        is_margin = comparison == "vs" or right_totals.low != right_totals.high
+        if is_margin:
+            totals = add(totals, calculator.negate(right_totals), budget)
+            target = 0
+        else:
+            target = right_totals.values[0]
+        succeeds = _succeeding_totals(comparison, target)
+        chance = _round_chance(min(totals.between(*succeeds) / totals.between(-inf, inf), 1.0))
+
+    # This pays for the mean and the quantiles.
+    budget.spend(500 + len(totals.chances) * (2 if totals.dense else 4))
     notes = list(roll.notes)
-    if calculator.zero:
+    if calculator.zero_divisor_spot:
         notes.append(
-            f"It divides by zero, and is refused, in {percent(1 - calculator.defined)} of rolls. "
+            f"It divides by zero, and is refused, in {percent(1 - calculator.valid_chance)} of rolls. "
             "These odds are for the rest."
         )
     usual_low, median, usual_high = totals.quantiles(0.05, 0.5, 0.95)
     return RollOdds(
-        expression=write_formula(roll),
+        expression=unparse_formula(roll),
         label=roll.label,
         repeats=roll.repeats,
         totals=totals,
-        margin=margin,
-        mean=float(f"{round(totals.mean(), 12):.15g}") + 0.0,
+        margin=is_margin,
+        mean=_round_mean(totals.mean()),
         median=median,
         usual=(usual_low, usual_high),
-        opposed=test == "vs",
+        opposed=comparison == "vs",
         succeeds=succeeds,
         chance=chance,
         notes=tuple(notes),
     )
 
 
-def _rounded(chance: float) -> float:
-    """Without the noise in the last digits, so that 13 in 20 is 0.65."""
+def _succeeding_totals(comparison: str, target: int) -> tuple[float, float]:
+    """Return the lowest and highest totals for which a comparison with `target` holds."""
+    if comparison == "<":
+        return -inf, target - 1
+    if comparison == "<=":
+        return -inf, target
+    if comparison in (">", "vs"):
+        return target + 1, inf
+    if comparison == ">=":
+        return target, inf
+    return target, target
+
+
+def _round_chance(chance: float) -> float:
+    """Round away the noise in a chance's last digits, so that 13 in 20 is 0.65."""
     return float(f"{chance:.13g}")
+
+
+def _round_mean(mean: float) -> float:
+    """Round away the noise in a mean's last digits, whether it is near 0 or very large."""
+    return float(f"{round(mean, 12):.15g}") + 0.0  # adding 0.0 turns −0.0 into 0.0

@@ -1,4 +1,4 @@
-"""A place in the typed text, and the spelling in which the parser sees that text."""
+"""A position in the typed text, and the normalized spelling in which the parser sees that text."""
 
 import re
 import unicodedata
@@ -7,56 +7,69 @@ from bot.rules.dice import limits
 from bot.rules.refusal import Refusal
 from bot.rules.text import clean_line, plain_punctuation, truncate
 
+# This ends the normalized text, so that the parser can look at the next character without checking the length.
 END = "\0"
+# A word that could name a macro: a letter, then letters, digits and underscores.
 NAME = re.compile(r"[^\W\d_]\w*")
-COMPARISON = r"<=|>=|==|[<>=≤≥]"
-SPELLED = {"≤": "<=", "≥": ">=", "==": "="}
+COMPARISON_PATTERN = r"<=|>=|==|[<>=≤≥]"
+COMPARISON_ALIASES = {"≤": "<=", "≥": ">=", "==": "="}
 
-_SIGNS = {"×": "*", "✕": "*", "⋅": "*", "·": "*", "÷": "/", "∕": "/"}
-_WORD = re.compile(r"\w+|.")
+_OPERATOR_ALIASES = {"×": "*", "✕": "*", "⋅": "*", "·": "*", "÷": "/", "∕": "/"}
+_WORD_OR_SIGN = re.compile(r"\w+|.")
 
 
-def plainly(text: str) -> str:
-    """Lower case, with plain digits, signs and spaces. Each character keeps its index, so errors can point."""
+def normalize(text: str) -> str:
+    """Return the text in lower case, with ASCII digits, operators and spaces.
+
+    Each character keeps its index, so that a refusal can point into the text as it was typed.
+    """
     if text.isascii() and text.isprintable():
         return text.lower()
-    return "".join(map(_plain_character, plain_punctuation(text)))
+    return "".join(map(_normalize_character, plain_punctuation(text)))
 
 
-def _plain_character(character: str) -> str:
+def _normalize_character(character: str) -> str:
     if not character.isprintable():
         return " "
     if character.isdecimal():
         return str(unicodedata.decimal(character))
     if "！" <= character <= "～":  # the full-width forms of East Asian keyboards
         character = unicodedata.normalize("NFKC", character)
-    return _SIGNS.get(character) or character.lower()[0]
+    if character in _OPERATOR_ALIASES:
+        return _OPERATOR_ALIASES[character]
+    # İ becomes two characters in lower case, which would shift every later index.
+    return character.lower()[0]
 
 
 class Cursor:
-    __slots__ = ("at", "plain", "text")
+    """A text that is being parsed. `position` is an index into both `text`, as typed, and `normalized`."""
+
+    __slots__ = ("normalized", "position", "text")
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.plain = plainly(text) + END
-        self.at = 0
+        self.normalized = normalize(text) + END
+        self.position = 0
 
-    def peek(self) -> str:
-        """Step over spaces, and give the character that comes next."""
-        while (character := self.plain[self.at]) == " ":
-            self.at += 1
+    def skip_spaces(self) -> str:
+        """Move past any spaces, and return the character that comes next without moving past it."""
+        while (character := self.normalized[self.position]) == " ":
+            self.position += 1
         return character
 
-    def number(self, digits: str, at: int) -> int:
+    def parse_number(self, digits: str, position: int) -> int:
+        """Return the value of `digits`, or refuse at `position` if it is over the limit."""
         value = int(digits)
-        if abs(value) > limits.NUMBER:
-            raise self.refuse(limits.TOO_LARGE, at)
+        if abs(value) > limits.MAX_NUMBER:
+            raise self.refusal(limits.TOO_LARGE, position)
         return value
 
-    def quote(self, at: int) -> str:
-        """The word or sign at an index, as typed, for a message."""
-        word = _WORD.match(self.plain, at)
-        return f"“{truncate(clean_line(self.text[at : word.end() if word else at]), 24)}”"
+    def quote(self, position: int) -> str:
+        """Return the word or sign at `position`, as typed and in quotation marks, for use in a message."""
+        word = _WORD_OR_SIGN.match(self.normalized, position)
+        end = word.end() if word else position
+        return f"“{truncate(clean_line(self.text[position:end]), 24)}”"
 
-    def refuse(self, message: str, at: int | None = None) -> Refusal:
-        return Refusal(message, (self.text, self.at if at is None else at))
+    def refusal(self, message: str, position: int | None = None) -> Refusal:
+        """Return a refusal for the caller to raise. It points at `position`, or by default at the cursor."""
+        return Refusal(message, (self.text, self.position if position is None else position))

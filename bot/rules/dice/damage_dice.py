@@ -1,103 +1,143 @@
-"""A weapon's or a spell's dice: one roll, quick to throw, with known chances."""
+"""The damage of a weapon or a spell: a single roll that is quick to throw and whose chances are known in advance."""
 
 import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from bot.rules.dice import limits
+from bot.rules.dice.budget import BudgetExceeded, WorkBudget
 from bot.rules.dice.calculator import Calculator
-from bot.rules.dice.distribution import Distribution, TooCostly, Work
-from bot.rules.dice.everyday import parse
+from bot.rules.dice.distribution import Distribution
+from bot.rules.dice.fast_parser import parse
+from bot.rules.dice.pool_rolling import roll_pool
 from bot.rules.dice.source import Dice
-from bot.rules.dice.throwing import throw
-from bot.rules.dice.tree import Node, Number, Pool, Roll, Sum, Wrapped
-from bot.rules.dice.writing import Spelling, write
+from bot.rules.dice.tree import NUMBERED, Node, Number, Pool, Roll, Sum, Wrapped
+from bot.rules.dice.unparse import Spelling, unparse
 from bot.rules.refusal import Refusal
 
-_WORK = 600_000
-_MOST_TOTALS = 10_000
-_UNLABELLED = Spelling(label=lambda _: "")
+# This is smaller than the budget of `odds`, because damage is worked out in the middle of a fight.
+_WORK_BUDGET = 600_000
+_MAX_DISTINCT_TOTALS = 10_000
+_WITHOUT_LABELS = Spelling(label=lambda _: "")
+_LOOKS_LIKE_RANGE = re.compile(r"(?<![\w<>=!])\d+-\d+(?![\dd])")
 
 
 class DamageRoll(NamedTuple):
-    total: int  # may be negative
+    """The result of rolling damage once.
+
+    Attributes:
+        total: The damage rolled, which may be negative.
+        faces: Every face that came up, in order.
+        terms: The signed numbers that add up to the total. For `2d6-1` they might be (7, -1).
+    """
+
+    total: int
     faces: tuple[int, ...]
-    terms: tuple[int, ...]  # the signed addends of the total
+    terms: tuple[int, ...]
 
 
 class Damage:
-    __slots__ = ("_bonus", "_chances", "_pools", "_sides", "_terms", "mean", "text")
+    """Parsed damage dice. Get one from `damage`, which caches and shares them.
+
+    Attributes:
+        text: The dice in compact notation without labels, such as `2d6+3`. `damage` reads it back as the same dice.
+        mean: The average total.
+    """
+
+    __slots__ = ("_bonuses", "_chances", "_pools", "_simple_dice", "_terms", "mean", "text")
 
     def __init__(self, roll: Roll, totals: Distribution) -> None:
-        spaced = write(roll.left, _UNLABELLED)
-        tight = spaced.replace(" ", "")
-        # Without its spaces, 1 - 6 would be a range.
-        self.text: str = spaced if re.search(r"(?<![\w<>=!])\d+-\d+(?![\dd])", tight) else tight
+        """Take a parsed roll and the distribution of its total."""
+        self.text: str = _compact_notation(roll.left)
         self.mean: float = round(totals.mean(), 12)
         self._chances = dict(totals.items())
         self._pools = roll.pools
         terms = roll.left.terms if isinstance(roll.left, Sum) else [(1, roll.left)]
-        self._terms = [(sign, _bare(term)) for sign, term in terms]
-        # NdS+K skips the general machinery.
-        (sign, first), *rest = self._terms
-        self._bonus = tuple(sign * term.value for sign, term in rest if isinstance(term, Number))
-        self._sides: tuple[int, ...] = ()
+        self._terms = [(sign, _unwrap(term)) for sign, term in terms]
+
+        # Most damage is plain dice and then numbers, like 2d6+3, and that is rolled without the general machinery.
+        first_sign, first_term = self._terms[0]
+        later_terms = self._terms[1:]
+        self._bonuses = tuple(sign * term.value for sign, term in later_terms if isinstance(term, Number))
+        self._simple_dice: tuple[int, ...] = ()  # the sides of each die, if the damage has that form
         if (
-            sign > 0
-            and isinstance(first, Pool)
-            and not (first.kind or first.modifiers)
-            and len(self._bonus) == len(rest)
+            first_sign > 0
+            and isinstance(first_term, Pool)
+            and first_term.kind == NUMBERED
+            and not first_term.modifiers
+            and len(self._bonuses) == len(later_terms)
         ):
-            self._sides = (first.sides,) * first.count
+            self._simple_dice = (first_term.sides,) * first_term.count
 
     def __repr__(self) -> str:
         return f"damage({self.text!r})"
 
     def roll(self, dice: Dice) -> DamageRoll:
-        if self._sides:
-            faces = tuple(map(dice.roll, self._sides))
-            terms = (sum(faces), *self._bonus)
+        """Roll the damage once, with faces from `dice`."""
+        if self._simple_dice:
+            faces = tuple(map(dice.roll, self._simple_dice))
+            terms = (sum(faces), *self._bonuses)
             return DamageRoll(sum(terms), faces, terms)
-        before = len(dice.faces)
-        totals = iter([throw(pool, dice, before + limits.DICE)[0] for pool in self._pools])
-        terms = tuple([sign * term.total(totals) for sign, term in self._terms])
-        return DamageRoll(sum(terms), tuple(dice.faces[before:]), terms)
+        faces_before = len(dice.faces)
+        pool_totals = []
+        for pool in self._pools:
+            pool_total, _ = roll_pool(pool, dice, faces_before + limits.MAX_DICE)
+            pool_totals.append(pool_total)
+        remaining_totals = iter(pool_totals)
+        terms = tuple([sign * term.total(remaining_totals) for sign, term in self._terms])
+        return DamageRoll(sum(terms), tuple(dice.faces[faces_before:]), terms)
 
     def chances(self) -> dict[int, float]:
-        """The chance of each total, lowest first. The dict is shared: do not change it."""
+        """Return the chance of each total, from the lowest total up. The dict is shared, so do not change it."""
         return self._chances
 
 
-def _bare(node: Node) -> Node:
-    return _bare(node.inner) if isinstance(node, Wrapped) else node
+def _compact_notation(node: Node) -> str:
+    """Return notation without labels, and without spaces unless that would turn `1 - 6` into the range `1-6`."""
+    spaced = unparse(node, _WITHOUT_LABELS)
+    compact = spaced.replace(" ", "")
+    return spaced if _LOOKS_LIKE_RANGE.search(compact) else compact
+
+
+def _unwrap(node: Node) -> Node:
+    """Return a node without the brackets and labels around it."""
+    while isinstance(node, Wrapped):
+        node = node.inner
+    return node
 
 
 @lru_cache(maxsize=512)
 def damage(text: str) -> Damage:
-    roll, *others = parse(text).rolls
-    if others or roll.repeats > 1 or roll.test:
-        raise Refusal(
-            "Damage is one roll, with no repeats, comparison or vs. Write it like 2d6+3.",
-            (others[0] if others else roll).spot,
-        )
+    """Parse damage dice, such as `2d6+3` or the range `2-12`, and work out their chances.
+
+    This is stricter than `roll`. It takes no macros, and raises `Refusal` for several rolls, repeats, a comparison, a
+    range that fits no dice, more than 100 dice, a divisor that may be 0, or chances that take too long to work out.
+    """
+    roll, *other_rolls = parse(text).rolls
+    if other_rolls or roll.repeats > 1 or roll.test:
+        spot = other_rolls[0].spot if other_rolls else roll.spot
+        raise Refusal("Damage is one roll, with no repeats, comparison or vs. Write it like 2d6+3.", spot)
     if roll.not_a_range:
-        typed, spot = roll.not_a_range
+        range_text, spot = roll.not_a_range
         raise Refusal(
-            f"The range {typed} fits no dice here. Write dice, such as 1d6+1, or start with a range like 1-6 or 2-12 "
-            "and add only numbers.",
+            f"The range {range_text} fits no dice here. Write dice, such as 1d6+1, or start with a range like 1-6 or "
+            "2-12 and add only numbers.",
             spot,
         )
-    if sum(pool.count for pool in roll.pools) > limits.DAMAGE_DICE:
-        raise Refusal(f"Damage takes at most {limits.DAMAGE_DICE} dice. Use fewer, and add a number.", roll.spot)
-    calculator = Calculator(Work(_WORK), roll.spot)
+    if sum(pool.count for pool in roll.pools) > limits.MAX_DAMAGE_DICE:
+        raise Refusal(f"Damage takes at most {limits.MAX_DAMAGE_DICE} dice. Use fewer, and add a number.", roll.spot)
+
+    calculator = Calculator(WorkBudget(_WORK_BUDGET), roll.spot)
     try:
-        totals = calculator.total(roll.left)
-        if len(totals.chances) > _MOST_TOTALS:
-            raise TooCostly
-    except TooCostly:
+        totals = calculator.distribution(roll.left)
+        if len(totals.chances) > _MAX_DISTINCT_TOTALS:
+            raise BudgetExceeded
+    except BudgetExceeded:
         raise Refusal(
             "The chances of that damage take too long to work out in a fight. Use fewer or smaller dice.", roll.spot
         ) from None
-    if calculator.zero:
-        raise Refusal("That damage may divide by zero. Divide by something that cannot be 0.", calculator.zero)
+    if calculator.zero_divisor_spot:
+        raise Refusal(
+            "That damage may divide by zero. Divide by something that cannot be 0.", calculator.zero_divisor_spot
+        )
     return Damage(roll, totals)

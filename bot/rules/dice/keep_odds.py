@@ -1,140 +1,187 @@
-"""The total of the dice that are kept, found face by face instead of hand by hand."""
+"""The distribution of the dice that a pool keeps, as in `4d6kh3`.
+
+Listing every hand that the pool could roll would take exponential time. Instead, `kept_total` goes through the values
+in order, say from 6 down to 1, and decides for each how many of the remaining dice show it. That meets the dice in
+sorted order, so it is known at once whether each one is kept or dropped. All that has to be remembered between values
+is a small state, and the distribution of the total so far in that state.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import TypeAlias
 
-from bot.rules.dice.arithmetic import add, mix, repeat
-from bot.rules.dice.distribution import Distribution, Work
+from bot.rules.dice.arithmetic import Case, add, mix, repeat
+from bot.rules.dice.budget import WorkBudget
+from bot.rules.dice.distribution import Distribution
 from bot.rules.dice.tree import Keep
 
-# How many dice there are in each group, and the chance of that.
-Handful: TypeAlias = tuple[tuple[int, ...], float]
-# The dice of each group that have no face yet; how many of the next dice are dropped; how many after those are kept.
+# One way in which a pool can be made up: how many dice it has in each group, and the chance of that. A group holds
+# dice that all have the same distribution. Unless the pool explodes, there is one group and one composition.
+Composition: TypeAlias = tuple[tuple[int, ...], float]
+# How many dice of each group have no value yet; how many of the next dice are dropped; how many after those are kept.
+# It is a plain tuple because the inner loop of `kept_total` makes a great many.
 _State: TypeAlias = tuple[tuple[int, ...], int, int]
-_Parts: TypeAlias = list[tuple[float, Distribution, int]]
 
 
-def window(keeps: Sequence[Keep], size: int) -> tuple[int, int]:
-    """The slice that is left after every keep, of `size` dice sorted from the lowest up."""
+def kept_range(keeps: Sequence[Keep], size: int) -> tuple[int, int]:
+    """Return the start and stop of the slice that stays after every keep, of `size` dice sorted from the lowest up."""
     start, stop = 0, size
     for keep in keeps:
-        first, last = keep.window(stop - start)
-        start, stop = start + first, start + last
+        inner_start, inner_stop = keep.kept_range(stop - start)
+        stop = start + inner_stop
+        start += inner_start
     return start, stop
 
 
-def binomial(count: int, chance: float, work: Work) -> list[float]:
-    """The chance of each number of successes. It works outwards from the likeliest, so nothing overflows."""
-    row = [0.0] * (count + 1)
-    work.spend(40 + count + 6 * min(count, 30 * (count * chance * max(1 - chance, 0)) ** 0.5 + 40))
+def binomial(count: int, chance: float, budget: WorkBudget) -> list[float]:
+    """Return the chance of each number of successes, from 0 to `count`, in `count` tries of the given chance.
+
+    It works outwards from the likeliest number, so nothing overflows, and stops where the chances become vanishingly
+    small.
+    """
+    spread = 30 * (count * chance * max(1 - chance, 0)) ** 0.5
+    budget.spend(40 + count + 6 * min(count, spread + 40))
+    weights = [0.0] * (count + 1)
     if chance >= 1:
-        row[count] = 1.0
-        return row
+        weights[count] = 1.0
+        return weights
     odds = chance / (1 - chance)
     mode = min(int((count + 1) * chance), count)
-    row[mode] = 1.0
+    weights[mode] = 1.0
     for k in range(mode, count):
-        row[k + 1] = row[k] * odds * (count - k) / (k + 1)
-        if row[k + 1] < 1e-40:
+        weights[k + 1] = weights[k] * odds * (count - k) / (k + 1)
+        if weights[k + 1] < 1e-40:
             break
     for k in range(mode, 0, -1):
-        row[k - 1] = row[k] / odds * k / (count - k + 1)
-        if row[k - 1] < 1e-40:
+        weights[k - 1] = weights[k] / odds * k / (count - k + 1)
+        if weights[k - 1] < 1e-40:
             break
-    total = sum(row)
-    return [share / total for share in row]
+    total_weight = sum(weights)
+    return [weight / total_weight for weight in weights]
 
 
 def kept_total(
     groups: Sequence[Distribution],
-    handfuls: Sequence[Handful],
+    compositions: Sequence[Composition],
     keeps: Sequence[Keep],
-    worth: Callable[[int], Distribution],
-    work: Work,
-    negligible: float,
+    score_of: Callable[[int], Distribution],
+    budget: WorkBudget,
+    *,
+    min_chance: float,
 ) -> Distribution:
-    """Goes through the faces in order, deciding for each how many of the remaining dice show it.
+    """Return the distribution of the total of the dice that are left after `keeps`.
 
-    Each group is a kind of die; `worth` is what a kept die of some value adds. Paths less likely than
-    `negligible` are left out; with 0 none is, and the bounds come out true as well.
+    `groups` holds the distribution of one die of each group. `score_of` gives what a kept die of some value adds to the
+    total, which later modifiers may change. Cases that are less likely than `min_chance` are left out. With a
+    `min_chance` of 0 none is, and the bounds of the result are true as well.
     """
-    downwards = _from_the_top(groups, handfuls, keeps)
-    nothing = Distribution.certain(0)
-    done: _Parts = []
-    states: dict[_State, _Parts] = defaultdict(list)
-    work.spend(len(handfuls) * (40 + 10 * len(keeps)))
-    for counts, chance in handfuls:
-        start, stop = window(keeps, size := sum(counts))
-        state = counts, size - stop if downwards else start, stop - start
-        (states[state] if stop > start else done).append((chance, nothing, 0))
-    for value, group, chance in _steps(groups, downwards, work):
+    descending = _should_descend(groups, compositions, keeps)
+    zero = Distribution.certain(0)
+    finished: list[Case] = []  # the cases in which every kept die has its value
+    states: dict[_State, list[Case]] = defaultdict(list)  # the other cases, by the state that they have reached
+    budget.spend(len(compositions) * (40 + 10 * len(keeps)))
+    for counts, chance in compositions:
+        size = sum(counts)
+        start, stop = kept_range(keeps, size)
+        if stop > start:
+            to_drop = size - stop if descending else start
+            states[counts, to_drop, stop - start].append((chance, zero, 0))
+        else:
+            finished.append((chance, zero, 0))
+
+    for value, group, chance in _value_steps(groups, budget, descending=descending):
         if not states:
             break
-        one = worth(value)
-        copies: dict[int, Distribution] = {}
-        rows: dict[int, list[float]] = {}
-        following: dict[_State, _Parts] = defaultdict(list)
-        for (counts, skip, take), parts in states.items():
-            left = counts[group]
-            work.spend(30)
-            if not left:
-                following[counts, skip, take] += parts
+        score = score_of(value)
+        score_sums: dict[int, Distribution] = {}  # a cache of what so many dice of this value add
+        binomials: dict[int, list[float]] = {}  # a cache of how many out of so many dice show this value
+        next_states: dict[_State, list[Case]] = defaultdict(list)
+        for (counts, to_drop, to_keep), cases in states.items():
+            undecided = counts[group]
+            budget.spend(30)
+            if undecided == 0:
+                next_states[counts, to_drop, to_keep] += cases
                 continue
-            weight, so_far = _merge(parts, negligible, work)
-            row = rows.get(left) or rows.setdefault(left, binomial(left, chance, work))
-            enough = min(left, skip + take)
-            work.spend(4 * enough + left / 4)
-            for showing in range(enough if chance >= 1 else 0, enough + 1):
-                share = weight * (row[showing] if showing < enough else sum(row[enough:]))
-                if share < negligible:
+            state_chance, total_so_far = _merge_cases(cases, min_chance, budget)
+            if undecided not in binomials:
+                binomials[undecided] = binomial(undecided, chance, budget)
+            showing_chances = binomials[undecided]
+
+            # Once enough dice show this value to settle every kept die, more make no difference, so they are one case.
+            max_showing = min(undecided, to_drop + to_keep)
+            min_showing = max_showing if chance >= 1 else 0
+            budget.spend(4 * max_showing + undecided / 4)
+            for showing in range(min_showing, max_showing + 1):
+                showing_chance = showing_chances[showing] if showing < max_showing else sum(showing_chances[showing:])
+                case_chance = state_chance * showing_chance
+                if case_chance < min_chance:
                     continue
-                work.spend(35)
-                taken = max(showing - skip, 0)
-                if one.low == one.high:
-                    part = share, so_far, taken * one.values[0]
+                budget.spend(35)
+                newly_kept = max(showing - to_drop, 0)
+                if score.low == score.high:
+                    case = case_chance, total_so_far, newly_kept * score.values[0]
                 else:
-                    more = copies.get(taken) or copies.setdefault(taken, repeat(one, taken, work))
-                    part = share, add(so_far, more, work), 0
-                if taken == take:
-                    done.append(part)
+                    if newly_kept not in score_sums:
+                        score_sums[newly_kept] = repeat(score, newly_kept, budget)
+                    case = case_chance, add(total_so_far, score_sums[newly_kept], budget), 0
+                if newly_kept == to_keep:
+                    finished.append(case)
                 else:
-                    rest = (*counts[:group], left - showing, *counts[group + 1 :])
-                    following[rest, max(skip - showing, 0), take - taken].append(part)
-        states = following
-    return mix(done, work)
+                    next_counts = (*counts[:group], undecided - showing, *counts[group + 1 :])
+                    next_states[next_counts, max(to_drop - showing, 0), to_keep - newly_kept].append(case)
+        states = next_states
+    return mix(finished, budget)
 
 
-def _merge(parts: _Parts, negligible: float, work: Work) -> tuple[float, Distribution]:
-    """The chance of a state, and the total so far given that state."""
-    weight = sum([share for share, _, _ in parts])
-    if len(parts) == 1:
-        work.spend(60 if parts[0][1].dense else 60 + len(parts[0][1].chances))
-        return weight, parts[0][1].shifted(parts[0][2])
-    merged = mix([(share / weight if weight else 1 / len(parts), part, shift) for share, part, shift in parts], work)
-    return weight, merged.trimmed(min(negligible / weight, 1e-3)) if negligible else merged
+def _merge_cases(cases: list[Case], min_chance: float, budget: WorkBudget) -> tuple[float, Distribution]:
+    """Return the chance of the state that these cases lead to, and the distribution of the total so far in it."""
+    state_chance = sum([chance for chance, _, _ in cases])
+    if len(cases) == 1:
+        _, total, shift = cases[0]
+        budget.spend(60 if total.dense else 60 + len(total.chances))
+        return state_chance, total.shifted(shift)
+    if state_chance:
+        conditional_cases = [(chance / state_chance, total, shift) for chance, total, shift in cases]
+    else:
+        # The chance has rounded to 0, but the cases still matter to the bounds.
+        conditional_cases = [(1 / len(cases), total, shift) for _, total, shift in cases]
+    merged = mix(conditional_cases, budget)
+    if min_chance:
+        merged = merged.trimmed(min(min_chance / state_chance, 1e-3))
+    return state_chance, merged
 
 
-def _from_the_top(groups: Sequence[Distribution], handfuls: Sequence[Handful], keeps: Sequence[Keep]) -> bool:
-    """Start where the work ends soonest: at the exploding faces, whose number is open, or else at the kept dice."""
+def _should_descend(groups: Sequence[Distribution], compositions: Sequence[Composition], keeps: Sequence[Keep]) -> bool:
+    """Return whether the work will end sooner by going from the highest value down than from the lowest up.
+
+    A pool that explodes starts at the end with its last group, the exploding faces, whose number is open. Any other
+    pool starts at the end that is nearer to its kept dice.
+    """
     if len(groups) > 1:
-        return groups[-1].values[-1] >= groups[-2].values[-1]
-    size = handfuls[0][0][0]
-    start, stop = window(keeps, size)
+        *_, stopping_faces, exploding_faces = groups
+        return exploding_faces.values[-1] >= stopping_faces.values[-1]
+    counts, _ = compositions[0]
+    size = sum(counts)
+    start, stop = kept_range(keeps, size)
     return size - start <= stop
 
 
-def _steps(groups: Sequence[Distribution], downwards: bool, work: Work) -> list[tuple[int, int, float]]:
-    """Each group's values in order, with the chance that a die shows it, given that it showed none before it."""
+def _value_steps(
+    groups: Sequence[Distribution], budget: WorkBudget, *, descending: bool
+) -> list[tuple[int, int, float]]:
+    """Return (value, group, chance) for every value of every group, in the order in which to go through them.
+
+    The chance is that of a die of the group showing the value, given that it shows none of the values before it.
+    """
     steps = []
     for group, die in enumerate(groups):
-        work.spend(50 * len(die.chances))
-        items = die.items() if downwards else die.items()[::-1]
-        remaining = accumulate(chance for _, chance in items)
-        # Only the last value is certain; rounding must not make another so.
-        steps += [
-            (value, group, min(chance / rest, 1 - 1e-16) if place else 1.0)
-            for place, ((value, chance), rest) in enumerate(zip(items, remaining, strict=True))
-        ]
-    return sorted(steps, reverse=downwards)
+        budget.spend(50 * len(die.chances))
+        # Working back from the last value makes each running sum the chance of this value or a later one.
+        last_first = die.items() if descending else die.items()[::-1]
+        running_sums = accumulate(chance for _, chance in last_first)
+        for index, ((value, chance), this_or_later) in enumerate(zip(last_first, running_sums, strict=True)):
+            # Only the last value is certain, and rounding must not make another one so.
+            conditional_chance = 1.0 if index == 0 else min(chance / this_or_later, 1 - 1e-16)
+            steps.append((value, group, conditional_chance))
+    return sorted(steps, reverse=descending)

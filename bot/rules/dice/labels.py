@@ -1,102 +1,90 @@
-"""Reads the words after a roll, and tells a label from mistyped dice."""
+"""Reads the label that follows a roll, and tells a label from mistyped dice.
+
+A label is bare words (`1d20 stealth`), or a comment after a # (`1d20 # anything at all`), or both. Bare words are
+refused if they look like notation, because the user would otherwise get a total that silently leaves something out.
+"""
 
 import re
-from collections.abc import Callable, Collection
-from difflib import get_close_matches
+from collections.abc import Callable
 
-from bot.rules.dice.cursor import END, NAME, Cursor
-from bot.rules.refusal import Refusal
+from bot.rules.dice.cursor import Cursor
+from bot.rules.dice.syntax_errors import LABEL_HINT, unexpected_text
 from bot.rules.text import clean_line
 
-_DICE_INSIDE = re.compile(r"(?<!\w)(?:\d*d+(?:\d|%)|\d*drn\b|\d+df?\b)")
-_SUM_INSIDE = re.compile(r"(?:[+*/<>=≤≥]|(?<!\w)-) *\(*\d")
-_LIKE_MODIFIER = re.compile(r"(?:k[a-z]{0,2}|[hl]k|d[lh]|r[a-z]?|p[lh]|m(?:in?|ax?)|c[sf]|i?e|[xtf])[<>=]*\d")
-_OPENS_LABEL = re.compile(r"""[^\W\d]|\d+(?:st|nd|rd|th)\b|[@"':?]|\([^\W\d]|<[@#:]|[^\x00-\x7f]""")
-_LAST_WORD = re.compile(r" (adv|dis) *$")
-_LABEL_END = re.compile(r"(?<!<)#|[;\0]")
-_AS_LABEL = "To keep it as a label, put # before it."
+_LOOKS_LIKE_DICE = re.compile(r"(?<!\w)(?:\d*d+(?:\d|%)|\d*drn\b|\d+df?\b)")
+_LOOKS_LIKE_ARITHMETIC = re.compile(r"(?:[+*/<>=≤≥]|(?<!\w)-) *\(*\d")
+_LOOKS_LIKE_MODIFIER = re.compile(r"(?:k[a-z]{0,2}|[hl]k|d[lh]|r[a-z]?|p[lh]|m(?:in?|ax?)|c[sf]|i?e|[xtf])[<>=]*\d")
+_LABEL_START = re.compile(
+    r"[^\W\d]"  # a letter
+    r"|\d+(?:st|nd|rd|th)\b"  # 2nd
+    r"""|[@"':?]"""
+    r"|\([^\W\d]"  # a word in brackets
+    r"|<[@#:]"  # a mention, a channel or a custom emoji
+    r"|[^\x00-\x7f]"  # an emoji, or anything else outside ASCII
+)
+_TRAILING_ADVANTAGE = re.compile(r" (adv|dis) *$")
+# Bare words end at a # (but not the one in a channel's <#…>), at a semicolon, or at the end of the text.
+_WORDS_END = re.compile(r"(?<!<)#|[;\0]")
 
 
 def read_label(cursor: Cursor, starts_roll: Callable[[int], bool]) -> tuple[str, re.Match[str] | None]:
-    """The label up to the end of this roll, and an `adv` or `dis` that follows its words."""
-    plain, start = cursor.plain, cursor.at
-    found = _LABEL_END.search(plain, start)
-    assert found
-    end = words_end = found.start()
+    """Read up to the end of this roll. Return its label, and the match of an `adv` or `dis` that ends its bare words.
+
+    `starts_roll` says whether another roll begins at an index of the text.
+    """
+    start = cursor.position
+    terminator = _WORDS_END.search(cursor.normalized, start)
+    assert terminator  # the normalized text always ends with END
+    end = terminator.start()
+
     advantage = None
     if end > start:
-        _check(cursor, end)
-        if advantage := _LAST_WORD.search(plain, start, end):
-            words_end = advantage.start()
+        _validate_bare_words(cursor, end)
+        advantage = _TRAILING_ADVANTAGE.search(cursor.normalized, start, end)
+    words_end = advantage.start() if advantage else end
     label = cursor.text[start:words_end]
-    if plain[end] == "#":
-        note = end + 1
-        # A note may hold a semicolon: only one that leads to another roll ends it.
-        while (end := plain.find(";", end + 1)) >= 0 and not starts_roll(end + 1):
-            pass
-        end = end if end >= 0 else len(cursor.text)
-        label += " " + cursor.text[note:end]
-    cursor.at = end
+
+    if terminator[0] == "#":
+        comment_start = end + 1
+        end = _find_comment_end(cursor, comment_start, starts_roll)
+        label += " " + cursor.text[comment_start:end]
+    cursor.position = end
     return clean_line(label).rstrip("; "), advantage
 
 
-def _check(cursor: Cursor, end: int) -> None:
-    plain, at = cursor.plain, cursor.at
-    if plain[at - 1] not in " ]" or not _OPENS_LABEL.match(plain, at) or _is_odd_digit(plain[at]):
-        raise stray(cursor)
-    if _LIKE_MODIFIER.match(plain, at):
-        raise cursor.refuse(f"{cursor.quote(at)} looks like a mistyped modifier, such as kh3 or ro1. {_AS_LABEL}")
-    if dice := _DICE_INSIDE.search(plain, at, end):
-        raise cursor.refuse(
+def _find_comment_end(cursor: Cursor, start: int, starts_roll: Callable[[int], bool]) -> int:
+    """Return the index at which a comment ends. It may hold semicolons: only one that leads to another roll ends it."""
+    semicolon = cursor.normalized.find(";", start)
+    while semicolon >= 0:
+        if starts_roll(semicolon + 1):
+            return semicolon
+        semicolon = cursor.normalized.find(";", semicolon + 1)
+    return len(cursor.text)
+
+
+def _validate_bare_words(cursor: Cursor, end: int) -> None:
+    """Refuse the text from the cursor to `end` if it is more likely to be mistyped notation than a label."""
+    text = cursor.normalized
+    start = cursor.position
+    is_set_apart = text[start - 1] in " ]"
+    if not is_set_apart or not _LABEL_START.match(text, start) or _is_number_symbol(text[start]):
+        raise unexpected_text(cursor)
+    if _LOOKS_LIKE_MODIFIER.match(text, start):
+        raise cursor.refusal(f"{cursor.quote(start)} looks like a mistyped modifier, such as kh3 or ro1. {LABEL_HINT}")
+    if dice := _LOOKS_LIKE_DICE.search(text, start, end):
+        raise cursor.refusal(
             f"{cursor.quote(dice.start())} looks like dice, but would not be rolled. Join dice with + or ; and put "
-            f"words between them in square brackets: 1d6 [fire] + 1d4. {_AS_LABEL}",
+            f"words between them in square brackets: 1d6 [fire] + 1d4. {LABEL_HINT}",
             dice.start(),
         )
-    if more := _SUM_INSIDE.search(plain, at, end):
-        raise cursor.refuse(
+    if arithmetic := _LOOKS_LIKE_ARITHMETIC.search(text, start, end):
+        raise cursor.refusal(
             f"This comes after the label, so it would not count. Put the label last, or in square brackets: "
-            f"1d6 [fire] + 2. {_AS_LABEL}",
-            more.start(),
+            f"1d6 [fire] + 2. {LABEL_HINT}",
+            arithmetic.start(),
         )
 
 
-def _is_odd_digit(character: str) -> bool:
+def _is_number_symbol(character: str) -> bool:
+    """Return whether a character is a symbol such as ² or ½, which is neither an ordinary digit nor a letter."""
     return character.isnumeric() and not character.isascii() and not character.isalpha()
-
-
-def stray(cursor: Cursor) -> Refusal:
-    """The error for whatever follows a complete operand and is no operator."""
-    character, word = cursor.peek(), cursor.quote(cursor.at)
-    if character in END + ";#":
-        message = "A bracket is still open. Add ) here."
-    elif character in ")]":
-        message = "This bracket closes nothing. Remove it, or open one before it."
-    elif character in ".," and cursor.plain[cursor.at + 1].isdecimal() and cursor.plain[cursor.at - 1].isdecimal():
-        message = "Only whole numbers work, written without commas. For a half, write /2; between rolls, write ;."
-    elif character == ",":
-        message = "Put ; between rolls, such as 1d20; 2d6."
-    elif character.isdecimal() or character == "(":
-        message = f"An operator is missing before {word}. Put +, * or ; there."
-    elif character in "<>=≤≥":
-        message = "A roll takes one comparison, outside any brackets, such as 1d20+5 >= 15."
-    elif character.isalpha() or character == "!":
-        message = (
-            f"{word} is not notation here. Modifiers follow dice and look like kh3, dl1, !, ro1, mi2 or cs>=5; "
-            "a label goes last, after a space."
-        )
-    else:
-        message = f"{word} is not dice notation. The operators are + - * and /. {_AS_LABEL}"
-    return cursor.refuse(message)
-
-
-def missing(cursor: Cursor, macros: Collection[str]) -> Refusal:
-    """The error for a place that needs dice or a number."""
-    if not cursor.plain.strip(END + " "):
-        return cursor.refuse("There is nothing to roll. Type some dice, such as 2d6+3.", 0)
-    if word := NAME.match(cursor.plain, cursor.at):
-        close = get_close_matches(word[0][:40], macros, n=1)
-        hint = f"Did you mean {close[0]}?" if close else "Dice look like 2d6+3, and a label goes after them."
-        return cursor.refuse(f"{cursor.quote(cursor.at)} is neither dice nor a saved macro. {hint}")
-    if cursor.peek() == END:
-        return cursor.refuse("The roll stops short. Add a number or dice here, or remove what comes just before.")
-    return cursor.refuse(f"A number or dice must come before {cursor.quote(cursor.at)}, such as 3 or 2d6.")

@@ -1,208 +1,305 @@
-"""The distribution of one pool of dice under its modifiers."""
+"""The distribution of the total of one pool of dice under its modifiers.
+
+The method depends on the pool's keeps (which include its drops), because only they make one die depend on another:
+
+- With no keep, the dice are independent. Find what one die adds to the total, and add up that many copies.
+- With keeps, apply the modifiers before them to one die, and leave the sorting to `keep_odds.kept_total`.
+- With dice that are rerolled between one keep and another, follow every hand that could be rolled.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
 from math import exp, fsum, inf, lgamma, log
+from typing import NamedTuple, TypeAlias
 
-from bot.rules.dice.arithmetic import add, collect, mix, repeat, streak, uniform_sum
-from bot.rules.dice.distribution import TAIL, Distribution, Work
-from bot.rules.dice.keep_odds import Handful, binomial, kept_total, window
-from bot.rules.dice.tree import Clamp, Count, Explode, Keep, Modifier, Pool, Reroll, Spot
+from bot.rules.dice.arithmetic import add, build_distribution, geometric_sum, mix, repeat, uniform_sum
+from bot.rules.dice.budget import WorkBudget
+from bot.rules.dice.distribution import NEGLIGIBLE_CHANCE, Distribution
+from bot.rules.dice.keep_odds import Composition, binomial, kept_range, kept_total
+from bot.rules.dice.tree import DRN, Clamp, CountSuccesses, Explode, Keep, Modifier, Pool, Reroll, Spot
 from bot.rules.refusal import Refusal
 
-_OPEN_ENDED = Explode("!!p", (range(6, 7),), penalty=1, compound=True)
+# A drn has the same odds as a d6 with this modifier.
+_DRN_EXPLOSION = Explode("!!p", (range(6, 7),), penalty=1, compound=True)
+
+# The values of a pool's dice, in ascending order.
+_Hand: TypeAlias = tuple[int, ...]
 
 
-def pool_distribution(pool: Pool, work: Work, spot: Spot) -> Distribution:
+def pool_distribution(pool: Pool, budget: WorkBudget, spot: Spot) -> Distribution:
+    """Return the distribution of a pool's total, or refuse at `spot` the one kind of pool that has no exact odds."""
     if pool.count == 0:
         return Distribution.certain(0)
-    if not pool.modifiers and pool.kind != "rn":
-        return uniform_sum(pool.count, pool.faces, work)
-    modifiers = (_OPEN_ENDED, *pool.modifiers) if pool.kind == "rn" else pool.modifiers
-    dice = _Dice(uniform_sum(1, pool.faces, work), work)
-    places = [place for place, modifier in enumerate(modifiers) if isinstance(modifier, Keep)]
-    if not places:
-        return repeat(dice.score(dice.fresh, modifiers), pool.count, work)
-    before, between, after = modifiers[: places[0]], modifiers[places[0] : places[-1] + 1], modifiers[places[-1] + 1 :]
-    if any(isinstance(modifier, Reroll | Explode) for modifier in between):
-        if any(isinstance(modifier, Explode) for modifier in before + between):
+    modifiers = (_DRN_EXPLOSION, *pool.modifiers) if pool.kind == DRN else pool.modifiers
+    if not modifiers:
+        return uniform_sum(pool.count, pool.faces, budget)
+
+    calculator = _PoolCalculator(uniform_sum(1, pool.faces, budget), budget)
+    keep_indexes = [index for index, modifier in enumerate(modifiers) if isinstance(modifier, Keep)]
+    if not keep_indexes:
+        return repeat(calculator.score(calculator.fresh_die, modifiers), pool.count, budget)
+
+    before = modifiers[: keep_indexes[0]]
+    middle = modifiers[keep_indexes[0] : keep_indexes[-1] + 1]  # from the first keep to the last
+    after = modifiers[keep_indexes[-1] + 1 :]
+    if any(isinstance(modifier, Reroll | Explode) for modifier in middle):
+        if any(isinstance(modifier, Explode) for modifier in before + middle):
             raise Refusal(
                 "There are no exact odds for exploding dice that are also thrown between two keeps or drops. "
                 "Put the keeps and drops side by side.",
                 spot,
             )
-        return dice.hand_by_hand(pool.count, modifiers)
-    # mi and ma keep the dice in order, so it makes no odds whether they come before a keep or after it.
-    after = (*(modifier for modifier in between if isinstance(modifier, Clamp)), *after)
-    return dice.kept(pool.count, before, [modifier for modifier in between if isinstance(modifier, Keep)], after)
+        return calculator.total_hand_by_hand(pool.count, before + middle, after)
+
+    # Clamps leave the dice in the same order, so it makes no difference whether they come before a keep or after it.
+    keeps = [modifier for modifier in middle if isinstance(modifier, Keep)]
+    clamps = [modifier for modifier in middle if isinstance(modifier, Clamp)]
+    return calculator.total_with_keeps(pool.count, before, keeps, [*clamps, *after])
 
 
-class _Dice:
-    """Dice of one kind; `fresh` is one of them as it is thrown."""
+class _Branch(NamedTuple):
+    """One side of the question of whether a die matches a modifier's condition."""
 
-    def __init__(self, fresh: Distribution, work: Work) -> None:
-        self.fresh, self.work = fresh, work
+    chance: float
+    die: Distribution | None  # the die's distribution on this side, or None if it cannot happen
 
-    def split(self, die: Distribution, *on: range) -> list[tuple[float, Distribution | None]]:
-        """The chance of a miss and the die given one; then the same for a match."""
-        self.work.spend(100 + (12 + 2 * len(on)) * len(die.chances))
-        missed = dict(die.items())
-        matched: dict[int, float] = {}
-        for faces in on:
-            matched |= {value: missed.pop(value) for value in [value for value in missed if value in faces]}
-        parts: list[tuple[float, Distribution | None]] = []
-        for half in missed, matched:
-            weight = fsum(half.values())
-            if not half:
-                parts.append((0.0, None))
-                continue
-            low = -inf if die.low == -inf and die.values[0] in half else min(half)
-            high = inf if die.high == inf and die.values[-1] in half else max(half)
-            parts.append((weight, collect({v: chance / weight for v, chance in half.items()}, low, high, self.work)))
-        return parts
+    def with_die(self, die: Distribution | None) -> "_Branch":
+        """Return this branch with another distribution in it. A branch that cannot happen stays as it is."""
+        return self if self.die is None else _Branch(self.chance, die)
 
-    def blend(self, *parts: tuple[float, Distribution | None]) -> Distribution:
-        return mix([(weight, part, 0) for weight, part in parts if part], self.work)
 
-    def change(self, die: Distribution, modifier: Modifier) -> Distribution:
-        """One die after a modifier that leaves it one die."""
-        if isinstance(modifier, Clamp):
-            self.work.spend(100 + 10 * len(die.chances))
-            totals: defaultdict[int, float] = defaultdict(float)
-            for value, chance in die.items():
-                totals[modifier.apply(value)] += chance
-            bound = max if modifier.at_least else min
-            return collect(totals, bound(die.low, modifier.bound), bound(die.high, modifier.bound), self.work)
-        if isinstance(modifier, Explode):
-            return self.explode(die, modifier, ())
-        assert isinstance(modifier, Count | Reroll)
-        (stays, missed), (goes, matched) = self.split(die, modifier.on)
-        if isinstance(modifier, Count):
-            return self.blend((stays, missed and Distribution.certain(0)), (goes, matched and Distribution.certain(1)))
-        if matched is None:
-            return die
-        new = self.fresh if modifier.once else self.split(self.fresh, modifier.on)[0][1]
-        return self.blend((stays, missed), (goes, new))
+class _PoolCalculator:
+    """Applies modifiers to the distributions of dice of one kind. `fresh_die` is one of them as it is thrown."""
+
+    def __init__(self, fresh_die: Distribution, budget: WorkBudget) -> None:
+        self.fresh_die = fresh_die
+        self.budget = budget
 
     def score(self, die: Distribution, modifiers: Sequence[Modifier]) -> Distribution:
-        """What one die adds to the total, with every extra die that it earns."""
-        for place, modifier in enumerate(modifiers):
+        """Return what one die adds to the total, with every extra die that it earns. No modifier may be a keep."""
+        for index, modifier in enumerate(modifiers):
             if isinstance(modifier, Explode) and not modifier.compound:
-                return self.explode(die, modifier, modifiers[place + 1 :])
-            die = self.change(die, modifier)
+                return self._explode(die, modifier, modifiers[index + 1 :])
+            die = self._modify(die, modifier)
         return die
 
-    def explode(self, die: Distribution, explode: Explode, then: Sequence[Modifier]) -> Distribution:
-        (stays, missed), (goes, matched) = self.split(die, *explode.on)
-        if matched is None:
-            return self.score(die, then)
-        (_, last), (again, middle) = self.split(self.fresh, *explode.on)
-        assert last  # the parser refuses dice that could never end
-        extra = self.score(last.shifted(-explode.penalty), then)
-        if middle:
-            extra = add(extra, streak(self.score(middle.shifted(-explode.penalty), then), again, self.work), self.work)
-        exploded = add(self.score(matched, then), extra, self.work)
-        return self.blend((stays, missed and self.score(missed, then)), (goes, exploded))
+    def _modify(self, die: Distribution, modifier: Modifier) -> Distribution:
+        """Return a die's distribution after a modifier that leaves it a single die."""
+        if isinstance(modifier, Clamp):
+            return self._clamp(die, modifier)
+        if isinstance(modifier, Explode):
+            return self._explode(die, modifier, later_modifiers=())
+        assert isinstance(modifier, CountSuccesses | Reroll)
+        missed, matched = self._split(die, modifier.on)
+        if isinstance(modifier, CountSuccesses):
+            return self._join(missed.with_die(Distribution.certain(0)), matched.with_die(Distribution.certain(1)))
+        if matched.die is None:
+            return die
+        if modifier.once:
+            return self._join(missed, matched.with_die(self.fresh_die))
+        # Rerolling until a die does not match gives a fresh die that does not match.
+        fresh_missed, _ = self._split(self.fresh_die, modifier.on)
+        return self._join(missed, matched.with_die(fresh_missed.die))
 
-    def kept(
+    def _clamp(self, die: Distribution, clamp: Clamp) -> Distribution:
+        self.budget.spend(100 + 10 * len(die.chances))
+        chance_by_value: defaultdict[int, float] = defaultdict(float)
+        for value, chance in die.items():
+            chance_by_value[clamp.apply(value)] += chance
+        limit = max if clamp.at_least else min
+        low = limit(die.low, clamp.bound)
+        high = limit(die.high, clamp.bound)
+        return build_distribution(chance_by_value, low, high, self.budget)
+
+    def _explode(self, die: Distribution, explode: Explode, later_modifiers: Sequence[Modifier]) -> Distribution:
+        """Return the sum of a die and the extra dice that it earns, each under `later_modifiers`.
+
+        A die that explodes starts a chain: any number of extra dice that explode too, and then one that stops it.
+        """
+        missed, matched = self._split(die, *explode.on)
+        if matched.die is None:
+            return self.score(die, later_modifiers)
+        stopping, continuing = self._split(self.fresh_die, *explode.on)
+        assert stopping.die  # the parser refuses dice that could never end
+        chain = self.score(stopping.die.shifted(-explode.penalty), later_modifiers)
+        if continuing.die:
+            link = self.score(continuing.die.shifted(-explode.penalty), later_modifiers)
+            chain = add(chain, geometric_sum(link, continuing.chance, self.budget), self.budget)
+        exploded = add(self.score(matched.die, later_modifiers), chain, self.budget)
+        if missed.die:
+            missed = missed.with_die(self.score(missed.die, later_modifiers))
+        return self._join(missed, matched.with_die(exploded))
+
+    def _split(self, die: Distribution, *ranges: range) -> tuple[_Branch, _Branch]:
+        """Return the branch in which a die's value is in none of the ranges, and then the one in which it is in one."""
+        self.budget.spend(100 + (12 + 2 * len(ranges)) * len(die.chances))
+        missed = dict(die.items())
+        matched: dict[int, float] = {}
+        for values in ranges:
+            matching_values = [value for value in missed if value in values]
+            for value in matching_values:
+                matched[value] = missed.pop(value)
+        return self._branch(die, missed), self._branch(die, matched)
+
+    def _branch(self, die: Distribution, chance_by_value: dict[int, float]) -> _Branch:
+        """Return the branch in which a die has one of these values, which are some of its own with their chances."""
+        if not chance_by_value:
+            return _Branch(0.0, None)
+        branch_chance = fsum(chance_by_value.values())
+        # An open end belongs to the branch that holds the outermost value that is listed.
+        low = -inf if die.low == -inf and die.values[0] in chance_by_value else min(chance_by_value)
+        high = inf if die.high == inf and die.values[-1] in chance_by_value else max(chance_by_value)
+        conditional_chances = {value: chance / branch_chance for value, chance in chance_by_value.items()}
+        return _Branch(branch_chance, build_distribution(conditional_chances, low, high, self.budget))
+
+    def _join(self, *branches: _Branch) -> Distribution:
+        """Put the branches of a split together again."""
+        return mix([(chance, die, 0) for chance, die in branches if die], self.budget)
+
+    def total_with_keeps(
         self, count: int, before: Sequence[Modifier], keeps: list[Keep], after: Sequence[Modifier]
     ) -> Distribution:
+        """Return the total of `count` dice under the modifiers `before`, then `keeps`, and then `after`."""
+
         @cache
-        def worth(value: int) -> Distribution:
+        def score_of(value: int) -> Distribution:
             return self.score(Distribution.certain(value), after)
 
-        die = self.fresh
-        for place, modifier in enumerate(before):
+        die = self.fresh_die
+        for index, modifier in enumerate(before):
             if isinstance(modifier, Explode) and not modifier.compound:
-                if self.split(die, *modifier.on)[1][1]:
-                    return self.kept_exploded(count, die, modifier, before[place + 1 :], keeps, worth)
+                _, matched = self._split(die, *modifier.on)
+                if matched.die:
+                    return self._exploding_total_with_keeps(count, die, modifier, before[index + 1 :], keeps, score_of)
             else:
-                die = self.change(die, modifier)
-        total = kept_total([die], [((count,), 1.0)], keeps, worth, self.work, TAIL / 1000)
-        # Every die may show the same face, so the bounds are those of one die, times the dice kept.
-        start, stop = window(keeps, count)
-        one = self.score(die, after)
-        low, high = ((stop - start) * bound if stop > start else 0 for bound in (one.low, one.high))
-        return Distribution(total.values, total.chances, low, high)
+                die = self._modify(die, modifier)
+        compositions = [((count,), 1.0)]
+        total = kept_total([die], compositions, keeps, score_of, self.budget, min_chance=NEGLIGIBLE_CHANCE / 1000)
 
-    def kept_exploded(
+        # Every die may show the same face, so the bounds are those of one die, times the number of dice that are kept.
+        start, stop = kept_range(keeps, count)
+        kept_count = stop - start
+        single = self.score(die, after)
+        if kept_count == 0:  # an infinite bound cannot be multiplied by 0
+            return Distribution(total.values, total.chances, low=0, high=0)
+        return Distribution(total.values, total.chances, kept_count * single.low, kept_count * single.high)
+
+    def _exploding_total_with_keeps(
         self,
         count: int,
         die: Distribution,
         explode: Explode,
-        then: Sequence[Modifier],
+        later_modifiers: Sequence[Modifier],
         keeps: list[Keep],
-        worth: Callable[[int], Distribution],
+        score_of: Callable[[int], Distribution],
     ) -> Distribution:
-        """Once it is known how many dice exploded, the pool is a few groups of like dice."""
-        (_, missed), (goes, matched) = self.split(die, *explode.on)
-        (_, last), (again, middle) = self.split(self.fresh, *explode.on)
-        enough = sum(keep.count for keep in keeps)  # so many explosions reach the bounds, however unlikely they are
-        handfuls: list[Handful] = []
-        if die is self.fresh and not explode.penalty:
-            groups = [last, middle]
-            handfuls = [((count, more), chance) for more, chance in self.streaks(count, again, enough)]
+        """Return the total of a pool whose extra dice join it before the keeps. `later_modifiers` come in between.
+
+        Once it is known how many dice exploded, the pool is a few groups of like dice: the original dice that did not
+        explode and those that did, the extra dice that stop each chain, and the extra dice that continue one.
+        """
+        missed, matched = self._split(die, *explode.on)
+        stopping, continuing = self._split(self.fresh_die, *explode.on)
+        # So many explosions reach the bounds of the total, and must be included however unlikely they are.
+        min_explosions = sum(keep.count for keep in keeps)
+        compositions: list[Composition] = []
+        if die is self.fresh_die and not explode.penalty:
+            # Original and extra dice are alike, so two groups will do. Each original die leads to one stopping die.
+            groups = [stopping.die, continuing.die]
+            for explosions, chance in self._explosion_counts(count, continuing.chance, min_explosions):
+                compositions.append(((count, explosions), chance))
         else:
-            groups = [missed, matched, *(part and part.shifted(-explode.penalty) for part in (last, middle))]
-            for earners, weight in enumerate(binomial(count, goes if missed else 1.0, self.work)):
-                if missed or earners == count:
-                    for more, chance in self.streaks(earners, again, enough, weight):
-                        handfuls.append(((count - earners, earners, earners, more), chance))
-        dice = [self.score(group or self.fresh, then) for group in groups]  # a missing group has no dice in it
-        total = kept_total(dice, handfuls, keeps, worth, self.work, 0.0)
-        if middle and all(keep.drop for keep in keeps):
-            worths = [worth(value) for value, _ in dice[-1].items()]
-            total.low = -inf if any(one.low < 0 for one in worths) else total.low
-            total.high = inf if any(one.high > 0 for one in worths) else total.high
+            groups = [missed.die, matched.die]
+            for extra in (stopping, continuing):
+                groups.append(extra.die.shifted(-explode.penalty) if extra.die else None)
+            explode_chance = matched.chance if missed.die else 1.0
+            for chains, chains_chance in enumerate(binomial(count, explode_chance, self.budget)):
+                if missed.die is None and chains < count:
+                    continue  # every original die explodes
+                outcomes = self._explosion_counts(chains, continuing.chance, min_explosions, chains_chance)
+                for explosions, chance in outcomes:
+                    compositions.append(((count - chains, chains, chains, explosions), chance))
+
+        # A group that cannot happen never has any dice in it, so any distribution can stand in for it.
+        group_dice = [self.score(group or self.fresh_die, later_modifiers) for group in groups]
+        total = kept_total(group_dice, compositions, keeps, score_of, self.budget, min_chance=0.0)
+        if continuing.die and all(keep.drop for keep in keeps):
+            # A pool that only drops dice can end up with any number of them, so its total is open-ended.
+            continuing_die = group_dice[-1]
+            scores = [score_of(value) for value, _ in continuing_die.items()]
+            if any(score.low < 0 for score in scores):
+                total.low = -inf
+            if any(score.high > 0 for score in scores):
+                total.high = inf
         return total
 
-    def streaks(self, chains: int, again: float, enough: int, weight: float = 1.0) -> list[tuple[int, float]]:
-        """The chance of each number of further explosions before so many chains have all ended."""
-        if not chains or not again:
-            return [(0, weight)]
-        found: list[tuple[int, float]] = []
-        while True:
-            self.work.spend(150)
-            more = len(found)
-            ways = lgamma(chains + more) - lgamma(chains) - lgamma(more + 1)
-            chance = weight * exp(ways + more * log(again) + chains * log(1 - again))
-            found.append((more, chance))
-            if more >= enough and more > chains * again / (1 - again) and chance < TAIL * (1 - again):
-                return found
+    def _explosion_counts(
+        self, chains: int, explode_chance: float, min_explosions: int, weight: float = 1.0
+    ) -> list[tuple[int, float]]:
+        """Return each number of further explosions before all the chains have stopped, with its chance times `weight`.
 
-    def hand_by_hand(self, count: int, modifiers: Sequence[Modifier]) -> Distribution:
-        """Follows every sorted hand. It is slow, and only for dice thrown between one keep and another."""
-        last = max(place for place, modifier in enumerate(modifiers) if isinstance(modifier, Keep))
-        hands = self.deal([self.fresh] * count)
-        for modifier in modifiers[: last + 1]:
-            self.work.spend(len(hands) * (20 + 2 * count))
-            changed: defaultdict[tuple[int, ...], float] = defaultdict(float)
-            if isinstance(modifier, Keep):
-                for hand, chance in hands.items():
-                    changed[hand[slice(*modifier.window(len(hand)))]] += chance
-            else:
-                becomes = {v: self.change(Distribution.certain(v), modifier) for v in set().union(*hands)}
-                for hand, chance in hands.items():
-                    for new, share in self.deal([becomes[value] for value in hand]).items():
-                        changed[new] += chance * share
-            hands = changed
-        worth = {v: self.score(Distribution.certain(v), modifiers[last + 1 :]) for v in set().union(*hands)}
-        parts = []
+        This is a negative binomial distribution. The list runs at least to `min_explosions`, and then on until the rest
+        is negligible.
+        """
+        if chains == 0 or explode_chance == 0:
+            return [(0, weight)]
+        stop_chance = 1 - explode_chance
+        mean = chains * explode_chance / stop_chance
+        outcomes = []
+        explosions = 0
+        while True:
+            self.budget.spend(150)
+            # Logarithms keep the binomial coefficient from overflowing.
+            log_ways = lgamma(chains + explosions) - lgamma(chains) - lgamma(explosions + 1)
+            chance = weight * exp(log_ways + explosions * log(explode_chance) + chains * log(stop_chance))
+            outcomes.append((explosions, chance))
+            if explosions >= min_explosions and explosions > mean and chance < NEGLIGIBLE_CHANCE * stop_chance:
+                return outcomes
+            explosions += 1
+
+    def total_hand_by_hand(
+        self, count: int, up_to_last_keep: Sequence[Modifier], after: Sequence[Modifier]
+    ) -> Distribution:
+        """Return the total of `count` dice by following every sorted hand through the modifiers.
+
+        It is slow, and is only for dice that are rerolled between one keep and another.
+        """
+        hands = self._all_hands([self.fresh_die] * count)
+        for modifier in up_to_last_keep:
+            self.budget.spend(len(hands) * (20 + 2 * count))
+            hands = self._modify_hands(hands, modifier)
+        scores = {value: self.score(Distribution.certain(value), after) for value in set().union(*hands)}
+        cases = []
         for hand, chance in hands.items():
             total = Distribution.certain(0)
             for value in hand:
-                total = add(total, worth[value], self.work)
-            parts.append((chance, total, 0))
-        return mix(parts, self.work)
+                total = add(total, scores[value], self.budget)
+            cases.append((chance, total, 0))
+        return mix(cases, self.budget)
 
-    def deal(self, dice: list[Distribution]) -> dict[tuple[int, ...], float]:
-        hands: dict[tuple[int, ...], float] = {(): 1.0}
-        for size, die in enumerate(dice):
-            self.work.spend(40 + len(hands) * len(die.chances) * (20 + size))
-            longer: defaultdict[tuple[int, ...], float] = defaultdict(float)
-            for value, share in die.items():
-                for hand, chance in hands.items():
-                    longer[tuple(sorted((*hand, value)))] += chance * share
-            hands = longer
+    def _modify_hands(self, hands: dict[_Hand, float], modifier: Modifier) -> dict[_Hand, float]:
+        """Return the chance of each hand after a modifier, given the chance of each hand before it."""
+        new_hands: defaultdict[_Hand, float] = defaultdict(float)
+        if isinstance(modifier, Keep):
+            for hand, chance in hands.items():
+                start, stop = modifier.kept_range(len(hand))
+                new_hands[hand[start:stop]] += chance
+            return new_hands
+        modified = {value: self._modify(Distribution.certain(value), modifier) for value in set().union(*hands)}
+        for hand, chance in hands.items():
+            for new_hand, new_chance in self._all_hands([modified[value] for value in hand]).items():
+                new_hands[new_hand] += chance * new_chance
+        return new_hands
+
+    def _all_hands(self, dice: list[Distribution]) -> dict[_Hand, float]:
+        """Return the chance of each hand that these dice can roll."""
+        hands: dict[_Hand, float] = {(): 1.0}
+        for hand_size, die in enumerate(dice):
+            self.budget.spend(40 + len(hands) * len(die.chances) * (20 + hand_size))
+            longer_hands: defaultdict[_Hand, float] = defaultdict(float)
+            for value, value_chance in die.items():
+                for hand, hand_chance in hands.items():
+                    longer_hands[tuple(sorted((*hand, value)))] += hand_chance * value_chance
+            hands = longer_hands
         return hands

@@ -1,3 +1,5 @@
+"""Helpers for rolling dice with known faces."""
+
 import random
 
 import pytest
@@ -6,23 +8,26 @@ from bot.rules.dice import Dice, roll
 from bot.rules.refusal import Refusal
 
 
-def seeded(seed=1):
+def seeded_dice(seed=1):
+    """Return dice that give the same faces on every run."""
     return Dice(random.Random(seed).randrange)
 
 
-def no_more(sides):
+def fail_if_rolled(sides):
+    """Stand in for the random source where a test expects it never to be used."""
     raise AssertionError(f"an unexpected d{sides} was thrown")
 
 
-def by_hand(text, *faces, macros=None):
-    """Rolls with exactly these faces."""
-    dice = Dice(no_more, faces)
+def roll_by_hand(text, *faces, macros=None):
+    """Roll notation with these faces, and fail unless it uses all of them and no more."""
+    dice = Dice(fail_if_rolled, faces)
     rolls = roll(text, dice, macros or {})
     dice.finish()
     return rolls
 
 
-def refusal(call, *arguments):
+def expect_refusal(function, *arguments):
+    """Call a function that must refuse, and return its refusal."""
     with pytest.raises(Refusal) as caught:
-        call(*arguments)
+        function(*arguments)
     return caught.value

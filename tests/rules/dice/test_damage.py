@@ -1,9 +1,12 @@
+"""Damage dice and the DRN's open-ended d6."""
+
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
 from bot.rules.dice import Dice, chain, damage, drn, drn_chances, odds
-from tests.rules.dice.support import no_more, refusal
+from tests.rules.dice.support import expect_refusal, fail_if_rolled
 
 
 @pytest.mark.parametrize(
@@ -20,14 +23,14 @@ from tests.rules.dice.support import no_more, refusal
         ("1 - 6", "1 - 6", (), (1, -6), -5),
     ],
 )
-def test_damage(typed, text, faces, terms, mean):
+def test_damage_has_a_standard_text_a_mean_and_signed_terms(typed, text, faces, terms, mean):
     weapon = damage(typed)
     assert (weapon.text, weapon.mean) == (text, mean)
-    assert weapon.roll(Dice(no_more, faces)) == (sum(terms), faces, terms)
+    assert weapon.roll(Dice(fail_if_rolled, faces)) == (sum(terms), faces, terms)
     assert damage(text).chances() == weapon.chances()
 
 
-def test_damage_chances():
+def test_damage_knows_the_chance_of_each_total():
     assert damage("2d6+3").chances() == pytest.approx({n + 3: (6 - abs(n - 7)) / 36 for n in range(2, 13)})
 
 
@@ -48,14 +51,14 @@ def test_damage_chances():
         ("6/(d2-1)", "zero"),
     ],
 )
-def test_refused_as_damage(text, words):
-    refused = refusal(damage, text)
-    assert words in refused.message
-    assert refused.spot[0] == text
+def test_notation_that_cannot_be_damage_is_refused(text, words):
+    refusal = expect_refusal(damage, text)
+    assert words in refusal.message
+    assert refusal.spot[0] == text
 
 
 @pytest.mark.parametrize(
-    ("count", "faces", "total", "shown"),
+    ("count", "faces", "total", "working"),
     [
         (1, (3,), 3, "3"),
         (1, (6, 6, 2), 12, "6 → 6 → 2 = 12"),
@@ -63,19 +66,22 @@ def test_refused_as_damage(text, words):
         (2, (6, 2, 3), 10, "(6 → 2) + 3 = 10"),
     ],
 )
-def test_drn(count, faces, total, shown):
-    assert drn(Dice(no_more, faces), count) == (total, faces)
-    assert chain(faces) == shown
+def test_a_six_on_a_drn_counts_five_and_is_rolled_again(count, faces, total, working):
+    assert drn(Dice(fail_if_rolled, faces), count) == (total, faces)
+    assert chain(faces) == working
 
 
-HITS = {1: "3/7 4/7 29/42 11/14 6/7 19/21", 2: "157/343 186/343 214/343 8623/12348 9419/12348 3359/4116"}
+# For each number of dice a side, the attacker's chance to hit with a lead of 0, 1, 2 and so on.
+CHANCES_TO_HIT = {1: "3/7 4/7 29/42 11/14 6/7 19/21", 2: "157/343 186/343 214/343 8623/12348 9419/12348 3359/4116"}
 
 
-@pytest.mark.parametrize("count", HITS)
-def test_the_rulebooks_chances_to_hit(count):
+@pytest.mark.parametrize("count", CHANCES_TO_HIT)
+def test_the_chances_to_hit_match_the_rulebook(count):
     chances = drn_chances(count)
     assert sum(total * chance for total, chance in chances.items()) == pytest.approx(4 * count, abs=1e-12)
-    for edge, fraction in enumerate(HITS[count].split()):
+    for lead, fraction in enumerate(CHANCES_TO_HIT[count].split()):
         expected = pytest.approx(float(Fraction(fraction)), abs=1e-12)
-        assert sum(p * q for a, p in chances.items() for b, q in chances.items() if a + edge > b) == expected
-        assert odds(f"{10 + edge}+{count}drn vs 10+{count}drn").as_json()["chance"] == expected
+        pairs = product(chances, repeat=2)
+        hits = [chances[attack] * chances[defence] for attack, defence in pairs if attack + lead > defence]
+        assert sum(hits) == expected
+        assert odds(f"{10 + lead}+{count}drn vs 10+{count}drn").as_json()["chance"] == expected

@@ -1,7 +1,9 @@
+"""Saving macros, and rolling notation that uses them."""
+
 import pytest
 
 from bot.rules.dice import check_macro, odds, roll
-from tests.rules.dice.support import by_hand, refusal, seeded
+from tests.rules.dice.support import expect_refusal, roll_by_hand, seeded_dice
 
 MACROS = {
     "fireball": "2d6",
@@ -38,14 +40,14 @@ MACROS = {
     ],
 )
 def test_a_macro_and_its_source_roll_alike(text, faces, totals):
-    rolls = by_hand(text, *faces, macros=MACROS)
+    rolls = roll_by_hand(text, *faces, macros=MACROS)
     assert rolls.totals == totals
-    assert by_hand(rolls.source, *faces).markdown() == rolls.markdown()
+    assert roll_by_hand(rolls.source, *faces).markdown() == rolls.markdown()
 
 
 def test_advantage_leaves_the_macro_as_it_was():
-    by_hand("attack adv", 3, 10, macros=MACROS)
-    assert by_hand("attack", 3, macros=MACROS).totals == [8]
+    roll_by_hand("attack adv", 3, 10, macros=MACROS)
+    assert roll_by_hand("attack", 3, macros=MACROS).totals == [8]
 
 
 def test_odds_use_macros():
@@ -65,24 +67,24 @@ def test_odds_use_macros():
         ("a+a", {"a": "6000d6"}, "10,000"),
     ],
 )
-def test_refusals(text, macros, words):
-    assert words in refusal(roll, text, seeded(), macros).message
+def test_a_macro_that_cannot_be_written_out_is_refused(text, macros, words):
+    assert words in expect_refusal(roll, text, seeded_dice(), macros).message
 
 
 @pytest.mark.parametrize("name", ["FireBall", " fire_bolt ", "dex", "dfire", "red", "d_20", "火球", "x" * 32])
 def test_a_good_name_is_stored_in_lower_case_and_rolls(name):
     stored = check_macro(name, "sword + 1", MACROS)
     assert stored == name.strip().lower()
-    assert by_hand(f"{name} + 1", 2, macros=MACROS | {stored: "sword + 1"}).totals == [7]
+    assert roll_by_hand(f"{name} + 1", 2, macros=MACROS | {stored: "sword + 1"}).totals == [7]
 
 
 @pytest.mark.parametrize(
     "name", ["", "d20", "D6x", "dF", "drn", "drnk", "adv", "vs", "kh3", "x", "2hit", "a b", "a-b", "x" * 33]
 )
 def test_a_name_like_notation_is_refused(name):
-    assert "name" in refusal(check_macro, name, "d6", {}).message
+    assert "name" in expect_refusal(check_macro, name, "d6", {}).message
 
 
 @pytest.mark.parametrize(("name", "text"), [("new", "d6+"), ("new", "new"), ("sword", "damage"), ("new", "d1!")])
 def test_a_body_that_cannot_roll_is_refused(name, text):
-    assert refusal(check_macro, name, text, MACROS).spot
+    assert expect_refusal(check_macro, name, text, MACROS).spot

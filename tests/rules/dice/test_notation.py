@@ -1,7 +1,9 @@
+"""What each form of notation throws and totals, and where malformed notation is refused."""
+
 import pytest
 
 from bot.rules.dice import Dice, roll
-from tests.rules.dice.support import by_hand, no_more, refusal, seeded
+from tests.rules.dice.support import expect_refusal, fail_if_rolled, roll_by_hand, seeded_dice
 
 
 @pytest.mark.parametrize(
@@ -30,9 +32,14 @@ from tests.rules.dice.support import by_hand, no_more, refusal, seeded
         ("0d6", []),
     ],
 )
-def test_dice_thrown(text, sides):
+def test_each_way_to_write_dice_throws_the_right_dice(text, sides):
     thrown = []
-    roll(text, Dice(lambda n: thrown.append(n) or 0))
+
+    def record_die(die_sides):
+        thrown.append(die_sides)
+        return 0
+
+    roll(text, Dice(record_die))
     assert thrown == sides
 
 
@@ -115,8 +122,8 @@ def test_dice_thrown(text, sides):
         ("d20 # hit; d6 # harm", [9, 2], [9, 2]),
     ],
 )
-def test_totals(text, faces, totals):
-    assert by_hand(text, *faces).totals == totals
+def test_known_faces_give_the_expected_totals(text, faces, totals):
+    assert roll_by_hand(text, *faces).totals == totals
 
 
 @pytest.mark.parametrize(
@@ -124,12 +131,12 @@ def test_totals(text, faces, totals):
     ["stealth", "evade", "red", "ex", "x-ray", "disarm", "Dex save", "vs poison", "DC15", "2nd try", "🔥", "<@&123>"],
 )
 def test_trailing_words_are_a_label(label):
-    (described,) = by_hand(f"d20 {label}", 20).as_json()["rolls"]
-    assert (described["expression"], described["label"]) == ("1d20", label)
+    (result,) = roll_by_hand(f"d20 {label}", 20).as_json()["rolls"]
+    assert (result["expression"], result["label"]) == ("1d20", label)
 
 
-def test_a_note_holds_anything():
-    rolls = by_hand("d20 # 2d6 + 3; then run adv", 7)
+def test_a_comment_may_hold_notation_and_semicolons():
+    rolls = roll_by_hand("d20 # 2d6 + 3; then run adv", 7)
     assert (rolls.totals, rolls.as_json()["rolls"][0]["label"]) == ([7], "2d6 + 3; then run adv")
 
 
@@ -182,31 +189,32 @@ def test_a_note_holds_anything():
     ],
 )
 def test_refused_at_the_spot_before_any_die_is_thrown(marked, words):
+    """In each case, a ^ marks the spot that the refusal must point at."""
     text = marked.replace("^", "")
-    refused = refusal(roll, text, Dice(no_more))
-    assert refused.spot == (text, marked.index("^"))
-    assert words in refused.message
+    refusal = expect_refusal(roll, text, Dice(fail_if_rolled))
+    assert refusal.spot == (text, marked.index("^"))
+    assert words in refusal.message
 
 
 @pytest.mark.parametrize("text", ["10000d1000000", "50x 200d6", "(" * 50 + "1" + ")" * 50, "1+" * 249 + "11"])
 def test_the_limits_themselves_are_allowed(text):
-    assert min(roll(text, seeded()).totals) >= 1
+    assert min(roll(text, seeded_dice()).totals) >= 1
 
 
 @pytest.mark.parametrize("text", ["d6!", "drn", "d6rr6", "d6!!"])
 def test_extra_dice_count_towards_the_limit(text):
-    dice = Dice(lambda sides: 5)
-    assert "10,000" in refusal(roll, text, dice).message
+    dice = Dice(lambda sides: 5)  # every face is a 6
+    assert "10,000" in expect_refusal(roll, text, dice).message
     assert len(dice.faces) == 10_000
 
 
 def test_faces_are_recorded_so_that_they_replay():
     text = "4dF + 3d6!ro1kh2 + 2drn"
-    dice = seeded(4)
+    dice = seeded_dice(4)
     first = roll(text, dice)
-    assert by_hand(text, *dice.faces).as_json() == first.as_json()
+    assert roll_by_hand(text, *dice.faces).as_json() == first.as_json()
 
 
 def test_impossible_faces_are_refused():
-    assert "d6" in refusal(by_hand, "d6", 7).message
-    assert "-1, 0 or 1" in refusal(by_hand, "dF", 2).message
+    assert "d6" in expect_refusal(roll_by_hand, "d6", 7).message
+    assert "-1, 0 or 1" in expect_refusal(roll_by_hand, "dF", 2).message

@@ -1,10 +1,12 @@
+"""Odds that can be worked out on paper, how they are worded, and which are refused."""
+
 import json
 from math import comb
 
 import pytest
 
 from bot.rules.dice import odds
-from tests.rules.dice.support import refusal
+from tests.rules.dice.support import expect_refusal
 
 
 @pytest.mark.parametrize(
@@ -33,11 +35,11 @@ from tests.rules.dice.support import refusal
         ("d6*1000000000", 3.5e9, 10**9, 6 * 10**9),
     ],
 )
-def test_mean_and_bounds(text, mean, low, high):
-    described = json.loads(json.dumps(odds(text).as_json(), allow_nan=False))
-    assert described["mean"] == pytest.approx(mean, abs=1e-9, rel=0)
-    assert (described["min"], described["max"]) == (low, high)
-    assert "chance" not in described
+def test_the_mean_and_the_bounds_are_exact(text, mean, low, high):
+    data = json.loads(json.dumps(odds(text).as_json(), allow_nan=False))
+    assert data["mean"] == pytest.approx(mean, abs=1e-9, rel=0)
+    assert (data["min"], data["max"]) == (low, high)
+    assert "chance" not in data
 
 
 @pytest.mark.parametrize(
@@ -55,42 +57,42 @@ def test_mean_and_bounds(text, mean, low, high):
         ("10000d2=15000", comb(10000, 5000) / 2**10000, 15000, "0.8% chance of success"),
     ],
 )
-def test_comparisons(text, chance, mean, verdict):
-    found = odds(text)
-    assert found.as_json()["chance"] == pytest.approx(chance, rel=1e-11, abs=0)
-    assert found.as_json()["mean"] == mean
-    assert f"**{verdict}**" in found.markdown()
+def test_a_comparison_has_a_chance_and_a_verdict(text, chance, mean, verdict):
+    result = odds(text)
+    assert result.as_json()["chance"] == pytest.approx(chance, rel=1e-11, abs=0)
+    assert result.as_json()["mean"] == mean
+    assert f"**{verdict}**" in result.markdown()
 
 
-def test_words():
+def test_odds_are_worded_with_their_label_summary_and_notes():
     assert odds("2-12 # *axe*").markdown() == (
         "\\*axe\\*: 2d6\nMean 7, median 7, from 2 to 12; at least 9 in 10 are from 3 to 11.\n2-12 is read as 2d6."
     )
     assert odds("3").plain() == "3\nAlways 3."
 
 
-def test_several_rolls():
-    described = odds("6x d6; d8").as_json()
-    assert described["mean"] == 3.5
-    assert [(one["mean"], one["repeats"]) for one in described["rolls"]] == [(3.5, 6), (4.5, 1)]
-    shown = odds(";".join(["drn vs 4"] * 50)).markdown()
-    assert len(shown) <= 3500
-    assert shown.count("33.33%") == 50
+def test_each_of_several_rolls_gets_its_own_odds():
+    data = odds("6x d6; d8").as_json()
+    assert data["mean"] == 3.5
+    assert [(roll["mean"], roll["repeats"]) for roll in data["rolls"]] == [(3.5, 6), (4.5, 1)]
+    markdown = odds(";".join(["drn vs 4"] * 50)).markdown()
+    assert len(markdown) <= 3500
+    assert markdown.count("33.33%") == 50
 
 
-def test_a_divisor_that_may_be_zero():
-    found = odds("6/(d4-1)")
-    assert found.as_json()["distribution"] == pytest.approx({"2": 1 / 3, "3": 1 / 3, "6": 1 / 3})
-    assert "25% of rolls" in found.plain()
-    assert "zero" in refusal(odds, "6/(d1-1)").message
+def test_rolls_that_divide_by_zero_are_left_out_of_the_odds():
+    result = odds("6/(d4-1)")
+    assert result.as_json()["distribution"] == pytest.approx({"2": 1 / 3, "3": 1 / 3, "6": 1 / 3})
+    assert "25% of rolls" in result.plain()
+    assert "zero" in expect_refusal(odds, "6/(d1-1)").message
 
 
 @pytest.mark.parametrize("text", ["10000d1000000", "5000d1000kh2500", "d9999*d9999", "d1000000!", "d6!kh999999999"])
 def test_what_costs_too_much_is_refused(text):
-    assert "too long" in refusal(odds, text).message
+    assert "too long" in expect_refusal(odds, text).message
 
 
-def test_the_one_kind_of_pool_that_has_no_odds():
-    refused = refusal(odds, "d4; 4d6kh3!kh2")
-    assert "between two keeps" in refused.message
-    assert refused.spot == ("d4; 4d6kh3!kh2", 4)
+def test_dice_that_explode_between_two_keeps_have_no_odds():
+    refusal = expect_refusal(odds, "d4; 4d6kh3!kh2")
+    assert "between two keeps" in refusal.message
+    assert refusal.spot == ("d4; 4d6kh3!kh2", 4)

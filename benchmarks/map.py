@@ -1,93 +1,148 @@
-"""How long the map takes to draw, and how large the PNG is."""
+"""Measures how long the map takes to draw, and how large the PNG is."""
 
 import random
 import statistics
 import time
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from benchmarks.report import Report
 from bot.chat.map import describe, draw, is_overview
-from bot.chat.map.sprites import CACHE
+from bot.chat.map.sprites import SPRITE_CACHE
 from bot.rules.grid import hexes
 from bot.rules.grid.field import Field
+from bot.rules.grid.hexes import Hex
 from bot.rules.scene import Scene, Side, Token, Trace
 
+TARGET_MS = 40
+TARGET_KB = 150
 PARTY = ("Aria", "Borin", "Céleste", "Дмитрий", "Elowen", "Fenn")
 FOES = ("Goblin", "Skeleton", "Wolf")
 CONDITIONS = ("pinned", "prone", "held", "shaken", "defending", "on fire")
 
 
-def make_field(dice: random.Random, columns: int, rows: int) -> Field:
-    """About a sixth of it is terrain, in short lines."""
+class Measurement(NamedTuple):
+    """How long a series of pictures took to draw, and the size of the largest."""
+
+    median_ms: float
+    p95_ms: float
+    max_kb: float
+
+    def describe_times(self) -> str:
+        return f"median {self.median_ms:.1f} ms, 95th percentile {self.p95_ms:.1f} ms"
+
+    def describe_size(self) -> str:
+        return f"at most {self.max_kb:.0f} KB"
+
+
+def make_field(rng: random.Random, columns: int, rows: int) -> Field:
+    """Return a field of which about a sixth is terrain, in lines of three hexes."""
     field = Field(columns, rows)
-    every = field.all_hexes()
+    all_hexes = field.all_hexes()
     for _ in range(columns * rows // 18):
-        start = dice.choice(every)
-        end = dice.choice([at for at in every if hexes.distance(start, at) == 2])
+        start = rng.choice(all_hexes)
+        end = rng.choice([at for at in all_hexes if hexes.distance(start, at) == 2])
         line = frozenset(at for at in hexes.line(start, end) if at in field)
-        field = field.with_terrain(dice.choice(("wall", "wall", "low", "high")), line)
+        field = field.with_terrain(rng.choice(("wall", "wall", "low", "high")), line)
     return field
 
 
-def make_scene(dice: random.Random, field: Field, fighters: int, spread: tuple[int, int]) -> Scene:
-    """Everyone is somewhere new, with new health, facing and conditions, within `spread` columns and rows."""
-    left, top = dice.randint(0, field.columns - spread[0]), dice.randint(0, field.rows - spread[1])
-    area = [hexes.hex_at(left + column, top + row) for column in range(spread[0]) for row in range(spread[1])]
-    tokens = []
-    for number, at in enumerate(dice.sample([at for at in area if at not in field.walls], fighters)):
-        side: Side = "party" if number < min(len(PARTY), fighters // 2) else "foe"
-        name = PARTY[number] if side == "party" else f"{FOES[number % 3]} {number // 3}"
-        conditions = tuple(dice.sample(CONDITIONS, dice.choice((0, 0, 0, 1, 1, 2))))
-        down = number % 11 == 10
-        tokens.append(Token(name, side, at, dice.randrange(6), dice.random(), down, False, number < 2, conditions))
+def make_scene(rng: random.Random, field: Field, fighter_count: int, spread: tuple[int, int]) -> Scene:
+    """Return a scene with everyone somewhere new, in an area of `spread` columns and rows. Four have just acted."""
+    columns, rows = spread
+    left = rng.randint(0, field.columns - columns)
+    top = rng.randint(0, field.rows - rows)
+    area = [hexes.hex_at(left + column, top + row) for column in range(columns) for row in range(rows)]
+    positions = rng.sample([at for at in area if at not in field.walls], fighter_count)
+    party_size = min(len(PARTY), fighter_count // 2)
+    tokens = [
+        make_token(rng, number, "party" if number < party_size else "foe", at) for number, at in enumerate(positions)
+    ]
     traces = []
-    for token in dice.sample(tokens, min(4, fighters)):
-        start = dice.choice([at for at in area if hexes.distance(at, token.at) == 3])
-        target = min((t.at for t in tokens if t.side != token.side), key=lambda at: hexes.distance(at, token.at))
+    for token in rng.sample(tokens, min(4, fighter_count)):
+        start = rng.choice([at for at in area if hexes.distance(at, token.at) == 3])
+        opponent_hexes = [other.at for other in tokens if other.side != token.side]
+        target = min(opponent_hexes, key=lambda at: hexes.distance(at, token.at))
         traces.append(Trace("move", tuple(hexes.line(start, token.at))))
-        traces.append(Trace(dice.choice(("hit", "miss")), (token.at, target)))
+        traces.append(Trace(rng.choice(("hit", "miss")), (token.at, target)))
     return Scene(field, tuple(tokens), tuple(traces))
 
 
-def measure(scenes: Sequence[Scene]) -> tuple[float, float, float]:
-    """Median and 95th-percentile milliseconds, and the largest KB. The first third only warms up."""
-    times, sizes = [], []
+def make_token(rng: random.Random, number: int, side: Side, at: Hex) -> Token:
+    """Return a token with random conditions, facing and health. The first two are awaited, and every 11th is down."""
+    name = PARTY[number] if side == "party" else f"{FOES[number % len(FOES)]} {number // len(FOES)}"
+    condition_count = rng.choice((0, 0, 0, 1, 1, 2))
+    return Token(
+        name,
+        side,
+        at,
+        conditions=tuple(rng.sample(CONDITIONS, condition_count)),
+        facing=rng.randrange(6),
+        health=rng.random(),
+        down=number % 11 == 10,
+        awaited=number < 2,
+    )
+
+
+def milliseconds_since(start: float) -> float:
+    """Return the time since a reading of `time.perf_counter`."""
+    return (time.perf_counter() - start) * 1000
+
+
+def measure(scenes: Sequence[Scene]) -> Measurement:
+    """Draw each scene once. The first third only warm the caches up, so their times do not count."""
+    times = []
+    sizes = []
     for scene in scenes:
         start = time.perf_counter()
         sizes.append(len(draw(scene)) / 1000)
-        times.append((time.perf_counter() - start) * 1000)
-    warm = times[len(times) // 3 :]
-    return statistics.median(warm), statistics.quantiles(warm, n=20)[-1], max(sizes)
+        times.append(milliseconds_since(start))
+    warm_times = times[len(times) // 3 :]
+    return Measurement(statistics.median(warm_times), statistics.quantiles(warm_times, n=20)[-1], max(sizes))
 
 
-def main() -> None:
-    report, dice = Report("The map picture (no scene is drawn twice)"), random.Random(1)
-    field = make_field(dice, 24, 16)
-    first = make_scene(dice, field, 12, (12, 10))
+def report_usual_fight(report: Report, rng: random.Random) -> None:
+    """Measure twelve fighters on a field of the usual size, against the targets."""
+    field = make_field(rng, 24, 16)
+    first_scene = make_scene(rng, field, 12, spread=(12, 10))
     start = time.perf_counter()
-    draw(first)
-    report.note("the first picture, cold", f"{(time.perf_counter() - start) * 1000:.0f} ms")
+    draw(first_scene)
+    report.note("the first picture, cold", f"{milliseconds_since(start):.0f} ms")
 
-    for work, spread, overview in (("cropped", (12, 10), False), ("whole field", (24, 16), True)):
-        scenes = [make_scene(dice, field, 12, spread) for _ in range(150)]
-        median, slow, size = measure([scene for scene in scenes if is_overview(scene) == overview])
-        work = f"24x16, 12 fighters, {work}"
-        report.check(work, f"median {median:.1f} ms, 95th percentile {slow:.1f} ms", "40 ms", median <= 40)
-        report.check(work, f"at most {size:.0f} KB", "150 KB", size <= 150)
+    for framing, spread, overview in (("cropped", (12, 10), False), ("whole field", (24, 16), True)):
+        scenes = [make_scene(rng, field, 12, spread) for _ in range(150)]
+        measurement = measure([scene for scene in scenes if is_overview(scene) == overview])
+        work = f"24x16, 12 fighters, {framing}"
+        report.check(work, measurement.describe_times(), f"{TARGET_MS} ms", measurement.median_ms <= TARGET_MS)
+        report.check(work, measurement.describe_size(), f"{TARGET_KB} KB", measurement.max_kb <= TARGET_KB)
 
-    fields = [make_field(dice, dice.randint(10, 30), dice.randint(8, 20)) for _ in range(300)]
-    mixed = [make_scene(dice, one, 12, dice.choice(((10, 8), (one.columns, one.rows)))) for one in fields]
-    largest = make_field(dice, 60, 60)
-    crowds = [make_scene(dice, largest, 100, (60, 60)) for _ in range(30)]
-    for work, scenes in (("300 different maps up to 30x20", mixed), ("60x60, 100 fighters", crowds)):
-        median, slow, size = measure(scenes)
-        report.note(work, f"median {median:.1f} ms, 95th percentile {slow:.1f} ms, at most {size:.0f} KB")
-    for work, scenes in (("12 fighters", mixed), ("100 fighters", crowds)):
+
+def report_other_fights(report: Report, rng: random.Random) -> None:
+    """Measure the picture and the prose for fields of many sizes, and for the largest fight."""
+    fields = [make_field(rng, rng.randint(10, 30), rng.randint(8, 20)) for _ in range(300)]
+    mixed_scenes = []
+    for field in fields:
+        spread = rng.choice([(10, 8), (field.columns, field.rows)])
+        mixed_scenes.append(make_scene(rng, field, 12, spread))
+    largest_field = make_field(rng, 60, 60)
+    crowded_scenes = [make_scene(rng, largest_field, 100, spread=(60, 60)) for _ in range(30)]
+
+    for work, scenes in (("300 different maps up to 30x20", mixed_scenes), ("60x60, 100 fighters", crowded_scenes)):
+        measurement = measure(scenes)
+        report.note(work, f"{measurement.describe_times()}, {measurement.describe_size()}")
+    for work, scenes in (("12 fighters", mixed_scenes), ("100 fighters", crowded_scenes)):
         start = time.perf_counter()
         for scene in scenes:
             describe(scene)
-        report.note(f"prose, {work}", f"{(time.perf_counter() - start) * 1000 / len(scenes):.1f} ms")
-    report.note("sprites cached", f"{CACHE.weight / 1e6:.1f} MB of at most {CACHE.budget / 1e6:.0f}")
+        report.note(f"prose, {work}", f"{milliseconds_since(start) / len(scenes):.1f} ms")
+
+
+def main() -> None:
+    report = Report("The map picture (no scene is drawn twice)")
+    rng = random.Random(1)
+    report_usual_fight(report, rng)
+    report_other_fights(report, rng)
+    report.note("sprites cached", f"{SPRITE_CACHE.currsize / 1e6:.1f} MB of at most {SPRITE_CACHE.maxsize / 1e6:.0f}")
     report.exit()
 
 

@@ -1,8 +1,12 @@
-"""A Scene as a picture and as prose. Every function here is pure, and safe to call from any thread."""
+"""Turns a `Scene`, which is the field as one viewer may see it, into a picture or into prose.
+
+Every function here is pure, and safe to call from any thread. To read how the picture is made, start at
+`picture.py`: it chooses the hexes to show (`frame.py`), places them (`layout.py`), and paints one layer after another.
+"""
 
 from bot.chat.map.frame import is_overview
-from bot.chat.map.naming import codes, scene_codes
+from bot.chat.map.naming import scene_codes
 from bot.chat.map.picture import draw
 from bot.chat.map.prose import describe
 
-__all__ = ["codes", "describe", "draw", "is_overview", "scene_codes"]
+__all__ = ["describe", "draw", "is_overview", "scene_codes"]

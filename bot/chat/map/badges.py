@@ -1,27 +1,29 @@
-"""Conditions, as small signs on a token. The legend spells them out."""
+"""Badges: the small discs on a token that stand for its conditions. The legend spells them out."""
 
 from collections.abc import Sequence
-from itertools import chain, cycle
+from itertools import cycle
 from string import ascii_uppercase
 from typing import NamedTuple
 
 from PIL import Image
 
 from bot.chat.map import palette
-from bot.chat.map.layout import Point, towards
-from bot.chat.map.naming import spelling
+from bot.chat.map.layout import CENTRE, Point, towards
+from bot.chat.map.naming import to_drawable
 from bot.chat.map.palette import INK, Colour
-from bot.chat.map.sprites import CACHE, Sketch, Sprite, lettering
+from bot.chat.map.sprites import Sketch, Sprite, cached_sprite, text_sprite
 from bot.rules.scene import Scene
 from bot.rules.text import fold_name
 
 
 class Badge(NamedTuple):
-    sign: str
+    """How a condition looks: one character on a coloured disc."""
+
+    symbol: str
     colour: Colour
 
 
-_KNOWN = {
+_STANDARD_BADGES = {
     "pinned": Badge("✱", palette.ORANGE),
     "prone": Badge("▼", palette.PALE),
     "held": Badge("#", palette.PINK),
@@ -30,41 +32,56 @@ _KNOWN = {
     "crippled": Badge("✖", palette.FOE_LIGHT),
     "defending": Badge("◆", palette.GREEN),
 }
-_MORE = Badge("+", palette.WHITE)
+_OVERFLOW_BADGE = Badge("+", palette.WHITE)
 # For each facing, three angles round the token that keep clear of its nose.
-_PLACES = ((90, 145, 215), (145, 325, 215), (35, 325, 215), (35, 90, 325), (35, 90, 145), (35, 90, 145))
+_ANGLES_BY_FACING = ((90, 145, 215), (145, 325, 215), (35, 325, 215), (35, 90, 325), (35, 90, 145), (35, 90, 145))
+_MIN_RADIUS = 7  # in pixels
 
 
 def choose_badges(scene: Scene) -> dict[str, Badge]:
-    """A badge for each condition of the standing. An invented one gets the first of its letters still free."""
+    """Return a badge for each condition that a standing fighter has.
+
+    A condition with no standard badge gets the first of its own letters that is still free, or else any free letter.
+    Letters repeat only once the alphabet is used up.
+    """
+    conditions = {condition for token in scene.tokens if not token.down for condition in token.conditions}
     badges: dict[str, Badge] = {}
-    used: set[str] = set()
-    spare = cycle(ascii_uppercase)
-    for name in sorted({name for token in scene.tokens if not token.down for name in token.conditions}):
-        if fold_name(name) in _KNOWN:
-            badges[name] = _KNOWN[fold_name(name)]
-            continue
-        letters = chain(filter(str.isalpha, spelling(name).upper()), ascii_uppercase)
-        sign = next((letter for letter in letters if letter not in used), None) or next(spare)
-        used.add(sign)
-        badges[name] = Badge(sign, palette.WHITE)
+    used_letters: set[str] = set()
+    repeated_letters = cycle(ascii_uppercase)
+    for condition in sorted(conditions):
+        badge = _STANDARD_BADGES.get(fold_name(condition))
+        if badge is None:
+            letter = _first_free_letter(condition, used_letters) or next(repeated_letters)
+            used_letters.add(letter)
+            badge = Badge(letter, palette.WHITE)
+        badges[condition] = badge
     return badges
 
 
-@CACHE.keep
+def _first_free_letter(condition: str, used_letters: set[str]) -> str | None:
+    for character in to_drawable(condition).upper() + ascii_uppercase:
+        if character.isalpha() and character not in used_letters:
+            return character
+    return None
+
+
+@cached_sprite
 def badge_sprite(badge: Badge, radius: int) -> Sprite:
+    """Return the badge as an outlined disc of `radius` pixels."""
     sketch = Sketch(radius)
-    sketch.disc((0, 0), 1, INK)
-    sketch.disc((0, 0), 0.86, badge.colour)
-    sprite = sketch.sprite()
-    sign = lettering(badge.sign, round(radius * 1.55), INK, badge.colour, round(radius * 1.25))
-    sign.stamp(sprite.pixels, sprite.width // 2, sprite.width // 2)
+    sketch.disc(CENTRE, 1, INK)
+    sketch.disc(CENTRE, 0.86, badge.colour)
+    sprite = sketch.to_sprite()
+    symbol = text_sprite(badge.symbol, round(radius * 1.55), INK, badge.colour, max_width=round(radius * 1.25))
+    symbol.stamp(sprite.pixels, sprite.width // 2, sprite.width // 2)
     return sprite
 
 
-def paint_badges(canvas: Image.Image, worn: Sequence[Badge], centre: Point, radius: int, facing: int) -> None:
-    places = _PLACES[facing]
-    if len(worn) > len(places):
-        worn = [*worn[: len(places) - 1], _MORE]
-    for badge, angle in zip(worn, places, strict=False):
-        badge_sprite(badge, max(7, round(radius * 0.3))).stamp(canvas, *towards(centre, angle, radius * 0.85))
+def paint_badges(canvas: Image.Image, badges: Sequence[Badge], centre: Point, hex_radius: int, facing: int) -> None:
+    """Paint one token's badges round its rim. If there are too many, the last place shows a plus sign."""
+    angles = _ANGLES_BY_FACING[facing]
+    if len(badges) > len(angles):
+        badges = [*badges[: len(angles) - 1], _OVERFLOW_BADGE]
+    radius = max(_MIN_RADIUS, round(hex_radius * 0.3))
+    for badge, angle in zip(badges, angles, strict=False):
+        badge_sprite(badge, radius).stamp(canvas, *towards(centre, angle, hex_radius * 0.85))

@@ -1,6 +1,6 @@
 """The picture's colours.
 
-It is drawn straight into a 256-colour image, which is several times quicker to fill and to compress
+The map is drawn straight into a 256-colour image, which is several times quicker to fill and to compress
 than RGB. The spare entries hold blends of the colours that meet, so that edges and text stay smooth.
 """
 
@@ -11,7 +11,7 @@ from PIL import Image
 Colour = tuple[int, int, int]
 
 # Multiples of four, because Pillow matches colours to a palette on six bits a channel.
-INK = (20, 24, 32)
+INK = (20, 24, 32)  # the background of the picture, and every outline
 WHITE = (248, 248, 244)
 PALE = (196, 204, 220)
 FLOOR = (48, 56, 72)
@@ -33,46 +33,73 @@ ORANGE = (252, 140, 40)
 GREEN = (96, 228, 120)
 PINK = (252, 104, 220)
 
-_BRIGHT = (WHITE, PALE, PARTY, PARTY_LIGHT, FOE, FOE_LIGHT, GOLD, ORANGE, GREEN, PINK, WALL)
-_GROUND = (FLOOR, REACH, LOW, HIGH, MORTAR)
-_MEETINGS = (
-    *((INK, colour, 9) for colour in _BRIGHT),
-    *((INK, colour, 4) for colour in _GROUND),
-    *((side, light, 7) for side, light in ((PARTY, WHITE), (FOE, WHITE), (PARTY, PARTY_LIGHT), (FOE, FOE_LIGHT))),
-    *((FLOOR, FLOOR_TEXT, 8), (REACH, REACH_TEXT, 8), (LOW, LOW_MARK, 8), (HIGH, HIGH_MARK, 8)),
-    *((REACH, LOW_MARK, 4), (REACH, HIGH_MARK, 4), (WALL, MORTAR, 4), (MORTAR, PALE, 6), (HIGH, PALE, 6)),
+_BRIGHT_COLOURS = (WHITE, PALE, PARTY, PARTY_LIGHT, FOE, FOE_LIGHT, GOLD, ORANGE, GREEN, PINK, WALL)
+_GROUND_COLOURS = (FLOOR, REACH, LOW, HIGH, MORTAR)
+# Each pair of colours that meet in the picture, and the number of steps in which one fades into the other.
+_GRADIENTS = (
+    *[(INK, colour, 9) for colour in _BRIGHT_COLOURS],
+    *[(INK, colour, 4) for colour in _GROUND_COLOURS],
+    (PARTY, WHITE, 7),
+    (FOE, WHITE, 7),
+    (PARTY, PARTY_LIGHT, 7),
+    (FOE, FOE_LIGHT, 7),
+    (FLOOR, FLOOR_TEXT, 8),
+    (REACH, REACH_TEXT, 8),
+    (LOW, LOW_MARK, 8),
+    (HIGH, HIGH_MARK, 8),
+    (REACH, LOW_MARK, 4),
+    (REACH, HIGH_MARK, 4),
+    (WALL, MORTAR, 4),
+    (MORTAR, PALE, 6),
+    (HIGH, PALE, 6),
 )
+_TEXT_STEPS = 8  # in which the edge of a letter fades into its background
 
 
-def _blend(a: Colour, b: Colour, share: float) -> Colour:
-    red, green, blue = (round((x + (y - x) * share) / 4) * 4 for x, y in zip(a, b, strict=True))
+def _blend(start: Colour, end: Colour, fraction: float) -> Colour:
+    """Return the colour that is `fraction` of the way from `start` to `end`, in multiples of four."""
+    red, green, blue = (round((a + (b - a) * fraction) / 4) * 4 for a, b in zip(start, end, strict=True))
     return red, green, blue
 
 
-COLOURS = list(dict.fromkeys(_blend(a, b, i / steps) for a, b, steps in _MEETINGS for i in range(steps + 1)))
-_CHANNELS = bytes(channel for colour in COLOURS for channel in colour)
+def _build_palette() -> list[Colour]:
+    """Return every step of every gradient, without repeats."""
+    colours: list[Colour] = []
+    for start, end, steps in _GRADIENTS:
+        for step in range(steps + 1):
+            colour = _blend(start, end, step / steps)
+            if colour not in colours:
+                colours.append(colour)
+    return colours
+
+
+COLOURS = _build_palette()
+_PALETTE_BYTES = bytes(channel for colour in COLOURS for channel in colour)
 
 
 @lru_cache(maxsize=1024)
-def index(colour: Colour) -> int:
-    """The palette entry nearest to `colour`."""
+def palette_index(colour: Colour) -> int:
+    """Return the index of the palette's nearest colour."""
     red, green, blue = colour
     errors = [(r - red) ** 2 + (g - green) ** 2 + (b - blue) ** 2 for r, g, b in COLOURS]
     return errors.index(min(errors))
 
 
 @lru_cache(maxsize=64)
-def ramp(paper: Colour, ink: Colour) -> list[int]:
-    """For each coverage from 0 to 255, the palette entry of that much ink on that paper."""
-    return [index(_blend(paper, ink, round(coverage / 255 * 8) / 8)) for coverage in range(256)]
+def coverage_table(background: Colour, foreground: Colour) -> list[int]:
+    """Return the palette index of a pixel for each amount, from 0 to 255, by which the foreground covers it."""
+    fractions = [round(coverage / 255 * _TEXT_STEPS) / _TEXT_STEPS for coverage in range(256)]
+    return [palette_index(_blend(background, foreground, fraction)) for fraction in fractions]
 
 
 def to_indexes(image: Image.Image) -> Image.Image:
-    """An RGB image as palette entries. Those are kept in mode L, so that Pillow never remaps them."""
-    matched = image.quantize(palette=coloured(Image.new("L", (1, 1))), dither=Image.Dither.NONE)
-    return Image.frombytes("L", image.size, matched.tobytes())
+    """Convert an RGB image to palette indexes. They are kept in mode L, so that Pillow never remaps them."""
+    palette_holder = Image.new("L", (1, 1))
+    attach_palette(palette_holder)
+    quantized = image.quantize(palette=palette_holder, dither=Image.Dither.NONE)
+    return Image.frombytes("L", image.size, quantized.tobytes())
 
 
-def coloured(indexes: Image.Image) -> Image.Image:
-    indexes.putpalette(_CHANNELS)
-    return indexes
+def attach_palette(image: Image.Image) -> None:
+    """Turn an image of palette indexes into a colour image, in place."""
+    image.putpalette(_PALETTE_BYTES)

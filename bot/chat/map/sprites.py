@@ -1,11 +1,12 @@
-"""Small pictures that are drawn smoothly once and stamped many times, and the cache that bounds them."""
+"""Sprites, which are small pictures that are drawn smoothly once and stamped many times, and their cache."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
-from functools import wraps
+from functools import partial
 from typing import NamedTuple, ParamSpec
 
+from cachetools import LRUCache, cached
+from cachetools.keys import hashkey
 from PIL import Image, ImageDraw
 
 from bot.chat.fonts import font
@@ -14,109 +15,135 @@ from bot.chat.map.layout import Point
 from bot.chat.map.palette import INK, Colour
 
 P = ParamSpec("P")
-_SUPERSAMPLE = 3
+
+OPAQUE = 255  # the value of a mask where the sprite shows
+_TRANSPARENT_INK = (*INK, 0)
+_SUPERSAMPLE = 3  # how many times larger a sketch is than its sprite
+_CAPITAL_HEIGHT = 0.73  # as a fraction of the font's size
+
+_MAX_CACHE_BYTES = 16_000_000
+# What Pillow needs for an image besides its pixels: a pointer for each row, and the objects round them.
+_BYTES_PER_ROW = 8
+_BYTES_PER_IMAGE = 1000
 
 
 class Sprite(NamedTuple):
-    pixels: Image.Image  # palette entries
-    mask: Image.Image | None = None
+    """A small picture that can be stamped on the canvas. A cached sprite is shared, so it must not be changed."""
+
+    pixels: Image.Image  # palette indexes
+    mask: Image.Image | None = None  # which of the pixels show; with None, they all do
 
     @property
     def width(self) -> int:
         return self.pixels.width
 
     @property
-    def weight(self) -> int:
-        """Its bytes in memory: the pixels, a pointer for each row, and the objects round them."""
-        return ((self.width + 8) * self.pixels.height + 1000) * (1 if self.mask is None else 2)
+    def height(self) -> int:
+        return self.pixels.height
+
+    def size_in_bytes(self) -> int:
+        """Return about how much memory the sprite takes."""
+        image_count = 1 if self.mask is None else 2
+        return image_count * ((self.width + _BYTES_PER_ROW) * self.height + _BYTES_PER_IMAGE)
 
     def stamp(self, canvas: Image.Image, x: float, y: float) -> None:
-        """Put it on the canvas, centred on a point."""
+        """Put the sprite on the canvas, centred on a point."""
         width, height = self.pixels.size
         canvas.paste(self.pixels, (round(x) - width // 2, round(y) - height // 2), self.mask)
 
 
-class SpriteCache:
-    """Keeps the sprites used most recently, up to a total size in bytes."""
-
-    def __init__(self, budget: int) -> None:
-        self.budget = budget
-        self.weight = 0
-        self._sprites: OrderedDict[Hashable, Sprite] = OrderedDict()
-        self._lock = threading.Lock()
-
-    def keep(self, make: Callable[P, Sprite]) -> Callable[P, Sprite]:
-        @wraps(make)
-        def cached(*args: P.args, **kwargs: P.kwargs) -> Sprite:
-            key = (make, args, *kwargs.items())
-            with self._lock:
-                if (sprite := self._sprites.get(key)) is not None:
-                    self._sprites.move_to_end(key)
-                    return sprite
-            sprite = make(*args, **kwargs)
-            with self._lock:
-                if self._sprites.setdefault(key, sprite) is sprite:
-                    self.weight += sprite.weight
-                while self.weight > self.budget:
-                    self.weight -= self._sprites.popitem(last=False)[1].weight
-            return sprite
-
-        return cached
+SPRITE_CACHE: LRUCache[Hashable, Sprite] = LRUCache(_MAX_CACHE_BYTES, getsizeof=Sprite.size_in_bytes)
+_CACHE_LOCK = threading.Lock()  # Pictures are drawn in several threads at once.
 
 
-CACHE = SpriteCache(16_000_000)
+def cached_sprite(draw_sprite: Callable[P, Sprite]) -> Callable[P, Sprite]:
+    """Decorate a function that draws a sprite, so that its results are kept in `SPRITE_CACHE`.
+
+    All such functions share the cache and its limit, so each key holds the function as well as its arguments.
+    """
+    return cached(SPRITE_CACHE, key=partial(hashkey, draw_sprite), lock=_CACHE_LOCK)(draw_sprite)
+
+
+def _threshold_table(threshold: int) -> list[int]:
+    """Return a table for `Image.point` that makes a mask of the pixels whose value is at least `threshold`."""
+    return [OPAQUE if value >= threshold else 0 for value in range(256)]
+
+
+_SHAPE_MASK_TABLE = _threshold_table(64)
+_TEXT_MASK_TABLE = _threshold_table(16)
 
 
 class Sketch:
-    """An enlarged drawing, in units of `scale` pixels from its centre, that shrinks into a Sprite.
+    """An enlarged drawing that shrinks into a sprite with smooth edges.
 
-    A sprite's edge fades into INK, not into what lies below it, so every shape wants a dark outline.
+    Positions are measured from the centre, and all lengths are in units of `scale` pixels. The scale is usually a
+    hex's radius, so the same numbers draw a shape at any size. The drawing reaches `extent` units in each direction.
+
+    A sprite's edge fades into `INK`, not into what lies below it, so every shape needs a dark outline.
     """
 
     def __init__(self, scale: float, extent: float = 1.05) -> None:
         self._scale = scale * _SUPERSAMPLE
         self._middle = (int(scale * extent) + 1) * _SUPERSAMPLE
-        self._image = Image.new("RGBA", (2 * self._middle, 2 * self._middle), (*INK, 0))
+        self._image = Image.new("RGBA", (2 * self._middle, 2 * self._middle), _TRANSPARENT_INK)
         self._pen = ImageDraw.Draw(self._image)
 
-    def _pixels(self, points: Iterable[Point]) -> list[Point]:
+    def _to_pixels(self, points: Iterable[Point]) -> list[Point]:
         return [(self._middle + x * self._scale, self._middle + y * self._scale) for x, y in points]
 
-    def polygon(self, points: Iterable[Point], colour: Colour | None) -> None:
-        """With no colour, it cuts a hole."""
-        self._pen.polygon(self._pixels(points), colour or (*INK, 0))
+    def polygon(self, corners: Iterable[Point], colour: Colour) -> None:
+        """Fill a polygon."""
+        self._pen.polygon(self._to_pixels(corners), colour)
+
+    def erase(self, corners: Iterable[Point]) -> None:
+        """Make a polygon transparent again."""
+        self._pen.polygon(self._to_pixels(corners), _TRANSPARENT_INK)
 
     def line(self, points: Iterable[Point], colour: Colour, width: float) -> None:
-        self._pen.line(self._pixels(points), colour, max(1, round(width * self._scale)), joint="curve")
+        """Draw a line through the points, with rounded joints. It is never too thin to be drawn."""
+        self._pen.line(self._to_pixels(points), colour, max(1, round(width * self._scale)), joint="curve")
 
-    def box(self, centre: Point, half: float, corner: float, colour: Colour) -> None:
-        x, y = centre
-        corners = self._pixels([(x - half, y - half), (x + half, y + half)])
-        self._pen.rounded_rectangle(corners, corner * self._scale, colour)
+    def rectangle(self, half_width: float, half_height: float, colour: Colour) -> None:
+        """Fill a rectangle in the centre."""
+        top_corners = [(-half_width, -half_height), (half_width, -half_height)]
+        bottom_corners = [(half_width, half_height), (-half_width, half_height)]
+        self.polygon(top_corners + bottom_corners, colour)
+
+    def rounded_square(self, half_side: float, corner_radius: float, colour: Colour) -> None:
+        """Fill a square with rounded corners in the centre."""
+        corners = self._to_pixels([(-half_side, -half_side), (half_side, half_side)])
+        self._pen.rounded_rectangle(corners, corner_radius * self._scale, colour)
 
     def disc(self, centre: Point, radius: float, colour: Colour) -> None:
-        self._pen.circle(self._pixels([centre])[0], radius * self._scale, colour)
+        """Fill a circle."""
+        [centre_in_pixels] = self._to_pixels([centre])
+        self._pen.circle(centre_in_pixels, radius * self._scale, colour)
 
-    def sprite(self) -> Sprite:
+    def to_sprite(self) -> Sprite:
+        """Shrink the drawing to its true size, in the palette's colours."""
         pixels = self._image.convert("RGB").reduce(_SUPERSAMPLE)
-        mask = self._image.getchannel("A").reduce(_SUPERSAMPLE).point([0] * 64 + [255] * 192, "1")
+        mask = self._image.getchannel("A").reduce(_SUPERSAMPLE).point(_SHAPE_MASK_TABLE, "1")
         return Sprite(palette.to_indexes(pixels), mask)
 
 
-@CACHE.keep
-def lettering(text: str, size: int, ink: Colour, paper: Colour, widest: int = 0, solid: bool = False) -> Sprite:
-    """Text centred on its capitals. Past `widest` it is narrowed, which reads better than smaller type.
+@cached_sprite
+def text_sprite(
+    text: str, size: int, colour: Colour, background: Colour, *, max_width: int = 0, solid: bool = False
+) -> Sprite:
+    """Return a line of text, centred on the height of its capitals, whose edges fade into `background`.
 
-    A solid one brings its paper along, with no room for accents: the quickest to stamp.
+    Text wider than `max_width` is narrowed, which reads better than smaller type. A `max_width` of 0 sets no limit.
+    A `solid` sprite brings its background along and has no room for accents, which makes it the quickest to stamp.
     """
-    face = font(size)
-    capital, spare = round(size * 0.73), round(size * (0.2 if solid else 0.3))
+    typeface = font(size)
+    capital_height = round(size * _CAPITAL_HEIGHT)
+    padding = round(size * (0.2 if solid else 0.3))
+    left, _, right, _ = typeface.getbbox(text)
     # The hook of a J starts left of the letter's place.
-    left, _, right, _ = face.getbbox(text)
     indent = max(0, -round(left))
-    coverage = Image.new("L", (max(1, indent + round(right)), capital + 2 * spare))
-    ImageDraw.Draw(coverage).text((indent, spare + capital), text, 255, face, anchor="ls")
-    if 0 < widest < coverage.width:
-        coverage = coverage.resize((widest, coverage.height), Image.Resampling.BICUBIC)
-    mask = None if solid else coverage.point([0] * 16 + [255] * 240, "1")
-    return Sprite(coverage.point(palette.ramp(paper, ink)), mask)
+    coverage = Image.new("L", (max(1, indent + round(right)), capital_height + 2 * padding))
+    ImageDraw.Draw(coverage).text((indent, padding + capital_height), text, OPAQUE, typeface, anchor="ls")
+    if 0 < max_width < coverage.width:
+        coverage = coverage.resize((max_width, coverage.height), Image.Resampling.BICUBIC)
+    mask = None if solid else coverage.point(_TEXT_MASK_TABLE, "1")
+    return Sprite(coverage.point(palette.coverage_table(background, colour)), mask)

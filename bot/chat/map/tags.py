@@ -1,56 +1,96 @@
-"""On a large field the tokens are too small for a phone, so each gets its code on a tag where there is room."""
+"""Tags: on a large field the tokens are too small to read on a phone, so each code is repeated beside its token."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from bot.chat.map.layout import Layout
-from bot.chat.map.palette import GOLD, INK, index
-from bot.chat.map.sprites import lettering
-from bot.chat.map.tokens import SIDE_COLOURS
-from bot.rules.scene import Scene
+from bot.chat.map.layout import Bounds, Layout, Point
+from bot.chat.map.palette import GOLD, INK, palette_index
+from bot.chat.map.sprites import text_sprite
+from bot.chat.map.token_sprites import SIDE_COLOURS
+from bot.rules.scene import Scene, Token
 
-Box = tuple[float, float, float, float]
-_CROWD = 30  # more full-sized tags than this would bury the field
+_MAX_FULL_SIZE_TAGS = 30  # More than this would bury the field.
+
+
+class _Box(NamedTuple):
+    """The rectangle that a token or a tag takes up."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def around(cls, centre: Point, half_width: float, half_height: float) -> "_Box":
+        x, y = centre
+        return cls(x - half_width, y - half_height, x + half_width, y + half_height)
+
+    def nearest_point(self, point: Point) -> Point:
+        """Return the point in the box that is nearest to `point`."""
+        x, y = point
+        return min(max(x, self.left), self.right), min(max(y, self.top), self.bottom)
+
+    def is_within(self, outer: Bounds) -> bool:
+        fits_across = outer.left <= self.left and self.right <= outer.right
+        return fits_across and outer.top <= self.top and self.bottom <= outer.bottom
+
+    def overlaps_any(self, others: Sequence["_Box"]) -> bool:
+        """Return whether the box overlaps any of the others. This is a plain loop because a crowd runs it so often."""
+        left, top, right, bottom = self
+        for other in others:
+            if left < other.right and other.left < right and top < other.bottom and other.top < bottom:
+                return True
+        return False
 
 
 def paint_tags(canvas: Image.Image, layout: Layout, scene: Scene, codes: Mapping[str, str]) -> None:
-    if layout.radius >= layout.text * 1.2:
+    """Paint a tag beside each standing token that has room for one, unless the tokens are large enough to read.
+
+    Awaited fighters get the first choice of room, and then the Party.
+    """
+    if layout.radius >= layout.text_size * 1.2:
         return
-    pen, room = ImageDraw.Draw(canvas), layout.radius * 0.75
-    taken = [_box(*layout.centre(token.at), room, room) for token in scene.tokens]
+    pen = ImageDraw.Draw(canvas)
+    occupied = [_token_box(layout, token) for token in scene.tokens]
     standing = [token for token in scene.tokens if not token.down and layout.frame.shows(token.at)]
-    size = layout.text if len(standing) <= _CROWD else layout.text * 3 // 4
+    text_size = layout.text_size if len(standing) <= _MAX_FULL_SIZE_TAGS else layout.text_size * 3 // 4
+    half_height = text_size * 0.6
     for token in sorted(standing, key=lambda token: (not token.awaited, token.side != "party")):
-        # Dark, so that a tag is not taken for another token.
-        light = SIDE_COLOURS[token.side][1]
-        text = lettering(codes[token.name], size, light, INK)
-        x, y = layout.centre(token.at)
-        half_width, half_tall = text.width / 2 + size * 0.25, size * 0.6
-        aside, above = half_width + layout.radius * 1.1, half_tall + layout.radius * 1.1
-        for tag_x, tag_y in ((x, y - above), (x, y + above), (x - aside, y), (x + aside, y)):
-            tag_x = min(max(tag_x, layout.grid[0] + half_width + 1), layout.grid[2] - half_width - 1)
-            box = _box(tag_x, tag_y, half_width, half_tall)
-            if _within(box, layout.grid) and not any(_overlap(box, other) for other in taken):
-                taken.append(box)
-                rim = index(GOLD if token.awaited else light)
-                pen.line([_nearest((tag_x, tag_y), _box(x, y, room, room)), (tag_x, tag_y)], rim, size // 7)
-                pen.rounded_rectangle(box, half_tall if token.side == "party" else 0, index(INK), rim, 1)
-                text.stamp(canvas, tag_x, tag_y)
-                break
+        text_colour = SIDE_COLOURS[token.side].light
+        text = text_sprite(codes[token.name], text_size, text_colour, INK)
+        half_width = text.width / 2 + text_size * 0.25
+        centre = _find_room(layout, token, half_width, half_height, occupied)
+        if centre is None:
+            continue
+        box = _Box.around(centre, half_width, half_height)
+        occupied.append(box)
+        outline = palette_index(GOLD if token.awaited else text_colour)
+        pen.line([_token_box(layout, token).nearest_point(centre), centre], outline, width=text_size // 7)
+        # A tag is round or square like its token, but dark, so that it is not taken for another token.
+        corner_radius = half_height if token.side == "party" else 0
+        pen.rounded_rectangle(box, corner_radius, fill=palette_index(INK), outline=outline, width=1)
+        text.stamp(canvas, *centre)
 
 
-def _box(x: float, y: float, half_width: float, half_tall: float) -> Box:
-    return x - half_width, y - half_tall, x + half_width, y + half_tall
+def _token_box(layout: Layout, token: Token) -> _Box:
+    half_side = layout.radius * 0.75
+    return _Box.around(layout.centre(token.at), half_side, half_side)
 
 
-def _nearest(point: tuple[float, float], box: Box) -> tuple[float, float]:
-    return min(max(point[0], box[0]), box[2]), min(max(point[1], box[1]), box[3])
-
-
-def _within(box: Box, outer: Box) -> bool:
-    return outer[0] <= box[0] and outer[1] <= box[1] and box[2] <= outer[2] and box[3] <= outer[3]
-
-
-def _overlap(a: Box, b: Box) -> bool:
-    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
+def _find_room(
+    layout: Layout, token: Token, half_width: float, half_height: float, occupied: Sequence[_Box]
+) -> Point | None:
+    """Return the centre of a free place for a tag above, below, left or right of the token, or None if none is free."""
+    x, y = layout.centre(token.at)
+    dx = half_width + layout.radius * 1.1
+    dy = half_height + layout.radius * 1.1
+    min_x = layout.grid.left + half_width + 1
+    max_x = layout.grid.right - half_width - 1
+    for tag_x, tag_y in ((x, y - dy), (x, y + dy), (x - dx, y), (x + dx, y)):
+        centre = (min(max(tag_x, min_x), max_x), tag_y)
+        box = _Box.around(centre, half_width, half_height)
+        if box.is_within(layout.grid) and not box.overlaps_any(occupied):
+            return centre
+    return None

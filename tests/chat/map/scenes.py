@@ -1,4 +1,4 @@
-"""Scenes for the map's tests."""
+"""Builds scenes for the map's tests."""
 
 from hypothesis import strategies as st
 
@@ -6,50 +6,62 @@ from bot.rules.grid.field import Field
 from bot.rules.grid.hexes import hex_at, parse
 from bot.rules.scene import Scene, Token, Trace
 
-
-def hero(name, at, facing=0, health=None, **more):
-    return Token(name, "party", parse(at), facing, health, **more)
+ANY_NAME = st.text(max_size=32)
 
 
-def foe(name, at, facing=0, health=None, **more):
-    return Token(name, "foe", parse(at), facing, health, **more)
+def hero(name, at, facing=0, health=None, **token_fields):
+    """Return a token of the Party, on a hex such as "C4"."""
+    return Token(name, "party", parse(at), facing, health, **token_fields)
 
 
-def places(text):
-    return tuple(map(parse, text.split()))
+def foe(name, at, facing=0, health=None, **token_fields):
+    """Return a foe's token, on a hex such as "C4"."""
+    return Token(name, "foe", parse(at), facing, health, **token_fields)
 
 
-def army(count):
-    """Two blocks, ten abreast, in opposite corners of the largest field."""
-    party = [Token(f"Knight {i}", "party", hex_at(i % 10, i // 10), 3, 1) for i in range(count // 2)]
-    foes = [Token(f"Goblin {i}", "foe", hex_at(59 - i % 10, 59 - i // 10), 0, 1) for i in range(count // 2)]
+def parse_hexes(text):
+    """Return the hexes in a list such as "A1 B2", in order."""
+    return tuple(parse(label) for label in text.split())
+
+
+def two_armies(fighter_count):
+    """Return a scene of two equal blocks, ten abreast, in opposite corners of the largest field."""
+    party = []
+    foes = []
+    for number in range(fighter_count // 2):
+        row, column = divmod(number, 10)
+        party.append(Token(f"Knight {number}", "party", hex_at(column, row), facing=3, health=1))
+        foes.append(Token(f"Goblin {number}", "foe", hex_at(59 - column, 59 - row), facing=0, health=1))
     return Scene(Field(60, 60), (*party, *foes))
 
 
 @st.composite
-def any_scene(draw, words=st.text(max_size=32)):  # noqa: B008
-    columns, rows = draw(st.integers(1, 60)), draw(st.integers(1, 60))
-    place = st.builds(hex_at, st.integers(0, columns - 1), st.integers(0, rows - 1))
-    area, route = st.frozensets(place, max_size=6), st.lists(place, max_size=4).map(tuple)
-    token = st.builds(
+def any_scene(draw, names=ANY_NAME):
+    """Generate a scene of any size for Hypothesis. `names` generates the names of its fighters and conditions."""
+    columns = draw(st.integers(1, 60))
+    rows = draw(st.integers(1, 60))
+    any_hex = st.builds(hex_at, st.integers(0, columns - 1), st.integers(0, rows - 1))
+    any_area = st.frozensets(any_hex, max_size=6)
+    any_path = st.lists(any_hex, max_size=4).map(tuple)
+    any_token = st.builds(
         Token,
-        name=words,
+        name=names,
         side=st.sampled_from(["party", "foe"]),
-        at=place,
+        at=any_hex,
         facing=st.integers(0, 5),
         health=st.none() | st.floats(0, 1),
         down=st.booleans(),
         hidden=st.booleans(),
         awaited=st.booleans(),
-        conditions=st.lists(words, max_size=5).map(tuple),
+        conditions=st.lists(names, max_size=5).map(tuple),
     )
-    traces = st.lists(st.builds(Trace, st.sampled_from(["move", "hit", "miss"]), route), max_size=3)
+    any_trace = st.builds(Trace, st.sampled_from(["move", "hit", "miss"]), any_path)
     return Scene(
-        Field(columns, rows, draw(area), draw(area), draw(area)),
-        tuple(draw(st.lists(token, max_size=8, unique_by=lambda one: one.name))),
-        tuple(draw(traces)),
-        draw(st.none() | place),
-        draw(area),
-        draw(area),
-        draw(route),
+        field=Field(columns, rows, walls=draw(any_area), low=draw(any_area), high=draw(any_area)),
+        tokens=tuple(draw(st.lists(any_token, max_size=8, unique_by=lambda token: token.name))),
+        traces=tuple(draw(st.lists(any_trace, max_size=3))),
+        focus=draw(st.none() | any_hex),
+        reach=draw(any_area),
+        in_range=draw(any_area),
+        path=draw(any_path),
     )

@@ -1,0 +1,5 @@
+"""The facts of the picture in plain sentences, for alt text and for those who play without pictures."""
+
+from bot.chat.map.prose.drafts import describe
+
+__all__ = ["describe"]

@@ -6,6 +6,8 @@ import discord
 
 
 class BareBot(discord.AutoShardedClient):
+    """A client that does the least that any bot must do to answer a slash command."""
+
     def __init__(self) -> None:
         super().__init__(intents=discord.Intents(guilds=True), max_messages=None)
         self.tree = discord.app_commands.CommandTree(self)
@@ -19,4 +21,5 @@ class BareBot(discord.AutoShardedClient):
 
 
 def main() -> None:
+    """Run the bot until its process is ended. The loopback server starts this in a child process."""
     BareBot().run(os.environ["DISCORD_TOKEN"], log_handler=None)

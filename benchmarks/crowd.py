@@ -1,4 +1,8 @@
-"""Many fights for the load benchmark: one is played for real, and then copied to every table with its own members."""
+"""Sets up many fights for the load benchmark.
+
+A few *model* fights are played through the real service, from one script. Their rows are then copied to every table,
+each with its own channel and members, which is far quicker than playing thousands of fights.
+"""
 
 import random
 import sqlite3
@@ -8,13 +12,13 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from bot.chat import board
 from bot.practice import acts
 from bot.practice.sim import BOT_ID
-from bot.practice.world import Member, fixed_id
-from bot.rules import codec, scenario, view
-from bot.rules import commands as c
+from bot.practice.world import fixed_id
+from bot.rules import codec, commands, scenario, view
 from bot.rules.api import AnyFight
 from bot.rules.common import actors
 from bot.rules.engine import apply
@@ -30,124 +34,178 @@ from bot.store.database import Database
 from tests.faults.hosted import Hosted
 from tests.support.game import ARIA, OGRE
 
-FIGHTS_A_SERVER = 5
-ROUND = 7  # steps: six strikes, and the DN moves on to the next melee
+_FIGHTS_PER_GUILD = 5
+_STEPS_PER_ROUND = 7  # six strikes, and the DN moves on to the next melee
+_SCRIPT_LENGTH = 2400
+_LONG_FIGHT_STEPS = 100  # A fight this old is slow to play, so it gets only one model.
+_AMPLE_LIFE = 9999
+_MODEL_GUILD = 1
+_FIRST_TOKEN = 10**18  # as long as the id of a real interaction
 _SYSTEM = SYSTEMS["moment"]
 _SEATS = {name: Seat(fixed_id("user", name), name) for name in ("dn", "ana", "bo", "cy")}
-_PAIRS = (("Aria", "ana", "Ogre", "C"), ("Bran", "bo", "Troll", "F"), ("Cade", "cy", "Giant", "I"))
-# Who acts, what they type, and the command that it stands for.
-Move = tuple[str, str, c.Command]
+# Each hero, its player, the foe that it faces, and the column in which both stand.
+_DUELS = (("Aria", "ana", "Ogre", "C"), ("Bran", "bo", "Troll", "F"), ("Cade", "cy", "Giant", "I"))
 
 
-def _opening(maps: bool) -> AnyFight:
-    fighters = [ARIA | {"name": name, "player": player, "at": f"{column}4"} for name, player, _, column in _PAIRS]
-    fighters += [OGRE | {"name": name, "at": f"{column}5", "life": 9999} for _, _, name, column in _PAIRS]
-    table = {"name": "Load", "map": {"size": "14x10"}, "fighter": fighters, "options": {"pictures": maps}}
-    fight = scenario.build(_SYSTEM, table, _SEATS["dn"].user, _SYSTEM.sheets.starter, {}, {"pace": "chat"})
+class ScriptStep(NamedTuple):
+    """One action in the script that every fight follows."""
+
+    member: str  # who acts
+    line: str  # what they type; it is empty for the opening steps, which only the models play
+    command: commands.Command  # what that line stands for
+
+
+def _opening_fight(*, maps: bool) -> AnyFight:
+    """Return the fight before its first step, with each player in charge of a hero."""
+    heroes = []
+    foes = []
+    for hero, player, foe, column in _DUELS:
+        heroes.append(ARIA | {"name": hero, "player": player, "at": f"{column}4"})
+        foes.append(OGRE | {"name": foe, "at": f"{column}5", "life": _AMPLE_LIFE})
+    data = {"name": "Load", "map": {"size": "14x10"}, "fighter": heroes + foes, "options": {"pictures": maps}}
+    fight = scenario.build(_SYSTEM, data, _SEATS["dn"].user, _SYSTEM.sheets.starter, {}, {"pace": "chat"})
     for seat in _SEATS.values():
         fight = scenario.claim_reserved(fight, seat)
     return fight
 
 
 @cache
-def script(steps: int = 2400) -> list[Move]:
-    """Three against three, with life enough that the order of play does not hang on the dice."""
-    moves: list[Move] = [("dn", "", c.SetValue(target="party", stat=s, value="9999")) for s in ("max_life", "life")]
-    moves.append(("dn", "", c.Begin()))
-    fight, below = _opening(False), random.Random(0).randrange
-    for step in range(steps):
-        if step == len(moves) and _SYSTEM.turns.stage(fight).phase != "melee":
-            moves.append(("dn", "/encounter next to:melee", c.Next(to="melee")))
-        elif step == len(moves):
-            fighter = actors.awaited(_SYSTEM, fight)[0]
-            who = next(name for name, seat in _SEATS.items() if seat.user == fight.person(fighter))
-            target = fight.nearest(fighter).name
-            moves.append(
-                (who, f"/strike as:{fighter.name} target:{target}", c.Strike(actor=fighter.name, target=target))
-            )
-        fight = apply(fight, moves[step][2], _SEATS[moves[step][0]], below).fight
-    return moves
+def _script() -> list[ScriptStep]:
+    """Return a fight of three against three, with life enough that the order of play does not depend on the dice."""
+    steps = [
+        ScriptStep("dn", "", commands.SetValue(target="party", stat="max_life", value=str(_AMPLE_LIFE))),
+        ScriptStep("dn", "", commands.SetValue(target="party", stat="life", value=str(_AMPLE_LIFE))),
+        ScriptStep("dn", "", commands.Begin()),
+    ]
+    fight = _opening_fight(maps=False)
+    random_below = random.Random(0).randrange
+    for step in steps:
+        fight = apply(fight, step.command, _SEATS[step.member], random_below).fight
+    while len(steps) < _SCRIPT_LENGTH:
+        step = _choose_step(fight)
+        steps.append(step)
+        fight = apply(fight, step.command, _SEATS[step.member], random_below).fight
+    return steps
 
 
-async def _play_models(path: Path, lengths: list[int], maps: bool) -> None:
-    """A fight of each length, through the real service. Its length is its id."""
+def _choose_step(fight: AnyFight) -> ScriptStep:
+    """Return the next action: the first awaited fighter strikes the nearest opponent, or the DN moves on to melee."""
+    if _SYSTEM.turns.stage(fight).phase != "melee":
+        return ScriptStep("dn", "/encounter next to:melee", commands.Next(to="melee"))
+    fighter = actors.awaited(_SYSTEM, fight)[0]
+    member = next(name for name, seat in _SEATS.items() if seat.user == fight.person(fighter))
+    target = fight.nearest(fighter).name
+    line = f"/strike as:{fighter.name} target:{target}"
+    return ScriptStep(member, line, commands.Strike(actor=fighter.name, target=target))
+
+
+async def _play_models(path: Path, lengths: list[int], *, maps: bool) -> None:
+    """Play a fight of each length through the real service, into a new database. Its length is its id and channel."""
     service = Service(Settings.model_construct(db=path), time.time, random.Random(1).randrange)
     await service.db.open()
     for length in lengths:
-        await service.encounters.start(Caller(1, length, _SEATS["dn"], interaction=length), _opening(maps))
-        for step, (who, _, command) in enumerate(script()[:length]):
-            await service.encounters.act(Caller(1, length, _SEATS[who], token=str(10**18 + step)), command)
+        dn = Caller(_MODEL_GUILD, length, _SEATS["dn"], interaction=length)
+        await service.encounters.start(dn, _opening_fight(maps=maps))
+        for number, step in enumerate(_script()[:length]):
+            caller = Caller(_MODEL_GUILD, length, _SEATS[step.member], token=str(_FIRST_TOKEN + number))
+            await service.encounters.act(caller, step.command)
     await service.db.close()
 
 
 @dataclass
 class Table:
+    """One copy of the fight, in a channel of its own."""
+
     number: int
     channel: int
-    step: int
+    steps_played: int
+
+    def member_name(self, script_name: str) -> str:
+        """Return the name of this table's own member, who plays the part of `script_name`."""
+        return f"{script_name}{self.number}"
 
 
 class Crowd:
+    """All the tables on one loopback server."""
+
     def __init__(self, server: Hosted) -> None:
         self.server = server
         self.tables: list[Table] = []
-        self._typed: dict[str, acts.Act] = {}
+        self._acts_by_line: dict[str, acts.Act] = {}  # so that each line is parsed only once
 
-    async def seat(self, fights: int, length: int, *, maps: bool) -> None:
-        """Each fight is about `length` steps old, and its board is up to date."""
-        server, models = self.server, self.server.db.with_name("models.db")
-        lengths = [length + extra for extra in range(ROUND if length < 100 else 1)]
-        await _play_models(models, lengths, maps)
-        empty = Database(server.db)
-        await empty.open()
-        await empty.close()
-        with closing(sqlite3.connect(server.db)) as sql, closing(sqlite3.connect(models)) as played:
-            sql.execute("ATTACH ? AS models", (str(models),))
-            newest = [store.with_state(played, store.by_id(played, model)) for model in lengths]
-            for number in range(fights):
-                if number % FIGHTS_A_SERVER == 0:
+    async def create_tables(self, fight_count: int, age: int, *, maps: bool) -> None:
+        """Fill the server's database with fights that are about `age` steps old, each with an up-to-date board."""
+        server = self.server
+        models_path = server.db.with_name("models.db")
+        # With a model at each step of a round, the tables do not all take the same action next.
+        model_count = _STEPS_PER_ROUND if age < _LONG_FIGHT_STEPS else 1
+        lengths = list(range(age, age + model_count))
+        await _play_models(models_path, lengths, maps=maps)
+
+        # Opening a database creates its schema.
+        database = Database(server.db)
+        await database.open()
+        await database.close()
+
+        with closing(sqlite3.connect(server.db)) as sql, closing(sqlite3.connect(models_path)) as models_sql:
+            sql.execute("ATTACH ? AS models", (str(models_path),))
+            models = [store.with_state(models_sql, store.by_id(models_sql, model_id)) for model_id in lengths]
+            for number in range(fight_count):
+                if number % _FIGHTS_PER_GUILD == 0:
                     lobby = server.add_guild(f"Server {number}")
-                head, snapshot = newest[number % len(newest)]
-                self.tables.append(table := Table(number, server.add_channel(f"table-{number}", lobby), head.seq))
-                self._copy(sql, table, head, snapshot)
+                model, snapshot = models[number % len(models)]
+                table = Table(number, server.add_channel(f"table-{number}", lobby), steps_played=model.seq)
+                self.tables.append(table)
+                self._copy_model(sql, table, model, snapshot)
             sql.commit()
 
-    def _copy(self, sql: sqlite3.Connection, table: Table, model: store.EncounterRow, snapshot: store.Snapshot) -> None:
-        server, state = self.server, snapshot.state
-        head = replace(
-            model, id=server.discord.snowflake(), guild=server.guild_of(table.channel), channel=table.channel
-        )
-        users = [fixed_id("user", f"{name}{table.number}") for name in _SEATS]
+    def _copy_model(
+        self, sql: sqlite3.Connection, table: Table, model: store.EncounterRow, snapshot: store.Snapshot
+    ) -> None:
+        """Store a copy of a model fight for the table, with the table's members in its seats, and post its board."""
+        server = self.server
+        row = replace(model, id=server.discord.snowflake(), guild=server.guild_of(table.channel), channel=table.channel)
+        users = [fixed_id("user", table.member_name(name)) for name in _SEATS]
+        state = snapshot.state
         for seat, user in zip(_SEATS.values(), users, strict=True):
-            state = state.replace(b"%d" % seat.user, b"%d" % user)
-        store.insert(sql, head)
-        store.seat(sql, head.id, users)
-        for name, columns in (
+            state = state.replace(str(seat.user).encode(), str(user).encode())
+
+        store.insert(sql, row)
+        store.seat(sql, row.id, users)
+        # The last column of a step is 1, which marks it as posted.
+        for sql_table, columns in (
             ("steps", "seq, token, user, at, command, faces, events, takes_back, undone, 1"),
             ("snapshots", "depth, seq, format, state"),
         ):
-            copy = f"INSERT INTO {name} SELECT ?, {columns} FROM models.{name} WHERE encounter = ?"
-            sql.execute(copy, (head.id, model.id))
-        change = "UPDATE snapshots SET state = ? WHERE encounter = ? AND depth = ?"
-        sql.execute(change, (zlib.compress(state, 1), head.id, head.depth))
-        seen = view.view(codec.load(head.rules, snapshot.format, state))
-        row = {"type": 1, "components": [{"type": 2, "style": 2, "label": "Undo", "custom_id": "hm:undo"}]}
-        message = server.discord.create_message(table.channel, BOT_ID, "An old board", components=[row])
-        boards.put(sql, head.id, boards.BoardRow(message.id, head.seq, seen.window, tuple(waited_for(seen))))
+            copy_rows = f"INSERT INTO {sql_table} SELECT ?, {columns} FROM models.{sql_table} WHERE encounter = ?"
+            sql.execute(copy_rows, (row.id, model.id))
+        replace_state = "UPDATE snapshots SET state = ? WHERE encounter = ? AND depth = ?"
+        sql.execute(replace_state, (zlib.compress(state, level=1), row.id, row.depth))
 
-    def member(self, table: Table, who: str) -> Member:
-        return self.server.member(f"{who}{table.number}", table.channel)
+        public_view = view.view(codec.load(row.rules, snapshot.format, state))
+        # The server recognises a board by its Undo button. The numbers are Discord's for a row and a grey button.
+        buttons = {"type": 1, "components": [{"type": 2, "style": 2, "label": "Undo", "custom_id": "hm:undo"}]}
+        message = server.discord.create_message(table.channel, BOT_ID, "An old board", components=[buttons])
+        board_row = boards.BoardRow(message.id, row.seq, public_view.window, tuple(waited_for(public_view)))
+        boards.put(sql, row.id, board_row)
 
     def next_act(self, table: Table) -> acts.Act:
-        who, line, _ = script()[table.step]
-        table.step += 1
-        if line not in self._typed:
-            self._typed[line] = acts.line(self.server, f"{who}{table.number}", line, table.channel, {})
-        return replace(self._typed[line], member=self.member(table, who), channel=table.channel)
+        """Return the table's next action in the script, ready to send, and count it as played."""
+        step = _script()[table.steps_played]
+        table.steps_played += 1
+        name = table.member_name(step.member)
+        if step.line not in self._acts_by_line:
+            self._acts_by_line[step.line] = acts.line(self.server, name, step.line, table.channel, {})
+        member = self.server.member(name, table.channel)
+        return replace(self._acts_by_line[step.line], member=member, channel=table.channel)
 
     def is_current(self, table: Table, *, maps: bool) -> bool:
-        """Every action is stored, and Discord has one board there, of what is stored."""
-        head, fight = self.server.stored(table.channel)
-        due = board.board(Encounter(head, fight), view.view(fight)).embeds[0].description
-        shown = [(m.embeds and m.embeds[0]["description"], bool(m.files)) for m in self.server.boards(table.channel)]
-        return (head.seq, shown) == (table.step, [(due, maps)])
+        """Return whether all the table's actions are stored, and its channel has one board, which shows that state."""
+        row, fight = self.server.stored(table.channel)
+        expected_text = board.board(Encounter(row, fight), view.view(fight)).embeds[0].description
+        posted_boards = self.server.boards(table.channel)
+        if row.seq != table.steps_played or len(posted_boards) != 1:
+            return False
+        [posted] = posted_boards
+        has_expected_text = bool(posted.embeds) and posted.embeds[0]["description"] == expected_text
+        return has_expected_text and bool(posted.files) == maps

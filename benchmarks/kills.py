@@ -1,4 +1,7 @@
-"""`kill -9` at random points in busy play: `scripts/bench kills [KILLS [SEED]]`."""
+"""Kills the real process at random points in busy play, and checks that nothing is lost or doubled.
+
+Run it as `scripts/bench kills [KILLS [SEED]]`.
+"""
 
 import asyncio
 import sys
@@ -9,18 +12,22 @@ from benchmarks.report import Report
 from tests.faults.hosted import Hosted
 from tests.faults.killing import Audit, Killing
 
+MAX_FAULTS_PRINTED = 10
 
-async def play(kills: int, seed: int) -> Audit:
+
+async def play_and_kill(kills: int, seed: int) -> Audit:
+    """Play on a new database, with `kill -9` that many times, and return what the audit afterwards found."""
     with TemporaryDirectory() as folder:
         async with Hosted(Path(folder)) as server:
-            # Enough tables that no Ogre runs out of life.
+            # There are enough tables that no Ogre runs out of life.
             return await Killing(server, seed, tables=max(6, kills // 25)).run(kills)
 
 
 def main(kills: str = "200", seed: str = "0") -> None:
+    """Run the benchmark. The arguments are text, as they come from the command line."""
     report = Report(f"The real process, killed {kills} times in busy play")
-    audit = asyncio.run(play(int(kills), int(seed)))
-    for fault in audit.faults[:10]:
+    audit = asyncio.run(play_and_kill(int(kills), int(seed)))
+    for fault in audit.faults[:MAX_FAULTS_PRINTED]:
         print(fault, file=sys.stderr)
     work = "Actions lost or doubled, steps never posted, boards wrong, damage to the database"
     report.check(work, str(len(audit.faults)), "none", not audit.faults)

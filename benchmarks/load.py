@@ -1,7 +1,9 @@
-"""The real process under load, on a loopback Discord that allows 50 requests a second: `scripts/bench load [PART…]`.
+"""Measures the real process under load, on a loopback Discord that allows 50 requests a second.
+
+Run it as `scripts/bench load [PART…]`, where the parts are the keys of `PARTS`. It works only on Linux.
 
 The actions are the strikes and phase changes of three-against-three fights at chat pace, with the default settings.
-The loopback server runs in this process, so its own time is part of every latency. Linux only.
+The loopback server runs in this process, so its own time is part of every latency.
 """
 
 import asyncio
@@ -14,10 +16,12 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
+from http import HTTPStatus
 from itertools import cycle, islice
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from benchmarks.crowd import Crowd, Table
 from benchmarks.report import Report
@@ -26,94 +30,131 @@ from bot.store import boards
 from tests.faults.hosted import Hosted
 from tests.support.loopback import Child
 
-USUAL_AGE = 20  # steps
-AT_ONCE = 32
-ALIKE = 1.25  # "the same time", on a machine with noise
+USUAL_AGE = 20  # the steps that a fight has had before the benchmark starts
+LANES = 32  # the actions that are on their way at once, when sending flat out
+FLAT_OUT_SECONDS = 6
+SAME_TIME_RATIO = 1.25  # On a machine with noise, a time up to this many times another counts as the same.
+NOTABLE_NOISE = 0.15  # the share of a core that other programs may take before the report says so
+STARTUP_TIMEOUT = 120  # in seconds
+BACKLOG_TIMEOUT = 300  # in seconds
 
 
 @dataclass
 class Run:
+    """The measurements of one spell of sending actions."""
+
     latencies: list[float] = field(default_factory=list)  # in ms; infinite for a refusal or no answer
     seconds: float = 0
-    cpu: float = 0
-    others: float = 0  # the processor time of all other programs meanwhile
+    bot_cpu_seconds: float = 0
+    other_cpu_seconds: float = 0  # the processor time of all other programs meanwhile
 
     @property
-    def rate(self) -> float:
+    def all_answered(self) -> bool:
+        """Whether every action was accepted and answered without being deferred."""
+        return inf not in self.latencies
+
+    @property
+    def answers_per_second(self) -> float:
         return sum(latency < inf for latency in self.latencies) / self.seconds
 
     @property
-    def cpu_each(self) -> float:
-        return 1000 * self.cpu / len(self.latencies)
+    def cpu_ms_per_action(self) -> float:
+        return 1000 * self.bot_cpu_seconds / len(self.latencies)
 
     @property
-    def median(self) -> float:
+    def median_ms(self) -> float:
         return statistics.median(self.latencies)
 
     @property
-    def p99(self) -> float:
+    def p99_ms(self) -> float:
         return sorted(self.latencies)[len(self.latencies) * 99 // 100]
 
     async def send(self, server: Hosted, act: acts.Act) -> None:
+        """Send one action, and record how long its answer took."""
         reply = await server.send(act)
-        self.latencies.append(1000 * reply.latency if reply.ok and not reply.deferred else inf)
+        is_answered = reply.ok and not reply.deferred
+        self.latencies.append(1000 * reply.latency if is_answered else inf)
 
     def __str__(self) -> str:
-        waits = f"median {self.median:.1f} ms, p99 {self.p99:.1f} ms"
-        share = self.others / self.seconds
-        noise = f" [other programs took {share:.0%} of a core]" * (share > 0.15)
-        return f"{self.rate:.0f} a second, {waits}, {self.cpu_each:.2f} ms of CPU each{noise}"
+        waits = f"median {self.median_ms:.1f} ms, p99 {self.p99_ms:.1f} ms"
+        text = f"{self.answers_per_second:.0f} a second, {waits}, {self.cpu_ms_per_action:.2f} ms of CPU each"
+        noise = self.other_cpu_seconds / self.seconds
+        if noise > NOTABLE_NOISE:
+            text += f" [other programs took {noise:.0%} of a core]"
+        return text
 
 
-def _others(bot: Child) -> float:
-    user, nice, system, *_, steal = map(int, Path("/proc/stat").read_text().split()[1:9])
-    return (user + nice + system + steal) / os.sysconf("SC_CLK_TCK") - time.process_time() - bot.cpu_seconds
+class SizedRun(NamedTuple):
+    """A run, and the size of the database that it started with."""
+
+    run: Run
+    megabytes: float
+
+
+def other_cpu_seconds(bot: Child) -> float:
+    """Return the processor time that the machine has spent on anything but the bot and this process."""
+    # The first line has the word "cpu", and then the clock ticks that were spent in each state.
+    ticks = [int(word) for word in Path("/proc/stat").read_text().split()[1:9]]
+    user, nice, system, _idle, _iowait, _irq, _softirq, steal = ticks
+    machine_seconds = (user + nice + system + steal) / os.sysconf("SC_CLK_TCK")
+    return machine_seconds - time.process_time() - bot.cpu_seconds
 
 
 @contextmanager
-def timed(bot: Child) -> Iterator[Run]:
+def timed_run(bot: Child) -> Iterator[Run]:
+    """Yield a new run, and fill in its times when the block ends."""
     run = Run()
     gc.collect()
     gc.disable()  # The server's own pauses are not the bot's.
-    began, cpu, others = time.perf_counter(), bot.cpu_seconds, _others(bot)
+    start = time.perf_counter()
+    bot_cpu_before = bot.cpu_seconds
+    other_cpu_before = other_cpu_seconds(bot)
     yield run
-    run.seconds, run.cpu = time.perf_counter() - began, bot.cpu_seconds - cpu
-    run.others = _others(bot) - others
+    run.seconds = time.perf_counter() - start
+    run.bot_cpu_seconds = bot.cpu_seconds - bot_cpu_before
+    run.other_cpu_seconds = other_cpu_seconds(bot) - other_cpu_before
     gc.enable()
 
 
-async def flat_out(server: Hosted, bot: Child, next_act: Callable[[int], acts.Act], seconds: float = 6) -> Run:
-    async def member(lane: int) -> None:
+async def send_flat_out(server: Hosted, bot: Child, next_act: Callable[[int], acts.Act]) -> Run:
+    """Send actions in `LANES` lanes at once. Each sends `next_act(lane)` as soon as its last action is answered."""
+
+    async def keep_sending(lane: int) -> None:
         while time.perf_counter() < end:
             await run.send(server, next_act(lane))
 
-    with timed(bot) as run:
-        end = time.perf_counter() + seconds
-        await asyncio.gather(*map(member, range(AT_ONCE)))
+    with timed_run(bot) as run:
+        end = time.perf_counter() + FLAT_OUT_SECONDS
+        await asyncio.gather(*[keep_sending(lane) for lane in range(LANES)])
     return run
 
 
-async def steady(server: Hosted, bot: Child, planned: list[acts.Act], rate: float) -> Run:
-    """They arrive at random moments, whether or not the bot keeps up."""
-    chance, sending = random.Random(0), []
-    moments = sorted(chance.uniform(0, len(planned) / rate) for _ in planned)
-    with timed(bot) as run:
-        began = time.perf_counter()
-        for act, moment in zip(planned, moments, strict=True):
-            await asyncio.sleep(began + moment - time.perf_counter())
-            sending.append(asyncio.create_task(run.send(server, act)))
-        await asyncio.gather(*sending)
+async def send_steadily(server: Hosted, bot: Child, actions: list[acts.Act], per_second: float) -> Run:
+    """Send the actions at random times, at that average rate, whether or not the bot keeps up."""
+    rng = random.Random(0)
+    delays = sorted(rng.uniform(0, len(actions) / per_second) for _ in actions)
+    tasks = []
+    with timed_run(bot) as run:
+        start = time.perf_counter()
+        for act, delay in zip(actions, delays, strict=True):
+            await asyncio.sleep(start + delay - time.perf_counter())
+            tasks.append(asyncio.create_task(run.send(server, act)))
+        await asyncio.gather(*tasks)
     return run
 
 
 @asynccontextmanager
-async def hosting(fights: int, age: int = USUAL_AGE, *, maps: bool = False) -> AsyncIterator[tuple[Crowd, Child]]:
+async def host_fights(
+    fight_count: int, age: int = USUAL_AGE, *, maps: bool = False
+) -> AsyncIterator[tuple[Crowd, Child]]:
+    """Start the bot on a database of fights that are `age` steps old. Afterwards, check that it logged no error."""
     with TemporaryDirectory() as folder:
         async with Hosted(Path(folder), lean=True) as server:
             server.env = {"HEXMARSHAL_DB": server.db}
-            await (crowd := Crowd(server)).seat(fights, age, maps=maps)
+            crowd = Crowd(server)
+            await crowd.create_tables(fight_count, age, maps=maps)
             bot = await server.run()
-            await server.until(lambda: "Ready as" in bot.output, 120)
+            await server.until(lambda: "Ready as" in bot.output, STARTUP_TIMEOUT)
             # What is done once in a process, such as loading the fonts, is not the cost of an action.
             await server.send(crowd.next_act(crowd.tables[0]))
             await server.caught_up()
@@ -121,99 +162,133 @@ async def hosting(fights: int, age: int = USUAL_AGE, *, maps: bool = False) -> A
             assert " ERROR " not in bot.output, bot.output
 
 
-def spread(crowd: Crowd, actions: int) -> tuple[list[Table], list[acts.Act]]:
-    """Over as many fights as can be, which is the worst case: none is in memory, and no two share a board."""
-    tables = random.Random(0).sample(crowd.tables, min(actions, len(crowd.tables)))
-    return tables, [crowd.next_act(table) for table in islice(cycle(tables), actions)]
+def spread_actions(crowd: Crowd, action_count: int) -> tuple[list[Table], list[acts.Act]]:
+    """Spread actions over as many tables as can be, and return those tables and the actions.
+
+    This is the worst case: no fight is in memory, and no two actions share a board.
+    """
+    tables = random.Random(0).sample(crowd.tables, min(action_count, len(crowd.tables)))
+    return tables, [crowd.next_act(table) for table in islice(cycle(tables), action_count)]
 
 
-def megabytes(crowd: Crowd) -> float:
-    return crowd.server.rows("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")[0][0] / 2**20
+def database_megabytes(crowd: Crowd) -> float:
+    [(size_in_bytes,)] = crowd.server.rows("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+    return size_in_bytes / 2**20
 
 
-async def drain(report: Report, crowd: Crowd, tables: list[Table], *, maps: bool = False) -> None:
-    """However many actions there were, what is left costs a new board and the removal of the old, at most."""
-    server, began = crowd.server, time.perf_counter()
-    before, left = server.rest.limited, len(server.ask(boards.behind))
-    while server.ask(boards.behind) and time.perf_counter() - began < 300:  # noqa: ASYNC110
+async def check_backlog(report: Report, crowd: Crowd, tables: list[Table], *, maps: bool = False) -> None:
+    """Wait for the boards that are behind, and check what they cost and that every table's board is then current.
+
+    However many actions a fight had, catching up should cost at most a new board and the removal of the old one.
+    """
+    server = crowd.server
+    start = time.perf_counter()
+    requests_before = server.rest.limited
+    backlog = len(server.ask(boards.behind))
+    while server.ask(boards.behind) and time.perf_counter() - start < BACKLOG_TIMEOUT:  # noqa: ASYNC110
         await asyncio.sleep(0.5)
-    seconds, requests = time.perf_counter() - began, server.rest.limited - before
+    seconds = time.perf_counter() - start
+    requests = server.rest.limited - requests_before
     # Those on their way at the last action may have to go once more.
-    most = 2 * left + 2 * AT_ONCE
-    figure = f"{left:,} boards, cleared with {requests:,} requests in {seconds:.0f} s"
-    report.check("  Backlog at the last action", figure, f"at most {most:,} requests", requests <= most)
-    current, refused = sum(crowd.is_current(table, maps=maps) for table in tables), server.rest.statuses[429]
+    max_requests = 2 * backlog + 2 * LANES
+    figure = f"{backlog:,} boards, cleared with {requests:,} requests in {seconds:.0f} s"
+    report.check("  Backlog at the last action", figure, f"at most {max_requests:,} requests", requests <= max_requests)
+
+    current = sum(crowd.is_current(table, maps=maps) for table in tables)
+    refused = server.rest.statuses[HTTPStatus.TOO_MANY_REQUESTS]
     figure = f"{current:,} of {len(tables):,}, with {refused} requests over the limit"
-    report.check("  Boards current in the end", figure, "all, and none", (current, refused) == (len(tables), 0))
+    report.check("  Boards current in the end", figure, "all, and none", current == len(tables) and refused == 0)
 
 
-async def rate(report: Report) -> None:
+def check_scaling(report: Report, work: str, small: SizedRun, large: SizedRun) -> None:
+    """Check that ten times the data takes the same time for an action, and at most ten times the disk."""
+    met = (
+        large.run.median_ms <= SAME_TIME_RATIO * small.run.median_ms
+        and large.run.cpu_ms_per_action <= SAME_TIME_RATIO * small.run.cpu_ms_per_action
+        and small.run.all_answered
+        and large.run.all_answered
+    )
+    report.check(work, f"from {small.run}; to {large.run}", f"the same, within {SAME_TIME_RATIO - 1:.0%}", met)
+    figure = f"{small.megabytes:.0f} to {large.megabytes:.0f} MB"
+    report.check("  Disk", figure, "ten times at most, within 2%", large.megabytes <= 10.2 * small.megabytes)
+
+
+def check_p99(report: Report, work: str, run: Run, target_ms: int) -> None:
+    """Check that every action was answered, and 99 in 100 of them within the target."""
+    report.check(work, str(run), f"p99 under {target_ms} ms", run.p99_ms < target_ms and run.all_answered)
+
+
+async def measure_rate(report: Report) -> None:
+    """Compare the most actions that the bot can take in a second with those of a bot that does nothing."""
     with TemporaryDirectory() as folder:
         async with Hosted(Path(folder), lean=True) as server:
             bot = await server.launch("benchmarks.bare_bot:main")
             ping = acts.line(server, "ana", "/ping", server.channel, {})
-            bare = await flat_out(server, bot, lambda lane: ping)
-            calm = await steady(server, bot, [ping] * 500, 100)
-            report.note("The bare bot, flat out", str(bare))
-            report.note("The bare bot, steadily", f"{calm}, {bot.peak_megabytes:.0f} MB")
-    async with hosting(8 * AT_ONCE) as (crowd, bot):
-        lanes = [cycle(crowd.tables[lane::AT_ONCE]) for lane in range(AT_ONCE)]
-        ours = await flat_out(crowd.server, bot, lambda lane: crowd.next_act(next(lanes[lane])))
-        figure = f"{ours}: {ours.rate / bare.rate:.0%} of the bare bot's rate"
-        met = ours.rate >= bare.rate / 3 and inf not in ours.latencies
+            bare_run = await send_flat_out(server, bot, lambda lane: ping)
+            steady_bare_run = await send_steadily(server, bot, [ping] * 500, per_second=100)
+            report.note("The bare bot, flat out", str(bare_run))
+            report.note("The bare bot, steadily", f"{steady_bare_run}, {bot.peak_megabytes:.0f} MB")
+    async with host_fights(8 * LANES) as (crowd, bot):
+        # Each lane has its own tables, so that a fight's actions arrive in order.
+        tables_by_lane = [cycle(crowd.tables[lane::LANES]) for lane in range(LANES)]
+        run = await send_flat_out(crowd.server, bot, lambda lane: crowd.next_act(next(tables_by_lane[lane])))
+        figure = f"{run}: {run.answers_per_second / bare_run.answers_per_second:.0%} of the bare bot's rate"
+        met = run.answers_per_second >= bare_run.answers_per_second / 3 and run.all_answered
         report.check("Stored and answered, flat out", figure, "a third", met)
         # The bare bot is quick enough for this server to be what holds it back.
-        report.note("  Processor time an action", f"{ours.cpu_each / bare.cpu_each:.1f} times the bare bot's")
-        await drain(report, crowd, crowd.tables)
+        cpu_ratio = run.cpu_ms_per_action / bare_run.cpu_ms_per_action
+        report.note("  Processor time an action", f"{cpu_ratio:.1f} times the bare bot's")
+        await check_backlog(report, crowd, crowd.tables)
 
 
-def compare(report: Report, work: str, small: tuple[Run, float], large: tuple[Run, float]) -> None:
-    (few, little), (many, much) = small, large
-    figure = f"from {few}; to {many}"
-    met = many.median <= ALIKE * few.median and many.cpu_each <= ALIKE * few.cpu_each
-    report.check(work, figure, f"the same, within {ALIKE - 1:.0%}", met and inf not in few.latencies + many.latencies)
-    report.check("  Disk", f"{little:.0f} to {much:.0f} MB", "ten times at most, within 2%", much <= 10.2 * little)
-
-
-async def many(report: Report) -> None:
-    async with hosting(1000) as (crowd, bot):
-        size = megabytes(crowd)
-        small = await steady(crowd.server, bot, spread(crowd, 1000)[1], 100), size
-    async with hosting(10_000) as (crowd, bot):
-        size, (tables, planned) = megabytes(crowd), spread(crowd, 2000)
-        run = await steady(crowd.server, bot, planned, 100)
-        report.check(
-            "10,000 fights in 2,000 servers", str(run), "p99 under 50 ms", run.p99 < 50 and inf not in run.latencies
-        )
-        await drain(report, crowd, tables)
+async def measure_many_fights(report: Report) -> None:
+    """Measure latency and memory with 10,000 fights, and compare them with 1,000."""
+    async with host_fights(1000) as (crowd, bot):
+        megabytes = database_megabytes(crowd)
+        _, actions = spread_actions(crowd, 1000)
+        small = SizedRun(await send_steadily(crowd.server, bot, actions, per_second=100), megabytes)
+    async with host_fights(10_000) as (crowd, bot):
+        megabytes = database_megabytes(crowd)
+        tables, actions = spread_actions(crowd, 2000)
+        large = SizedRun(await send_steadily(crowd.server, bot, actions, per_second=100), megabytes)
+        check_p99(report, "10,000 fights in 2,000 servers", large.run, target_ms=50)
+        await check_backlog(report, crowd, tables)
         report.check("  Memory at its peak", f"{bot.peak_megabytes:.0f} MB", "under 200 MB", bot.peak_megabytes < 200)
-    compare(report, "From 1,000 fights to 10,000", small, (run, size))
+    check_scaling(report, "From 1,000 fights to 10,000", small, large)
 
 
-async def maps(report: Report) -> None:
-    async with hosting(10_000, maps=True) as (crowd, bot):
-        tables, planned = spread(crowd, 500)
-        run = await steady(crowd.server, bot, planned, 20)
-        report.check(
-            "10,000 fights with maps", str(run), "p99 under 100 ms", run.p99 < 100 and inf not in run.latencies
-        )
-        await drain(report, crowd, tables, maps=True)
+async def measure_maps(report: Report) -> None:
+    """Measure latency and memory with 10,000 fights whose boards have pictures."""
+    async with host_fights(10_000, maps=True) as (crowd, bot):
+        tables, actions = spread_actions(crowd, 500)
+        run = await send_steadily(crowd.server, bot, actions, per_second=20)
+        check_p99(report, "10,000 fights with maps", run, target_ms=100)
+        await check_backlog(report, crowd, tables, maps=True)
         report.note("  Memory at its peak", f"{bot.peak_megabytes:.0f} MB")
 
 
-async def long(report: Report) -> None:
+async def measure_long_fights(report: Report) -> None:
+    """Compare fights that are 2,000 steps old with fights that are 200."""
     runs = []
     for age in (200, 2000):
-        async with hosting(100, age) as (crowd, bot):
-            size = megabytes(crowd)
-            runs.append((await steady(crowd.server, bot, spread(crowd, 700)[1], 100), size))
-    compare(report, "From fights of 200 steps to 2,000", *runs)
+        async with host_fights(100, age) as (crowd, bot):
+            megabytes = database_megabytes(crowd)
+            _, actions = spread_actions(crowd, 700)
+            runs.append(SizedRun(await send_steadily(crowd.server, bot, actions, per_second=100), megabytes))
+    small, large = runs
+    check_scaling(report, "From fights of 200 steps to 2,000", small, large)
 
 
-PARTS: dict[str, Callable[[Report], Awaitable[None]]] = {"rate": rate, "many": many, "maps": maps, "long": long}
+PARTS: dict[str, Callable[[Report], Awaitable[None]]] = {
+    "rate": measure_rate,
+    "many": measure_many_fights,
+    "maps": measure_maps,
+    "long": measure_long_fights,
+}
 
 
 async def main(*parts: str) -> Report:
+    """Run the named parts, or all of them, and return the report."""
     report = Report("The real process under load")
     for part in parts or PARTS:
         await PARTS[part](report)

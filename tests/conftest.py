@@ -1,3 +1,5 @@
+"""The fixtures that any test can use."""
+
 import pytest
 
 from tests.support.game import Game
@@ -5,6 +7,6 @@ from tests.support.game import Game
 
 @pytest.fixture
 async def table(tmp_path):
-    """The real bot at a strict simulated Discord, with seeded dice and no map pictures."""
+    """Yield a `Game`: the real bot at a strict simulated Discord, with seeded dice and no map pictures."""
     async with Game(tmp_path) as game:
         yield game

@@ -1,19 +1,17 @@
-"""A Moment's worth at the practice table, in a real browser at a phone's width."""
-
-import pytest
+"""Plays one whole Moment at the practice table, in a real browser at a phone's width."""
 
 from bot.app import Hexmarshal
 from bot.practice.opening import MEMBERS, opening
 from bot.settings import Settings
-from tests.support.browser import chromium, open_page, serve
+from tests.support.browser import needs_chromium, open_page, serve
 
 
-@pytest.mark.skipif(not chromium(), reason="There is no Chromium on the PATH or in HEXMARSHAL_CHROMIUM.")
-async def test_a_moment_by_tapping(tmp_path):
+@needs_chromium
+async def test_a_player_can_play_a_whole_moment_by_tapping(tmp_path):
     settings = Settings.model_construct(db=tmp_path / "practice.db", rate_limits=False)
     # Every die shows 1, so every strike hits.
-    served = serve(lambda: Hexmarshal(settings, lambda sides: 0), opening=opening("bridge"), members=MEMBERS)
-    async with served as url, open_page(url, width=390) as browser:
+    server = serve(lambda: Hexmarshal(settings, lambda sides: 0), opening=opening("bridge"), members=MEMBERS)
+    async with server as url, open_page(url, width=390) as browser:
         await browser.wait_for("Moment 1 · Parley")
         assert "(@player)" in await browser.text()
         assert await browser.page.locator("#channel-message-list [class*=embed-image]").count()

@@ -1,4 +1,8 @@
-"""A simulated Discord for the real bot: scripts, the practice table and the tests. Needs the `practice` extra."""
+"""A simulated Discord, on which the real bot runs with no token and no network.
+
+It has three users: `play` runs a script, `practice` serves a page in the browser, and the tests drive a `Table`
+directly. Start reading at `table.py`. The package needs the `practice` extra.
+"""
 
 from bot.practice.messages import Control, Message, Modal, Outcome
 from bot.practice.playing import play

@@ -1,154 +1,213 @@
-"""What a member can do in Discord's client. Whatever the client would not send raises `Refusal`."""
+"""Plays the part of Discord's client: it turns what a member types, clicks or fills in into an interaction.
 
-import re
-from collections.abc import Callable, Mapping
+Whatever the real client would not send raises `Refusal`, and so never reaches the bot.
+"""
+
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from discord import InteractionType
+from discord import AppCommandOptionType, AppCommandType, ComponentType, InteractionType
 
+from bot.practice.hints import MAX_LISTED, hint
 from bot.practice.messages import Control, Modal
-from bot.practice.options import Files, Options
-from bot.practice.script import hint, split_options, unquoted
-from bot.practice.sim import Json, Record
+from bot.practice.options import Files, OptionConverter
+from bot.practice.sim import Delivery, Json
+from bot.practice.syntax import split_first_word, split_options, unquote
 from bot.practice.world import Member, World
 from bot.rules.refusal import Refusal
 from bot.rules.text import fold_name, join_words, truncate
 
-_WORD = re.compile(r"\s*(\S*)(.*)", re.DOTALL)
-_MATCHES: tuple[Callable[[str, str], bool], ...] = (
-    lambda label, typed: label.casefold() == typed.casefold(),
-    lambda label, typed: bool(fold_name(typed)) and fold_name(label) == fold_name(typed),
-    lambda label, typed: bool(fold_name(typed)) and fold_name(label).startswith(fold_name(typed)),
-    lambda label, typed: bool(fold_name(typed)) and fold_name(typed) in fold_name(label),
-)
+_SUBCOMMAND_TYPES = (AppCommandOptionType.subcommand.value, AppCommandOptionType.subcommand_group.value)
 
 
 @dataclass(frozen=True)
 class Act:
-    """An interaction that is ready to send."""
+    """An interaction that is ready to send, and does not have an id yet."""
 
     member: Member
     channel: int
     kind: InteractionType
     data: Json
-    source: Json | None = None
+    source: Json | None = None  # The message that was clicked, if there was one.
 
-    def open(self, world: World) -> tuple[Record, Json]:
-        return world.discord.interaction(self.kind.value, self.member.id, self.channel, self.data, self.source)
+    def open(self, world: World) -> Delivery:
+        """Register this as a new interaction with the simulated Discord. It is not sent to the bot yet."""
+        return world.discord.create_interaction(self.kind.value, self.member.id, self.channel, self.data, self.source)
 
 
 def line(world: World, member: str, text: str, channel: int, files: Files) -> Act:
-    """A slash command, or `click LABEL`."""
-    word, rest = _first_word(text)
+    """Return the interaction for a typed line, which is either a slash command or `click LABEL`."""
+    word, rest = split_first_word(text)
     if word.startswith("/"):
-        return command(world, member, text, channel, files)
+        return _parse_command(world, member, text, channel, files)
     if word.casefold() in ("click", "click:"):
-        return press(world, member, find_control(world, member, unquoted(rest), channel))
+        return press(world, member, find_control(world, member, unquote(rest), channel))
     raise Refusal("The bot does not read chat. Type a slash command, such as /help, or click and a button's label.")
 
 
-def command(world: World, member: str, text: str, channel: int, files: Files) -> Act:
-    who = world.member(member, channel)
-    path, rest = _find_command(world, who, text, channel)
-    name = "/" + " ".join(node["name"] for node in path)
-    declared = {option["name"]: option for option in path[-1].get("options", [])}
-    bare, typed = split_options(rest, name, declared)
-    missing = [key for key, option in declared.items() if option.get("required") and key not in typed]
-    if bare and missing:
-        # The client opens the first required option by itself, so `/roll 1d20` works.
-        typed[missing.pop(0)] = bare
-    elif bare:
-        way_out = f"Write option:value. {hint(bare, declared)}" if declared else "It has no options."
-        raise Refusal(f"{name} cannot place {truncate(bare, 60)}. {way_out}")
-    if missing:
-        raise Refusal(f"{name} needs {join_words(missing)}. Add {missing[0]}: and a value.")
-    options = Options(world, channel, files)
-    values = [options.convert(declared[key], value) for key, value in typed.items()]
-    return Act(who, channel, InteractionType.application_command, _data(path, values, options.resolved))
+def autocomplete(world: World, member: str, command: str, option: str, typed: Mapping[str, str], channel: int) -> Act:
+    """Return the interaction that asks for an option's suggestions.
 
-
-def autocomplete(world: World, member: str, name: str, option: str, typed: Mapping[str, str], channel: int) -> Act:
-    """`typed` holds every option so far, with `option` the one under the cursor."""
-    who = world.member(member, channel)
-    path, _ = _find_command(world, who, name, channel)
-    declared = {item["name"]: item for item in path[-1].get("options", [])}
-    if unknown := [key for key in typed if key not in declared]:
-        raise Refusal(f"{name} has no option {unknown[0]}. {hint(unknown[0], declared)}")
+    `typed` holds the text of every option so far, and `option` names the one under the cursor. Any other option whose
+    text is not valid is left out.
+    """
+    sender = world.member(member, channel)
+    path, _ = _find_command(world, sender, command, channel)
+    declared = _declared_options(path)
+    for name in typed:
+        if name not in declared:
+            raise Refusal(f"{command} has no option {name}. {hint(name, declared)}")
     if not declared[option].get("autocomplete"):
-        raise Refusal(f"The option {option} of {name} makes no suggestions.")
-    options = Options(world, channel, {})
-    values = [{"name": option, "type": declared[option]["type"], "value": typed[option], "focused": True}]
-    for key in typed.keys() - {option}:
+        raise Refusal(f"The option {option} of {command} makes no suggestions.")
+    converter = OptionConverter(world, channel, files={})
+    options = [{"name": option, "type": declared[option]["type"], "value": typed[option], "focused": True}]
+    for name in typed.keys() - {option}:
         with suppress(Refusal):
-            values.append(options.convert(declared[key], typed[key]))
-    return Act(who, channel, InteractionType.autocomplete, _data(path, values, {}))
-
-
-def find_control(world: World, member: str, label: str, channel: int) -> Control:
-    """The control in the newest message that offers it. A whole label anywhere beats part of one."""
-    offers = [[c for c in m.controls if not c.disabled] for m in reversed(world.messages(member, channel))]
-    for matches in _MATCHES:
-        for controls in offers:
-            found = [control for control in controls if matches(control.label, label)]
-            if len(found) == 1:
-                return found[0]
-            if found:
-                raise Refusal(
-                    f"{truncate(label, 80)} could be {join_words((c.label for c in found), 'or')}. Say which."
-                )
-    labels = dict.fromkeys(control.label for controls in offers for control in controls)
-    raise Refusal(
-        f"No message offers a button or option {truncate(label, 80) or 'without a label'}. {hint(label, labels)}"
-    )
+            options.append(converter.convert(declared[name], typed[name]))
+    return Act(sender, channel, InteractionType.autocomplete, _command_data(path, options, resolved={}))
 
 
 def press(world: World, member: str, control: Control) -> Act:
+    """Return the interaction for a click on a button, or for picking one option of a select."""
     channel = int(control.source["channel_id"])
-    data: Json = {"custom_id": control.custom_id, "component_type": 2}
-    if control.value is not None:
-        data |= {"component_type": 3, "values": [control.value]}
+    data: Json = {"custom_id": control.custom_id}
+    if control.value is None:
+        data["component_type"] = ComponentType.button.value
+    else:
+        data["component_type"] = ComponentType.select.value
+        data["values"] = [control.value]
     return Act(world.member(member, channel), channel, InteractionType.component, data, control.source)
 
 
 def submit(world: World, member: str, modal: Modal, values: Mapping[str, object]) -> Act:
-    """`values` goes by label or custom id. A text input that is left out keeps its default."""
-    fields = modal.fields
-    ids = {key: item["custom_id"] for label, item in fields.items() for key in (label, item["custom_id"])}
-    if unknown := [key for key in values if key not in ids]:
-        raise Refusal(f"{modal.title} has no field {unknown[0]}. {hint(unknown[0], fields)}")
-    filled = {item["custom_id"]: item["value"] for item in fields.values() if item.get("value")}
-    data = world.discord.fill(modal.spec, filled | {ids[key]: value for key, value in values.items()}, modal.channel)
+    """Return the interaction that submits a modal.
+
+    The keys of `values` are the fields' labels or custom ids. A text input that is left out keeps its default.
+    """
+    custom_ids = {}
+    answers = {}
+    for label, field in modal.fields.items():
+        custom_id = field["custom_id"]
+        custom_ids[label] = custom_ids[custom_id] = custom_id
+        if field.get("value"):
+            answers[custom_id] = field["value"]
+    for key, value in values.items():
+        if key not in custom_ids:
+            raise Refusal(f"{modal.title} has no field {key}. {hint(key, modal.fields)}")
+        answers[custom_ids[key]] = value
+    data = world.discord.fill_modal(modal.spec, answers, modal.channel)
     return Act(world.member(member, modal.channel), modal.channel, InteractionType.modal_submit, data, modal.source)
 
 
-def _first_word(text: str) -> tuple[str, str]:
-    word, rest = _WORD.findall(text)[0]
-    return word, rest
+def find_control(world: World, member: str, label: str, channel: int) -> Control:
+    """Return the enabled button or option with this label, from the newest message that offers it to the member.
+
+    Part of a label will do, but a whole label in any message beats part of one. If the label fits several controls of
+    one message, it is refused.
+    """
+    controls_by_message = [
+        [control for control in message.controls if not control.disabled]
+        for message in reversed(world.messages(member, channel))
+    ]
+    for is_match in (_is_exact_label, _is_whole_label, _is_start_of_label, _is_part_of_label):
+        for controls in controls_by_message:
+            matches = [control for control in controls if is_match(label, control.label)]
+            if len(matches) == 1:
+                return matches[0]
+            if matches:
+                alternatives = join_words((control.label for control in matches), "or")
+                raise Refusal(f"{truncate(label, 80)} could be {alternatives}. Say which.")
+    labels = dict.fromkeys(control.label for controls in controls_by_message for control in controls)
+    wanted = truncate(label, 80) or "without a label"
+    raise Refusal(f"No message offers a button or option {wanted}. {hint(label, labels)}")
 
 
-def _find_command(world: World, who: Member, text: str, channel: int) -> tuple[list[Json], str]:
-    """The command, its group and its subcommand, and the text after them."""
-    scopes = (world.discord.commands.get(scope, {}) for scope in (None, world.guild_of(channel)))
-    level = {f"/{name}": spec for scope in scopes for (name, kind), spec in scope.items() if kind == 1}
+def _is_exact_label(typed: str, label: str) -> bool:
+    return typed.casefold() == label.casefold()
+
+
+def _is_whole_label(typed: str, label: str) -> bool:
+    return _is_part_of_label(typed, label) and fold_name(typed) == fold_name(label)
+
+
+def _is_start_of_label(typed: str, label: str) -> bool:
+    return _is_part_of_label(typed, label) and fold_name(label).startswith(fold_name(typed))
+
+
+def _is_part_of_label(typed: str, label: str) -> bool:
+    folded = fold_name(typed)
+    return folded != "" and folded in fold_name(label)
+
+
+def _parse_command(world: World, member: str, text: str, channel: int, files: Files) -> Act:
+    sender = world.member(member, channel)
+    path, options_text = _find_command(world, sender, text, channel)
+    command = "/" + " ".join(spec["name"] for spec in path)
+    declared = _declared_options(path)
+    leading_text, typed = split_options(options_text, command, declared)
+    missing = [name for name, option in declared.items() if option.get("required") and name not in typed]
+    if leading_text and missing:
+        # The client opens the first required option by itself, so `/roll 1d20` works.
+        typed[missing.pop(0)] = leading_text
+    elif leading_text:
+        advice = f"Write option:value. {hint(leading_text, declared)}" if declared else "It has no options."
+        raise Refusal(f"{command} cannot place {truncate(leading_text, 60)}. {advice}")
+    if missing:
+        raise Refusal(f"{command} needs {join_words(missing)}. Add {missing[0]}: and a value.")
+    converter = OptionConverter(world, channel, files)
+    options = [converter.convert(declared[name], value) for name, value in typed.items()]
+    return Act(sender, channel, InteractionType.application_command, _command_data(path, options, converter.resolved))
+
+
+def _find_command(world: World, sender: Member, text: str, channel: int) -> tuple[list[Json], str]:
+    """Return the path to the command that `text` begins with, and the text after the command's name.
+
+    The path lists what the bot registered for the command, then for its group and subcommand if it has them.
+    """
+    candidates = _slash_commands(world, channel)
     path: list[Json] = []
     name = ""
-    while level or not path:
-        word, text = _first_word(text)
+    while True:
+        word, text = split_first_word(text)
         if path and (not word or ":" in word):
-            raise Refusal(f"{name} needs a subcommand: {join_words((s['name'] for s in level.values()), 'or', 25)}.")
+            subcommands = join_words((spec["name"] for spec in candidates.values()), "or", MAX_LISTED)
+            raise Refusal(f"{name} needs a subcommand: {subcommands}.")
         name = f"{name} {word.casefold()}".strip()
-        if name not in level:
-            raise Refusal(f"There is no command {truncate(name, 60)}. {hint(name, level)}")
-        path.append(level[name])
-        level = {f"{name} {sub['name']}": sub for sub in path[-1].get("options", []) if sub["type"] in (1, 2)}
-    if not world.discord.may_use(path[0], who.id, channel):
-        raise Refusal(f"Discord does not offer {name} to {who.name} here.")
+        if name not in candidates:
+            raise Refusal(f"There is no command {truncate(name, 60)}. {hint(name, candidates)}")
+        path.append(candidates[name])
+        children = candidates[name].get("options", [])
+        candidates = {f"{name} {child['name']}": child for child in children if child["type"] in _SUBCOMMAND_TYPES}
+        if not candidates:
+            break
+    if not world.discord.can_use_command(path[0], sender.id, channel):
+        raise Refusal(f"Discord does not offer {name} to {sender.name} here.")
     return path, text
 
 
-def _data(path: list[Json], options: list[Json], resolved: Json) -> Json:
-    for node in reversed(path[1:]):
-        options = [{"name": node["name"], "type": node["type"], "options": options}]
-    data = {key: path[0][key] for key in ("id", "name", "type", "guild_id") if key in path[0]}
-    return data | {"options": options} | ({"resolved": resolved} if resolved else {})
+def _slash_commands(world: World, channel: int) -> dict[str, Json]:
+    """Return the global slash commands and those of the channel's server, by `/name`."""
+    commands = {}
+    for scope in (None, world.guild_of(channel)):
+        for (name, kind), spec in world.discord.commands.get(scope, {}).items():
+            if kind == AppCommandType.chat_input.value:
+                commands[f"/{name}"] = spec
+    return commands
+
+
+def _declared_options(path: list[Json]) -> dict[str, Json]:
+    """Return the options of the command at the end of a path, by name."""
+    return {option["name"]: option for option in path[-1].get("options", [])}
+
+
+def _command_data(path: list[Json], options: list[Json], resolved: Json) -> Json:
+    """Return a command interaction's `data`, in which the options are nested under any group and subcommand."""
+    command, *subcommands = path
+    for subcommand in reversed(subcommands):
+        options = [{"name": subcommand["name"], "type": subcommand["type"], "options": options}]
+    data: Json = {key: command[key] for key in ("id", "name", "type", "guild_id") if key in command}
+    data["options"] = options
+    if resolved:
+        data["resolved"] = resolved
+    return data

@@ -1,35 +1,45 @@
-// Added to the page's timeline.js: the channel stays at its newest message until the reader scrolls up.
-// The page's own test, being within a pixel of the bottom, fails whenever a picture loads or the composer grows.
+// sim.py appends this to the page's timeline.js. It keeps the channel at its newest message until the reader scrolls up.
+// The page's own test, being within a pixel of the bottom, fails whenever a picture loads or the composer grows, so
+// sim.py replaces that test with `following`.
 let following = true;
 {
+  const NEAR_BOTTOM_PIXELS = 8;
+  const REDRAW_MILLISECONDS = 250;
+  const HOLD_HEIGHT_MILLISECONDS = 1000;
+
   const pane = document.getElementById("channel-timeline");
   const list = document.getElementById("channel-message-list");
-  const on = (id, event, listener) => document.getElementById(id).addEventListener(event, listener, true);
-  let top = 0;
-  let redrawn = 0;
-  let release;
+  const listen = (id, event, listener) =>
+    document.getElementById(id).addEventListener(event, listener, { capture: true });
+  let lastScrollTop = 0;
+  let lastRedrawTime = 0;
+  let releaseTimer;
 
   // A redrawn message is shorter until its picture is back, and the scroll that this causes is not the reader's.
-  new MutationObserver(() => { redrawn = performance.now(); }).observe(list, { childList: true, subtree: true });
+  new MutationObserver(() => { lastRedrawTime = performance.now(); }).observe(list, { childList: true, subtree: true });
   pane.addEventListener("scroll", () => {
-    if (pane.scrollHeight - pane.scrollTop - pane.clientHeight < 8) following = true;
-    else if (pane.scrollTop < top && performance.now() - redrawn > 250) following = false;
-    top = pane.scrollTop;
+    const isNearBottom = pane.scrollHeight - pane.scrollTop - pane.clientHeight < NEAR_BOTTOM_PIXELS;
+    const isRedrawOver = performance.now() - lastRedrawTime > REDRAW_MILLISECONDS;
+    if (isNearBottom) following = true;
+    else if (pane.scrollTop < lastScrollTop && isRedrawOver) following = false;
+    lastScrollTop = pane.scrollTop;
   });
 
   // Opening a select redraws its message too, which would push it off the screen and so close it.
   const holdHeight = (event) => {
     if (!event.target.closest(".preview-select")) return;
     list.style.minHeight = `${list.offsetHeight}px`;
-    clearTimeout(release);
-    release = setTimeout(() => { list.style.minHeight = ""; }, 1000);
+    clearTimeout(releaseTimer);
+    releaseTimer = setTimeout(() => { list.style.minHeight = ""; }, HOLD_HEIGHT_MILLISECONDS);
   };
-  on("channel-timeline", "click", holdHeight);
-  on("channel-timeline", "keydown", holdHeight);
+  listen("channel-timeline", "click", holdHeight);
+  listen("channel-timeline", "keydown", holdHeight);
 
   const follow = () => { following = true; };
-  on("channel-composer", "submit", follow);
-  on("channel-composer", "keydown", (event) => event.key === "Enter" && follow());
-  on("viewer-picker", "change", follow);
-  on("new-messages", "click", follow);
+  listen("channel-composer", "submit", follow);
+  listen("channel-composer", "keydown", (event) => {
+    if (event.key === "Enter") follow();
+  });
+  listen("viewer-picker", "change", follow);
+  listen("new-messages", "click", follow);
 }

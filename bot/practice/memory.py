@@ -6,37 +6,28 @@ from base64 import b64decode, b64encode
 from datetime import datetime
 from pathlib import Path
 
-from bot.practice.sim import BOT_ID, Stored
+from bot.practice.sim import BOT_ID, Json, StoredMessage
 from bot.practice.world import World, fixed_id
 
 log = logging.getLogger(__name__)
 
-_KEPT = 50
-_FIELDS = ("id", "content", "timestamp", "type", "flags", "embeds", "components", "interaction_metadata")
+# This many of the newest messages are saved, and as many again of the older ones that have buttons or selects.
+_MAX_MESSAGES = 50
+_SAVED_FIELDS = ("id", "content", "timestamp", "type", "flags", "embeds", "components", "interaction_metadata")
 
 
-def remember(world: World, path: Path) -> None:
+def save_channel(world: World, path: Path) -> None:
+    """Write the clock, the members and the bot's messages in the first channel to a file. A failure is only logged."""
     backend = world.discord
-    messages = [m for m in backend.messages.get(world.channel, {}).values() if m.author_id == BOT_ID]
-    older = [message for message in messages[:-_KEPT] if message.components][-_KEPT:]
+    messages = [message for message in backend.messages.get(world.channel, {}).values() if message.author_id == BOT_ID]
+    newest = messages[-_MAX_MESSAGES:]
+    older_with_controls = [message for message in messages[:-_MAX_MESSAGES] if message.components]
+    # Only a member's id is made from their name, so this leaves out the bot and the servers' owners.
+    members = [user for user in backend.users.values() if user.id == fixed_id("user", user.name)]
     saved = {
         "clock": backend.now_iso(),
-        "members": [u.global_name for u in backend.users.values() if u.id == fixed_id("user", u.name)],
-        "messages": [
-            {name: getattr(message, name) for name in _FIELDS}
-            | {
-                "files": [
-                    (
-                        int(f["id"]),
-                        f["filename"],
-                        b64encode(backend.cdn.get(f["url"]) or b"").decode(),
-                        f["description"],
-                    )
-                    for f in message.attachments
-                ]
-            }
-            for message in older + messages[-_KEPT:]
-        ],
+        "members": [member.global_name for member in members],
+        "messages": [_dump_message(world, message) for message in older_with_controls[-_MAX_MESSAGES:] + newest],
     }
     try:
         path.write_text(json.dumps(saved), encoding="utf-8")
@@ -44,23 +35,42 @@ def remember(world: World, path: Path) -> None:
         log.warning("The channel's messages were not kept in %s: %s", path, error.strerror)
 
 
-def recall(world: World, path: Path) -> None:
-    """A missing or damaged file only means an empty channel: the fight itself is in the database."""
+def load_channel(world: World, path: Path) -> None:
+    """Put back what `save_channel` wrote, and move the clock on to the saved time if that is later.
+
+    A missing or damaged file only means an empty channel, since the fight itself is in the database.
+    """
     backend = world.discord
     try:
         saved = json.loads(path.read_text(encoding="utf-8"))
-        backend.advance_clock(max(0, (datetime.fromisoformat(saved["clock"]) - backend.clock.now()).total_seconds()))
+        lead = datetime.fromisoformat(saved["clock"]) - backend.clock.now()
+        backend.advance_clock(max(0, lead.total_seconds()))
         for name in saved["members"]:
             world.member(name)
-        for item in saved["messages"]:
-            message = Stored(channel_id=world.channel, author_id=BOT_ID, **{name: item[name] for name in _FIELDS})
-            message.attachments = [
-                backend.cdn.store_attachment(file, world.channel, name, b64decode(content), alt)
-                for file, name, content, alt in item["files"]
-            ]
-            backend.ids_after(message.id)
-            backend.messages[world.channel][message.id] = message
+        for saved_message in saved["messages"]:
+            _restore_message(world, saved_message)
     except FileNotFoundError:
         pass
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         log.warning("%s is unreadable, so the channel starts without its earlier messages.", path)
+
+
+def _dump_message(world: World, message: StoredMessage) -> Json:
+    saved = {name: getattr(message, name) for name in _SAVED_FIELDS}
+    saved["files"] = []
+    for attachment in message.attachments:
+        encoded = b64encode(world.discord.attachment_content(attachment)).decode()
+        saved["files"].append((int(attachment["id"]), attachment["filename"], encoded, attachment["description"]))
+    return saved
+
+
+def _restore_message(world: World, saved: Json) -> None:
+    backend = world.discord
+    fields = {name: saved[name] for name in _SAVED_FIELDS}
+    message = StoredMessage(channel_id=world.channel, author_id=BOT_ID, **fields)
+    message.attachments = [
+        backend.cdn.store_attachment(attachment_id, world.channel, filename, b64decode(encoded), description)
+        for attachment_id, filename, encoded, description in saved["files"]
+    ]
+    backend.skip_ids_up_to(message.id)
+    backend.messages[world.channel][message.id] = message

@@ -1,19 +1,19 @@
-"""`hexmarshal practice`: the table as a page in the browser, with a running clock."""
+"""The command `hexmarshal practice`, which serves the table as a page in the browser, with a running clock."""
 
 import asyncio
 import logging
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AsyncExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bot.practice.sim import Page
+from bot.practice.sim import PracticePage
 from bot.practice.table import MakeBot, Table
 
 log = logging.getLogger(__name__)
 
-_TICK = 0.25
+_TICK_SECONDS = 0.25
 
 
 async def practice(
@@ -25,45 +25,51 @@ async def practice(
     on_ready: Callable[[str], None],
     memory: Path | None = None,
 ) -> None:
-    """Serve until Ctrl-C, SIGTERM or the page's "End preview session". The first member is the first viewer."""
-    async with AsyncExitStack() as stack:
-        stop = stack.enter_context(_stop_signals())
-        table = await stack.enter_async_context(Table(make_bot, memory=memory))
-        viewers = list(dict.fromkeys(table.member(name).id for name in members))
-        for member, line in opening:
-            await table.type(member, line)
-        page = Page(table.stage, table.discord, table.channel, viewers, port)
-        url = await stack.enter_async_context(page.served(stop))
-        on_ready(url)
-        await _keep_time(page, stop)
+    """Serve the practice table until Ctrl-C, SIGTERM or the page's "End preview session".
+
+    The (member, line) pairs of `opening` are typed first. The page can show the view of any of `members`, and opens on
+    the first. With no `port`, a free one is taken. `on_ready` is called with the page's address. `memory` is a file
+    that keeps the channel between runs.
+    """
+    with _stop_on_signals() as stop:
+        async with Table(make_bot, memory=memory) as table:
+            viewers = list(dict.fromkeys(table.member(name).id for name in members))
+            for member, line in opening:
+                await table.type(member, line)
+            page = PracticePage(table.runner, table.discord, table.channel, viewers, port)
+            async with page.serve(stop) as url:
+                on_ready(url)
+                await _run_clock(page, stop)
 
 
-async def _keep_time(page: Page, stop: asyncio.Event) -> None:
-    last = datetime.now(UTC)
+async def _run_clock(page: PracticePage, stop: asyncio.Event) -> None:
+    """Keep the simulated clock in step with the real one, until `stop` is set."""
+    last_tick = datetime.now(UTC)
     while True:
-        await asyncio.sleep(_TICK)
+        await asyncio.sleep(_TICK_SECONDS)
         if stop.is_set():
             return
         now = datetime.now(UTC)
         try:
-            await page.tick(max(0, (now - last).total_seconds()))
+            await page.tick(max(0, (now - last_tick).total_seconds()))
         except TimeoutError:
             log.warning("The bot is still busy.")
-        last = now
+        last_tick = now
 
 
 @contextmanager
-def _stop_signals() -> Iterator[asyncio.Event]:
+def _stop_on_signals() -> Iterator[asyncio.Event]:
+    """Yield an event that SIGINT and SIGTERM set."""
     stop = asyncio.Event()
     loop = asyncio.get_running_loop()
-    handled = []
+    handled_signals = []
     # Windows has no such handlers. There Ctrl-C cancels the task, which unwinds the same way.
     with suppress(NotImplementedError, RuntimeError):
-        for number in (signal.SIGINT, signal.SIGTERM):
-            loop.add_signal_handler(number, stop.set)
-            handled.append(number)
+        for signal_number in (signal.SIGINT, signal.SIGTERM):
+            loop.add_signal_handler(signal_number, stop.set)
+            handled_signals.append(signal_number)
     try:
         yield stop
     finally:
-        for number in handled:
-            loop.remove_signal_handler(number)
+        for signal_number in handled_signals:
+            loop.remove_signal_handler(signal_number)

@@ -1,4 +1,8 @@
-"""The only module that imports simcord. It leans on private parts of 3.2.1, which is why that version is pinned."""
+"""Adapts simcord, the library that simulates Discord, to this project.
+
+This is the only module of the bot that imports simcord. It uses private parts of version 3.2.1, which is why that
+version is pinned. Each use has a comment that begins "Private" and gives the reason: check them all when the pin moves.
+"""
 
 import asyncio
 import logging
@@ -13,9 +17,8 @@ import discord
 import simcord
 from discord.ext import tasks
 from simcord import _dpy_internals, _modal, interactions
-from simcord.backend import Backend, serializers
+from simcord.backend import Backend, models, serializers
 from simcord.backend.command_access import command_access
-from simcord.backend.models import Interaction, Message, Overwrite
 from simcord.enums import OverwriteType
 from simcord.http import router
 from simcord.preview import _markdown
@@ -25,127 +28,185 @@ from bot.rules.refusal import Refusal
 log = logging.getLogger(__name__)
 
 Json = dict[str, Any]
-Stored = Message
-Record = Interaction
+# A message as the simulated Discord stores it. An edit changes it in place.
+StoredMessage = models.Message
+# What the simulated Discord knows of an interaction, such as whether and how the bot has answered it.
+InteractionRecord = models.Interaction
+# An interaction's record, and the gateway payload that carries it to the bot.
+Delivery = tuple[InteractionRecord, Json]
+# A function to call with each message that is posted or edited, and with whether it was an edit.
+MessageWatcher = Callable[[StoredMessage, bool], None]
 
 BOT_ID = 1_100_000_000_000_000_001
+# The most bytes that one attachment may hold.
 UPLOAD_LIMIT = 10 * 2**20
+# Discord's integration types: an app is either added to a server or installed by one user.
+GUILD_INSTALL = 0
+USER_INSTALL = 1
 # What an app may do in a DM, or in a server that has not added it.
-_GUEST = discord.Permissions(embed_links=True, attach_files=True, mention_everyone=True, external_emojis=True)
-_AT_BOTTOM = "ui.timeline.scrollHeight - ui.timeline.scrollTop - ui.timeline.clientHeight <= 1"
-_FOLLOW = Path(__file__).with_name("follow.js").read_text(encoding="utf-8")
+_GUEST_PERMISSIONS = discord.Permissions(
+    embed_links=True, attach_files=True, mention_everyone=True, external_emojis=True
+)
+# The expression in the page's timeline.js that follow.js replaces.
+_AT_BOTTOM_TEST = "ui.timeline.scrollHeight - ui.timeline.scrollTop - ui.timeline.clientHeight <= 1"
+_FOLLOW_SCRIPT = Path(__file__).with_name("follow.js").read_text(encoding="utf-8")
+# simcord keeps a page with this id for its own screenshots. No browser shows it.
+_SCREENSHOT_PAGE = "python"
 
 
-def _pin(request: router.RequestContext) -> None:
+def _handle_pin(request: router.RequestContext) -> None:
+    """Pin or unpin a message, if the bot has the Pin Messages permission."""
     channel = request.require_channel_permissions(request.int_arg("channel_id"), "pin_messages")
     message = request.require_message(channel.id, request.int_arg("message_id"))
     request.backend.set_pinned(channel.id, message.id, request.method == "PUT")
 
 
-# simcord still asks for Manage Messages here. Of two equal routes, the first wins.
+# Private: simcord's own route asks for Manage Messages. Of two equal routes the first wins, so ours goes in front.
 for _method in ("PUT", "DELETE"):
-    router._ROUTES[_method].insert(0, (["channels", "{channel_id}", "messages", "pins", "{message_id}"], _pin))
+    router._ROUTES[_method].insert(0, (["channels", "{channel_id}", "messages", "pins", "{message_id}"], _handle_pin))
 
 
-class Discord(Backend):
-    """simcord's servers and messages, with ids that suit a kept database and a report of every post and edit."""
+def is_user_installable(command: Json) -> bool:
+    """Return whether a registered command is offered to users who installed the app. It is unless it says otherwise."""
+    return USER_INSTALL in (command.get("integration_types") or [USER_INSTALL])
+
+
+class SimulatedDiscord(Backend):
+    """Discord's side of the simulation: its servers, channels, users and messages.
+
+    It adds two things to simcord's backend. Its ids suit a database that is kept from one run to the next, and it
+    reports every post and edit to its `watchers`.
+    """
 
     def __init__(self) -> None:
-        self._fixed = [BOT_ID, BOT_ID]
+        # The base class takes its first two ids for the bot's user and for its application.
+        self._chosen_ids = [BOT_ID, BOT_ID]
         self._last_id = 0
         # Two runs can pass through the same millisecond, so each counts from its own random place.
-        self._salt = secrets.randbelow(2**21)
-        self.watchers: list[Callable[[Stored, bool], None]] = []
-        self.uninvited: set[int] = set()
+        self._id_offset = secrets.randbelow(2**21)
+        self.watchers: list[MessageWatcher] = []
+        # The servers that have not added the bot, where it runs as a user-installed app.
+        self.uninvited_guilds: set[int] = set()
         super().__init__()
         self.bot_user.name = "Hexmarshal"
         # `elapsed` is also the bot's monotonic clock, which is never near zero on a real machine.
         self.clock.elapsed = 100_000.0
+        # Private: the clock starts at a fixed date, whereas a kept database needs each run to start at the real time.
         self.clock._epoch = datetime.now(UTC) - timedelta(seconds=self.clock.elapsed)
 
-    def fix_next_id(self, value: int) -> None:
-        self._fixed.append(value)
+    def set_next_id(self, next_id: int) -> None:
+        """Give this id to the next thing that is created."""
+        self._chosen_ids.append(next_id)
 
-    def ids_after(self, value: int) -> None:
-        self._last_id = max(self._last_id, value)
+    def skip_ids_up_to(self, used_id: int) -> None:
+        """Make every id that is generated from here on greater than this one."""
+        self._last_id = max(self._last_id, used_id)
 
     def snowflake(self) -> int:
-        if self._fixed:
-            return self._fixed.pop()
-        self._last_id = max(self._last_id + 1, discord.utils.time_snowflake(self.clock.now()) + self._salt)
+        """Return the id from `set_next_id` if one is waiting, or else a new one that is made from the clock."""
+        if self._chosen_ids:
+            return self._chosen_ids.pop()
+        self._last_id = max(self._last_id + 1, discord.utils.time_snowflake(self.clock.now()) + self._id_offset)
         return self._last_id
 
-    def commit_message(self, message: Stored, *, broadcast: bool = True) -> Stored:
+    def commit_message(self, message: StoredMessage, *, broadcast: bool = True) -> StoredMessage:
+        """Store a new message, and report it to the watchers."""
         message = super().commit_message(message, broadcast=broadcast)
-        for watcher in self.watchers:
-            watcher(message, False)
+        self._notify_watchers(message, edited=False)
         return message
 
-    def edit_message(self, channel_id: int, message_id: int, fields: Json) -> Stored:
+    def edit_message(self, channel_id: int, message_id: int, fields: Json) -> StoredMessage:
+        """Edit a message, and report it to the watchers."""
         message = super().edit_message(channel_id, message_id, fields)
-        for watcher in self.watchers:
-            watcher(message, True)
+        self._notify_watchers(message, edited=True)
         return message
+
+    def _notify_watchers(self, message: StoredMessage, *, edited: bool) -> None:
+        for watcher in self.watchers:
+            watcher(message, edited)
 
     def emit(self, event: str, payload: Mapping[str, Any]) -> None:
+        """Send a gateway event to the bot. From a server that has not added it, the bot hears only interactions."""
         guild = int(payload.get("guild_id") or payload.get("id") or 0)
-        if event == "INTERACTION_CREATE" or guild not in self.uninvited:
+        if event == "INTERACTION_CREATE" or guild not in self.uninvited_guilds:
             super().emit(event, payload)
 
-    def may_use(self, command: Json, user: int, channel: int) -> bool:
-        if self.channels[channel].guild_id in self.uninvited and 1 not in (command.get("integration_types") or [1]):
+    def can_use_command(self, command: Json, user: int, channel: int) -> bool:
+        """Return whether Discord's client would offer this command to the user in this channel."""
+        if self.channels[channel].guild_id in self.uninvited_guilds and not is_user_installable(command):
             return False
         return command_access(self, command, user_id=user, channel_id=channel).allowed
 
     def deny_bot(self, channel: int, permissions: int) -> None:
-        self.set_overwrite(channel, Overwrite(BOT_ID, OverwriteType.MEMBER, deny=permissions))
+        """Deny the bot these permission bits in a channel, in place of whatever it was denied before."""
+        self.set_overwrite(channel, models.Overwrite(BOT_ID, OverwriteType.MEMBER, deny=permissions))
 
-    def message_json(self, message: Stored) -> Json:
+    def message_payload(self, message: StoredMessage) -> Json:
+        """Return a message in the form in which Discord's API sends it."""
         return dict(serializers.message_payload(self, message))
 
-    def resolve(self, kind: str, value: int, channel: int, resolved: Json) -> str:
-        """Add one of the `users`, `roles` or `channels` that an option names to an interaction's data."""
+    def attachment_content(self, attachment: Json) -> bytes:
+        """Return the bytes of a message's attachment, or no bytes if they were not kept."""
+        return self.cdn.get(attachment["url"]) or b""
+
+    def resolve_user(self, user: int, channel: int, resolved: Json) -> None:
+        """Add a user to an interaction's `resolved` data, and their membership too if the channel is in a server."""
         guild = self.guilds.get(self.channels[channel].guild_id or 0)
-        found: Mapping[str, Any]
-        if kind == "users":
-            found = serializers.user_payload(self.users[value])
-            if guild:
-                member = serializers.member_payload(self, guild, guild.members[value], with_user=False)
-                allowed = str(self.compute_permissions(guild.id, value, channel))
-                resolved.setdefault("members", {})[str(value)] = {**member, "permissions": allowed}
-        elif kind == "roles" and guild:
-            found = serializers.role_payload(guild.roles[value])
-        else:
-            found = {**serializers.channel_payload(self, self.channels[value]), "permissions": "0"}
-        resolved.setdefault(kind, {})[str(value)] = found
-        return str(value)
+        if guild:
+            member = serializers.member_payload(self, guild, guild.members[user], with_user=False)
+            permissions = str(self.compute_permissions(guild.id, user, channel))
+            resolved.setdefault("members", {})[str(user)] = {**member, "permissions": permissions}
+        resolved.setdefault("users", {})[str(user)] = serializers.user_payload(self.users[user])
+
+    def resolve_role(self, role: int, guild: int, resolved: Json) -> None:
+        """Add a role to an interaction's `resolved` data."""
+        resolved.setdefault("roles", {})[str(role)] = serializers.role_payload(self.guilds[guild].roles[role])
+
+    def resolve_channel(self, channel: int, resolved: Json) -> None:
+        """Add a channel to an interaction's `resolved` data."""
+        payload = serializers.channel_payload(self, self.channels[channel])
+        resolved.setdefault("channels", {})[str(channel)] = {**payload, "permissions": "0"}
 
     def upload(self, name: str, content: bytes, channel: int, resolved: Json) -> str:
+        """Store a file that a member attaches, add it to an interaction's `resolved` data, and return its id."""
         return interactions.store_interaction_attachment(self, channel, name, content, resolved)
 
-    def fill(self, modal: Json, values: Json, channel: int) -> Json:
-        """The data of a submitted modal."""
+    def fill_modal(self, modal: Json, values: Json, channel: int) -> Json:
+        """Return the `data` of the interaction that submits a modal with these values, which go by custom id.
+
+        A value that Discord's client would not accept raises `Refusal`.
+        """
         resolved: Json = {}
         uploads: list[tuple[Json, str, bytes]] = []
         try:
-            rows = _modal._modal_submit_nodes(modal["components"], None, values, resolved, channel, uploads)
+            # Private: the public way to submit a modal also sends it and waits, and we need the data alone.
+            rows = _modal._modal_submit_nodes(
+                modal["components"],
+                actor=None,
+                values=values,
+                resolved=resolved,
+                channel_id=channel,
+                pending_uploads=uploads,
+            )
         except simcord.SetupError as error:
             raise Refusal(f"{error}.") from None
         for field, name, content in uploads:
             field["values"].append(self.upload(name, content, channel, resolved))
         return {"custom_id": modal["custom_id"], "components": rows, "resolved": resolved}
 
-    def interaction(self, kind: int, user: int, channel: int, data: Json, source: Json | None) -> tuple[Record, Json]:
-        """A new interaction, not yet sent. `source` is the message that was clicked."""
+    def create_interaction(self, kind: int, user: int, channel: int, data: Json, source: Json | None) -> Delivery:
+        """Register a new interaction, without sending it. `source` is the message that was clicked, if any."""
         guild = self.channels[channel].guild_id
         record, payload = interactions.base_payload(
             self, type=kind, channel_id=channel, guild_id=guild, user_id=user, data=data
         )
         payload["attachment_size_limit"] = UPLOAD_LIMIT
-        owners = {"1": str(user)} if guild in self.uninvited else {"0": str(guild or 0)}
-        payload["authorizing_integration_owners"] = owners
-        if guild is None or guild in self.uninvited:
-            payload["app_permissions"] = str(_GUEST.value)
+        if guild in self.uninvited_guilds:
+            payload["authorizing_integration_owners"] = {str(USER_INSTALL): str(user)}
+        else:
+            payload["authorizing_integration_owners"] = {str(GUILD_INSTALL): str(guild or 0)}
+        if guild is None or guild in self.uninvited_guilds:
+            payload["app_permissions"] = str(_GUEST_PERMISSIONS.value)
         if guild is not None:
             payload["guild"] = {"id": str(guild), "locale": "en-US", "features": []}
         if source is not None:
@@ -154,99 +215,134 @@ class Discord(Backend):
         return record, payload
 
 
-class Stage(simcord.Env):
-    """Runs a bot against a `Discord`, on its clock."""
+class BotRunner(simcord.Env):
+    """Runs a bot against a `SimulatedDiscord`, on that simulation's clock.
 
-    def __init__(self, bot: discord.Client, backend: Discord, patience: float) -> None:
-        unsized = isinstance(bot, discord.AutoShardedClient) and getattr(bot, "shard_count", None) is None
-        super().__init__(bot, shard_count=1 if unsized else None, settle_timeout=patience)
+    To "settle" is to wait until the bot has nothing left to do. That may take up to `settle_timeout` real seconds.
+    """
+
+    def __init__(self, bot: discord.Client, backend: SimulatedDiscord, settle_timeout: float) -> None:
+        needs_shard_count = isinstance(bot, discord.AutoShardedClient) and getattr(bot, "shard_count", None) is None
+        super().__init__(bot, shard_count=1 if needs_shard_count else None, settle_timeout=settle_timeout)
         self.backend = backend
 
     def _capture_errors(self) -> None:
-        """simcord would count every refusal that reaches the bot's own error handler as a crash."""
+        # Private: simcord's version would count every refusal that reaches the bot's own error handler as a crash.
+        pass
 
     def _record_error(self, error: BaseException) -> None:
+        # Private: simcord's version keeps the error in a list, where somebody at the table would never see it.
         log.error("A task of the bot failed", exc_info=error)
 
     async def _settle_internal(self, **options: Any) -> None:
-        # The default poll of 50 ms allows 19 interactions a second, and start-up gets a fixed 5 s.
+        # Private: the default poll of 50 ms allows only 19 interactions a second, and start-up gets a fixed 5 s.
+        # With no timeout here, `settle_timeout` applies.
         options.update(idle=0.001, timeout=None)
         await super()._settle_internal(**options)
 
-    async def leap(self, seconds: float) -> None:
-        """Move the clock in one step. A loop that missed several turns takes one, not all of them."""
+    async def jump_clock(self, seconds: float) -> None:
+        """Move the clock on in one step, and let the bot settle. A loop that missed several turns takes only one."""
         self.backend.advance_clock(seconds)
+        # Private, in discord.py too: neither library can list the running loops or skip their missed turns.
         for task in self._work.tasks:
             loop = _dpy_internals._tasks_loop_self(task)
             if isinstance(loop, tasks.Loop) and loop._next_iteration is not None and loop.time is None:
-                loop._next_iteration = max(loop._next_iteration, self.now() - timedelta(seconds=loop._sleep / 2))
+                half_a_turn_ago = self.now() - timedelta(seconds=loop._sleep / 2)
+                loop._next_iteration = max(loop._next_iteration, half_a_turn_ago)
         await self.settle()
 
 
-class Page:
-    """The channel in a browser. simcord refuses overlapping work, so the clock and the users take turns."""
+class PracticePage:
+    """One channel as a page in the browser, which is built on simcord's preview.
 
-    def __init__(self, stage: Stage, backend: Discord, channel: int, viewers: Sequence[int], port: int | None) -> None:
-        # Discord shows a mention in an embed as a name, where simcord would leave the id.
-        for part in ("embed_description", "embed_field_value"):
-            _markdown._FIELD_POLICIES[part]["mentions"] = True
-        stored = backend.channels[channel]
-        guild = simcord.GuildHandle(stage, backend.guilds[stored.guild_id or 0])
-        actors = [simcord.MemberActor(stage, guild, simcord.UserHandle(stage, backend.users[v])) for v in viewers]
-        handle = simcord.ChannelHandle(stage, guild, stored)
-        self.preview = stage.preview(handle, viewers=actors, layout="channel", port=port)
-        self._stage = stage
+    The preview expects nothing to happen except what its user does, whereas here the clock runs and the bot posts by
+    itself. simcord refuses overlapping work, so the clock and the users take turns.
+    """
+
+    def __init__(
+        self, runner: BotRunner, backend: SimulatedDiscord, channel: int, viewers: Sequence[int], port: int | None
+    ) -> None:
+        # Private: Discord shows a mention in an embed as a name, where simcord would leave the id. It has no setting.
+        for embed_part in ("embed_description", "embed_field_value"):
+            _markdown._FIELD_POLICIES[embed_part]["mentions"] = True
+        stored_channel = backend.channels[channel]
+        guild = simcord.GuildHandle(runner, backend.guilds[stored_channel.guild_id or 0])
+        users = [simcord.UserHandle(runner, backend.users[viewer]) for viewer in viewers]
+        actors = [simcord.MemberActor(runner, guild, user) for user in users]
+        channel_handle = simcord.ChannelHandle(runner, guild, stored_channel)
+        self._preview = runner.preview(channel_handle, viewers=actors, layout="channel", port=port)
+        self._runner = runner
         self._turn = asyncio.Lock()
+        # The ids of the messages that have changed since the last refresh, and of those that it brought.
         self._changed: set[str] = set()
-        self._just_changed: set[str] = set()
-        backend.watchers.append(lambda message, _: self._changed.add(str(message.id)))
-        self._act = self.preview._action
-        self._static = self.preview._server._static
-        # With no message in focus, the page does not jump back to an old board.
-        vars(self.preview).update(_action=self._act_in_turn, _initial_target=lambda *_: None)
-        vars(self.preview._server).update(_static=self._follow_newest)
+        self._last_refreshed: set[str] = set()
+        backend.watchers.append(lambda message, _edited: self._changed.add(str(message.id)))
+        self._patch_preview()
 
-    async def _follow_newest(self, request: Any) -> Any:
-        response = await self._static(request)
+    def _patch_preview(self) -> None:
+        """Replace three methods on this one preview, which has no hooks. Going through `vars` satisfies mypy."""
+        # Private: a user's action must wait for its turn, and be shown on the other open pages.
+        self._original_action = self._preview._action
+        vars(self._preview)["_action"] = self._act_in_turn
+        # Private: with no message in focus, the page does not jump back to an old board.
+        vars(self._preview)["_initial_target"] = lambda *_: None
+        # Private: this is the only way to add follow.js to the page.
+        self._original_static = self._preview._server._static
+        vars(self._preview._server)["_static"] = self._serve_static_file
+
+    async def _serve_static_file(self, request: Any) -> Any:
+        response = await self._original_static(request)
         if request.path == "/timeline.js":
-            response.text = response.text.replace(_AT_BOTTOM, "following") + _FOLLOW
+            response.text = response.text.replace(_AT_BOTTOM_TEST, "following") + _FOLLOW_SCRIPT
         return response
 
     @asynccontextmanager
-    async def served(self, ended: asyncio.Event) -> AsyncIterator[str]:
-        """Serve the page and give its address. `ended` is set when a user ends the session there."""
+    async def serve(self, ended: asyncio.Event) -> AsyncIterator[str]:
+        """Serve the page, and yield its address. `ended` is set when a user ends the session there."""
         try:
-            await self.preview.__aenter__()
+            await self._preview.__aenter__()
         except (OSError, simcord.SetupError) as error:
             raise Refusal(f"Cannot serve the practice table: {error}. Try another port.") from None
-        watch = asyncio.create_task(self.preview.wait_closed())
-        watch.add_done_callback(lambda _: ended.set())
+        closed = asyncio.create_task(self._preview.wait_closed())
+        closed.add_done_callback(lambda _: ended.set())
         try:
-            yield self.preview.url
+            yield self._preview.url
         finally:
-            await self.preview.close()
-            await watch
-
-    async def _act_in_turn(self, page_id: str | None, body: Any) -> Json:
-        async with self._turn:
-            page = self.preview._get_page(page_id)
-            # A page learns of a timed post up to half a second late. That spoils only a click on what changed.
-            if isinstance(body, dict) and str(body.get("target_id")) not in self._just_changed:
-                body = {**body, "published_revision": page.revision}
-            self.preview._advance_presentation_time()
-            receipt = await self._act(page_id, body)
-            self._publish(skip=page.id)
-            return receipt
+            await self._preview.close()
+            await closed
 
     async def tick(self, seconds: float) -> None:
+        """Move the clock on, and show the open pages whatever the bot posts as a result."""
         async with self._turn:
-            await self._stage.leap(seconds)
-            self._publish()
+            await self._runner.jump_clock(seconds)
+            self._refresh_pages()
 
-    def _publish(self, skip: str = "") -> None:
-        if self._changed:
-            self._just_changed, self._changed = self._changed, set()
-            self.preview._advance_presentation_time()
-            for page in tuple(self.preview._pages.values()):
-                if page.id not in (skip, "python") and page.id in self.preview._pages:
-                    self.preview._publish(page, reason="refresh")
+    async def _act_in_turn(self, page_id: str | None, body: Any) -> Json:
+        """Carry out what a user did on a page, once the clock and the other users are done."""
+        async with self._turn:
+            # Private: simcord rejects any action from a page that is behind, and a page learns of a timed post up to
+            # half a second late. That should spoil only a click on what changed, so the rest pass as up to date.
+            page = self._preview._get_page(page_id)
+            if isinstance(body, dict) and str(body.get("target_id")) not in self._last_refreshed:
+                body = {**body, "published_revision": page.revision}
+            self._update_page_time()
+            receipt = await self._original_action(page_id, body)
+            self._refresh_pages(skip=page.id)
+            return receipt
+
+    def _refresh_pages(self, skip: str = "") -> None:
+        """If any message has changed, send the channel to every open page except the one whose id is `skip`."""
+        if not self._changed:
+            return
+        self._last_refreshed = self._changed
+        self._changed = set()
+        self._update_page_time()
+        # Private: the public refresh cannot leave out the page that has just acted, and been refreshed by that.
+        for page in tuple(self._preview._pages.values()):
+            # Publishing to one page can drop others that have expired.
+            if page.id not in (skip, _SCREENSHOT_PAGE) and page.id in self._preview._pages:
+                self._preview._publish(page, reason="refresh")
+
+    def _update_page_time(self) -> None:
+        # Private: a page words times such as "in 2 minutes" from a time of its own, which does not follow the clock.
+        self._preview._advance_presentation_time()

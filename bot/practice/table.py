@@ -12,23 +12,27 @@ import discord
 
 from bot.practice import acts
 from bot.practice.acts import Act
-from bot.practice.memory import recall, remember
+from bot.practice.memory import load_channel, save_channel
 from bot.practice.messages import Control, Message, Modal, Outcome
 from bot.practice.options import Files
-from bot.practice.sim import Json, Record, Stage
+from bot.practice.sim import BotRunner, Delivery, InteractionRecord, Json
 from bot.practice.world import World
 from bot.rules.refusal import Refusal
 
+# A function that returns a new bot, which has not been started. It is called again for each restart.
 MakeBot = Callable[[], discord.Client]
 
-_MOST_LEAPS = 120
+_MAX_CLOCK_STEPS = 120
 
 
 class Table(World):
-    """`async with Table(make_bot) as table`. Every awaited method returns once the bot has nothing left to do.
+    """A running bot in a `World`, and the things that members can do to it.
 
-    The clock stands still between calls to `advance`. `memory` is a file that keeps the channel between runs, and
-    `patience` is how many real seconds the bot may stay busy.
+        async with Table(make_bot) as table:
+            outcome = await table.type("ana", "/roll dice:1d20")
+
+    Every awaited method returns once the bot has nothing left to do, which may take up to `patience` real
+    seconds. The clock stands still between calls to `advance`. `memory` is a file that keeps the channel between runs.
     """
 
     def __init__(self, make_bot: MakeBot, *, memory: Path | None = None, patience: float = 60) -> None:
@@ -36,17 +40,21 @@ class Table(World):
         self._make_bot = make_bot
         self._memory = memory
         self._patience = patience
-        self._seen: list[Message] = []
-        self.discord.watchers.append(lambda message, edited: self._seen.append(self.shown(message, edited)))
+        # Every version of every message since the last outcome.
+        self._unreported: list[Message] = []
+        self.discord.watchers.append(
+            lambda message, edited: self._unreported.append(self.shown(message, edited=edited))
+        )
 
     async def __aenter__(self) -> Self:
         if self._memory:
-            recall(self, self._memory)
-        self.stage = Stage(self._make_bot(), self.discord, self._patience)
+            load_channel(self, self._memory)
+        self.runner = BotRunner(self._make_bot(), self.discord, self._patience)
         try:
-            await self.stage.start()
+            await self.runner.start()
             # A bot that remembers its last sync skips this one, and a new simulation knows no commands.
-            if not self.discord.commands and (tree := getattr(self.bot, "tree", None)):
+            tree = getattr(self.bot, "tree", None)
+            if tree and not self.discord.commands:
                 await tree.sync()
             await self.settle()
         except BaseException:
@@ -54,32 +62,24 @@ class Table(World):
             raise
         return self
 
-    async def __aexit__(self, *error: object) -> None:
+    async def __aexit__(self, *exc_info: object) -> None:
         await self._stop()
         if self._memory:
-            remember(self, self._memory)
-
-    async def _stop(self) -> None:
-        try:
-            await self._ask("rest")
-        finally:
-            await self.stage.shutdown()
-
-    async def _ask(self, method: str, *arguments: object) -> Any:
-        with self.stage.time_context():
-            return await getattr(self.bot, method)(*arguments) if hasattr(self.bot, method) else None
+            save_channel(self, self._memory)
 
     @property
     def bot(self) -> discord.Client:
-        return self.stage.bot
+        """The running bot. After `restart` it is another object."""
+        return self.runner.bot
 
     @property
     def now(self) -> datetime:
-        return self.stage.now()
+        """The time on the simulated clock."""
+        return self.runner.now()
 
     async def state(self, channel: int | None = None) -> Json | None:
-        """The DN's view of the channel's fight."""
-        state: Json | None = await self._ask("dn_state", channel or self.channel)
+        """Return the DN's view of the channel's fight as JSON, or None if the channel has no fight."""
+        state: Json | None = await self._call_bot("dn_state", channel or self.channel)
         return state
 
     async def type(self, member: str, line: str, channel: int | None = None, files: Files | None = None) -> Outcome:
@@ -87,90 +87,134 @@ class Table(World):
         return await self._try(lambda: acts.line(self, member, line, channel or self.channel, files or {}))
 
     async def click(self, member: str, label: str, channel: int | None = None) -> Outcome:
+        """Press a button or pick a select's option, in the newest message that offers it. Part of a label will do."""
         return await self._try(lambda: acts.press(self, member, self.control(member, label, channel)))
 
     def control(self, member: str, label: str, channel: int | None = None) -> Control:
-        """The button or option that `click` would press."""
+        """Return the button or option that `click` would press. If there is none, this raises `Refusal`."""
         return acts.find_control(self, member, label, channel or self.channel)
 
     async def submit(self, member: str, modal: Modal, values: Mapping[str, object]) -> Outcome:
+        """Fill in the modal of an earlier outcome, and send it. The keys of `values` are labels or custom ids."""
         return await self._try(lambda: acts.submit(self, member, modal, values))
 
     async def suggest(
         self, member: str, command: str, option: str, typed: str = "", /, channel: int | None = None, **filled: object
     ) -> dict[str, Any]:
-        """An option's suggestions, from the name shown to the value sent. Write `as_` for the option `as`."""
-        so_far = {name.rstrip("_"): str(value) for name, value in filled.items()} | {option: typed}
-        record, payload = acts.autocomplete(self, member, command, option, so_far, channel or self.channel).open(self)
+        """Return an option's autocomplete suggestions, as a mapping from the name shown to the value sent.
+
+        `typed` is the option's text so far, and `filled` holds the other options. Write `as_` for the option `as`.
+        """
+        options = {name.rstrip("_"): str(value) for name, value in filled.items()}
+        options[option] = typed
+        record, payload = acts.autocomplete(self, member, command, option, options, channel or self.channel).open(self)
         await self._deliver([(record, payload)])
         return {choice["name"]: choice["value"] for choice in record.autocomplete_choices or []}
 
     async def advance(self, seconds: float) -> Outcome:
-        """Let time pass, a second at a time, or in 120 equal leaps when that is fewer."""
-        leaps = max(1, min(math.ceil(seconds), _MOST_LEAPS))
-        for _ in range(leaps):
+        """Let time pass, and return what the bot posted meanwhile.
+
+        The clock moves a second at a time, or in 120 equal steps when that is fewer.
+        """
+        steps = max(1, min(math.ceil(seconds), _MAX_CLOCK_STEPS))
+        for _ in range(steps):
             # The extra microsecond keeps a timer that is due on the second from missing by a rounding error.
-            await self.stage.leap(seconds / leaps + 1e-6)
+            await self.runner.jump_clock(seconds / steps + 1e-6)
         return await self.settle()
 
     async def restart(self, *, downtime: float = 0) -> Outcome:
-        """Stop the bot and start a new one, `downtime` seconds later."""
-        await self._ask("rest")
+        """Stop the bot, start a new one `downtime` seconds later, and return what was posted meanwhile."""
+        await self._call_bot("rest")
         self.discord.advance_clock(downtime)
-        await self.stage.restart_bot(self._make_bot())
+        await self.runner.restart_bot(self._make_bot())
         return await self.settle()
 
     async def settle(self) -> Outcome:
         """Let the bot finish, and return what it has posted since the last outcome."""
-        return _outcome(await self._deliver([]), self.channel, None)
+        return _summarize(await self._deliver([]), self.channel, member=None)
+
+    async def _stop(self) -> None:
+        try:
+            await self._call_bot("rest")
+        finally:
+            await self.runner.shutdown()
+
+    async def _call_bot(self, method: str, *arguments: object) -> Any:
+        """Call one of the bot's methods on the simulated clock. Return None if this bot has no such method."""
+        if not hasattr(self.bot, method):
+            return None
+        with self.runner.time_context():
+            return await getattr(self.bot, method)(*arguments)
 
     async def _try(self, prepare: Callable[[], Act]) -> Outcome:
+        """Send the interaction that `prepare` returns. If the client refuses to send it, that is the outcome."""
         try:
-            act = prepare()
+            prepared = prepare()
         except Refusal as refusal:
             return Outcome(ok=False, private=refusal.message, notice=refusal.message)
-        return (await self._send([act.open(self)]))[0]
+        (outcome,) = await self._send([prepared.open(self)])
+        return outcome
 
-    async def _deliver(self, interactions: Sequence[tuple[Record, Json]]) -> list[Message]:
-        """Send them all at once, and return every version of every message that followed."""
-        # Sent from this task, the bot's work would count as its child, and a crash would not be logged until it ends.
-        for _, payload in interactions:
-            asyncio.get_running_loop().call_soon(self.discord.emit, "INTERACTION_CREATE", payload)
-        await self.stage.settle()
-        seen, self._seen = self._seen, []
-        return seen
+    async def _send(self, deliveries: Sequence[Delivery]) -> list[Outcome]:
+        """Send these interactions all at once, and return the outcome of each.
 
-    async def _send(self, interactions: Sequence[tuple[Record, Json]]) -> list[Outcome]:
-        seen = await self._deliver(interactions)
-        batch = {record.id for record, _ in interactions}
+        A reply belongs to its own interaction's outcome. A message that replies to none of them is in every outcome.
+        """
+        versions = await self._deliver(deliveries)
+        interaction_ids = {record.id for record, _ in deliveries}
         outcomes = []
-        for record, payload in interactions:
-            others = batch - {record.id}
-            mine = [message for message in seen if message.interaction not in others]
-            outcome = _outcome(mine, record.channel_id, self.discord.users[record.user_id].name)
-            replies = {record.message_id, *record.followup_ids}
-            ok = not any(message.refusal and message.id in replies for message in outcome.messages)
-            modal = Modal(record.channel_id, record.modal, payload.get("message")) if record.modal else None
-            notice = f"(form {modal.title}: {', '.join(modal.fields)})" if modal else ""
-            if self._unanswered(record):
-                ok, notice = False, "The application did not respond."
-            private = "\n".join(filter(None, (outcome.private, notice)))
-            outcomes.append(replace(outcome, ok=ok, modal=modal, private=private, notice=notice))
+        for record, payload in deliveries:
+            other_ids = interaction_ids - {record.id}
+            own_versions = [message for message in versions if message.interaction not in other_ids]
+            outcomes.append(self._outcome_of(record, payload, own_versions))
         return outcomes
 
-    def _unanswered(self, record: Record) -> bool:
-        thinking = record.loading and record.message_id in self.discord.messages.get(record.channel_id, {})
-        return thinking or not record.responded
+    async def _deliver(self, deliveries: Sequence[Delivery]) -> list[Message]:
+        """Send these interactions all at once, and return every version of every message since the last outcome."""
+        # Sent from this task, the bot's work would count as its child, and a crash would not be logged until it ends.
+        for _, payload in deliveries:
+            asyncio.get_running_loop().call_soon(self.discord.emit, "INTERACTION_CREATE", payload)
+        await self.runner.settle()
+        versions = self._unreported
+        self._unreported = []
+        return versions
+
+    def _outcome_of(self, record: InteractionRecord, payload: Json, versions: Sequence[Message]) -> Outcome:
+        outcome = _summarize(versions, record.channel_id, self.discord.users[record.user_id].name)
+        reply_ids = {record.message_id, *record.followup_ids}
+        ok = not any(message.refusal and message.id in reply_ids for message in outcome.messages)
+        modal = None
+        notice = ""
+        if record.modal:
+            modal = Modal(record.channel_id, record.modal, payload.get("message"))
+            notice = f"(form {modal.title}: {', '.join(modal.fields)})"
+        if self._is_unanswered(record):
+            ok = False
+            notice = "The application did not respond."
+        private = "\n".join(text for text in (outcome.private, notice) if text)
+        return replace(outcome, ok=ok, modal=modal, private=private, notice=notice)
+
+    def _is_unanswered(self, record: InteractionRecord) -> bool:
+        """Return whether the bot ignored an interaction, or left its "thinking" message in the channel."""
+        is_thinking = record.loading and record.message_id in self.discord.messages.get(record.channel_id, {})
+        return is_thinking or not record.responded
 
 
-def _outcome(seen: Sequence[Message], channel: int, member: str | None) -> Outcome:
-    last: dict[int, Message] = {}
-    for version in seen:
-        first = last.get(version.id, version)
-        last[version.id] = replace(version, edited=first.edited, pings=first.pings)
-    messages = tuple(message for message in last.values() if message.text)
-    public = [m for m in messages if m.channel == channel and not m.ephemeral]
-    private = [m for m in messages if member and m.only_for == member and m not in public]
+def _summarize(versions: Sequence[Message], channel: int, member: str | None) -> Outcome:
+    """Return what a run of posts and edits comes to, for one member in one channel. Its `ok` is always true."""
+    latest: dict[int, Message] = {}
+    for version in versions:
+        # A message that was posted and then edited counts as a post, with its last text and its first pings.
+        earlier = latest.get(version.id, version)
+        latest[version.id] = replace(version, edited=earlier.edited, pings=earlier.pings)
+    messages = tuple(message for message in latest.values() if message.text)
+    public = []
+    private = []
+    for message in messages:
+        if message.channel == channel and not message.ephemeral:
+            public.append(message)
+        elif member and message.only_for == member:
+            private.append(message)
     return Outcome(
         ok=True,
         public="\n".join(message.text for message in public),

@@ -8,118 +8,125 @@ from dataclasses import dataclass
 import discord
 
 from bot.chat.bot_permissions import INVITE_PERMISSIONS
-from bot.practice.messages import Message, controls_of, lines_of
-from bot.practice.sim import BOT_ID, Discord, Stored
+from bot.practice.messages import Message, controls_of, text_of
+from bot.practice.sim import BOT_ID, SimulatedDiscord, StoredMessage
 
+# The members with these names have the Manage Server permission, in every server.
 MANAGERS = ("dn", "admin")
-_MEMBER = discord.Permissions(INVITE_PERMISSIONS) | discord.Permissions(use_application_commands=True, connect=True)
-_MENTION = re.compile(r"(?<!\\)<(@[!&]?|#)(\d{1,20})>")
+_MEMBER_PERMISSIONS = discord.Permissions(INVITE_PERMISSIONS, use_application_commands=True, connect=True)
+_MENTION = re.compile(r"(?<!\\)<(?P<prefix>@[!&]?|#)(?P<id>\d{1,20})>")
 
 
 def fixed_id(*names: object) -> int:
-    """The same id in every run, older than any message."""
+    """Return an id that is made from these names, so it is the same in every run. It is older than any message's."""
     digest = hashlib.blake2b(repr(names).encode(), digest_size=7).digest()
     return 10**18 + int.from_bytes(digest)
 
 
 @dataclass(frozen=True)
 class Member:
+    """A simulated user. `name` is their user name, which is in lower case."""
+
     id: int
     name: str
 
 
 class World:
-    """Starts with one server and one channel. Channels are ids, and `channel=None` is that first one."""
+    """A simulated Discord, with ways to arrange it and to read it. It has no running bot: `Table` adds that.
+
+    It starts with one server, `guild`, which has one channel, `channel`. Servers, channels and roles are passed by id,
+    and members by name. Wherever a channel is optional, None stands for that first one.
+    """
 
     def __init__(self) -> None:
-        self.discord = Discord()
+        self.discord = SimulatedDiscord()
         self.channel = self.add_guild("Practice")
         self.guild = self.guild_of(self.channel)
 
     def guild_of(self, channel: int | None) -> int:
-        """The server that a channel is in, or 0 for a DM."""
+        """Return the id of the server that a channel is in, or 0 for a DM."""
         return self.discord.channels[channel or self.channel].guild_id or 0
 
     def add_guild(self, name: str, *, invited: bool = True) -> int:
-        """Make a server and return its first channel. Where the bot is not invited, it is a user-installed app."""
+        """Create a server, and return its first channel. Where the bot is not invited, it is a user-installed app."""
         guild_id = fixed_id("guild", name)
         if not invited:
-            self.discord.uninvited.add(guild_id)
+            self.discord.uninvited_guilds.add(guild_id)
         guild = self.discord.create_guild(name, id=guild_id)
         # Members get their rights from a role, so that the bot inherits nothing from @everyone.
-        self.discord.edit_role(guild_id, guild_id, {"permissions": 0})
-        self.discord.edit_role(guild_id, guild.members[BOT_ID].role_ids[0], {"permissions": INVITE_PERMISSIONS})
+        everyone_role = guild_id
+        bot_role = guild.members[BOT_ID].role_ids[0]
+        self.discord.edit_role(guild_id, everyone_role, {"permissions": 0})
+        self.discord.edit_role(guild_id, bot_role, {"permissions": INVITE_PERMISSIONS})
         if not invited:
             del guild.members[BOT_ID]
-        self._role(guild_id, "Members", _MEMBER.value)
-        self._role(guild_id, "Managers", discord.Permissions.manage_guild.flag)
-        return self._channel(guild_id, "table", discord.ChannelType.text)
-
-    def _role(self, guild: int, name: str, permissions: int = 0) -> int:
-        role = fixed_id("role", guild, name.casefold())
-        if role not in self.discord.guilds[guild].roles:
-            self.discord.fix_next_id(role)
-            self.discord.create_role(guild, name, permissions=permissions, mentionable=True)
-        return role
-
-    def _channel(self, guild: int, name: str, kind: discord.ChannelType) -> int:
-        channel = fixed_id("channel", guild, kind.name, name)
-        if channel not in self.discord.channels:
-            self.discord.fix_next_id(channel)
-            self.discord.create_channel(guild, name, type=kind.value)
-        return channel
+        self._ensure_role(guild_id, "Members", _MEMBER_PERMISSIONS.value)
+        self._ensure_role(guild_id, "Managers", discord.Permissions.manage_guild.flag)
+        return self._ensure_channel(guild_id, "table", discord.ChannelType.text)
 
     def member(self, name: str, channel: int | None = None) -> Member:
-        """The member of that name, who joins the channel's server on first use."""
-        typed = name.strip().removeprefix("@")
-        member = Member(fixed_id("user", typed.casefold()), typed.casefold())
+        """Return the member of that name, in any case. On first use they are created, and join the channel's server."""
+        display_name = name.strip().removeprefix("@")
+        user_name = display_name.casefold()
+        member = Member(fixed_id("user", user_name), user_name)
         if member.id not in self.discord.users:
-            self.discord.fix_next_id(member.id)
-            self.discord.make_user(member.name, global_name=typed)
+            self.discord.set_next_id(member.id)
+            self.discord.make_user(user_name, global_name=display_name)
         guild = self.guild_of(channel)
         if guild and member.id not in self.discord.guilds[guild].members:
-            roles = ["Members", "Managers"] if member.name in MANAGERS else ["Members"]
-            self.discord.add_member(guild, member.id, roles=[self._role(guild, role) for role in roles])
+            roles = [self._ensure_role(guild, "Members")]
+            if user_name in MANAGERS:
+                roles.append(self._ensure_role(guild, "Managers"))
+            self.discord.add_member(guild, member.id, roles=roles)
         return member
 
     def add_role(self, name: str, members: Iterable[str] = (), channel: int | None = None) -> int:
+        """Give these members a role in the channel's server, creating it if need be, and return its id."""
         guild = self.guild_of(channel)
-        role = self._role(guild, name)
+        role = self._ensure_role(guild, name)
         for member in members:
             self.discord.add_member_role(guild, self.member(member, channel).id, role)
         return role
 
     def add_channel(self, name: str, beside: int | None = None) -> int:
-        return self._channel(self.guild_of(beside), name, discord.ChannelType.text)
+        """Create a text channel in the same server as the channel `beside`, and return its id."""
+        return self._ensure_channel(self.guild_of(beside), name, discord.ChannelType.text)
 
     def add_voice(self, name: str, members: Iterable[str] = (), beside: int | None = None) -> int:
+        """Create a voice channel in the same server as `beside`, connect these members to it, and return its id."""
         guild = self.guild_of(beside)
-        channel = self._channel(guild, name, discord.ChannelType.voice)
+        channel = self._ensure_channel(guild, name, discord.ChannelType.voice)
         for member in members:
             self.discord.set_voice_state(guild, self.member(member, channel).id, channel)
         return channel
 
     def add_thread(self, name: str, parent: int | None = None) -> int:
+        """Create a public thread in the channel `parent`, and return its id."""
         parent = parent or self.channel
         owner = self.discord.guilds[self.guild_of(parent)].owner_id
-        self.discord.fix_next_id(fixed_id("thread", parent, name))
+        self.discord.set_next_id(fixed_id("thread", parent, name))
         thread = self.discord.create_thread(parent, name, owner, broadcast=False)
         self.discord.announce_thread_create(thread)
         return thread.id
 
     def add_forum_post(self, name: str, beside: int | None = None) -> int:
-        return self.add_thread(name, self._channel(self.guild_of(beside), "forum", discord.ChannelType.forum))
+        """Create a post in a forum of the same server as `beside`, and return the id of the post's thread."""
+        forum = self._ensure_channel(self.guild_of(beside), "forum", discord.ChannelType.forum)
+        return self.add_thread(name, forum)
 
     def dm(self, member: str) -> int:
+        """Return the id of the DM channel between a member and the bot."""
         user = self.member(member).id
         if user not in self.discord.dm_channels:
-            self.discord.fix_next_id(fixed_id("dm", user))
+            self.discord.set_next_id(fixed_id("dm", user))
         return self.discord.get_dm_channel(user).id
 
     def archive(self, thread: int, *, locked: bool = False) -> None:
+        """Archive a thread. Unless it is locked too, a new post in it opens it again."""
         self.discord.edit_channel(thread, {}, thread_metadata={"archived": True, "locked": locked})
 
     def reopen(self, thread: int) -> None:
+        """Unarchive and unlock a thread, as a moderator would."""
         self.discord.edit_channel(thread, {}, thread_metadata={"archived": False, "locked": False})
 
     def delete_message(self, message: Message) -> None:
@@ -129,49 +136,93 @@ class World:
         self.discord.delete_channel(channel)
 
     def deny(self, *permissions: str, channel: int | None = None) -> None:
-        """Set what the bot may not do in a channel, such as `embed_links`. With none named, it gets all back."""
+        """Set what the bot may not do in a channel, such as `embed_links`. With none named, it gets them all back.
+
+        As on Discord, a thread takes its permissions from its parent, and a bot that cannot send messages cannot embed
+        links or attach files either.
+        """
         denied = discord.Permissions(**dict.fromkeys(permissions, True))
         if denied.send_messages:
             denied.update(embed_links=True, attach_files=True)
         self.discord.deny_bot(self.discord.channels[channel or self.channel].permission_channel_id(), denied.value)
 
     def messages(self, member: str | None = None, channel: int | None = None) -> list[Message]:
-        """A channel as that member sees it, oldest first. With no member, only what everyone sees."""
+        """Return a channel's messages as that member sees them, oldest first. With none, return the public ones."""
         viewer = self.member(member, channel).id if member else None
-        stored = self.discord.messages[channel or self.channel].values()
-        return [self.shown(message) for message in stored if message.visible_to(viewer)]
+        stored_messages = self.discord.messages[channel or self.channel].values()
+        return [self.shown(message) for message in stored_messages if message.visible_to(viewer)]
 
     def dms(self, member: str) -> list[Message]:
+        """Return the direct messages that a member has had from the bot, oldest first."""
         return self.messages(member, self.dm(member))
 
-    def shown(self, message: Stored, edited: bool = False) -> Message:
-        source = self.discord.message_json(message)
+    def shown(self, message: StoredMessage, *, edited: bool = False) -> Message:
+        """Return a stored message as members see it at present. `edited` marks this version as coming from an edit."""
+        payload = self.discord.message_payload(message)
         guild = self.guild_of(message.channel_id)
-        cause = message.interaction_metadata
-        readers = self.discord.channels[message.channel_id].recipient_ids
-        if message.is_ephemeral and cause:
-            readers = [int(cause["user"]["id"])]
-        pings = [self.discord.users[user].name for user in message.ping_user_ids]
-        pings += [self._named(guild, "@&", role) for role in message.ping_role_ids]
-        # Many servers let everyone mention everyone, so count it whether or not this one does.
-        pings += re.findall("@everyone|@here", message.content) if message.allowed_mentions.everyone else []
-        text = "\n".join(line for line in lines_of(source) if line.strip("\u200b \n"))
+        interaction = message.interaction_metadata
         return Message(
             id=message.id,
             channel=message.channel_id,
-            text=_MENTION.sub(lambda m: self._named(guild, m[1], int(m[2])) or m[0], text),
+            text=self._replace_mentions(text_of(payload), guild),
             content=message.content,
-            embeds=source["embeds"],
-            controls=controls_of(source),
-            files={file["filename"]: self.discord.cdn.get(file["url"]) or b"" for file in message.attachments},
-            pings=() if edited or message.is_ephemeral else tuple(pings),
-            only_for=self.discord.users[readers[0]].name if readers else None,
+            embeds=payload["embeds"],
+            controls=controls_of(payload),
+            files={file["filename"]: self.discord.attachment_content(file) for file in message.attachments},
+            pings=() if edited or message.is_ephemeral else self._pinged_names(message, guild),
+            only_for=self._sole_reader(message),
             ephemeral=message.is_ephemeral,
             edited=edited,
-            interaction=int(cause["id"]) if cause else None,
+            interaction=int(interaction["id"]) if interaction else None,
         )
 
-    def _named(self, guild: int, mark: str, target: int) -> str:
-        roles = self.discord.guilds[guild].roles if guild else {}
-        found = (self.discord.channels if mark == "#" else roles if mark == "@&" else self.discord.users).get(target)
-        return f"{mark[0]}{found.name}" if found else ""
+    def _ensure_role(self, guild: int, name: str, permissions: int = 0) -> int:
+        """Return the id of a server's role, after creating the role if it does not exist."""
+        role = fixed_id("role", guild, name.casefold())
+        if role not in self.discord.guilds[guild].roles:
+            self.discord.set_next_id(role)
+            self.discord.create_role(guild, name, permissions=permissions, mentionable=True)
+        return role
+
+    def _ensure_channel(self, guild: int, name: str, kind: discord.ChannelType) -> int:
+        """Return the id of a server's channel, after creating the channel if it does not exist."""
+        channel = fixed_id("channel", guild, kind.name, name)
+        if channel not in self.discord.channels:
+            self.discord.set_next_id(channel)
+            self.discord.create_channel(guild, name, type=kind.value)
+        return channel
+
+    def _sole_reader(self, message: StoredMessage) -> str | None:
+        """Return the name of the one member who sees an ephemeral reply or a DM, or None for any other message."""
+        if message.is_ephemeral and message.interaction_metadata:
+            return self.discord.users[int(message.interaction_metadata["user"]["id"])].name
+        recipients = self.discord.channels[message.channel_id].recipient_ids
+        return self.discord.users[recipients[0]].name if recipients else None
+
+    def _pinged_names(self, message: StoredMessage, guild: int) -> tuple[str, ...]:
+        """Return whom a message notifies: members as `ana`, roles as `@Heroes`, and `@everyone` or `@here`."""
+        names = [self.discord.users[user].name for user in message.ping_user_ids]
+        names += [self._mention_text(guild, "@&", role) for role in message.ping_role_ids]
+        # Many servers let everyone mention everyone, so count it whether or not this one does.
+        if message.allowed_mentions.everyone:
+            names += re.findall("@everyone|@here", message.content)
+        return tuple(names)
+
+    def _replace_mentions(self, text: str, guild: int) -> str:
+        """Replace each mention with the name that Discord's client shows. One of an unknown id stays as it is."""
+
+        def replacement(mention: re.Match[str]) -> str:
+            return self._mention_text(guild, mention["prefix"], int(mention["id"])) or mention.group()
+
+        return _MENTION.sub(replacement, text)
+
+    def _mention_text(self, guild: int, prefix: str, target: int) -> str:
+        """Return `#channel`, `@role` or `@member` for a mention's prefix and id, or nothing if the id is unknown."""
+        if prefix == "#":
+            channel = self.discord.channels.get(target)
+            return f"#{channel.name}" if channel else ""
+        if prefix == "@&":
+            role = self.discord.guilds[guild].roles.get(target) if guild else None
+            return f"@{role.name}" if role else ""
+        user = self.discord.users.get(target)
+        return f"@{user.name}" if user else ""

@@ -1,3 +1,5 @@
+"""Tests of reading a script and of `hexmarshal play`, on the toy bot."""
+
 import json
 
 import pytest
@@ -10,6 +12,8 @@ from tests.practice.toy import Toy, picture
 
 @pytest.fixture
 def run(tmp_path, capsys):
+    """Return a function that plays a script's text, and returns its JSON objects or else its transcript."""
+
     async def run(text, *, as_json=True, out=None, memory=None):
         script = tmp_path / "fight.play"
         script.write_text(text, encoding="utf-8")
@@ -47,23 +51,26 @@ async def test_a_later_script_clicks_an_earlier_board(run, tmp_path):
     memory = tmp_path / "channel.json"
     await run("ana: /fight\nana: click Hit", memory=memory)
     (line,) = await run('bo: click "Hit hard"', memory=memory)
-    assert (line["ok"], line["state"]) == (True, {"life": 6})
+    assert line["ok"]
+    assert line["state"] == {"life": 6}
+
+    # A damaged file loses the board, and does no other harm.
     memory.write_text("[")
     assert [line["ok"] for line in await run("bo: click Hit\nbo: /fight", memory=memory)] == [False, True]
 
 
-@pytest.mark.parametrize("bad", ["/fight", "just words", "/echo say:x", ": /fight"])
-async def test_a_line_with_no_member_stops_all_before_it_starts(run, tmp_path, bad):
+@pytest.mark.parametrize("bad_line", ["/fight", "just words", "/echo say:x", ": /fight"])
+async def test_a_line_with_no_member_refuses_the_script_before_any_of_it_runs(run, tmp_path, bad_line):
     with pytest.raises(Refusal, match=r"Line 2 of fight\.play"):
-        await run(f"ana: /fight\n{bad}")
+        await run(f"ana: /fight\n{bad_line}")
     assert not (tmp_path / "toy.db").exists()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
-def test_any_editors_file_is_read(tmp_path, encoding):
+def test_a_script_is_read_in_utf_8_and_utf_16(tmp_path, encoding):
     text = "Zoë : /echo say:“a # b” # c\r\n\r\n@bo:/echo say:Bram's # Aria's\r\n"
-    (tmp_path / "s").write_bytes(text.encode(encoding))
-    lines = [(line.number, line.member, line.text) for line in read_script(tmp_path / "s")]
+    (tmp_path / "fight.play").write_bytes(text.encode(encoding))
+    lines = [(line.number, line.member, line.text) for line in read_script(tmp_path / "fight.play")]
     assert lines == [(1, "Zoë", "/echo say:“a # b”"), (3, "bo", "/echo say:Bram's")]
 
 

@@ -1,3 +1,5 @@
+"""Tests of `Table`, on the toy bot: what members can send, and what they get back."""
+
 import json
 from datetime import UTC, datetime, timedelta
 
@@ -11,6 +13,7 @@ from tests.support.strict import StrictTable
 
 @pytest.fixture
 async def table(tmp_path):
+    """Yield the toy bot at a strict table, in place of the real bot."""
     async with StrictTable(lambda: Toy(tmp_path / "toy.db")) as table:
         yield table
 
@@ -29,7 +32,9 @@ async def test_an_outcome_holds_all_that_was_shown(table):
         "[Hit] [Hit hard]",
         "Weapon: [Long sword] [Long bow] [Axe]",
     ]
-    assert (outcome.ok, outcome.private, outcome.pings) == (True, "Begun", ("ana",))
+    assert outcome.ok
+    assert outcome.private == "Begun"
+    assert outcome.pings == ("ana",)
     assert outcome.files == {"map.png": picture()}
     assert [len(table.messages(member)) for member in ("ANA", "bo", None)] == [2, 1, 1]
 
@@ -38,17 +43,18 @@ async def test_an_edit_is_public_and_pings_nobody(table):
     await table.type("ana", "/fight")
     outcome = await table.click("bo", "hit")
     assert outcome.public.startswith("Life 8\n")
-    assert (outcome.pings, outcome.messages[0].edited) == ((), True)
+    assert outcome.pings == ()
+    assert outcome.messages[0].edited
 
 
-async def test_a_click_never_guesses(table):
+async def test_a_click_takes_part_of_a_label_but_never_guesses(table):
     await table.type("ana", "/fight")
     assert (await table.click("ana", "hard")).public.startswith("Life 7")
     assert (await table.click("ana", "long b")).private == "Drew bow"
-    for label, way_out in (("long", "Long sword or Long bow"), ("Axw", "Did you mean Axe?"), ("", "Choose from")):
+    for label, advice in (("long", "Long sword or Long bow"), ("Axw", "Did you mean Axe?"), ("", "Choose from")):
         outcome = await table.click("ana", label)
         assert not outcome.ok
-        assert way_out in outcome.private
+        assert advice in outcome.private
 
 
 async def test_a_click_goes_to_the_newest_message(table):
@@ -58,22 +64,27 @@ async def test_a_click_goes_to_the_newest_message(table):
 
 
 async def test_only_dn_and_admin_manage_the_server(table):
-    outcomes = [await table.type(member, "/dn heal") for member in ("DN", "admin", "ana")]
-    assert [outcome.ok for outcome in outcomes] == [True, True, False]
-    assert (outcomes[2].public, outcomes[2].private) == ("", "⛔ Only the DN heals.")
+    assert (await table.type("DN", "/dn heal")).ok
+    assert (await table.type("admin", "/dn heal")).ok
+    outcome = await table.type("ana", "/dn heal")
+    assert not outcome.ok
+    assert (outcome.public, outcome.private) == ("", "⛔ Only the DN heals.")
 
 
 async def test_the_bot_has_the_invites_permissions_and_its_name(table):
-    seen = []
+    observed = {}
 
-    async def deed(interaction):
-        seen.extend((interaction.app_permissions.value, interaction.guild.me.name, interaction.filesize_limit))
-        await (await interaction.channel.send("Pin me")).pin()
+    async def handler(interaction):
+        observed["permissions"] = interaction.app_permissions.value
+        observed["name"] = interaction.guild.me.name
+        observed["upload_limit"] = interaction.filesize_limit
+        message = await interaction.channel.send("Pin me")
+        await message.pin()
         await interaction.response.send_message("Pinned")
 
-    table.bot.deed = deed
+    table.bot.handler = handler
     assert (await table.type("ana", "/do")).ok
-    assert seen == [2252109051448320, "Hexmarshal", 10 * 1024 * 1024]
+    assert observed == {"permissions": 2252109051448320, "name": "Hexmarshal", "upload_limit": 10 * 1024 * 1024}
 
 
 @pytest.mark.parametrize(
@@ -97,8 +108,8 @@ async def test_options_reach_the_bot_as_their_types(table, typed, options):
 
 
 async def test_lines_that_the_client_would_not_send_never_reach_the_bot(table):
-    before = len(table.requests)
-    for typed, way_out in {
+    requests_before = len(table.requests)
+    advice_by_line = {
         "/ecko say:x": "Did you mean /echo?",
         "/dn": "needs a subcommand: heal",
         "/dn hael": "Did you mean /dn heal?",
@@ -120,11 +131,12 @@ async def test_lines_that_the_client_would_not_send_never_reach_the_bot(table):
         "/fight now": "no options",
         "hello": "slash command",
         "": "slash command",
-    }.items():
+    }
+    for typed, advice in advice_by_line.items():
         outcome = await table.type("ana", typed, files={"a.txt": b"", "big": bytes(10 * 2**20 + 1)})
         assert (outcome.ok, outcome.public) == (False, ""), typed
-        assert way_out in outcome.private
-    assert len(table.requests) == before
+        assert advice in outcome.private
+    assert len(table.requests) == requests_before
 
 
 async def test_suggestions_see_the_other_options(table):
@@ -138,7 +150,7 @@ async def test_a_modal_is_filled_by_label(table):
 
 
 @pytest.mark.parametrize("seconds", [5, 3 * 86400])
-async def test_time_passes_only_when_told(table, seconds):
+async def test_time_passes_only_when_it_is_advanced(table, seconds):
     await table.type("ana", f"/alarm seconds:{seconds}")
     start = table.now
     assert (await table.advance(seconds - 1)).public == ""
@@ -148,25 +160,33 @@ async def test_time_passes_only_when_told(table, seconds):
 
 async def test_a_button_outlives_a_restart(table):
     await table.type("ana", "/fight")
-    old = table.bot
+    old_bot = table.bot
     await table.restart(downtime=3600)
     await table.click("ana", "Hit")
-    assert (old.db, await table.state()) == (None, {"life": 8})
+    assert old_bot.db is None
+    assert await table.state() == {"life": 8}
 
 
-async def test_every_kind_of_channel(table):
+async def test_a_command_works_in_every_kind_of_channel(table):
     kinds = []
 
-    async def deed(interaction):
-        voices = len(getattr(interaction.channel, "voice_states", ()))
-        kinds.append((interaction.channel.type.name, interaction.guild_id == table.guild, voices))
+    async def handler(interaction):
+        is_in_first_server = interaction.guild_id == table.guild
+        kinds.append((interaction.channel.type.name, is_in_first_server))
         await interaction.response.send_message("Here")
 
-    table.bot.deed = deed
-    places = [table.add_channel("b"), table.add_thread("c"), table.add_forum_post("d"), table.add_guild("e")]
-    for channel in (*places, table.add_voice("f", ["ana"]), table.dm("ana")):
+    table.bot.handler = handler
+    channels = [
+        table.add_channel("b"),
+        table.add_thread("c"),
+        table.add_forum_post("d"),
+        table.add_guild("e"),
+        table.add_voice("f", ["ana"]),
+        table.dm("ana"),
+    ]
+    for channel in channels:
         assert (await table.type("ana", "/do", channel)).public == "Here"
-    assert [kind[:2] for kind in kinds] == [
+    assert kinds == [
         ("text", True),
         ("public_thread", True),
         ("public_thread", True),
@@ -178,43 +198,48 @@ async def test_every_kind_of_channel(table):
 
 
 async def test_a_dm_is_private(table):
-    async def deed(interaction):
+    async def handler(interaction):
         await interaction.user.send("Psst")
         await interaction.response.send_message("Sent")
 
-    table.bot.deed = deed
+    table.bot.handler = handler
     outcome = await table.type("ana", "/do")
     assert (outcome.public, outcome.private) == ("Sent", "Psst")
-    assert ([m.text for m in table.dms("ana")], table.dms("bo")) == (["Psst"], [])
+    assert [message.text for message in table.dms("ana")] == ["Psst"]
+    assert table.dms("bo") == []
 
 
-async def test_runs_share_members_and_channel_but_no_interaction(tmp_path):
-    seen = []
+async def test_two_runs_share_their_member_and_channel_ids_but_no_interaction_id(tmp_path):
+    interaction_ids = set()
+    origins = []
 
-    async def deed(interaction):
-        seen.append((interaction.id, (interaction.user.id, interaction.channel_id, interaction.guild_id)))
+    async def handler(interaction):
+        interaction_ids.add(interaction.id)
+        origins.append((interaction.user.id, interaction.channel_id, interaction.guild_id))
         assert abs(discord.utils.utcnow() - datetime.now(UTC)) < timedelta(minutes=1)
         await interaction.response.send_message("Noted")
 
     for members in (["bo", "ana"], ["Ana"]):
-        async with Table(lambda: Toy(tmp_path / "toy.db", deed)) as table:
+        async with Table(lambda: Toy(tmp_path / "toy.db", handler)) as table:
             for member in members:
                 assert (await table.type(member, "/do")).ok
                 await table.advance(0.01)
-    assert len({interaction for interaction, _ in seen}) == 3
-    assert seen[0][1] != seen[1][1] == seen[2][1]
+    assert len(interaction_ids) == 3
+    bo, ana_in_first_run, ana_in_second_run = origins
+    assert bo != ana_in_first_run
+    assert ana_in_first_run == ana_in_second_run
 
 
-async def test_silence_is_not_ok():
-    async def deed(interaction):
+async def test_an_unanswered_command_is_not_ok():
+    async def handler(interaction):
         pass
 
-    async with Table(lambda: Toy(deed=deed)) as table:
+    async with Table(lambda: Toy(handler=handler)) as table:
         outcome = await table.type("ana", "/do")
     assert (outcome.ok, outcome.private) == (False, "The application did not respond.")
 
 
-async def test_a_bot_that_fails_to_start_is_put_to_rest():
+async def test_a_bot_that_fails_to_start_still_closes_its_database():
     class Broken(Toy):
         async def setup_hook(self):
             await super().setup_hook()

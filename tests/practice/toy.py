@@ -1,4 +1,8 @@
-"""A small bot with the real one's habits: shards, SQLite, a loop, a thread, dynamic items and a modal."""
+"""A small bot on which the simulated Discord itself is tested, apart from Hexmarshal.
+
+It uses the same kinds of thing as the real one: shards, SQLite, a loop, a thread, lasting buttons and a modal.
+Its whole game is an ogre with 9 life, which members hit by pressing buttons.
+"""
 
 import asyncio
 import io
@@ -18,20 +22,25 @@ from bot.chat.style import REFUSED_MARK
 
 
 def picture():
+    """Return the PNG that stands in for a map."""
     buffer = io.BytesIO()
     Image.new("RGB", (300, 120), "teal").save(buffer, "PNG")
     return buffer.getvalue()
 
 
-def refusal(text):
+def refusal_options(text):
+    """Return the keywords with which `send_message` sends a refusal like the real bot's."""
     return {"embed": discord.Embed(description=REFUSED_MARK + text), "ephemeral": True}
 
 
-class Hit(discord.ui.DynamicItem[discord.ui.Button], template=r"hit:(?P<life>\d+):(?P<force>\d)"):
+class HitButton(discord.ui.DynamicItem[discord.ui.Button], template=r"hit:(?P<life>\d+):(?P<force>\d)"):
+    """A button that takes `force` from the ogre's life. It is stale once the ogre's life is other than `life`."""
+
     def __init__(self, life, force):
         label = "Hit" if force == 1 else "Hit hard"
         super().__init__(discord.ui.Button(label=label, custom_id=f"hit:{life}:{force}"))
-        self.life, self.force = life, force
+        self.life = life
+        self.force = force
 
     @classmethod
     async def from_custom_id(cls, interaction, item, match):
@@ -39,15 +48,17 @@ class Hit(discord.ui.DynamicItem[discord.ui.Button], template=r"hit:(?P<life>\d+
 
     async def callback(self, interaction):
         db = interaction.client.db
-        changed = await db.execute("UPDATE ogre SET life = life - ? WHERE life = ?", (self.force, self.life))
-        if changed.rowcount:
+        cursor = await db.execute("UPDATE ogre SET life = life - ? WHERE life = ?", (self.force, self.life))
+        if cursor.rowcount:
             life = self.life - self.force
-            await interaction.response.edit_message(content=f"Life {life}", view=controls(life))
+            await interaction.response.edit_message(content=f"Life {life}", view=board_view(life))
         else:
-            await interaction.response.send_message(**refusal("That moment has passed."))
+            await interaction.response.send_message(**refusal_options("That moment has passed."))
 
 
-class Weapon(discord.ui.DynamicItem[discord.ui.Select], template="weapon"):
+class WeaponSelect(discord.ui.DynamicItem[discord.ui.Select], template="weapon"):
+    """A select that answers in private with the value that was picked."""
+
     def __init__(self):
         names = {"sword": "Long sword", "bow": "Long bow", "axe": "Axe"}
         options = [discord.SelectOption(label=label, value=value) for value, label in names.items()]
@@ -61,11 +72,18 @@ class Weapon(discord.ui.DynamicItem[discord.ui.Select], template="weapon"):
         await interaction.response.send_message(f"Drew {self.item.values[0]}", ephemeral=True)
 
 
-def controls(life):
-    return discord.ui.View(timeout=None).add_item(Hit(life, 1)).add_item(Hit(life, 2)).add_item(Weapon())
+def board_view(life):
+    """Return the controls of a board that shows this much life."""
+    view = discord.ui.View(timeout=None)
+    view.add_item(HitButton(life, force=1))
+    view.add_item(HitButton(life, force=2))
+    view.add_item(WeaponSelect())
+    return view
 
 
-class Naming(discord.ui.Modal, title="New hero"):
+class HeroModal(discord.ui.Modal, title="New hero"):
+    """A form with one input that has a length limit, and one that has a default."""
+
     name = discord.ui.Label(text="Name", component=discord.ui.TextInput(max_length=8))
     calling = discord.ui.Label(text="Calling", component=discord.ui.TextInput(default="ranger"))
 
@@ -73,7 +91,9 @@ class Naming(discord.ui.Modal, title="New hero"):
         await interaction.response.send_message(f"{self.name.component.value} the {self.calling.component.value}")
 
 
-class Commands(commands.Cog):
+class ToyCommands(commands.Cog):
+    """The toy's slash commands."""
+
     group = app_commands.Group(name="dn", description="Overrides")
 
     @app_commands.command(description="Show the options")
@@ -91,45 +111,53 @@ class Commands(commands.Cog):
         role: discord.Role | None = None,
         file: discord.Attachment | None = None,
     ):
-        content = file and (await file.read()).decode()
-        typed = {"say": say, "as": actor, "count": count, "loud": loud, "style": style, "file": content}
-        typed |= {"who": who and who.name, "role": role and role.name}
-        given = {name: value for name, value in typed.items() if value is not None}
-        await interaction.response.send_message(json.dumps(given, ensure_ascii=False))
+        """Answer with a JSON object of the options that were filled in."""
+        options = {"say": say, "as": actor, "count": count, "loud": loud, "style": style}
+        if file:
+            options["file"] = (await file.read()).decode()
+        if who:
+            options["who"] = who.name
+        if role:
+            options["role"] = role.name
+        filled = {name: value for name, value in options.items() if value is not None}
+        await interaction.response.send_message(json.dumps(filled, ensure_ascii=False))
 
     @echo.autocomplete("actor")
-    async def actors(self, interaction, typed):
-        names = [f"{name} says {interaction.namespace.say}" for name in ("Aria", "Bram") if name.startswith(typed)]
-        return [app_commands.Choice(name=name, value=name[:4]) for name in names]
+    async def suggest_actors(self, interaction, typed):
+        """Suggest names, and quote the option `say` in each, to show that the other options arrive too."""
+        names = [name for name in ("Aria", "Bram") if name.startswith(typed)]
+        return [app_commands.Choice(name=f"{name} says {interaction.namespace.say}", value=name) for name in names]
 
     @app_commands.command(description="Post the board")
     async def fight(self, interaction):
+        """Post a message that has every part that a board can have, and answer in private."""
         await interaction.response.defer(ephemeral=True)
-        life = (await interaction.client.dn_state(0))["life"]
+        life = await interaction.client.ogre_life()
         embed = discord.Embed(title="Ford", description="**An ogre** waits").set_author(name="Moment 1")
         embed.add_field(name="Party", value="Aria").set_footer(text="Your move").set_image(url="attachment://map.png")
         file = discord.File(io.BytesIO(await asyncio.to_thread(picture)), "map.png", description="A ford")
         channel = interaction.client.get_partial_messageable(interaction.channel_id)
         mentions = discord.AllowedMentions(users=True)
         text = f"Life {life} {interaction.user.mention}"
-        await channel.send(text, embed=embed, file=file, view=controls(life), allowed_mentions=mentions)
+        await channel.send(text, embed=embed, file=file, view=board_view(life), allowed_mentions=mentions)
         await interaction.edit_original_response(content="Begun")
 
     @app_commands.command(description="Ring later")
     async def alarm(self, interaction, seconds: int):
-        interaction.client.alarms.append((discord.utils.utcnow() + timedelta(seconds=seconds), interaction.channel_id))
+        due = discord.utils.utcnow() + timedelta(seconds=seconds)
+        interaction.client.alarms.append((due, interaction.channel_id))
         await interaction.response.send_message("Set")
 
     @app_commands.command(description="Open a form")
     async def create(self, interaction):
-        await interaction.response.send_modal(Naming())
+        await interaction.response.send_modal(HeroModal())
 
     @app_commands.command(description="Run whatever the test has set")
     async def do(self, interaction, what: str = ""):
-        await interaction.client.deed(interaction)
+        await interaction.client.handler(interaction)
 
     @do.autocomplete("what")
-    async def deeds(self, interaction, typed):
+    async def suggest_as_set(self, interaction, typed):
         return interaction.client.suggestions
 
     @app_commands.command(description="Post many messages")
@@ -146,22 +174,34 @@ class Commands(commands.Cog):
 
 
 class Toy(commands.AutoShardedBot):
-    def __init__(self, path=":memory:", deed=None):
-        super().__init__((), intents=discord.Intents(guilds=True), allowed_mentions=discord.AllowedMentions.none())
-        self.path, self.deed, self.db = path, deed, None
-        self.alarms, self.suggestions = [], []
-        self.tree.error(self.refuse)
+    """The toy bot, with its database at `path`.
 
-    async def refuse(self, interaction, error):
+    A test can give it any behaviour: `/do` awaits `handler(interaction)`, and offers `suggestions` for its option.
+    """
+
+    def __init__(self, path=":memory:", handler=None):
+        super().__init__(
+            command_prefix=(), intents=discord.Intents(guilds=True), allowed_mentions=discord.AllowedMentions.none()
+        )
+        self.path = path
+        self.handler = handler
+        self.suggestions = []
+        self.db = None  # This is None whenever the bot is not running.
+        self.alarms = []  # These are (due time, channel id) pairs.
+        self.tree.error(self.handle_command_error)
+
+    async def handle_command_error(self, interaction, error):
+        """Answer a failed check with a refusal, and leave any other error to discord.py, which logs it."""
         if isinstance(error, app_commands.CheckFailure):
-            await interaction.response.send_message(**refusal(str(error)))
+            await interaction.response.send_message(**refusal_options(str(error)))
         else:
             await app_commands.CommandTree.on_error(self.tree, interaction, error)
 
     async def setup_hook(self):
         self.db = await aiosqlite.connect(self.path, isolation_level=None)
-        await self.add_cog(Commands())
-        self.add_dynamic_items(Hit, Weapon)
+        await self.add_cog(ToyCommands())
+        self.add_dynamic_items(HitButton, WeaponSelect)
+        # Like the real bot, it does not sync again on a later start.
         if not await self.db.execute_fetchall("SELECT 1 FROM sqlite_master"):
             await self.db.executescript("CREATE TABLE ogre (life); INSERT INTO ogre VALUES (9)")
             await self.tree.sync()
@@ -169,14 +209,23 @@ class Toy(commands.AutoShardedBot):
 
     @tasks.loop(seconds=1)
     async def ring(self):
-        for alarm in [alarm for alarm in self.alarms if alarm[0] <= discord.utils.utcnow()]:
-            self.alarms.remove(alarm)
-            await self.get_partial_messageable(alarm[1]).send("Time is up")
+        """Post a message for each alarm that is due."""
+        now = discord.utils.utcnow()
+        for due, channel_id in list(self.alarms):
+            if due <= now:
+                self.alarms.remove((due, channel_id))
+                await self.get_partial_messageable(channel_id).send("Time is up")
+
+    async def ogre_life(self):
+        [(life,)] = await self.db.execute_fetchall("SELECT life FROM ogre")
+        return life
 
     async def dn_state(self, channel_id):
-        return {"life": (await self.db.execute_fetchall("SELECT life FROM ogre"))[0][0]}
+        """Return what `Table.state` gives. Every channel shares the one ogre."""
+        return {"life": await self.ogre_life()}
 
     async def rest(self):
+        """Stop the loop and close the database. `Table` calls this before it stops the bot."""
         self.ring.cancel()
         if db := self.db:
             self.db = None
@@ -188,9 +237,10 @@ class Toy(commands.AutoShardedBot):
 
 
 def main():
+    """Run the toy as a process of its own, for the loopback server to launch."""
     Toy(os.environ.get("TOY_DB", ":memory:")).run(os.environ["DISCORD_TOKEN"])
 
 
-def knock():
-    """Connect to a loopback port, to show whether the launcher's guard lets it."""
+def connect_to_port():
+    """Connect to the loopback port that the first argument names, to show whether the launcher's guard lets it."""
     socket.create_connection(("127.0.0.1", int(sys.argv[1]))).close()

@@ -1,4 +1,7 @@
-"""`python child.py PORT module:function ARG…` runs an entry point against the loopback server only."""
+"""The launcher of the bot's process, which points discord.py at the loopback server and lets it reach nothing else.
+
+`Loopback.launch` runs it as `python child.py PORT module:function ARGUMENT…`.
+"""
 
 import pkgutil
 import sys
@@ -9,38 +12,50 @@ from discord.gateway import DiscordWebSocket
 from discord.state import ConnectionState
 
 
-def allow_only(port):
+def forbid_other_addresses(port):
+    """Make this process raise `PermissionError` if it looks up or connects to anything but this loopback port."""
+
     def guard(event, arguments):
         if event in ("socket.connect", "socket.sendto", "socket.sendmsg"):
-            allowed = arguments[1] in (None, ("127.0.0.1", port))
+            _socket, address = arguments
+            # There is no address when a socket that is already connected sends.
+            is_allowed = address in (None, ("127.0.0.1", port))
         elif event in ("socket.getaddrinfo", "socket.gethostbyname"):
-            allowed = arguments[0] == "127.0.0.1"
+            host, *_ = arguments
+            is_allowed = host == "127.0.0.1"
         else:
             return
-        if not allowed:
+        if not is_allowed:
             raise PermissionError(f"Only the loopback server may be reached ({event})")
 
     sys.addaudithook(guard)
 
 
-async def _no_wait(self, shard_id, *, initial=False):
-    """discord.py would wait 5 s before each further shard."""
+def shorten_startup():
+    """Cut discord.py's waits: 5 s before each further shard, and 2 s for more servers before it calls itself ready."""
+    original_init = ConnectionState.__init__
 
+    async def identify_at_once(self, shard_id, *, initial=False):
+        pass
 
-def _brisk(original):
-    """discord.py would wait 2 s for more servers to arrive before it called itself ready."""
-    return lambda self, **options: original(self, **{"guild_ready_timeout": 0.1} | options)
+    def init_with_short_timeout(self, **options):
+        options.setdefault("guild_ready_timeout", 0.1)
+        original_init(self, **options)
+
+    discord.Client.before_identify_hook = identify_at_once
+    ConnectionState.__init__ = init_with_short_timeout
 
 
 def main():
+    """Call the entry point as if it were the `hexmarshal` program, and exit with what it returns."""
     port, target, *argv = sys.argv[1:]
-    allow_only(int(port))
+    forbid_other_addresses(int(port))
     discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/")
-    discord.Client.before_identify_hook = _no_wait
-    ConnectionState.__init__ = _brisk(ConnectionState.__init__)
+    shorten_startup()
     sys.argv = ["hexmarshal", *argv]
-    sys.exit(pkgutil.resolve_name(target)())
+    entry_point = pkgutil.resolve_name(target)
+    sys.exit(entry_point())
 
 
 if __name__ == "__main__":

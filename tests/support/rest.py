@@ -1,4 +1,4 @@
-"""Discord's HTTP API on a real socket: tokens, the global rate limit, uploads and injected faults."""
+"""Discord's HTTP API, for the loopback server. It has tokens, the global rate limit, uploads and injected faults."""
 
 import asyncio
 import io
@@ -7,8 +7,6 @@ import time
 from collections import Counter, deque
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import reduce
-from operator import or_
 from types import SimpleNamespace
 from urllib.parse import quote
 
@@ -18,56 +16,80 @@ from simcord.backend.cdn import CdnStore
 
 from bot.practice.sim import BOT_ID
 
-REQUESTS_A_SECOND = 50
-_EXEMPT = ("/interactions/", "/webhooks/")
+MAX_REQUESTS_PER_SECOND = 50
+# An answer to an interaction needs no bot token, and does not count towards the rate limit.
+_EXEMPT_PATHS = ("/interactions/", "/webhooks/")
 
 
 @dataclass
 class Fault:
-    method: str
-    path: str
-    status: int | None
-    code: int
-    delay: float
-    times: int | None
-    applied: bool
-    gate: asyncio.Event | None = None
+    """A delay or an error for the requests that match. `Loopback.fail` and `Loopback.hold` make these."""
+
+    method: str  # An HTTP method, or `*` for any.
+    path: str  # A pattern such as `/channels/*/messages`.
+    status: int | None  # The HTTP status to fail with. With None, the request is only late.
+    code: int  # Discord's error code.
+    delay: float  # In seconds. For a 429, this is the wait that the answer asks for.
+    times: int | None  # How many more requests it will affect. With None there is no end.
+    applied: bool  # Whether the request is carried out first, so that only its answer is late or lost.
+    gate: asyncio.Event | None = None  # If there is one, the request waits for this in place of `delay`.
+
+    def matches(self, method, path):
+        """Return whether this fault is still in force, and is for such a request."""
+        return self.times != 0 and self.method in (method, "*") and fnmatchcase(path, self.path)
 
 
-class Uploads(CdnStore):
-    """Attachments that the bot can download from this server."""
+class LoopbackCdn(CdnStore):
+    """Holds attachments at addresses on the loopback server, from which the bot can download them."""
 
     def __init__(self):
         super().__init__()
         self.url = ""
+        self._contents_by_id = {}
 
     def store_attachment(self, attachment_id, channel_id, filename, data, description):
-        stored = super().store_attachment(attachment_id, channel_id, filename, data, description)
+        """Keep a file, and return its attachment's payload."""
+        # A throwaway store builds the payload, so that no second reference keeps the bytes alive after `forget`.
+        attachment = CdnStore().store_attachment(attachment_id, channel_id, filename, data, description)
+        self._contents_by_id[str(attachment_id)] = data
         url = f"{self.url}/cdn/{attachment_id}/{quote(filename)}"
-        self._blobs[str(attachment_id)] = self._blobs.pop(stored["url"])
-        return stored | {"url": url, "proxy_url": url}
+        return attachment | {"url": url, "proxy_url": url}
 
     def get(self, url):
-        return self._blobs.get(url.split("/")[-2])
+        """Return the bytes of the attachment at this address, or None if they are not kept."""
+        *_, attachment_id, _filename = url.split("/")
+        return self._contents_by_id.get(attachment_id)
 
     def forget(self, attachment):
-        self._blobs.pop(attachment["id"], None)
+        """Drop an attachment's bytes, to save memory."""
+        self._contents_by_id.pop(attachment["id"], None)
 
-    async def download(self, request):
+    async def handle(self, request):
+        """Answer a request to download an attachment."""
         content = self.get(request.path)
         return web.Response(status=404 if content is None else 200, body=content)
 
 
-class Rest:
-    def __init__(self, gate, gateway, token, on_request):
-        self.gate, self.gateway, self.token, self.on_request = gate, gateway, token, on_request
+class RestServer:
+    """Answers the bot's HTTP requests through a `StrictApi`, and keeps count of them.
+
+    `on_applied` is called with the path of each request that has been carried out.
+    """
+
+    def __init__(self, api, gateway, token, on_applied):
+        self._api = api
+        self._gateway = gateway
+        self._token = token
+        self._on_applied = on_applied
         self.faults = []
-        self.statuses = Counter()
-        self.limited = 0  # requests that count towards the limit
-        self.log = deque(maxlen=5000)
-        self._resets = self._left = 0
+        self.statuses = Counter()  # How many answers have had each HTTP status.
+        self.limited = 0  # How many requests have counted towards the rate limit.
+        self.log = deque(maxlen=5000)  # The newest requests, as (method, path, status).
+        self._allowance = 0
+        self._allowance_resets_at = 0
 
     async def handle(self, request):
+        """Answer one request to the API."""
         path = "/" + request.match_info["path"]
         try:
             status, body = await self._answer(request, path)
@@ -82,70 +104,106 @@ class Rest:
         return web.Response(status=status, body=json.dumps(body).encode(), headers=headers)
 
     async def _answer(self, request, path):
-        body, files = await _read(request)
-        if not path.startswith(_EXEMPT):
-            if request.headers.get("Authorization") != f"Bot {self.token}":
+        """Return a request's status and body, after the token, the rate limit and any fault have had their say."""
+        body, files = await _read_request(request)
+        if not path.startswith(_EXEMPT_PATHS):
+            if request.headers.get("Authorization") != f"Bot {self._token}":
                 raise BackendError(401, 0, "401: Unauthorized")
-            now = time.monotonic()
-            self.limited += 1
-            # The whole allowance comes back at once. Freed one at a time, it would use up discord.py's five tries.
-            if now >= self._resets:
-                self._resets, self._left = now + 1, REQUESTS_A_SECOND
-            if not self._left:
-                return _slow_down(self._resets - now, everywhere=True)
-            self._left -= 1
-        fault = self._fault(request.method, path)
+            if retry_after := self._spend_allowance():
+                return _too_many_requests(retry_after, is_global=True)
+        fault = self._take_fault(request.method, path)
         if fault is None:
             return self._apply(request, path, body, files)
         if fault.status == 429:
-            return _slow_down(fault.delay or 0.05, everywhere=False)
-        result = self._apply(request, path, body, files) if fault.applied else None
-        await (fault.gate.wait() if fault.gate else asyncio.sleep(fault.delay))
+            return _too_many_requests(fault.delay or 0.05, is_global=False)
+        answer = self._apply(request, path, body, files) if fault.applied else None
+        if fault.gate:
+            await fault.gate.wait()
+        else:
+            await asyncio.sleep(fault.delay)
         if fault.status:
             raise BackendError(fault.status, fault.code, "Injected")
-        return result or self._apply(request, path, body, files)
+        return answer or self._apply(request, path, body, files)
 
-    def _fault(self, method, path):
+    def _spend_allowance(self):
+        """Count a request towards the rate limit. Return the seconds that it must wait, or 0 if it may go ahead."""
+        now = time.monotonic()
+        self.limited += 1
+        # The whole allowance comes back at once. Freed one at a time, it would use up discord.py's five tries.
+        if now >= self._allowance_resets_at:
+            self._allowance_resets_at = now + 1
+            self._allowance = MAX_REQUESTS_PER_SECOND
+        if self._allowance == 0:
+            return self._allowance_resets_at - now
+        self._allowance -= 1
+        return 0
+
+    def _take_fault(self, method, path):
+        """Return the first fault that matches a request, if any does, and use up one of its times."""
         for fault in self.faults:
-            if fault.times != 0 and fault.method in (method, "*") and fnmatchcase(path, fault.path):
-                fault.times = fault.times and fault.times - 1
+            if fault.matches(method, path):
+                if fault.times is not None:
+                    fault.times -= 1
                 return fault
         return None
 
     def _apply(self, request, path, body, files):
+        """Carry a request out, and return its status and body."""
         if path == "/gateway/bot":
-            left, reset = self.gateway.daily_identifies - self.gateway.identifies, int(self.gateway.resets_after * 1000)
-            limit = {"total": 1000, "remaining": left, "reset_after": reset, "max_concurrency": 1}
-            return 200, {"url": self.gateway.url, "shards": self.gateway.shards, "session_start_limit": limit}
-        path = "/oauth2/applications/@me" if path == "/applications/@me" else path
-        backend = self.gate.backend
-        result = self.gate.dispatch(backend, request.method, path, json=body, files=files, params=dict(request.query))
-        if path == "/users/@me/guilds":  # simcord leaves the permissions out
-            result = [guild | {"permissions": str(_granted(backend.guilds[int(guild["id"])]))} for guild in result]
-        self.on_request(path)
-        return (204, None) if result is None else (200, result)
+            return 200, self._gateway_details()
+        if path == "/applications/@me":  # simcord knows this route only by its other name.
+            path = "/oauth2/applications/@me"
+        backend = self._api.backend
+        result = self._api.dispatch(backend, request.method, path, json=body, files=files, params=dict(request.query))
+        if path == "/users/@me/guilds":  # simcord leaves the permissions out.
+            for guild in result:
+                guild["permissions"] = str(_bot_permissions(backend.guilds[int(guild["id"])]))
+        self._on_applied(path)
+        if result is None:
+            return 204, None
+        return 200, result
+
+    def _gateway_details(self):
+        gateway = self._gateway
+        session_start_limit = {
+            "total": 1000,
+            "remaining": gateway.daily_identifies - gateway.identifies,
+            "reset_after": int(gateway.resets_after * 1000),
+            "max_concurrency": 1,
+        }
+        return {"url": gateway.url, "shards": gateway.shards, "session_start_limit": session_start_limit}
 
 
-def _granted(guild):
-    return reduce(or_, (guild.roles[role].permissions for role in (guild.id, *guild.members[BOT_ID].role_ids)))
+def _bot_permissions(guild):
+    """Return the permission bits that the bot has in a server, from @everyone and from its own roles."""
+    permissions = guild.roles[guild.id].permissions
+    for role in guild.members[BOT_ID].role_ids:
+        permissions |= guild.roles[role].permissions
+    return permissions
 
 
-def _slow_down(seconds, everywhere):
-    return 429, {"message": "You are being rate limited.", "retry_after": seconds, "global": everywhere}
+def _too_many_requests(retry_after, *, is_global):
+    return 429, {"message": "You are being rate limited.", "retry_after": retry_after, "global": is_global}
 
 
-async def _read(request):
+async def _read_request(request):
+    """Return a request's JSON body, and its uploads as objects that stand in for `discord.File`."""
     if not request.content_type.startswith("multipart/"):
-        raw = await request.read()
-        return json.loads(raw) if raw else None, []
-    body, uploads = {}, []
+        raw_body = await request.read()
+        body = json.loads(raw_body) if raw_body else None
+        return body, []
+    body = {}
+    uploads = []
     async for part in await request.multipart():
         if part.name == "payload_json":
             body = json.loads(await part.read())
         else:
             uploads.append((part.filename, await part.read()))
-    alts = {str(item["id"]): item.get("description") for item in body.get("data", body).get("attachments", [])}
-    return body, [
-        SimpleNamespace(filename=name, fp=io.BytesIO(content), description=alts.get(str(index)))
-        for index, (name, content) in enumerate(uploads)
+    # An interaction's first answer has its message under `data`. A new attachment's id is its place among the uploads.
+    attachments = body.get("data", body).get("attachments", [])
+    descriptions = {str(attachment["id"]): attachment.get("description") for attachment in attachments}
+    files = [
+        SimpleNamespace(filename=filename, fp=io.BytesIO(content), description=descriptions.get(str(index)))
+        for index, (filename, content) in enumerate(uploads)
     ]
+    return body, files

@@ -41,7 +41,7 @@ class Reply:
     id: int  # The interaction's id.
     latency: float | None  # In seconds, or None if no answer came in time.
     message: Message | None  # None for a modal, a defer or no answer.
-    deferred: bool  # If so, `Loopback.finished` waits for the message.
+    deferred: bool  # Whether the bot only acknowledged it, with any message still to come.
 
     @property
     def ok(self):

@@ -93,7 +93,7 @@ def _choose_step(fight: AnyFight) -> ScriptStep:
     if _SYSTEM.turns.stage(fight).phase != "melee":
         return ScriptStep("dn", "/encounter next to:melee", commands.Next(to="melee"))
     fighter = actors.awaited(_SYSTEM, fight)[0]
-    member = next(name for name, seat in _SEATS.items() if seat.user == fight.person(fighter))
+    member = next(name for name, seat in _SEATS.items() if seat.user == fight.controller(fighter))
     target = fight.nearest(fighter).name
     line = f"/strike as:{fighter.name} target:{target}"
     return ScriptStep(member, line, commands.Strike(actor=fighter.name, target=target))

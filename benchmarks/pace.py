@@ -63,7 +63,7 @@ class SimulatedTable:
         """Do everything that this decision window asks of the fighter, in one visit."""
         window = self.fight.window
         while self.fight.window == window and self.is_awaited(name):
-            for command in self.system.choices.tactic(self.fight, self.fight.fighters[name], "brute"):
+            for command in self.system.choices.tactic_commands(self.fight, self.fight.fighters[name], "brute"):
                 if self.try_command(command, seat):
                     break
             else:
@@ -72,7 +72,7 @@ class SimulatedTable:
     def visit(self, fighter: Fighter) -> None:
         """Answer for an awaited player: plan to attack the nearest foe, or else act by hand."""
         self.totals.visits += 1
-        seat = Seat(self.fight.person(fighter))
+        seat = Seat(self.fight.controller(fighter))
         foe = self.fight.nearest(fighter)
         assert foe is not None
         plan = fighter.plan

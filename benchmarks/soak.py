@@ -28,7 +28,10 @@ def soak(report: Report, system: AnySystem, seeds: range) -> None:
     report.check(f"{system.title}: fights with a dead end or a broken invariant", figure, "none", not failed)
     report.note("Commands", f"{commands}, of which {seen['refused']} were refused")
     report.note("Fights that one side won or left", str(seen["decided fights"]))
-    report.note("Events of its own that never came up", ", ".join(sorted(set(system.wording) - set(seen))) or "none")
+    report.note(
+        "Events of its own that never came up",
+        ", ".join(sorted({event.tag for event in system.messages} - set(seen))) or "none",
+    )
 
 
 def main(fights: str = "2000", first: str = "0", rules: str = "") -> None:

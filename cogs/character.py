@@ -71,13 +71,13 @@ async def remake(tap: Tap[ids.Remake]) -> None:
     method = tap.value
     character = await ctx.service.characters.pick(ctx.caller, tap.id.character)
     sheets = SYSTEMS[character.rules].sheets
-    if method == "rolled" or method not in sheets.methods:
+    if method == "rolled" or method not in sheets.creation_methods:
         await _show_edited(ctx, await editing.remake(ctx.service, ctx.caller, character.id, method), page=0)
         return
     sheet = sheet_of(character)
-    values = "\n".join(f"{name} {getattr(sheet, name)}" for name in sheets.values)
+    values = "\n".join(f"{name} {getattr(sheet, name)}" for name in sheets.score_names)
     form_id = ids.ValuesForm(character.id, method)
-    await ctx.form(controls.form("Values", "Values", form_id, hint=sheets.methods[method], filled=values))
+    await ctx.form(controls.form("Values", "Values", form_id, hint=sheets.creation_methods[method], filled=values))
 
 
 @on_tap(ids.ValuesForm)

@@ -14,7 +14,7 @@ from bot.chat.controls import button
 from bot.chat.markup import escape
 from bot.chat.post import Post, Upload, embeds_of, note, packed
 from bot.rules import dice as notation
-from bot.rules import names
+from bot.rules import names, visibility
 from bot.rules.refusal import Refusal
 from bot.rules.text import truncate
 from bot.service.errors import StaleComponent
@@ -128,7 +128,7 @@ class DiceCommands(commands.Cog):
         text = "\n".join(narration.lines(result.fight, [result.event], ctx.user))
         if result.by_hand:
             text += _BY_HAND
-        if result.fighter.hidden:
+        if visibility.is_hidden(result.fight, result.fighter):
             await ctx.private(note(text, colour=style.ACTION))
         elif mode:
             await _in_secret(ctx, mode, text)

@@ -98,7 +98,7 @@ class DnCommands(commands.GroupCog, group_name="dn", group_description="The DN's
         await CommandContext.of(interaction).act(c.Hide(target=target))
 
     @app_commands.command(description="Reveal someone who is hidden")
-    @options(target=("A hidden fighter, or all", suggest.hidden))
+    @options(target=("A hidden fighter, or all", suggest.hidden_fighters))
     async def reveal(self, interaction: discord.Interaction, target: str) -> None:
         await CommandContext.of(interaction).act(c.Reveal(target=target))
 
@@ -147,12 +147,12 @@ class DnCommands(commands.GroupCog, group_name="dn", group_description="The DN's
         tactic=("How they fight; what suits each if left out; off to stop", lambda request: {**TACTICS, "off": "stop"}),
         until=(
             "For how long; until you stop it if left out",
-            lambda request: [request.system.turns.spans[0], "stopped"],
+            lambda request: [request.system.turns.spans.window, "stopped"],
         ),
     )
     async def auto(self, interaction: discord.Interaction, target: str = "", tactic: str = "", until: str = "") -> None:
         ctx = CommandContext.of(interaction)
-        span = (await ctx.service.encounters.need(ctx.caller)).system.turns.spans[0]
+        span = (await ctx.service.encounters.need(ctx.caller)).system.turns.spans.window
         once = bool(until) and names.resolve(until, (span, "stopped"), "span") == span
         await ctx.act(c.Auto(target=target, tactic=tactic, once=once))
 

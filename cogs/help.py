@@ -30,7 +30,7 @@ _DIRECTING = (
 
 async def _show_rules(ctx: CommandContext, rules: str, topic: str) -> None:
     system = await ctx.service.system_in_use(ctx.caller, rules)
-    choices = [Choice(heading, heading) for heading in manual.topics(system.key)]
+    choices = [Choice(heading, heading) for heading in manual.topics(system)]
     rows = [
         menu("Read about", choices[start : start + 25], ids.RulesTopics(system.key, first_topic=start))
         for start in range(0, len(choices), 25)

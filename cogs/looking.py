@@ -14,8 +14,9 @@ from bot.chat.map import describe, is_overview
 from bot.chat.markup import escape
 from bot.chat.panels import acting, joining, stepping
 from bot.chat.post import Post, embeds_of, note, packed
-from bot.rules import names, view
+from bot.rules import names, view, visibility
 from bot.rules.common import actors
+from bot.rules.common.events import Finished, Results
 from bot.rules.grid.hexes import label
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Scene
@@ -30,7 +31,7 @@ from cogs.routing import Tap, find_by_key, on_tap
 def usual_fighter(encounter: Encounter, user: int) -> Fighter | None:
     """The member's first fighter that is awaited, or else their first."""
     fight = encounter.fight
-    waiting = [f for f in actors.awaited(encounter.system, fight) if fight.person(f) == user]
+    waiting = [f for f in actors.awaited(encounter.system, fight) if fight.controller(f) == user]
     mine = [] if user == fight.dn else sorted(actors.controlled_by(fight, user), key=lambda f: not f.life)
     return next(iter(waiting + mine), None)
 
@@ -96,7 +97,7 @@ async def show_map(ctx: CommandContext, encounter: Encounter, fighter: Fighter |
 async def show_recap(ctx: CommandContext, encounter: Encounter) -> None:
     fight = encounter.fight
     events = await ctx.service.encounters.events(encounter, since=ctx.user)
-    lines = narration.lines(fight, [e for e in events if e.kind not in ("results", "done")], ctx.user)
+    lines = narration.lines(fight, [e for e in events if not isinstance(e, Results | Finished)], ctx.user)
     if len(lines) > 120:
         lines = ["*This is the end of it. /encounter export has the rest.*", *lines[-120:]]
     now = board.heading(encounter, view.view(fight, ctx.user))
@@ -113,7 +114,7 @@ async def map_button(tap: Tap[ids.Map]) -> None:
 @on_tap(ids.CloseUp)
 async def close_up(tap: Tap[ids.CloseUp]) -> None:
     encounter = await tap.encounter()
-    known = actors.known(encounter.fight, tap.ctx.user)
+    known = visibility.known_fighters(encounter.fight, tap.ctx.user)
     near = find_by_key((fighter.name for fighter in known), tap.value)
     fighter = tap.playable_fighter(encounter, tap.id.fighter) if tap.id.fighter else None
     await show_map(tap.ctx, encounter, fighter, near)

@@ -31,7 +31,7 @@ async def _seat_command(ctx: CommandContext, encounter: Encounter, value: str) -
     """Return the command for a choice from the menu of fighters to play."""
     choice = menu_values.parse_seat_choice(value)
     if isinstance(choice, menu_values.FreeFighter):
-        return c.Claim(name=find_by_key(roster.claimable(encounter.fight.seen()), choice.key))
+        return c.Claim(name=find_by_key(roster.claimable(encounter.fight), choice.key))
     characters = ctx.service.characters
     if isinstance(choice, menu_values.OwnCharacter):
         character = await characters.pick(ctx.caller, choice.id)

@@ -21,7 +21,7 @@ def _led(line: str) -> str:
 def sheet(fight: AnyFight, fighter: Fighter, viewer: int) -> Post:
     system = system_of(fight)
     card = system.sheets.card(fight, fighter)
-    health = view.health(fight, fighter.side, fighter.life, fighter.max_life, viewer)[0]
+    health = view.health_of(fight, fighter, viewer)[0]
     top = " · ".join(filter(None, (f"{system.life_name} {health}", card.subtitle, ", ".join(fighter.conditions))))
     post = note(escape(top), escape(fighter.name), style.ACTION)
     embed = post.embeds[0]

@@ -283,7 +283,7 @@ class Planner(FighterComponent):
 
     action = "planner"
     standing: bool  # The plan is to repeat every round.
-    fallback: int  # Which action to take if the fighter cannot attack, by its place in the panel's list.
+    fallback: int  # Which action to take if the fighter cannot attack, by its number in `Choices.plan_fallbacks`.
     page: int = 0
 
 

@@ -14,6 +14,7 @@ from bot.chat.post import Post, note, refusal_post
 from bot.chat.publisher import Publisher
 from bot.chat.responder import Responder
 from bot.rules import view
+from bot.rules.common.events import Finished
 from bot.rules.dice import read_faces
 from bot.rules.events import Event
 from bot.rules.refusal import Refusal
@@ -172,7 +173,7 @@ class CommandContext:
         """True if the channel needs to be told no more."""
         fight, events = step.encounter.fight, step.events
         secrets = [event for event in events if event.secret]
-        quiet = fight.options["pace"] == "live" and all(event.secret or event.kind == "done" for event in events)
+        quiet = fight.options["pace"] == "live" and all(event.secret or isinstance(event, Finished) for event in events)
         # From a panel, the panel is the answer and the telling follows it.
         if panel is None and (step.discreet or quiet or not is_public(events)):
             await self.private(*narration.posts(fight, events, self.user) or [note("Done.")])

@@ -15,16 +15,23 @@ _ROOT = Path(__file__).parents[2]
 _FOLDERS = (_ROOT / "docs" / "rules", _ROOT / "hexmarshal_rules")
 
 
+def topics(system: AnySystem) -> dict[str, str]:
+    """Return the sections of the system's rules page by their headings. A system with no page has only its guide."""
+    return _read_page(system.key) or {"How a round goes": "\n".join(system.guide)}
+
+
 @cache
-def topics(rules: str) -> dict[str, str]:
-    page = next(path for folder in _FOLDERS if (path := folder / f"{rules}.md").is_file())
+def _read_page(rules: str) -> dict[str, str]:
+    page = next((path for folder in _FOLDERS if (path := folder / f"{rules}.md").is_file()), None)
+    if page is None:
+        return {}
     parts = re.split(r"^## +(.+)$", page.read_text(encoding="utf-8"), flags=re.MULTILINE)
     return {heading.strip(): text.strip() for heading, text in zip(parts[1::2], parts[2::2], strict=True)}
 
 
 def find_topic(system: AnySystem, text: str) -> str:
     """By its heading, or else the section that says most about it."""
-    sections = topics(system.key)
+    sections = topics(system)
     spelled = {normalize_key(heading): heading for heading in sections}
     if found := spelled.get(normalize_key(text)) or next(iter(names.find_by_prefix(text, sections)), None):
         return found
@@ -44,7 +51,7 @@ def _unwrapped(text: str) -> str:
 
 def section(system: AnySystem, topic: str, options: Options) -> list[str]:
     """Discord draws no tables, so each row becomes a line."""
-    text = topics(system.key)[topic]
+    text = topics(system)[topic]
     lines: list[str] = []
     header: list[str] = []
     for line in _unwrapped(text).split("\n"):

@@ -1,59 +1,86 @@
-"""Events as messages, and as a log."""
+"""Tells a fight's events to one viewer: as Discord messages, or as a plain-text log."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import groupby
 
 import discord
 
 from bot.chat import style
-from bot.chat.markup import escape
+from bot.chat.markup import escape, to_markdown
 from bot.chat.post import Post, embeds_of, note, packed
-from bot.rules import view
+from bot.rules import visibility
 from bot.rules.api import AnyFight
+from bot.rules.common.events import Results
 from bot.rules.events import Event
+from bot.rules.richtext import Text, to_plain
 from bot.rules.systems import system_of
-from bot.rules.wording import word
 
-MOST_MESSAGES = 4
-_MARKDOWN = re.compile(r"\\(.)|[*`]|<@(\d+)>")
+logger = logging.getLogger(__name__)
+
+# One step is told in at most this many messages, however much happened in it.
+MAX_MESSAGES = 4
+_UNTELLABLE = "Something happened that I cannot put into words. /status shows where things stand."
+
+
+def _event_lines(fight: AnyFight, event: Event, viewer: int, write: Callable[[Text], str]) -> list[str]:
+    """Return the lines that tell this viewer of one event. There are none if it is a secret from them."""
+    if not visibility.is_told(fight, event, viewer):
+        return []
+    try:
+        return write(system_of(fight).message(visibility.redact(fight, event, viewer))).split("\n")
+    except Exception:
+        # The event is stored, so it would fail the same way every time, and hold up all that follows it.
+        logger.exception("An event of the kind %s could not be put into words.", event.tag)
+        return [_UNTELLABLE]
 
 
 def lines(fight: AnyFight, events: Iterable[Event], viewer: int) -> list[str]:
-    wording = system_of(fight).wording
-    return [line for event in view.visible_events(fight, events, viewer) for line in word(event, wording).split("\n")]
+    """Return the events as lines of Markdown. An event that was undone is its first line, struck out."""
+    told = []
+    for event in events:
+        event_lines = _event_lines(fight, event, viewer, to_markdown)
+        told += [f"~~{line}~~" for line in event_lines[:1]] if event.undone else event_lines
+    return told
 
 
 def _embeds(fight: AnyFight, events: list[Event], viewer: int) -> Iterator[discord.Embed]:
-    for is_results, run in groupby(events, lambda event: event.kind == "results"):
+    """Yield an embed for each summary of results, and others for the runs of events between them."""
+    for is_results, run in groupby(events, lambda event: isinstance(event, Results)):
         if not is_results:
             yield from embeds_of(lines(fight, run, viewer), colour=style.ACTION)
             continue
         for event in run:
-            yield from embeds_of(
-                lines(fight, [event], viewer), f"Results: {escape(event.facts['title'])}", style.RESULTS
-            )
+            assert isinstance(event, Results)
+            yield from embeds_of(lines(fight, [event], viewer), f"Results: {escape(event.title)}", style.RESULTS)
 
 
-def posts(fight: AnyFight, events: list[Event], viewer: int = view.PUBLIC) -> list[Post]:
-    found = packed(_embeds(fight, events, viewer))
-    if len(found) <= MOST_MESSAGES:
-        return found
+def posts(fight: AnyFight, events: list[Event], viewer: int = visibility.PUBLIC) -> list[Post]:
+    """Return the events as messages. If they would take too many, the middle is left out."""
+    messages = packed(_embeds(fight, events, viewer))
+    if len(messages) <= MAX_MESSAGES:
+        return messages
     gap = note("*More happened than fits here. /encounter export has all of it.*")
-    return [*found[: MOST_MESSAGES - 2], gap, found[-1]]
-
-
-def _plain(markdown: str, people: Mapping[int, str]) -> str:
-    return _MARKDOWN.sub(lambda m: m[1] or (people.get(int(m[2]), "A member") if m[2] else ""), markdown)
+    return [*messages[: MAX_MESSAGES - 2], gap, messages[-1]]
 
 
 def log(fight: AnyFight, events: list[Event], viewer: int) -> str:
-    written = [fight.name, ""]
-    # No usernames are stored, so people go by their part.
-    people = {f.player: f"{f.name}'s player" for f in fight.seen()[::-1] if f.player} | {fight.dn: "The DN"}
+    """Return the events as the text of a log file, with the secret ones marked."""
+    write = partial(to_plain, name_of=partial(_describe_member, fight))
+    log_lines = [fight.name, ""]
     for event in events:
-        if event.kind == "results":
-            written += [f"--- End of {event.facts['title']} ---", ""]
+        if isinstance(event, Results):
+            log_lines += [f"--- End of {event.title} ---", ""]
         else:
-            written += ["(secret) " * event.secret + _plain(line, people) for line in lines(fight, [event], viewer)]
-    return "\n".join(written) + "\n"
+            prefix = "(secret) " if event.secret else ""
+            log_lines += [prefix + line for line in _event_lines(fight, event, viewer, write)]
+    return "\n".join(log_lines) + "\n"
+
+
+def _describe_member(fight: AnyFight, user: int) -> str:
+    """No usernames are stored, so a log calls a member by their part in the fight."""
+    if user == fight.dn:
+        return "The DN"
+    played = next((fighter for fighter in fight.in_sight() if fighter.player == user), None)
+    return f"{played.name}'s player" if played else "A member"

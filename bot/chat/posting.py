@@ -87,7 +87,11 @@ class Posting:
     async def _draw(self, seen: view.View) -> Post:
         post, rights = board.board(self.encounter, seen), self.rights
         if board.has_picture(seen) and self.service.settings.pictures and rights.attach_files and rights.embed_links:
-            post.show(await board.picture(seen.scene))
+            try:
+                post.show(await board.picture(seen.scene))
+            except Exception:
+                # A board without its picture is better than one that never moves again.
+                log.exception("The map of encounter %s could not be drawn.", self.encounter.id)
         return post
 
     async def _edit(self, message: int, post: Post) -> bool:

@@ -19,7 +19,7 @@ def opening(scenario_name: str) -> list[tuple[str, str]]:
     # This fight is built only to learn the party's names, so it needs no DN, characters or options.
     fight = scenario.build(system, table, 0, system.sheets.starter, {}, {})
     lines = [("dn", f"/encounter start scenario:{key}")]
-    for fighter_name in claimable(fight.seen()):
+    for fighter_name in claimable(fight):
         lines.append(("player", f'/join character:"{fighter_name}"'))
     lines.append(("dn", "/dn auto"))
     lines.append(("dn", "/encounter begin"))

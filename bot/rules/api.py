@@ -1,24 +1,38 @@
-"""What a rule system offers. A new system is one folder that builds a `System`, and one line in systems.py."""
+"""What a rule system must provide: a `System`, with its `Sheets`, `Turns` and `Choices`.
 
+Subclass the four protocols. The abstract methods, and the attributes that have no value, are required. The rest have
+defaults that suit a simple game. `docs/architecture.md` walks through a whole small system.
+"""
+
+from __future__ import annotations
+
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
-from bot.rules.commands import Act, Command, Next
+from bot.rules.commands import Act, Command, Done, Next
+from bot.rules.common import events, wording
 from bot.rules.dice import Dice
 from bot.rules.events import Event
-from bot.rules.parsing import Entry, Library, Table
+from bot.rules.grid.hexes import distance
+from bot.rules.parsing import Entry, Library, Table, accepted_keys, parse_model
+from bot.rules.refusal import Refusal
+from bot.rules.richtext import Text
 from bot.rules.scene import Side
 from bot.rules.sheet import Sheet
-from bot.rules.state import F, Fight, Plan
+from bot.rules.state import Fight, FighterT, Plan
 from bot.rules.switches import TABLE_SWITCHES, Options, Switch
+from bot.rules.wording import Deeds, Messages, fill
 
 if TYPE_CHECKING:
     from bot.rules.context import ActionContext
 
-S = TypeVar("S", bound=Fight[Any])
-# A template for `str.format`, or a function. Either gets the event's facts, already escaped, with `who` and `whom`.
-Wording = str | Callable[[Mapping[str, Any]], str]
+FightT = TypeVar("FightT", bound=Fight[Any])
+# The same, for the protocols that only ever take a fight as an argument.
+FightT_contra = TypeVar("FightT_contra", bound=Fight[Any], contravariant=True)
+
+# The ways in which an automatic fighter can behave. Every system has the same four.
 TACTICS = {
     "brute": "closes with the nearest opponent and attacks",
     "archer": "shoots, and keeps its distance",
@@ -29,144 +43,296 @@ TACTICS = {
 
 @dataclass(frozen=True)
 class Stage:
-    phase: str
-    side: Side | None
-    title: str  # "Melee · the Party"
-    notices: tuple[str, ...] = ()  # plain lines for the board, such as a truce
+    """Where in the round a fight is."""
+
+    phase: str  # a key, such as "melee"
+    side: Side | None  # the side that is acting, if one is
+    title: str  # for the board, such as "Melee · the Party"
+    notices: tuple[str, ...] = ()  # more lines for the board, such as that there is a truce
     hint: str = ""  # what this stage is for, to someone who has read no rules
 
 
 @dataclass(frozen=True)
 class Chances:
-    hit: float
+    """The odds of an action."""
+
+    hit: float  # the chance that it hits, or that it works
     damage: float | None = None  # expected; it must not depend on the target's health, which may be secret
-    fell: float | None = None  # shown only to those who may see that health
-    warning: str = ""
+    fell: float | None = None  # the chance that it fells the target; None for a viewer who may not see that health
+    warning: str = ""  # what it may cost the one who does it
 
 
 @dataclass(frozen=True)
 class Offer:
     """One thing that a fighter might do now. Those that the rules would refuse are dropped before anyone sees them."""
 
-    group: str  # "strike", "spell", "move" or "other"
+    group: str  # "strike", "spell", "move" or "other"; or "question", for one that the DN must answer
     label: str
     command: Command
     detail: str = ""
-    chances: Chances | None = None
+    chances: Chances | None = None  # filled in by `prompt.offers`
 
 
 @dataclass(frozen=True)
 class Movement:
-    """How a fighter moves just now."""
+    """How far, and at what cost, a fighter can move just now."""
 
     budget: int
-    unit: str  # "Beat"
-    plain: int
-    low: int
-    high: int
-    stops: bool = False  # on entering a hex next to a foe
-    shy: bool = False  # takes no step nearer a foe
+    unit: str  # what the budget counts, such as "Beat"
+    plain: int = 1  # the cost of entering an open hex
+    low: int = 2  # of entering a low obstacle
+    high: int = 3  # of entering a high obstacle
+    stops: bool = False  # the move ends on entering a hex next to a foe
+    shy: bool = False  # the fighter takes no step nearer a foe
 
 
 @dataclass(frozen=True)
 class Card:
-    """A sheet as it is shown: plain lines under headings."""
+    """A sheet as it is shown: a subtitle, and then plain lines under headings."""
 
     subtitle: str
     sections: tuple[tuple[str, tuple[str, ...]], ...]
 
 
-@dataclass(frozen=True)
-class Sheets(Generic[S, F]):
-    """Characters, monsters and gear. Outside a fight, a character is shown as the one fighter of an empty fight."""
+class Spans(NamedTuple):
+    """What a system calls one decision window and one whole round, as `/done until:` takes them."""
 
-    keys: Mapping[str, str]  # every key that a sheet may have, to its proper name
-    values: tuple[str, ...]  # the numbers of a new character, in the order that they are typed
-    methods: Mapping[str, str]  # ways to make one, each with a hint
-    stats: tuple[str, ...]  # what a modifier may change
-    shelves: Mapping[str, type[Entry]]  # a library's kinds, other than "monster"; later ones may name earlier ones
-    starter: Library  # with a shelf of "monster" and one of ready-made "character"
-    read: Callable[[Table, Library], Sheet]
-    # (method, numbers by name, dice) → the table of a new character, less its name.
-    make: Callable[[str, Mapping[str, int], Dice], dict[str, Any]]
-    # Refuse a table that is too incomplete to import as a player's character.
-    validate_import: Callable[[Table], None]
-    # (sheet's table, item, take it off, library) → the table changed.
-    equip: Callable[[dict[str, Any], str, bool, Library], dict[str, Any]]
-    enter: Callable[[S, Any], F]  # a fresh fighter from a sheet, whose gear it may refuse
-    # Bring `max_life` and the like in line with the sheet, modifiers and options.
-    refresh: Callable[[S, F], None]
-    running: tuple[str, ...]  # what `/dn set` and scenarios change on the fighter, not on its sheet
-    set_running: Callable[[S, F, str, str], None]
-    card: Callable[[S, F], Card]  # never with the fighter's current or maximum life: the caller adds those
-    checks: Callable[[F], Sequence[str]]
-    check: Callable[[S, F, str, int, Dice], Event]  # (capability, modifier)
+    window: str
+    round: str
 
 
-@dataclass(frozen=True)
-class Turns(Generic[S, F]):
-    """Who acts when."""
+class Sheets(Protocol[FightT_contra, FighterT]):
+    """Characters, monsters and gear: how they are read, made and shown, and how a sheet becomes a fighter.
 
-    begin: Callable[["ActionContext[S, F]"], None]
-    awaited: Callable[[S], list[F]]  # never the hidden or the fallen
-    # Called while nobody is awaited: open the next window, with `play.next_round()` where a round ends.
-    advance: Callable[["ActionContext[S, F]"], None]
-    skip: Callable[["ActionContext[S, F]", Next], None]
-    done: Callable[["ActionContext[S, F]", F], None]
-    stage: Callable[[S], Stage]
-    order: Callable[[S], list[F]]  # as the board lists them
-    stops: tuple[str, ...]  # what `/encounter next to:` takes
-    spans: tuple[str, str]  # what `/done until:` takes: this window, and this round
+    A table is a dictionary as a user's file gives it. Outside a fight, a character is shown and checked as the one
+    fighter of an empty fight.
+    """
+
+    # The model of a player's character.
+    sheet_type: type[Sheet]
+    # What ships with the system. It needs a shelf of "monster", and one of ready-made "character" with at least one.
+    starter: Library
+
+    # The numbers of a new character, in the order in which they are typed.
+    score_names: Sequence[str] = ()
+    # The ways to make a character, each with a hint.
+    creation_methods: Mapping[str, str] = {"typed": "any values"}
+    # The values that a modifier may change.
+    modifier_stats: tuple[str, ...] = ()
+    # The values that `/dn set` and a scenario change on the fighter, and not on its sheet.
+    fighter_stats: tuple[str, ...] = ()
+    # The kinds of library entry other than "monster". An entry may name those on earlier shelves.
+    shelves: Mapping[str, type[Entry]] = {}
+    # Those of the shelves that `/character learn` takes from.
+    learnable_shelves: tuple[str, ...] = ()
+
+    @property
+    def keys(self) -> Mapping[str, str]:
+        """Every key that a sheet's table may have, mapped to its proper name."""
+        return accepted_keys(self.sheet_type)
+
+    def parse(self, table: Table, library: Library) -> Sheet:
+        """Read a character or a monster. Gear that the table only names is looked up in `library`."""
+        return parse_model(self.sheet_type, table, library)
+
+    def new_character(self, method: str, scores: Mapping[str, int], dice: Dice) -> dict[str, Any]:
+        """Return the table of a new character, without its name. `method` is one of `creation_methods`."""
+        return dict(scores)
+
+    def validate_import(self, table: Table) -> None:
+        """Refuse a table that is too incomplete to be imported as a player's character."""
+
+    def equip(self, table: dict[str, Any], item: str, library: Library, *, remove: bool = False) -> dict[str, Any]:
+        """Return the sheet's table with a library entry put on it, or taken off it."""
+        raise Refusal("These rules have no gear. Change a value with /character edit.")
+
+    @abstractmethod
+    def create_fighter(self, fight: FightT_contra, sheet: Any) -> FighterT:
+        """Make a fresh fighter from a sheet. This may refuse gear that the fight's switches forbid."""
+
+    @abstractmethod
+    def refresh(self, fight: FightT_contra, fighter: FighterT) -> None:
+        """Bring the fighter in line with its sheet, its modifiers and the switches, after any of them has changed.
+
+        At the least, call `effects.set_max_life`.
+        """
+
+    def set_fighter_stat(self, fight: FightT_contra, fighter: FighterT, stat: str, text: str) -> None:
+        """Set one of `fighter_stats` to the value that was typed."""
+        raise Refusal("These rules have no such value.")
+
+    def card(self, fight: FightT_contra, fighter: FighterT) -> Card:
+        """Describe the sheet. Leave out current and maximum health, which are added for those who may see them."""
+        scores = tuple(f"{name.title()} {getattr(fighter.sheet, name)}" for name in self.score_names)
+        return Card("", (("Values", scores),))
+
+    def check_names(self, fighter: FighterT) -> Sequence[str]:
+        """Return what this fighter can `/check`."""
+        return ()
+
+    def roll_check(self, fight: FightT_contra, fighter: FighterT, name: str, modifier: int, dice: Dice) -> Event:
+        """Roll a `/check`. It changes nothing, so its event is shown but not stored."""
+        raise Refusal("These rules have no checks. Use /roll.")
 
 
-@dataclass(frozen=True)
-class Choices(Generic[S, F]):
-    """What a fighter may do. `fight` holds nobody hidden but perhaps the fighter itself."""
+class Turns(Protocol[FightT, FighterT]):
+    """Who acts when.
 
-    offers: Callable[[S, F, Library], Iterable[Offer]]
-    chances: Callable[[S, F, Act], Chances | None]  # of a command that is legal
-    movement: Callable[[S, F, str], Movement]  # at this pace; outside its window, what it will have in its next
-    in_range: Callable[[S, F], list[F]]
-    # Suggestions for "weapon", "option", "spell", "action", "item", "pace" and "stance", whatever the phase.
-    words: Callable[[S, F | None, str, Library], Sequence[str]]
-    # Check a plan's own words, and say which round it is for. Fighters' names are resolved already.
-    validate_plan: Callable[[S, F, Plan], Plan]
-    # The next part of the plan, by name, and its command; ("", Done) when the window holds no more of it.
-    follow: Callable[[S, F, Plan], tuple[str, Act]]
-    # What one of TACTICS would try, best first. When none is legal the fighter is done.
-    tactic: Callable[[S, F, str], Iterable[Act]]
-    usual_tactic: Callable[[F], str]
-    # The DN's own choices just now. While one of group "question" is open, automatic fighters wait for the answer.
-    for_dn: Callable[[S], Iterable[Offer]] = lambda fight: ()
+    A decision window is a stretch of the fight in which some fighters are awaited: one side's part of a phase, say, or
+    one fighter's turn.
+    """
+
+    spans: Spans = Spans("turn", "round")
+    # What `/encounter next to:` takes.
+    skip_targets: tuple[str, ...] = ()
+
+    def begin(self, ctx: ActionContext[FightT, FighterT]) -> None:
+        """Open the first window of round 1."""
+
+    @abstractmethod
+    def awaited(self, fight: FightT) -> list[FighterT]:
+        """Return those who still have something to decide in this window. The hidden and the fallen never do."""
+
+    @abstractmethod
+    def finish(self, ctx: ActionContext[FightT, FighterT], fighter: FighterT) -> None:
+        """Note that a fighter does no more in this window, so that it is no longer awaited."""
+
+    @abstractmethod
+    def advance(self, ctx: ActionContext[FightT, FighterT]) -> None:
+        """Close this window and open the next. The engine calls this for as long as nobody is awaited.
+
+        Add 1 to `fight.window`, and call `ctx.next_round()` where a round ends.
+        """
+
+    def skip(self, ctx: ActionContext[FightT, FighterT], command: Next) -> None:
+        """Stop waiting, for `/encounter next`. To skip more than one window, set `ctx.skipping_to`."""
+        if command.to:
+            raise Refusal("These rules move on one step at a time. Leave out the option to.")
+        ctx.emit(events.WaitEnded(unit=ctx.system.round_name, round=ctx.fight.round))
+        self.advance(ctx)
+
+    @abstractmethod
+    def stage(self, fight: FightT) -> Stage:
+        """Say where in the round the fight is."""
+
+    def order(self, fight: FightT) -> list[FighterT]:
+        """Return all the fighters, hidden or not, in the order in which the board lists them."""
+        return sorted(fight.fighters.values(), key=lambda fighter: fighter.side != "party")
 
 
-@dataclass(frozen=True)
-class System(Generic[S, F]):
-    key: str
+class Choices(Protocol[FightT_contra, FighterT]):
+    """What a fighter may do: the offers with their odds, plans, and how an automatic fighter chooses.
+
+    None of these methods changes the fight. Those that feed a panel are given a fight with the hidden taken out.
+    """
+
+    # What the planner offers for when a fighter cannot attack: each `/manage` action with its label. A button's id
+    # holds the number, so an entry keeps its number for good. 0 stands for doing nothing.
+    plan_fallbacks: Mapping[int, tuple[str, str]] = {}
+
+    @abstractmethod
+    def offers(self, fight: FightT_contra, fighter: FighterT, library: Library) -> Iterable[Offer]:
+        """Yield what the fighter might do now. Each is tried before it is shown, so some may be illegal."""
+
+    def dn_offers(self, fight: FightT_contra) -> Iterable[Offer]:
+        """Yield the DN's own choices. While one of the group "question" is open, automatic fighters wait."""
+        return ()
+
+    def chances(self, fight: FightT_contra, fighter: FighterT, command: Act) -> Chances | None:
+        """Return the odds of a command that is known to be legal, or None if it has none."""
+        return None
+
+    def movement(self, fight: FightT_contra, fighter: FighterT, pace: str) -> Movement:
+        """Say how the fighter can move at this pace. Outside its window, say what it will have in its next."""
+        return Movement(budget=0, unit="step")
+
+    def in_range(self, fight: FightT_contra, fighter: FighterT) -> list[FighterT]:
+        """Return the opponents that the fighter could attack from where it stands."""
+        return [opponent for opponent in fight.opponents(fighter) if distance(opponent.at, fighter.at) == 1]
+
+    def suggestions(
+        self, fight: FightT_contra, fighter: FighterT | None, option: str, library: Library
+    ) -> Sequence[str]:
+        """Return the values to suggest, whatever the phase, for one of the commands' options.
+
+        `option` is "weapon", "option", "spell", "action", "item", "pace" or "stance".
+        """
+        return ()
+
+    def validate_plan(self, fight: FightT_contra, fighter: FighterT, plan: Plan) -> Plan:
+        """Return the plan with its weapon, spell and action resolved, as its targets are, and with its `round` set."""
+        raise Refusal("These rules have no plans. Act when you are awaited.")
+
+    def next_plan_part(self, fight: FightT_contra, fighter: FighterT, plan: Plan) -> tuple[str, Act]:
+        """Return the name and command of the plan's next part, or `Done` if this window holds no more of it.
+
+        The name goes into `plan.done` once the part has been tried.
+        """
+        return "", Done(actor=fighter.name)
+
+    def tactic_commands(self, fight: FightT_contra, fighter: FighterT, tactic: str) -> Iterable[Act]:
+        """Yield what one of `TACTICS` would try, best first. The first that is legal is done, and this is asked again.
+
+        When none is legal, the fighter is done. By default every tactic tries the offers in their order.
+        """
+        offers = self.offers(fight, fighter, Library())
+        return (offer.command for offer in offers if isinstance(offer.command, Act))
+
+    def default_tactic(self, fighter: FighterT) -> str:
+        """Return the one of `TACTICS` that suits this fighter."""
+        return "brute"
+
+
+class System(Protocol[FightT, FighterT]):
+    """A rule system. An instance keeps no state: everything about a fight is in its `fight_type`."""
+
+    key: str  # as it is typed and stored, such as "moment"
     title: str
-    round_name: str
-    life_name: str
-    fight_type: type[S]
-    own_switches: tuple[Switch, ...]
-    presets: Mapping[str, Options]
-    conditions: tuple[str, ...]  # those with rules; the DN may invent more
-    sheets: Sheets[S, F]
-    turns: Turns[S, F]
-    choices: Choices[S, F]
-    acts: Mapping[type[Act], Callable[["ActionContext[S, F]", F, Any], None]]
-    directions: Mapping[type[Command], Callable[["ActionContext[S, F]", Any], None]]
-    notes: Callable[[S, F], list[str]]  # the board's short figures, such as Beats left
-    figures: Callable[[S, F], dict[str, int]]  # the same for `play --json`
-    wording: Mapping[str, Wording]
-    guide: tuple[str, ...]  # how a round goes, for /help
-    scenarios: Mapping[str, Table]
+    fight_type: type[FightT]
+    sheets: Sheets[FightT, FighterT]
+    turns: Turns[FightT, FighterT]
+    choices: Choices[FightT, FighterT]
+    # The rule for each thing that a fighter can do. It is given the context, the fighter and the command. Speaking,
+    # planning, being done and leaving need no entry. Any other command is refused as not part of these rules.
+    acts: Mapping[type[Act], Callable[[ActionContext[FightT, FighterT], FighterT, Any], None]]
+
+    round_name: str = "Round"
+    life_name: str = "Health"
+    # The rule for each DN's command that only this system has. It is given the context and the command.
+    dn_commands: Mapping[type[Command], Callable[[ActionContext[FightT, FighterT], Any], None]] = {}
+    # How the system's own events are told, and summed up. These go before the shared ones in `common/wording.py`.
+    messages: Messages = {}
+    deeds: Deeds = {}
+    own_switches: tuple[Switch, ...] = ()
+    presets: Mapping[str, Options] = {}
+    # The conditions that have rules. The DN may invent more.
+    conditions: tuple[str, ...] = ()
+    # The built-in scenarios by key, each as a scenario file's table.
+    scenarios: Mapping[str, Table] = {}
+    # A few sentences on how a round goes, for `/help`. `/rules` shows them too if there is no `docs/rules/KEY.md`.
+    guide: tuple[str, ...] = ()
+
+    def board_notes(self, fight: FightT, fighter: FighterT) -> list[str]:
+        """Return the short notes that the board shows beside a standing fighter, such as its Beats left."""
+        return []
+
+    def json_figures(self, fight: FightT, fighter: FighterT) -> dict[str, int]:
+        """Return the numbers that `hexmarshal play --json` adds for a fighter."""
+        return {}
+
+    def message(self, event: Event) -> Text:
+        """Put an event into words. It must have been through `visibility.redact`."""
+        template = self.messages.get(type(event)) or wording.MESSAGES[type(event)]
+        return fill(template, event) if isinstance(template, str) else template(event)
 
     @property
     def switches(self) -> tuple[Switch, ...]:
+        """The system's own switches, and then those that every table has."""
         return self.own_switches + TABLE_SWITCHES
 
     @property
     def defaults(self) -> Options:
+        """The default value of every switch."""
         return {switch.name: switch.default for switch in self.switches}
 
 

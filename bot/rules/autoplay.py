@@ -3,36 +3,39 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.rules import commands as c
-from bot.rules.common import plans
-from bot.rules.context import AnyContext
-from bot.rules.dice import Dice
+from bot.rules.commands import Done
+from bot.rules.common import events, plans
+from bot.rules.context import AnyContext, trial_dice
 from bot.rules.dispatch import execute
-from bot.rules.state import REFEREE, Fighter
+from bot.rules.state import REFEREE, Fighter, Plan
 
 
 def advance_until_input(ctx: AnyContext) -> bool:
-    """Go on until a person is awaited. True if someone else's plan or tactic acted on the way."""
+    """Play on until a person must decide something. Return whether another member's plan or tactic acted on the way."""
     fight, turns = ctx.fight, ctx.system.turns
-    user, ctx.seat, ctx.rolled = ctx.seat.user, REFEREE, ()
-    others_acted, began = False, fight.round
+    user = ctx.seat.user
+    ctx.seat = REFEREE
+    ctx.rolled = ()
+    first_round = fight.round
+    others_acted = False
     if fight.stalled and _anyone_could_act(ctx):
         fight.stalled = False
     while fight.round and not (fight.paused == "dn" or fight.ended or fight.stalled):
-        if ctx.skipping_to and (turns.stage(fight).phase == ctx.skipping_to or fight.round != began):
+        if ctx.skipping_to and (turns.stage(fight).phase == ctx.skipping_to or fight.round != first_round):
             ctx.skipping_to = ""
-        waiting = turns.awaited(fight)
-        if not waiting:
+        awaited = turns.awaited(fight)
+        if not awaited:
             turns.advance(ctx)
             continue
         fight.awaited_round = fight.round
         # An idle fight stops where someone can act, so that acting is enough to start it again.
         if fight.paused:
             break
-        told = len(ctx.events)
-        fighter = next((f for f in waiting if _act_unbidden(ctx, f)), None)
+        event_count = len(ctx.events)
+        fighter = _act_for_first(ctx, awaited)
         if fighter is not None:
-            others_acted |= fighter.player != user and len(ctx.events) > told
+            if fighter.player != user and len(ctx.events) > event_count:
+                others_acted = True
         elif ctx.skipping_to:
             turns.advance(ctx)
         else:
@@ -41,7 +44,8 @@ def advance_until_input(ctx: AnyContext) -> bool:
 
 
 def _anyone_could_act(ctx: AnyContext) -> bool:
-    trial = replace(ctx, fight=ctx.fight.draft(), dice=Dice(lambda sides: 0), events=[])
+    """Play the rest of a stalled round on a draft, and return whether anyone would now be awaited in it."""
+    trial = replace(ctx, fight=ctx.fight.draft(), dice=trial_dice(), events=[])
     trial.fight.stalled = False
     while trial.fight.round == ctx.fight.round:
         if ctx.system.turns.awaited(trial.fight):
@@ -50,40 +54,57 @@ def _anyone_could_act(ctx: AnyContext) -> bool:
     return False
 
 
-def _act_unbidden(ctx: AnyContext, fighter: Fighter) -> bool:
-    """Do one thing for an awaited fighter that has its orders. False if a person must decide."""
+def _act_for_first(ctx: AnyContext, awaited: list[Fighter]) -> Fighter | None:
+    """Do one thing for the first of these fighters that has orders. Return it, or None if they all need a person."""
+    for fighter in awaited:
+        if _act_on_orders(ctx, fighter):
+            return fighter
+    return None
+
+
+def _act_on_orders(ctx: AnyContext, fighter: Fighter) -> bool:
+    """Do one thing for an awaited fighter, and return True. Return False if a person must decide for it."""
     fight = ctx.fight
     if fighter.tactic_once and fighter.tactic_window not in (-1, fight.window):
-        fighter.tactic, fighter.tactic_once = "", False
+        fighter.tactic = ""
+        fighter.tactic_once = False
     if fighter.passing >= fight.round:
-        ctx.system.turns.done(ctx, fighter)
-    elif plans.is_due(fight, fighter):
-        _follow_plan(ctx, fighter)
+        ctx.system.turns.finish(ctx, fighter)
+    elif fighter.plan is not None and plans.is_due(fight, fighter):
+        _follow_plan(ctx, fighter, fighter.plan)
     elif fighter.tactic and fight.opponents(fighter):
-        if any(offer.group == "question" for offer in ctx.system.choices.for_dn(fight)):
+        if any(offer.group == "question" for offer in ctx.system.choices.dn_offers(fight)):
             return False
         fighter.tactic_window = fight.window
-        tries = ctx.system.choices.tactic(fight, fighter, fighter.tactic)
-        if all(ctx.attempt(partial(execute, ctx, command)) for command in tries):
-            ctx.system.turns.done(ctx, fighter)
+        if not _follow_tactic(ctx, fighter):
+            ctx.system.turns.finish(ctx, fighter)
     elif fighter.away:
-        ctx.system.turns.done(ctx, fighter)
+        ctx.system.turns.finish(ctx, fighter)
     else:
         return False
     return True
 
 
-def _follow_plan(ctx: AnyContext, fighter: Fighter) -> None:
-    plan = fighter.plan
-    assert plan is not None
-    part, command = ctx.system.choices.follow(ctx.fight, fighter, plan)
-    if isinstance(command, c.Done):
-        ctx.system.turns.done(ctx, fighter)
+def _follow_tactic(ctx: AnyContext, fighter: Fighter) -> bool:
+    """Carry out the first legal command that the fighter's tactic gives. Return whether there was one."""
+    for command in ctx.system.choices.tactic_commands(ctx.fight, fighter, fighter.tactic):
+        if ctx.attempt(partial(execute, ctx, command)) is None:
+            return True
+    return False
+
+
+def _follow_plan(ctx: AnyContext, fighter: Fighter, plan: Plan) -> None:
+    """Carry out the next part of the plan. If the rules refuse it, hand the choice back to the player."""
+    part, command = ctx.system.choices.next_plan_part(ctx.fight, fighter, plan)
+    if isinstance(command, Done):
+        ctx.system.turns.finish(ctx, fighter)
         return
     refusal = plans.outdated_move(ctx.fight, fighter, command)
-    refusal = refusal or ctx.attempt(partial(execute, ctx, replace(command, say=plan.say)))
     if refusal is None:
-        fighter.plan = replace(plan, done=plan.done | {part}, say="", trouble="")
+        refusal = ctx.attempt(partial(execute, ctx, replace(command, say=plan.say)))
+    parts_done = plan.done | {part}
+    if refusal is None:
+        fighter.plan = replace(plan, done=parts_done, say="", trouble="")
     else:
-        fighter.plan = replace(plan, done=plan.done | {part}, handed_back=ctx.fight.window, trouble=refusal.message)
-        ctx.whisper("handed_back", fighter, trouble=refusal.message)
+        fighter.plan = replace(plan, done=parts_done, handed_back=ctx.fight.window, trouble=refusal.message)
+        ctx.whisper(events.PlanHandedBack(who=fighter.name, trouble=refusal.message))

@@ -1,56 +1,82 @@
-"""Everything that can change a fight. Fields hold what was typed; the rules resolve the names."""
+"""The commands, which are everything that can change a fight. Pass one to `engine.apply`.
+
+A field holds what the member typed, and the rules work out which fighter, weapon or place it means. An empty field is
+an option that was left out. Each class mirrors a slash command, and every server is offered the same slash commands,
+so a few classes and fields mean something in one rule system only. A system refuses the classes that it has no rule
+for, and its rules refuse the fields that they do not read, with `require_only`.
+
+A menu's value is a hash of its command's `repr`, so to rename, reorder or add a field makes open menus stale.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar
 
+from bot.rules.refusal import Refusal
 from bot.rules.sheet import Sheet
 from bot.rules.state import Plan
 
 
 @dataclass(frozen=True, kw_only=True)
 class Command:
-    # Anyone can read a public command's options, so a discreet one is answered in private.
+    """The base of all commands."""
+
+    # Anyone can read the options of a command that is answered in public, so a discreet one is answered in private.
     discreet: ClassVar[bool] = False
+
+
+# What a fighter does
 
 
 @dataclass(frozen=True, kw_only=True)
 class Act(Command):
-    """Something that one fighter does."""
+    """The base of the commands that one fighter carries out."""
 
-    actor: str = ""
-    say: str = ""
+    actor: str = ""  # which fighter; it may be left out where only one could be meant
+    say: str = ""  # a line that it speaks as it acts
+
+
+def require_only(command: Act, *options: str, advice: str = "") -> None:
+    """Refuse the command if it gives any option other than these, `actor` and `say`.
+
+    A rule calls this so that an option which belongs to another rule system is never silently ignored. `advice`
+    replaces the usual refusal.
+    """
+    for option in fields(command):
+        if option.name not in ("actor", "say", *options) and getattr(command, option.name):
+            raise Refusal(advice or f"These rules have no option {option.name}. Leave it out.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Strike(Act):
+    """Attack with a weapon."""
+
     target: str
     weapon: str = ""
-    option: str = ""
-    second_target: str = ""
-    push: str = ""
-    advance: bool = False
-    modifier: int = 0
+    option: str = ""  # a special way to attack
+    second_target: str = ""  # for an option that strikes twice
+    push: str = ""  # the hex or direction to which a knock-back should send the target
+    advance: bool = False  # step into the hex that a knock-back empties
+    modifier: int = 0  # added to the attacker's value
 
 
 @dataclass(frozen=True, kw_only=True)
 class Move(Act):
-    to: str = ""
+    """Go somewhere, turn, or change stance."""
+
+    to: str = ""  # a hex, some compass steps, a fighter to close with, or "away"
     pace: str = ""
-    face: str = ""
+    face: str = ""  # a direction, or a fighter to turn to
     stance: str = ""
-    climb: int = 0
-    spend: int = 0  # what the DN charges for anything else
-    more: bool = False
-
-
-@dataclass(frozen=True, kw_only=True)
-class Defend(Act):
-    against: str = ""
+    climb: int = 0  # feet of rope or ladder
+    spend: int = 0  # the movement that the DN charges for anything else
+    more: bool = False  # keep the fighter's movement open for another move
 
 
 @dataclass(frozen=True, kw_only=True)
 class Cast(Act):
+    """Cast a spell, or use a wand or a scroll."""
+
     spell: str
     target: str = ""
     push: str = ""
@@ -59,196 +85,260 @@ class Cast(Act):
 
 @dataclass(frozen=True, kw_only=True)
 class Manage(Act):
+    """Do something other than fight: drink a potion, reload, work a door."""
+
     action: str
     target: str = ""
     item: str = ""
-    note: str = ""
-    check: str = ""
+    note: str = ""  # what a task is, in the player's own words
+    check: str = ""  # a capability to check for the task
     modifier: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
 class Parley(Act):
-    fast_talk: bool = False
+    """Speak the line in `say`."""
+
+    fast_talk: bool = False  # try to talk the other side into a truce
 
 
 @dataclass(frozen=True, kw_only=True)
 class Done(Act):
-    until: str = ""
+    """Do nothing more for now. With no actor, this is for all of the member's fighters that are awaited."""
+
+    until: str = ""  # one of the system's `Turns.spans`; this window if it is left out
 
 
 @dataclass(frozen=True, kw_only=True)
 class Leave(Act):
-    how: str = ""
+    """Take a fighter out of the fight."""
+
+    how: str = ""  # "flee" or "surrender"
 
 
 @dataclass(frozen=True, kw_only=True)
 class SetPlan(Act):
+    """Give a fighter its orders in advance, or clear them with a plan of None."""
+
     discreet: ClassVar[bool] = True
-    plan: Plan | None  # None clears it
+    plan: Plan | None
+
+
+# What a member does
 
 
 @dataclass(frozen=True, kw_only=True)
 class Away(Command):
+    """Ask not to be waited for, or say that one is back."""
+
     away: bool
 
 
 @dataclass(frozen=True, kw_only=True)
 class Claim(Command):
+    """Take one of the Party's fighters that nobody plays."""
+
     name: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Join(Command):
+    """Bring a stored character into the fight."""
+
     sheet: Sheet
-    character: str
-    wear: Mapping[str, int] = field(default_factory=dict)
+    character: str  # its id
+    wear: Mapping[str, int] = field(default_factory=dict)  # its wounds, and what it has used up
     at: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Transfer(Command):
+    """Hand the DN's seat to a member. The DN may do this, and so may a member with Manage Server."""
+
     to: int
+
+
+# What the DN does
 
 
 @dataclass(frozen=True, kw_only=True)
 class DnCommand(Command):
-    """Something that only the DN does."""
+    """The base of the commands that only the DN may give."""
+
+
+# The name that the first release gave to DnCommand.
+Direction = DnCommand
 
 
 @dataclass(frozen=True, kw_only=True)
 class Begin(DnCommand):
-    pass
+    """Begin the first round."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Next(DnCommand):
-    to: str = ""
+    """Stop waiting for whoever is awaited, and move the fight on."""
+
+    to: str = ""  # one of the system's `Turns.skip_targets`
 
 
 @dataclass(frozen=True, kw_only=True)
 class SetOptions(DnCommand):
+    """Change switches. `values` go on top of the preset."""
+
     values: Mapping[str, Any] = field(default_factory=dict)
     preset: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Pause(DnCommand):
-    pass
+    """Stop deadlines, plans and automatic fighters."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Resume(DnCommand):
-    pass
+    """Go on after a pause."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class End(DnCommand):
-    pass
+    """End the fight."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Timeout(DnCommand):
-    pass
+    """Say that the deadline has passed. The bot gives this itself, from the seat `REFEREE`."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Override(DnCommand):
-    """A `/dn` command. All are discreet, so that the way one is answered gives no hidden fighter away."""
+    """The base of the `/dn` commands. All are discreet, or the way one is answered could betray the hidden."""
 
     discreet: ClassVar[bool] = True
-    target: str = ""
+    target: str = ""  # a name, a group such as "foes" or "all goblins", or a list of those
 
 
 @dataclass(frozen=True, kw_only=True)
 class Add(Override):
-    entry: Mapping[str, Any]  # as a scenario's [[fighter]]
+    """Add fighters."""
+
+    entry: Mapping[str, Any]  # the same table as a scenario's [[fighter]]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Damage(Override):
-    amount: str
+    """Hurt fighters. Armour does not count."""
+
+    amount: str  # a number, or dice
 
 
 @dataclass(frozen=True, kw_only=True)
 class Heal(Override):
-    amount: str
+    """Heal fighters, which also revives the fallen."""
+
+    amount: str  # a number, dice, or "full"
 
 
 @dataclass(frozen=True, kw_only=True)
 class SetValue(Override):
+    """Set any of a fighter's values, for this fight."""
+
     stat: str
     value: str
 
 
 @dataclass(frozen=True, kw_only=True)
 class SetCondition(Override):
+    """Give a condition, or lift it."""
+
     condition: str
-    rounds: int = 0
+    rounds: int = 0  # 0 means that it lasts
     remove: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class SetModifier(Override):
+    """Give a named modifier, or lift it."""
+
     name: str
     stat: str = ""
-    amount: int = 0  # 0 removes it
-    rounds: int = 0
+    amount: int = 0  # 0 lifts it
+    rounds: int = 0  # 0 means that it lasts
 
 
 @dataclass(frozen=True, kw_only=True)
 class Place(Override):
+    """Put fighters somewhere, or turn them."""
+
     at: str = ""
     face: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Remove(Override):
-    pass
+    """Take fighters out of the fight."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Hide(Override):
-    pass
+    """Hide fighters from the players."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Reveal(Override):
-    pass
+    """Bring hidden fighters into sight."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terrain(Override):
+    """Lay walls or obstacles, or clear them."""
+
+    kind: str
+    hexes: str  # a list, line, box or circle
+
+
+@dataclass(frozen=True, kw_only=True)
+class Auto(Override):
+    """Let fighters choose for themselves: the Foes, if there is no target."""
+
+    tactic: str = ""  # one of `api.TACTICS`, or "off"; whichever suits each fighter if it is left out
+    once: bool = False  # only for one window
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assign(Override):
+    """Give fighters to a member to play, or with None back to the DN."""
+
+    to: int | None
+
+
+# Only Moment has rules for these. They are here because slash commands give them, and cogs import no rule system.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Defend(Act):
+    """Give up the strike to ward off two opponents."""
+
+    against: str = ""  # one or two names; the first two to strike if it is left out
 
 
 @dataclass(frozen=True, kw_only=True)
 class Morale(Override):
+    """Call for morale checks: the Foes', if there is no target."""
+
     modifier: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
 class Ambush(Override):
+    """Spring an ambush: on the Party, if there is no target."""
+
     modifier: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
 class AnswerParley(Override):
-    answer: str
+    """Say whether the other side listens, or end a truce. The target is the speaker, if nobody has tried Fast Talk."""
+
+    answer: str  # "accept", "refuse" or "end"
     modifier: int = 0
-
-
-@dataclass(frozen=True, kw_only=True)
-class Terrain(Override):
-    kind: str
-    hexes: str
-
-
-@dataclass(frozen=True, kw_only=True)
-class Auto(Override):
-    tactic: str = ""
-    once: bool = False
-
-
-@dataclass(frozen=True, kw_only=True)
-class Assign(Override):
-    to: int | None
-
-
-# The name that the first release gave to DnCommand.
-Direction = DnCommand

@@ -1,103 +1,101 @@
-"""One step in the making: a draft of the fight, the dice, and the events so far."""
+"""`ActionContext`: one step in the making, as every rule is handed it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic
 
-from bot.rules import names
-from bot.rules.api import S, System
+from bot.rules import visibility
+from bot.rules.api import FightT, System
+from bot.rules.common import events, wording
 from bot.rules.dice import Dice
 from bot.rules.events import Event
 from bot.rules.parsing import Library
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Trace
-from bot.rules.state import REFEREE, F, Fighter, Seat
-from bot.rules.text import fold_name
+from bot.rules.state import REFEREE, Fighter, FighterT, Seat
+from bot.rules.targets import find_target
 
-NEAREST = "nearest"
+# A fight pauses itself after this many rounds in which only plans and tactics have acted.
 IDLE_ROUNDS = 2
-_NEAREST = {"nearest", "nearestfoe", "thenearestfoe", "thenearest", "nearestenemy", "closest"}
-_SELF = {"me", "self", "myself"}
-RESERVED_NAMES = _NEAREST | _SELF | {"away", "flee", "all", "everyone", "foes", "party"}
+MAX_DEEDS = 300
+MAX_TRACES = 6
 
 
-def is_nearest(text: str) -> bool:
-    return fold_name(text) in _NEAREST
-
-
-def find_target(fight: S, fighter: F, text: str, *, whole: bool = False) -> F:
-    """Whom `fighter` means. Nobody can aim at the hidden, so this never betrays them."""
-    found: F | None = fight.fighters.get(text)
-    if found is not None and not found.hidden:
-        return found
-    if fold_name(text) in _SELF or fold_name(text) == fold_name(fighter.name):
-        return fighter
-    if is_nearest(text):
-        nearest: F | None = fight.nearest(fighter)
-        if nearest is None:
-            raise Refusal(f"{fighter.name} sees no opponent standing. Name someone, or use /done.")
-        return nearest
-    if whole:
-        raise Refusal(f"{text} is no longer in sight. Choose again.")
-    picked: F = fight.fighters[names.resolve(text, [f.name for f in fight.seen()], "fighter in sight")]
-    return picked
+def trial_dice(rolled: tuple[int, ...] = ()) -> Dice:
+    """Return dice for trying something out. After the faces in `rolled`, every die shows 1."""
+    return Dice(lambda sides: 0, rolled)
 
 
 @dataclass
-class ActionContext(Generic[S, F]):
-    system: System[S, F]
-    fight: S
-    seat: Seat
+class ActionContext(Generic[FightT, FighterT]):
+    """A draft of the fight, which the rules change freely, with the dice and the events of the step so far.
+
+    A rule may raise `Refusal` at any point, since the draft is then thrown away.
+    """
+
+    system: System[FightT, FighterT]
+    fight: FightT
+    seat: Seat  # who gave the command; `REFEREE` while a plan or a tactic acts
     dice: Dice
     library: Library
     rolled: tuple[int, ...] = ()  # the faces given by hand, for an action that is held until later
     events: list[Event] = field(default_factory=list)
     # The DN waits for nobody until this phase or the round's end, though plans and tactics still act on the way.
     skipping_to: str = ""
-    revealed: bool = False  # something hidden came to light
+    revealed: bool = False  # something hidden has come to light in this step
 
     @property
     def by_dn(self) -> bool:
+        """Whether the DN gave the command."""
         return self.seat.user == self.fight.dn
 
-    def target(self, fighter: F, text: str) -> F:
-        # A plan's Goblin must never become Goblin 2.
-        return find_target(self.fight, fighter, text, whole=self.seat is REFEREE)
+    def target(self, fighter: FighterT, text: str) -> FighterT:
+        """Return the fighter in sight that `fighter` means by `text`, or refuse."""
+        # A plan holds whole names, and its Goblin must never become Goblin 2 once Goblin has gone.
+        target: FighterT = find_target(self.fight, fighter, text, exact=self.seat is REFEREE)
+        return target
 
-    def emit(self, kind: str, who: Fighter | None = None, whom: Fighter | None = None, **facts: Any) -> Event:
-        event = Event(kind, who.name if who else "", whom.name if whom else "", facts)
-        if (who and who.hidden) or (whom and whom.hidden):
-            players = {f.player for f in (who, whom) if f and f.hidden}
-            event.secret, event.also = True, players.pop() if len(players) == 1 else None
+    def emit(self, event: Event) -> None:
+        """Record an event, and its line in the summary if it has one.
+
+        The event becomes secret if its `who` or `whom` is hidden. Those two must be in the fight when this is called.
+        """
+        event = visibility.secret_if_hidden(self.fight, event)
         self.events.append(event)
-        return event
+        summarize = self.system.deeds.get(type(event)) or wording.DEEDS.get(type(event))
+        if summarize is None:
+            return
+        # The summary is public, so it is made from what the public is told.
+        for public_event in visibility.visible_events(self.fight, [event]):
+            if deed := summarize(public_event):
+                self.fight.deeds = (*self.fight.deeds, deed)[-MAX_DEEDS:]
 
-    def whisper(self, kind: str, who: Fighter, **facts: Any) -> None:
-        """Tell only the DN and whoever plays this fighter."""
-        self.events.append(Event(kind, who.name, "", facts, True, who.player))
+    def whisper(self, event: Event) -> None:
+        """Record an event that is told only to the DN, and to whoever plays its `who`."""
+        player = self.fight.fighters[event.who].player if event.who else None
+        self.events.append(visibility.as_secret(event, also=player))
 
-    def deed(self, who: Fighter, verb: str, whom: Fighter | None = None, tail: str = "") -> None:
-        """Note a line for the results embed."""
-        if not who.hidden and not (whom and whom.hidden):
-            self.fight.deeds = (*self.fight.deeds[-299:], (who.name, verb, whom.name if whom else "", tail))
+    def emit_results(self, phase: str = "") -> None:
+        """Close the summary of a phase, or of the round if none is named. An empty summary is not told."""
+        fight = self.fight
+        if fight.deeds:
+            self.emit(events.Results(unit=self.system.round_name, round=fight.round, phase=phase, deeds=fight.deeds))
+            fight.deeds = ()
 
-    def results(self, title: str) -> None:
-        if self.fight.deeds:
-            self.emit("results", title=title, deeds=self.fight.deeds)
-            self.fight.deeds = ()
-
-    def trace(self, who: Fighter, trace: Trace) -> None:
-        if not who.hidden:
-            self.fight.traces = (*self.fight.traces[-5:], trace)
+    def trace(self, fighter: Fighter, trace: Trace) -> None:
+        """Mark a fighter's move or strike on the map. The hidden leave no marks."""
+        if not visibility.is_hidden(self.fight, fighter):
+            self.fight.traces = (*self.fight.traces, trace)[-MAX_TRACES:]
 
     def next_round(self) -> None:
+        """Begin the next round: renew standing plans, drop spent ones, and stop a fight that would run on for ever."""
         fight = self.fight
         fight.stalled = fight.awaited_round < fight.round
         if fight.stalled:
             fight.paused = ""
         elif fight.round - fight.acted_round >= IDLE_ROUNDS and not fight.paused:
             fight.paused = "idle"
-            self.emit("idle", rounds=f"{IDLE_ROUNDS} {self.system.round_name}s")
+            self.emit(events.WentIdle(rounds=IDLE_ROUNDS, unit=self.system.round_name))
         fight.round += 1
         for fighter in fight.fighters.values():
             plan = fighter.plan
@@ -105,15 +103,18 @@ class ActionContext(Generic[S, F]):
                 fighter.plan = replace(plan, round=fight.round, done=frozenset()) if plan.standing else None
 
     def attempt(self, work: Callable[[], object]) -> Refusal | None:
-        """Do `work` whole or not at all."""
-        before = [(thing, thing.__dict__.copy()) for thing in (self.fight, *self.fight.fighters.values())]
-        told = len(self.events)
+        """Do `work` whole or not at all. If it is refused, put the fight and the events back, and return the refusal.
+
+        The fight and its fighters are restored in place, so the caller's references to them stay good.
+        """
+        saved = [(part, part.__dict__.copy()) for part in (self.fight, *self.fight.fighters.values())]
+        event_count = len(self.events)
         try:
             work()
         except Refusal as refusal:
-            for thing, fields in before:
-                thing.__dict__ = fields
-            del self.events[told:]
+            for part, attributes in saved:
+                part.__dict__ = attributes
+            del self.events[event_count:]
             return refusal
         return None
 

@@ -1,123 +1,137 @@
-"""Doing one command: who may give it, which fighter it is for, and which rule it belongs to."""
+"""Carrying out one command: whether its member may give it, which fighter it is for, and which rule it goes to."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from bot.rules import commands as c
-from bot.rules.common import actors, flow, overrides, plans, roster
+from bot.rules import commands, visibility
+from bot.rules.common import actors, events, flow, overrides, plans, roster
 from bot.rules.context import AnyContext
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE, Fighter
 from bot.rules.text import clean_line
 
-MAX_SAY = 500
+MAX_SAY = 500  # characters, in a spoken line or a note
 MAX_MODIFIER = 99
-_SHARED_ACTS: dict[type[c.Act], Callable[[AnyContext, Any, Any], None]] = {
-    c.Leave: roster.leave,
-    c.SetPlan: plans.set_plan,
+
+# What a fighter can do in any rule system, at any time.
+_SHARED_ACTS: dict[type[commands.Act], Callable[[AnyContext, Any, Any], None]] = {
+    commands.Leave: roster.leave,
+    commands.SetPlan: plans.set_plan,
+}
+# The rule for each other command that works the same in every rule system.
+_SHARED_COMMANDS: dict[type[commands.Command], Callable[[AnyContext, Any], None]] = {
+    commands.Join: roster.join,
+    commands.Claim: roster.claim,
+    commands.Away: roster.away,
+    commands.Transfer: roster.transfer,
+    commands.Add: roster.add,
+    commands.Remove: roster.remove,
+    commands.Assign: roster.assign,
+    commands.Begin: flow.begin,
+    commands.Next: flow.move_on,
+    commands.Pause: flow.pause,
+    commands.Resume: flow.resume,
+    commands.End: flow.end,
+    commands.SetOptions: flow.set_options,
+    commands.Timeout: flow.time_out,
+    commands.Auto: plans.set_tactic,
+    commands.Damage: overrides.deal_damage,
+    commands.Heal: overrides.heal,
+    commands.SetValue: overrides.set_value,
+    commands.SetCondition: overrides.set_condition,
+    commands.SetModifier: overrides.set_modifier,
+    commands.Place: overrides.place,
+    commands.Hide: overrides.hide,
+    commands.Reveal: overrides.reveal,
+    commands.Terrain: overrides.terrain,
 }
 
 
-def execute(ctx: AnyContext, command: c.Command) -> Fighter | None:
-    """Do the command itself, and nothing that follows from it."""
+def execute(ctx: AnyContext, command: commands.Command) -> Fighter | None:
+    """Carry out the command itself, and nothing that follows from it. Return the fighter who acted, if one did."""
     if abs(getattr(command, "modifier", 0)) > MAX_MODIFIER:
         raise Refusal(f"A modifier runs from −{MAX_MODIFIER} to +{MAX_MODIFIER}. Give a smaller one.")
-    if isinstance(command, c.Act):
-        return _act(ctx, command)
-    if isinstance(command, c.DnCommand) and not (ctx.by_dn or ctx.seat is REFEREE):
+    if isinstance(command, commands.Act):
+        return _execute_act(ctx, _cleaned(command))
+    if isinstance(command, commands.DnCommand) and not (ctx.by_dn or ctx.seat is REFEREE):
         raise Refusal("Only this encounter's DN can do that. Ask them, or use /status to see what you can do.")
-    handler = ctx.system.directions.get(type(command)) or _SHARED.get(type(command))
-    if handler is None:
-        raise _foreign(ctx)
-    handler(ctx, command)
+    rule = ctx.system.dn_commands.get(type(command)) or _SHARED_COMMANDS.get(type(command))
+    if rule is None:
+        raise _not_in_these_rules(ctx)
+    rule(ctx, command)
     return None
 
 
-def _foreign(ctx: AnyContext) -> Refusal:
+def _not_in_these_rules(ctx: AnyContext) -> Refusal:
     return Refusal(f"That is not part of the {ctx.system.title} rules. /help lists what is.")
 
 
-def _act(ctx: AnyContext, command: c.Act) -> Fighter | None:
-    kind = type(command)
+def _cleaned(command: commands.Act) -> commands.Act:
+    """Return the command with its spoken line tidied. Refuse words that are too long, or missing."""
     if command.say:
         command = replace(command, say=clean_line(command.say))
         if len(command.say) > MAX_SAY:
             raise Refusal(f"A line has at most {MAX_SAY} characters, and this has {len(command.say)}. Shorten it.")
-    if isinstance(command, c.Manage) and len(command.note) > MAX_SAY:
+    if isinstance(command, commands.Manage) and len(command.note) > MAX_SAY:
         raise Refusal(f"A note has at most {MAX_SAY} characters, and this has {len(command.note)}. Shorten it.")
-    if isinstance(command, c.Parley) and not command.say:
+    if isinstance(command, commands.Parley) and not command.say:
         raise Refusal("There is nothing in the option say. Write what is said.")
-    actors = _actors(ctx, command)
-    if command.say and kind is not c.SetPlan:
-        _speak(ctx, actors[0] if actors else None, command.say)
-    for fighter in actors:
+    return command
+
+
+def _execute_act(ctx: AnyContext, command: commands.Act) -> Fighter | None:
+    fighters = _find_actors(ctx, command)
+    actor = fighters[0] if fighters else None
+    # A plan's line is kept until the plan is carried out.
+    if command.say and not isinstance(command, commands.SetPlan):
+        _speak(ctx, actor, command.say)
+    for fighter in fighters:
         fighter.acts += 1
-    if isinstance(command, c.Done):
-        flow.done(ctx, actors, command)
-    elif kind in _SHARED_ACTS:
-        _SHARED_ACTS[kind](ctx, actors[0], command)
-    elif kind not in ctx.system.acts:
-        raise _foreign(ctx)
-    elif actors:
-        if kind is not c.Parley:
-            flow.require_running(ctx)
-            if not actors[0].life:
-                raise Refusal(f"{actors[0].name} is down, and can do nothing until healed.")
-        ctx.system.acts[kind](ctx, actors[0], command)
-    return actors[0] if actors else None
+    if actor is None:
+        return None
+    if isinstance(command, commands.Done):
+        flow.done(ctx, fighters, command)
+    elif isinstance(command, commands.Parley):
+        # Anyone may speak at any time, even the fallen.
+        ctx.system.acts.get(commands.Parley, _plain_speech)(ctx, actor, command)
+    elif type(command) in _SHARED_ACTS:
+        _SHARED_ACTS[type(command)](ctx, actor, command)
+    elif type(command) in ctx.system.acts:
+        flow.require_running(ctx)
+        if not actor.life:
+            raise Refusal(f"{actor.name} is down, and can do nothing until healed.")
+        ctx.system.acts[type(command)](ctx, actor, command)
+    else:
+        raise _not_in_these_rules(ctx)
+    return actor
 
 
-def _actors(ctx: AnyContext, command: c.Act) -> list[Fighter]:
-    fight = ctx.fight
-    if not command.actor and isinstance(command, c.Done | c.Parley):
-        mine = [f for f in actors.awaited(ctx.system, fight) if fight.person(f) == ctx.seat.user]
-        if isinstance(command, c.Done) and mine:
-            return mine
-        if isinstance(command, c.Done) and (
-            every := [f for f in actors.controlled_by(fight, ctx.seat.user) if not f.hidden]
-        ):
-            return every
-        # Speech is always accepted: with several voices to choose from, the DN narrates and a player's first speaks.
-        if isinstance(command, c.Parley) and len(mine) != 1:
-            voices = [f for f in actors.controlled_by(fight, ctx.seat.user) if not f.hidden]
-            if ctx.by_dn and len(voices) != 1 and not command.fast_talk:
+def _find_actors(ctx: AnyContext, command: commands.Act) -> list[Fighter]:
+    """Return the fighters that the command is for. That is one, except for `Done` and speech with no actor named."""
+    if not command.actor and isinstance(command, commands.Done | commands.Parley):
+        fight, user = ctx.fight, ctx.seat.user
+        awaited = [fighter for fighter in actors.awaited(ctx.system, fight) if fight.controller(fighter) == user]
+        in_sight = [fighter for fighter in fight.in_sight() if fight.controller(fighter) == user]
+        if isinstance(command, commands.Done):
+            if awaited or in_sight:
+                return awaited or in_sight
+        elif len(awaited) != 1:
+            # Speech is never refused for want of a speaker: the DN narrates, and a player's first fighter speaks.
+            if ctx.by_dn and len(in_sight) != 1 and not command.fast_talk:
                 return []
-            if voices and not ctx.by_dn:
-                return (mine or voices)[:1]
-    return [actors.find_actor(ctx.system, fight, ctx.seat, command.actor)]
+            if in_sight and not ctx.by_dn:
+                return (awaited or in_sight)[:1]
+    return [actors.find_actor(ctx.system, ctx.fight, ctx.seat, command.actor)]
 
 
 def _speak(ctx: AnyContext, speaker: Fighter | None, text: str) -> None:
-    if speaker is not None and not speaker.hidden:
-        ctx.emit("said", speaker, text=text)
+    if speaker is None or visibility.is_hidden(ctx.fight, speaker):
+        ctx.emit(events.VoiceHeard(text=text, unseen=speaker is not None))
     else:
-        ctx.emit("voice", text=text, voice="An unseen voice" if speaker else "The DN")
+        ctx.emit(events.Said(who=speaker.name, text=text))
 
 
-_SHARED: dict[type[c.Command], Callable[[AnyContext, Any], None]] = {
-    c.Join: roster.join,
-    c.Claim: roster.claim,
-    c.Away: roster.away,
-    c.Transfer: roster.transfer,
-    c.Add: roster.add,
-    c.Remove: roster.remove,
-    c.Assign: roster.assign,
-    c.Begin: flow.begin,
-    c.Next: flow.move_on,
-    c.Pause: flow.pause,
-    c.Resume: flow.resume,
-    c.End: flow.end,
-    c.SetOptions: flow.set_options,
-    c.Timeout: flow.time_out,
-    c.Auto: plans.set_tactic,
-    c.Damage: overrides.deal_damage,
-    c.Heal: overrides.heal,
-    c.SetValue: overrides.set_value,
-    c.SetCondition: overrides.set_condition,
-    c.SetModifier: overrides.set_modifier,
-    c.Place: overrides.place,
-    c.Hide: overrides.hide,
-    c.Reveal: overrides.reveal,
-    c.Terrain: overrides.terrain,
-}
+def _plain_speech(ctx: AnyContext, speaker: Fighter, command: commands.Parley) -> None:
+    """The rule for a system in which speech does nothing. The line itself has been told already."""
+    commands.require_only(command, advice="Speech has no dice here. Give only the option say.")

@@ -1,38 +1,51 @@
-"""`apply`: a state and a command give a new state and its events, or a refusal."""
+"""`apply`, through which every change to a fight goes."""
 
 from dataclasses import dataclass
 
-from bot.rules import commands as c
+from bot.rules import commands, visibility
 from bot.rules.api import AnyFight
 from bot.rules.autoplay import advance_until_input
-from bot.rules.common import actors, flow, placing
+from bot.rules.common import actors, events, flow, placing
 from bot.rules.context import ActionContext, AnyContext
 from bot.rules.dice import Below, Dice
 from bot.rules.dispatch import execute
 from bot.rules.events import Event
 from bot.rules.parsing import Library
 from bot.rules.refusal import Refusal
-from bot.rules.state import REFEREE, Seat
+from bot.rules.state import REFEREE, Fighter, Seat
 from bot.rules.systems import system_of
+
+# One of these, from a person, starts a fight again that had paused itself.
+_WAKING_COMMANDS = (commands.Act, commands.Next, commands.Auto)
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """The result of one step."""
+
     fight: AnyFight
-    events: list[Event]  # none if the command was accepted and changed nothing
-    faces: list[int]
-    discreet: bool  # the command's own options hold a secret
-    takes_back: bool  # its player may undo it: no dice, nothing revealed, nobody else acted
+    events: list[Event]  # secret ones too; none if the command was accepted and changed nothing
+    faces: list[int]  # every die that was thrown, in order
+    discreet: bool  # the command's own options hold a secret, so it must be answered in private
+    takes_back: bool  # its player may undo it: no die was thrown, nothing was revealed, and nobody else acted
 
 
 def apply(
     fight: AnyFight,
-    command: c.Command,
+    command: commands.Command,
     seat: Seat,
     below: Below,
     rolled: tuple[int, ...] = (),
     library: Library | None = None,
 ) -> Outcome:
+    """Make one step: carry out the command, and then let plans and tactics act until a person is awaited.
+
+    The fight that is passed in is never changed. If the rules do not allow the command, this raises `Refusal`.
+
+    `seat` is the member who gives the command. `below` is the source of chance: `below(n)` returns a whole number from
+    0 to n − 1, as `random.randrange` does. `rolled` holds faces that were rolled by hand, which are used first.
+    `library` is where monsters and gear are looked up, and is by default what ships with the rule system.
+    """
     system = system_of(fight)
     if fight.ended:
         raise Refusal("This fight is over. Start another with /encounter start.")
@@ -42,18 +55,36 @@ def apply(
     ctx: AnyContext = ActionContext(system, fight.draft(), seat, dice, library or system.sheets.starter, rolled)
     if seat is not REFEREE:
         ctx.fight.acted_round = fight.round
-        if fight.paused == "idle" and isinstance(command, c.Act | c.Next | c.Auto):
-            flow.resume(ctx, c.Resume())
+        if fight.paused == "idle" and isinstance(command, _WAKING_COMMANDS):
+            flow.resume(ctx, commands.Resume())
     actor = execute(ctx, command)
     dice.finish()
     if not ctx.events:
-        return Outcome(fight, [], [], command.discreet, False)
+        return Outcome(fight, events=[], faces=[], discreet=command.discreet, takes_back=False)
     if dice.by_hand:
-        # The faces are in the events that used them, and some of those may be secret.
-        secret = all(event.secret for event in ctx.events)
-        ctx.events.append(Event("by_hand", secret=secret, also=seat.user if secret else None))
+        _note_hand_dice(ctx)
     others_acted = advance_until_input(ctx)
     placing.move_hidden_aside(ctx.fight)
-    was = fight.fighters.get(actor.name) if actor else None
-    discreet = command.discreet or (was is not None and was.hidden)
-    return Outcome(ctx.fight, ctx.events, dice.faces, discreet, not (dice.faces or ctx.revealed or others_acted))
+    return Outcome(
+        ctx.fight,
+        ctx.events,
+        dice.faces,
+        discreet=command.discreet or _was_hidden(fight, actor),
+        takes_back=not (dice.faces or ctx.revealed or others_acted),
+    )
+
+
+def _note_hand_dice(ctx: AnyContext) -> None:
+    """Say that dice were rolled by hand, but in secret if that is all that the channel would hear of the step."""
+    note = events.RolledByHand()
+    if all(event.secret for event in ctx.events):
+        ctx.events.append(visibility.as_secret(note, also=ctx.seat.user))
+    else:
+        ctx.emit(note)
+
+
+def _was_hidden(before: AnyFight, actor: Fighter | None) -> bool:
+    """Whether the fighter who acted was hidden when the step began."""
+    if actor is None or actor.name not in before.fighters:
+        return False
+    return visibility.is_hidden(before, before.fighters[actor.name])

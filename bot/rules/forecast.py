@@ -1,4 +1,4 @@
-"""Playing a fight out many times by the real rules."""
+"""Playing a fight out many times by the real rules, with every fighter automatic."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -6,24 +6,31 @@ from math import sqrt
 
 from bot.rules.api import AnyFight
 from bot.rules.commands import Begin, Command, Next, Resume
+from bot.rules.common import events
 from bot.rules.dice import Below
 from bot.rules.engine import apply
 from bot.rules.refusal import Refusal
 from bot.rules.state import Seat
 from bot.rules.systems import system_of
 
+# A fight that is still going on after this many rounds counts as undecided.
 MAX_ROUNDS = 40
+# The number of standard deviations that holds 95% of a normal distribution.
+_Z_95 = 1.96
 
 
 @dataclass
 class Tally:
+    """The results of some fights that were played out."""
+
     fights: int = 0
-    wins: int = 0
+    wins: int = 0  # for the Party
     undecided: int = 0
-    rounds: Counter[int] = field(default_factory=Counter)
-    falls: Counter[str] = field(default_factory=Counter)
+    rounds: Counter[int] = field(default_factory=Counter)  # how many fights lasted each number of rounds
+    falls: Counter[str] = field(default_factory=Counter)  # in how many fights each fighter fell
 
     def add(self, other: "Tally") -> None:
+        """Add the other's results to these."""
         self.fights += other.fights
         self.wins += other.wins
         self.undecided += other.undecided
@@ -31,41 +38,59 @@ class Tally:
         self.falls += other.falls
 
     def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval for the Party's chance to win."""
-        n, p, z = self.fights, self.wins / self.fights, 1.96
-        middle, half = p + z * z / (2 * n), z * sqrt(p * (1 - p) / n + z * z / (4 * n * n))
-        return max(0, (middle - half) / (1 + z * z / n)), min(1, (middle + half) / (1 + z * z / n))
+        """Return Wilson's 95% interval for the Party's chance to win."""
+        n, p, z = self.fights, self.wins / self.fights, _Z_95
+        middle = p + z * z / (2 * n)
+        half_width = z * sqrt(p * (1 - p) / n + z * z / (4 * n * n))
+        scale = 1 + z * z / n
+        return max(0, (middle - half_width) / scale), min(1, (middle + half_width) / scale)
 
     def length(self, share: float) -> int:
-        """The number of rounds within which this share of the fights ended."""
+        """Return the number of rounds within which this share of the fights ended."""
         return sorted(self.rounds.elements())[min(self.fights - 1, int(share * self.fights))]
 
 
 def automate(fight: AnyFight) -> AnyFight:
-    """Everyone in the open, and on the tactic that they have or that suits them."""
-    ready = fight.draft()
-    for f in ready.fighters.values():
-        f.tactic = f.tactic or system_of(fight).choices.usual_tactic(f)
-        f.plan, f.passing, f.hidden, f.tactic_once = None, 0, False, False
-    ready.paused = "dn" if ready.round else ""
-    if len(ready.standing_sides()) < 2:
+    """Return a copy of the fight with everyone in the open, and on their own tactic or one that suits them."""
+    automatic = fight.draft()
+    for fighter in automatic.fighters.values():
+        fighter.tactic = fighter.tactic or system_of(fight).choices.default_tactic(fighter)
+        fighter.tactic_once = False
+        fighter.plan = None
+        fighter.passing = 0
+        fighter.hidden = False
+    # Resuming is what sets the tactics going in a fight that has begun.
+    automatic.paused = "dn" if automatic.round else ""
+    if len(automatic.standing_sides()) < 2:
         raise Refusal("A forecast needs someone standing on each side. Add fighters with /encounter add or /join.")
-    return ready
+    return automatic
 
 
 def play_out(start: AnyFight, below: Below) -> Tally:
-    """One whole fight from an `automated` state. The DN's only part is to keep it from pausing."""
-    fight, dn = start, Seat(start.dn)
-    first = last = max(1, start.round)
+    """Play one whole fight from a state that `automate` gave."""
+    fight = start
+    first_round = last_round = max(1, start.round)
     fallen: set[str] = set()
-    while len(sides := fight.standing_sides()) == 2 and fight.round < first + MAX_ROUNDS:
-        command: Command = Resume() if fight.paused else Next() if fight.round else Begin()
-        # A question for the DN gets the last answer on offer, which is no.
-        for offer in system_of(fight).choices.for_dn(fight):
-            command = offer.command if offer.group == "question" else command
-        outcome = apply(fight, command, dn, below)
-        fallen.update(event.who for event in outcome.events if event.kind == "fell")
-        last = next((e.facts["round"] for e in outcome.events if e.kind == "decided"), outcome.fight.round)
+    while len(fight.standing_sides()) == 2 and fight.round < first_round + MAX_ROUNDS:
+        outcome = apply(fight, _keep_going(fight), Seat(start.dn), below)
         fight = outcome.fight
-    lasted = min(MAX_ROUNDS, last - first + 1)
-    return Tally(1, sides == {"party"}, len(sides) == 2, Counter([lasted]), Counter(fallen))
+        fallen.update(event.who for event in outcome.events if isinstance(event, events.Fell))
+        last_round = next((event.round for event in outcome.events if isinstance(event, events.Decided)), fight.round)
+    sides = fight.standing_sides()
+    return Tally(
+        fights=1,
+        wins=int(sides == {"party"}),
+        undecided=int(len(sides) == 2),
+        rounds=Counter([min(MAX_ROUNDS, last_round - first_round + 1)]),
+        falls=Counter(fallen),
+    )
+
+
+def _keep_going(fight: AnyFight) -> Command:
+    """Return the DN's command that gets the fight moving. A question gets the last answer on offer, which is no."""
+    answers = [offer.command for offer in system_of(fight).choices.dn_offers(fight) if offer.group == "question"]
+    if answers:
+        return answers[-1]
+    if fight.paused:
+        return Resume()
+    return Next() if fight.round else Begin()

@@ -1,25 +1,44 @@
-"""What a fighter may do now. Every offer is tried on a draft first, so none can disagree with the rules."""
+"""What a fighter may do now, with the odds. Each offer is tried on a draft, so none can disagree with the rules."""
 
 from dataclasses import replace
 
+from bot.rules import visibility
 from bot.rules.api import AnyFight, Chances, Offer
 from bot.rules.commands import Act, Command
-from bot.rules.context import ActionContext, AnyContext, find_target
-from bot.rules.dice import Dice
+from bot.rules.common import events
+from bot.rules.context import ActionContext, AnyContext, trial_dice
 from bot.rules.dispatch import execute
 from bot.rules.parsing import Library
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter, Seat
 from bot.rules.systems import system_of
-from bot.rules.view import in_sight, sees_health
+from bot.rules.targets import find_target
+
+# A chance this close to 0 or 1 differs from it only by floating-point error.
+_ROUNDING_ERROR = 1e-9
+
+
+def offers(fight: AnyFight, fighter: Fighter, viewer: int, library: Library) -> list[Offer]:
+    """Return what the fighter may do now, each with its odds as the member `viewer` may know them.
+
+    Nothing that is hidden makes any difference to the result.
+    """
+    legal = []
+    for offer in system_of(fight).choices.offers(visibility.without_hidden(fight, fighter), fighter, library):
+        rehearsal = rehearse(fight, fighter, offer.command, library)
+        if rehearsal is not None:
+            detail = offer.detail or _describe_move(rehearsal)
+            legal.append(replace(offer, detail=detail, chances=chances(fight, fighter, offer.command, viewer)))
+    return legal
 
 
 def rehearse(fight: AnyFight, fighter: Fighter, command: Command, library: Library) -> AnyContext | None:
-    """The command done on a draft that holds no secrets, or None if the rules refuse it."""
-    seen = in_sight(fight, fighter).draft()
-    if seen.paused == "idle":
-        seen.paused = ""
-    ctx: AnyContext = ActionContext(system_of(fight), seen, Seat(fight.person(fighter)), Dice(lambda sides: 0), library)
+    """Try the command on a draft with the hidden taken out. Return the context after it, or None if it is refused."""
+    draft = visibility.without_hidden(fight, fighter).draft()
+    # Any action starts an idle fight again, so the pause is no reason to refuse one.
+    if draft.paused == "idle":
+        draft.paused = ""
+    ctx: AnyContext = ActionContext(system_of(fight), draft, Seat(fight.controller(fighter)), trial_dice(), library)
     try:
         execute(ctx, command)
     except Refusal:
@@ -28,44 +47,45 @@ def rehearse(fight: AnyFight, fighter: Fighter, command: Command, library: Libra
 
 
 def chances(fight: AnyFight, fighter: Fighter, command: Command, viewer: int) -> Chances | None:
-    """The odds of a legal command, as this viewer may know them."""
+    """Return the odds of a legal command as this viewer may know them, or None if it has none."""
     if not isinstance(command, Act):
         return None
-    seen = in_sight(fight, fighter)
-    found = system_of(fight).choices.chances(seen, fighter, command)
-    if found is None or found.fell is None:
-        return found
-    target = find_target(seen, fighter, getattr(command, "target", "") or fighter.name)
-    return found if sees_health(fight, target.side, viewer) else replace(found, fell=None)
+    visible = visibility.without_hidden(fight, fighter)
+    odds = system_of(fight).choices.chances(visible, fighter, command)
+    if odds is None or odds.fell is None:
+        return odds
+    # The chance to fell a target gives its health away.
+    target = find_target(visible, fighter, getattr(command, "target", "") or fighter.name)
+    return odds if visibility.sees_health(fight, target.side, viewer) else replace(odds, fell=None)
 
 
-def offers(fight: AnyFight, fighter: Fighter, viewer: int, library: Library) -> list[Offer]:
-    found = []
-    for offer in system_of(fight).choices.offers(in_sight(fight, fighter), fighter, library):
-        if ctx := rehearse(fight, fighter, offer.command, library):
-            moved = next((e.facts for e in ctx.events if e.kind == "moved"), None)
-            detail = offer.detail or (_way(fight, moved) if moved else "")
-            found.append(replace(offer, detail=detail, chances=chances(fight, fighter, offer.command, viewer)))
-    return found
-
-
-def _way(fight: AnyFight, moved: dict[str, object]) -> str:
-    beside, steps = moved["beside"], moved["steps"]
-    assert isinstance(beside, list) and isinstance(steps, int)
-    return fight.span(steps) + (f", ends next to {beside[0]}" if beside else "")
+def _describe_move(rehearsal: AnyContext) -> str:
+    """Say how far a rehearsed command took the fighter. The text is empty if it made no move."""
+    move = next((event for event in rehearsal.events if isinstance(event, events.Moved)), None)
+    if move is None:
+        return ""
+    distance: str = rehearsal.fight.describe_distance(move.steps)
+    return f"{distance}, ends next to {move.beside[0]}" if move.beside else distance
 
 
 def percent(chance: float) -> str:
-    """Rounded, but never to a certainty that it is not."""
-    if 1e-9 < chance < 0.005 or 0.995 <= chance < 1 - 1e-9:
-        return "<1%" if chance < 0.5 else ">99%"
+    """Write a chance as a whole percentage, but never round it to a certainty that it is not."""
+    if _ROUNDING_ERROR < chance < 0.005:
+        return "<1%"
+    if 0.995 <= chance < 1 - _ROUNDING_ERROR:
+        return ">99%"
     return f"{chance:.0%}"
 
 
 def odds_text(odds: Chances | None) -> str:
+    """Write the odds on one line, such as `70% to hit · 6.3 damage`."""
     if odds is None:
         return ""
-    parts = [f"{percent(odds.hit)} to {'work' if odds.damage is None else 'hit'}"]
-    parts += [f"{odds.damage:.1f} damage"] if odds.damage is not None else []
-    parts += [f"{percent(odds.fell)} to fell"] if odds.fell else []
-    return " · ".join([f"⚠ {odds.warning}"] * bool(odds.warning) + parts)
+    parts = [f"⚠ {odds.warning}"] if odds.warning else []
+    if odds.damage is None:
+        parts.append(f"{percent(odds.hit)} to work")
+    else:
+        parts += [f"{percent(odds.hit)} to hit", f"{odds.damage:.1f} damage"]
+    if odds.fell:
+        parts.append(f"{percent(odds.fell)} to fell")
+    return " · ".join(parts)

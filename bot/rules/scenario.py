@@ -7,8 +7,7 @@ from typing import Any
 from bot.rules import names
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.common import placing, roster
-from bot.rules.context import ActionContext, AnyContext
-from bot.rules.dice import Dice
+from bot.rules.context import ActionContext, AnyContext, trial_dice
 from bot.rules.grid import hexes
 from bot.rules.grid.field import Field, parse_size
 from bot.rules.grid.hexes import MAX_SIDE
@@ -56,7 +55,7 @@ def build(system: AnySystem, data: object, dn: int, library: Library, under: Opt
             raise Refusal(f"A fight holds at most {MAX_FIGHTERS} fighters, and this has {len(entries)}.")
     with error_context("map"):
         fight.field = _read_field(table.get("map", {}), entries, fight.options)
-    _enlist_all(ActionContext(system, fight, Seat(dn), Dice(lambda sides: 0), library), entries)
+    _enlist_all(ActionContext(system, fight, Seat(dn), trial_dice(), library), entries)
     return fight
 
 

@@ -1,7 +1,8 @@
-"""A fight's state, as far as every system shares it.
+"""A fight's state, as far as every rule system shares it. A system subclasses `Fight` and `Fighter` to add its own.
 
-A stored state is never changed: `apply` works on a `draft()`. A draft copies the fighters and shares what they
-hold, so every field below holds an immutable value and is replaced, never edited in place.
+A stored state is never changed: `apply` works on a `draft()`. A draft copies the fighters and shares what they hold,
+so every field below holds an immutable value, which is replaced and never edited in place. The fields are stored under
+these names, and programs read them, so none can be renamed.
 """
 
 from collections import Counter
@@ -9,6 +10,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Generic, Self, TypeVar
 
+from bot.rules import visibility
 from bot.rules.grid.field import Field
 from bot.rules.grid.hexes import FEET, Hex, distance
 from bot.rules.scene import Side, Trace
@@ -18,17 +20,19 @@ from bot.rules.text import pluralize
 
 MAX_FIGHTERS = 100
 SIDE_NAMES: Mapping[Side, str] = {"party": "the Party", "foe": "the Foes"}
-# Who did it, what, to whom, and how much: one line of a results embed.
+# In a plan, this stands for whichever opponent is nearest when the plan is carried out.
+NEAREST = "nearest"
+# One line in the summary of a phase or a round: who, did what, to whom, and any detail.
 Deed = tuple[str, str, str, str]
 
 
 @dataclass(frozen=True)
 class Seat:
-    """The member behind a command."""
+    """The member who gives a command."""
 
     user: int
-    name: str = ""
-    manager: bool = False  # has Manage Server
+    name: str = ""  # their username, which a scenario may have kept a fighter for
+    manager: bool = False  # they have Manage Server
 
 
 # Plans, tactics and deadlines act from this seat.
@@ -37,123 +41,167 @@ REFEREE = Seat(0)
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    move: str = ""
-    strike: str = ""
+    """A fighter's orders for a round, given in advance. An empty field means that the plan has no such part."""
+
+    move: str = ""  # where to go, as `/move to:` takes it
+    strike: str = ""  # whom to strike
     weapon: str = ""
     option: str = ""
-    cast: str = ""
+    cast: str = ""  # a spell to cast in place of a strike
     target: str = ""  # of the spell, or of `otherwise`
-    otherwise: str = ""
+    otherwise: str = ""  # the `/manage` action to take if the fighter cannot attack
     say: str = ""
-    standing: bool = False
-    round: int = 0
-    done: frozenset[str] = frozenset()
-    handed_back: int = -1  # the window in which a part was handed back
-    trouble: str = ""  # and why
+    standing: bool = False  # it is repeated every round
+
+    # The rules keep the rest.
+    round: int = 0  # the round that it is for
+    done: frozenset[str] = frozenset()  # the parts that have been tried in that round
+    handed_back: int = -1  # the window in which the rules refused a part, and left the choice to the player
+    trouble: str = ""  # that refusal
+
+    def describe(self) -> str:
+        """Put the plan in a few words, such as `move: Ogre, strike Ogre`."""
+        parts = []
+        on_target = f" on {_describe_target(self.target)}" if self.target else ""
+        if self.move:
+            parts.append(f"move: {_describe_target(self.move)}")
+        if self.strike:
+            with_weapon = f" with {self.weapon}" if self.weapon else ""
+            parts.append(f"strike {_describe_target(self.strike)}{with_weapon}")
+        if self.option:
+            parts.append(f"as {self.option.replace('_', ' ')}")
+        if self.cast:
+            parts.append(f"cast {self.cast}{on_target}")
+        if self.otherwise:
+            parts.append(f"otherwise {self.otherwise}{'' if self.cast else on_target}")
+        return ", ".join(parts) or "pass"
+
+
+def _describe_target(name: str) -> str:
+    return "the nearest foe" if name == NEAREST else name
 
 
 @dataclass(kw_only=True)
 class Fighter:
+    """A character or a monster as it stands in one fight."""
+
     name: str  # unique in its fight, and so its identity
-    sheet: Sheet
+    sheet: Sheet  # the fight's own copy
     side: Side = "foe"
     at: Hex = 0
-    facing: int = 0
-    life: int = 0
+    facing: int = 0  # an index into `hexes.DIRECTIONS`
+    life: int = 0  # at 0 it is down
     max_life: int = 0
     extra_life: int = 0  # what the DN has added to the maximum
-    hidden: bool = False
-    conditions: Mapping[str, int] = field(default_factory=dict)  # rounds left; 0 lasts
+    hidden: bool = False  # ask `visibility`, and do not read this
+    conditions: Mapping[str, int] = field(default_factory=dict)  # each with its rounds left; 0 means that it lasts
     modifiers: tuple[Modifier, ...] = ()
-    used: Mapping[str, int] = field(default_factory=dict)  # what has been used up, such as "item:potion"
+    used: Mapping[str, int] = field(default_factory=dict)  # how much has been used up, by keys such as "item:potion"
 
-    player: int | None = None  # None: the DN's
-    reserved: str = ""  # a username, until that member first shows up
-    character: str = ""  # the stored character that it was copied from
+    player: int | None = None  # None if the DN plays it
+    reserved: str = ""  # the username that a scenario keeps it for, until that member first shows up
+    character: str = ""  # the id of the stored character that it was copied from
     owner: int | None = None  # of that character
     entered: Mapping[str, int] = field(default_factory=dict)  # the wear that it came in with
 
     plan: Plan | None = None
-    tactic: str = ""
-    tactic_once: bool = False
-    tactic_window: int = -1  # where a one-off tactic began to act
-    passing: int = 0  # passes until this round ends
-    away: bool = False
-    acts: int = 0  # with the window, this tells a stale button
+    tactic: str = ""  # one of `api.TACTICS`, while it is automatic
+    tactic_once: bool = False  # the tactic lasts for one window
+    tactic_window: int = -1  # the window in which the tactic last acted
+    passing: int = 0  # it is not waited for until this round has ended
+    away: bool = False  # its player has asked not to be waited for
+    acts: int = 0  # how many commands it has been given; with the window, this tells that a button is stale
 
+    # The tally for the end of the fight.
     dealt: int = 0
     taken: int = 0
     felled: int = 0
 
     def bonus(self, *stats: str) -> int:
-        return sum(m.amount for m in self.modifiers if m.stat in stats) if self.modifiers else 0
+        """Return the sum of its modifiers to any of these values."""
+        if not self.modifiers:
+            return 0
+        return sum(modifier.amount for modifier in self.modifiers if modifier.stat in stats)
 
-    def still_has(self, items: Iterable[str]) -> dict[str, int]:
-        """How many are left of each of these, which are named once for each that was carried."""
-        left = {name: count - self.used.get(f"item:{name}", 0) for name, count in Counter(items).items()}
+    def items_left(self, carried: Iterable[str]) -> dict[str, int]:
+        """Count the items that have not been used up. `carried` names each item once for every one on the sheet."""
+        left = {name: count - self.used.get(f"item:{name}", 0) for name, count in Counter(carried).items()}
         return {name: count for name, count in left.items() if count > 0}
 
     def use_up(self, key: str, amount: int = 1) -> None:
+        """Add to what has been used up under this key."""
         self.used = {**self.used, key: self.used.get(key, 0) + amount}
 
 
-F = TypeVar("F", bound=Fighter)
+FighterT = TypeVar("FighterT", bound=Fighter)
 T = TypeVar("T")
 
 
 def clone(original: T) -> T:
-    made = object.__new__(type(original))
-    made.__dict__ = original.__dict__.copy()
-    return made
+    """Return a shallow copy. It is several times as fast as `copy.copy`, and every step copies every fighter."""
+    duplicate = object.__new__(type(original))
+    duplicate.__dict__ = original.__dict__.copy()
+    return duplicate
 
 
 @dataclass(kw_only=True)
-class Fight(Generic[F]):
-    rules: str
+class Fight(Generic[FighterT]):
+    """Everything that the rules know about one fight."""
+
+    rules: str  # the key of its rule system
     name: str
     dn: int
-    options: Mapping[str, Value]
+    options: Mapping[str, Value]  # the value of every switch
     field: Field
-    fighters: Mapping[str, F]  # in order of joining
-    departed: tuple[F, ...] = ()  # characters who left, kept for their wounds
+    fighters: Mapping[str, FighterT]  # by name, in order of joining
+    departed: tuple[FighterT, ...] = ()  # characters who have left, kept so that their wounds go home with them
     round: int = 0  # 0 until it begins
-    window: int = 0  # counts decision windows, and never repeats
-    paused: str = ""  # by "dn", or "idle" when it paused itself
-    stalled: bool = False  # a whole round had nobody to await
+    window: int = 0  # the number of the decision window, which never repeats
+    paused: str = ""  # "dn" if the DN paused it, or "idle" if it paused itself
+    stalled: bool = False  # a whole round had nobody to await, so it waits for the DN
     ended: bool = False
-    awaited_round: int = 0
-    decided_round: int = 0  # when the last of a side fell
-    acted_round: int = 0  # when a person last acted
-    deeds: tuple[Deed, ...] = ()
-    traces: tuple[Trace, ...] = ()
+    awaited_round: int = 0  # the last round in which anyone was awaited
+    decided_round: int = 0  # the round in which the last of a side fell
+    acted_round: int = 0  # the last round in which a person gave a command
+    deeds: tuple[Deed, ...] = ()  # the summary of this phase or round so far
+    traces: tuple[Trace, ...] = ()  # the latest moves and strikes, for the map
 
     def draft(self) -> Self:
-        made = clone(self)
-        made.fighters = {name: clone(fighter) for name, fighter in self.fighters.items()}
-        return made
+        """Return a copy whose fields, and whose fighters' fields, can be set without touching this fight."""
+        draft = clone(self)
+        draft.fighters = {name: clone(fighter) for name, fighter in self.fighters.items()}
+        return draft
 
-    def seen(self) -> list[F]:
-        return [f for f in self.fighters.values() if not f.hidden]
+    def in_sight(self) -> list[FighterT]:
+        """Return the fighters who are not hidden, whether standing or down."""
+        return visibility.fighters_in_sight(self)
 
-    def opponents(self, fighter: Fighter) -> list[F]:
-        """Those of the other side who stand in plain sight."""
+    def opponents(self, fighter: Fighter) -> list[FighterT]:
+        """Return those of the other side who stand in plain sight."""
         side = fighter.side
-        return [f for f in self.fighters.values() if f.side != side and f.life and not f.hidden]
+        return [other for other in visibility.fighters_in_sight(self) if other.side != side and other.life]
 
-    def allies(self, fighter: Fighter) -> list[F]:
-        """Its own side, with itself and the fallen."""
-        return [f for f in self.fighters.values() if f.side == fighter.side and (not f.hidden or f is fighter)]
+    def allies(self, fighter: Fighter) -> list[FighterT]:
+        """Return the fighter itself, and those of its side who are in sight, whether standing or down."""
+        return [
+            other
+            for other in self.fighters.values()
+            if other.side == fighter.side and (other is fighter or not visibility.is_hidden(self, other))
+        ]
 
-    def nearest(self, fighter: Fighter) -> F | None:
+    def nearest(self, fighter: Fighter) -> FighterT | None:
+        """Return the nearest of the fighter's opponents. A tie goes to the one that joined first."""
         at = fighter.at
-        return min(self.opponents(fighter), key=lambda f: distance(at, f.at), default=None)
+        return min(self.opponents(fighter), key=lambda opponent: distance(at, opponent.at), default=None)
 
     def standing_sides(self) -> set[Side]:
-        return {f.side for f in self.fighters.values() if f.life and not f.hidden}
+        """Return the sides that have someone standing in plain sight."""
+        return {fighter.side for fighter in visibility.fighters_in_sight(self) if fighter.life}
 
-    def person(self, fighter: Fighter) -> int:
+    def controller(self, fighter: Fighter) -> int:
+        """Return the member who decides for this fighter: its player, or else the DN."""
         return fighter.player or self.dn
 
-    def span(self, steps: int) -> str:
-        """A distance, in words that suit the table."""
+    def describe_distance(self, steps: int) -> str:
+        """Put a distance in words: in hexes, or in feet while the map is off."""
         return pluralize(steps, "hex", "hexes") if self.options["map"] else f"{steps * FEET} feet"

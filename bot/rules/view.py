@@ -1,40 +1,55 @@
-"""The only place that hides things. Everything shown is built from what these functions name."""
+"""A fight as one viewer may see it. The board, the panels and the map are all built from a `View`."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from bot.rules import visibility
 from bot.rules.api import AnyFight, Stage
 from bot.rules.common import actors
-from bot.rules.events import Event
+from bot.rules.events import ExactHealth, HealthWord
 from bot.rules.grid.hexes import distance, label
 from bot.rules.scene import Scene, Side, Token
-from bot.rules.state import Fighter, clone
+from bot.rules.state import Fighter
 from bot.rules.switches import NEAR, Options
 from bot.rules.systems import system_of
 from bot.rules.text import join_words
+from bot.rules.visibility import PUBLIC
 
-# The viewer of anything posted in the channel.
-PUBLIC = -1
-# Above this share of its maximum: the word, and how full the bar is drawn.
-_HEALTH = ((0.75, "scratched", 0.85), (0.5, "wounded", 0.62), (0.25, "badly wounded", 0.38), (0, "near collapse", 0.14))
+__all__ = ["PUBLIC", "FighterLine", "Line", "View", "as_json", "health_of", "view"]
+
+# How full a health bar is drawn for each word, so that the picture tells no more than the word does.
+_BAR_FOR_WORD: dict[HealthWord, float | None] = {
+    "": None,
+    "unhurt": 1,
+    "scratched": 0.85,
+    "wounded": 0.62,
+    "badly wounded": 0.38,
+    "near collapse": 0.14,
+    "down": 0,
+}
 
 
 @dataclass(frozen=True)
 class FighterLine:
-    """One fighter on the board."""
+    """One fighter's line on the board."""
 
     name: str
     side: Side
-    health: str
-    place: str  # a hex, or with the map off "engaged with Ogre", "near" or "far"
-    tags: tuple[str, ...]
+    health: str  # numbers such as "19/30", a word such as "wounded", or empty
+    place: str  # a hex; or, while the map is off, "engaged with Ogre", "near" or "far"
+    tags: tuple[str, ...]  # its conditions, timed modifiers and other short notes
     down: bool
     awaited: bool
     player: int | None
 
 
+# The name that the first release gave to FighterLine.
+Line = FighterLine
+
+
 @dataclass(frozen=True)
 class View:
+    """All that one viewer may know of how a fight stands."""
+
     name: str
     rules: str
     dn: int
@@ -42,7 +57,7 @@ class View:
     window: int
     stage: Stage
     status: str  # "setup", "running", "paused", "stalled" or "ended"
-    winner: Side | None
+    winner: Side | None  # the side that is left standing, once the other has fallen
     lines: tuple[FighterLine, ...]
     options: Options
     scene: Scene
@@ -55,57 +70,17 @@ class View:
         return list(dict.fromkeys(line.player or self.dn for line in self.lines if line.awaited))
 
 
-def sees_health(fight: AnyFight, side: str, viewer: int) -> bool:
-    return viewer == fight.dn or side == "party" or fight.options["foe_health"] == "numbers"
-
-
-def health(fight: AnyFight, side: str, life: int, most: int, viewer: int) -> tuple[str, float | None]:
-    if sees_health(fight, side, viewer):
-        return f"{life}/{most}", life / most
-    if not life:
-        return "down", 0
-    if fight.options["foe_health"] == "nothing":
-        return "", None
-    if life == most:
-        return "unhurt", 1
-    return next((word, bar) for share, word, bar in _HEALTH if life / most > share)
-
-
-def in_sight(fight: AnyFight, actor: Fighter | None = None) -> AnyFight:
-    """The fight without the hidden, other than the one who is acting."""
-    seen = clone(fight)
-    seen.fighters = {name: f for name, f in fight.fighters.items() if not f.hidden or f is actor}
-    return seen
-
-
-def _nearness(fight: AnyFight, fighter: Fighter) -> str:
-    gaps = {f.name: distance(f.at, fighter.at) for f in fight.opponents(fighter)}
-    if not gaps or not fighter.life:
-        return ""
-    if engaged := [name for name, steps in gaps.items() if steps == 1]:
-        return f"engaged with {join_words(engaged, most=3)}"
-    return "near" if min(gaps.values()) <= NEAR else "far"
-
-
 def view(fight: AnyFight, viewer: int = PUBLIC) -> View:
+    """Return the fight as this member may see it, or by default as the whole channel may."""
     system = system_of(fight)
-    known = {f.name for f in actors.known(fight, viewer)}
-    waiting = {f.name for f in actors.awaited(system, fight)}
+    known = {fighter.name for fighter in visibility.known_fighters(fight, viewer)}
+    awaited = {fighter.name for fighter in actors.awaited(system, fight)}
     lines, tokens = [], []
-    for f in system.turns.order(fight):
-        if f.name not in known:
-            continue
-        words, bar = health(fight, f.side, f.life, f.max_life, viewer)
-        conditions = tuple(f.conditions) if f.life else ()
-        tags = [*conditions, *(system.notes(fight, f) if f.life and not fight.ended else ())]
-        tags += [str(m) for m in f.modifiers if m.rounds] + ["away"] * f.away + ["hidden"] * f.hidden
-        tags += [f"auto: {f.tactic}"] if f.tactic and not f.tactic_once and viewer == fight.dn else []
-        place = label(f.at) if fight.options["map"] else _nearness(fight, f)
-        lines.append(FighterLine(f.name, f.side, words, place, tuple(tags), not f.life, f.name in waiting, f.player))
-        tokens.append(Token(f.name, f.side, f.at, f.facing, bar, not f.life, f.hidden, f.name in waiting, conditions))
-    sides = fight.standing_sides()
-    fallen = any(line.down and line.side not in sides for line in lines)
-    status = "ended" if fight.ended else "paused" if fight.paused else "stalled" if fight.stalled else "running"
+    for fighter in system.turns.order(fight):
+        if fighter.name in known:
+            line, token = _show_fighter(fight, fighter, viewer, awaited=fighter.name in awaited)
+            lines.append(line)
+            tokens.append(token)
     return View(
         name=fight.name,
         rules=fight.rules,
@@ -113,49 +88,109 @@ def view(fight: AnyFight, viewer: int = PUBLIC) -> View:
         round=fight.round,
         window=fight.window,
         stage=system.turns.stage(fight),
-        status=status if fight.round or fight.ended else "setup",
-        winner=sides.pop() if len(sides) == 1 and fallen else None,
+        status=_status(fight),
+        winner=_winner(fight, lines),
         lines=tuple(lines),
         options=fight.options,
         scene=Scene(fight.field, tuple(tokens), fight.traces),
     )
 
 
-def visible_events(fight: AnyFight, events: Iterable[Event], viewer: int = PUBLIC) -> list[Event]:
-    """The events that this viewer may know of, with health and places as they may see them."""
-    found = []
-    for event in events:
-        if event.secret and viewer not in (fight.dn, event.also):
-            continue
-        facts = dict(event.facts)
-        if "health" in facts:
-            side, life, most = facts["health"]
-            facts["health"] = health(fight, side, life, most, viewer)[0]
-        if "at" in facts:
-            facts["at"] = label(facts["at"]) if fight.options["map"] else ""
-        if not fight.options["map"]:
-            facts["places"], facts["feet"] = [], True
-        found.append(replace(event, facts=facts))
-    return found
+def health_of(fight: AnyFight, fighter: Fighter, viewer: int) -> tuple[str, float | None]:
+    """Return a fighter's health as the viewer may see it: in text, and as how full to draw its bar, if at all."""
+    health = visibility.visible_health(fight, ExactHealth(fighter.side, fighter.life, fighter.max_life), viewer)
+    if isinstance(health, ExactHealth):
+        return f"{health.life}/{health.maximum}", health.life / health.maximum
+    return health, _BAR_FOR_WORD[health]
+
+
+def _show_fighter(fight: AnyFight, fighter: Fighter, viewer: int, *, awaited: bool) -> tuple[FighterLine, Token]:
+    health, bar = health_of(fight, fighter, viewer)
+    down = not fighter.life
+    line = FighterLine(
+        name=fighter.name,
+        side=fighter.side,
+        health=health,
+        place=label(fighter.at) if fight.options["map"] else _nearness(fight, fighter),
+        tags=_tags(fight, fighter, viewer),
+        down=down,
+        awaited=awaited,
+        player=fighter.player,
+    )
+    token = Token(
+        name=fighter.name,
+        side=fighter.side,
+        at=fighter.at,
+        facing=fighter.facing,
+        health=bar,
+        down=down,
+        hidden=visibility.is_hidden(fight, fighter),
+        awaited=awaited,
+        conditions=() if down else tuple(fighter.conditions),
+    )
+    return line, token
+
+
+def _tags(fight: AnyFight, fighter: Fighter, viewer: int) -> tuple[str, ...]:
+    tags: list[str] = []
+    if fighter.life:
+        tags += fighter.conditions
+        if not fight.ended:
+            tags += system_of(fight).board_notes(fight, fighter)
+    tags += [str(modifier) for modifier in fighter.modifiers if modifier.rounds]
+    if fighter.away:
+        tags.append("away")
+    if visibility.is_hidden(fight, fighter):
+        tags.append("hidden")
+    if fighter.tactic and not fighter.tactic_once and visibility.sees_tactics(fight, viewer):
+        tags.append(f"auto: {fighter.tactic}")
+    return tuple(tags)
+
+
+def _nearness(fight: AnyFight, fighter: Fighter) -> str:
+    """Say how near a fighter is to its opponents, for a table that plays without the map."""
+    distances = {opponent.name: distance(opponent.at, fighter.at) for opponent in fight.opponents(fighter)}
+    if not distances or not fighter.life:
+        return ""
+    if engaged := [name for name, steps in distances.items() if steps == 1]:
+        return f"engaged with {join_words(engaged, most=3)}"
+    return "near" if min(distances.values()) <= NEAR else "far"
+
+
+def _status(fight: AnyFight) -> str:
+    if fight.ended:
+        return "ended"
+    if not fight.round:
+        return "setup"
+    if fight.paused:
+        return "paused"
+    return "stalled" if fight.stalled else "running"
+
+
+def _winner(fight: AnyFight, lines: list[FighterLine]) -> Side | None:
+    """Return the only side that stands. A side that never had an opponent has not won."""
+    sides = fight.standing_sides()
+    if len(sides) == 1 and any(line.down and line.side not in sides for line in lines):
+        return sides.pop()
+    return None
 
 
 def as_json(fight: AnyFight) -> dict[str, object]:
-    """The DN's view as plain data."""
+    """Return the DN's view as plain data, which is the `state` that `hexmarshal play --json` prints."""
     system = system_of(fight)
     stage = system.turns.stage(fight)
-    fighters = {
-        f.name: {
-            "at": label(f.at),
-            "life": f.life,
-            "conditions": [*f.conditions, *["hidden"] * f.hidden],
-            **system.figures(fight, f),
-        }
-        for f in fight.fighters.values()
-    }
     return {
         "round": fight.round,
         "phase": stage.phase if fight.round else "setup",
         "side": stage.side if fight.round else None,
-        "waiting": [f.name for f in actors.awaited(system, fight)],
-        "fighters": fighters,
+        "waiting": [fighter.name for fighter in actors.awaited(system, fight)],
+        "fighters": {name: _fighter_as_json(fight, fighter) for name, fighter in fight.fighters.items()},
     }
+
+
+def _fighter_as_json(fight: AnyFight, fighter: Fighter) -> dict[str, object]:
+    conditions = list(fighter.conditions)
+    if visibility.is_hidden(fight, fighter):
+        conditions.append("hidden")
+    figures = system_of(fight).json_figures(fight, fighter)
+    return {"at": label(fighter.at), "life": fighter.life, "conditions": conditions, **figures}

@@ -64,7 +64,7 @@ def read_shelf(system: AnySystem, text: str) -> str:
 
 def read_entry(system: AnySystem, shelf: str, table: Table, library: Library) -> Entry:
     kind = system.sheets.shelves.get(shelf)
-    return parse_model(kind, table, library) if kind else system.sheets.read(table, library)
+    return parse_model(kind, table, library) if kind else system.sheets.parse(table, library)
 
 
 def stocked(shelved: list[store.Shelved]) -> tuple[dict[str, Library], dict[str, Library]]:

@@ -8,10 +8,10 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from bot.files import tables
-from bot.rules import names, scenario
+from bot.rules import names, scenario, visibility
 from bot.rules.api import AnyFight, AnySystem
-from bot.rules.common import actors, roster
-from bot.rules.context import ActionContext, AnyContext
+from bot.rules.common import roster
+from bot.rules.context import ActionContext, AnyContext, trial_dice
 from bot.rules.dice import Dice, read_faces
 from bot.rules.parsing import (
     MAX_NAME,
@@ -55,7 +55,7 @@ class CharacterPreview:
 
 def sheet_of(stored: CharacterRow) -> Sheet:
     sheets = SYSTEMS[stored.rules].sheets
-    return sheets.read(stored.sheet, sheets.starter)
+    return sheets.parse(stored.sheet, sheets.starter)
 
 
 def preview_character(campaign: Campaign, stored: CharacterRow, *, strict: bool = False) -> CharacterPreview:
@@ -71,7 +71,7 @@ def preview_character(campaign: Campaign, stored: CharacterRow, *, strict: bool 
     refusals = []
     for options in chain([ours], () if strict else others):
         ctx: AnyContext = ActionContext(
-            system, scenario.empty_fight(system, 0, options), REFEREE, Dice(lambda sides: 0), Library()
+            system, scenario.empty_fight(system, 0, options), REFEREE, trial_dice(), Library()
         )
         try:
             fighter = roster.make_fighter(ctx, sheet, {})
@@ -87,7 +87,7 @@ def preview_character(campaign: Campaign, stored: CharacterRow, *, strict: bool 
 
 def read_values(system: AnySystem, text: str) -> dict[str, int]:
     """All the numbers in order, or some by name: `might=15 agility 14`."""
-    known = system.sheets.values
+    known = system.sheets.score_names
     if not re.search(r"[^\W\d]", text):
         numbers = [parse_int(word) for word in re.split(r"[\s,;/]+", text) if word]
         if numbers and len(numbers) != len(known):
@@ -110,24 +110,24 @@ def new_table(system: AnySystem, method: str, values: str, dice: Dice) -> dict[s
     if fold_name(method) in ("", "readymade", "ready"):
         method = "typed" if numbers and not method else ready[0]
     method = names.resolve(
-        method.replace("point spread", "points"), [*sheets.methods, *ready], "way to make a character"
+        method.replace("point spread", "points"), [*sheets.creation_methods, *ready], "way to make a character"
     )
     if method in ready:
         return dump_model(sheets.starter.get("character", method), Library()) | numbers
     if method == "rolled" and numbers:
         raise Refusal("A rolled character takes no values. Leave them out, or choose the method typed.")
-    return sheets.make(method, numbers, dice)
+    return sheets.new_character(method, numbers, dice)
 
 
 def _with_gear(system: AnySystem, table: dict[str, Any], gear: str, library: Library) -> dict[str, Any]:
     for item in parse_list(gear):
-        table = system.sheets.equip(table, str(item).strip(), False, library)
+        table = system.sheets.equip(table, str(item).strip(), library)
     return table
 
 
 def with_sheet(campaign: Campaign, character: CharacterRow, table: Table) -> CharacterRow:
     """Return the character with `table` as its sheet, unless the rules or the server's switches refuse that."""
-    sheet = SYSTEMS[character.rules].sheets.read(table, campaign.libraries[character.rules])
+    sheet = SYSTEMS[character.rules].sheets.parse(table, campaign.libraries[character.rules])
     changed = replace(character, sheet=dump_model(sheet, Library()))
     preview_character(campaign, changed, strict=True)
     return changed
@@ -181,7 +181,7 @@ class Characters:
         """
         encounter = await self._service.encounters.find(caller)
         owned = await self.mine(caller)
-        known = actors.known(encounter.fight, caller.user) if encounter else []
+        known = visibility.known_fighters(encounter.fight, caller.user) if encounter else []
         if name:
             candidates = dict.fromkeys(candidate.name for candidate in [*known, *owned])
             name = names.resolve(name, list(candidates), "character")
@@ -326,15 +326,13 @@ def _imported(campaign: Campaign, caller: Caller, usual: AnySystem, given: objec
     system = system_for(table, usual, lambda system: set(map(normalize_key, system.sheets.keys)))
     sheets = system.sheets
     sheets.validate_import(table)
-    own = set(
-        map(normalize_key, accepted_keys(type(sheets.starter.get("character", sheets.starter.names("character")[0]))))
-    )
-    worked_out = {normalize_key(key) for key in (*sheets.stats, system.life_name, "life", "hp")} - own
+    own = set(map(normalize_key, accepted_keys(sheets.sheet_type)))
+    worked_out = {normalize_key(key) for key in (*sheets.modifier_stats, system.life_name, "life", "hp")} - own
     derived = [key for key in table if normalize_key(key) in worked_out]
     table = {key: value for key, value in table.items() if key not in derived}
     library = campaign.libraries[system.key]
     if gear:
-        table = dump_model(sheets.read(table, library), Library())
+        table = dump_model(sheets.parse(table, library), Library())
         with error_context("gear"):
             table = _with_gear(system, table, gear, library)
     with error_context("wear"):

@@ -65,7 +65,7 @@ async def equip(
     await permissions.require_can_equip(service, caller, owner or caller.user, allow_gear=allow_gear)
 
     def edit(system: AnySystem, table: dict[str, Any], library: Library) -> Table:
-        table = system.sheets.equip(table, item, remove, library)
+        table = system.sheets.equip(table, item, library, remove=remove)
         if allow_gear and "allow_gear" in system.sheets.keys:
             return table | {"allow_gear": True}
         return table
@@ -78,9 +78,9 @@ async def learn(service: Service, caller: Caller, character: str, name: str, *, 
     """Teach a character of the caller's a spell or a capability, or with `remove` make it forget one."""
 
     def edit(system: AnySystem, table: dict[str, Any], library: Library) -> Table:
-        learnable = [*library.names("learned"), *library.names("spell")]
+        learnable = [entry for shelf in system.sheets.learnable_shelves for entry in library.names(shelf)]
         item = name if remove else names.resolve(name, learnable, "thing to learn")
-        return system.sheets.equip(table, item, remove, library)
+        return system.sheets.equip(table, item, library, remove=remove)
 
     return await _apply(service, caller, character, edit)
 
@@ -94,7 +94,14 @@ async def set_modifier(
         modifiers = table.get("modifiers", [])
         if amount:
             replaced = name
-            added = [{"name": name, "stat": parse_stat(stat, system.sheets.stats), "amount": amount, "rounds": rounds}]
+            added = [
+                {
+                    "name": name,
+                    "stat": parse_stat(stat, system.sheets.modifier_stats),
+                    "amount": amount,
+                    "rounds": rounds,
+                }
+            ]
         else:
             replaced = names.resolve(name, [modifier["name"] for modifier in modifiers], "modifier on this sheet")
             added = []

@@ -12,6 +12,7 @@ from cachetools import LRUCache
 from bot.rules import codec, scenario, view
 from bot.rules.api import AnyFight
 from bot.rules.commands import Command, End, Timeout
+from bot.rules.common.events import Started, Undone
 from bot.rules.dice import Below
 from bot.rules.engine import apply
 from bot.rules.events import Event
@@ -158,7 +159,7 @@ class Encounters:
             if there and not there.fight.ended:
                 raise Refusal("This channel has a fight already. End it with /encounter end, or use another channel.")
             head = EncounterRow(caller.interaction, caller.guild, caller.channel, fight.rules, seq=-1, depth=-1)
-            event = Event("started", facts={"name": fight.name, "title": system_of(fight).title, "user": fight.dn})
+            event = Started(name=fight.name, title=system_of(fight).title, user=fight.dn)
             fight = scenario.claim_reserved(fight, caller.seat)
             return Step(await self._commit(caller, head, None, fight, [event], "Start"), [event], discreet=True)
 
@@ -204,8 +205,8 @@ class Encounters:
             # Undoing what nobody saw must not be seen either.
             seen = steps.is_public(told) or replace(view.view(earlier), window=0) != replace(view.view(fight), window=0)
             earlier.window = fight.window + seen
-            facts = {"user": caller.user, "public": steps.is_public(told)}
-            events = [Event("undone", facts=facts, secret=not seen, also=caller.user), *steps.taken_back(told, earlier)]
+            undone = Undone(user=caller.user, public=steps.is_public(told), secret=not seen, also=caller.user)
+            events = [undone, *steps.taken_back(told, earlier)]
             wear = steps.wear_returned(head) if fight.ended else {}
             found = await self._commit(caller, head, fight, earlier, events, "Undo", undoes=last.seq, wear=wear)
             return Step(found, events, discreet=not seen)
@@ -217,7 +218,7 @@ class Encounters:
                 if not permissions.can_recover_fight(caller, fight):
                     break
                 fight.window += 1000  # past any number that the lost steps used
-                events = [Event("undone", facts={"user": caller.user, "public": True})]
+                events: list[Event] = [Undone(user=caller.user, public=True)]
                 head = replace(head, depth=depth + 1)
                 return Step(
                     await self._commit(caller, head, None, fight, events, "Undo", undoes=head.seq), events, False
@@ -303,4 +304,5 @@ class Encounters:
         rows = await (
             self._db.read(store.since, encounter.id, since) if since else self._db.read(store.log, encounter.id)
         )
-        return [e for row in rows if not row.undone for e in steps.events_of(row) if "undone" not in (e.kind, *e.facts)]
+        events = (event for row in rows if not row.undone for event in steps.events_of(row))
+        return [event for event in events if not (event.undone or isinstance(event, Undone))]

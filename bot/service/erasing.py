@@ -14,7 +14,6 @@ from bot.store.database import Sql
 
 # Stands in for a member who has been erased. No Discord account has this id.
 NOBODY = 1
-_THEIR_WORDS = ("said", "voice", "task", "planned")
 
 
 async def erase_server(service: Service, caller: Caller, asked_at: float) -> list[tuple[int, int]]:
@@ -76,9 +75,9 @@ def _take_out(sql: Sql, encounter: int, user: int) -> None:
     boards.put(sql, encounter, replace(board, called=called, seq=board.seq if head.ended_at else -1))
     for step in store.log(sql, encounter):
         theirs = step.user == user
-        told = codec.load_events(step.events)
+        told = steps.events_of(step)
         # A plan or a held action speaks during someone else's step.
-        kept = [e for e in told if not (e.kind in _THEIR_WORDS and (theirs or e.who in played))]
+        kept = [e for e in told if not (e.has_own_words and (theirs or e.who in played))]
         if theirs or kept != told or any(str(user) in text for text in (step.events, step.command)):
             events = codec.dump_events(kept).decode().replace(str(user), str(NOBODY))
             members.rewrite_step(sql, encounter, step.seq, NOBODY if theirs else step.user, events)

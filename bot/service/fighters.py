@@ -53,7 +53,7 @@ async def join(service: Service, caller: Caller, name: str = "", at: str = "") -
     fight = encounter.fight
     owned = await service.characters.mine(caller)
     suitable = [character for character in owned if character.rules == fight.rules]
-    free_names = roster.claimable(fight.seen())
+    free_names = roster.claimable(fight)
 
     playing = [fighter.name for fighter in actors.controlled_by(fight, caller.user) if fighter.player]
     if playing and not name:
@@ -102,7 +102,7 @@ def _require_known_keys(system: AnySystem, keys: list[str]) -> None:
     """Refuse those options of `/encounter add` that belong to another rule system."""
     known = {*roster.PLACEMENT_KEYS, "monster", *system.sheets.keys}
     if unknown := [key for key in keys if key not in known]:
-        example = ", ".join(f"{value}=12" for value in system.sheets.values[:3])
+        example = ", ".join(f"{value}=12" for value in system.sheets.score_names[:3])
         raise Refusal(
             f"These rules have no option {join_words(unknown, 'or')}. Give their values as details: {example}."
         )

@@ -13,9 +13,10 @@ from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 
 from bot.rules import codec
-from bot.rules.api import AnyFight
+from bot.rules.api import AnyFight, AnySystem
 from bot.rules.forecast import Tally, automate, play_out
 from bot.rules.refusal import Refusal
+from bot.rules.systems import SYSTEMS, system_of
 from bot.service import permissions
 from bot.service.caller import Caller
 
@@ -38,8 +39,10 @@ def _prepare_worker() -> None:
     threading.Thread(target=die_with_the_bot, daemon=True).start()
 
 
-def _batch(rules: str, state: bytes, most: int) -> tuple[Tally, float]:
-    start, below, tally = codec.load(rules, codec.FORMAT, state), random.Random().randrange, Tally()
+def _batch(system: AnySystem, state: bytes, most: int) -> tuple[Tally, float]:
+    # The worker starts afresh, so it does not know of a system that was added to the bot after that was imported.
+    SYSTEMS.setdefault(system.key, system)
+    start, below, tally = codec.load(system.key, codec.FORMAT, state), random.Random().randrange, Tally()
     began = time.monotonic()
     while tally.fights < most and time.monotonic() - began < _BATCH_SECONDS:
         tally.add(play_out(start, below))
@@ -64,7 +67,7 @@ class Forecasts:
             yield tally
             while tally.fights < FIGHTS and spent < MAX_SECONDS:
                 self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare_worker)
-                work = partial(_batch, fight.rules, state, min(FIGHTS // 3, FIGHTS - tally.fights))
+                work = partial(_batch, system_of(fight), state, min(FIGHTS // 3, FIGHTS - tally.fights))
                 more, took = await asyncio.get_running_loop().run_in_executor(self._pool, work)
                 tally.add(more)
                 spent += took

@@ -10,7 +10,10 @@ from bot.rules.systems import SYSTEMS
 from bot.service.campaigns import MAX_ENTRIES, Campaign, read_entry, read_shelf, shelves_of, system_for, take
 
 Shelving = tuple[AnySystem, str, Entry]
-_SHELVES = {shelf: shelf for system in SYSTEMS.values() for shelf in shelves_of(system)}
+
+
+def _all_shelves() -> dict[str, str]:
+    return {shelf: shelf for system in SYSTEMS.values() for shelf in shelves_of(system)}
 
 
 def _keys(system: AnySystem) -> set[str]:
@@ -27,7 +30,7 @@ def read_file(
 ) -> tuple[list[Shelving], tuple[str, ...]]:
     """The file's entries, and the columns that were skipped. `shelf` is for tables that name none."""
     every_key = sorted({"rules", "shelf", "kind", *(key for system in SYSTEMS.values() for key in _keys(system))})
-    rows = tables.read_tables(name, content, every_key, _SHELVES)
+    rows = tables.read_tables(name, content, every_key, _all_shelves())
     if len(rows.tables) > MAX_ENTRIES:
         raise Refusal(f"A server's library holds at most {MAX_ENTRIES} entries, and this file has {len(rows.tables)}.")
     sorted_out = []
@@ -54,7 +57,7 @@ def _sort_out(given: object, usual: AnySystem, shelf: str) -> tuple[AnySystem, s
     named = take(table, "shelf")
     # People head that column "kind", which some entries also have as a field of their own.
     kind = next((normalize_key(str(value)) for key, value in table.items() if normalize_key(key) == "kind"), "")
-    is_field = kind.removesuffix("s") not in _SHELVES and shelf and "kind" in _fields(shelf)
+    is_field = kind.removesuffix("s") not in _all_shelves() and shelf and "kind" in _fields(shelf)
     if not named and kind and not is_field:
         named = take(table, "kind")
     system = system_for(table, usual, lambda system: set(map(normalize_key, _keys(system))))

@@ -12,6 +12,7 @@ as their own fighter, is checked by the rules, because `engine.apply` is public 
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from bot.rules import visibility
 from bot.rules.api import AnyFight
 from bot.rules.common import actors
 from bot.rules.refusal import Refusal
@@ -188,20 +189,15 @@ def can_save_fight(caller: Caller, fight: AnyFight) -> bool:
     return _is_fight_dn(caller, fight)
 
 
-def can_browse_sheet(caller: Caller, fight: AnyFight, fighter: Fighter) -> bool:
-    """Return whether the caller may see a fighter's sheet without being its player."""
-    return fighter.side == "party" or _is_fight_dn(caller, fight)
-
-
 def require_can_see_sheet(caller: Caller, fight: AnyFight, fighter: Fighter) -> None:
-    if caller.user != fighter.player and not can_browse_sheet(caller, fight, fighter):
+    if not visibility.sees_sheet(fight, fighter, caller.user):
         raise Refusal(f"The sheet of {fighter.name} is the DN's to know. /status shows what you can see of it.")
 
 
 def playable_fighters(caller: Caller, fight: AnyFight) -> list[Fighter]:
     """Return the fighters whose panels the caller may open and act from. For the DN, that is all of them."""
     if _is_fight_dn(caller, fight):
-        return actors.known(fight, caller.user)
+        return visibility.known_fighters(fight, caller.user)
     return actors.controlled_by(fight, caller.user)
 
 

@@ -70,7 +70,7 @@ class Rolls:
             preview = await self._service.characters.shown(caller, name, encounter.fight.rules if encounter else "")
             fight = preview.fight
             fighter = preview.fighter
-        event = system_of(fight).sheets.check(fight, fighter, capability, modifier, dice)
+        event = system_of(fight).sheets.roll_check(fight, fighter, capability, modifier, dice)
         dice.finish()
         return CheckResult(fight, fighter, event, by_hand=bool(dice.by_hand))
 

@@ -3,12 +3,12 @@
 import json
 import logging
 from collections import Counter
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import dataclass
 
-from bot.rules import codec, view
+from bot.rules import codec, view, visibility
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.common import roster
+from bot.rules.common.events import Results, Resumed
 from bot.rules.events import Event
 from bot.rules.switches import deadline_seconds
 from bot.rules.systems import system_of
@@ -63,9 +63,11 @@ def is_public(events: list[Event]) -> bool:
 
 def taken_back(told: list[Event], restored: AnyFight) -> list[Event]:
     """The first thing that the channel heard of an undone step, to be shown struck out."""
-    hidden = {f.name for f in restored.fighters.values() if f.hidden}
-    shown = (e for e in told if not e.secret and e.kind not in ("results", "resumed") and not hidden & {e.who, e.whom})
-    return [replace(event, facts=event.facts | {"undone": True}) for event in islice(shown, 1)]
+    for event in told:
+        if event.secret or isinstance(event, Results | Resumed) or visibility.names_hidden_fighter(restored, event):
+            continue
+        return [event.model_copy(update={"undone": True})]
+    return []
 
 
 def people_in(fight: AnyFight | None) -> set[int]:

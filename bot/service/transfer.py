@@ -26,7 +26,8 @@ from bot.store import encounters as store
 from bot.store.database import Sql
 from bot.store.encounters import EncounterRow, Snapshot, StepRow
 
-FORMAT = 1
+# Format 2 stores events in their typed form. Those of format 1 are upgraded when they are read.
+FORMAT = 2
 MAX_BYTES = 10 * 1024 * 1024
 _MAX_UNPACKED = 200 * 1024 * 1024
 # An export or an import counts as this many commands towards the member's rate limit.

@@ -18,7 +18,7 @@ from cogs.routing import Tap
 def _count_awaited(encounter: Encounter, user: int) -> int:
     """Return how many of a member's fighters the fight is waiting for."""
     fight = encounter.fight
-    return sum(fight.person(fighter) == user for fighter in actors.awaited(encounter.system, fight))
+    return sum(fight.controller(fighter) == user for fighter in actors.awaited(encounter.system, fight))
 
 
 async def current_choices(ctx: CommandContext, encounter: Encounter | None) -> Post:

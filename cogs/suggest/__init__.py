@@ -4,7 +4,7 @@ from cogs.suggest.context import Suggester, answering
 from cogs.suggest.fighters import (
     destinations,
     dn_targets,
-    hidden,
+    hidden_fighters,
     in_sight,
     opponents,
     own_fighters,
@@ -54,7 +54,7 @@ __all__ = [
     "dn_targets",
     "entries",
     "fields",
-    "hidden",
+    "hidden_fighters",
     "in_sight",
     "joiners",
     "macros",

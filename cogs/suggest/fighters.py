@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from bot.rules import names, prompt, view
+from bot.rules import names, prompt, view, visibility
 from bot.rules.commands import Act, Cast, Strike
 from bot.rules.common import actors, moving
 from bot.rules.common.tactics import by_distance
@@ -20,7 +20,14 @@ def _described(request: AutocompleteContext, fighters: Iterable[Fighter]) -> dic
     lines = {line.name: line for line in view.view(request.encounter.fight, request.ctx.user).lines}
     return {
         f.name: names.LABEL_SEPARATOR.join(
-            filter(None, (lines[f.name].health, lines[f.name].place, "hidden" * f.hidden))
+            filter(
+                None,
+                (
+                    lines[f.name].health,
+                    lines[f.name].place,
+                    "hidden" if visibility.is_hidden(request.encounter.fight, f) else "",
+                ),
+            )
         )
         for f in fighters
     }
@@ -39,7 +46,7 @@ def in_sight(request: AutocompleteContext) -> dict[str, str]:
     """Standing opponents first, the nearest first."""
     if request.encounter is None:
         return {}
-    seen, actor = request.encounter.fight.seen(), request.actor
+    seen, actor = request.encounter.fight.in_sight(), request.actor
     if actor:
         seen = sorted(by_distance(actor, seen), key=lambda f: (f.side == actor.side, not f.life))
     return _described(request, seen)
@@ -93,7 +100,7 @@ def destinations(request: AutocompleteContext) -> Found:
     if request.encounter is None or actor is None:
         return found
     del found[actor.name if actor.name in found else "nearest"]
-    seen = view.in_sight(request.encounter.fight, actor)
+    seen = visibility.without_hidden(request.encounter.fight, actor)
     if seen.options["map"] and request.typed:
         movement = request.system.choices.movement(seen, actor, request.text("pace"))
         costs = moving.reach(seen, actor, movement).costs
@@ -105,21 +112,28 @@ def places(request: AutocompleteContext) -> Found:
     if request.encounter is None:
         return ()
     fight = request.encounter.fight
-    taken = {f.at for f in fight.seen()} | fight.field.walls
+    taken = {f.at for f in fight.in_sight()} | fight.field.walls
     free = [hexes.label(at) for at in fight.field.all_hexes() if at not in taken] if fight.options["map"] else []
-    return [*(free if request.typed else []), *NAMED_DISTANCES, *(f"next to {f.name}" for f in fight.seen()), *free]
+    return [*(free if request.typed else []), *NAMED_DISTANCES, *(f"next to {f.name}" for f in fight.in_sight()), *free]
 
 
 def dn_targets(request: AutocompleteContext) -> Found:
     if request.encounter is None:
         return ()
     fight = request.encounter.fight
-    kinds = [actors.base_name(f.name) for f in fight.seen()]
+    kinds = [actors.base_name(f.name) for f in fight.in_sight()]
     groups = ["foes", "party", "everyone", *(f"all {kind}" for kind in kinds if kinds.count(kind) > 1)]
-    return _described(request, actors.known(fight, request.ctx.user)) | dict.fromkeys(groups, "")
+    return _described(request, visibility.known_fighters(fight, request.ctx.user)) | dict.fromkeys(groups, "")
 
 
-def hidden(request: AutocompleteContext) -> Found:
+def hidden_fighters(request: AutocompleteContext) -> Found:
     if request.encounter is None:
         return ()
-    return _described(request, (f for f in actors.known(request.encounter.fight, request.ctx.user) if f.hidden))
+    return _described(
+        request,
+        (
+            f
+            for f in visibility.known_fighters(request.encounter.fight, request.ctx.user)
+            if visibility.is_hidden(request.encounter.fight, f)
+        ),
+    )

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from bot.chat import manual
 from bot.chat.panels.joining import gear_in
-from bot.rules.common import actors, overrides, roster
+from bot.rules import visibility
+from bot.rules.common import overrides, roster
 from bot.rules.grid import hexes
 from bot.rules.switches import format_switch_value
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import fold_name
-from bot.service import permissions
 from bot.service.campaigns import shelves_of
 from cogs.suggest.context import AutocompleteContext, Found, Suggester
 
@@ -22,7 +22,7 @@ def own_words(kind: str) -> Suggester:
     def found(request: AutocompleteContext) -> Found:
         if request.encounter is None:
             return ()
-        return request.system.choices.words(request.encounter.fight, request.actor, kind, request.library)
+        return request.system.choices.suggestions(request.encounter.fight, request.actor, kind, request.library)
 
     return found
 
@@ -56,7 +56,7 @@ async def characters(request: AutocompleteContext) -> Found:
 
 async def joiners(request: AutocompleteContext) -> Found:
     mine = await request.ctx.service.characters.mine(request.ctx.caller)
-    free = roster.claimable(request.encounter.fight.seen()) if request.encounter else []
+    free = roster.claimable(request.encounter.fight) if request.encounter else []
     return {one.name: "yours" for one in mine if one.rules == request.system.key} | dict.fromkeys(free, "free to claim")
 
 
@@ -65,8 +65,8 @@ async def sheets(request: AutocompleteContext) -> Found:
     fighter_names = []
     if request.encounter:
         fight = request.encounter.fight
-        for fighter in actors.known(fight, request.ctx.user):
-            if permissions.can_browse_sheet(request.ctx.caller, fight, fighter):
+        for fighter in visibility.known_fighters(fight, request.ctx.user):
+            if visibility.is_sheet_open(fight, fighter, request.ctx.user):
                 fighter_names.append(fighter.name)
     return [*fighter_names, *await characters(request)]
 
@@ -75,8 +75,8 @@ async def capabilities(request: AutocompleteContext) -> Found:
     fighter = request.actor
     if fighter is None:
         alone = await request.ctx.service.characters.shown(request.ctx.caller, request.text("as"), request.system.key)
-        return SYSTEMS[alone.stored.rules].sheets.checks(alone.fighter)
-    return request.system.sheets.checks(fighter)
+        return SYSTEMS[alone.stored.rules].sheets.check_names(alone.fighter)
+    return request.system.sheets.check_names(fighter)
 
 
 async def macros(request: AutocompleteContext) -> Found:
@@ -95,12 +95,12 @@ async def dice(request: AutocompleteContext) -> Found:
 
 
 def topics(request: AutocompleteContext) -> Found:
-    return list(manual.topics(request.system.key))
+    return list(manual.topics(request.system))
 
 
 def methods(request: AutocompleteContext) -> Found:
     return {
-        **request.system.sheets.methods,
+        **request.system.sheets.creation_methods,
         **dict.fromkeys(request.system.sheets.starter.names("character"), "ready-made"),
     }
 
@@ -129,7 +129,7 @@ async def own_entries(request: AutocompleteContext) -> Found:
 
 
 def stats(request: AutocompleteContext) -> Found:
-    return request.system.sheets.stats
+    return request.system.sheets.modifier_stats
 
 
 def fields(request: AutocompleteContext) -> Found:
@@ -138,7 +138,7 @@ def fields(request: AutocompleteContext) -> Found:
 
 def settable(request: AutocompleteContext) -> Found:
     sheets = request.system.sheets
-    return overrides.settable_stats(sheets.running, list(sheets.keys.values()))
+    return overrides.settable_stats(sheets.fighter_stats, list(sheets.keys.values()))
 
 
 def conditions(request: AutocompleteContext) -> Found:
@@ -146,7 +146,7 @@ def conditions(request: AutocompleteContext) -> Found:
 
 
 def stops(request: AutocompleteContext) -> Found:
-    return request.system.turns.stops
+    return request.system.turns.skip_targets
 
 
 def spans(request: AutocompleteContext) -> Found:

@@ -6,7 +6,8 @@ import re
 from collections import Counter
 from dataclasses import fields, replace
 
-from bot.rules import codec, prompt, scenario, view
+from bot.chat.markup import to_markdown
+from bot.rules import codec, prompt, scenario, view, visibility
 from bot.rules import commands as c
 from bot.rules.api import TACTICS
 from bot.rules.common import actors, overrides
@@ -14,7 +15,6 @@ from bot.rules.engine import apply
 from bot.rules.grid.hexes import DIRECTIONS, hex_at, label
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE, Plan, Seat
-from bot.rules.wording import word
 from tests.rules.rig import ANA, BO, DN
 
 STRANGER = Seat(9, "stranger")
@@ -74,14 +74,14 @@ def start(system, data):
 
 
 class Chooser:
-    """Makes up commands. It looks only at `fight.seen()` unless it is `all_seeing`."""
+    """Makes up commands. It looks only at `fight.in_sight()` unless it is `all_seeing`."""
 
     def __init__(self, system, rng, all_seeing=True):
         self.system, self.rng, self.all_seeing = system, rng, all_seeing
         self.library = system.sheets.starter
 
     def fighters(self, fight):
-        return list(fight.fighters.values()) if self.all_seeing else fight.seen()
+        return list(fight.fighters.values()) if self.all_seeing else fight.in_sight()
 
     def place(self, fight):
         if fight.options["map"]:
@@ -89,14 +89,14 @@ class Chooser:
         return self.rng.choice(("near", "far", "engaged"))
 
     def words(self, fight, fighter, kind):
-        return self.rng.choice(["", *self.system.choices.words(fight, fighter, kind, self.library)])
+        return self.rng.choice(["", *self.system.choices.suggestions(fight, fighter, kind, self.library)])
 
     def seat(self, fight, fighter):
-        return {ANA.user: ANA, BO.user: BO}.get(fight.person(fighter), DN)
+        return {ANA.user: ANA, BO.user: BO}.get(fight.controller(fighter), DN)
 
     def offer(self, fight, fighter):
         """One of the offers, mostly an attack where there is one, or else Done."""
-        offers = prompt.offers(fight, fighter, fight.person(fighter), self.library)
+        offers = prompt.offers(fight, fighter, fight.controller(fighter), self.library)
         groups = {offer.group for offer in offers}
         wanted = next((g for g in ("strike", "spell", "move") if g in groups and self.rng.random() < 0.75), None)
         commands = [offer.command for offer in offers if wanted in (None, offer.group)]
@@ -125,7 +125,7 @@ class Chooser:
                      second_target=maybe(maybe(name())), push=maybe(maybe(rng.choice(DIRECTIONS)))),
             c.Cast(actor=me, spell=self.words(fight, fighter, "spell"), target=maybe(name())),
             c.Manage(actor=me, action=self.words(fight, fighter, "action"), target=maybe(name()), item=words("item"),
-                     check=maybe(rng.choice(self.system.sheets.checks(fighter)))),
+                     check=maybe(rng.choice(self.system.sheets.check_names(fighter)))),
             c.Manage(actor=me, action=rng.choice(("swap", "draw", "stow")), item=self.words(fight, fighter, "item")),
             c.Defend(actor=me, against=maybe(name())),
             c.Parley(actor=me, say="Hold!", fast_talk=maybe(True)),
@@ -138,7 +138,7 @@ class Chooser:
     def direction(self, fight, fighter):
         rng, system, who = self.rng, self.system, fighter.name
         switch = rng.choice(system.switches)
-        stat = rng.choice(overrides.settable_stats(system.sheets.running, list(system.sheets.keys.values())))
+        stat = rng.choice(overrides.settable_stats(system.sheets.fighter_stats, list(system.sheets.keys.values())))
         monster = {"monster": rng.choice(self.library.names("monster")), "side": rng.choice(("party", "foe"))}
         secrets = (c.Hide(target=who), c.Reveal(target=who), c.Add(entry={**monster, "hidden": True}))
         return rng.choice((
@@ -148,7 +148,7 @@ class Chooser:
             c.SetValue(target=who, stat=stat, value=rng.choice(("1", "8", "14", "party", "foe"))),
             c.SetCondition(target=who, condition=rng.choice(system.conditions), rounds=rng.randint(0, 2)),
             c.SetCondition(target=who, condition=rng.choice(system.conditions), remove=True),
-            c.SetModifier(target=who, name="Charm", stat=rng.choice(system.sheets.stats),
+            c.SetModifier(target=who, name="Charm", stat=rng.choice(system.sheets.modifier_stats),
                           amount=rng.randint(-9, 9), rounds=rng.randint(0, 2)),
             c.Terrain(kind=rng.choice(("wall", "low", "high", "clear")), hexes=self.place(fight)),
             c.SetOptions(values={switch.name: rng.choice(switch.values)}),
@@ -156,7 +156,7 @@ class Chooser:
             c.Assign(target=who, to=rng.choice((ANA.user, BO.user, None))),
             c.Morale(target=who), c.Ambush(target=who), c.AnswerParley(answer=rng.choice(("accept", "refuse", "end"))),
             c.AnswerParley(answer="accept", target=who, modifier=rng.randint(0, 1)),
-            c.Next(), c.Next(to=rng.choice(("", *system.turns.stops))), c.Pause(),
+            c.Next(), c.Next(to=rng.choice(("", *system.turns.skip_targets))), c.Pause(),
         ))  # fmt: skip
 
     def coming_and_going(self, fight, fighter):
@@ -192,7 +192,7 @@ class Chooser:
 
 
 def check_state(system, fight):
-    places = [f.at for f in fight.seen()]
+    places = [f.at for f in fight.in_sight()]
     assert len(places) == len(set(places)), "two fighters share a hex"
     for name, f in fight.fighters.items():
         assert name == f.name
@@ -205,7 +205,7 @@ def check_state(system, fight):
 
 def texts(system, fight, events, viewer):
     shown = view.view(fight, viewer)
-    said = [word(event, system.wording) for event in view.visible_events(fight, events, viewer)]
+    said = [to_markdown(system.message(event)) for event in visibility.visible_events(fight, events, viewer)]
     assert all(said), "an event has no words"
     return [*said, *shown.stage.notices, *(text for line in shown.lines for text in (line.place, *line.tags))]
 
@@ -243,7 +243,7 @@ class RandomFight:
         check_state(system, fight)
         events = codec.load_events(codec.dump_events(outcome.events))
         self.read(texts(system, fight, events, DN.user) + texts(system, fight, events, view.PUBLIC))
-        self.seen.update(event.kind for event in events)
+        self.seen.update(event.tag for event in events)
         self.count_strike(command, before)
         if self.rng.random() < 0.2:
             self.fight = codec.load(fight.rules, codec.FORMAT, codec.dump(fight))

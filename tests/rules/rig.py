@@ -2,13 +2,13 @@
 
 import random
 
-from bot.rules import scenario, view
+from bot.chat.markup import to_markdown
+from bot.rules import scenario, view, visibility
 from bot.rules.commands import Begin
 from bot.rules.dice import read_faces
 from bot.rules.engine import apply
 from bot.rules.state import Seat
 from bot.rules.systems import SYSTEMS
-from bot.rules.wording import word
 
 DN = Seat(1, "dn")
 ANA = Seat(2, "ana")
@@ -36,8 +36,8 @@ class Rig:
         return self.told()
 
     def told(self, viewer=view.PUBLIC):
-        events = view.visible_events(self.fight, self.outcome.events, viewer)
-        return "\n".join(word(event, self.system.wording) for event in events)
+        events = visibility.visible_events(self.fight, self.outcome.events, viewer)
+        return "\n".join(to_markdown(self.system.message(event)) for event in events)
 
     def __getitem__(self, name):
         return self.fight.fighters[name]

@@ -18,12 +18,12 @@ def test_every_entry_of_the_library_reads_back_as_it_was_written(rules, by_name)
         for entry in entries.values():
             table = dump_model(entry, library)
             form = sheets.shelves.get(shelf)
-            assert (parse_model(form, table, library) if form else sheets.read(table, library)) == entry
+            assert (parse_model(form, table, library) if form else sheets.parse(table, library)) == entry
 
 
 def test_a_spreadsheets_row():
     row = {"Name": " Aria ", "MIGHT": "15.0", "Intelligence": "'11", "Armour": "Mail", "shield": "", "level": None}
-    sheet = MOMENT.sheets.read(row | {"weapons": "Long Sword; short-bow", "potions": "healing potion x2"}, STARTER)
+    sheet = MOMENT.sheets.parse(row | {"weapons": "Long Sword; short-bow", "potions": "healing potion x2"}, STARTER)
     assert (sheet.name, sheet.might, sheet.intellect, sheet.armor.name, sheet.shield) == ("Aria", 15, 11, "mail", None)
     assert [item.name for item in sheet.weapons + sheet.potions] == ["long sword", "short bow", *["healing potion"] * 2]
 
@@ -60,6 +60,6 @@ def test_equipping_and_taking_off():
     table = {"name": "Bran", "might": 12}
     for item, off in (("mail", False), ("healing potion", False), ("healing potion", False), ("sling", False),
                       ("sling", False), ("leather", False), ("healing", True)):  # fmt: skip
-        table = MOMENT.sheets.equip(table, item, off, STARTER)
-    sheet = MOMENT.sheets.read(table, STARTER)
+        table = MOMENT.sheets.equip(table, item, STARTER, remove=off)
+    sheet = MOMENT.sheets.parse(table, STARTER)
     assert (sheet.armor.name, len(sheet.potions), len(sheet.weapons)) == ("leather", 1, 1)

@@ -4,14 +4,14 @@ import random
 
 import pytest
 
+from bot.chat.markup import to_markdown
 from bot.rules import commands as c
-from bot.rules import prompt, view
+from bot.rules import prompt, view, visibility
 from bot.rules.common import actors
 from bot.rules.engine import apply
 from bot.rules.grid.hexes import label
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
-from bot.rules.wording import word
 from tests.rules.random_play import Chooser, random_scenario, start
 from tests.rules.rig import ANA, DN
 
@@ -20,7 +20,7 @@ STEPS = 50
 
 def sight(system, fight):
     """All that Ana can look up."""
-    mine = [f for f in fight.seen() if f.player == ANA.user]
+    mine = [f for f in fight.in_sight() if f.player == ANA.user]
     offers = [prompt.offers(fight, f, ANA.user, system.sheets.starter) for f in mine]
     in_range = [[other.name for other in system.choices.in_range(fight, f)] for f in mine]
     return view.view(fight, ANA.user), view.view(fight), offers, in_range
@@ -32,9 +32,9 @@ def attempt(system, fight, command, seat, seed):
         outcome = apply(fight, command, seat, random.Random(seed).randrange)
     except Refusal as refusal:
         return fight, refusal.message if seat is ANA else "", []
-    events = view.visible_events(outcome.fight, outcome.events, ANA.user)
-    heard = [word(event, system.wording) for event in events], events, outcome.discreet, outcome.takes_back
-    words = [view.health(fight, *e.facts["health"], ANA.user) for e in outcome.events if "health" in e.facts]
+    events = visibility.visible_events(outcome.fight, outcome.events, ANA.user)
+    heard = [to_markdown(system.message(event)) for event in events], events, outcome.discreet, outcome.takes_back
+    words = [visibility.visible_health(fight, e.health, ANA.user) for e in outcome.events if "health" in e.facts]
     return outcome.fight, heard, words + [event.who for event in events if event.kind == "revealed"]
 
 
@@ -43,7 +43,7 @@ def compare(system, rng, one, other, *, alike=lambda one, other: True):
     chooser = Chooser(system, rng, all_seeing=False)
     for step in range(STEPS):
         assert sight(system, one) == sight(system, other)
-        if not one.seen():
+        if not one.in_sight():
             return step
         if rng.random() < 0.4:
             command, seat = chooser.anything(one)
@@ -96,7 +96,7 @@ def with_other_health(system, seed):
     def outward(fight):
         """A foe's health shows, by the rules, in its word, its fall, a knock-back, and how its own side tends it."""
         tended = [(f.used, f.acts, f.at, f.conditions) for f in fight.fighters.values() if f.side == "foe"]
-        words = [view.health(fight, f.side, f.life, f.max_life, ANA.user) for f in fight.fighters.values()]
+        words = [view.health_of(fight, f, ANA.user) for f in fight.fighters.values()]
         whole = [f.life == f.max_life for f in fight.fighters.values()]
         return words, whole, tended
 

@@ -5,10 +5,10 @@ from bot.chat import component_ids as ids
 from bot.chat.controls import Choice, button, menu
 from bot.chat.markup import escape
 from bot.chat.post import Control, Post, note
-from bot.rules import prompt, view
+from bot.rules import prompt, view, visibility
 from bot.rules.api import Offer
 from bot.rules.commands import Move
-from bot.rules.common import actors, plans
+from bot.rules.common import actors
 from bot.rules.grid.hexes import DIRECTIONS
 from bot.rules.parsing import Library
 from bot.rules.state import Fighter
@@ -26,7 +26,7 @@ def plan_lines(fighter: Fighter) -> list[str]:
     plan = fighter.plan
     if plan is None:
         return []
-    found = [f"📝 {'Standing plan' if plan.standing else 'Plan'}: {escape(plans.describe(plan))}."]
+    found = [f"📝 {'Standing plan' if plan.standing else 'Plan'}: {escape(plan.describe())}."]
     return found + [f"⚠️ Handed back to you: {escape(plan.trouble)}"] * bool(plan.trouble)
 
 
@@ -46,7 +46,7 @@ def _buttons(encounter: Encounter, fighter: Fighter, viewer: int, library: Libra
     elif awaited:
         buttons.append(button("Speak", ids.Speak.for_fighter(encounter, fighter)))
     if viewer == encounter.fight.dn:
-        if fighter.hidden:
+        if visibility.is_hidden(encounter.fight, fighter):
             buttons.append(button("Reveal", ids.Unhide.for_fighter(encounter, fighter)))
         buttons.append(button("DN panel", ids.DnPanel.for_fight(encounter, page=0)))
         return buttons
@@ -77,6 +77,6 @@ def panel(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
     now = [f"**{escape(board.stage(encounter, seen))}**", escape(seen.stage.hint)]
     lines += now if line.awaited else board.heading(encounter, seen)
     lines += plan_lines(fighter)
-    if not line.awaited and not fighter.hidden and seen.status == "running":
+    if not line.awaited and not visibility.is_hidden(fight, fighter) and seen.status == "running":
         lines.append(f"Nothing waits for {escape(fighter.name)} just now.")
     return note("\n".join(lines), escape(fighter.name), style.ACTION, [*rows, swap, buttons])

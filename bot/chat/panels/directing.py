@@ -28,12 +28,12 @@ FLOW: dict[str, c.Command] = {
 
 
 def _orders(encounter: Encounter) -> Iterator[tuple[str, str, c.Command]]:
-    fight, span = encounter.fight, encounter.system.turns.spans[0]
-    yield from ((offer.label, offer.detail, offer.command) for offer in encounter.system.choices.for_dn(fight))
+    fight, span = encounter.fight, encounter.system.turns.spans.window
+    yield from ((offer.label, offer.detail, offer.command) for offer in encounter.system.choices.dn_offers(fight))
     hired = [f.name for f in actors.awaited(encounter.system, fight) if f.side == "party" and f.player is None]
     if hired and not any(mark in name for name in hired for mark in ",;"):
         yield f"Your Party fighters act for this {span}", "", c.Auto(target=", ".join(hired), once=True)
-    foes = [f for f in fight.seen() if f.side == "foe" and f.life]
+    foes = [f for f in fight.in_sight() if f.side == "foe" and f.life]
     if not foes:
         return
     if fight.round:

@@ -35,7 +35,7 @@ def seats(encounter: Encounter, mine: list[CharacterRow], page: int = 0) -> Post
     ]
     free = [
         Choice(f"Play {name}", str(menu_values.FreeFighter(ids.short_key(name))), "in this fight already")
-        for name in roster.claimable(fight.seen())
+        for name in roster.claimable(fight)
     ]
     ready = encounter.system.sheets.starter.names("character")
     choices = [
@@ -58,7 +58,7 @@ def workshop(stored: CharacterRow, library: Library, page: int = 0) -> list[Row]
     """Under a character's sheet: ways to remake it, and gear to add."""
     sheets = SYSTEMS[stored.rules].sheets
     ways = [Choice(f"Remake as {name}", name, "ready-made, with gear") for name in sheets.starter.names("character")]
-    ways += [Choice(f"Values: {method}", method, hint) for method, hint in sheets.methods.items()]
+    ways += [Choice(f"Values: {method}", method, hint) for method, hint in sheets.creation_methods.items()]
     gear = [Choice(name, ids.short_key(name), shelf) for name, shelf in gear_in(SYSTEMS[stored.rules], library).items()]
     more = [button("More gear", ids.GearPage(stored.id, page=page + 1))] if controls.pages(gear) > 1 else []
     return [

@@ -9,29 +9,22 @@ from bot.chat.controls import Choice, button, menu
 from bot.chat.markup import escape
 from bot.chat.panels.acting import plan_lines
 from bot.chat.post import Post, note
-from bot.rules import prompt, view
+from bot.rules import prompt, visibility
 from bot.rules.commands import SetPlan
 from bot.rules.common.tactics import by_distance
-from bot.rules.context import NEAREST
 from bot.rules.grid.hexes import distance
 from bot.rules.parsing import Library
-from bot.rules.state import Fighter, Plan
+from bot.rules.state import NEAREST, Fighter, Plan
 from bot.service.steps import Encounter
 
-_FALLBACKS = {
-    "": "do nothing",
-    "potion": "drink a potion",
-    "bind": "bind my wound",
-    "reload": "reload",
-    "rally": "rally",
-}
+_DO_NOTHING = ("", "do nothing")
 
 
 def _ideas(encounter: Encounter, fighter: Fighter, library: Library) -> Iterator[tuple[str, str, Plan]]:
-    seen = view.in_sight(encounter.fight, fighter)
-    spells = encounter.system.choices.words(seen, fighter, "spell", library)
+    seen = visibility.without_hidden(encounter.fight, fighter)
+    spells = encounter.system.choices.suggestions(seen, fighter, "spell", library)
     foes = [
-        (f.name, f.name, seen.span(distance(f.at, fighter.at)) + " away")
+        (f.name, f.name, seen.describe_distance(distance(f.at, fighter.at)) + " away")
         for f in by_distance(fighter, seen.opponents(fighter))
     ]
     for name, called, detail in [(NEAREST, "the nearest foe", ""), *foes]:
@@ -46,15 +39,15 @@ def _ideas(encounter: Encounter, fighter: Fighter, library: Library) -> Iterator
             yield "Hold still", "", Plan()
 
 
-def _fallbacks(encounter: Encounter, fighter: Fighter, library: Library) -> list[str]:
-    known = encounter.system.choices.words(encounter.fight, fighter, "action", library)
-    return [action for action in _FALLBACKS if not action or action in known]
+def _fallbacks(encounter: Encounter) -> dict[int, tuple[str, str]]:
+    """Return each action that can be planned for when the fighter cannot attack, with its label, by its number."""
+    return {0: _DO_NOTHING, **encounter.system.choices.plan_fallbacks}
 
 
 def plans(
     encounter: Encounter, fighter: Fighter, library: Library, standing: bool, fallback: int
 ) -> dict[str, tuple[Choice, SetPlan]]:
-    otherwise = list(_FALLBACKS)[fallback % len(_FALLBACKS)]
+    otherwise, _ = _fallbacks(encounter).get(fallback, _DO_NOTHING)
     found = {}
     for label, detail, plan in _ideas(encounter, fighter, library):
         command = SetPlan(actor=fighter.name, plan=replace(plan, standing=standing, otherwise=otherwise))
@@ -68,11 +61,9 @@ def panel(
 ) -> Post:
     unit = encounter.system.round_name
     choices = [choice for choice, _ in plans(encounter, fighter, library, standing, fallback).values()]
-    offered = _fallbacks(encounter, fighter, library)
     fallbacks = [
         Choice(f"Otherwise {words}", str(index), chosen=index == fallback)
-        for index, (action, words) in enumerate(_FALLBACKS.items())
-        if action in offered
+        for index, (_, words) in _fallbacks(encounter).items()
     ]
     repeat = f"Repeat every {unit}: {'on' if standing else 'off'}"
     buttons = [button(repeat, ids.Planner.for_fighter(encounter, fighter, standing=not standing, fallback=fallback))]

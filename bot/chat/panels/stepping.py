@@ -7,7 +7,7 @@ from bot.chat import controls, style
 from bot.chat.controls import button
 from bot.chat.markup import escape
 from bot.chat.post import Control, Post, note
-from bot.rules import view
+from bot.rules import view, visibility
 from bot.rules.commands import Move
 from bot.rules.common import moving
 from bot.rules.grid.hexes import DIRECTIONS, Hex, label
@@ -29,14 +29,14 @@ def command(fighter: Fighter, steps: str) -> Move:
 
 def own_scene(encounter: Encounter, fighter: Fighter, viewer: int) -> Scene:
     """With where this fighter can go, and whom it can strike."""
-    seen, choices = view.in_sight(encounter.fight, fighter), encounter.system.choices
+    seen, choices = visibility.without_hidden(encounter.fight, fighter), encounter.system.choices
     reach = moving.reach(seen, fighter, choices.movement(seen, fighter, ""))
     in_range = frozenset(f.at for f in choices.in_range(seen, fighter)) if fighter.life else frozenset()
     return replace(view.view(encounter.fight, viewer).scene, reach=frozenset(reach.costs), in_range=in_range)
 
 
 def panel(encounter: Encounter, fighter: Fighter, viewer: int, steps: str) -> tuple[Post, Scene]:
-    seen = view.in_sight(encounter.fight, fighter)
+    seen = visibility.without_hidden(encounter.fight, fighter)
     movement = encounter.system.choices.movement(seen, fighter, "")
     ground = moving.ground_for(seen, fighter, movement)
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from bot.rules import names
+from bot.rules import names, visibility
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE, Fighter, Seat
@@ -23,20 +23,17 @@ def require_hand_dice(fight: AnyFight, seat: Seat) -> None:
         )
 
 
-def known(fight: AnyFight, user: int) -> list[Any]:
-    """The fighters that this member may know of."""
-    return [f for f in fight.fighters.values() if not f.hidden or user in (fight.dn, f.player)]
-
-
 def controlled_by(fight: AnyFight, user: int) -> list[Any]:
-    return [f for f in fight.fighters.values() if fight.person(f) == user]
+    return [f for f in fight.fighters.values() if fight.controller(f) == user]
 
 
 def find_actor(system: AnySystem, fight: AnyFight, seat: Seat, name: str) -> Any:
     if name:
         if seat is REFEREE or (seat.user == fight.dn and name in fight.fighters):
             return fight.fighters[name]
-        fighter = fight.fighters[names.resolve(name, [f.name for f in known(fight, seat.user)], "fighter")]
+        fighter = fight.fighters[
+            names.resolve(name, [f.name for f in visibility.known_fighters(fight, seat.user)], "fighter")
+        ]
         if seat.user not in (fight.dn, fighter.player):
             mine = [f.name for f in controlled_by(fight, seat.user)]
             way = f"You play {join_words(mine)}." if mine else "Use /join to get a fighter."
@@ -44,9 +41,9 @@ def find_actor(system: AnySystem, fight: AnyFight, seat: Seat, name: str) -> Any
         return fighter
     mine = controlled_by(fight, seat.user)
     for choice in (
-        [f for f in awaited(system, fight) if fight.person(f) == seat.user],
-        [f for f in mine if f.life and not f.hidden],
-        [f for f in mine if not f.hidden],
+        [f for f in awaited(system, fight) if fight.controller(f) == seat.user],
+        [f for f in mine if f.life and not visibility.is_hidden(fight, f)],
+        [f for f in mine if not visibility.is_hidden(fight, f)],
     ):
         if len(choice) == 1:
             return choice[0]
@@ -87,11 +84,15 @@ def _group(fight: AnyFight, text: str) -> list[Fighter]:
         return [fight.fighters[found]]
     key = fold_name(re.sub(r"^((all|every|the)\b\s*)+", "", text, flags=re.I))
     if key == "hidden":
-        return [f for f in fight.fighters.values() if f.hidden]
+        return visibility.hidden_fighters(fight)
     if key in _GROUPS:
-        return [f for f in fight.seen() if _GROUPS[key] in ("", f.side)]
+        return [f for f in fight.in_sight() if _GROUPS[key] in ("", f.side)]
     kin = [f for f in fight.fighters.values() if key in _plurals(fold_name(base_name(f.name)))]
-    return [f for f in kin if not f.hidden] or kin or [fight.fighters[names.resolve(text, fight.fighters, "fighter")]]
+    return (
+        [f for f in kin if not visibility.is_hidden(fight, f)]
+        or kin
+        or [fight.fighters[names.resolve(text, fight.fighters, "fighter")]]
+    )
 
 
 def describe_wait(system: AnySystem, fight: AnyFight) -> str:

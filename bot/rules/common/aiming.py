@@ -1,11 +1,11 @@
 """Whom a spell is for, when nobody is named."""
 
 from bot.rules.refusal import Refusal
-from bot.rules.state import F
+from bot.rules.state import FighterT
 from bot.rules.text import join_words
 
 
-def obvious_target(fighter: F, some: list[F], spell: str, *, helps: bool) -> F:
+def obvious_target(fighter: FighterT, some: list[FighterT], spell: str, *, helps: bool) -> FighterT:
     """`some` are those in range on whom the spell would make sense."""
     if helps and (not some or any(f is fighter for f in some)):
         return fighter

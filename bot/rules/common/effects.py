@@ -1,9 +1,11 @@
 """Harm, healing, conditions, modifiers and coming out of hiding."""
 
-from bot.rules import names
+from bot.rules import names, visibility
+from bot.rules.common import events
 from bot.rules.common.placing import free_near
 from bot.rules.context import AnyContext
 from bot.rules.dice import damage
+from bot.rules.events import ExactHealth
 from bot.rules.parsing import normalize_key
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Modifier
@@ -13,9 +15,9 @@ from bot.rules.text import fold_name
 MAX_EFFECTS = 20
 
 
-def health(fighter: Fighter) -> tuple[str, int, int]:
-    """The `health` fact of an event."""
-    return fighter.side, fighter.life, fighter.max_life
+def health(fighter: Fighter) -> ExactHealth:
+    """Return the fighter's health as an event holds it."""
+    return ExactHealth(fighter.side, fighter.life, fighter.max_life)
 
 
 def hurt(target: Fighter, amount: int, by: Fighter | None = None) -> bool:
@@ -30,12 +32,11 @@ def hurt(target: Fighter, amount: int, by: Fighter | None = None) -> bool:
 
 
 def fall(ctx: AnyContext, fighter: Fighter) -> None:
-    ctx.emit("fell", fighter)
-    ctx.deed(fighter, "fell")
+    ctx.emit(events.Fell(who=fighter.name))
     sides = ctx.fight.standing_sides()
-    if not fighter.hidden and fighter.side not in sides:
+    if not visibility.is_hidden(ctx.fight, fighter) and fighter.side not in sides:
         ctx.fight.decided_round = ctx.fight.round
-        ctx.emit("decided", side=fighter.side, round=ctx.fight.round)
+        ctx.emit(events.Decided(side=fighter.side, round=ctx.fight.round))
 
 
 def restore(ctx: AnyContext, target: Fighter, amount: int) -> None:
@@ -52,23 +53,21 @@ def heal(ctx: AnyContext, target: Fighter, dice: str) -> None:
 
 def heal_by(ctx: AnyContext, target: Fighter, amount: int, dice: str, faces: tuple[int, ...]) -> None:
     restore(ctx, target, amount)
-    ctx.emit("healed", target, amount=amount, dice=dice, faces=faces, health=health(target))
-    ctx.deed(target, "was healed", tail=f"by {amount}")
+    ctx.emit(events.Healed(who=target.name, amount=amount, dice=dice, faces=faces, health=health(target)))
 
 
 def make_room(ctx: AnyContext, fighter: Fighter) -> None:
     """Step aside if someone in sight shares the hex, as they may with the hidden."""
-    if any(other is not fighter and other.at == fighter.at for other in ctx.fight.seen()):
+    if any(other is not fighter and other.at == fighter.at for other in ctx.fight.in_sight()):
         fighter.at = free_near(ctx.fight, fighter.at, fighter)
 
 
 def reveal(ctx: AnyContext, fighter: Fighter) -> None:
-    if fighter.hidden:
+    if visibility.is_hidden(ctx.fight, fighter):
         make_room(ctx, fighter)
         fighter.hidden = False
         ctx.revealed = True
-        ctx.emit("revealed", fighter, at=fighter.at)
-        ctx.deed(fighter, "was revealed")
+        ctx.emit(events.Revealed(who=fighter.name, at=fighter.at))
 
 
 def add_condition(fighter: Fighter, condition: str, rounds: int = 0) -> None:
@@ -109,7 +108,7 @@ def count_down(ctx: AnyContext, fighter: Fighter, quiet: tuple[str, ...] = ()) -
         )
         ctx.system.sheets.refresh(ctx.fight, fighter)
     if ended:
-        ctx.emit("ran_out", fighter, effects=ended)
+        ctx.emit(events.RanOut(who=fighter.name, effects=ended))
 
 
 def set_max_life(fighter: Fighter, maximum: int) -> None:

@@ -15,16 +15,16 @@ def _called(item: Any) -> str:
 def change_equipment(
     table: dict[str, Any],
     item: str,
-    take_off: bool,
     library: Library,
     slots: Mapping[str, str],
     *,
+    remove: bool,
     single: tuple[str, ...],
     stacking: tuple[str, ...],
 ) -> dict[str, Any]:
     """`slots` maps each shelf to the sheet's key. A `single` slot holds one thing; a `stacking` one may repeat."""
     held = {slot: [table[slot]] if slot in single else list(table[slot]) for slot in slots.values() if table.get(slot)}
-    if take_off:
+    if remove:
         worn = {_called(thing): slot for slot, things in held.items() for thing in things}
         name = names.resolve(item, worn, "item on this sheet")
         slot = worn[name]

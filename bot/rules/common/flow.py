@@ -1,13 +1,13 @@
 """Beginning, pausing and ending a fight, its switches, and being done."""
 
-from bot.rules import names
+from bot.rules import names, visibility
 from bot.rules.commands import Begin, Done, End, Next, Pause, Resume, SetOptions, Timeout
-from bot.rules.common import actors, placing, plans
+from bot.rules.common import actors, events, placing, plans
 from bot.rules.context import AnyContext
 from bot.rules.grid import hexes
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
-from bot.rules.switches import format_switch_value, parse_options
+from bot.rules.switches import parse_options
 from bot.rules.text import fold_name
 
 
@@ -27,7 +27,7 @@ def begin(ctx: AnyContext, command: Begin) -> None:
     fight.round = fight.acted_round = 1
     fight.window += 1
     fight.deeds = ()
-    ctx.emit("began", name=fight.name)
+    ctx.emit(events.Began(name=fight.name))
     ctx.system.turns.begin(ctx)
 
 
@@ -35,7 +35,7 @@ def move_on(ctx: AnyContext, command: Next) -> None:
     require_running(ctx)
     if ctx.fight.stalled:
         ctx.fight.stalled = False
-        ctx.emit("moved_on", stage=f"the wait in {ctx.system.round_name} {ctx.fight.round}")
+        ctx.emit(events.WaitEnded(unit=ctx.system.round_name, round=ctx.fight.round))
         if not command.to:
             return
     ctx.system.turns.skip(ctx, command)
@@ -45,25 +45,25 @@ def pause(ctx: AnyContext, command: Pause) -> None:
     if ctx.fight.paused != "idle":
         require_running(ctx)
     ctx.fight.paused = "dn"
-    ctx.emit("paused")
+    ctx.emit(events.Paused())
 
 
 def resume(ctx: AnyContext, command: Resume) -> None:
     if not ctx.fight.paused:
         raise Refusal("The fight is not paused. Use /status to see who is awaited.")
     ctx.fight.paused = ""
-    ctx.emit("resumed")
+    ctx.emit(events.Resumed())
 
 
 def end(ctx: AnyContext, command: End) -> None:
     fight = ctx.fight
     fight.ended = True
     fight.window += 1
-    fighters = [f for f in (*fight.fighters.values(), *fight.departed) if not f.hidden]
-    tallies = [[f.name, f.side, bool(f.life), f.dealt, f.taken, f.felled] for f in fighters]
+    fighters = [f for f in (*fight.fighters.values(), *fight.departed) if not visibility.is_hidden(fight, f)]
+    tallies = [events.FighterTally(f.name, f.side, bool(f.life), f.dealt, f.taken, f.felled) for f in fighters]
     sides = sorted(fight.standing_sides())
     rounds = (len(sides) < 2 and fight.decided_round) or fight.round
-    ctx.emit("ended", name=fight.name, rounds=rounds, unit=ctx.system.round_name, sides=sides, tallies=tallies)
+    ctx.emit(events.Ended(name=fight.name, rounds=rounds, unit=ctx.system.round_name, sides=sides, tallies=tallies))
 
 
 def set_options(ctx: AnyContext, command: SetOptions) -> None:
@@ -74,7 +74,7 @@ def set_options(ctx: AnyContext, command: SetOptions) -> None:
     if not changed:
         return
     fight.options = {**fight.options, **changed}
-    ctx.emit("options", changed=[[name, format_switch_value(value)] for name, value in changed.items()])
+    ctx.emit(events.OptionsChanged(changed=changed))
     for fighter in fight.fighters.values():
         system.sheets.refresh(fight, fighter)
     if changed.get("map") is False:
@@ -91,14 +91,14 @@ def _forget_hexes(ctx: AnyContext) -> None:
         move = fighter.plan.move if fighter.plan else ""
         if move not in fight.fighters and (hexes.parse(move) is not None or move.split(" ")[0] in hexes.DIRECTIONS):
             fighter.plan = None
-            ctx.whisper("unplanned", fighter)
+            ctx.whisper(events.PlanCleared(who=fighter.name))
 
 
 def _line_up(ctx: AnyContext) -> None:
     """With no map to go by, the distance that the DN names is where the sides stand."""
     fight = ctx.fight
     everyone, fight.fighters = fight.fighters, {}
-    for fighter in sorted(everyone.values(), key=lambda f: (f.hidden, f.side != "party")):
+    for fighter in sorted(everyone.values(), key=lambda f: (visibility.is_hidden(fight, f), f.side != "party")):
         fighter.at = placing.usual_place(fight, fighter)
         fight.fighters = {**fight.fighters, fighter.name: fighter}
     fight.fighters = everyone
@@ -115,24 +115,24 @@ def done(ctx: AnyContext, fighters: list[Fighter], command: Done) -> None:
         is_awaited = any(f is fighter for f in waiting)
         if until == whole_round:
             fighter.passing = ctx.fight.round
-            ctx.emit("passes", fighter, unit=ctx.system.round_name)
+            ctx.emit(events.Passed(who=fighter.name, unit=ctx.system.round_name))
         elif is_awaited:
-            ctx.emit("done", fighter)
-        elif not any(event.kind == "resumed" for event in ctx.events):
+            ctx.emit(events.Finished(who=fighter.name))
+        elif not any(isinstance(event, events.Resumed) for event in ctx.events):
             raise Refusal(f"Nothing waits for {fighter.name}. {actors.describe_wait(ctx.system, ctx.fight)}")
         if is_awaited:
-            ctx.system.turns.done(ctx, fighter)
+            ctx.system.turns.finish(ctx, fighter)
 
 
 def time_out(ctx: AnyContext, command: Timeout) -> None:
     """Whoever is awaited follows their plan or passes: in play-by-chat, for the rest of the round."""
     fight = ctx.fight
     for fighter in actors.awaited(ctx.system, fight):
-        ctx.emit("timed_out", fighter)
+        ctx.emit(events.TimedOut(who=fighter.name))
         # Orders that an undo held up go ahead now.
         if plans.is_due(fight, fighter) or (fighter.tactic and fight.opponents(fighter)):
             continue
         handed_back = fighter.plan is not None and fighter.plan.handed_back == fight.window
         if fight.options["pace"] == "chat" and not handed_back:
             fighter.passing = fight.round
-        ctx.system.turns.done(ctx, fighter)
+        ctx.system.turns.finish(ctx, fighter)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from bot.rules import names
+from bot.rules import names, visibility
 from bot.rules.api import AnyFight, Movement, Offer
 from bot.rules.commands import Move
+from bot.rules.common import events
 from bot.rules.common.effects import reveal
 from bot.rules.common.placing import NO_HEXES, is_behind
 from bot.rules.context import AnyContext
@@ -40,7 +41,7 @@ class Goal:
 
 def parse_goal(fight: AnyFight, text: str, find: Callable[[str], Fighter], *, typed: bool = True) -> Goal:
     """A tactic's steps are not `typed`, and so are allowed with the map off."""
-    if names.find_exact(text, (f.name for f in fight.seen())):
+    if names.find_exact(text, (f.name for f in fight.in_sight())):
         return Goal("close", find(text))
     text = text.split(names.LABEL_SEPARATOR)[0].strip()
     if fold_name(text) in ("away", "keepaway", "flee"):
@@ -64,7 +65,7 @@ def goal_of(ctx: AnyContext, fighter: Fighter, text: str) -> Goal:
 
 def ground_for(fight: AnyFight, fighter: Fighter, movement: Movement) -> Ground:
     foes = [f.at for f in fight.opponents(fighter)]
-    crowded = {f.at for f in fight.fighters.values() if f is not fighter and not f.hidden}
+    crowded = {f.at for f in fight.fighters.values() if f is not fighter and not visibility.is_hidden(fight, f)}
     halts = {h for at in foes for h in hexes.neighbours(at)} if movement.stops else set()
     return Ground(
         fight.field,
@@ -106,7 +107,7 @@ def _to_hex(fight: AnyFight, ground: Ground, fighter: Fighter, movement: Movemen
     if at in ground.field.walls:
         raise Refusal(f"{label(at)} is a wall. Choose another hex; /map shows those in reach.")
     if at in ground.crowded:
-        other = next(f for f in fight.seen() if f.at == at)
+        other = next(f for f in fight.in_sight() if f.at == at)
         raise Refusal(
             f"{other.name} is at {label(at)}, so nobody can stop there. Use to:{other.name} to move alongside."
         )
@@ -204,13 +205,15 @@ class Walk:
     stopped: bool  # next to a foe, or by one that it found
 
 
-def walk(ctx: AnyContext, fighter: Fighter, movement: Movement, path: list[Hex], verb: str = "moves") -> Walk:
+def walk(ctx: AnyContext, fighter: Fighter, movement: Movement, path: list[Hex], *, sneaking: bool = False) -> Walk:
     """Go along `path` and tell of it. Coming next to a hidden opponent reveals it, and stops the move."""
     fight = ctx.fight
     ground = ground_for(fight, fighter, movement)
-    lurking = [f for f in fight.fighters.values() if f.hidden and f.life and f.side != fighter.side]
+    lurking = [
+        f for f in fight.fighters.values() if visibility.is_hidden(fight, f) and f.life and f.side != fighter.side
+    ]
     found: list[Fighter] = []
-    for index, at in enumerate(path if lurking and not fighter.hidden else ()):
+    for index, at in enumerate(path if lurking and not visibility.is_hidden(fight, fighter) else ()):
         if found := [f for f in lurking if distance(at, f.at) <= 1]:
             barred = replace(ground, blocked={f.at for f in found})
             path = paths.affordable_part(barred, path[: index + 1], movement.budget)
@@ -220,12 +223,20 @@ def walk(ctx: AnyContext, fighter: Fighter, movement: Movement, path: list[Hex],
         whole = (fighter.at, *path)
         fighter.at, fighter.facing = path[-1], hexes.bearing(whole[-2], path[-1])
         ctx.trace(fighter, Trace("move", whole))
-        ctx.deed(fighter, "moved", tail=fight.span(len(path)))
     beside = [f.name for f in fight.opponents(fighter) if distance(f.at, fighter.at) == 1]
     ctx.emit(
-        "moved", fighter, verb=verb, steps=len(path), at=fighter.at, cost=cost, unit=movement.unit,
-        left=movement.budget - cost, beside=beside, stopped=bool(found or (movement.stops and beside and path)),
-    )  # fmt: skip
+        events.Moved(
+            who=fighter.name,
+            sneaking=sneaking,
+            steps=len(path),
+            at=fighter.at,
+            cost=cost,
+            unit=movement.unit,
+            left=movement.budget - cost,
+            beside=beside,
+            stopped=bool(found or (movement.stops and beside and path)),
+        )
+    )
     for lurker in found:
         reveal(ctx, lurker)
     return Walk(len(path), cost, bool(found) or bool(path and path[-1] in ground.halts))

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from bot.rules import names
+from bot.rules import names, visibility
 from bot.rules.commands import Damage, Heal, Hide, Place, Reveal, SetCondition, SetModifier, SetValue, Terrain
-from bot.rules.common import effects, placing
+from bot.rules.common import effects, events, placing
 from bot.rules.common.actors import select
 from bot.rules.common.roster import parse_side
 from bot.rules.context import AnyContext
@@ -43,8 +43,7 @@ def deal_damage(ctx: AnyContext, command: Damage) -> None:
     amount, facts = _amount(ctx, command.amount)
     for target in targets:
         felled = effects.hurt(target, amount)
-        ctx.emit("damaged", target, amount=amount, health=effects.health(target), **facts)
-        ctx.deed(target, "took", tail=str(amount))
+        ctx.emit(events.Damaged(who=target.name, amount=amount, health=effects.health(target), **facts))
         if felled:
             effects.fall(ctx, target)
 
@@ -67,10 +66,12 @@ def settable_stats(running: tuple[str, ...], sheet_keys: list[str]) -> list[str]
 
 def set_value(ctx: AnyContext, command: SetValue) -> None:
     sheets = ctx.system.sheets
-    known = settable_stats(sheets.running, list(sheets.keys.values()))
+    known = settable_stats(sheets.fighter_stats, list(sheets.keys.values()))
     aliases = {normalize_key(key): name for key, name in sheets.keys.items() if name in known}
     aliases |= dict.fromkeys((fold_name(ctx.system.life_name), "hp", "health"), "life")
-    stat = names.find_exact(command.stat, known[: 3 + len(sheets.running)]) or aliases.get(normalize_key(command.stat))
+    stat = names.find_exact(command.stat, known[: 3 + len(sheets.fighter_stats)]) or aliases.get(
+        normalize_key(command.stat)
+    )
     stat = stat or names.resolve(command.stat, known, "value", whole=True)
     if not clean_line(command.value):
         raise Refusal(f"There is nothing in the option value. Say what {stat} becomes.")
@@ -81,21 +82,21 @@ def set_value(ctx: AnyContext, command: SetValue) -> None:
             continue
         if stat == "side":
             fighter.side = parse_side(command.value)
-        elif stat in sheets.running:
+        elif stat in sheets.fighter_stats:
             with error_context(stat):
-                sheets.set_running(ctx.fight, fighter, stat, command.value)
+                sheets.set_fighter_stat(ctx.fight, fighter, stat, command.value)
         else:
             table = dump_model(fighter.sheet, Library()) | {stat: command.value}
-            fighter.sheet = sheets.read(table, ctx.library)
+            fighter.sheet = sheets.parse(table, ctx.library)
         before = fighter.max_life
         sheets.refresh(ctx.fight, fighter)
         # A number from which a foe's health follows is as secret as that health.
         if fighter.side == "foe" and (fighter.max_life != before or stat == "notes"):
             if fighter.max_life != before:
-                ctx.emit("changed", fighter, health=effects.health(fighter))
-            ctx.whisper("set", fighter, stat=stat, value=clean_line(command.value))
+                ctx.emit(events.HealthChanged(who=fighter.name, health=effects.health(fighter)))
+            ctx.whisper(events.ValueSet(who=fighter.name, stat=stat, value=clean_line(command.value)))
         else:
-            ctx.emit("set", fighter, stat=stat, value=clean_line(command.value))
+            ctx.emit(events.ValueSet(who=fighter.name, stat=stat, value=clean_line(command.value)))
 
 
 def _set_life(ctx: AnyContext, fighter: Fighter, stat: str, text: str) -> None:
@@ -111,7 +112,7 @@ def _set_life(ctx: AnyContext, fighter: Fighter, stat: str, text: str) -> None:
         effects.restore(ctx, fighter, value - fighter.life)
     else:
         fighter.life = value
-    ctx.emit("changed", fighter, health=effects.health(fighter))
+    ctx.emit(events.HealthChanged(who=fighter.name, health=effects.health(fighter)))
     if stood and not fighter.life:
         effects.fall(ctx, fighter)
 
@@ -131,16 +132,18 @@ def set_condition(ctx: AnyContext, command: SetCondition) -> None:
         had = _carried(name, [c for f in chosen for c in f.conditions], "condition", chosen)
         for fighter in (f for f in chosen if had in f.conditions):
             effects.remove_conditions(fighter, had)
-            ctx.emit("lifted", fighter, condition=had)
+            ctx.emit(events.Lifted(who=fighter.name, condition=had))
         return
     for fighter in chosen:
         if len(fighter.conditions) >= effects.MAX_EFFECTS:
             raise Refusal(f"{fighter.name} has {effects.MAX_EFFECTS} conditions, which is the limit. Remove one first.")
         effects.remove_conditions(fighter, name)
         effects.add_condition(fighter, name, command.rounds)
-        ctx.emit("condition", fighter, condition=name, rounds=command.rounds, unit=ctx.system.round_name)
+        ctx.emit(
+            events.ConditionGiven(who=fighter.name, condition=name, rounds=command.rounds, unit=ctx.system.round_name)
+        )
         if name not in ctx.system.conditions and (near := names.find_similar(name, ctx.system.conditions)):
-            ctx.whisper("invented", fighter, condition=name, near=near[0])
+            ctx.whisper(events.ConditionInvented(who=fighter.name, condition=name, near=near[0]))
 
 
 def _carried(text: str, carried: list[str], what: str, fighters: list[Fighter]) -> str:
@@ -155,14 +158,14 @@ def set_modifier(ctx: AnyContext, command: SetModifier) -> None:
         for fighter in (f for f in chosen if any(m.name == name for m in f.modifiers)):
             fighter.modifiers = tuple(m for m in fighter.modifiers if m.name != name)
             ctx.system.sheets.refresh(ctx.fight, fighter)
-            ctx.emit("lifted", fighter, condition=name)
+            ctx.emit(events.Lifted(who=fighter.name, condition=name))
         return
     for fighter in chosen:
-        stat = effects.parse_stat(command.stat, ctx.system.sheets.stats)
+        stat = effects.parse_stat(command.stat, ctx.system.sheets.modifier_stats)
         table = {"name": command.name, "stat": stat, "amount": command.amount, "rounds": command.rounds}
         modifier = parse_model(Modifier, table, ctx.library)
         effects.add_modifier(ctx, fighter, modifier)
-        ctx.emit("modified", fighter, modifier=str(modifier))
+        ctx.emit(events.ModifierGiven(who=fighter.name, modifier=modifier))
 
 
 def place(ctx: AnyContext, command: Place) -> None:
@@ -173,12 +176,12 @@ def place(ctx: AnyContext, command: Place) -> None:
             fighter.at = placing.parse_place(ctx.fight, fighter, command.at, spread=index > 0)
         if command.face:
             fighter.facing = hexes.parse_direction(command.face)
-        ctx.emit("placed", fighter, at=fighter.at)
+        ctx.emit(events.Placed(who=fighter.name, at=fighter.at))
 
 
 def hide(ctx: AnyContext, command: Hide) -> None:
     for fighter in _those(ctx, command.target, hidden=False):
-        ctx.emit("hid", fighter)
+        ctx.emit(events.Hid(who=fighter.name))
         fighter.hidden = True
     ctx.fight.traces = ()
 
@@ -192,11 +195,11 @@ def _those(ctx: AnyContext, text: str, *, hidden: bool) -> list[Fighter]:
     fight = ctx.fight
     if hidden and fold_name(text) in ("all", "everyone", "hidden", "foes", "party"):
         sides = {"foes": ("foe",), "party": ("party",)}.get(fold_name(text), ("party", "foe"))
-        if found := [f for f in fight.fighters.values() if f.hidden and f.side in sides]:
+        if found := [f for f in fight.fighters.values() if visibility.is_hidden(fight, f) and f.side in sides]:
             return found
         raise Refusal("None of those is hidden. /status shows you who is.")
     chosen = select(fight, text)
-    if found := [f for f in chosen if f.hidden == hidden]:
+    if found := [f for f in chosen if visibility.is_hidden(fight, f) == hidden]:
         return found
     state = "in plain sight" if hidden else "hidden"
     raise Refusal(f"{join_words(f.name for f in chosen)}: {state} already. Name someone who is not.")
@@ -212,4 +215,4 @@ def terrain(ctx: AnyContext, command: Terrain) -> None:
         where = join_words(f"{f.name} at {hexes.label(f.at)}" for f in there)
         raise Refusal(f"A wall cannot go on a fighter: {where}. Move them with /dn place, or leave those hexes out.")
     fight.field = fight.field.with_terrain(kind, area)
-    ctx.emit("terrain", terrain=kind, places=[hexes.label(h) for h in sorted(area)[:13]], count=len(area))
+    ctx.emit(events.TerrainLaid(terrain=kind, places=sorted(area)[:13], count=len(area)))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from bot.rules import names
+from bot.rules import names, visibility
 from bot.rules.api import AnyFight
 from bot.rules.grid import hexes
 from bot.rules.grid.hexes import Hex, distance, squared_distance
@@ -20,7 +20,11 @@ NO_HEXES = "The map is off, so places have no names here."
 
 
 def occupied_hexes(fight: AnyFight, fighter: Fighter) -> dict[Hex, Fighter]:
-    return {f.at: f for f in fight.fighters.values() if f is not fighter and (fighter.hidden or not f.hidden)}
+    return {
+        f.at: f
+        for f in fight.fighters.values()
+        if f is not fighter and (visibility.is_hidden(fight, fighter) or not visibility.is_hidden(fight, f))
+    }
 
 
 def _best(fight: AnyFight, fighter: Fighter, rank: Callable[[Hex], tuple[int, ...]], about: Hex | None = None) -> Hex:
@@ -45,14 +49,14 @@ def free_near(fight: AnyFight, at: Hex, fighter: Fighter) -> Hex:
 def move_hidden_aside(fight: AnyFight) -> None:
     """The hidden block nothing, so whoever ends up on one's hex shifts it, without a word."""
     for fighter in fight.fighters.values():
-        if fighter.hidden and fighter.at in occupied_hexes(fight, fighter):
+        if visibility.is_hidden(fight, fighter) and fighter.at in occupied_hexes(fight, fighter):
             with suppress(Refusal):
                 fighter.at = free_near(fight, fighter.at, fighter)
 
 
 def usual_place(fight: AnyFight, fighter: Fighter, apart: int | None = None) -> Hex:
     """With its own side, or else `apart` from the other one."""
-    others = [f for f in fight.seen() if f is not fighter]
+    others = [f for f in fight.in_sight() if f is not fighter]
     friends = [f.at for f in others if f.side == fighter.side]
     foes = [f.at for f in others if f.side != fighter.side]
     field, steps = fight.field, apart or int(fight.options["apart"])
@@ -85,7 +89,7 @@ def parse_place(fight: AnyFight, fighter: Fighter, text: str, *, spread: bool = 
     if fold_name(text) in NAMED_DISTANCES:
         return usual_place(fight, fighter, NAMED_DISTANCES[fold_name(text)])
     if match := _BESIDE.fullmatch(text.strip()):
-        other = fight.fighters[names.resolve(match[2], [f.name for f in fight.seen()], "fighter in sight")]
+        other = fight.fighters[names.resolve(match[2], [f.name for f in fight.in_sight()], "fighter in sight")]
         steps, now = NAMED_DISTANCES.get(match[1].split()[0].lower(), 1), fighter.at
         return _best(fight, fighter, lambda h: (abs(distance(h, other.at) - steps), squared_distance(now, h)))
     if not fight.options["map"]:

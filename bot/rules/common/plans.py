@@ -2,29 +2,15 @@
 
 from dataclasses import replace
 
-from bot.rules import names
+from bot.rules import names, visibility
 from bot.rules.api import TACTICS, AnyFight
 from bot.rules.commands import Act, Auto, Move, SetPlan
-from bot.rules.common import actors, moving
-from bot.rules.context import NEAREST, AnyContext, is_nearest
+from bot.rules.common import actors, events, moving
+from bot.rules.context import AnyContext
 from bot.rules.refusal import Refusal
-from bot.rules.state import F, Fight, Fighter, Plan
+from bot.rules.state import NEAREST, Fight, Fighter, FighterT
+from bot.rules.targets import is_nearest
 from bot.rules.text import fold_name
-
-
-def describe(plan: Plan) -> str:
-    def who(name: str) -> str:
-        return "the nearest foe" if name == NEAREST else name
-
-    at = f" on {who(plan.target)}" if plan.target else ""
-    parts = [
-        plan.move and f"move: {who(plan.move)}",
-        plan.strike and f"strike {who(plan.strike)}{' with ' * bool(plan.weapon)}{plan.weapon}",
-        plan.option and f"as {plan.option.replace('_', ' ')}",
-        plan.cast and f"cast {plan.cast}{at}",
-        plan.otherwise and f"otherwise {plan.otherwise}{'' if plan.cast else at}",
-    ]
-    return ", ".join(filter(None, parts)) or "pass"
 
 
 def set_plan(ctx: AnyContext, fighter: Fighter, command: SetPlan) -> None:
@@ -33,7 +19,7 @@ def set_plan(ctx: AnyContext, fighter: Fighter, command: SetPlan) -> None:
         if fighter.plan is None and fighter.passing < max(1, fight.round):
             raise Refusal(f"{fighter.name} has no plan to clear. Make one with /plan.")
         fighter.plan, fighter.passing = None, 0
-        ctx.whisper("unplanned", fighter)
+        ctx.whisper(events.PlanCleared(who=fighter.name))
         return
 
     def name(text: str) -> str:
@@ -55,8 +41,7 @@ def set_plan(ctx: AnyContext, fighter: Fighter, command: SetPlan) -> None:
     plan = fighter.plan = ctx.system.choices.validate_plan(fight, fighter, plan)
     if plan.round > fight.round and any(f is fighter for f in actors.awaited(ctx.system, fight)):
         fighter.passing = fight.round
-    when = f"{'every' if plan.standing else 'for'} {ctx.system.round_name} {'from ' * plan.standing}{plan.round}"
-    ctx.whisper("planned", fighter, plan=describe(plan), when=when)
+    ctx.whisper(events.Planned(who=fighter.name, plan=replace(plan, say=""), unit=ctx.system.round_name))
 
 
 def is_due(fight: AnyFight, fighter: Fighter) -> bool:
@@ -67,16 +52,16 @@ def is_due(fight: AnyFight, fighter: Fighter) -> bool:
     return not plan.standing or bool(fight.opponents(fighter))
 
 
-def find_planned(fight: Fight[F], fighter: F, name: str) -> F | None:
+def find_planned(fight: Fight[FighterT], fighter: FighterT, name: str) -> FighterT | None:
     """The fighter that a plan names, if it is still in sight."""
     other = fight.nearest(fighter) if name == NEAREST else fight.fighters.get(name)
-    return other if other and not other.hidden else None
+    return other if other and not visibility.is_hidden(fight, other) else None
 
 
 def outdated_move(fight: AnyFight, fighter: Fighter, command: Act) -> Refusal | None:
     """Closing with a fallen foe is legal, but it is not what was planned."""
     other = fight.fighters.get(command.to) if isinstance(command, Move) else None
-    if other and other.side != fighter.side and not other.life and not other.hidden:
+    if other and other.side != fighter.side and not other.life and not visibility.is_hidden(fight, other):
         return Refusal(f"{other.name} is down. Choose another move.")
     return None
 
@@ -86,7 +71,7 @@ def set_tactic(ctx: AnyContext, command: Auto) -> None:
     tactic = names.resolve(command.tactic, TACTICS, "tactic") if command.tactic and not stop else ""
     chosen = actors.select(ctx.fight, command.target or "foes")
     for fighter in chosen:
-        fighter.tactic = "" if stop else tactic or ctx.system.choices.usual_tactic(fighter)
+        fighter.tactic = "" if stop else tactic or ctx.system.choices.default_tactic(fighter)
         fighter.tactic_once, fighter.tactic_window = command.once, -1
-    span = f"for one {ctx.system.turns.spans[0]}" if command.once else "until you stop it"
-    ctx.emit("auto", fighters=[[f.name, f.tactic] for f in chosen], span=span).secret = True
+    for_one = ctx.system.turns.spans.window if command.once else ""
+    ctx.whisper(events.TacticsSet(tactics={f.name: f.tactic for f in chosen}, for_one=for_one))

@@ -5,11 +5,12 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from bot.rules import names
+from bot.rules import names, visibility
+from bot.rules.api import AnyFight
 from bot.rules.commands import Add, Assign, Away, Claim, Join, Leave, Remove, Transfer
-from bot.rules.common import actors, placing
+from bot.rules.common import actors, events, placing
 from bot.rules.common.effects import parse_stat
-from bot.rules.context import RESERVED_NAMES, AnyContext
+from bot.rules.context import AnyContext
 from bot.rules.grid import hexes
 from bot.rules.parsing import (
     MAX_NAME,
@@ -26,6 +27,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.scene import Side
 from bot.rules.sheet import Sheet
 from bot.rules.state import MAX_FIGHTERS, Fighter
+from bot.rules.targets import RESERVED_NAMES
 from bot.rules.text import fold_name, join_words
 
 PLACEMENT_KEYS = ("side", "player", "at", "facing", "hidden", "count", "wounds")
@@ -60,12 +62,15 @@ def _seat(ctx: AnyContext, fighter: Fighter) -> None:
     if len(fight.fighters) >= MAX_FIGHTERS:
         raise Refusal(f"A fight holds at most {MAX_FIGHTERS} fighters. Remove some first.")
     others = list(fight.fighters.values())
-    fighter.name = _unique(fighter.name, others if fighter.hidden else fight.seen())
+    fighter.name = _unique(fighter.name, others if visibility.is_hidden(fight, fighter) else fight.in_sight())
+    renamings = []
     for other in others:
         if fold_name(other.name) == fold_name(fighter.name):
             old, other.name = other.name, _unique(other.name, others)
-            ctx.emit("renamed", other, old=old)
+            renamings.append(events.Renamed(who=other.name, old=old))
     fight.fighters = {f.name: f for f in (*others, fighter)}
+    for renaming in renamings:
+        ctx.emit(renaming)
     if nearest := fight.nearest(fighter):
         placing.face(fighter, nearest)
     else:
@@ -76,22 +81,22 @@ def _seat(ctx: AnyContext, fighter: Fighter) -> None:
 def make_fighter(ctx: AnyContext, sheet: Sheet, running: Table) -> Any:
     validate_name(sheet.name)
     sheets = ctx.system.sheets
-    fighter = sheets.enter(ctx.fight, sheet)
+    fighter = sheets.create_fighter(ctx.fight, sheet)
     with error_context("modifiers"):
         fighter.modifiers = tuple(
-            m.model_copy(update={"stat": parse_stat(m.stat, sheets.stats)}) for m in sheet.modifiers
+            m.model_copy(update={"stat": parse_stat(m.stat, sheets.modifier_stats)}) for m in sheet.modifiers
         )
     sheets.refresh(ctx.fight, fighter)
     for stat, value in running.items():
         with error_context(stat):
-            sheets.set_running(ctx.fight, fighter, stat, str(value))
+            sheets.set_fighter_stat(ctx.fight, fighter, stat, str(value))
     return fighter
 
 
 def enlist(ctx: AnyContext, entry: object, *, named_hexes: bool = False) -> list[Fighter]:
     """Add what one `[[fighter]]` describes. A file may name hexes even when the map is off."""
     sheets = ctx.system.sheets
-    own_keys = (*PLACEMENT_KEYS, *_STOCK, *(key for key in sheets.running if key not in sheets.keys))
+    own_keys = (*PLACEMENT_KEYS, *_STOCK, *(key for key in sheets.fighter_stats if key not in sheets.keys))
     table = normalize_keys(entry, {**sheets.keys, **{key: key for key in own_keys}, "face": "facing"})
     given = {key: table.pop(key) for key in own_keys if key in table}
     for shelf in _STOCK:
@@ -100,7 +105,7 @@ def enlist(ctx: AnyContext, entry: object, *, named_hexes: bool = False) -> list
                 stocked = dump_model(ctx.library.get(shelf, parse_text(given.pop(shelf))), Library())
             table = stocked | table
             given.setdefault("side", "party" if shelf == "character" or "player" in given else "foe")
-    sheet = sheets.read(table, ctx.library)
+    sheet = sheets.parse(table, ctx.library)
     with error_context("count"):
         number = parse_int(given.get("count", 1))
         if not 1 <= number <= MAX_FIGHTERS:
@@ -135,7 +140,7 @@ def _enlist_one(ctx: AnyContext, sheet: Sheet, given: Table, *, spread: bool, na
 
 def add(ctx: AnyContext, command: Add) -> None:
     for fighter in enlist(ctx, command.entry):
-        ctx.emit("added", fighter, side=fighter.side, at=fighter.at)
+        ctx.emit(events.Added(who=fighter.name, side=fighter.side, at=fighter.at))
 
 
 def wear_of(fighter: Fighter) -> dict[str, int]:
@@ -176,29 +181,29 @@ def join(ctx: AnyContext, command: Join) -> None:
     elif fighter.at in placing.occupied_hexes(fight, fighter) or fighter.at in fight.field.walls:
         fighter.at = placing.free_near(fight, fighter.at, fighter)
     _seat(ctx, fighter)
-    ctx.emit("joined", fighter, user=ctx.seat.user, at=fighter.at)
+    ctx.emit(events.Joined(who=fighter.name, user=ctx.seat.user, at=fighter.at))
 
 
-def claimable(fighters: list[Fighter]) -> list[str]:
-    return [f.name for f in fighters if f.side == "party" and f.player is None and not f.reserved and not f.hidden]
+def claimable(fight: AnyFight) -> list[str]:
+    return [f.name for f in fight.in_sight() if f.side == "party" and f.player is None and not f.reserved]
 
 
 def claim(ctx: AnyContext, command: Claim) -> None:
-    free = claimable(ctx.fight.seen())
+    free = claimable(ctx.fight)
     if not free:
         raise Refusal("There is no Party fighter left to claim. Make your own with /character create, then /join.")
     if not command.name and len(free) > 1:
         raise Refusal(f"Say which with the option character: {join_words(free, 'or')}. Or use /character create.")
     fighter = ctx.fight.fighters[names.resolve(command.name, free, "free fighter") if command.name else free[0]]
     fighter.player, fighter.tactic = ctx.seat.user, ""
-    ctx.emit("assigned", fighter, user=ctx.seat.user)
+    ctx.emit(events.Assigned(who=fighter.name, user=ctx.seat.user))
 
 
 def assign(ctx: AnyContext, command: Assign) -> None:
     for fighter in actors.select(ctx.fight, command.target):
         fighter.player = None if command.to == ctx.fight.dn else command.to
         fighter.reserved, fighter.plan, fighter.away, fighter.tactic = "", None, False, ""
-        ctx.emit("assigned", fighter, user=ctx.fight.person(fighter))
+        ctx.emit(events.Assigned(who=fighter.name, user=ctx.fight.controller(fighter)))
 
 
 def _depart(ctx: AnyContext, fighter: Fighter) -> None:
@@ -211,13 +216,13 @@ def _depart(ctx: AnyContext, fighter: Fighter) -> None:
 
 def leave(ctx: AnyContext, fighter: Fighter, command: Leave) -> None:
     how = names.resolve(command.how, ("flee", "surrender"), "way to leave") if command.how else ""
-    ctx.emit("left", fighter, how=how)
+    ctx.emit(events.Left(who=fighter.name, how=how))
     _depart(ctx, fighter)
 
 
 def remove(ctx: AnyContext, command: Remove) -> None:
     for fighter in actors.select(ctx.fight, command.target):
-        ctx.emit("removed", fighter)
+        ctx.emit(events.Removed(who=fighter.name))
         _depart(ctx, fighter)
 
 
@@ -228,7 +233,7 @@ def away(ctx: AnyContext, command: Away) -> None:
         raise Refusal(f"You play no fighter of your own here. {way}")
     for fighter in mine:
         fighter.away = command.away
-    ctx.emit("away" if command.away else "back", user=ctx.seat.user)
+    ctx.emit(events.WentAway(user=ctx.seat.user) if command.away else events.CameBack(user=ctx.seat.user))
 
 
 def transfer(ctx: AnyContext, command: Transfer) -> None:
@@ -236,5 +241,5 @@ def transfer(ctx: AnyContext, command: Transfer) -> None:
         raise Refusal("Only the DN, or a member with Manage Server, can hand the DN's seat on. Ask one of them.")
     if command.to == ctx.fight.dn:
         raise Refusal("That member is the DN already. Name someone else.")
-    ctx.emit("transferred", old=ctx.fight.dn, new=command.to, by=ctx.seat.user)
+    ctx.emit(events.SeatTransferred(old=ctx.fight.dn, new=command.to, by=ctx.seat.user))
     ctx.fight.dn = command.to

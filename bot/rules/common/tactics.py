@@ -7,10 +7,10 @@ from bot.rules.commands import Move
 from bot.rules.common import moving
 from bot.rules.grid import paths
 from bot.rules.grid.hexes import DIRECTIONS, bearing, distance
-from bot.rules.state import F, Fighter
+from bot.rules.state import Fighter, FighterT
 
 
-def by_distance(fighter: Fighter, others: Iterable[F]) -> list[F]:
+def by_distance(fighter: Fighter, others: Iterable[FighterT]) -> list[FighterT]:
     at = fighter.at
     return sorted(others, key=lambda f: distance(at, f.at))
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bot.rules import visibility
 from bot.rules.drn import values
 from bot.rules.drn.state import MINOR_ACTIONS, DrnContext, DrnFight, DrnFighter
 from bot.rules.grid.hexes import distance
@@ -38,7 +39,7 @@ def under_way(fight: DrnFight, fighter: DrnFighter) -> bool:
 
 def acting(fight: DrnFight) -> DrnFighter | None:
     fighter = fight.fighters.get(fight.up)
-    return fighter if fighter and not fighter.hidden and under_way(fight, fighter) else None
+    return fighter if fighter and not visibility.is_hidden(fight, fighter) and under_way(fight, fighter) else None
 
 
 def adjacent(fight: DrnFight, fighter: DrnFighter) -> list[DrnFighter]:
@@ -59,7 +60,7 @@ def has_more(fight: DrnFight, fighter: DrnFighter) -> bool:
 def require_turn(ctx: DrnContext, fighter: DrnFighter) -> None:
     """The hidden are never awaited, so they take their one turn of the round whenever the DN likes."""
     fight = ctx.fight
-    if fighter.hidden:
+    if visibility.is_hidden(fight, fighter):
         start_turn(fight, fighter)
         if not under_way(fight, fighter):
             raise Refusal(f"{fighter.name} has had its turn in this round. Wait for the next.")
@@ -70,28 +71,28 @@ def require_turn(ctx: DrnContext, fighter: DrnFighter) -> None:
         raise Refusal(f"{fighter.name} is {why}, and takes no actions. Wait for a later turn.")
 
 
-def _way_on(fighter: DrnFighter) -> str:
+def _way_on(fight: DrnFight, fighter: DrnFighter) -> str:
     if fighter.off_hand:
         return "Swing the off hand with /strike, or end the turn with /done."
     if fighter.main:
         return "The Main action is still there to use, or end the turn with /done."
-    return "Wait for the next round." if fighter.hidden else "End the turn with /done."
+    return "Wait for the next round." if visibility.is_hidden(fight, fighter) else "End the turn with /done."
 
 
-def require_main(fighter: DrnFighter, what: str) -> None:
+def require_main(fight: DrnFight, fighter: DrnFighter, what: str) -> None:
     if not fighter.main:
-        raise Refusal(f"{what} takes the Main action, and {fighter.name} has used it. {_way_on(fighter)}")
+        raise Refusal(f"{what} takes the Main action, and {fighter.name} has used it. {_way_on(fight, fighter)}")
 
 
-def require_minors(fighter: DrnFighter, count: int, what: str) -> None:
+def require_minors(fight: DrnFight, fighter: DrnFighter, count: int, what: str) -> None:
     if fighter.minors < count:
         left = f"{fighter.name} has {fighter.minors or 'none'} left"
-        raise Refusal(f"{what} takes {minors(count)}, and {left}. {_way_on(fighter)}")
+        raise Refusal(f"{what} takes {minors(count)}, and {left}. {_way_on(fight, fighter)}")
 
 
-def spend_minors(fighter: DrnFighter, count: int, what: str) -> dict[str, Any]:
+def spend_minors(fight: DrnFight, fighter: DrnFighter, count: int, what: str) -> dict[str, Any]:
     """The facts `cost` and `left`."""
-    require_minors(fighter, count, what)
+    require_minors(fight, fighter, count, what)
     fighter.minors -= count
     return {"cost": count, "left": fighter.minors}
 

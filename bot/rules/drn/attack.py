@@ -1,11 +1,11 @@
 """An attack, step by step: fatigue, aim, Attack against Defense, damage against Protection."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from bot.rules.common import effects, placing
-from bot.rules.drn import values
-from bot.rules.drn.checks import Throw, throw
+from bot.rules.drn import events, values
+from bot.rules.drn.checks import throw
+from bot.rules.drn.events import Throw
 from bot.rules.drn.gear import Spell, Weapon
 from bot.rules.drn.state import FATIGUE_LIMIT, DrnContext, DrnFight, DrnFighter
 from bot.rules.drn.values import Parts
@@ -64,8 +64,10 @@ def reaches(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, tiles: int
 def require_reach(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, tiles: int, what: str) -> None:
     steps = distance(fighter.at, target.at)
     if steps > tiles:
-        reach = f"reaches {fight.span(tiles)}. Get closer with /move" if tiles else "works only on the caster"
-        raise Refusal(f"Out of range: {target.name} is {fight.span(steps)} away, and {what} {reach}.")
+        reach = (
+            f"reaches {fight.describe_distance(tiles)}. Get closer with /move" if tiles else "works only on the caster"
+        )
+        raise Refusal(f"Out of range: {target.name} is {fight.describe_distance(steps)} away, and {what} {reach}.")
     if not reaches(fight, fighter, target, tiles):
         raise Refusal(f"A wall blocks the line to {target.name}. Choose another target, or move first.")
 
@@ -77,7 +79,7 @@ def require_opponent(ctx: DrnContext, fighter: DrnFighter, target: DrnFighter) -
         raise Refusal(f"{target.name} is down already. Choose another target, or use /done.")
 
 
-def pay(ctx: DrnContext, fighter: DrnFighter, target: DrnFighter, cost: int, what: str) -> bool:
+def pay(ctx: DrnContext, fighter: DrnFighter, target: DrnFighter, cost: int, spell: str = "") -> bool:
     """Fatigue comes first. False if that makes the attack or the spell fail."""
     effects.reveal(ctx, fighter)
     placing.face(fighter, target)
@@ -85,15 +87,13 @@ def pay(ctx: DrnContext, fighter: DrnFighter, target: DrnFighter, cost: int, wha
     fighter.fatigue += cost
     if fighter.fatigue <= FATIGUE_LIMIT:
         return True
-    ctx.emit("exhausted", fighter, what=what, before=before, cost=cost)
-    ctx.deed(fighter, "was too tired:", tail=f"{what} failed")
+    ctx.emit(events.Exhausted(who=fighter.name, spell=spell, before=before, cost=cost))
     return False
 
 
 def tell_collapse(ctx: DrnContext, fighter: DrnFighter) -> None:
     if fighter.life and values.is_out(ctx.fight, fighter):
-        ctx.emit("passed_out", fighter, fatigue=fighter.fatigue)
-        ctx.deed(fighter, "passed out")
+        ctx.emit(events.PassedOut(who=fighter.name, fatigue=fighter.fatigue))
 
 
 def _throw(ctx: DrnContext, parts: Parts) -> Throw:
@@ -103,26 +103,44 @@ def _throw(ctx: DrnContext, parts: Parts) -> Throw:
 def resolve(ctx: DrnContext, fighter: DrnFighter, target: DrnFighter, blow: Blow) -> None:
     """Everything after the attacker's fatigue, with the dice in the rulebook's order."""
     fight = ctx.fight
-    facts: dict[str, Any] = {"weapon": blow.name, "way": blow.kind, "fatigue": fighter.fatigue, "hit": False}
-    steps, was_out, felled = distance(fighter.at, target.at), values.is_out(fight, target), False
+    steps, was_out = distance(fighter.at, target.at), values.is_out(fight, target)
+    aim = attack = defense = after = force = protection = damage = None
+    hit = felled = False
     if blow.kind != "melee":
-        facts |= {"aim": _throw(ctx, values.parts(fighter, "precision")), "steps": steps}
-    if blow.kind == "melee" or facts["aim"].total >= steps:
-        facts["attack"] = _throw(ctx, blow.attack)
-        facts["defense"] = _throw(ctx, values.defense_parts(fight, target))
-        facts["hit"] = facts["attack"].total > facts["defense"].total
+        aim = _throw(ctx, values.parts(fighter, "precision"))
+    if aim is None or aim.total >= steps:
+        attack = _throw(ctx, blow.attack)
+        defense = _throw(ctx, values.defense_parts(fight, target))
+        hit = attack.total > defense.total
         target.fatigue += values.value(target, "encumbrance")
         target.defense_lost = min(target.defense_lost + 1, values.value(target, "defense"))
-        facts["after"] = {"defense": values.defense(fight, target), "fatigue": target.fatigue}
-    if facts["hit"]:
-        facts["force"] = _throw(ctx, blow.damage)
-        facts["protection"] = _throw(ctx, values.protection_parts(target))
-        facts["damage"] = max(0, facts["force"].total - facts["protection"].total)
-        felled = effects.hurt(target, facts["damage"], fighter)
-        facts["health"] = effects.health(target)
-    ctx.emit("attack", fighter, target, felled=felled, **facts)
-    ctx.trace(fighter, Trace("hit" if facts["hit"] else "miss", (fighter.at, target.at)))
-    ctx.deed(fighter, "hit" if facts["hit"] else "missed", target, f"for {facts['damage']}" if facts["hit"] else "")
+        after = events.AfterDefending(values.defense(fight, target), target.fatigue)
+    if hit:
+        force = _throw(ctx, blow.damage)
+        protection = _throw(ctx, values.protection_parts(target))
+        damage = max(0, force.total - protection.total)
+        felled = effects.hurt(target, damage, fighter)
+    ctx.emit(
+        events.Attacked(
+            who=fighter.name,
+            whom=target.name,
+            weapon=blow.name,
+            way=blow.kind,
+            fatigue=fighter.fatigue,
+            aim=aim,
+            steps=steps if aim else None,
+            attack=attack,
+            defense=defense,
+            after=after,
+            hit=hit,
+            force=force,
+            protection=protection,
+            damage=damage,
+            health=effects.health(target) if hit else None,
+            felled=felled,
+        )
+    )
+    ctx.trace(fighter, Trace("hit" if hit else "miss", (fighter.at, target.at)))
     if felled:
         effects.fall(ctx, target)
     elif not was_out:

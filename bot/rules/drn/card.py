@@ -1,12 +1,18 @@
 """A sheet as it is shown, and the board's short figures."""
 
+from bot.rules import visibility
 from bot.rules.api import Card
 from bot.rules.drn import action_budget, attack, values
 from bot.rules.drn.gear import FISTS, SCORES, Spell, Weapon
 from bot.rules.drn.state import FATIGUE_LIMIT, DrnFight, DrnFighter
 from bot.rules.drn.values import Parts
+from bot.rules.richtext import to_plain
 from bot.rules.text import join_words, pluralize, with_sign
-from bot.rules.wording import added_up
+from bot.rules.wording import sum_text
+
+
+def added_up(parts: Parts) -> str:
+    return to_plain(sum_text(parts))
 
 
 def stat_name(stat: str) -> str:
@@ -30,7 +36,7 @@ def _weapon(fight: DrnFight, fighter: DrnFighter, weapon: Weapon) -> str:
     count, power = fighter.sheet.weapons.count(weapon), attack.power(fighter, weapon)
     facts = [
         f"damage {values.total(power)} ({added_up(power)})",
-        weapon.range and f"{'thrown' if weapon.kind == 'thrown' else 'range'} {fight.span(weapon.range)}",
+        weapon.range and f"{'thrown' if weapon.kind == 'thrown' else 'range'} {fight.describe_distance(weapon.range)}",
         weapon.both_hands and "both hands",
         weapon.loads and ("not loaded" if weapon.name in fighter.unloaded else "loaded"),
     ]
@@ -41,7 +47,7 @@ def _spell(fight: DrnFight, fighter: DrnFighter, spell: Spell) -> str:
     does = f"damage {spell.damage}" if spell.damage else f"heals {spell.healing}" if spell.healing else spell.condition
     does = does or f"{with_sign(spell.amount)} {stat_name(spell.stat)}"
     lasting = f" for {pluralize(spell.duration, 'turn')}" if spell.duration else ""
-    reach = f"range {fight.span(spell.range)}" if spell.range else "the caster only"
+    reach = f"range {fight.describe_distance(spell.range)}" if spell.range else "the caster only"
     return f"{spell.name}: {does}{lasting}, {reach}, {attack.cost_of(fighter, spell)} fatigue"
 
 
@@ -66,7 +72,7 @@ def card(fight: DrnFight, fighter: DrnFighter) -> Card:
 
 def notes(fight: DrnFight, fighter: DrnFighter) -> list[str]:
     found = []
-    if action_budget.under_way(fight, fighter) and (fighter.hidden or fighter.name == fight.up):
+    if action_budget.under_way(fight, fighter) and (visibility.is_hidden(fight, fighter) or fighter.name == fight.up):
         left = ["Main"] * fighter.main + ["off hand"] * fighter.off_hand
         left += [f"{fighter.minors} Minor"] * bool(fighter.minors)
         found.append(f"{' + '.join(left) or 'no actions'} left")

@@ -34,21 +34,21 @@ def _starter() -> Library:
 STARTER = _starter()
 
 
-def make(method: str, numbers: Mapping[str, int], dice: Dice) -> dict[str, Any]:
+def make(method: str, scores: Mapping[str, int], dice: Dice) -> dict[str, Any]:
     if method == "rolled":
         return {"hp": 10 + dice.roll(6) + dice.roll(6), **{name: 8 + dice.roll(6) for name in SCORES}}
-    scores = dict.fromkeys(VALUES, START) | normalize_keys(numbers, KEYS)
+    chosen = dict.fromkeys(VALUES, START) | normalize_keys(scores, KEYS)
     if method == "points":
-        _vet_spread(scores)
-    return scores
+        _vet_spread(chosen)
+    return chosen
 
 
-def _vet_spread(scores: Mapping[str, int]) -> None:
+def _vet_spread(chosen: Mapping[str, int]) -> None:
     way = "Mend them, or choose the method typed."
-    if odd := [f"{n} {scores[n]}" for n in VALUES if scores[n] < LEAST or (n != "hp" and scores[n] > MOST)]:
+    if odd := [f"{n} {chosen[n]}" for n in VALUES if chosen[n] < LEAST or (n != "hp" and chosen[n] > MOST)]:
         rule = f"In a point spread no value is under {LEAST}, and only hp is over {MOST}"
         raise Refusal(f"{rule}, so {join_words(odd)} will not do. {way}")
-    spread = sum(scores[name] - START for name in VALUES)
+    spread = sum(chosen[name] - START for name in VALUES)
     if spread != POINTS:
         rule = f"A point spread starts from {START} in each and adds exactly {POINTS}"
         raise Refusal(f"{rule}. These values add {spread}. {way}")
@@ -59,10 +59,12 @@ def validate_import(table: Table) -> None:
         raise Refusal(f"A character needs at least one of {join_words(VALUES, 'or')}. Those left out are {START}.")
 
 
-def equip(table: dict[str, Any], item: str, take_off: bool, library: Library) -> dict[str, Any]:
+def equip(table: dict[str, Any], item: str, library: Library, *, remove: bool = False) -> dict[str, Any]:
     slots = {shelf: slot for shelf, slot in _SLOTS.items() if shelf in library.shelves}
-    changed = change_equipment(table, item, take_off, library, slots, single=("armor", "shield"), stacking=("potions",))
-    if take_off and changed.get("wield"):
+    changed = change_equipment(
+        table, item, library, slots, remove=remove, single=("armor", "shield"), stacking=("potions",)
+    )
+    if remove and changed.get("wield"):
         sheet = read_sheet(changed, library)
         kept = [name for name in sheet.wield if names.find_exact(name, sheet.arms)]
         try:

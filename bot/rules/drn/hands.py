@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.rules import names
 from bot.rules.commands import Manage
-from bot.rules.drn import action_budget
+from bot.rules.drn import action_budget, events
 from bot.rules.drn.gear import FISTS, Weapon
 from bot.rules.drn.sheet import DrnSheet
 from bot.rules.drn.state import DrnContext, DrnFighter
@@ -86,19 +86,18 @@ def draw(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
     weapon = _one_of(fighter, command.item, among, "no other weapon to draw", "at hand already")
     away = fighter.hands if swapping else in_the_way(fighter, weapon)
     doing = f"Putting away the {join_words(away)} and drawing" if away else "Drawing"
-    spent = action_budget.spend_minors(fighter, 1 + len(away), f"{doing} the {weapon.name}")
+    spent = action_budget.spend_minors(ctx.fight, fighter, 1 + len(away), f"{doing} the {weapon.name}")
     fighter.hands = (*fighter.hands[: len(fighter.hands) - len(away)], weapon.name)
-    ctx.emit("drew", fighter, weapon=weapon.name, away=away, dual=len(fighter.hands) == 2, **spent)
-    ctx.deed(fighter, "drew", tail=f"the {weapon.name}")
+    ctx.emit(events.WeaponDrawn(who=fighter.name, weapon=weapon.name, away=away, dual=len(fighter.hands) == 2, **spent))
 
 
 def stow(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
     weapon = _one_of(fighter, command.item, held(fighter), "no weapon in hand", "not in hand")
-    spent = action_budget.spend_minors(fighter, 1, f"Putting away the {weapon.name}")
+    spent = action_budget.spend_minors(ctx.fight, fighter, 1, f"Putting away the {weapon.name}")
     hands = list(fighter.hands)
     hands.remove(weapon.name)
     fighter.hands = tuple(hands)
-    ctx.emit("stowed", fighter, weapon=weapon.name, **spent)
+    ctx.emit(events.WeaponStowed(who=fighter.name, weapon=weapon.name, **spent))
 
 
 def reload(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
@@ -110,11 +109,10 @@ def reload(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
     if weapon.name not in fighter.hands:
         raise Refusal(f"The {weapon.name} is not in hand. {how_to_draw(fighter, weapon)}.")
     if weapon.kind == "crossbow":
-        action_budget.require_main(fighter, "Reloading a crossbow")
+        action_budget.require_main(ctx.fight, fighter, "Reloading a crossbow")
         fighter.main = False
         spent: dict[str, Any] = {"cost": 0, "left": fighter.minors}
     else:
-        spent = action_budget.spend_minors(fighter, 1, "Reloading a bow")
+        spent = action_budget.spend_minors(ctx.fight, fighter, 1, "Reloading a bow")
     fighter.unloaded = tuple(name for name in fighter.unloaded if name != weapon.name)
-    ctx.emit("reloaded", fighter, weapon=weapon.name, **spent)
-    ctx.deed(fighter, "reloaded")
+    ctx.emit(events.Reloaded(who=fighter.name, weapon=weapon.name, **spent))

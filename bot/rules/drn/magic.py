@@ -1,9 +1,10 @@
 """`/cast`: a spell is paid for in fatigue."""
 
 from bot.rules import names
-from bot.rules.commands import Cast
+from bot.rules.commands import Cast, require_only
 from bot.rules.common import aiming, effects
-from bot.rules.drn import action_budget, attack
+from bot.rules.common import events as shared_events
+from bot.rules.drn import action_budget, attack, events
 from bot.rules.drn.gear import Spell
 from bot.rules.drn.state import DrnContext, DrnFight, DrnFighter
 from bot.rules.refusal import Refusal
@@ -40,9 +41,9 @@ def cast(ctx: DrnContext, fighter: DrnFighter, command: Cast) -> None:
     fight = ctx.fight
     action_budget.require_turn(ctx, fighter)
     spell = read_spell(fighter, command.spell)
-    action_budget.require_main(fighter, "A spell")
-    if command.push:
-        raise Refusal("A spell here moves nobody. Give the spell and its target.")
+    action_budget.require_main(ctx.fight, fighter, "A spell")
+    advice = "A spell here moves nobody. Give the spell and its target."
+    require_only(command, "spell", "target", "modifier", advice=advice)
     if command.modifier and not spell.damage:
         raise Refusal(f"{spell.name} has no attack roll to modify. Leave out modifier.")
     target = ctx.target(fighter, command.target) if command.target else obvious_target(fight, fighter, spell)
@@ -63,18 +64,19 @@ def cast(ctx: DrnContext, fighter: DrnFighter, command: Cast) -> None:
 
 
 def _take_effect(ctx: DrnContext, fighter: DrnFighter, target: DrnFighter, spell: Spell) -> None:
-    other = None if target is fighter else target
-    ctx.emit("cast", fighter, other, spell=spell.name, cost=spell.cost, fatigue=fighter.fatigue)
-    ctx.deed(fighter, f"cast {spell.name}{' on' if other else ''}", other)
+    other = "" if target is fighter else target.name
+    ctx.emit(events.SpellCast(who=fighter.name, whom=other, spell=spell.name, cost=spell.cost, fatigue=fighter.fatigue))
     # The turn that is under way does not count against the duration.
     rounds = spell.duration and min(999, spell.duration + action_budget.under_way(ctx.fight, target))
     if spell.healing:
         effects.heal(ctx, target, spell.healing)
     elif spell.condition:
         effects.add_condition(target, spell.condition, rounds)
-        ctx.emit("condition", target, condition=spell.condition, rounds=spell.duration, unit="turn")
+        ctx.emit(
+            shared_events.ConditionGiven(who=target.name, condition=spell.condition, rounds=spell.duration, unit="turn")
+        )
     else:
         effects.add_modifier(
             ctx, target, Modifier(name=spell.name, stat=spell.stat, amount=spell.amount, rounds=rounds)
         )
-        ctx.emit("enchanted", target, stat=spell.stat, amount=spell.amount, turns=spell.duration)
+        ctx.emit(events.Enchanted(who=target.name, stat=spell.stat, amount=spell.amount, turns=spell.duration))

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from bot.rules import names
 from bot.rules.api import Movement
-from bot.rules.commands import Manage, Move, Parley
+from bot.rules.commands import Manage, Move, require_only
 from bot.rules.common import effects, moving
-from bot.rules.drn import action_budget, checks, hands, magic, values
+from bot.rules.drn import action_budget, checks, events, hands, magic, values
 from bot.rules.drn.state import MINOR_ACTIONS, DrnContext, DrnFight, DrnFighter
 from bot.rules.grid import paths
 from bot.rules.grid.hexes import Hex, distance
 from bot.rules.refusal import Refusal
 from bot.rules.text import clean_line, fold_name, join_words
 
-_TASKS = {"door": "works a door", "search": "searches", "other": "does something small"}
+_TASKS = ("door", "search", "other")
 
 
 def allowance(fight: DrnFight, fighter: DrnFighter, pace: str = "") -> Movement:
@@ -40,13 +40,15 @@ def _detour(fight: DrnFight, fighter: DrnFighter, own: Movement, goal: moving.Go
 def move(ctx: DrnContext, fighter: DrnFighter, command: Move) -> None:
     fight = ctx.fight
     action_budget.require_turn(ctx, fighter)
-    if command.face or command.stance or command.climb or command.spend or fold_name(command.pace) not in ("", "walk"):
-        raise Refusal("A move here takes only the option to. Anything else as small is /manage action:other.")
+    advice = "A move here takes only the option to. Anything else as small is /manage action:other."
+    require_only(command, "to", "pace", "more", advice=advice)
+    if fold_name(command.pace) not in ("", "walk"):
+        raise Refusal(advice)
     if not command.to:
         raise Refusal("Say where with the option to: a place, a fighter to close with, or away. To stay, use /done.")
     if "held" in fighter.conditions:
         raise Refusal(f"{fighter.name} is held, and cannot move. Act from here, or use /done.")
-    action_budget.require_minors(fighter, 1, "A step")
+    action_budget.require_minors(ctx.fight, fighter, 1, "A step")
     own, goal = allowance(fight, fighter), moving.goal_of(ctx, fighter, command.to)
     path = _detour(fight, fighter, own, goal) or moving.route(fight, fighter, own, goal)
     if not path:
@@ -70,20 +72,20 @@ def _potion(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
     if distance(fighter.at, target.at) > 1:
         raise Refusal(f"A potion is for oneself or a neighbour, and {target.name} is neither. Move first.")
     magic.require_wound(fighter, target)
-    spent = action_budget.spend_minors(fighter, 1, "A potion")
+    spent = action_budget.spend_minors(ctx.fight, fighter, 1, "A potion")
     if target is not fighter:
         effects.reveal(ctx, fighter)
     fighter.use_up(f"item:{name}")
-    ctx.emit("potion", fighter, None if target is fighter else target, potion=name, **spent)
+    ctx.emit(events.PotionUsed(who=fighter.name, whom="" if target is fighter else target.name, potion=name, **spent))
     effects.heal(ctx, target, next(p.healing for p in fighter.sheet.potions if p.name == name))
 
 
 def _task(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
-    spent = action_budget.spend_minors(fighter, 1, "That")
-    ctx.emit("task", fighter, deed=_TASKS[command.action], note=clean_line(command.note), **spent)
+    spent = action_budget.spend_minors(ctx.fight, fighter, 1, "That")
+    ctx.emit(events.TaskDone(who=fighter.name, action=command.action, note=clean_line(command.note), **spent))
     if command.check:
         throw = checks.roll(ctx.fight, fighter, command.check, command.modifier, ctx.dice)
-        ctx.emit("check", fighter, throw=throw)
+        ctx.emit(events.ValueChecked(who=fighter.name, throw=throw))
 
 
 ACTIONS: dict[str, Callable[[DrnContext, DrnFighter, Manage], None]] = {
@@ -104,9 +106,3 @@ def manage(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
     action = read_action(command.action)
     action_budget.require_turn(ctx, fighter)
     ACTIONS[action](ctx, fighter, replace(command, action=action))
-
-
-def speak(ctx: DrnContext, fighter: DrnFighter, command: Parley) -> None:
-    """The line itself has been told already."""
-    if command.fast_talk:
-        raise Refusal("Speech has no dice here. Give only the option say.")

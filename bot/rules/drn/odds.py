@@ -5,12 +5,12 @@ from functools import cache
 
 from bot.rules.api import Chances
 from bot.rules.commands import Act, Cast, Strike
-from bot.rules.context import find_target
 from bot.rules.dice import drn_chances
 from bot.rules.drn import action_budget, attack, magic, strike, values
 from bot.rules.drn.attack import Blow
 from bot.rules.drn.state import FATIGUE_LIMIT, DrnFight, DrnFighter
 from bot.rules.grid.hexes import distance
+from bot.rules.targets import find_target
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from bot.rules import visibility
 from bot.rules.api import Offer
 from bot.rules.commands import Cast, Done, Manage, Strike
 from bot.rules.common.moving import move_offers
@@ -68,7 +69,7 @@ def _chores(fight: DrnFight, fighter: DrnFighter) -> Iterator[Offer]:
 
 
 def offers(fight: DrnFight, fighter: DrnFighter, library: Library) -> Iterator[Offer]:
-    if not (fighter.hidden or action_budget.acting(fight) is fighter):
+    if not (visibility.is_hidden(fight, fighter) or action_budget.acting(fight) is fighter):
         return
     yield from _attacks(fight, fighter)
     yield from _spells(fight, fighter)
@@ -76,12 +77,12 @@ def offers(fight: DrnFight, fighter: DrnFighter, library: Library) -> Iterator[O
         yield from move_offers(fight, fighter)
     yield from _chores(fight, fighter)
     # An unused Main action keeps the turn open, even with nothing to spend it on.
-    if not (fighter.minors or fighter.hidden):
+    if not (fighter.minors or visibility.is_hidden(fight, fighter)):
         yield Offer("other", "End the turn", Done(actor=fighter.name))
 
 
-def words(fight: DrnFight, fighter: DrnFighter | None, kind: str, library: Library) -> Sequence[str]:
-    if kind == "action":
+def words(fight: DrnFight, fighter: DrnFighter | None, option: str, library: Library) -> Sequence[str]:
+    if option == "action":
         return list(minor_actions.ACTIONS)
     if fighter is None:
         return ()
@@ -91,4 +92,4 @@ def words(fight: DrnFight, fighter: DrnFighter | None, kind: str, library: Libra
         "option": [strike.OFF_HAND] * (len(fighter.hands) == 2),
         "spell": list(dict.fromkeys(spell.name for spell in fighter.sheet.spells)),
         "item": [*weapons, *values.potions(fighter)],
-    }.get(kind, [])
+    }.get(option, [])

@@ -4,13 +4,12 @@ from dataclasses import replace
 
 from bot.rules.commands import Act, Cast, Done, Manage, Move, Strike
 from bot.rules.common.plans import find_planned
-from bot.rules.context import NEAREST
 from bot.rules.drn import action_budget, attack, hands, magic, minor_actions, strike, turns
 from bot.rules.drn.gear import Weapon
 from bot.rules.drn.state import DrnFight, DrnFighter
 from bot.rules.grid.hexes import distance, label
 from bot.rules.refusal import Refusal
-from bot.rules.state import Plan
+from bot.rules.state import NEAREST, Plan
 
 
 def validate_plan(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> Plan:

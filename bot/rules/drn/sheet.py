@@ -70,13 +70,13 @@ KEYS = accepted_keys(DrnSheet)
 _OWN = {*VALUES, "protection", "encumbrance", "weapons"}
 
 
-def read_sheet(given: Table, library: Library) -> DrnSheet:
+def read_sheet(table: Table, library: Library) -> DrnSheet:
     """A name with no numbers or weapons of its own is the library's monster, if there is one."""
-    table = normalize_keys(given, KEYS)
-    if "name" in table and _OWN.isdisjoint(table):
-        name, monsters = parse_text(table["name"]), library.names("monster")
+    fields = normalize_keys(table, KEYS)
+    if "name" in fields and _OWN.isdisjoint(fields):
+        name, monsters = parse_text(fields["name"]), library.names("monster")
         if found := library.find("monster", name):
-            table = dump_model(found, Library()) | table | {"name": found.name}
+            fields = dump_model(found, Library()) | fields | {"name": found.name}
         elif names.find_similar(name, monsters):
             raise Refusal(f"{names.unknown_name(name, monsters, 'monster')} Or give its own numbers, such as hp.")
-    return parse_model(DrnSheet, table, library)
+    return parse_model(DrnSheet, fields, library)

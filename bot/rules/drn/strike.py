@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.rules import names
-from bot.rules.commands import Strike
+from bot.rules.commands import Strike, require_only
 from bot.rules.drn import action_budget, attack, hands
 from bot.rules.drn.attack import Blow
 from bot.rules.drn.gear import FISTS, Weapon
@@ -84,7 +84,9 @@ def _need_reach(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, weapon
         way = f"{near[0].name} is in reach." if near else "Close in with /move." if fighter.minors else "Use /done."
         if missiles and fighter.minors > len(fighter.hands):
             way += f" Or shoot. {hands.how_to_draw(fighter, missiles[0])}."
-        raise Refusal(f"{target.name} is {fight.span(steps)} away, and a swing reaches only a neighbour. {way}")
+        raise Refusal(
+            f"{target.name} is {fight.describe_distance(steps)} away, and a swing reaches only a neighbour. {way}"
+        )
 
 
 def strike(ctx: DrnContext, fighter: DrnFighter, command: Strike) -> None:
@@ -92,17 +94,17 @@ def strike(ctx: DrnContext, fighter: DrnFighter, command: Strike) -> None:
     target = ctx.target(fighter, command.target)
     attack.require_opponent(ctx, fighter, target)
     action_budget.require_turn(ctx, fighter)
-    if command.second_target or command.push or command.advance:
-        raise Refusal("An attack here has one target and moves nobody. Give the target, and at most a weapon.")
+    advice = "An attack here has one target and moves nobody. Give the target, and at most a weapon."
+    require_only(command, "target", "weapon", "option", "modifier", advice=advice)
     if not fighter.off_hand:
-        action_budget.require_main(fighter, "An attack")
+        action_budget.require_main(ctx.fight, fighter, "An attack")
     grip = choose(fight, fighter, target, command)
     weapon, blow = grip.weapon, grip.blow(fighter, command.modifier)
     _need_reach(fight, fighter, target, weapon)
     if weapon.name in fighter.unloaded:
         raise Refusal(f"The {weapon.name} is not loaded. {hands.how_to_reload(weapon)}.")
     action_budget.spend_on_attack(fight, fighter, first_of_two=grip.hand == 0 and not weapon.range)
-    if attack.pay(ctx, fighter, target, blow.fatigue, "the attack"):
+    if attack.pay(ctx, fighter, target, blow.fatigue):
         if weapon.loads:
             fighter.unloaded += (weapon.name,)
         attack.resolve(ctx, fighter, target, blow)

@@ -117,7 +117,7 @@ def _enchant(fight: DrnFight, fighter: DrnFighter) -> Iterator[Act]:
                 yield Cast(actor=fighter.name, spell=spell.name, target=target.name)
 
 
-def tactic(fight: DrnFight, fighter: DrnFighter, name: str) -> Iterator[Act]:
+def tactic_commands(fight: DrnFight, fighter: DrnFighter, tactic: str) -> Iterator[Act]:
     foes = by_distance(fighter, fight.opponents(fighter))
     if not foes:
         return
@@ -126,16 +126,16 @@ def tactic(fight: DrnFight, fighter: DrnFighter, name: str) -> Iterator[Act]:
         return
     yield from _mend(fight, fighter)
     engaged = distance(fighter.at, foes[0].at) <= 1
-    if name == "archer" or (name == "guard" and not engaged):
+    if tactic == "archer" or (tactic == "guard" and not engaged):
         means = _best_afar(fighter) or _best_near(fighter) or FISTS
     else:
         means = _best_near(fighter) or _best_afar(fighter) or FISTS
-    if isinstance(means, Weapon) and name != "coward":
+    if isinstance(means, Weapon) and tactic != "coward":
         yield from _make_ready(fighter, means)
-    if name != "guard" and minor_actions.allowance(fight, fighter).budget:
-        yield from _move(fight, fighter, name, foes, means.range)
-    if fighter.main and (name != "coward" or action_budget.adjacent(fight, fighter)):
-        if isinstance(means, Weapon) and name == "coward":
+    if tactic != "guard" and minor_actions.allowance(fight, fighter).budget:
+        yield from _move(fight, fighter, tactic, foes, means.range)
+    if fighter.main and (tactic != "coward" or action_budget.adjacent(fight, fighter)):
+        if isinstance(means, Weapon) and tactic == "coward":
             yield from _make_ready(fighter, means)
         yield from _attack(fight, fighter, means, foes)
         yield from _enchant(fight, fighter)

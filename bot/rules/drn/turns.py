@@ -1,10 +1,11 @@
 """Whose turn it is. Each fighter remembers its own turn, so the order can change at any time."""
 
-from bot.rules import names
+from bot.rules import names, visibility
 from bot.rules.api import Stage
 from bot.rules.commands import Next
 from bot.rules.common import effects
-from bot.rules.drn import action_budget, values
+from bot.rules.common import events as shared_events
+from bot.rules.drn import action_budget, events, values
 from bot.rules.drn.state import DrnContext, DrnFight, DrnFighter
 
 SPANS = ("turn", "round")
@@ -25,7 +26,7 @@ def turn_is_past(fight: DrnFight, fighter: DrnFighter) -> bool:
     if fighter.finished == fight.round:
         return True
     newcomer = fighter.placed < fight.round and fighter.started < fight.round
-    return newcomer and not fighter.hidden and rank(fight, fighter) < fight.reached
+    return newcomer and not visibility.is_hidden(fight, fighter) and rank(fight, fighter) < fight.reached
 
 
 def awaited(fight: DrnFight) -> list[DrnFighter]:
@@ -34,7 +35,7 @@ def awaited(fight: DrnFight) -> list[DrnFighter]:
 
 
 def begin(ctx: DrnContext) -> None:
-    ctx.emit("round", number=1)
+    ctx.emit(events.RoundBegan(number=1))
     _call_next(ctx)
 
 
@@ -63,7 +64,7 @@ def _call_next(ctx: DrnContext) -> bool:
     for f in fight.fighters.values():
         if f.placed < fight.round:
             f.finished, f.placed = fight.round if turn_is_past(fight, f) else f.finished, fight.round
-    waiting = [f for f in fight.fighters.values() if f.finished < fight.round and not f.hidden]
+    waiting = [f for f in fight.fighters.values() if f.finished < fight.round and not visibility.is_hidden(fight, f)]
     waiting.sort(key=lambda f: rank(fight, f))
     for index, fighter in enumerate(waiting):
         if not fighter.life:
@@ -88,7 +89,15 @@ def _open_turn(ctx: DrnContext, fighter: DrnFighter) -> bool:
     if fresh or more:
         restored = fresh and (lowered or out) and not values.is_out(fight, fighter)
         defense = values.defense(fight, fighter) if restored else None
-        ctx.emit("turn", fighter, fatigue=[tired, fighter.fatigue], defense=defense, helpless=helpless)
+        ctx.emit(
+            events.TurnBegan(
+                who=fighter.name,
+                fatigue_before=tired,
+                fatigue_after=fighter.fatigue,
+                defense=defense,
+                helpless=helpless,
+            )
+        )
     return more
 
 
@@ -99,8 +108,8 @@ def _next_round(ctx: DrnContext) -> None:
             if fighter.life:
                 action_budget.start_turn(fight, fighter)  # the hidden rest, whether or not they acted
             done(ctx, fighter)
-    ctx.results(f"Round {fight.round}")
-    ctx.emit("round", number=fight.round + 1)
+    ctx.emit_results()
+    ctx.emit(events.RoundBegan(number=fight.round + 1))
     ctx.next_round()
     fight.reached = ()
 
@@ -109,7 +118,10 @@ def skip(ctx: DrnContext, command: Next) -> None:
     fight = ctx.fight
     whole = bool(command.to) and names.resolve(command.to, SPANS, "stop") == "round"
     now, up = fight.round, action_budget.acting(fight)
-    ctx.emit("moved_on", stage=f"Round {now}" if whole or up is None else f"{up.name}'s turn")
+    if whole or up is None:
+        ctx.emit(shared_events.RoundSkipped(unit=ctx.system.round_name, round=now))
+    else:
+        ctx.emit(shared_events.TurnSkipped(fighter=up.name))
     if whole:
         ctx.skipping_to = "round"
     else:

@@ -52,4 +52,4 @@ def recovery(fighter: DrnFighter) -> int:
 
 def potions(fighter: DrnFighter) -> dict[str, int]:
     """How many of each are left."""
-    return fighter.still_has(potion.name for potion in fighter.sheet.potions)
+    return fighter.items_left(potion.name for potion in fighter.sheet.potions)

@@ -1,108 +1,152 @@
 """DRN's events in words. Every die stands out, and every sum is shown."""
 
-from collections.abc import Sequence
-from typing import Any
-
-from bot.rules.api import Wording
 from bot.rules.dice import chain
+from bot.rules.drn import events
 from bot.rules.drn.action_budget import minors
 from bot.rules.drn.card import stat_name
 from bot.rules.drn.state import FATIGUE_LIMIT
 from bot.rules.grid.hexes import FEET
-from bot.rules.text import join_words, pluralize, with_sign
-from bot.rules.wording import Facts, added_up, now
+from bot.rules.richtext import Text, bold, code, join, join_list, quote
+from bot.rules.state import Deed
+from bot.rules.text import pluralize, with_sign
+from bot.rules.wording import Deeds, Messages, deed, fill, health_text, sum_text
 
 _ICONS = {"melee": "⚔️", "bow": "🏹", "crossbow": "🏹", "thrown": "🎯", "spell": "✨"}
-_MOST_SPARKS = 3
+_MAX_SPARKS = 3
 
 
-def _sum(throw: Sequence[Any]) -> str:
-    parts, faces, total = throw
-    spark = "💥" * min(_MOST_SPARKS, faces.count(6)) or "🎲"
-    die = f"(`{chain(faces)}`)" if len(faces) > 1 else f"`{faces[0]}`"
-    return f"{added_up(parts)} + {spark}{die} = **{total}**"
+def _throw_text(throw: events.Throw) -> Text:
+    """Write a throw as a sum. Its die gets a spark for each 6, up to three."""
+    sixes = throw.faces.count(6)
+    icon = "💥" * min(_MAX_SPARKS, sixes) if sixes else "🎲"
+    die: Text = ["(", code(chain(throw.faces)), ")"] if len(throw.faces) > 1 else code(throw.faces[0])
+    return [sum_text(throw.parts), " + ", icon, die, " = ", bold(throw.total)]
 
 
-def _headline(f: Facts) -> str:
-    lead = f"{_ICONS[f['way']]} {f['who']}"
-    if not f["hit"]:
-        return f"{lead} misses {f['whom']} ({f['weapon']})" + ("." if "attack" in f else ": it goes wide.")
-    if not f["damage"]:
-        return f"{lead} hits {f['whom']} ({f['weapon']}), but it glances off."
-    return f"{lead} hits {f['whom']} ({f['weapon']}) for **{f['damage']}** damage.{now(f)}"
+def _attack_headline(event: events.Attacked) -> Text:
+    if event.attack is None:
+        return fill("{who} misses {whom} ({weapon}): it goes wide.", event)
+    if not event.hit:
+        return fill("{who} misses {whom} ({weapon}).", event)
+    if not event.damage:
+        return fill("{who} hits {whom} ({weapon}), but it glances off.", event)
+    headline = fill("{who} hits {whom} ({weapon}) for {damage:bold} damage.", event)
+    return [headline, health_text(event.whom, event.health)]
 
 
-def _attack(f: Facts) -> str:
-    lines = []
-    if aim := f.get("aim"):
-        reach = f"accurate to {aim[-1] * FEET} feet, {'and needs' if 'attack' in f else 'short of'}"
-        lines.append(f"{_sum(aim)}: {reach} {f['steps'] * FEET}")
-    if attack := f.get("attack"):
-        lead = attack[-1] - f["defense"][-1]
-        lines.append(
-            f"{_sum(attack)} {'beats' if lead > 0 else 'loses to' if lead else 'only ties'} {_sum(f['defense'])}"
-        )
-    if f["hit"]:
-        lines.append(f"{_sum(f['force'])} against {_sum(f['protection'])}")
-    wear = [f"{f['who']}: fatigue {f['fatigue']}"] * bool(f["fatigue"])
-    if (after := f.get("after")) and not f["felled"]:
-        wear.append(
-            f"{f['whom']}: Defense {after['defense']}" + f", fatigue {after['fatigue']}" * bool(after["fatigue"])
-        )
-    lines += [" · ".join(wear)] * bool(wear)
-    return "\n> ".join([_headline(f), *lines])
+def _contest_text(attack: events.Throw, defense: events.Throw) -> Text:
+    if attack.total > defense.total:
+        verb = "beats"
+    elif attack.total < defense.total:
+        verb = "loses to"
+    else:
+        verb = "only ties"
+    return [_throw_text(attack), f" {verb} ", _throw_text(defense)]
 
 
-def _exhausted(f: Facts) -> str:
-    total = f"fatigue {f['before']} + {f['cost']} = **{f['before'] + f['cost']}**"
-    return f"😮‍💨 {f['who']} is too tired, and {f['what']} fails: {total}, over {FATIGUE_LIMIT}."
+def _toll_text(event: events.Attacked) -> list[Text]:
+    """Write the fatigue and Defense that an attack leaves the two fighters with."""
+    tolls: list[Text] = []
+    if event.fatigue:
+        tolls.append([bold(event.who), f": fatigue {event.fatigue}"])
+    if event.after and not event.felled:
+        fatigue = f", fatigue {event.after.fatigue}" if event.after.fatigue else ""
+        tolls.append([bold(event.whom), f": Defense {event.after.defense}{fatigue}"])
+    return join(" · ", tolls)
 
 
-def _turn(f: Facts) -> str:
-    before, after = f["fatigue"]
-    changes = [f"Defense back to {f['defense']}"] * (f["defense"] is not None)
-    changes += [f"fatigue {before} → {after}"] * (before != after)
-    upkeep = f" ({', '.join(changes)})" if changes else ""
-    if f["helpless"]:
-        return f"💫 {f['who']} is {f['helpless']}, and loses the turn{upkeep}."
-    return f"▶️ {f['who']} is up{upkeep}."
+def _attacked(event: events.Attacked) -> Text:
+    details: list[Text] = []
+    if event.aim and event.steps is not None:
+        verdict = "and needs" if event.attack else "short of"
+        accuracy = f": accurate to {event.aim.total * FEET} feet, {verdict} {event.steps * FEET}"
+        details.append([_throw_text(event.aim), accuracy])
+    if event.attack and event.defense:
+        details.append(_contest_text(event.attack, event.defense))
+    if event.force and event.protection:
+        details.append([_throw_text(event.force), " against ", _throw_text(event.protection)])
+    if toll := _toll_text(event):
+        details.append(toll)
+    return join("\n", [[_ICONS[event.way], " ", _attack_headline(event)], *map(quote, details)])
 
 
-def _spent(f: Facts) -> str:
-    return f"({minors(f['cost'])}, {f['left']} left)" if f["cost"] else "(the Main action)"
+def _exhausted(event: events.Exhausted) -> Text:
+    template = "😮‍💨 {who} is too tired, and {what} fails: fatigue {before} + {cost} = {total:bold}, over {limit}."
+    return fill(template, event, total=event.before + event.cost, limit=FATIGUE_LIMIT)
 
 
-def _drew(f: Facts) -> str:
-    away = f"puts away the {join_words(f['away'])} and " if f["away"] else ""
-    return f"🗡️ {f['who']} {away}draws the {f['weapon']}{' in the off hand' * f['dual']} {_spent(f)}."
+def _turn_began(event: events.TurnBegan) -> Text:
+    changes = []
+    if event.defense is not None:
+        changes.append(f"Defense back to {event.defense}")
+    if event.fatigue_before != event.fatigue_after:
+        changes.append(f"fatigue {event.fatigue_before} → {event.fatigue_after}")
+    recovery = f" ({', '.join(changes)})" if changes else ""
+    if event.helpless:
+        return fill("💫 {who} is {helpless}, and loses the turn{recovery}.", event, recovery=recovery)
+    return fill("▶️ {who} is up{recovery}.", event, recovery=recovery)
 
 
-def _potion(f: Facts) -> str:
-    return f"🧪 {f['who']} {'gives ' + f['whom'] if f['whom'] else 'drinks'} the {f['potion']} {_spent(f)}."
+def _spell_cast(event: events.SpellCast) -> Text:
+    target: Text = [" on ", bold(event.whom)] if event.whom else ""
+    template = "✨ {who} casts {spell}{target} (fatigue {before} + {cost} = {fatigue})."
+    return fill(template, event, target=target, before=event.fatigue - event.cost)
 
 
-def _cast(f: Facts) -> str:
-    on = f" on {f['whom']}" if f["whom"] else ""
-    return f"✨ {f['who']} casts {f['spell']}{on} (fatigue {f['fatigue'] - f['cost']} + {f['cost']} = {f['fatigue']})."
+def _enchanted(event: events.Enchanted) -> Text:
+    change = f"{with_sign(event.amount)} {stat_name(event.stat)}"
+    duration = f" for {pluralize(event.turns, 'turn')}" if event.turns else ""
+    return fill("{who} has {change:bold}{duration}.", event, change=change, duration=duration)
 
 
-def _enchanted(f: Facts) -> str:
-    lasting = f" for {pluralize(f['turns'], 'turn')}" if f["turns"] else ""
-    return f"{f['who']} has **{with_sign(f['amount'])} {stat_name(f['stat'])}**{lasting}."
+def _with_cost(template: str, event: events.ActionEvent, **parts: Text) -> Text:
+    """Fill the template, and end the sentence with what the action cost."""
+    cost = f"{minors(event.cost)}, {event.left} left" if event.cost else "the Main action"
+    return [fill(template, event, **parts), f" ({cost})."]
 
 
-WORDING: dict[str, Wording] = {
-    "round": "🔔 **Round {number}**",
-    "turn": _turn,
-    "attack": _attack,
-    "exhausted": _exhausted,
-    "passed_out": "💫 {who} passes out at fatigue {fatigue}: no actions, and Defense 0.",
-    "cast": _cast,
-    "enchanted": _enchanted,
-    "check": lambda f: f"{f['who']} makes a check: {_sum(f['throw'])}",
-    "drew": _drew,
-    "stowed": lambda f: f"{f['who']} puts away the {f['weapon']} {_spent(f)}.",
-    "reloaded": lambda f: f"{f['who']} reloads the {f['weapon']} {_spent(f)}.",
-    "potion": _potion,
-    "task": lambda f: f"{f['who']} {f['deed']}{': ' * bool(f['note'])}{f['note']} {_spent(f)}.",
+def _weapon_drawn(event: events.WeaponDrawn) -> Text:
+    away = ["puts away the ", join_list(event.away), " and "] if event.away else ""
+    hand = " in the off hand" if event.dual else ""
+    return _with_cost("🗡️ {who} {away}draws the {weapon}{hand}", event, away=away, hand=hand)
+
+
+def _potion_used(event: events.PotionUsed) -> Text:
+    return _with_cost("🧪 {who} gives {whom} the {potion}" if event.whom else "🧪 {who} drinks the {potion}", event)
+
+
+MESSAGES: Messages = {
+    events.RoundBegan: lambda event: ["🔔 ", bold(f"Round {event.number}")],
+    events.TurnBegan: _turn_began,
+    events.Attacked: _attacked,
+    events.Exhausted: _exhausted,
+    events.PassedOut: "💫 {who} passes out at fatigue {fatigue}: no actions, and Defense 0.",
+    events.SpellCast: _spell_cast,
+    events.Enchanted: _enchanted,
+    events.ValueChecked: lambda event: fill("{who} makes a check: {throw}", event, throw=_throw_text(event.throw)),
+    events.WeaponDrawn: _weapon_drawn,
+    events.WeaponStowed: lambda event: _with_cost("{who} puts away the {weapon}", event),
+    events.Reloaded: lambda event: _with_cost("{who} reloads the {weapon}", event),
+    events.PotionUsed: _potion_used,
+    events.TaskDone: lambda event: _with_cost("{who} {deed}: {note}" if event.note else "{who} {deed}", event),
+}
+
+
+def _attack_deed(event: events.Attacked) -> Deed:
+    if not event.hit:
+        return deed(event.who, "missed", event.whom)
+    return deed(event.who, "hit", event.whom, f"for {event.damage}")
+
+
+def _spell_deed(event: events.SpellCast) -> Deed:
+    return deed(event.who, f"cast {event.spell} on" if event.whom else f"cast {event.spell}", event.whom)
+
+
+DEEDS: Deeds = {
+    events.Attacked: _attack_deed,
+    events.Exhausted: lambda event: deed(event.who, "was too tired:", detail=f"{event.what} failed"),
+    events.PassedOut: lambda event: deed(event.who, "passed out"),
+    events.SpellCast: _spell_deed,
+    events.WeaponDrawn: lambda event: deed(event.who, "drew", detail=f"the {event.weapon}"),
+    events.Reloaded: lambda event: deed(event.who, "reloaded"),
 }

@@ -1,12 +1,12 @@
 """One strike of any kind: the number needed, the damage, and what a hit brings with it."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
 
 from bot.rules.common import effects, placing
 from bot.rules.dice import damage
 from bot.rules.grid.hexes import distance
-from bot.rules.moment import checks, values
+from bot.rules.moment import checks, events, values
 from bot.rules.moment.checks import Needs
 from bot.rules.moment.gear import Weapon
 from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
@@ -67,18 +67,19 @@ def dar(fight: MomentFight, target: MomentFighter, blow: Blow) -> int:
     return 0 if blow.weapon.ignores_dar else values.value(fight, target, "dar")
 
 
-def _roll_damage(ctx: MomentContext, attacker: MomentFighter, target: MomentFighter, blow: Blow) -> dict[str, Any]:
+def _roll_damage(ctx: MomentContext, attacker: MomentFighter, target: MomentFighter, blow: Blow) -> events.Hit:
     rolled = damage(blow.weapon.damage).roll(ctx.dice)
     added = bonuses(ctx.fight, attacker, blow)
     parts = [(amount, "") for amount in (*rolled.terms, *(amount for amount, _ in added))]
-    facts: dict[str, Any] = {"dice": blow.weapon.damage, "faces": rolled.faces, "bonuses": added}
+    extra = None
     if blow.reckless:
         more = damage(RECKLESS_DICE).roll(ctx.dice)
         parts.append((more.total, ""))
-        facts["reckless"] = more.faces
+        extra = events.ExtraDice("Reckless", RECKLESS_DICE, more.faces)
     if stopped := dar(ctx.fight, target, blow):
         parts.append((-stopped, "DAR"))
-    return facts | {"sum": parts, "damage": max(0, sum(amount for amount, _ in parts))}
+    total = max(0, sum(amount for amount, _ in parts))
+    return events.Hit(blow.weapon.damage, rolled.faces, added, parts, total, extra)
 
 
 def strike(ctx: MomentContext, attacker: MomentFighter, target: MomentFighter, blow: Blow) -> int | None:
@@ -89,24 +90,30 @@ def strike(ctx: MomentContext, attacker: MomentFighter, target: MomentFighter, b
         attacker.loading = {**attacker.loading, weapon.name: weapon.load}
     if weapon.uses:
         attacker.use_up(f"item:{weapon.name}")
-    facts = checks.roll(fight, needs(fight, attacker, target, blow), ctx.dice)
-    facts |= {"way": blow.kind, "weapon": weapon.name, "riposte": blow.riposte}
+    check = checks.roll(fight, needs(fight, attacker, target, blow), ctx.dice)
+    struck = partial(
+        events.Struck,
+        who=attacker.name,
+        whom=target.name,
+        check=check,
+        way=blow.kind,
+        weapon=weapon.name,
+        riposte=blow.riposte,
+    )
     if blow.kind == "melee":
         if _wards_off(target, attacker) and attacker.name not in target.guarding:
             target.guarding += (attacker.name,)
         if fight.options["rear_attack"] and can_turn(target) and not blow.bushwhacked:
             placing.face(target, attacker)
-    ctx.trace(attacker, Trace("hit" if facts["passed"] else "miss", (attacker.at, target.at)))
-    if not facts["passed"]:
-        ctx.emit("strike", attacker, target, **facts)
-        ctx.deed(attacker, "missed", target)
+    ctx.trace(attacker, Trace("hit" if check.passed else "miss", (attacker.at, target.at)))
+    if not check.passed:
+        ctx.emit(struck())
         return None
-    facts |= _roll_damage(ctx, attacker, target, blow)
-    dealt: int = facts["damage"]
+    hit = _roll_damage(ctx, attacker, target, blow)
+    dealt = hit.damage
     felled = effects.hurt(target, dealt, attacker)
     effects.add_condition(target, "pinned", 1)
-    ctx.emit("strike", attacker, target, health=effects.health(target), **facts)
-    ctx.deed(attacker, "hit", target, f"for {dealt}")
+    ctx.emit(struck(hit=hit, health=effects.health(target)))
     if felled:
         effects.fall(ctx, target)
     elif weapon.condition:
@@ -117,8 +124,7 @@ def strike(ctx: MomentContext, attacker: MomentFighter, target: MomentFighter, b
 def afflict(ctx: MomentContext, target: MomentFighter, condition: str, moments: int) -> None:
     # Strikes come late in a Moment, so a duration is what is left of this one and that many more.
     effects.add_condition(target, condition, moments and moments + 1)
-    ctx.emit("condition", target, condition=condition, rounds=moments, unit="more Moment")
-    ctx.deed(target, "became", tail=condition)
+    ctx.emit(events.Afflicted(who=target.name, condition=condition, rounds=moments))
 
 
 def commit(ctx: MomentContext, attacker: MomentFighter, target: MomentFighter | None = None) -> None:
@@ -126,8 +132,8 @@ def commit(ctx: MomentContext, attacker: MomentFighter, target: MomentFighter | 
     effects.reveal(ctx, attacker)
     attacker.struck = True
     if attacker.holding:
-        ctx.emit("unheld", attacker, action=attacker.holding.action)
+        ctx.emit(events.HeldActionGivenUp(who=attacker.name, action=attacker.holding.action))
         attacker.holding, attacker.holding_faces = None, ()
     if ctx.fight.truce and attacker.side == "party" and target is not None and target.side == "foe":
         ctx.fight.truce = 0
-        ctx.emit("truce_broken", attacker)
+        ctx.emit(events.TruceBroken(who=attacker.name))

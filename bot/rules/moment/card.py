@@ -15,7 +15,7 @@ def _weapon(fight: MomentFight, fighter: MomentFighter, weapon: Weapon) -> str:
     parts = [
         weapon.damage,
         weapon.strike and f"strike {weapon.strike}",
-        weapon.range and f"{'thrown' if weapon.thrown else 'range'} {fight.span(weapon.range)}",
+        weapon.range and f"{'thrown' if weapon.thrown else 'range'} {fight.describe_distance(weapon.range)}",
         weapon.load and ("not loaded" if weapon.name in fighter.loading else "loaded"),
         weapon.condition and f"leaves {weapon.condition}",
         weapon.ignores_dar and "ignores DAR",
@@ -28,7 +28,7 @@ def _spell(fight: MomentFight, spell: Spell) -> str:
     effect = {"condition": spell.condition, "modifier": f"{with_sign(spell.amount)} {title(spell.stat)}"}
     lasting = f" for {pluralize(spell.duration, 'Moment')}" if spell.duration else ""
     does = effect.get(spell.effect, f"{spell.dice} {spell.effect}") + lasting + ", ignores DAR" * spell.ignores_dar
-    return f"{does}, range {fight.span(spell.range)}"
+    return f"{does}, range {fight.describe_distance(spell.range)}"
 
 
 def _derived(fight: MomentFight, fighter: MomentFighter, stat: str) -> str:

@@ -1,14 +1,13 @@
 """The d20 check, and morale."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from bot.rules import names
 from bot.rules.commands import Morale
 from bot.rules.common import actors, effects
 from bot.rules.dice import Dice
 from bot.rules.events import Event
-from bot.rules.moment import values
+from bot.rules.moment import events, values
 from bot.rules.moment.gear import CAPABILITIES
 from bot.rules.moment.sheet import Character
 from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
@@ -43,10 +42,10 @@ def chance(fight: MomentFight, needs: Needs) -> float:
     return min(20, max(0, needed(fight, needs))) / 20
 
 
-def roll(fight: MomentFight, needs: Needs, dice: Dice) -> dict[str, Any]:
-    """The facts of one check."""
+def roll(fight: MomentFight, needs: Needs, dice: Dice) -> events.Check:
+    """Roll one d20 against the number needed."""
     most, face = needed(fight, needs), dice.roll(20)
-    return {"needs": most, "rolled": face, "passed": face <= most, "why": needs}
+    return events.Check(needs=most, rolled=face, passed=face <= most, why=needs)
 
 
 def checkable(fighter: MomentFighter) -> Sequence[str]:
@@ -68,16 +67,17 @@ def needs_for(fight: MomentFight, fighter: MomentFighter, text: str, modifier: i
     return with_modifier([(score or 0, name)], modifier)
 
 
-def check(fight: MomentFight, fighter: MomentFighter, capability: str, modifier: int, dice: Dice) -> Event:
-    return Event("check", fighter.name, facts=roll(fight, needs_for(fight, fighter, capability, modifier), dice))
+def check(fight: MomentFight, fighter: MomentFighter, name: str, modifier: int, dice: Dice) -> Event:
+    return events.CapabilityChecked(
+        who=fighter.name, check=roll(fight, needs_for(fight, fighter, name, modifier), dice)
+    )
 
 
 def check_morale(ctx: MomentContext, fighter: MomentFighter, modifier: int = 0) -> None:
-    facts = roll(ctx.fight, needs_of(ctx.fight, fighter, "morale", modifier), ctx.dice)
-    ctx.emit("morale", fighter, **facts)
-    if not facts["passed"]:
+    check = roll(ctx.fight, needs_of(ctx.fight, fighter, "morale", modifier), ctx.dice)
+    ctx.emit(events.MoraleChecked(who=fighter.name, check=check))
+    if not check.passed:
         effects.add_condition(fighter, "shaken")
-        ctx.deed(fighter, "was shaken")
 
 
 def standing(fight: MomentFight, text: str) -> list[MomentFighter]:

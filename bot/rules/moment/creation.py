@@ -43,18 +43,18 @@ def _starter() -> Library:
 STARTER = _starter()
 
 
-def make(method: str, numbers: Mapping[str, int], dice: Dice) -> dict[str, Any]:
+def make(method: str, scores: Mapping[str, int], dice: Dice) -> dict[str, Any]:
     if method == "rolled":
         return {name: sum(dice.roll(6) for _ in range(3)) for name in CAPABILITIES}
-    scores = dict.fromkeys(CAPABILITIES, START) | dict(numbers)
-    spread = sum(scores.values()) - START * len(CAPABILITIES)
-    if method == "points" and (spread != POINTS or min(scores.values()) < START):
+    chosen = dict.fromkeys(CAPABILITIES, START) | dict(scores)
+    spread = sum(chosen.values()) - START * len(CAPABILITIES)
+    if method == "points" and (spread != POINTS or min(chosen.values()) < START):
         raise Refusal(
             f"A point spread starts from {START} in each and adds exactly {POINTS}. These values add {spread}"
-            f"{f', and one is under {START}' if min(scores.values()) < START else ''}. "
+            f"{f', and one is under {START}' if min(chosen.values()) < START else ''}. "
             "Mend them, or choose the method typed."
         )
-    return dict(scores)
+    return dict(chosen)
 
 
 def validate_import(table: Table) -> None:
@@ -63,8 +63,8 @@ def validate_import(table: Table) -> None:
         raise Refusal(f"{join_words(missing)}: missing. A character needs all eight capabilities, each from 1 to 30.")
 
 
-def equip(table: dict[str, Any], item: str, take_off: bool, library: Library) -> dict[str, Any]:
+def equip(table: dict[str, Any], item: str, library: Library, *, remove: bool = False) -> dict[str, Any]:
     slots = {shelf: slot for shelf, slot in _SLOTS.items() if shelf in library.shelves}
     return change_equipment(
-        table, item, take_off, library, slots, single=("armor", "shield"), stacking=("potions", "wands")
+        table, item, library, slots, remove=remove, single=("armor", "shield"), stacking=("potions", "wands")
     )

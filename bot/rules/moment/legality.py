@@ -1,14 +1,13 @@
 """What a fighter is able to do, and when. The actions and the list of who is awaited both ask here."""
 
+from bot.rules import visibility
 from bot.rules.common import actors
 from bot.rules.grid.hexes import distance
-from bot.rules.moment import values
+from bot.rules.moment import events, values
 from bot.rules.moment.gear import Spell, Wand, Weapon
 from bot.rules.moment.sheet import Character
 from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
 from bot.rules.refusal import Refusal
-from bot.rules.scene import Side
-from bot.rules.state import SIDE_NAMES
 from bot.rules.text import pluralize
 
 LEAST_MAGIC = 12
@@ -25,16 +24,14 @@ _COMMANDS = {
 
 def in_part(fight: MomentFight, fighter: MomentFighter, phase: str) -> bool:
     """The hidden are never awaited, so no phase would stay open for them: the DN acts for them at any time."""
-    return fighter.hidden or (fight.phase == phase and fight.side == fighter.side and not fight.stalled)
+    return visibility.is_hidden(fight, fighter) or (
+        fight.phase == phase and fight.side == fighter.side and not fight.stalled
+    )
 
 
 def require_part(ctx: MomentContext, fighter: MomentFighter, phase: str, what: str) -> None:
     if not in_part(ctx.fight, fighter, phase):
-        raise out_of_phase(ctx, fighter, f"{what} in {part_of(fighter.side, phase)}")
-
-
-def part_of(side: Side, phase: str) -> str:
-    return f"{SIDE_NAMES[side]}'s part of {phase.title()}".replace("s's", "s'")
+        raise out_of_phase(ctx, fighter, f"{what} in {events.describe_part(fighter.side, phase)}")
 
 
 def out_of_phase(ctx: MomentContext, fighter: MomentFighter, rule: str) -> Refusal:
@@ -81,7 +78,7 @@ def left(fighter: MomentFighter, name: str, full: int) -> int:
 
 
 def potions(fighter: MomentFighter) -> dict[str, int]:
-    return fighter.still_has(potion.name for potion in fighter.sheet.potions)
+    return fighter.items_left(potion.name for potion in fighter.sheet.potions)
 
 
 def charges(fighter: MomentFighter, wand: Wand) -> int:

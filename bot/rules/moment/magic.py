@@ -2,8 +2,9 @@
 
 from bot.rules.commands import Cast
 from bot.rules.common import aiming, effects
+from bot.rules.common import events as shared_events
 from bot.rules.grid.hexes import distance
-from bot.rules.moment import blow, checks, legality, pushing, values
+from bot.rules.moment import blow, checks, events, legality, pushing, values
 from bot.rules.moment.blow import Blow
 from bot.rules.moment.gear import Spell, Wand, Weapon
 from bot.rules.moment.sheet import Character
@@ -38,23 +39,28 @@ def _vet(ctx: MomentContext, fighter: MomentFighter, target: MomentFighter, spel
     steps = distance(fighter.at, target.at)
     if steps > spell.range:
         raise Refusal(
-            f"Out of range: {target.name} is {fight.span(steps)} away, and {spell.name} reaches "
-            f"{fight.span(spell.range)}. Choose another target."
+            f"Out of range: {target.name} is {fight.describe_distance(steps)} away, and {spell.name} reaches "
+            f"{fight.describe_distance(spell.range)}. Choose another target."
         )
     if not fight.field.clear_line(fighter.at, target.at):
         raise Refusal(f"A wall blocks the line to {target.name}. Choose another target.")
 
 
 def _pay(ctx: MomentContext, fighter: MomentFighter, source: Spell | Wand) -> None:
-    paid = ""
+    spell = legality.spell_of(source).name
     if isinstance(source, Wand):
         fighter.use_up(f"item:{source.name}")
-        paid = f"a charge of the {source.name}, {legality.charges(fighter, source)} left"
+        ctx.emit(
+            events.SpellCast(who=fighter.name, spell=spell, wand=source.name, left=legality.charges(fighter, source))
+        )
     elif isinstance(fighter.sheet, Character):
         cost = legality.QUANTA_A_LEVEL * source.level
         fighter.use_up("quanta", cost)
-        paid = f"{cost} quanta, {values.quanta_left(ctx.fight, fighter)} left"
-    ctx.emit("cast", fighter, spell=legality.spell_of(source).name, paid=paid)
+        ctx.emit(
+            events.SpellCast(who=fighter.name, spell=spell, quanta=cost, left=values.quanta_left(ctx.fight, fighter))
+        )
+    else:
+        ctx.emit(events.SpellCast(who=fighter.name, spell=spell))
 
 
 def cast(ctx: MomentContext, fighter: MomentFighter, command: Cast) -> None:
@@ -74,10 +80,9 @@ def cast(ctx: MomentContext, fighter: MomentFighter, command: Cast) -> None:
         dealt = blow.strike(ctx, fighter, target, blow_of(spell, command.modifier))
         pushing.knock_back(ctx, fighter, target, dealt, push, False)
         return
-    facts = checks.roll(fight, checks.needs_of(fight, fighter, "magic_strike", command.modifier), ctx.dice)
-    ctx.emit("spell", fighter, target, spell=spell.name, **facts)
-    ctx.deed(fighter, f"{'cast' if facts['passed'] else 'failed to cast'} {spell.name} on", target)
-    if facts["passed"]:
+    check = checks.roll(fight, checks.needs_of(fight, fighter, "magic_strike", command.modifier), ctx.dice)
+    ctx.emit(events.SpellAimed(who=fighter.name, whom=target.name, spell=spell.name, check=check))
+    if check.passed:
         _take_effect(ctx, target, spell)
 
 
@@ -90,4 +95,4 @@ def _take_effect(ctx: MomentContext, target: MomentFighter, spell: Spell) -> Non
         rounds = min(999, spell.duration and spell.duration + 1)
         modifier = Modifier(name=spell.name, stat=spell.stat, amount=spell.amount, rounds=rounds)
         effects.add_modifier(ctx, target, modifier)
-        ctx.emit("modified", target, modifier=str(modifier))
+        ctx.emit(shared_events.ModifierGiven(who=target.name, modifier=modifier))

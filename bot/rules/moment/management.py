@@ -7,9 +7,11 @@ from functools import partial
 from bot.rules import names
 from bot.rules.commands import Manage
 from bot.rules.common import effects
+from bot.rules.common import events as shared_events
+from bot.rules.context import trial_dice
 from bot.rules.dice import Dice
 from bot.rules.grid.hexes import distance
-from bot.rules.moment import checks, legality, values
+from bot.rules.moment import checks, events, legality, values
 from bot.rules.moment.creation import equip
 from bot.rules.moment.sheet import Character, read_sheet
 from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
@@ -58,8 +60,13 @@ def manage(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
     command = replace(command, action=read_action(command.action), note=clean_line(command.note), say="")
     _need_wits(fighter)
     if _handles_a_weapon(ctx, fighter, command):
-        verb = "stow" if command.action == "stow" else "draw"
-        ctx.emit("drew", fighter, weapon=read_weapon(fighter, command.item).name, verb=verb)
+        ctx.emit(
+            events.WeaponHandled(
+                who=fighter.name,
+                weapon=read_weapon(fighter, command.item).name,
+                verb="stow" if command.action == "stow" else "draw",
+            )
+        )
         return
     if fighter.struck:
         raise Refusal(
@@ -95,7 +102,7 @@ def _handles_a_weapon(ctx: MomentContext, fighter: MomentFighter, command: Manag
 def _hold(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
     if command.target:
         command = replace(command, target=ctx.target(fighter, command.target).name)
-    trial = replace(ctx, fight=ctx.fight.draft(), dice=Dice(lambda sides: 0, ctx.rolled), events=[])
+    trial = replace(ctx, fight=ctx.fight.draft(), dice=trial_dice(ctx.rolled), events=[])
     try:
         _do(trial, trial.fight.fighters[fighter.name], command)
         trial.dice.finish()
@@ -103,7 +110,7 @@ def _hold(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
         pass
     ctx.dice.give(())
     fighter.holding, fighter.holding_faces = command, ctx.rolled
-    ctx.emit("holds", fighter, action=command.action)
+    ctx.emit(events.ActionHeld(who=fighter.name, action=command.action))
 
 
 def do_held(ctx: MomentContext) -> None:
@@ -119,9 +126,9 @@ def do_held(ctx: MomentContext) -> None:
         refusal = held.attempt(partial(_do, held, fighter, command))
         ctx.dice.faces += held.dice.faces
         if refusal:
-            ctx.emit("dropped", fighter, action=command.action, why=refusal.message)
+            ctx.emit(events.HeldActionRefused(who=fighter.name, action=command.action, why=refusal.message))
         elif held.dice.by_hand:
-            ctx.emit("by_hand", fighter)
+            ctx.emit(shared_events.RolledByHand(who=fighter.name))
 
 
 def _do(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
@@ -154,7 +161,7 @@ def _potion(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None
         raise Refusal(f"Say which potion with the option item: {join_words(carried, 'or')}.")
     target = _patient(ctx, fighter, command, or_crippled=False)
     fighter.use_up(f"item:{name}")
-    ctx.emit("potion", fighter, None if target is fighter else target, potion=name)
+    ctx.emit(events.PotionUsed(who=fighter.name, whom="" if target is fighter else target.name, potion=name))
     effects.heal(ctx, target, next(p.dice for p in fighter.sheet.potions if p.name == name))
 
 
@@ -162,15 +169,14 @@ def _bind(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
     if values.learned(ctx.fight, fighter, "healer") is None:
         raise Refusal(f"Binding a wound is a Healer check, and {fighter.name} has not learned Healer. Try a potion.")
     target = _patient(ctx, fighter, command, or_crippled=True)
-    facts = checks.roll(ctx.fight, checks.needs_for(ctx.fight, fighter, "Healer", command.modifier), ctx.dice)
-    ctx.emit("bind", fighter, target, **facts)
-    if not facts["passed"]:
-        ctx.deed(fighter, "failed to bind the wound of", target)
+    check = checks.roll(ctx.fight, checks.needs_for(ctx.fight, fighter, "Healer", command.modifier), ctx.dice)
+    ctx.emit(events.WoundTended(who=fighter.name, whom=target.name, check=check))
+    if not check.passed:
         return
     effects.heal(ctx, target, BINDING)
     if "crippled" in target.conditions:
         effects.remove_conditions(target, "crippled")
-        ctx.emit("lifted", target, condition="crippled")
+        ctx.emit(shared_events.Lifted(who=target.name, condition="crippled"))
 
 
 def rally_needs(fight: MomentFight, fighter: MomentFighter, modifier: int) -> checks.Needs:
@@ -189,10 +195,9 @@ def _rally(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
         raise NoNeed("A rally steadies someone shaken on one's own side, and this finds nobody. Use /done.")
     if len(shaken) > 1:
         raise Refusal(f"Say whom to rally with the option target: {join_words((f.name for f in shaken), 'or')}.")
-    facts = checks.roll(ctx.fight, rally_needs(ctx.fight, fighter, command.modifier), ctx.dice)
-    ctx.emit("rally", fighter, shaken[0], **facts)
-    ctx.deed(fighter, "rallied" if facts["passed"] else "failed to rally", None if shaken[0] is fighter else shaken[0])
-    if facts["passed"]:
+    check = checks.roll(ctx.fight, rally_needs(ctx.fight, fighter, command.modifier), ctx.dice)
+    ctx.emit(events.Rallied(who=fighter.name, whom=shaken[0].name, check=check))
+    if check.passed:
         effects.remove_conditions(shaken[0], "shaken")
 
 
@@ -202,8 +207,7 @@ def _reload(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None
         raise Refusal(f"{fighter.name} has nothing to load there. Only a heavy crossbow needs it, after a shot.")
     left = fighter.loading[name] - 1
     fighter.loading = {weapon: n for weapon, n in {**fighter.loading, name: left}.items() if n}
-    ctx.emit("loads", fighter, weapon=name, left=left)
-    ctx.deed(fighter, "went on loading" if left else "loaded", tail=f"the {name}")
+    ctx.emit(events.Loaded(who=fighter.name, weapon=name, left=left))
 
 
 def _swap(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
@@ -219,24 +223,21 @@ def _swap(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
     if not command.item:
         raise Refusal("Say what to put on with the option item: an armour, a shield, or no shield.")
     table = dump_model(sheet, Library())
-    changed = read_sheet({**table, "shield": None} if off else equip(table, command.item, False, worn), library)
+    changed = read_sheet({**table, "shield": None} if off else equip(table, command.item, worn), library)
     assert isinstance(changed, Character)
     for gear, old in ((changed.armor, sheet.armor), (changed.shield, sheet.shield)):
         if gear and gear != old:
             values.validate_gear(changed, gear, ctx.fight.options)
     fighter.sheet = changed
-    wearing = join_words(gear.name for gear in (changed.armor, changed.shield) if gear) or "no armour"
-    ctx.emit("swapped", fighter, wearing=wearing, dar=values.value(ctx.fight, fighter, "dar"))
-    ctx.deed(fighter, "changed to", tail=wearing)
+    wearing = [gear.name for gear in (changed.armor, changed.shield) if gear]
+    ctx.emit(events.GearSwapped(who=fighter.name, worn=wearing, dar=values.value(ctx.fight, fighter, "dar")))
 
 
 def _task(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
-    deed = {"search": "searches", "door": "works a door", "other": "sees to something"}[command.action]
-    ctx.emit("task", fighter, deed=deed, note=command.note)
-    ctx.deed(fighter, "saw to a task")
+    ctx.emit(events.TaskDone(who=fighter.name, action=command.action, note=command.note))
     if command.check:
         needs = checks.needs_for(ctx.fight, fighter, command.check, command.modifier)
-        ctx.emit("check", fighter, **checks.roll(ctx.fight, needs, ctx.dice))
+        ctx.emit(events.CapabilityChecked(who=fighter.name, check=checks.roll(ctx.fight, needs, ctx.dice)))
 
 
 _ACTIONS: dict[str, Callable[[MomentContext, MomentFighter, Manage], None]] = {

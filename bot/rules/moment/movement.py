@@ -2,16 +2,16 @@
 
 import re
 
-from bot.rules import names
+from bot.rules import names, visibility
 from bot.rules.api import Movement
 from bot.rules.commands import Defend, Move
 from bot.rules.common import effects, moving
-from bot.rules.context import is_nearest
 from bot.rules.grid import hexes
 from bot.rules.grid.hexes import Hex
-from bot.rules.moment import blow, legality, values
+from bot.rules.moment import blow, events, legality, values
 from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
 from bot.rules.refusal import Refusal
+from bot.rules.targets import is_nearest
 from bot.rules.text import pluralize
 
 PACES = ("walk", "sneak")
@@ -38,9 +38,7 @@ def require_can_move(fight: MomentFight, fighter: MomentFighter) -> None:
 
 
 def travel(ctx: MomentContext, fighter: MomentFighter, path: list[Hex], pace: str) -> None:
-    walk = moving.walk(
-        ctx, fighter, allowance(ctx.fight, fighter, pace), path, "sneaks" if pace == "sneak" else "moves"
-    )
+    walk = moving.walk(ctx, fighter, allowance(ctx.fight, fighter, pace), path, sneaking=pace == "sneak")
     fighter.spent += walk.cost
     fighter.hexes += walk.steps
     fighter.stopped |= walk.stopped
@@ -48,13 +46,13 @@ def travel(ctx: MomentContext, fighter: MomentFighter, path: list[Hex], pace: st
         fighter.sneaked = pace == "sneak"
 
 
-def _pay(ctx: MomentContext, fighter: MomentFighter, cost: int, deed: str, rule: str) -> None:
+def _pay(ctx: MomentContext, fighter: MomentFighter, cost: int, use: events.BeatsUse, rule: str, feet: int = 0) -> None:
     left = values.beats_left(ctx.fight, fighter)
     if cost > left:
         has = "stopping next to a foe forfeits the rest" if fighter.stopped else f"{fighter.name} has {left} left"
         raise Refusal(f"{rule} costs {pluralize(cost, 'Beat')}, and {has}. Do less, or wait for the next Moment.")
     fighter.spent += cost
-    ctx.emit("spent", fighter, deed=deed, cost=cost, left=left - cost)
+    ctx.emit(events.BeatsSpent(who=fighter.name, use=use, feet=feet, cost=cost, left=left - cost))
 
 
 def move(ctx: MomentContext, fighter: MomentFighter, command: Move) -> None:
@@ -73,11 +71,11 @@ def move(ctx: MomentContext, fighter: MomentFighter, command: Move) -> None:
     if stance == "rise":
         _rise(ctx, fighter)
     if command.spend:
-        _pay(ctx, fighter, command.spend, "spends time on something else", "That")
+        _pay(ctx, fighter, command.spend, "other", "That")
     if command.climb:
         require_can_move(fight, fighter)
         cost = -(-command.climb // 10) * int(fight.options["cost_climb"])
-        _pay(ctx, fighter, cost, f"climbs {command.climb} feet", "That climb")
+        _pay(ctx, fighter, cost, "climb", "That climb", feet=command.climb)
     if command.to:
         require_can_move(fight, fighter)
         goal = moving.goal_of(ctx, fighter, command.to)
@@ -87,28 +85,26 @@ def move(ctx: MomentContext, fighter: MomentFighter, command: Move) -> None:
         _drop(ctx, fighter)
     if facing is not None:
         fighter.facing = facing if isinstance(facing, int) else hexes.bearing(fighter.at, facing.at)
-        ctx.emit("turned", fighter, facing=hexes.DIRECTIONS[fighter.facing])
-    fighter.moved = not (command.more or fighter.hidden)
+        ctx.emit(events.Turned(who=fighter.name, facing=hexes.DIRECTIONS[fighter.facing]))
+    fighter.moved = not (command.more or visibility.is_hidden(fight, fighter))
 
 
 def _rise(ctx: MomentContext, fighter: MomentFighter) -> None:
     if "prone" not in fighter.conditions:
         raise Refusal(f"{fighter.name} is standing already. Leave out stance.")
-    _pay(ctx, fighter, values.stance_cost(ctx.fight, fighter, "rise"), "rises", "Rising")
+    _pay(ctx, fighter, values.stance_cost(ctx.fight, fighter, "rise"), "rise", "Rising")
     effects.remove_conditions(fighter, "prone")
-    ctx.deed(fighter, "rose")
 
 
 def _drop(ctx: MomentContext, fighter: MomentFighter) -> None:
     if "prone" in fighter.conditions:
         raise Refusal(f"{fighter.name} is prone already. Rise with stance:rise, or use /done.")
-    _pay(ctx, fighter, values.stance_cost(ctx.fight, fighter, "prone"), "drops prone", "Dropping prone")
+    _pay(ctx, fighter, values.stance_cost(ctx.fight, fighter, "prone"), "prone", "Dropping prone")
     effects.add_condition(fighter, "prone")
-    ctx.deed(fighter, "dropped prone")
 
 
 def _read_facing(ctx: MomentContext, fighter: MomentFighter, text: str) -> int | MomentFighter:
-    others = (f.name for f in ctx.fight.seen() if f is not fighter)
+    others = (f.name for f in ctx.fight.in_sight() if f is not fighter)
     if (direction := hexes.find_direction(text)) is not None:
         return direction
     if is_nearest(text) or names.find_by_prefix(text.split(names.LABEL_SEPARATOR)[0], others):
@@ -123,7 +119,7 @@ def defend(ctx: MomentContext, fighter: MomentFighter, command: Defend) -> None:
     legality.require_strike(ctx, fighter)
     if fight.phase != "movement" and not legality.in_part(fight, fighter, "melee"):
         raise legality.out_of_phase(ctx, fighter, "Defending is declared in Movement, or in one's own part of Melee")
-    one = names.find_exact(command.against, (f.name for f in fight.seen()))
+    one = names.find_exact(command.against, (f.name for f in fight.in_sight()))
     typed = [one] if one else [part for part in re.split(r"[,;&]|\band\b", command.against) if part.strip()]
     against = list({f.name: f for f in (ctx.target(fighter, part) for part in typed)}.values())
     if len(against) > blow.DEFENDED or any(f.side == fighter.side for f in against):
@@ -132,5 +128,4 @@ def defend(ctx: MomentContext, fighter: MomentFighter, command: Defend) -> None:
     effects.add_condition(fighter, "defending", 1)
     fighter.guarding, fighter.guard_named = tuple(f.name for f in against), bool(against)
     fighter.moved |= fight.phase == "movement" and fight.side == fighter.side
-    ctx.emit("defends", fighter, against=fighter.guarding)
-    ctx.deed(fighter, "defended")
+    ctx.emit(events.Defended(who=fighter.name, against=fighter.guarding))

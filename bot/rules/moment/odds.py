@@ -6,12 +6,12 @@ from dataclasses import replace
 from bot.rules.api import Chances
 from bot.rules.commands import Act, Cast, Manage, Strike
 from bot.rules.common import placing
-from bot.rules.context import find_target
 from bot.rules.dice import damage
 from bot.rules.moment import blow, checks, legality, magic, management, pushing, strike
 from bot.rules.moment.blow import Blow
 from bot.rules.moment.state import MomentFight, MomentFighter
 from bot.rules.state import clone
+from bot.rules.targets import find_target
 
 Spread = dict[int, float]
 

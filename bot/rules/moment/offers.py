@@ -111,11 +111,11 @@ def for_dn(fight: MomentFight) -> Iterator[Offer]:
         yield Offer("other", "End the truce", AnswerParley(answer="end"))
 
 
-def words(fight: MomentFight, fighter: MomentFighter | None, kind: str, library: Library) -> Sequence[str]:
+def words(fight: MomentFight, fighter: MomentFighter | None, option: str, library: Library) -> Sequence[str]:
     fixed = {"action": management.ACTIONS, "pace": movement.PACES, "stance": movement.STANCES}
-    if kind in fixed or fighter is None:
-        return fixed.get(kind, ())
-    if kind == "item":
+    if option in fixed or fighter is None:
+        return fixed.get(option, ())
+    if option == "item":
         return [
             *legality.potions(fighter),
             *strike.arms(fighter),
@@ -127,4 +127,4 @@ def words(fight: MomentFight, fighter: MomentFighter | None, kind: str, library:
         "weapon": list(strike.arms(fighter)),
         "option": _options(fight, fighter),
         "spell": list(legality.sources(fighter)),
-    }.get(kind, ())
+    }.get(option, ())

@@ -1,11 +1,11 @@
 """Talk, Fast Talk and truces, and the ambush that takes their place."""
 
-from bot.rules import names
+from bot.rules import names, visibility
 from bot.rules.commands import Ambush, AnswerParley, Parley
 from bot.rules.common import effects
-from bot.rules.dice import Dice
-from bot.rules.moment import checks, values
-from bot.rules.moment.state import MomentContext, MomentFighter
+from bot.rules.context import trial_dice
+from bot.rules.moment import checks, events, values
+from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
 from bot.rules.refusal import Refusal
 
 ANSWERS = ("accept", "refuse", "end")
@@ -23,26 +23,30 @@ def parley(ctx: MomentContext, fighter: MomentFighter, command: Parley) -> None:
         fight.talk_rounds = (fight.round, fight.round + 1)
 
 
-def _can_fast_talk(fighter: MomentFighter) -> bool:
-    return fighter.side == "party" and bool(fighter.life) and not (fighter.hidden or "surprised" in fighter.conditions)
+def _can_fast_talk(fight: MomentFight, fighter: MomentFighter) -> bool:
+    return (
+        fighter.side == "party"
+        and bool(fighter.life)
+        and not (visibility.is_hidden(fight, fighter) or "surprised" in fighter.conditions)
+    )
 
 
 def _offer_fast_talk(ctx: MomentContext, fighter: MomentFighter) -> None:
     fight = ctx.fight
     if fight.fast_talked:
         raise Refusal("Fast Talk works once an encounter, and it has been tried. Speak without fast_talk.")
-    if not _can_fast_talk(fighter):
+    if not _can_fast_talk(fight, fighter):
         raise Refusal(f"{_WHO_FAST_TALKS} Speak without fast_talk.")
     count = values.value(fight, fighter, "fast_talk")
     if not count:
         raise Refusal(f"{fighter.name} has no Fast Talk dice: they start at Persuasion 14. Speak without fast_talk.")
-    trial = Dice(lambda sides: 0, ctx.rolled)
+    trial = trial_dice(ctx.rolled)
     for _ in range(count):
         trial.roll(6)
     trial.finish()
     ctx.dice.give(())
     fight.fast_talker, fight.fast_talk_faces = fighter.name, ctx.rolled
-    ctx.emit("fast_talk_offered", fighter, count=count)
+    ctx.emit(events.FastTalkOffered(who=fighter.name, count=count))
 
 
 def answer(ctx: MomentContext, command: AnswerParley) -> None:
@@ -52,17 +56,17 @@ def answer(ctx: MomentContext, command: AnswerParley) -> None:
         if not fight.truce:
             raise Refusal("There is no truce to end. To answer someone who spoke, accept or refuse.")
         fight.truce = 0
-        ctx.emit("truce_over")
+        ctx.emit(events.TruceEnded())
         return
     speaker = fight.fighters.get(fight.fast_talker)
     if command.target:
-        speaker = fight.fighters[names.resolve(command.target, [f.name for f in fight.seen()], "fighter in sight")]
-        if said == "accept" and not _can_fast_talk(speaker):
+        speaker = fight.fighters[names.resolve(command.target, [f.name for f in fight.in_sight()], "fighter in sight")]
+        if said == "accept" and not _can_fast_talk(fight, speaker):
             raise Refusal(f"{_WHO_FAST_TALKS} Name another speaker, or none.")
     faces = fight.fast_talk_faces if speaker and speaker.name == fight.fast_talker else ()
     fight.fast_talker, fight.fast_talk_faces = "", ()
-    if said == "refuse" or speaker is None or not _can_fast_talk(speaker):
-        ctx.emit("listened" if said == "accept" else "ignored")
+    if said == "refuse" or speaker is None or not _can_fast_talk(fight, speaker):
+        ctx.emit(events.Listened() if said == "accept" else events.Ignored())
         return
     if fight.fast_talked:
         raise Refusal("Fast Talk works once an encounter, and it has been tried. Leave out the speaker.")
@@ -73,8 +77,7 @@ def answer(ctx: MomentContext, command: AnswerParley) -> None:
         ctx.dice.give(faces[:count])
     rolled = [ctx.dice.roll(6) for _ in range(count)]
     fight.truce, fight.fast_talked = max(0, sum(rolled) + command.modifier), True
-    ctx.emit("fast_talk", speaker, faces=rolled, modifier=command.modifier, moments=fight.truce)
-    ctx.deed(speaker, "talked the Foes into a truce")
+    ctx.emit(events.FastTalkRolled(who=speaker.name, faces=rolled, modifier=command.modifier, moments=fight.truce))
 
 
 def ambush(ctx: MomentContext, command: Ambush) -> None:
@@ -85,8 +88,7 @@ def ambush(ctx: MomentContext, command: Ambush) -> None:
             "/dn condition can still make someone surprised."
         )
     for fighter in checks.standing(fight, command.target or "party"):
-        facts = checks.roll(fight, checks.needs_of(fight, fighter, "detect_danger", command.modifier), ctx.dice)
-        ctx.emit("ambushed", fighter, **facts)
-        if not facts["passed"]:
+        check = checks.roll(fight, checks.needs_of(fight, fighter, "detect_danger", command.modifier), ctx.dice)
+        ctx.emit(events.Ambushed(who=fighter.name, check=check))
+        if not check.passed:
             effects.add_condition(fighter, "surprised", 1)
-            ctx.deed(fighter, "was surprised")

@@ -1,10 +1,10 @@
 """The Moment: six phases, the Party first in each, and who is awaited."""
 
-from bot.rules import names
+from bot.rules import names, visibility
 from bot.rules.api import Stage
 from bot.rules.commands import Next
 from bot.rules.common import effects
-from bot.rules.moment import legality, management, values
+from bot.rules.moment import events, legality, management, values
 from bot.rules.moment.state import PHASES, MomentContext, MomentFight, MomentFighter
 from bot.rules.moment.strike import RUSH_HEXES
 from bot.rules.refusal import Refusal
@@ -66,7 +66,7 @@ _MAY = dict(zip(PHASES, (_may_talk, _may_shoot, _may_move, _may_swing, _may_cast
 
 
 def is_awaited(fight: MomentFight, f: MomentFighter) -> bool:
-    present = f.side == fight.side and f.life and not (f.done or f.hidden or fight.stalled)
+    present = f.side == fight.side and f.life and not (f.done or visibility.is_hidden(fight, f) or fight.stalled)
     return bool(present) and "surprised" not in f.conditions and _MAY[fight.phase](fight, f)
 
 
@@ -86,7 +86,7 @@ def advance(ctx: MomentContext) -> None:
     if fight.side == "party":
         fight.side = "foe"
     else:
-        ctx.results(f"Moment {fight.round} · {fight.phase.title()}")
+        ctx.emit_results(fight.phase)
         fight.departed = tuple(map(clone, fight.departed))
         for fighter in (*fight.fighters.values(), *fight.departed):
             fighter.done = False
@@ -118,7 +118,7 @@ def _next_moment(ctx: MomentContext) -> None:
     if fight.truce:
         fight.truce -= 1
         if not fight.truce:
-            ctx.emit("truce_over")
+            ctx.emit(events.TruceEnded())
     ctx.next_round()
 
 
@@ -129,9 +129,7 @@ def skip(ctx: MomentContext, command: Next) -> None:
         return
     if to and PHASES.index(to) < PHASES.index(fight.phase):
         raise Refusal(f"{to.title()} is past in this Moment: it is now {fight.phase.title()}. Go on, or use /undo.")
-    ctx.emit(
-        "moved_on", stage=f"the wait, and goes on to {to.title()}" if to else legality.part_of(fight.side, fight.phase)
-    )
+    ctx.emit(events.SkippedToPhase(phase=to) if to else events.PartSkipped(side=fight.side, phase=fight.phase))
     ctx.skipping_to = to
     if not to:
         advance(ctx)
@@ -145,7 +143,7 @@ def stage(fight: MomentFight) -> Stage:
     notices = []
     if fight.truce:
         notices.append(f"Truce: the Foes hold their strikes for {pluralize(fight.truce, 'Moment')}.")
-    if (talker := fight.fighters.get(fight.fast_talker)) and not talker.hidden:
+    if (talker := fight.fighters.get(fight.fast_talker)) and not visibility.is_hidden(fight, talker):
         notices.append(f"{talker.name} tries Fast Talk. The DN answers with /dn parley.")
     return Stage(
         fight.phase,
@@ -154,7 +152,3 @@ def stage(fight: MomentFight) -> Stage:
         tuple(notices),
         _HINTS[fight.phase],
     )
-
-
-def order(fight: MomentFight) -> list[MomentFighter]:
-    return sorted(fight.fighters.values(), key=lambda f: f.side != "party")

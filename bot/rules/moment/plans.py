@@ -4,13 +4,12 @@ from dataclasses import replace
 
 from bot.rules.commands import Act, Cast, Done, Manage, Move, Strike
 from bot.rules.common.plans import find_planned
-from bot.rules.context import NEAREST
 from bot.rules.grid import hexes
 from bot.rules.grid.hexes import distance
 from bot.rules.moment import legality, magic, management, phases, strike
 from bot.rules.moment.state import PHASES, MomentFight, MomentFighter
 from bot.rules.refusal import Refusal
-from bot.rules.state import Plan
+from bot.rules.state import NEAREST, Plan
 
 
 def _beside(fight: MomentFight, fighter: MomentFighter, name: str) -> bool:

@@ -3,7 +3,7 @@
 from bot.rules.common.placing import NO_HEXES
 from bot.rules.grid import hexes
 from bot.rules.grid.hexes import Hex, distance, squared_distance
-from bot.rules.moment import checks
+from bot.rules.moment import checks, events
 from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
 from bot.rules.refusal import Refusal
 from bot.rules.text import join_words
@@ -11,7 +11,7 @@ from bot.rules.text import join_words
 
 def ways_back(fight: MomentFight, attacker: MomentFighter, target: MomentFighter) -> list[Hex]:
     """The free neighbouring hexes farther from the attacker, the straightest first."""
-    taken = {f.at for f in fight.seen()}
+    taken = {f.at for f in fight.in_sight()}
     steps = distance(attacker.at, target.at)
     farther = [h for h in hexes.neighbours(target.at) if h in fight.field and distance(attacker.at, h) > steps]
     free = [h for h in farther if h not in taken and h not in fight.field.walls]
@@ -38,11 +38,10 @@ def read_push(
 
 def _shove(ctx: MomentContext, attacker: MomentFighter, target: MomentFighter, to: Hex, follow: bool) -> None:
     left, target.at, target.sneaked = target.at, to, False
-    ctx.emit("pushed", attacker, target, at=to)
-    ctx.deed(target, "was pushed back")
+    ctx.emit(events.Pushed(who=attacker.name, whom=target.name, at=to))
     if follow:
         attacker.at = left
-        ctx.emit("stepped_in", attacker, at=left)
+        ctx.emit(events.SteppedIn(who=attacker.name, at=left))
 
 
 def knock_back(
@@ -55,7 +54,7 @@ def knock_back(
         follow = advance and bool(attacker.life) and distance(attacker.at, target.at) == 1
         _shove(ctx, attacker, target, to if to is not None and to in ways else ways[0], follow)
     else:
-        ctx.emit("unmoved", target)
+        ctx.emit(events.NotPushed(who=target.name))
     checks.check_morale(ctx, target)
 
 
@@ -64,4 +63,4 @@ def rush_back(ctx: MomentContext, attacker: MomentFighter, target: MomentFighter
     if straight is not None and straight in ways_back(ctx.fight, attacker, target):
         _shove(ctx, attacker, target, straight, follow=True)
     else:
-        ctx.emit("unmoved", target)
+        ctx.emit(events.NotPushed(who=target.name))

@@ -111,38 +111,38 @@ KEYS = accepted_keys(Character) | accepted_keys(Block) | {key: key for key in ("
 del KEYS["kind"]
 
 
-def read_sheet(given: Table, library: Library) -> Character | Block:
-    table = normalize_keys(given, KEYS)
-    if "scrolls" in table:
-        table["wands"] = parse_list(table.get("wands", [])) + parse_list(table.pop("scrolls"))
-    if "ac" in table:
+def read_sheet(table: Table, library: Library) -> Character | Block:
+    fields = normalize_keys(table, KEYS)
+    if "scrolls" in fields:
+        fields["wands"] = parse_list(fields.get("wands", [])) + parse_list(fields.pop("scrolls"))
+    if "ac" in fields:
         with error_context("ac"):
-            table["dar"] = 10 - int_between(-20, 10)(str(table.pop("ac")))
-    if isinstance(table.get("missile"), Mapping) and not names.find_exact("name", table["missile"]):
-        table["missile"] = {"name": "missile", **table["missile"]}
-    table = _base(table, library) | table
-    if any(name in table for name in CAPABILITIES):
-        return parse_model(Character, table, library)
-    return parse_model(Block, table, library)
+            fields["dar"] = 10 - int_between(-20, 10)(str(fields.pop("ac")))
+    if isinstance(fields.get("missile"), Mapping) and not names.find_exact("name", fields["missile"]):
+        fields["missile"] = {"name": "missile", **fields["missile"]}
+    fields = _base(fields, library) | fields
+    if any(name in fields for name in CAPABILITIES):
+        return parse_model(Character, fields, library)
+    return parse_model(Block, fields, library)
 
 
-def _base(table: dict[str, Any], library: Library) -> dict[str, Any]:
+def _base(fields: dict[str, Any], library: Library) -> dict[str, Any]:
     """What a companion's level fills in, or the library's monster of this name."""
-    if "companion" in table:
+    if "companion" in fields:
         with error_context("companion"):
-            level = int_between(1, len(_COMPANIONS))(str(parse_int(table["companion"])))
+            level = int_between(1, len(_COMPANIONS))(str(parse_int(fields["companion"])))
         return {"name": "Companion", "attack": "weapon", **_COMPANIONS[level - 1]}
     if (
-        any(name in table for name in CAPABILITIES)
-        or {"strike", "damage", "life"} <= table.keys()
-        or "name" not in table
+        any(name in fields for name in CAPABILITIES)
+        or {"strike", "damage", "life"} <= fields.keys()
+        or "name" not in fields
     ):
         return {}
-    name = parse_text(table["name"])
+    name = parse_text(fields["name"])
     if found := library.find("monster", name):
-        table["name"] = found.name
+        fields["name"] = found.name
         return dump_model(found, Library())
-    if not {"strike", "damage", "life"} & table.keys():
+    if not {"strike", "damage", "life"} & fields.keys():
         missing = names.unknown_name(name, library.names("monster"), "monster")
         raise Refusal(f"{missing} Or give its strike, damage and life.")
     return {}

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from bot.rules import names
+from bot.rules import names, visibility
 from bot.rules.commands import Strike
 from bot.rules.common import effects, moving, placing
 from bot.rules.grid.hexes import Hex, distance
-from bot.rules.moment import blow, checks, legality, movement, pushing, values
+from bot.rules.moment import blow, checks, events, legality, movement, pushing, values
 from bot.rules.moment.blow import Blow
 from bot.rules.moment.gear import FISTS, Weapon
 from bot.rules.moment.sheet import Character
@@ -83,7 +83,7 @@ def aim(
     option = read_option(command.option)
     if option == "shield_rush":
         return Attack(target, Blow("melee", RUSH, modifier=command.modifier), option, target)
-    in_phase = fight.phase if fight.phase in ("missile", "melee") and not fighter.hidden else ""
+    in_phase = fight.phase if fight.phase in ("missile", "melee") and not visibility.is_hidden(fight, fighter) else ""
     kind = OPTIONS.get(option) or in_phase or ("melee" if distance(fighter.at, target.at) <= 1 else "missile")
     weapon = read_weapon(fighter, command.weapon) if command.weapon else _weapon(fight, fighter, target, kind, option)
     if not option and not weapon.thrown:
@@ -101,7 +101,7 @@ def validate_target(ctx: MomentContext, fighter: MomentFighter, target: MomentFi
 
 def _vet_reach(fight: MomentFight, fighter: MomentFighter, target: MomentFighter, hit: Blow) -> None:
     steps, weapon = distance(fighter.at, target.at), hit.weapon
-    far = f"{target.name} is {fight.span(steps)} away"
+    far = f"{target.name} is {fight.describe_distance(steps)} away"
     if hit.kind == "melee":
         if not weapon.melee:
             raise Refusal(f"The {weapon.name} is a missile weapon, and no use in Melee. Choose another weapon.")
@@ -114,7 +114,9 @@ def _vet_reach(fight: MomentFight, fighter: MomentFighter, target: MomentFighter
     elif steps < 2:
         raise Refusal(f"{target.name} is adjacent, and a missile never strikes that close. Strike in Melee.")
     elif steps > weapon.range:
-        raise Refusal(f"Out of range: {far}, and the {weapon.name} reaches {fight.span(weapon.range)}. Get closer.")
+        raise Refusal(
+            f"Out of range: {far}, and the {weapon.name} reaches {fight.describe_distance(weapon.range)}. Get closer."
+        )
     elif not fight.field.clear_line(fighter.at, target.at):
         raise Refusal(f"A wall blocks the line to {target.name}. Choose another target, or move first.")
 
@@ -149,7 +151,11 @@ def strike(ctx: MomentContext, fighter: MomentFighter, command: Strike) -> None:
     target = ctx.target(fighter, command.target)
     legality.require_strike(ctx, fighter)
     validate_target(ctx, fighter, target)
-    if not fighter.hidden and fight.phase not in ("missile", "melee") and read_option(command.option) != "shield_rush":
+    if (
+        not visibility.is_hidden(fight, fighter)
+        and fight.phase not in ("missile", "melee")
+        and read_option(command.option) != "shield_rush"
+    ):
         raise legality.out_of_phase(ctx, fighter, "Strikes are made in the Missile and Melee phases")
     second = ctx.target(fighter, command.second_target) if command.second_target else target
     attack = aim(fight, fighter, command, target, second)
@@ -172,9 +178,9 @@ def strike(ctx: MomentContext, fighter: MomentFighter, command: Strike) -> None:
 def _resolve(ctx: MomentContext, fighter: MomentFighter, attack: Attack, push: Hex | None, advance: bool) -> None:
     target, option, hit = attack.target, attack.option, attack.blow
     if option == "bushwhack":
-        facts = checks.roll(ctx.fight, checks.needs_for(ctx.fight, fighter, "Skullduggery"), ctx.dice)
-        ctx.emit("bushwhack", fighter, target, **facts)
-        hit = replace(hit, bushwhacked=facts["passed"])
+        check = checks.roll(ctx.fight, checks.needs_for(ctx.fight, fighter, "Skullduggery"), ctx.dice)
+        ctx.emit(events.CreptUp(who=fighter.name, whom=target.name, check=check))
+        hit = replace(hit, bushwhacked=check.passed)
     dealt = blow.strike(ctx, fighter, target, hit)
     if dealt is not None and option == "cripple" and target.conditions.get("crippled") != 0:
         blow.afflict(ctx, target, "crippled", 0)
@@ -207,7 +213,7 @@ def _again(
     if target.life and in_reach(ctx.fight, fighter, target, hit):
         pushing.knock_back(ctx, fighter, target, blow.strike(ctx, fighter, target, hit), push, advance)
     else:
-        ctx.emit("lapsed", fighter, target, why="out of reach" if target.life else "down")
+        ctx.emit(events.SecondStrikeLapsed(who=fighter.name, whom=target.name, target_down=not target.life))
 
 
 def in_reach(fight: MomentFight, fighter: MomentFighter, target: MomentFighter, hit: Blow) -> bool:
@@ -226,8 +232,8 @@ def approach(fight: MomentFight, fighter: MomentFighter, target: MomentFighter) 
             raise Refusal(f"{fighter.name} cannot reach {target.name} this Moment, so there is no rush. Use /move.")
     if fighter.hexes + len(path) < RUSH_HEXES:
         raise Refusal(
-            f"A shield rush needs a run of {fight.span(RUSH_HEXES)}, and this would be "
-            f"{fight.span(fighter.hexes + len(path))}. Move first with more:true, or strike in Melee."
+            f"A shield rush needs a run of {fight.describe_distance(RUSH_HEXES)}, and this would be "
+            f"{fight.describe_distance(fighter.hexes + len(path))}. Move first with more:true, or strike in Melee."
         )
     return path
 

@@ -106,6 +106,6 @@ def _manage(fight: MomentFight, fighter: MomentFighter, tactic: str) -> Iterator
 _BY_PHASE = {"missile": _shoot, "movement": _move, "melee": _swing, "magic": _cast, "management": _manage}
 
 
-def tactic(fight: MomentFight, fighter: MomentFighter, name: str) -> Iterator[Act]:
+def tactic_commands(fight: MomentFight, fighter: MomentFighter, tactic: str) -> Iterator[Act]:
     choose = _BY_PHASE.get(fight.phase)
-    return choose(fight, fighter, name) if choose else iter(())
+    return choose(fight, fighter, tactic) if choose else iter(())

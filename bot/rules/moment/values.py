@@ -103,7 +103,7 @@ def value(fight: MomentFight, fighter: MomentFighter, stat: str) -> int:
 
 def _hirer(fight: MomentFight, companion: MomentFighter, name: str) -> MomentFighter | None:
     """The one named, or else the character of whoever plays the companion. The hidden lead nobody."""
-    characters = [f for f in fight.seen() if isinstance(f.sheet, Character) and f.side == companion.side]
+    characters = [f for f in fight.in_sight() if isinstance(f.sheet, Character) and f.side == companion.side]
     if name:
         return next((f for f in characters if fold_name(f.name) == fold_name(name)), None)
     keeper = (companion.player, companion.reserved)

@@ -157,4 +157,4 @@ def test_amid_any_comings_and_goings_nobody_loses_or_gains_a_turn(seed):
         if rig.fight.round > now:
             assert owed <= set(had)
             had, now = [], rig.fight.round
-            owed = {f.name for f in rig.fight.seen() if f.life}
+            owed = {f.name for f in rig.fight.in_sight() if f.life}

@@ -15,7 +15,7 @@ LIBRARY = SHEETS.starter
 
 
 def read(**table):
-    return SHEETS.read({"name": "Ann", **table}, LIBRARY)
+    return SHEETS.parse({"name": "Ann", **table}, LIBRARY)
 
 
 def faces(*rolled):
@@ -81,7 +81,7 @@ def test_a_mistake_is_named(table, words):
 def test_every_sheet_and_entry_reads_back_as_written(library):
     own = [read(**{k: v for k, v in table.items() if k not in ("side", "at")}) for table in (BRAM, RAIDER)]
     for sheet in (*own, *LIBRARY.shelves["monster"].values(), *LIBRARY.shelves["character"].values()):
-        assert SHEETS.read(dump_model(sheet, library), library) == sheet
+        assert SHEETS.parse(dump_model(sheet, library), library) == sheet
     for shelf, form in SHEETS.shelves.items():
         for entry in LIBRARY.shelves[shelf].values():
             assert parse_model(form, dump_model(entry, library), library) == entry
@@ -97,32 +97,32 @@ def test_the_starter_gear_keeps_to_the_rulebooks_scale():
 
 @pytest.mark.parametrize("name", LIBRARY.names("character"))
 def test_the_ready_made_are_legal_spreads(name):
-    numbers = {value: getattr(LIBRARY.get("character", name), value) for value in SHEETS.values}
-    assert SHEETS.make("points", numbers, faces()) == numbers
+    numbers = {value: getattr(LIBRARY.get("character", name), value) for value in SHEETS.score_names}
+    assert SHEETS.new_character("points", numbers, faces()) == numbers
 
 
 def test_making_a_character():
     for numbers, words in (({"hp": 20}, "These values add 10"), ({"hp": 20, "attack": 15}, "attack 15")):
         with pytest.raises(Refusal, match=words):
-            SHEETS.make("points", numbers, faces())
-        assert SHEETS.make("typed", numbers, faces()).items() >= numbers.items()
-    assert list(SHEETS.make("rolled", {}, faces(6, 5, 1, 2, 3, 4, 6)).values()) == [21, 9, 10, 11, 12, 14]
+            SHEETS.new_character("points", numbers, faces())
+        assert SHEETS.new_character("typed", numbers, faces()).items() >= numbers.items()
+    assert list(SHEETS.new_character("rolled", {}, faces(6, 5, 1, 2, 3, 4, 6)).values()) == [21, 9, 10, 11, 12, 14]
     with pytest.raises(Refusal, match="at least one of hp"):
         SHEETS.validate_import({"name": "Ann"})
 
 
 def test_taking_off_a_wielded_weapon_frees_the_hand():
     table = dump_model(LIBRARY.get("character", "Duelist"), LIBRARY)
-    table = SHEETS.equip(SHEETS.equip(table, "sword", True, LIBRARY), "chain", False, LIBRARY)
+    table = SHEETS.equip(SHEETS.equip(table, "sword", LIBRARY, remove=True), "chain", LIBRARY)
     fighter = Rig("drn", table)["Duelist"]
     assert (fighter.hands, fighter.sheet.armor.name) == (("dagger",), "chain mail")
 
 
 def test_a_check_is_a_value_plus_a_drn():
     rig = raid()
-    assert SHEETS.check(rig.fight, rig["Bram"], "str", -2, faces(6, 6, 2)).facts["throw"].total == 12 - 2 + 12
+    assert SHEETS.roll_check(rig.fight, rig["Bram"], "str", -2, faces(6, 6, 2)).facts["throw"].total == 12 - 2 + 12
     rig = raid(drn_dice=2)
-    assert SHEETS.check(rig.fight, rig["Bram"], "defence", 0, faces(3, 4)).facts["throw"].total == 17
+    assert SHEETS.roll_check(rig.fight, rig["Bram"], "defence", 0, faces(3, 4)).facts["throw"].total == 17
 
 
 def test_the_card_shows_where_numbers_come_from_and_no_hit_points():

@@ -29,9 +29,9 @@ def test_in_random_play(seed):
 def test_in_suggestions_cards_and_help():
     library = DRN.sheets.starter
     rig = Rig("drn", *({shelf: name} for shelf in ("character", "monster") for name in library.names(shelf)))
-    said = [*DRN.guide, *(f"{s.name} {s.about}" for s in DRN.switches), *DRN.sheets.methods.values()]
+    said = [*DRN.guide, *(f"{s.name} {s.about}" for s in DRN.switches), *DRN.sheets.creation_methods.values()]
     for fighter in rig.fight.fighters.values():
         said.append(str(DRN.sheets.card(rig.fight, fighter)))
         for kind in ("weapon", "option", "spell", "action", "item", "pace", "stance"):
-            said += DRN.choices.words(rig.fight, fighter, kind, library)
+            said += DRN.choices.suggestions(rig.fight, fighter, kind, library)
     assert not [text for text in said if FOREIGN.search(text)]

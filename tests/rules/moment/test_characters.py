@@ -5,7 +5,7 @@ from bot.rules.dice import Dice
 from bot.rules.moment import MOMENT, values
 from tests.rules.moment.game import Game, aria, bran, ogre, rat, refused
 
-MAKE, STARTER = MOMENT.sheets.make, MOMENT.sheets.starter
+MAKE, STARTER = MOMENT.sheets.new_character, MOMENT.sheets.starter
 GIFTED = {"might": 18, "agility": 17, "magic": 15, "perception": 16}
 GIFTED |= {"intellect": 19, "persuasion": 21, "vitality": 10, "durability": 13}
 WORKED = {
@@ -75,7 +75,7 @@ def test_typed_values_run_from_one_to_thirty(score):
 @pytest.mark.parametrize("name", STARTER.names("character"))
 def test_the_ready_made_characters_are_legal_spreads(name, table):
     sheet = Game({"character": name}, armor_table=table)[name].sheet
-    scores = [getattr(sheet, capability) for capability in MOMENT.sheets.values]
+    scores = [getattr(sheet, capability) for capability in MOMENT.sheets.score_names]
     assert sum(scores) == 8 * 9 + 20 and min(scores) >= 9
 
 

@@ -6,7 +6,7 @@ from tests.rules.moment.game import SCORES, Game, aria, ogre, refused
 
 
 def check(game, capability, face, modifier=0):
-    facts = game.system.sheets.check(game.fight, game[game.first], capability, modifier, Dice(None, [face])).facts
+    facts = game.system.sheets.roll_check(game.fight, game[game.first], capability, modifier, Dice(None, [face])).facts
     return facts["needs"], facts["passed"]
 
 

@@ -71,7 +71,7 @@ def test_the_dn_hides_and_reveals():
     game.do(Hide(target="Ogre"))
     assert game.do(Place(target="Ogre", at="K9")) == ""
     game.do(Reveal(target="foes"))
-    assert [f.name for f in game.fight.seen()] == ["Aria", "Ogre", "Lurker"]
+    assert [f.name for f in game.fight.in_sight()] == ["Aria", "Ogre", "Lurker"]
 
 
 def test_those_in_sight_are_numbered_as_if_it_were_not_there():

@@ -1,0 +1,112 @@
+"""DRN as a `System`: which function answers each of the protocols' methods."""
+
+from bot.rules import commands, data
+from bot.rules.api import Choices, Sheets, System, Turns
+from bot.rules.drn import (
+    card,
+    checks,
+    creation,
+    fighters,
+    gear,
+    magic,
+    minor_actions,
+    odds,
+    offers,
+    plans,
+    sheet,
+    strike,
+    tactics,
+    turns,
+    wording,
+)
+from bot.rules.drn.state import CONDITIONS, DrnFight, DrnFighter
+from bot.rules.drn.switches import PRESETS, SWITCHES
+
+
+class DrnSheets(Sheets[DrnFight, DrnFighter]):
+    """One kind of sheet for characters and monsters alike, and their gear."""
+
+    sheet_type = sheet.DrnSheet
+    starter = creation.STARTER
+    keys = sheet.KEYS
+    score_names = sheet.VALUES
+    creation_methods = creation.METHODS
+    modifier_stats = gear.STATS
+    fighter_stats = fighters.RUNNING
+    shelves = gear.SHELVES
+    learnable_shelves = ("spell",)
+
+    parse = staticmethod(sheet.read_sheet)
+    new_character = staticmethod(creation.make)
+    validate_import = staticmethod(creation.validate_import)
+    equip = staticmethod(creation.equip)
+    create_fighter = staticmethod(fighters.enter)
+    refresh = staticmethod(fighters.refresh)
+    set_fighter_stat = staticmethod(fighters.set_running)
+    card = staticmethod(card.card)
+    check_names = staticmethod(checks.checkable)
+    roll_check = staticmethod(checks.check)
+
+
+class DrnTurns(Turns[DrnFight, DrnFighter]):
+    """One fighter's turn at a time."""
+
+    skip_targets = turns.SPANS
+
+    begin = staticmethod(turns.begin)
+    awaited = staticmethod(turns.awaited)
+    finish = staticmethod(turns.done)
+    advance = staticmethod(turns.advance)
+    skip = staticmethod(turns.skip)
+    stage = staticmethod(turns.stage)
+    order = staticmethod(turns.order)
+
+
+class DrnChoices(Choices[DrnFight, DrnFighter]):
+    """The offers, odds, plans and tactics of a turn."""
+
+    plan_fallbacks = {1: ("potion", "drink a potion"), 3: ("reload", "reload")}
+
+    in_range = staticmethod(offers.in_range)
+    suggestions = staticmethod(offers.words)
+    offers = staticmethod(offers.offers)
+    chances = staticmethod(odds.chances)
+    movement = staticmethod(minor_actions.allowance)
+    validate_plan = staticmethod(plans.validate_plan)
+    next_plan_part = staticmethod(plans.follow)
+    tactic_commands = staticmethod(tactics.tactic_commands)
+    default_tactic = staticmethod(tactics.usual_tactic)
+
+
+class DrnSystem(System[DrnFight, DrnFighter]):
+    """The DRN rules."""
+
+    key = "drn"
+    title = "DRN"
+    life_name = "Hit points"
+    fight_type = DrnFight
+    sheets = DrnSheets()
+    turns = DrnTurns()
+    choices = DrnChoices()
+    acts = {
+        commands.Strike: strike.strike,
+        commands.Move: minor_actions.move,
+        commands.Cast: magic.cast,
+        commands.Manage: minor_actions.manage,
+    }
+    messages = wording.MESSAGES
+    deeds = wording.DEEDS
+    own_switches = SWITCHES
+    presets = PRESETS
+    conditions = CONDITIONS
+    scenarios = data.load_scenarios(__package__)
+    guide = (
+        "Fighters take turns. A turn is one Main action (an attack or a spell) and three Minor actions.",
+        "A step, a reload, a potion and drawing a weapon are Minor. Take those first: an attack gives up the rest.",
+        "Each roll is a value plus a DRN: a d6 on which a 6 counts 5 and is rolled again. Attack must beat Defense.",
+        "Attacking and defending in armour add fatigue, and over 100 an attack fails.",
+        "/move moves, /strike attacks, /cast casts, /manage does the small things, /done ends the turn.",
+    )
+
+    board_notes = staticmethod(card.notes)
+    json_figures = staticmethod(card.figures)

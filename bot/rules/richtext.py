@@ -1,0 +1,75 @@
+"""Text with emphasis and mentions, in no particular markup.
+
+The rules word their events as `Text`. `bot/chat/markup.py` writes that as Discord's Markdown, and `to_plain` as plain
+text. A string in a `Text` is always literal, so nothing that a user typed can become markup.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+
+@dataclass(frozen=True, slots=True)
+class Styled:
+    """Text that is set off from what is around it. A quote takes up a line of its own."""
+
+    style: Literal["bold", "italic", "code", "quote"]
+    content: "Text"
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A member, to be shown by name."""
+
+    user: int
+
+
+# A sequence stands for its items, one after another.
+Text: TypeAlias = "str | int | Styled | Mention | Sequence[Text]"
+
+
+def bold(content: Text) -> Styled:
+    return Styled("bold", content)
+
+
+def italic(content: Text) -> Styled:
+    return Styled("italic", content)
+
+
+def code(content: Text) -> Styled:
+    return Styled("code", content)
+
+
+def quote(content: Text) -> Styled:
+    return Styled("quote", content)
+
+
+def join(separator: str, items: Iterable[Text]) -> list[Text]:
+    """Put `separator` between the items, as `str.join` does. Empty strings and lists are left out."""
+    joined: list[Text] = []
+    for item in items:
+        if item != "" and item != []:
+            joined += [separator, item] if joined else [item]
+    return joined
+
+
+def join_list(items: Iterable[Text], most: int = 12) -> list[Text]:
+    """Write `a, b and c`. A list of more than `most` items ends with a count of the rest."""
+    listed = list(items)
+    if len(listed) > most:
+        listed = [*listed[: most - 1], f"{len(listed) - most + 1} more"]
+    if len(listed) < 2:
+        return listed
+    return [join(", ", listed[:-1]), " and ", listed[-1]]
+
+
+def to_plain(text: Text, name_of: Callable[[int], str] = str) -> str:
+    """Write the text with no markup. `name_of` says what to call a member who is mentioned."""
+    if isinstance(text, str | int):
+        return str(text)
+    if isinstance(text, Mention):
+        return name_of(text.user)
+    if isinstance(text, Styled):
+        content = to_plain(text.content, name_of)
+        return f"> {content}" if text.style == "quote" else content
+    return "".join([to_plain(item, name_of) for item in text])

@@ -1,0 +1,43 @@
+"""Finding the fighter that an action is aimed at."""
+
+from bot.rules import names, visibility
+from bot.rules.refusal import Refusal
+from bot.rules.state import Fight, FighterT
+from bot.rules.text import fold_name
+
+# These are in the form that `fold_name` gives.
+_WORDS_FOR_NEAREST = {"nearest", "nearestfoe", "thenearestfoe", "thenearest", "nearestenemy", "closest"}
+_WORDS_FOR_SELF = {"me", "self", "myself"}
+# No fighter may be called one of these, since a command would read it as something else.
+RESERVED_NAMES = _WORDS_FOR_NEAREST | _WORDS_FOR_SELF | {"away", "flee", "all", "everyone", "foes", "party"}
+
+
+def is_nearest(text: str) -> bool:
+    """Whether the text asks for the nearest opponent."""
+    return fold_name(text) in _WORDS_FOR_NEAREST
+
+
+def find_in_sight(fight: Fight[FighterT], text: str) -> FighterT:
+    """Return the fighter in sight whose name, or the start of whose name, was typed. Refuse if there is not one."""
+    in_sight = [fighter.name for fighter in fight.in_sight()]
+    return fight.fighters[names.resolve(text, in_sight, "fighter in sight")]
+
+
+def find_target(fight: Fight[FighterT], fighter: FighterT, text: str, *, exact: bool = False) -> FighterT:
+    """Return the fighter that `fighter` means by `text`: a name, `me` or `nearest`.
+
+    With `exact`, a name must be given whole. Nobody can aim at the hidden, so a refusal never betrays them.
+    """
+    named = fight.fighters.get(text)
+    if named is not None and not visibility.is_hidden(fight, named):
+        return named
+    if fold_name(text) in _WORDS_FOR_SELF or fold_name(text) == fold_name(fighter.name):
+        return fighter
+    if is_nearest(text):
+        nearest = fight.nearest(fighter)
+        if nearest is None:
+            raise Refusal(f"{fighter.name} sees no opponent standing. Name someone, or use /done.")
+        return nearest
+    if exact:
+        raise Refusal(f"{text} is no longer in sight. Choose again.")
+    return find_in_sight(fight, text)

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.chat import board
-from bot.practice import acts
+from bot.practice import interactions
 from bot.practice.sim import BOT_ID
 from bot.practice.world import fixed_id
 from bot.rules import codec, commands, scenario, view
@@ -131,7 +131,7 @@ class Crowd:
     def __init__(self, server: Hosted) -> None:
         self.server = server
         self.tables: list[Table] = []
-        self._acts_by_line: dict[str, acts.Act] = {}  # so that each line is parsed only once
+        self._acts_by_line: dict[str, interactions.PreparedInteraction] = {}  # so that each line is parsed only once
 
     async def create_tables(self, fight_count: int, age: int, *, maps: bool) -> None:
         """Fill the server's database with fights that are about `age` steps old, each with an up-to-date board."""
@@ -149,7 +149,7 @@ class Crowd:
 
         with closing(sqlite3.connect(server.db)) as sql, closing(sqlite3.connect(models_path)) as models_sql:
             sql.execute("ATTACH ? AS models", (str(models_path),))
-            models = [store.with_state(models_sql, store.by_id(models_sql, model_id)) for model_id in lengths]
+            models = [store.with_snapshot(models_sql, store.get_by_id(models_sql, model_id)) for model_id in lengths]
             for number in range(fight_count):
                 if number % _FIGHTS_PER_GUILD == 0:
                     lobby = server.add_guild(f"Server {number}")
@@ -170,8 +170,8 @@ class Crowd:
         for seat, user in zip(_SEATS.values(), users, strict=True):
             state = state.replace(str(seat.user).encode(), str(user).encode())
 
-        store.insert(sql, row)
-        store.seat(sql, row.id, users)
+        store.insert_row(sql, row)
+        store.add_participants(sql, row.id, users)
         # The last column of a step is 1, which marks it as posted.
         for sql_table, columns in (
             ("steps", "seq, token, user, at, command, faces, events, takes_back, undone, 1"),
@@ -187,15 +187,15 @@ class Crowd:
         buttons = {"type": 1, "components": [{"type": 2, "style": 2, "label": "Undo", "custom_id": "hm:undo"}]}
         message = server.discord.create_message(table.channel, BOT_ID, "An old board", components=[buttons])
         board_row = boards.BoardRow(message.id, row.seq, public_view.window, tuple(waited_for(public_view)))
-        boards.put(sql, row.id, board_row)
+        boards.save_board(sql, row.id, board_row)
 
-    def next_act(self, table: Table) -> acts.Act:
+    def next_act(self, table: Table) -> interactions.PreparedInteraction:
         """Return the table's next action in the script, ready to send, and count it as played."""
         step = _script()[table.steps_played]
         table.steps_played += 1
         name = table.member_name(step.member)
         if step.line not in self._acts_by_line:
-            self._acts_by_line[step.line] = acts.line(self.server, name, step.line, table.channel, {})
+            self._acts_by_line[step.line] = interactions.parse_line(self.server, name, step.line, table.channel, {})
         member = self.server.member(name, table.channel)
         return replace(self._acts_by_line[step.line], member=member, channel=table.channel)
 

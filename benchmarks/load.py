@@ -25,10 +25,10 @@ from typing import NamedTuple
 
 from benchmarks.crowd import Crowd, Table
 from benchmarks.report import Report
-from bot.practice import acts
+from bot.practice import interactions
 from bot.store import boards
 from tests.faults.hosted import Hosted
-from tests.support.loopback import Child
+from tests.support.loopback import BotProcess
 
 USUAL_AGE = 20  # the steps that a fight has had before the benchmark starts
 LANES = 32  # the actions that are on their way at once, when sending flat out
@@ -69,7 +69,7 @@ class Run:
     def p99_ms(self) -> float:
         return sorted(self.latencies)[len(self.latencies) * 99 // 100]
 
-    async def send(self, server: Hosted, act: acts.Act) -> None:
+    async def send(self, server: Hosted, act: interactions.PreparedInteraction) -> None:
         """Send one action, and record how long its answer took."""
         reply = await server.send(act)
         is_answered = reply.ok and not reply.deferred
@@ -91,7 +91,7 @@ class SizedRun(NamedTuple):
     megabytes: float
 
 
-def other_cpu_seconds(bot: Child) -> float:
+def other_cpu_seconds(bot: BotProcess) -> float:
     """Return the processor time that the machine has spent on anything but the bot and this process."""
     # The first line has the word "cpu", and then the clock ticks that were spent in each state.
     ticks = [int(word) for word in Path("/proc/stat").read_text().split()[1:9]]
@@ -101,7 +101,7 @@ def other_cpu_seconds(bot: Child) -> float:
 
 
 @contextmanager
-def timed_run(bot: Child) -> Iterator[Run]:
+def timed_run(bot: BotProcess) -> Iterator[Run]:
     """Yield a new run, and fill in its times when the block ends."""
     run = Run()
     gc.collect()
@@ -116,7 +116,9 @@ def timed_run(bot: Child) -> Iterator[Run]:
     gc.enable()
 
 
-async def send_flat_out(server: Hosted, bot: Child, next_act: Callable[[int], acts.Act]) -> Run:
+async def send_flat_out(
+    server: Hosted, bot: BotProcess, next_act: Callable[[int], interactions.PreparedInteraction]
+) -> Run:
     """Send actions in `LANES` lanes at once. Each sends `next_act(lane)` as soon as its last action is answered."""
 
     async def keep_sending(lane: int) -> None:
@@ -129,7 +131,9 @@ async def send_flat_out(server: Hosted, bot: Child, next_act: Callable[[int], ac
     return run
 
 
-async def send_steadily(server: Hosted, bot: Child, actions: list[acts.Act], per_second: float) -> Run:
+async def send_steadily(
+    server: Hosted, bot: BotProcess, actions: list[interactions.PreparedInteraction], per_second: float
+) -> Run:
     """Send the actions at random times, at that average rate, whether or not the bot keeps up."""
     rng = random.Random(0)
     delays = sorted(rng.uniform(0, len(actions) / per_second) for _ in actions)
@@ -146,7 +150,7 @@ async def send_steadily(server: Hosted, bot: Child, actions: list[acts.Act], per
 @asynccontextmanager
 async def host_fights(
     fight_count: int, age: int = USUAL_AGE, *, maps: bool = False
-) -> AsyncIterator[tuple[Crowd, Child]]:
+) -> AsyncIterator[tuple[Crowd, BotProcess]]:
     """Start the bot on a database of fights that are `age` steps old. Afterwards, check that it logged no error."""
     with TemporaryDirectory() as folder:
         async with Hosted(Path(folder), lean=True) as server:
@@ -154,7 +158,7 @@ async def host_fights(
             crowd = Crowd(server)
             await crowd.create_tables(fight_count, age, maps=maps)
             bot = await server.run()
-            await server.until(lambda: "Ready as" in bot.output, STARTUP_TIMEOUT)
+            await server.wait_until(lambda: "Ready as" in bot.output, STARTUP_TIMEOUT)
             # What is done once in a process, such as loading the fonts, is not the cost of an action.
             await server.send(crowd.next_act(crowd.tables[0]))
             await server.caught_up()
@@ -162,7 +166,7 @@ async def host_fights(
             assert " ERROR " not in bot.output, bot.output
 
 
-def spread_actions(crowd: Crowd, action_count: int) -> tuple[list[Table], list[acts.Act]]:
+def spread_actions(crowd: Crowd, action_count: int) -> tuple[list[Table], list[interactions.PreparedInteraction]]:
     """Spread actions over as many tables as can be, and return those tables and the actions.
 
     This is the worst case: no fight is in memory, and no two actions share a board.
@@ -183,12 +187,12 @@ async def check_backlog(report: Report, crowd: Crowd, tables: list[Table], *, ma
     """
     server = crowd.server
     start = time.perf_counter()
-    requests_before = server.rest.limited
-    backlog = len(server.ask(boards.behind))
-    while server.ask(boards.behind) and time.perf_counter() - start < BACKLOG_TIMEOUT:  # noqa: ASYNC110
+    requests_before = server.rest.counted_requests
+    backlog = len(server.ask(boards.list_outdated))
+    while server.ask(boards.list_outdated) and time.perf_counter() - start < BACKLOG_TIMEOUT:  # noqa: ASYNC110
         await asyncio.sleep(0.5)
     seconds = time.perf_counter() - start
-    requests = server.rest.limited - requests_before
+    requests = server.rest.counted_requests - requests_before
     # Those on their way at the last action may have to go once more.
     max_requests = 2 * backlog + 2 * LANES
     figure = f"{backlog:,} boards, cleared with {requests:,} requests in {seconds:.0f} s"
@@ -223,7 +227,7 @@ async def measure_rate(report: Report) -> None:
     with TemporaryDirectory() as folder:
         async with Hosted(Path(folder), lean=True) as server:
             bot = await server.launch("benchmarks.bare_bot:main")
-            ping = acts.line(server, "ana", "/ping", server.channel, {})
+            ping = interactions.parse_line(server, "ana", "/ping", server.channel, {})
             bare_run = await send_flat_out(server, bot, lambda lane: ping)
             steady_bare_run = await send_steadily(server, bot, [ping] * 500, per_second=100)
             report.note("The bare bot, flat out", str(bare_run))

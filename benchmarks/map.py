@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from benchmarks.report import Report
-from bot.chat.map import describe, draw, is_overview
+from bot.chat.map import describe_map, draw_map, is_overview
 from bot.chat.map.sprites import SPRITE_CACHE
 from bot.rules.grid import hexes
 from bot.rules.grid.field import Field
@@ -95,7 +95,7 @@ def measure(scenes: Sequence[Scene]) -> Measurement:
     sizes = []
     for scene in scenes:
         start = time.perf_counter()
-        sizes.append(len(draw(scene)) / 1000)
+        sizes.append(len(draw_map(scene)) / 1000)
         times.append(milliseconds_since(start))
     warm_times = times[len(times) // 3 :]
     return Measurement(statistics.median(warm_times), statistics.quantiles(warm_times, n=20)[-1], max(sizes))
@@ -106,7 +106,7 @@ def report_usual_fight(report: Report, rng: random.Random) -> None:
     field = make_field(rng, 24, 16)
     first_scene = make_scene(rng, field, 12, spread=(12, 10))
     start = time.perf_counter()
-    draw(first_scene)
+    draw_map(first_scene)
     report.note("the first picture, cold", f"{milliseconds_since(start):.0f} ms")
 
     for framing, spread, overview in (("cropped", (12, 10), False), ("whole field", (24, 16), True)):
@@ -133,7 +133,7 @@ def report_other_fights(report: Report, rng: random.Random) -> None:
     for work, scenes in (("12 fighters", mixed_scenes), ("100 fighters", crowded_scenes)):
         start = time.perf_counter()
         for scene in scenes:
-            describe(scene)
+            describe_map(scene)
         report.note(f"prose, {work}", f"{milliseconds_since(start) / len(scenes):.1f} ms")
 
 

@@ -98,7 +98,7 @@ def practice(scenario: str, port: int | None, no_browser: bool, db: Path | None)
     """Play at a practice table in the browser, with no token."""
     with _offline_bot(db) as (make_bot, channel_file):
         from bot import practice as simulated
-        from bot.practice.opening import MEMBERS, opening
+        from bot.practice.opening import MEMBERS, opening_lines
 
         def announce(url: str) -> None:
             click.echo(f"The practice table is at {url}")
@@ -107,7 +107,7 @@ def practice(scenario: str, port: int | None, no_browser: bool, db: Path | None)
                 webbrowser.open(url)
 
         is_resuming = db is not None and db.exists()
-        lines = [] if is_resuming else opening(scenario)
+        lines = [] if is_resuming else opening_lines(scenario)
         try:
             asyncio.run(
                 simulated.practice(

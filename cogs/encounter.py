@@ -16,7 +16,7 @@ from bot.chat.forecast import forecast_post
 from bot.chat.markup import escape
 from bot.chat.panels import directing, joining
 from bot.chat.post import Post, Upload, embeds_of, note, packed
-from bot.files.tables import read_pairs
+from bot.files.tables import parse_pairs
 from bot.rules import commands as c
 from bot.rules.names import LABEL_SEPARATOR
 from bot.rules.refusal import Refusal
@@ -35,7 +35,7 @@ _MAX_LOG_BYTES = 9_000_000
 def read_switches(name: str, value: str) -> dict[str, str]:
     """One switch and its value, or several typed as `exploit=true, pace=live`."""
     if name and not value and "=" in name:
-        return read_pairs(name)
+        return parse_pairs(name)
     if bool(name) != bool(value):
         raise Refusal("A switch takes both the options name and value. With neither, you see them all.")
     return {name.split(LABEL_SEPARATOR)[0]: value} if name else {}

@@ -10,7 +10,7 @@ from bot.chat import board, cards, controls, narration, style
 from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
 from bot.chat.controls import Choice, button, menu
-from bot.chat.map import describe, is_overview
+from bot.chat.map import describe_map, is_overview
 from bot.chat.markup import escape
 from bot.chat.panels import acting, joining, stepping
 from bot.chat.post import Post, embeds_of, note, packed
@@ -75,7 +75,7 @@ async def show_map(ctx: CommandContext, encounter: Encounter, fighter: Fighter |
         in_reach = len(reach) if len(reach) > most else join_words(map(label, reach), most=most) or "none"
         lines.append(f"Hexes in reach: {in_reach}.")
     if not can_draw(ctx, encounter) or not lines:
-        lines.append(escape(describe(scene, 1200)))
+        lines.append(escape(describe_map(scene, 1200)))
     tokens = {token.name: token.at for token in scene.tokens}
     rows = []
     if can_draw(ctx, encounter) and is_overview(scene):

@@ -1,7 +1,7 @@
 """Plays one whole Moment at the practice table, in a real browser at a phone's width."""
 
 from bot.app import Hexmarshal
-from bot.practice.opening import MEMBERS, opening
+from bot.practice.opening import MEMBERS, opening_lines
 from bot.settings import Settings
 from tests.support.browser import needs_chromium, open_page, serve
 
@@ -10,7 +10,7 @@ from tests.support.browser import needs_chromium, open_page, serve
 async def test_a_player_can_play_a_whole_moment_by_tapping(tmp_path):
     settings = Settings.model_construct(db=tmp_path / "practice.db", rate_limits=False)
     # Every die shows 1, so every strike hits.
-    server = serve(lambda: Hexmarshal(settings, lambda sides: 0), opening=opening("bridge"), members=MEMBERS)
+    server = serve(lambda: Hexmarshal(settings, lambda sides: 0), opening=opening_lines("bridge"), members=MEMBERS)
     async with server as url, open_page(url, width=390) as browser:
         await browser.wait_for("Moment 1 · Parley")
         assert "(@player)" in await browser.text()

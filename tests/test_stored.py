@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.store.opening import migrations
+from bot.store.opening import read_migrations
 from tests.support.game import Game
 
 # Each folder holds a database and every kind of export, as one release wrote them.
@@ -100,4 +100,4 @@ async def test_released_character_and_library_files_import(release, table, file_
 def test_no_released_migration_has_been_edited(release):
     digests = (release / "migrations.sha256").read_text().split()
     assert digests
-    assert [hashlib.sha256(script.encode()).hexdigest() for script in migrations()[: len(digests)]] == digests
+    assert [hashlib.sha256(script.encode()).hexdigest() for script in read_migrations()[: len(digests)]] == digests

@@ -9,7 +9,7 @@ from itertools import groupby
 from bot.chat import component_ids as ids
 from bot.chat import controls, style
 from bot.chat.controls import button
-from bot.chat.map import describe, draw, scene_codes
+from bot.chat.map import describe_map, draw_map, scene_codes
 from bot.chat.markup import escape
 from bot.chat.post import MESSAGE, Post, Row, Upload, embeds_of
 from bot.rules.common.actors import base_name
@@ -33,7 +33,7 @@ _WAITING = {
 
 async def picture(scene: Scene) -> Upload:
     def work() -> Upload:
-        return Upload("map.png", draw(scene), describe(scene, 1000))
+        return Upload("map.png", draw_map(scene), describe_map(scene, 1000))
 
     return await asyncio.get_running_loop().run_in_executor(_EASEL, work)
 
@@ -131,5 +131,5 @@ def board(encounter: Encounter, seen: View) -> Post:
 
 def status(encounter: Encounter, seen: View) -> list[str]:
     """Everything on the board and in its picture, in words."""
-    prose = describe(seen.scene, 2500, hexes=bool(seen.options["map"]))
+    prose = describe_map(seen.scene, 2500, hexes=bool(seen.options["map"]))
     return [*heading(encounter, seen), "", *roster(seen, in_full=True), "", *escape(prose).split("\n")]

@@ -32,7 +32,7 @@ def write_fight(fight: AnyFight) -> bytes:
     return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode()
 
 
-def is_saved(document: object) -> bool:
+def is_saved_fight(document: object) -> bool:
     """Return whether a parsed file is a saved fight, and not a scenario or anything else."""
     return isinstance(document, Mapping) and document.get(_KIND_KEY) == "fight"
 

@@ -22,7 +22,7 @@ _PLAIN_ITEM = re.compile(r"[\w '+-]+")
 
 
 @dataclass(frozen=True)
-class Rows:
+class FileTables:
     """The tables that were read from a file. A table is the keys and values of one thing, such as a character."""
 
     tables: dict[str, Any]  # by their place in the file, such as "row 3"
@@ -104,7 +104,7 @@ def _row_to_table(row: Sequence[str], columns: _Columns) -> dict[str, str]:
     return table
 
 
-def read_rows(text: str, keys: Collection[str]) -> Rows:
+def read_rows(text: str, keys: Collection[str]) -> FileTables:
     """Return a table for each row below the header, passing over blank rows and repeats of the header.
 
     `keys` are the headings that mean something. Any other column is skipped.
@@ -125,7 +125,7 @@ def read_rows(text: str, keys: Collection[str]) -> Rows:
                 f"row {number}: it has more cells than the header. Put quotes round a cell that holds a list."
             )
         tables[f"row {number}"] = _row_to_table(row, columns)
-    return Rows(tables, tuple(columns.unknown))
+    return FileTables(tables, tuple(columns.unknown))
 
 
 def _escape_formula(cell: str) -> str:

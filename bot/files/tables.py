@@ -11,7 +11,7 @@ from typing import Any
 import tomli_w
 
 from bot.files import documents, spreadsheet
-from bot.files.spreadsheet import Rows
+from bot.files.spreadsheet import FileTables
 from bot.rules import names
 from bot.rules.parsing import Table, error_context, normalize_key
 from bot.rules.refusal import Refusal
@@ -22,7 +22,7 @@ FORMATS = ("toml", "json", "csv")
 _BRACKET_OR_KEY = re.compile(r"(?P<open>[\[{])|(?P<close>[\]}])|(?:^|(?<=[\s,;]))(?P<key>\w+)\s*[=:]")
 
 
-def read_tables(name: str, content: bytes, keys: Collection[str], lists: Mapping[str, str]) -> Rows:
+def read_tables(name: str, content: bytes, keys: Collection[str], lists: Mapping[str, str]) -> FileTables:
     """Return every table in a TOML, JSON or CSV file.
 
     `keys` are the columns that a CSV file may have. `lists` are the lists that a TOML or JSON file may have, each with
@@ -39,10 +39,10 @@ def read_tables(name: str, content: bytes, keys: Collection[str], lists: Mapping
     return rows
 
 
-def _tables_in_document(document: Any, lists: Mapping[str, str]) -> Rows:
+def _tables_in_document(document: Any, lists: Mapping[str, str]) -> FileTables:
     """Return the tables of a document that is a list of tables, a single table, or several named lists of them."""
     if isinstance(document, list):
-        return Rows({f"entry {number}": table for number, table in enumerate(document, start=1)})
+        return FileTables({f"entry {number}": table for number, table in enumerate(document, start=1)})
     if not isinstance(document, dict):
         raise Refusal("The file should hold a table, or a list of them.")
     top_keys = {normalize_key(key) for key in document}
@@ -50,10 +50,10 @@ def _tables_in_document(document: Any, lists: Mapping[str, str]) -> Rows:
         return _tables_in_named_lists(document, lists)
     if "fighter" in top_keys:
         raise Refusal("That file is a scenario. Start a fight from it with /encounter start.")
-    return Rows({"entry 1": document})
+    return FileTables({"entry 1": document})
 
 
-def _tables_in_named_lists(document: Mapping[str, Any], lists: Mapping[str, str]) -> Rows:
+def _tables_in_named_lists(document: Mapping[str, Any], lists: Mapping[str, str]) -> FileTables:
     """Return the tables of every list. A `rules` key at the top of the document is a default for them all."""
     defaults = {key: value for key, value in document.items() if normalize_key(key) == "rules"}
     tables = {}
@@ -71,7 +71,7 @@ def _tables_in_named_lists(document: Mapping[str, Any], lists: Mapping[str, str]
                 if not isinstance(table, dict):
                     raise Refusal("It should be a table of keys and values.")
             tables[place] = defaults | {"shelf": shelf} | table
-    return Rows(tables)
+    return FileTables(tables)
 
 
 def write_tables(file_format: str, lists: Mapping[str, Sequence[Table]], *, shelves: bool) -> bytes:
@@ -104,7 +104,7 @@ def _find_keys(text: str) -> list[re.Match[str]]:
     return matches
 
 
-def read_pairs(text: str) -> dict[str, str]:
+def parse_pairs(text: str) -> dict[str, str]:
     """Parse text such as `strike=12, damage: 2d6+1 weapons=long sword; sling` into a table with lower-case keys.
 
     A value runs up to the next key. It may be JSON, which is returned as text like any other value.

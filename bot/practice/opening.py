@@ -8,7 +8,7 @@ from bot.service.starting import built_in_scenarios
 MEMBERS = ("player", "dn", "friend")
 
 
-def opening(scenario_name: str) -> list[tuple[str, str]]:
+def opening_lines(scenario_name: str) -> list[tuple[str, str]]:
     """Return the (member, line) pairs that begin a built-in scenario.
 
     `player` joins as every fighter of the party, and the DN's fighters act automatically.

@@ -10,8 +10,8 @@ from typing import Any, Self
 
 import discord
 
-from bot.practice import acts
-from bot.practice.acts import Act
+from bot.practice import interactions
+from bot.practice.interactions import PreparedInteraction
 from bot.practice.memory import load_channel, save_channel
 from bot.practice.messages import Control, Message, Modal, Outcome
 from bot.practice.options import Files
@@ -43,7 +43,7 @@ class Table(World):
         # Every version of every message since the last outcome.
         self._unreported: list[Message] = []
         self.discord.watchers.append(
-            lambda message, edited: self._unreported.append(self.shown(message, edited=edited))
+            lambda message, edited: self._unreported.append(self.to_message(message, edited=edited))
         )
 
     async def __aenter__(self) -> Self:
@@ -84,19 +84,21 @@ class Table(World):
 
     async def type(self, member: str, line: str, channel: int | None = None, files: Files | None = None) -> Outcome:
         """Type a slash command, or `click LABEL`. `files` holds the attachments by name, or is their folder."""
-        return await self._try(lambda: acts.line(self, member, line, channel or self.channel, files or {}))
+        return await self._try_to_send(
+            lambda: interactions.parse_line(self, member, line, channel or self.channel, files or {})
+        )
 
     async def click(self, member: str, label: str, channel: int | None = None) -> Outcome:
         """Press a button or pick a select's option, in the newest message that offers it. Part of a label will do."""
-        return await self._try(lambda: acts.press(self, member, self.control(member, label, channel)))
+        return await self._try_to_send(lambda: interactions.press(self, member, self.control(member, label, channel)))
 
     def control(self, member: str, label: str, channel: int | None = None) -> Control:
         """Return the button or option that `click` would press. If there is none, this raises `Refusal`."""
-        return acts.find_control(self, member, label, channel or self.channel)
+        return interactions.find_control(self, member, label, channel or self.channel)
 
     async def submit(self, member: str, modal: Modal, values: Mapping[str, object]) -> Outcome:
         """Fill in the modal of an earlier outcome, and send it. The keys of `values` are labels or custom ids."""
-        return await self._try(lambda: acts.submit(self, member, modal, values))
+        return await self._try_to_send(lambda: interactions.submit(self, member, modal, values))
 
     async def suggest(
         self, member: str, command: str, option: str, typed: str = "", /, channel: int | None = None, **filled: object
@@ -107,7 +109,9 @@ class Table(World):
         """
         options = {name.rstrip("_"): str(value) for name, value in filled.items()}
         options[option] = typed
-        record, payload = acts.autocomplete(self, member, command, option, options, channel or self.channel).open(self)
+        record, payload = interactions.autocomplete(
+            self, member, command, option, options, channel or self.channel
+        ).register(self)
         await self._deliver([(record, payload)])
         return {choice["name"]: choice["value"] for choice in record.autocomplete_choices or []}
 
@@ -146,13 +150,13 @@ class Table(World):
         with self.runner.time_context():
             return await getattr(self.bot, method)(*arguments)
 
-    async def _try(self, prepare: Callable[[], Act]) -> Outcome:
+    async def _try_to_send(self, prepare: Callable[[], PreparedInteraction]) -> Outcome:
         """Send the interaction that `prepare` returns. If the client refuses to send it, that is the outcome."""
         try:
             prepared = prepare()
         except Refusal as refusal:
             return Outcome(ok=False, private=refusal.message, notice=refusal.message)
-        (outcome,) = await self._send([prepared.open(self)])
+        (outcome,) = await self._send([prepared.register(self)])
         return outcome
 
     async def _send(self, deliveries: Sequence[Delivery]) -> list[Outcome]:

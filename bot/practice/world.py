@@ -150,13 +150,13 @@ class World:
         """Return a channel's messages as that member sees them, oldest first. With none, return the public ones."""
         viewer = self.member(member, channel).id if member else None
         stored_messages = self.discord.messages[channel or self.channel].values()
-        return [self.shown(message) for message in stored_messages if message.visible_to(viewer)]
+        return [self.to_message(message) for message in stored_messages if message.visible_to(viewer)]
 
     def dms(self, member: str) -> list[Message]:
         """Return the direct messages that a member has had from the bot, oldest first."""
         return self.messages(member, self.dm(member))
 
-    def shown(self, message: StoredMessage, *, edited: bool = False) -> Message:
+    def to_message(self, message: StoredMessage, *, edited: bool = False) -> Message:
         """Return a stored message as members see it at present. `edited` marks this version as coming from an edit."""
         payload = self.discord.message_payload(message)
         guild = self.guild_of(message.channel_id)

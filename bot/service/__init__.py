@@ -51,11 +51,11 @@ class Service:
 
     async def synced_commands(self, application: int | None) -> str | None:
         """Return the digest of the slash commands that were last registered for an application, if any were."""
-        return await self.db.read(timers.recall, f"commands:{application}")
+        return await self.db.read(timers.get_meta, f"commands:{application}")
 
     async def record_synced_commands(self, application: int | None, digest: str) -> None:
         """Store the digest that `synced_commands` returns."""
-        await self.db.run(timers.note, f"commands:{application}", digest)
+        await self.db.write(timers.set_meta, f"commands:{application}", digest)
 
     async def system_in_use(self, caller: Caller, rules: str = "") -> AnySystem:
         """Return the rule system that a command is about.

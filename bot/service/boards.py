@@ -15,15 +15,15 @@ class Boards:
 
     async def behind(self) -> list[int]:
         """Return the ids of the fights with an unposted step, a board that is out of date, or an old one still up."""
-        return await self._db.read(store.behind)
+        return await self._db.read(store.list_outdated)
 
     async def record(self, encounter_id: int, old: BoardRow, new: BoardRow, delay: float) -> None:
         """Record that a fight's board has gone from `old` to `new`.
 
         `delay` is how many seconds to wait for another write, so that the two can share a commit.
         """
-        await self._encounters.write(lambda sql: store.advance(sql, encounter_id, old, new), delay)
+        await self._encounters.write(lambda sql: store.record_posted(sql, encounter_id, old, new), delay)
 
     async def give_up(self, encounter_id: int) -> None:
         """Record that nothing more is to be posted for a fight, because its channel is gone."""
-        await self._db.run(store.give_up, encounter_id)
+        await self._db.write(store.abandon_posting, encounter_id)

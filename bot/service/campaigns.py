@@ -67,7 +67,7 @@ def read_entry(system: AnySystem, shelf: str, table: Table, library: Library) ->
     return parse_model(kind, table, library) if kind else system.sheets.parse(table, library)
 
 
-def stocked(shelved: list[store.Shelved]) -> tuple[dict[str, Library], dict[str, Library]]:
+def stocked(shelved: list[store.LibraryEntry]) -> tuple[dict[str, Library], dict[str, Library]]:
     own, whole = {}, {}
     for key, system in SYSTEMS.items():
         own[key], whole[key] = Library(), system.sheets.starter
@@ -109,7 +109,7 @@ class Campaigns:
             return cached
         changes = self._changes
         settings, shelved = await self._db.read_inline(
-            lambda sql: (store.settings(sql, guild), store.library(sql, guild))
+            lambda sql: (store.get_settings(sql, guild), store.list_library(sql, guild))
         )
         campaign = Campaign(CampaignSettings.model_validate_json(settings), *stocked(shelved))
         # A change that was stored during the read may have made it out of date already.
@@ -146,5 +146,5 @@ class Campaigns:
         async with self._changing:
             old = (await self.of(guild)).settings
             if (new := edit(old)) != old:
-                await self._db.run(store.put_settings, guild, new.model_dump_json())
+                await self._db.write(store.save_settings, guild, new.model_dump_json())
                 self.forget(guild)

@@ -93,7 +93,7 @@ def read_values(system: AnySystem, text: str) -> dict[str, int]:
         if numbers and len(numbers) != len(known):
             raise Refusal(f"That is {len(numbers)} numbers, and a character takes {len(known)}: {join_words(known)}.")
         return dict(zip(known, numbers, strict=False))
-    pairs = tables.read_pairs(re.sub(r"([^\W\d])\s+(?=\d)", r"\1=", text))
+    pairs = tables.parse_pairs(re.sub(r"([^\W\d])\s+(?=\d)", r"\1=", text))
     found = {}
     for key, value in pairs.items():
         name = names.resolve(system.sheets.keys.get(key, normalize_key(key)), known, "value")
@@ -158,7 +158,7 @@ class Characters:
         self._campaigns = service.campaigns
 
     async def mine(self, caller: Caller) -> list[CharacterRow]:
-        return await self._db.read(store.of, caller.guild, caller.user)
+        return await self._db.read(store.list_characters, caller.guild, caller.user)
 
     async def pick(self, caller: Caller, name: str, rules: str = "") -> CharacterRow:
         """The one named, or else the one in use."""
@@ -212,7 +212,7 @@ class Characters:
         campaign = await self._campaigns.of(caller.guild)
         table = _with_gear(system, table, gear, campaign.libraries[system.key])
         character = with_sheet(campaign, CharacterRow(secrets.token_hex(6), caller.user, system.key, {}, {}), table)
-        await self._db.run(_add, caller, [character], replacing=False)
+        await self._db.write(_add, caller, [character], replacing=False)
         return character
 
     async def get_or_create_ready_made(
@@ -231,12 +231,12 @@ class Characters:
 
     async def use(self, caller: Caller, name: str) -> CharacterRow:
         chosen = await self.pick(caller, name)
-        await self._db.run(store.choose, caller.guild, chosen)
+        await self._db.write(store.set_active, caller.guild, chosen)
         return chosen
 
     async def delete(self, caller: Caller, name: str) -> CharacterRow:
         chosen = await self.pick(caller, name)
-        await self._db.run(store.delete, caller.guild, chosen.id)
+        await self._db.write(store.delete, caller.guild, chosen.id)
         return chosen
 
     async def rest(
@@ -251,15 +251,15 @@ class Characters:
 
         def work(sql: Sql) -> list[CharacterRow]:
             if everyone:
-                characters = store.of(sql, caller.guild)
+                characters = store.list_characters(sql, caller.guild)
             else:
-                characters = [pick_character(store.of(sql, caller.guild, owner), name)]
+                characters = [pick_character(store.list_characters(sql, caller.guild, owner), name)]
             for character in characters:
                 store.set_sheet(sql, caller.guild, character.id, _rested_sheet(character))
                 store.set_wear(sql, caller.guild, character.id, {})
             return characters
 
-        rested = await self._db.run(work)
+        rested = await self._db.write(work)
         if not rested:
             raise Refusal("Nobody on this server has a character yet. /character create makes one.")
         return rested
@@ -290,7 +290,7 @@ class Characters:
                 if names.find_exact(one.name, (other.name for other in made)):
                     raise Refusal(f"name: there is another {one.name} in this file. Keep one.")
             made.append(one)
-        await self._db.run(_add, caller, made[::-1], replacing=True)
+        await self._db.write(_add, caller, made[::-1], replacing=True)
         return made, tuple(skipped)
 
     async def export_file(self, caller: Caller, name: str, form: str) -> bytes:
@@ -344,9 +344,9 @@ def _imported(campaign: Campaign, caller: Caller, usual: AnySystem, given: objec
 
 
 def _add(sql: Sql, caller: Caller, made: list[CharacterRow], *, replacing: bool) -> None:
-    had = {fold_name(one.name): one for one in store.of(sql, caller.guild, caller.user)}
+    had = {fold_name(one.name): one for one in store.list_characters(sql, caller.guild, caller.user)}
     if not replacing and (same := had.get(fold_name(made[0].name))):
         raise Refusal(f"You have a character called {same.name} already. Choose another name, or use /character edit.")
     if len(had.keys() | {fold_name(one.name) for one in made}) > MAX_CHARACTERS:
         raise Refusal(f"A member has at most {MAX_CHARACTERS} characters on a server. Delete one first.")
-    store.put(sql, caller.guild, [replace(one, id=had.get(fold_name(one.name), one).id) for one in made])
+    store.save_characters(sql, caller.guild, [replace(one, id=had.get(fold_name(one.name), one).id) for one in made])

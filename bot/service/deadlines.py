@@ -39,7 +39,7 @@ class Deadlines:
         """Call it only while Discord can be heard: a gap between calls counts as downtime."""
         for encounter in await self.make_up_for_downtime():
             changed(encounter)
-        for head in await self._db.read_inline(timers.due, self._clock(), _A_TICK):
+        for head in await self._db.read_inline(timers.list_due, self._clock(), _A_TICK):
             try:
                 if head.remind_at is not None:
                     await self._set(head, replace(head, remind_at=None))
@@ -63,26 +63,26 @@ class Deadlines:
         """Time in which nobody could act does not count, so nothing falls due in a rush afterwards."""
         now = self._clock()
         if self._alive_at is None:
-            noted = await self._db.read(timers.recall, "alive_at")
+            noted = await self._db.read(timers.get_meta, "alive_at")
             self._alive_at = float(noted or 0)
         gap = now - self._alive_at
         if gap < _HEARTBEAT:
             return []
         moved = []
         if self._alive_at and gap > self._longest_gap:
-            moved = await self._db.run(timers.put_off, gap, now)
+            moved = await self._db.write(timers.postpone_deadlines, gap, now)
             self._encounters.forget()
         else:
-            await self._db.run(_heartbeat, now)
+            await self._db.write(_heartbeat, now)
         self._alive_at = now
         return moved
 
     async def _set(self, old: EncounterRow, new: EncounterRow) -> None:
         async with self._encounters.lock(old.guild, old.channel):
-            current = await self._db.read_inline(stored.by_id, old.id)
+            current = await self._db.read_inline(stored.get_by_id, old.id)
             if current is None or current.due_at != old.due_at:
                 raise _NotDue("Someone acted in time.")
-            await self._db.run(timers.set_times, new)
+            await self._db.write(timers.save_deadline, new)
             self._encounters.forget((old.guild, old.channel))
 
     async def _time_out(self, head: EncounterRow) -> None:
@@ -97,5 +97,5 @@ class Deadlines:
 
 
 def _heartbeat(sql: Sql, now: float) -> None:
-    timers.note(sql, "alive_at", str(now))
-    members.drop_secrets(sql, now - SECRETS_KEPT)
+    timers.set_meta(sql, "alive_at", str(now))
+    members.delete_old_secret_rolls(sql, now - SECRETS_KEPT)

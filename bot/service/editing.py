@@ -125,7 +125,7 @@ async def _apply(service: Service, owner: Caller, character: str, edit: _Edit) -
     campaign = await service.campaigns.of(owner.guild)
 
     def work(sql: Sql) -> CharacterRow:
-        owned = store.of(sql, owner.guild, owner.user)
+        owned = store.list_characters(sql, owner.guild, owner.user)
         old = pick_character(owned, character)
         new = with_sheet(campaign, old, edit(SYSTEMS[old.rules], dict(old.sheet), campaign.libraries[old.rules]))
         if names.find_exact(new.name, (other.name for other in owned if other is not old)):
@@ -133,7 +133,7 @@ async def _apply(service: Service, owner: Caller, character: str, edit: _Edit) -
         store.set_sheet(sql, owner.guild, new.id, new.sheet)
         return new
 
-    edited = await service.db.run(work)
+    edited = await service.db.write(work)
     encounter = await service.encounters.find(owner)
     fighters = encounter.fight.fighters.values() if encounter else ()
     is_fighting_here = any(fighter.character == edited.id for fighter in fighters)

@@ -75,7 +75,7 @@ class Encounters:
     async def _load(self, guild: int, channel: int) -> Encounter | None:
         if found := self._cache.get((guild, channel)):
             return found
-        stored = await self._db.read_inline(lambda sql: store.with_state(sql, store.newest(sql, guild, channel)))
+        stored = await self._db.read_inline(lambda sql: store.with_snapshot(sql, store.get_latest(sql, guild, channel)))
         fight = stored and read_state(*stored)
         if stored and fight:
             return self._remember(Encounter(stored[0], fight))
@@ -93,7 +93,7 @@ class Encounters:
         ):
             return found
         head = replace(found.head, bound=json.dumps(json.loads(found.head.bound) | {caller.seat.name: caller.user}))
-        await self._db.run(store.amend, head, steps.snapshot_of(fight), [caller.user])
+        await self._db.write(store.replace_snapshot, head, steps.snapshot_of(fight), [caller.user])
         return self._remember(Encounter(head, fight))
 
     async def newest(self, caller: Caller) -> Encounter | None:
@@ -122,27 +122,27 @@ class Encounters:
         return Encounter(head, fight) if (fight := read_state(head, stored)) else None
 
     async def by_id(self, encounter: int) -> Encounter | None:
-        stored = await self._db.read_inline(lambda sql: store.with_state(sql, store.by_id(sql, encounter)))
+        stored = await self._db.read_inline(lambda sql: store.with_snapshot(sql, store.get_by_id(sql, encounter)))
         return stored and self._loaded(*stored)
 
     async def joined_by(self, caller: Caller) -> list[Encounter]:
         """Return the newest fights going on anywhere in the server that the caller has had a part in."""
         encounters = []
-        for encounter_id in await self._db.read(seats.going_on, caller.guild, caller.user):
+        for encounter_id in await self._db.read(seats.list_live_encounter_ids, caller.guild, caller.user):
             if encounter := await self.by_id(encounter_id):
                 encounters.append(encounter)
         return encounters
 
     async def newest_row(self, guild: int, channel: int) -> EncounterRow | None:
         """Return the row of a channel's fight, or else of its last one, even if the state cannot be read."""
-        return await self._db.read(store.newest, guild, channel)
+        return await self._db.read(store.get_latest, guild, channel)
 
     async def unposted(self, encounter: int) -> tuple[Encounter, list[StepRow], BoardRow] | None:
         """A fight, the steps that nobody is telling its channel, and its board, all as of one moment."""
 
         def read(sql: Sql) -> tuple[tuple[EncounterRow, Snapshot | None] | None, list[StepRow], BoardRow]:
-            stored = store.with_state(sql, store.by_id(sql, encounter))
-            return stored, store.unposted(sql, encounter), boards.get(sql, encounter)
+            stored = store.with_snapshot(sql, store.get_by_id(sql, encounter))
+            return stored, store.list_unposted_steps(sql, encounter), boards.get_board(sql, encounter)
 
         # Before and after, since a mark may move from the outbox to the database meanwhile.
         settled = self.outbox.settled(encounter)
@@ -192,7 +192,10 @@ class Encounters:
             vet(found)
             head, fight = found.head, found.fight
             last, stored = await self._db.read_inline(
-                lambda sql: (store.step_at(sql, head.id, head.depth), store.snapshot(sql, head.id, head.depth - 1))
+                lambda sql: (
+                    store.get_step_at_depth(sql, head.id, head.depth),
+                    store.get_snapshot(sql, head.id, head.depth - 1),
+                )
             )
             earlier = read_state(head, stored)
             if last is None or earlier is None:
@@ -214,7 +217,7 @@ class Encounters:
     async def _recover(self, caller: Caller, trouble: UnreadableFight) -> Step:
         head = trouble.head
         for depth in range(head.depth - 1, max(-1, head.depth - UNDO_DEPTH - 1), -1):
-            if fight := read_state(head, await self._db.read(store.snapshot, head.id, depth)):
+            if fight := read_state(head, await self._db.read(store.get_snapshot, head.id, depth)):
                 if not permissions.can_recover_fight(caller, fight):
                     break
                 fight.window += 1000  # past any number that the lost steps used
@@ -228,9 +231,9 @@ class Encounters:
     async def close_unreadable(self, trouble: UnreadableFight) -> None:
         head = trouble.head
         async with self.lock(head.guild, head.channel):
-            if await self._db.read(store.by_id, head.id) != head:
+            if await self._db.read(store.get_by_id, head.id) != head:
                 raise Refusal("This fight has just been mended or closed. /status shows where things stand.")
-            await self._db.run(store.close, head.id, self._clock())
+            await self._db.write(store.end_unreadable, head.id, self._clock())
 
     async def _commit(
         self,
@@ -278,7 +281,7 @@ class Encounters:
         if caller.interaction:
             self.outbox.claim((head.id, seq))
         try:
-            head = await self.write(lambda sql: (store.commit if seq else store.create)(sql, change))
+            head = await self.write(lambda sql: (store.save_step if seq else store.create)(sql, change))
         except BaseException:
             self.outbox.release((head.id, seq))
             raise
@@ -302,7 +305,9 @@ class Encounters:
     async def events(self, encounter: Encounter, *, since: int | None = None) -> list[Event]:
         """All that happened and was not undone, or just what came after this member last acted."""
         rows = await (
-            self._db.read(store.since, encounter.id, since) if since else self._db.read(store.log, encounter.id)
+            self._db.read(store.list_steps_since_user, encounter.id, since)
+            if since
+            else self._db.read(store.list_steps, encounter.id)
         )
         events = (event for row in rows if not row.undone for event in steps.events_of(row))
         return [event for event in events if not (event.undone or isinstance(event, Undone))]

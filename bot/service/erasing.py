@@ -23,8 +23,8 @@ async def erase_server(service: Service, caller: Caller, asked_at: float) -> lis
     """
     permissions.require_can_erase_server(caller)
     permissions.require_fresh_confirmation(asked_at, service.clock())
-    old_boards = await service.db.read(boards.showing, caller.guild)
-    await service.db.run(campaigns.erase, caller.guild)
+    old_boards = await service.db.read(boards.list_live_messages, caller.guild)
+    await service.db.write(campaigns.erase, caller.guild)
     transfer.forget(service, caller.guild)
     return old_boards
 
@@ -36,14 +36,14 @@ async def erase_member(service: Service, caller: Caller, asked_at: float) -> lis
     """
     permissions.require_fresh_confirmation(asked_at, service.clock())
     live_ids = []
-    for encounter_id in await service.db.read(members.encounters_of, caller.user):
-        if head := await service.db.read(store.by_id, encounter_id):
+    for encounter_id in await service.db.read(members.list_encounter_ids, caller.user):
+        if head := await service.db.read(store.get_by_id, encounter_id):
             async with service.encounters.lock(head.guild, head.channel):
-                await service.db.run(_take_out, encounter_id, caller.user)
+                await service.db.write(_take_out, encounter_id, caller.user)
                 service.encounters.forget((head.guild, head.channel))
             if head.ended_at is None:
                 live_ids.append(encounter_id)
-    await service.db.run(members.erase, caller.user)
+    await service.db.write(members.erase, caller.user)
     return live_ids
 
 
@@ -59,21 +59,21 @@ def _without(fight: AnyFight, user: int) -> AnyFight:
 
 
 def _take_out(sql: Sql, encounter: int, user: int) -> None:
-    found = store.with_state(sql, store.by_id(sql, encounter))
+    found = store.with_snapshot(sql, store.get_by_id(sql, encounter))
     if found is None:
         return
     head, fight = found[0], read_state(*found)
     fighters = (*fight.fighters.values(), *fight.departed) if fight else ()
     played = {f.name for f in fighters if user in (f.player, f.owner)}
     # Earlier snapshots still hold the member, so undo cannot reach past this.
-    store.forget(sql, encounter, head.depth + (fight is None))
+    store.delete_old_snapshots(sql, encounter, head.depth + (fight is None))
     if fight:
         bound = {name: member for name, member in json.loads(head.bound).items() if member != user}
-        store.amend(sql, replace(head, bound=json.dumps(bound)), steps.snapshot_of(_without(fight, user)))
-    board = boards.get(sql, encounter)
+        store.replace_snapshot(sql, replace(head, bound=json.dumps(bound)), steps.snapshot_of(_without(fight, user)))
+    board = boards.get_board(sql, encounter)
     called = tuple(member for member in board.called if member != user)
-    boards.put(sql, encounter, replace(board, called=called, seq=board.seq if head.ended_at else -1))
-    for step in store.log(sql, encounter):
+    boards.save_board(sql, encounter, replace(board, called=called, seq=board.seq if head.ended_at else -1))
+    for step in store.list_steps(sql, encounter):
         theirs = step.user == user
         told = steps.events_of(step)
         # A plan or a held action speaks during someone else's step.

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from bot.files.tables import read_pairs
+from bot.files.tables import parse_pairs
 from bot.rules import commands, names
 from bot.rules.api import AnySystem
 from bot.rules.common import actors, roster
@@ -84,7 +84,7 @@ async def add(service: Service, caller: Caller, options: Mapping[str, Any], deta
     `details` gives further values, as `key=value, key=value`.
     """
     filled = {key: value for key, value in options.items() if value not in ("", None)}
-    entry = read_pairs(details) | filled
+    entry = parse_pairs(details) | filled
     encounter = await service.encounters.need(caller)
     library = await service.library_of(encounter)
     _require_known_keys(encounter.system, [key for key in options if key in entry])

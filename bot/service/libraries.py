@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from bot.files.tables import read_pairs
+from bot.files.tables import parse_pairs
 from bot.rules import names
 from bot.rules.api import AnySystem
 from bot.rules.parsing import Entry, Library, Table, dump_model, normalize_key
@@ -97,13 +97,13 @@ class Libraries:
         shelf = read_shelf(system, kind)
         if names.find_exact(name, campaign.own[system.key].names(shelf)):
             raise Refusal(f"This server has a {shelf} called {name[:32]} already. Change it with /library edit.")
-        return await self._save(caller, campaign, system, shelf, {**read_pairs(details), "name": name})
+        return await self._save(caller, campaign, system, shelf, {**parse_pairs(details), "name": name})
 
     async def edit(self, caller: Caller, name: str, details: str, kind: str = "", rules: str = "") -> ShelvedEntry:
         """Change some of an entry's values. One that ships with the bot is copied, and becomes the server's own."""
         campaign, system = await self._open_as_keeper(caller, rules)
         shelf, entry = _find_entry(system, campaign.libraries[system.key], kind, name)
-        changes = {type(entry).aliases.get(key, key): value for key, value in read_pairs(details).items()}
+        changes = {type(entry).aliases.get(key, key): value for key, value in parse_pairs(details).items()}
         if "name" in changes:
             raise Refusal("An entry keeps its name. Add one under the new name, and remove this one.")
         changed_keys = {normalize_key(key) for key in changes}
@@ -115,7 +115,9 @@ class Libraries:
         """Remove one of the server's own entries, which must be named in full, and return it as it was."""
         campaign, system = await self._open_as_keeper(caller, rules)
         shelf, entry = _find_entry(system, campaign.own[system.key], kind, name, whole=True)
-        await self._service.db.run(store.unshelve, caller.guild, system.key, shelf, normalize_key(entry.name))
+        await self._service.db.write(
+            store.delete_library_entry, caller.guild, system.key, shelf, normalize_key(entry.name)
+        )
         self._service.campaigns.forget(caller.guild)
         return ShelvedEntry(entry, shelf, system.sheets.starter, is_homebrew=True)
 
@@ -170,7 +172,7 @@ class Libraries:
                 raise Refusal(f"A server's library holds at most {MAX_ENTRIES} entries. Remove some first.")
             # What is stored must read back, or the whole server would be shut out.
             stocked(rows)
-            await self._service.db.run(store.shelve, guild, rows)
+            await self._service.db.write(store.save_library_entries, guild, rows)
             self._service.campaigns.forget(guild)
 
 

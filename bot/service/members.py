@@ -15,16 +15,16 @@ class Members:
 
     async def count_stored(self, caller: Caller) -> dict[str, int]:
         """Return how many rows each table holds about the caller, by the table's name."""
-        return await self._db.read(store.counts, caller.user)
+        return await self._db.read(store.count_rows, caller.user)
 
     async def set_dms(self, caller: Caller, *, wanted: bool) -> None:
         """Record whether the caller wants a DM whenever a play-by-chat fight waits for them."""
-        await self._db.run(store.set_dms, caller.user, wanted)
+        await self._db.write(store.set_wants_dms, caller.user, wanted)
 
     async def wanting_dms(self, users: Iterable[int]) -> list[int]:
         """Return those of `users` who have asked for DMs."""
-        return await self._db.read_inline(store.wanting_dms, users)
+        return await self._db.read_inline(store.filter_wanting_dms, users)
 
     async def record_dms_closed(self, user: int) -> None:
         """Turn off the DMs of a member who cannot be sent any, until they ask for them again."""
-        await self._db.run(store.set_dms, user, False)
+        await self._db.write(store.set_wants_dms, user, False)

@@ -83,7 +83,7 @@ class Rolls:
 
     async def macros(self, caller: Caller) -> dict[str, str]:
         """Return the dice of each of the caller's macros, by its name."""
-        return await self._db.read(store.macros, caller.user)
+        return await self._db.read(store.get_macros, caller.user)
 
     async def expand_macros(self, caller: Caller, text: str) -> str:
         """Return `text` with the caller's macros written out, since the rules know none."""
@@ -96,23 +96,23 @@ class Rolls:
         """Save a macro, in place of any of that name, and return the name as it is stored."""
 
         def work(sql: Sql) -> str:
-            macros = store.macros(sql, caller.user)
+            macros = store.get_macros(sql, caller.user)
             if old_name := next((other for other in macros if other.casefold() == name.strip().casefold()), None):
                 store.delete_macro(sql, caller.user, old_name)
                 del macros[old_name]
             if len(macros) >= MAX_MACROS:
                 raise Refusal(f"You have {MAX_MACROS} macros, which is the limit. Delete one first.")
             stored_name = check_macro(name, clean_line(dice), macros)
-            store.put_macro(sql, caller.user, stored_name, clean_line(dice))
+            store.save_macro(sql, caller.user, stored_name, clean_line(dice))
             return stored_name
 
-        return await self._db.run(work)
+        return await self._db.write(work)
 
     async def delete_macro(self, caller: Caller, name: str) -> tuple[str, str]:
         """Delete a macro, and return its name and its dice."""
         macros = await self.macros(caller)
         name = names.resolve(name, macros, "macro of yours", whole=True)
-        await self._db.run(store.delete_macro, caller.user, name)
+        await self._db.write(store.delete_macro, caller.user, name)
         return name, macros[name]
 
     async def keep_secret(self, caller: Caller, mode: str, text: str) -> tuple[int, str | None]:
@@ -124,7 +124,7 @@ class Rolls:
         dn = encounter.fight.dn if encounter else 0
         now = self._service.clock()
         roll = SecretRoll(caller.interaction, caller.guild, caller.channel, caller.user, mode, text, now, dn)
-        if not await self._db.run(store.put_secret, roll):
+        if not await self._db.write(store.add_secret_roll, roll):
             raise DuplicateAction
         is_readable = permissions.can_read_secret_roll(caller, roll, is_dn=caller.user == dn)
         return roll.id, text if is_readable else None
@@ -132,10 +132,10 @@ class Rolls:
     async def read_secret(self, caller: Caller, roll_id: int, *, reveal: bool) -> SecretRoll:
         """Return a secret roll of the caller's channel. `reveal` also marks it as revealed, which works only once."""
         is_dn = await permissions.is_channel_dn(self._service, caller)
-        roll = await self._db.read(store.secret, roll_id, caller.channel)
+        roll = await self._db.read(store.get_secret_roll, roll_id, caller.channel)
         if roll is None:
             raise Refusal("That roll is no longer kept: secret rolls last 30 days at most. Roll it again.")
         permissions.require_can_read_secret_roll(caller, roll, is_dn=is_dn)
-        if reveal and not await self._db.run(store.reveal_secret, roll_id):
+        if reveal and not await self._db.write(store.reveal_secret_roll, roll_id):
             raise Refusal("That roll has been revealed already.")
         return roll

@@ -88,7 +88,7 @@ async def _resumed(service: Service, document: Any, wish: StartRequest, caller: 
         **scenario.parse_preset(system, wish.preset),
         **parse_options(wish.options, system.switches),
     }
-    stored = {one.id: one for one in await service.db.read(characters.of, caller.guild)}
+    stored = {one.id: one for one in await service.db.read(characters.list_characters, caller.guild)}
     for fighter in (*fight.fighters.values(), *fight.departed):
         one = stored.get(fighter.character)
         # The first fight may have written its wounds back already, so count from what is stored now.
@@ -101,7 +101,7 @@ async def start(service: Service, caller: Caller, wish: StartRequest) -> Step:
     # Storing the fight checks this too, but a member who will be refused must not get a file parsed.
     permissions.require_can_start_fight(caller, campaign)
     document = _document(wish)
-    if saved.is_saved(document):
+    if saved.is_saved_fight(document):
         fight = await _resumed(service, document, wish, caller)
     else:
         fight = _from_scenario(document, wish, caller, campaign)

@@ -54,9 +54,9 @@ class CampaignFile(BaseModel):
     guild: int
     at: float
     settings: CampaignSettings
-    library: Annotated[list[campaigns.Shelved], Field(max_length=MAX_ENTRIES)]
+    library: Annotated[list[campaigns.LibraryEntry], Field(max_length=MAX_ENTRIES)]
     characters: list[characters.CharacterRow]
-    encounters: Annotated[list[_Fight], Field(max_length=store.MAX_LIVE + store.MAX_ENDED + 1)]
+    encounters: Annotated[list[_Fight], Field(max_length=store.MAX_LIVE_FIGHTS + store.MAX_ENDED_FIGHTS + 1)]
 
 
 @dataclass(frozen=True)
@@ -69,17 +69,17 @@ class ImportResult:
 
 
 def _fight(sql: Sql, encounter: int) -> _Fight | None:
-    head, layers = store.by_id(sql, encounter), []
-    for depth, seq in campaigns.stack(sql, encounter):
-        if (stored := store.snapshot(sql, encounter, depth)) and stored.state:
+    head, layers = store.get_by_id(sql, encounter), []
+    for depth, seq in campaigns.list_snapshots(sql, encounter):
+        if (stored := store.get_snapshot(sql, encounter, depth)) and stored.state:
             layers.append(_Layer(depth=depth, seq=seq, format=stored.format, state=stored.state.decode()))
     if head is None or not layers or layers[-1].depth != head.depth:
         return None
     steps = [
         replace(row, takes_back=bool(row.takes_back), undone=bool(row.undone), posted=True)
-        for row in store.log(sql, encounter)
+        for row in store.list_steps(sql, encounter)
     ]
-    return _Fight(head=head, people=campaigns.people(sql, encounter), steps=steps, snapshots=layers)
+    return _Fight(head=head, people=campaigns.list_participants(sql, encounter), steps=steps, snapshots=layers)
 
 
 async def pack(service: Service, caller: Caller) -> bytes:
@@ -89,15 +89,15 @@ async def pack(service: Service, caller: Caller) -> bytes:
     guild = caller.guild
     db = service.db
     # A fight at a time, so that other servers' actions get in between.
-    fights = [await db.read(_fight, encounter) for encounter in await db.read(campaigns.encounter_ids, guild)]
+    fights = [await db.read(_fight, encounter) for encounter in await db.read(campaigns.list_encounter_ids, guild)]
     file = CampaignFile(
         hexmarshal="campaign",
         format=FORMAT,
         guild=guild,
         at=service.clock(),
         settings=(await service.campaigns.of(guild)).settings,
-        library=await db.read(campaigns.library, guild),
-        characters=(await db.read(characters.of, guild))[::-1],
+        library=await db.read(campaigns.list_library, guild),
+        characters=(await db.read(characters.list_characters, guild))[::-1],
         encounters=[fight for fight in fights if fight],
     )
     packed = await asyncio.to_thread(lambda: gzip.compress(file.model_dump_json().encode(), 6))
@@ -156,7 +156,7 @@ async def unpack(
     permissions.require_can_import_server(caller)
     service.throttle.admit(caller.user, _THROTTLE_COST)
     guild = caller.guild
-    old_boards = await service.db.read(boards.showing, guild)
+    old_boards = await service.db.read(boards.list_live_messages, guild)
     _, content = await download()
     file = await asyncio.to_thread(_unpack, content)
     channels = {fight.head.channel for fight in file.encounters if fight.head.ended_at is None}
@@ -168,16 +168,16 @@ async def unpack(
             raise Refusal("This server has data already. Add replace:true to erase it and take the file's instead.")
         campaigns.erase(sql, guild)
         settings = file.settings if file.guild == guild else file.settings.model_copy(update={"dn_role": None})
-        campaigns.put_settings(sql, guild, settings.model_dump_json())
-        campaigns.shelve(sql, guild, file.library)
-        characters.put(sql, guild, file.characters)
+        campaigns.save_settings(sql, guild, settings.model_dump_json())
+        campaigns.save_library_entries(sql, guild, file.library)
+        characters.save_characters(sql, guild, file.characters)
         heads = [
             _settle(sql, guild, fight, fight.head.channel in here, now - file.at, now) for fight in file.encounters
         ]
         return [head.id for head in heads if head.ended_at is None]
 
     try:
-        live = await service.db.run(work)
+        live = await service.db.write(work)
     except (OverflowError, sqlite3.IntegrityError):
         raise Refusal("That campaign file contradicts itself. Attach it just as /campaign export gave it.") from None
     forget(service, guild)
@@ -188,18 +188,18 @@ def _settle(sql: Sql, guild: int, fight: _Fight, is_here: bool, delay: float, no
     head = replace(
         fight.head, guild=guild, remind_at=None, due_at=fight.head.due_at and fight.head.due_at + max(0, delay)
     )
-    while store.by_id(sql, head.id):
+    while store.get_by_id(sql, head.id):
         head = replace(head, id=head.id + 1)
     if head.ended_at is None and not is_here:
         head = replace(head, ended_at=now, due_at=None, channel=0)
-    store.insert(sql, head)
-    store.seat(sql, head.id, fight.people)
+    store.insert_row(sql, head)
+    store.add_participants(sql, head.id, fight.people)
     for step in fight.steps:
         store.add_step(sql, head.id, replace(step, posted=True))
     for layer in fight.snapshots:
-        store.push(sql, head.id, layer.depth, layer.seq, Snapshot(layer.format, layer.state.encode()))
+        store.push_snapshot(sql, head.id, layer.depth, layer.seq, Snapshot(layer.format, layer.state.encode()))
     if head.ended_at is not None:
-        boards.put(sql, head.id, boards.BoardRow(seq=head.shown))
+        boards.save_board(sql, head.id, boards.BoardRow(seq=head.shown))
     return head
 
 

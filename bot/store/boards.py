@@ -17,7 +17,7 @@ class BoardRow:
     stale: int | None = None  # the message of the board before it, until that has been deleted
 
 
-def get(sql: Sql, encounter_id: int) -> BoardRow:
+def get_board(sql: Sql, encounter_id: int) -> BoardRow:
     """Return the fight's board, or a default `BoardRow` if it has none."""
     query = "SELECT message, seq, window, called, stale FROM boards WHERE encounter = ?"
     row = sql.execute(query, (encounter_id,)).fetchone()
@@ -27,23 +27,23 @@ def get(sql: Sql, encounter_id: int) -> BoardRow:
     return BoardRow(message, seq, window, tuple(json.loads(called)), stale)
 
 
-def put(sql: Sql, encounter_id: int, board: BoardRow) -> None:
+def save_board(sql: Sql, encounter_id: int, board: BoardRow) -> None:
     """Store the fight's board. This does nothing if the fight has been erased."""
     row = (board.message, board.seq, board.window, json.dumps(board.called), board.stale, encounter_id)
     sql.execute("INSERT OR REPLACE INTO boards SELECT id, ?, ?, ?, ?, ? FROM encounters WHERE id = ?", row)
 
 
-def advance(sql: Sql, encounter: int, old: BoardRow, new: BoardRow) -> None:
+def record_posted(sql: Sql, encounter: int, old: BoardRow, new: BoardRow) -> None:
     """Record that `new` has been posted in place of `old`.
 
     A board that was marked as out of date while `new` was on its way to Discord stays out of date.
     """
-    if get(sql, encounter).seq != old.seq:
+    if get_board(sql, encounter).seq != old.seq:
         new = replace(new, seq=-1)
-    put(sql, encounter, new)
+    save_board(sql, encounter, new)
 
 
-def give_up(sql: Sql, encounter_id: int) -> None:
+def abandon_posting(sql: Sql, encounter_id: int) -> None:
     """Record that nothing more is to be posted for a fight, because its channel is gone."""
     sql.execute("UPDATE steps SET posted = 1 WHERE encounter = ? AND posted = 0", (encounter_id,))
     sql.execute(
@@ -52,7 +52,7 @@ def give_up(sql: Sql, encounter_id: int) -> None:
     )
 
 
-def behind(sql: Sql) -> list[int]:
+def list_outdated(sql: Sql) -> list[int]:
     """Return the ids of the fights that have an unposted step, an out-of-date board, or an old board still up."""
     query = """
         SELECT id FROM encounters LEFT JOIN boards ON encounter = id WHERE coalesce(boards.seq, -1) < shown OR stale
@@ -61,7 +61,7 @@ def behind(sql: Sql) -> list[int]:
     return [encounter_id for (encounter_id,) in sql.execute(query)]
 
 
-def showing(sql: Sql, guild: int) -> list[tuple[int, int]]:
+def list_live_messages(sql: Sql, guild: int) -> list[tuple[int, int]]:
     """Return the channel id and message id of the board of each fight that is going on in the server."""
     query = "SELECT channel, message FROM boards JOIN encounters ON id = encounter WHERE guild = ? AND ended_at IS NULL"
     return [(channel, message) for channel, message in sql.execute(query, (guild,)) if message]

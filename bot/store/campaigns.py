@@ -7,32 +7,32 @@ from typing import Any
 from bot.store.database import Sql
 
 # A library entry: its rule system, its shelf (the kind of thing that it is), its key, and its table of values.
-Shelved = tuple[str, str, str, dict[str, Any]]
+LibraryEntry = tuple[str, str, str, dict[str, Any]]
 
 
-def settings(sql: Sql, guild: int) -> str:
+def get_settings(sql: Sql, guild: int) -> str:
     """Return the server's settings as JSON, which is an empty object if it has stored none."""
     row = sql.execute("SELECT settings FROM campaigns WHERE guild = ?", (guild,)).fetchone()
     return row[0] if row else "{}"
 
 
-def put_settings(sql: Sql, guild: int, settings_json: str) -> None:
+def save_settings(sql: Sql, guild: int, settings_json: str) -> None:
     sql.execute("INSERT OR REPLACE INTO campaigns VALUES (?, ?)", (guild, settings_json))
 
 
-def library(sql: Sql, guild: int) -> list[Shelved]:
+def list_library(sql: Sql, guild: int) -> list[LibraryEntry]:
     """Return every entry in the server's library, in order of key."""
     rows = sql.execute("SELECT rules, shelf, key, entry FROM library WHERE guild = ? ORDER BY key", (guild,))
     return [(rules, shelf, key, json.loads(entry)) for rules, shelf, key, entry in rows]
 
 
-def shelve(sql: Sql, guild: int, entries: Iterable[tuple[str, str, str, Mapping[str, Any]]]) -> None:
+def save_library_entries(sql: Sql, guild: int, entries: Iterable[tuple[str, str, str, Mapping[str, Any]]]) -> None:
     """Add entries to the server's library, replacing any that has the same rule system, shelf and key."""
     rows = [(guild, rules, shelf, key, json.dumps(table)) for rules, shelf, key, table in entries]
     sql.executemany("INSERT OR REPLACE INTO library VALUES (?, ?, ?, ?, ?)", rows)
 
 
-def unshelve(sql: Sql, guild: int, rules: str, shelf: str, key: str) -> None:
+def delete_library_entry(sql: Sql, guild: int, rules: str, shelf: str, key: str) -> None:
     """Delete one entry from the server's library."""
     sql.execute(
         "DELETE FROM library WHERE guild = ? AND rules = ? AND shelf = ? AND key = ?", (guild, rules, shelf, key)
@@ -45,7 +45,7 @@ def has_data(sql: Sql, guild: int) -> bool:
     return any(sql.execute(f"SELECT 1 FROM {table} WHERE guild = ?", (guild,)).fetchone() for table in tables)
 
 
-def encounter_ids(sql: Sql, guild: int) -> list[int]:
+def list_encounter_ids(sql: Sql, guild: int) -> list[int]:
     """Return the ids of all the server's fights, ended or not, oldest first."""
     return [
         encounter_id
@@ -53,13 +53,13 @@ def encounter_ids(sql: Sql, guild: int) -> list[int]:
     ]
 
 
-def stack(sql: Sql, encounter_id: int) -> list[tuple[int, int]]:
+def list_snapshots(sql: Sql, encounter_id: int) -> list[tuple[int, int]]:
     """Return the depth of each of a fight's snapshots with the number of the step that made it, oldest first."""
     rows = sql.execute("SELECT depth, seq FROM snapshots WHERE encounter = ? ORDER BY depth", (encounter_id,))
     return [(depth, seq) for depth, seq in rows]
 
 
-def people(sql: Sql, encounter_id: int) -> list[int]:
+def list_participants(sql: Sql, encounter_id: int) -> list[int]:
     """Return the ids of the members who have taken part in a fight."""
     rows = sql.execute("SELECT user FROM seats WHERE encounter = ? ORDER BY user", (encounter_id,))
     return [user for (user,) in rows]

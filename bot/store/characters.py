@@ -23,7 +23,7 @@ class CharacterRow:
         return str(self.sheet["name"])
 
 
-def of(sql: Sql, guild: int, owner: int | None = None) -> list[CharacterRow]:
+def list_characters(sql: Sql, guild: int, owner: int | None = None) -> list[CharacterRow]:
     """Return one member's characters, or the whole server's if `owner` is None. The one in use comes first."""
     select = "SELECT id, owner, rules, sheet, wear FROM characters WHERE guild = ?"
     if owner is None:
@@ -36,17 +36,17 @@ def of(sql: Sql, guild: int, owner: int | None = None) -> list[CharacterRow]:
     ]
 
 
-def put(sql: Sql, guild: int, characters: Iterable[CharacterRow]) -> None:
+def save_characters(sql: Sql, guild: int, characters: Iterable[CharacterRow]) -> None:
     """Add or replace characters. Each owner's last becomes the one that they have in use."""
     for character in characters:
         sheet = json.dumps(character.sheet)
         wear = json.dumps(character.wear)
         row = (guild, character.id, character.owner, character.rules, sheet, wear)
         sql.execute("INSERT OR REPLACE INTO characters VALUES (?, ?, ?, ?, ?, ?, 0)", row)
-        choose(sql, guild, character)
+        set_active(sql, guild, character)
 
 
-def choose(sql: Sql, guild: int, character: CharacterRow) -> None:
+def set_active(sql: Sql, guild: int, character: CharacterRow) -> None:
     """Make this the character that its owner has in use."""
     next_rank = "SELECT max(chosen) + 1 FROM characters WHERE guild = ?1 AND owner = ?2"
     sql.execute(

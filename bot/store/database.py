@@ -6,7 +6,7 @@ run in the middle of its transaction. Where the function runs depends on its siz
 - Work on a few rows (`read_inline`, `write_batched`) runs on the event loop, and only the commit, which waits for the
   disk, goes to aiosqlite. SQLite lets go of the GIL at each statement, and a thread that has to win it back from a busy
   loop every time takes many times as long as the statements do.
-- Longer work (`read`, `run`) goes to a worker thread, because aiosqlite takes single statements and not functions.
+- Longer work (`read`, `write`) goes to a worker thread, because aiosqlite takes single statements and not functions.
 """
 
 import asyncio
@@ -214,7 +214,7 @@ class Database:
         async with self._acquire() as connection:
             return work(connection.sql, *args, **kwargs)
 
-    async def run(self, work: Callable[Concatenate[Sql, P], R], *args: P.args, **kwargs: P.kwargs) -> R:
+    async def write(self, work: Callable[Concatenate[Sql, P], R], *args: P.args, **kwargs: P.kwargs) -> R:
         """Call `work(sql, *args, **kwargs)` as one transaction on the worker thread, and return once it is on disk."""
         write = _Write(lambda sql: work(sql, *args, **kwargs))
         async with self._acquire() as connection:

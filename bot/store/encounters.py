@@ -16,8 +16,8 @@ from bot.store import characters
 from bot.store.database import Sql
 
 UNDO_DEPTH = 200  # steps that can be undone in a row
-MAX_LIVE = 500  # fights going on in one server
-MAX_ENDED = 500  # ended fights kept for one server
+MAX_LIVE_FIGHTS = 500  # fights going on in one server
+MAX_ENDED_FIGHTS = 500  # ended fights kept for one server
 _MAX_RECENT_STEPS = 2000  # returned to a member who is catching up
 _COMPRESSION_LEVEL = 1  # zlib's fastest, because every action compresses a snapshot
 
@@ -86,7 +86,7 @@ class Change:
 _STEP_COLUMNS = "seq, token, user, at, command, faces, events, takes_back, undone, posted"
 
 
-def newest(sql: Sql, guild: int, channel: int) -> EncounterRow | None:
+def get_latest(sql: Sql, guild: int, channel: int) -> EncounterRow | None:
     """Return the fight that is going on in the channel, or else the one that ended there last."""
     select = "SELECT * FROM encounters WHERE guild = ? AND channel = ?"
     row = sql.execute(f"{select} AND ended_at IS NULL", (guild, channel)).fetchone()
@@ -95,12 +95,12 @@ def newest(sql: Sql, guild: int, channel: int) -> EncounterRow | None:
     return EncounterRow(*row) if row else None
 
 
-def by_id(sql: Sql, encounter_id: int) -> EncounterRow | None:
+def get_by_id(sql: Sql, encounter_id: int) -> EncounterRow | None:
     row = sql.execute("SELECT * FROM encounters WHERE id = ?", (encounter_id,)).fetchone()
     return EncounterRow(*row) if row else None
 
 
-def snapshot(sql: Sql, encounter_id: int, depth: int) -> Snapshot | None:
+def get_snapshot(sql: Sql, encounter_id: int, depth: int) -> Snapshot | None:
     """Return the fight's snapshot at this depth, if there is one. A damaged one has an empty state."""
     query = "SELECT format, state FROM snapshots WHERE encounter = ? AND depth = ?"
     row = sql.execute(query, (encounter_id, depth)).fetchone()
@@ -113,14 +113,14 @@ def snapshot(sql: Sql, encounter_id: int, depth: int) -> Snapshot | None:
         return Snapshot(version, b"")
 
 
-def with_state(sql: Sql, encounter: EncounterRow | None) -> tuple[EncounterRow, Snapshot | None] | None:
+def with_snapshot(sql: Sql, encounter: EncounterRow | None) -> tuple[EncounterRow, Snapshot | None] | None:
     """Return the encounter with its current snapshot, or None if there is no encounter."""
     if encounter is None:
         return None
-    return encounter, snapshot(sql, encounter.id, encounter.depth)
+    return encounter, get_snapshot(sql, encounter.id, encounter.depth)
 
 
-def step_at(sql: Sql, encounter_id: int, depth: int) -> StepRow | None:
+def get_step_at_depth(sql: Sql, encounter_id: int, depth: int) -> StepRow | None:
     """Return the step that made the snapshot at this depth."""
     snapshot_seq = "SELECT seq FROM snapshots WHERE encounter = ?1 AND depth = ?2"
     query = f"SELECT {_STEP_COLUMNS} FROM steps WHERE encounter = ?1 AND seq = ({snapshot_seq})"
@@ -128,25 +128,25 @@ def step_at(sql: Sql, encounter_id: int, depth: int) -> StepRow | None:
     return StepRow(*row) if row else None
 
 
-def insert(sql: Sql, encounter: EncounterRow) -> None:
+def insert_row(sql: Sql, encounter: EncounterRow) -> None:
     """Add the encounter's row alone, with no step or snapshot, and with none of the checks that `create` makes."""
     sql.execute("INSERT INTO encounters VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(encounter))
 
 
 def create(sql: Sql, change: Change) -> EncounterRow:
-    """Store a new fight with its first step, and drop the server's oldest ended fights beyond `MAX_ENDED`."""
+    """Store a new fight with its first step, and drop the server's oldest ended fights beyond `MAX_ENDED_FIGHTS`."""
     encounter = change.head
-    if by_id(sql, encounter.id):
+    if get_by_id(sql, encounter.id):
         raise DuplicateAction
     count_live = "SELECT count(*) FROM encounters WHERE guild = ? AND ended_at IS NULL"
-    if sql.execute(count_live, (encounter.guild,)).fetchone()[0] >= MAX_LIVE:
-        raise Refusal(f"A server holds at most {MAX_LIVE} fights at once. End one with /encounter end.")
-    insert(sql, replace(encounter, seq=encounter.seq - 1))  # `commit` expects the row to be one step behind.
+    if sql.execute(count_live, (encounter.guild,)).fetchone()[0] >= MAX_LIVE_FIGHTS:
+        raise Refusal(f"A server holds at most {MAX_LIVE_FIGHTS} fights at once. End one with /encounter end.")
+    insert_row(sql, replace(encounter, seq=encounter.seq - 1))  # `save_step` expects the row to be one step behind.
     oldest_ended = (
         "SELECT id FROM encounters WHERE guild = ? AND ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT -1 OFFSET ?"
     )
-    sql.execute(f"DELETE FROM encounters WHERE id IN ({oldest_ended})", (encounter.guild, MAX_ENDED))
-    return commit(sql, change)
+    sql.execute(f"DELETE FROM encounters WHERE id IN ({oldest_ended})", (encounter.guild, MAX_ENDED_FIGHTS))
+    return save_step(sql, change)
 
 
 def add_step(sql: Sql, encounter_id: int, step: StepRow) -> None:
@@ -155,28 +155,28 @@ def add_step(sql: Sql, encounter_id: int, step: StepRow) -> None:
     sql.execute(f"INSERT INTO steps (encounter, {_STEP_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
 
 
-def push(sql: Sql, encounter_id: int, depth: int, seq: int, snapshot: Snapshot) -> None:
+def push_snapshot(sql: Sql, encounter_id: int, depth: int, seq: int, snapshot: Snapshot) -> None:
     """Put the snapshot that step `seq` made on the fight's stack, at this depth."""
     row = (encounter_id, depth, seq, snapshot.format, zlib.compress(snapshot.state, _COMPRESSION_LEVEL))
     sql.execute("INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?, ?, ?)", row)
 
 
-def amend(sql: Sql, encounter: EncounterRow, snapshot: Snapshot, people: Iterable[int] = ()) -> None:
+def replace_snapshot(sql: Sql, encounter: EncounterRow, snapshot: Snapshot, people: Iterable[int] = ()) -> None:
     """Replace the fight's current snapshot and its `bound` without logging a step, and record who has taken part."""
     row = (snapshot.format, zlib.compress(snapshot.state, _COMPRESSION_LEVEL), encounter.id, encounter.depth)
     sql.execute("UPDATE snapshots SET format = ?, state = ? WHERE encounter = ? AND depth = ?", row)
     sql.execute("UPDATE encounters SET bound = ? WHERE id = ?", (encounter.bound, encounter.id))
-    seat(sql, encounter.id, people)
+    add_participants(sql, encounter.id, people)
 
 
-def seat(sql: Sql, encounter_id: int, people: Iterable[int]) -> None:
+def add_participants(sql: Sql, encounter_id: int, people: Iterable[int]) -> None:
     """Record that these members have taken part in the fight, so that their data can be found and erased."""
     rows = [(user, encounter_id) for user in people]
     if rows:
         sql.executemany("INSERT OR IGNORE INTO seats VALUES (?, ?)", rows)
 
 
-def commit(sql: Sql, change: Change) -> EncounterRow:
+def save_step(sql: Sql, change: Change) -> EncounterRow:
     """Write one step of an existing fight, and return the encounter's new row.
 
     It raises `DuplicateAction` if the step's token has been used, and `Refusal` if the stored fight is not exactly one
@@ -201,36 +201,36 @@ def commit(sql: Sql, change: Change) -> EncounterRow:
     except sqlite3.IntegrityError:
         raise DuplicateAction from None
     if change.undoes is None:
-        push(sql, encounter.id, encounter.depth, encounter.seq, change.snapshot)
-        seat(sql, encounter.id, change.people)
+        push_snapshot(sql, encounter.id, encounter.depth, encounter.seq, change.snapshot)
+        add_participants(sql, encounter.id, change.people)
     else:
         sql.execute("UPDATE steps SET undone = 1 WHERE encounter = ? AND seq = ?", (encounter.id, change.undoes))
         sql.execute("DELETE FROM snapshots WHERE encounter = ? AND depth > ?", (encounter.id, encounter.depth))
-        amend(sql, encounter, change.snapshot)
+        replace_snapshot(sql, encounter, change.snapshot)
     # An ended fight keeps just enough to undo its end.
     undoable_steps = 1 if encounter.ended_at else UNDO_DEPTH
     if encounter.depth > undoable_steps:
-        forget(sql, encounter.id, below=encounter.depth - undoable_steps)
+        delete_old_snapshots(sql, encounter.id, below=encounter.depth - undoable_steps)
     return encounter
 
 
-def forget(sql: Sql, encounter_id: int, below: int) -> None:
+def delete_old_snapshots(sql: Sql, encounter_id: int, below: int) -> None:
     """Delete the fight's snapshots whose depth is less than `below`, so that undo cannot reach them."""
     sql.execute("DELETE FROM snapshots WHERE encounter = ? AND depth < ?", (encounter_id, below))
 
 
-def close(sql: Sql, encounter_id: int, at: float) -> None:
+def end_unreadable(sql: Sql, encounter_id: int, at: float) -> None:
     """End a fight whose state cannot be read. Its rows stay, for whoever can mend them."""
     sql.execute("UPDATE encounters SET ended_at = ?, due_at = NULL, remind_at = NULL WHERE id = ?", (at, encounter_id))
 
 
-def log(sql: Sql, encounter_id: int) -> list[StepRow]:
+def list_steps(sql: Sql, encounter_id: int) -> list[StepRow]:
     """Return all the fight's steps, oldest first, including those that were undone."""
     query = f"SELECT {_STEP_COLUMNS} FROM steps WHERE encounter = ? ORDER BY seq"
     return [StepRow(*row) for row in sql.execute(query, (encounter_id,))]
 
 
-def since(sql: Sql, encounter_id: int, user: int) -> list[StepRow]:
+def list_steps_since_user(sql: Sql, encounter_id: int, user: int) -> list[StepRow]:
     """Return the steps after this member's last one, oldest first, leaving out those that were undone.
 
     If there are more than `_MAX_RECENT_STEPS`, only the newest are returned.
@@ -245,7 +245,7 @@ def since(sql: Sql, encounter_id: int, user: int) -> list[StepRow]:
     return steps
 
 
-def unposted(sql: Sql, encounter_id: int) -> list[StepRow]:
+def list_unposted_steps(sql: Sql, encounter_id: int) -> list[StepRow]:
     """Return the steps that the channel has yet to be told of, oldest first."""
     query = f"SELECT {_STEP_COLUMNS} FROM steps INDEXED BY unposted WHERE encounter = ? AND posted = 0 ORDER BY seq"
     return [StepRow(*row) for row in sql.execute(query, (encounter_id,))]

@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 
 from bot.store.database import Sql
 
-MAX_SECRETS = 1000  # secret rolls kept for one member
+MAX_SECRET_ROLLS = 1000  # secret rolls kept for one member
 # The tables that hold a member's own rows, each with the column that holds the member's id.
 _OWNER_COLUMNS = {"characters": "owner", "macros": "user", "secret_rolls": "user", "seats": "user", "wants_dms": "user"}
 
@@ -25,12 +25,12 @@ class SecretRoll:
     revealed: bool = False
 
 
-def macros(sql: Sql, user: int) -> dict[str, str]:
+def get_macros(sql: Sql, user: int) -> dict[str, str]:
     """Return the dice expression of each of the member's macros, by name."""
     return dict(sql.execute("SELECT name, dice FROM macros WHERE user = ?", (user,)))
 
 
-def put_macro(sql: Sql, user: int, name: str, dice: str) -> None:
+def save_macro(sql: Sql, user: int, name: str, dice: str) -> None:
     sql.execute("INSERT OR REPLACE INTO macros VALUES (?, ?, ?)", (user, name, dice))
 
 
@@ -38,12 +38,12 @@ def delete_macro(sql: Sql, user: int, name: str) -> None:
     sql.execute("DELETE FROM macros WHERE user = ? AND name = ?", (user, name))
 
 
-def wanting_dms(sql: Sql, users: Iterable[int]) -> list[int]:
+def filter_wanting_dms(sql: Sql, users: Iterable[int]) -> list[int]:
     """Return those of the members who have asked for direct messages."""
     return [user for user in users if sql.execute("SELECT 1 FROM wants_dms WHERE user = ?", (user,)).fetchone()]
 
 
-def set_dms(sql: Sql, user: int, wanted: bool) -> None:
+def set_wants_dms(sql: Sql, user: int, wanted: bool) -> None:
     """Record whether the member wants direct messages."""
     if wanted:
         sql.execute("INSERT OR IGNORE INTO wants_dms VALUES (?)", (user,))
@@ -51,37 +51,37 @@ def set_dms(sql: Sql, user: int, wanted: bool) -> None:
         sql.execute("DELETE FROM wants_dms WHERE user = ?", (user,))
 
 
-def put_secret(sql: Sql, roll: SecretRoll) -> bool:
-    """Store a secret roll, and return whether it is new. The member's oldest beyond `MAX_SECRETS` are deleted."""
+def add_secret_roll(sql: Sql, roll: SecretRoll) -> bool:
+    """Store a secret roll, and return whether it is new. The member's oldest beyond `MAX_SECRET_ROLLS` are deleted."""
     added = sql.execute("INSERT OR IGNORE INTO secret_rolls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(roll)).rowcount
     oldest = "SELECT id FROM secret_rolls WHERE user = ? ORDER BY id DESC LIMIT -1 OFFSET ?"
-    sql.execute(f"DELETE FROM secret_rolls WHERE id IN ({oldest})", (roll.user, MAX_SECRETS))
+    sql.execute(f"DELETE FROM secret_rolls WHERE id IN ({oldest})", (roll.user, MAX_SECRET_ROLLS))
     return bool(added)
 
 
-def secret(sql: Sql, roll_id: int, channel: int) -> SecretRoll | None:
+def get_secret_roll(sql: Sql, roll_id: int, channel: int) -> SecretRoll | None:
     """Return the secret roll with this id, if it was rolled in this channel."""
     row = sql.execute("SELECT * FROM secret_rolls WHERE id = ? AND channel = ?", (roll_id, channel)).fetchone()
     return SecretRoll(*row) if row else None
 
 
-def reveal_secret(sql: Sql, roll_id: int) -> bool:
+def reveal_secret_roll(sql: Sql, roll_id: int) -> bool:
     """Mark a secret roll as revealed, and return whether it was still secret until then."""
     updated = sql.execute("UPDATE secret_rolls SET revealed = 1 WHERE id = ? AND NOT revealed", (roll_id,))
     return bool(updated.rowcount)
 
 
-def drop_secrets(sql: Sql, before: float) -> None:
+def delete_old_secret_rolls(sql: Sql, before: float) -> None:
     """Delete every secret roll that was made before this Unix timestamp."""
     sql.execute("DELETE FROM secret_rolls WHERE at < ?", (before,))
 
 
-def encounters_of(sql: Sql, user: int) -> list[int]:
+def list_encounter_ids(sql: Sql, user: int) -> list[int]:
     """Return the ids of all the fights that the member has taken part in, in any server."""
     return [encounter_id for (encounter_id,) in sql.execute("SELECT encounter FROM seats WHERE user = ?", (user,))]
 
 
-def counts(sql: Sql, user: int) -> dict[str, int]:
+def count_rows(sql: Sql, user: int) -> dict[str, int]:
     """Return how many rows the member has in each table, by the table's name."""
     return {
         table: sql.execute(f"SELECT count(*) FROM {table} WHERE {column} = ?", (user,)).fetchone()[0]

@@ -50,7 +50,7 @@ def connect(path: Path, timeout: float) -> Sql:
     return sqlite3.connect(path.resolve(), timeout=timeout, isolation_level=None, check_same_thread=False)
 
 
-def migrations() -> list[str]:
+def read_migrations() -> list[str]:
     """Return the SQL of each migration, oldest first."""
     scripts = [file for file in files("migrations").iterdir() if file.name.endswith(".sql")]
     scripts.sort(key=lambda file: file.name)
@@ -87,7 +87,7 @@ def require_supported_version(sql: Sql, path: Path) -> int:
     is_ours = sql.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
     if not is_ours and sql.execute("SELECT 1 FROM sqlite_master").fetchone():
         raise Refusal(f"{path} is some other program's database. Name another file.")
-    if version > len(migrations()):
+    if version > len(read_migrations()):
         raise Refusal(f"{path} was written by a newer release of Hexmarshal. Upgrade, or restore an older backup.")
     return version
 
@@ -99,7 +99,7 @@ def open_migrated(path: Path) -> Sql:
         version = require_supported_version(sql, path)
         for pragma in _PRAGMAS:
             sql.execute(f"PRAGMA {pragma}")
-        for number, script in enumerate(migrations()[version:], start=version + 1):
+        for number, script in enumerate(read_migrations()[version:], start=version + 1):
             stamp = f"PRAGMA user_version = {number}; PRAGMA application_id = {APPLICATION_ID};"
             sql.executescript(f"BEGIN IMMEDIATE; {script}; {stamp} COMMIT;")
         sql.execute("PRAGMA busy_timeout = 0")  # From here on it may be used on the event loop, which must not wait.

@@ -4,35 +4,35 @@ from bot.store.database import Sql
 from bot.store.encounters import EncounterRow
 
 
-def recall(sql: Sql, key: str) -> str | None:
+def get_meta(sql: Sql, key: str) -> str | None:
     """Return the value that the `meta` table holds under this key, if it holds one."""
     row = sql.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
     return row[0] if row else None
 
 
-def note(sql: Sql, key: str, value: str) -> None:
+def set_meta(sql: Sql, key: str, value: str) -> None:
     """Store a value under this key in the `meta` table."""
     sql.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
 
 
-def due(sql: Sql, now: float, limit: int) -> list[EncounterRow]:
+def list_due(sql: Sql, now: float, limit: int) -> list[EncounterRow]:
     """Return up to `limit` fights whose reminder is due, or whose deadline is due with no reminder left to send."""
     query = "SELECT * FROM encounters WHERE due_at IS NOT NULL AND coalesce(remind_at, due_at) <= ? LIMIT ?"
     return [EncounterRow(*row) for row in sql.execute(query, (now, limit))]
 
 
-def set_times(sql: Sql, encounter: EncounterRow) -> None:
+def save_deadline(sql: Sql, encounter: EncounterRow) -> None:
     """Store the encounter's `due_at` and `remind_at`, and nothing else of it."""
     sql.execute("UPDATE encounters SET due_at = :due_at, remind_at = :remind_at WHERE id = :id", vars(encounter))
 
 
-def put_off(sql: Sql, seconds: float, now: float) -> list[int]:
+def postpone_deadlines(sql: Sql, seconds: float, now: float) -> list[int]:
     """Move every deadline later to make up for downtime, and return the ids of the fights that have one.
 
     Their boards show the old deadline, so they are marked as out of date. `now` is recorded as the last time that the
     bot was alive, so that the same downtime is not counted twice.
     """
-    note(sql, "alive_at", str(now))
+    set_meta(sql, "alive_at", str(now))
     sql.execute(
         "UPDATE encounters SET due_at = due_at + ?1, remind_at = remind_at + ?1 WHERE due_at IS NOT NULL", (seconds,)
     )

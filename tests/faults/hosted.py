@@ -33,7 +33,7 @@ class Hosted(Loopback):
     async def do(self, member, line, channel=None, files=None):
         """A line that must be accepted. Gives its first answer, once that is more than "thinking"."""
         reply = await self.type(member, line, channel, files)
-        message = await self.finished(reply) if reply.deferred else reply.message
+        message = await self.wait_for_message(reply) if reply.deferred else reply.message
         assert reply.latency is not None, f"{line} was not answered"
         assert not message.refusal, f"{line}: {message.text}"
         return message
@@ -55,14 +55,14 @@ class Hosted(Loopback):
     def stored(self, channel=None):
         """The channel's fight, as the database has it."""
         place = self.guild_of(channel), channel or self.channel
-        head, snapshot = self.ask(lambda sql: store.with_state(sql, store.newest(sql, *place)))
+        head, snapshot = self.ask(lambda sql: store.with_snapshot(sql, store.get_latest(sql, *place)))
         return head, codec.load(head.rules, snapshot.format, snapshot.state)
 
     def wounds(self, channel=None):
         return SPONGE["life"] - self.stored(channel)[1].fighters["Ogre"].life
 
     async def caught_up(self, seconds=60):
-        await self.until(lambda: not self.ask(boards.behind), seconds)
+        await self.wait_until(lambda: not self.ask(boards.list_outdated), seconds)
 
     def boards(self, channel=None):
         return [message for message in self.messages(None, channel) if "Undo" in message.labels]

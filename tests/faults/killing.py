@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from bot.chat import board
-from bot.practice import acts
+from bot.practice import interactions
 from bot.rules import view
 from bot.service.steps import Encounter
 
@@ -48,7 +48,7 @@ class Killing:
         for _ in range(kills):
             players = [asyncio.create_task(self._play(channel)) for channel in self.channels]
             goal = len(self._sent) + self.random.randrange(len(players), 60)
-            await server.until(lambda goal=goal: len(self._sent) >= goal)
+            await server.wait_until(lambda goal=goal: len(self._sent) >= goal)
             await asyncio.sleep(self.random.uniform(0, 0.02))
             assert await bot.kill() == -9, bot.output
             for player in players:
@@ -72,7 +72,9 @@ class Killing:
             line = self.random.choice(_LINES).format(next(self._marks))
             added = re.search(r"name:(\w+)", line)
             for text in [line, f"/dn remove target:{added[1]}"] if added else [line]:
-                record, payload = self._cut_off[channel] = acts.line(server, "dn", text, channel, {}).open(server)
+                record, payload = self._cut_off[channel] = interactions.parse_line(
+                    server, "dn", text, channel, {}
+                ).register(server)
                 self._sent.append((text, record, payload))
                 await server.deliver(record, deepcopy(payload))
 
@@ -82,7 +84,7 @@ class Killing:
 
     def _acknowledged(self, record):
         message = self.server.discord.messages[record.channel_id].get(record.message_id)
-        return bool(message) and not record.loading and not self.server.shown(message).refusal
+        return bool(message) and not record.loading and not self.server.to_message(message).refusal
 
     def _audit(self):
         server, audit = self.server, self.audit

@@ -12,7 +12,7 @@ HURT = "/dn damage target:Aria amount:7"
 
 async def behind(table):
     await table.advance(2)
-    return await table.bot.service.db.read(boards.behind)
+    return await table.bot.service.db.read(boards.list_outdated)
 
 
 def channel_requests(table):
@@ -36,7 +36,7 @@ async def test_a_deleted_channel_ends_its_fight_and_no_other(table, kind):
     asked = len(channel_requests(table))
     table.delete_channel(doomed)
     await table.settle()
-    assert (await table.bot.service.db.read(store.newest, table.guild, doomed)).ended_at
+    assert (await table.bot.service.db.read(store.get_latest, table.guild, doomed)).ended_at
     assert (await behind(table), len(channel_requests(table))) == ([], asked)
     await table.do("dn", HURT)
 

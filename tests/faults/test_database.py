@@ -41,7 +41,7 @@ class Gate:
 
 def write_key(key):
     """Return a small write, which stores `key`."""
-    return lambda sql: timers.note(sql, key, "x")
+    return lambda sql: timers.set_meta(sql, key, "x")
 
 
 def committed_keys(db):
@@ -77,7 +77,7 @@ async def test_writes_that_wait_together_share_a_commit_off_the_event_loop(db):
 
 async def test_writes_that_share_a_commit_fail_alone_unless_the_disk_fails(db):
     def write(sql, key, fault):
-        timers.note(sql, key, "x" * 10**6 if fault == "overflow" else "x")
+        timers.set_meta(sql, key, "x" * 10**6 if fault == "overflow" else "x")
         if fault == "refuse":
             raise Refusal("No.")
 
@@ -87,7 +87,7 @@ async def test_writes_that_share_a_commit_fail_alone_unless_the_disk_fails(db):
         writes = [partial(write, key=key, fault=fault if key == keys[20] else None) for key in keys]
         results = await asyncio.gather(*map(db.write_batched, writes), return_exceptions=True)
         assert isinstance(results[20], error_type)
-        assert [bool(await db.read(timers.recall, key)) for key in keys] == [result is None for result in results]
+        assert [bool(await db.read(timers.get_meta, key)) for key in keys] == [result is None for result in results]
         if fault == "refuse":
             assert results.count(None) == 39
 
@@ -95,7 +95,7 @@ async def test_writes_that_share_a_commit_fail_alone_unless_the_disk_fails(db):
 @pytest.mark.parametrize("commit_fails", [False, True])
 async def test_a_write_learns_its_outcome_when_the_task_that_commits_it_is_cancelled(db, commit_fails):
     def write(sql):
-        timers.note(sql, "other", "x")
+        timers.set_meta(sql, "other", "x")
         if commit_fails:  # A seat in a fight that does not exist, which SQLite is told to notice only at the commit.
             sql.execute("PRAGMA defer_foreign_keys = ON")
             sql.execute("INSERT INTO seats VALUES (1, 1)")
@@ -127,14 +127,14 @@ async def test_nothing_gets_into_the_middle_of_a_cancelled_tasks_transaction(db,
     gate = Gate()
 
     def write_both(sql):
-        timers.note(sql, "first", "x")
+        timers.set_meta(sql, "first", "x")
         gate.block()
-        timers.note(sql, "second", "x")
+        timers.set_meta(sql, "second", "x")
 
-    writer = asyncio.create_task(db.run(write_both))
+    writer = asyncio.create_task(db.write(write_both))
     await gate.reached()
     writer.cancel()
-    follower = asyncio.create_task(db.read_inline(timers.recall, "first") if next_use == "read" else db.close())
+    follower = asyncio.create_task(db.read_inline(timers.get_meta, "first") if next_use == "read" else db.close())
     await let_other_tasks_run()
     went_early = follower.done()
     gate.open()

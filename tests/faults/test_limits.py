@@ -24,8 +24,8 @@ async def test_a_member_gets_a_burst_of_30_and_then_two_a_second(tmp_path):
 
 
 async def test_a_server_holds_so_many_fights_and_forgets_the_oldest_that_ended(table, monkeypatch):
-    monkeypatch.setattr(store, "MAX_LIVE", 2)
-    monkeypatch.setattr(store, "MAX_ENDED", 3)
+    monkeypatch.setattr(store, "MAX_LIVE_FIGHTS", 2)
+    monkeypatch.setattr(store, "MAX_ENDED_FIGHTS", 3)
     elsewhere, second, third = table.add_guild("Other"), table.add_channel("second"), table.add_channel("third")
     for channel in (None, second, elsewhere):
         await table.do("dn", "/encounter start", channel)
@@ -58,7 +58,7 @@ async def test_a_fight_keeps_so_many_steps_to_undo_and_is_compacted_at_its_end(t
 
 
 async def test_a_members_oldest_secret_rolls_make_way(table, monkeypatch):
-    monkeypatch.setattr(members, "MAX_SECRETS", 2)
+    monkeypatch.setattr(members, "MAX_SECRET_ROLLS", 2)
     for member, label in (("bo", "kept"), ("ana", "dropped"), ("ana", "kept"), ("ana", "kept")):
         await table.do(member, f'/roll dice:"1d6 # {label}" secret:me')
     assert (await count(table, "secret_rolls"), await count(table, "secret_rolls WHERE text LIKE '%kept%'")) == (3, 3)
@@ -66,7 +66,7 @@ async def test_a_members_oldest_secret_rolls_make_way(table, monkeypatch):
 
 async def test_a_file_over_discords_limit_for_the_channel_is_refused(table):
     await table.fight(ARIA, OGRE)
-    record, payload = table._act("dn", "/encounter export").open(table)
+    record, payload = table._prepare("dn", "/encounter export").register(table)
     (outcome,) = await table._send([(record, payload | {"attachment_size_limit": 100})])
     assert (outcome.ok, "that Discord takes here" in outcome.private) == (False, True)
 

@@ -16,7 +16,7 @@ async def test_refused_and_lost_requests_neither_lose_nor_double_a_post(server):
     # Discord posts the reply, and says that it failed. The retry is told that there is an answer already.
     server.fail("POST", ANSWERS, status=502, applied=True)
     await server.do("ana", "/parley say:second")
-    await server.until(lambda: server.rest.statuses[400])
+    await server.wait_until(lambda: server.rest.statuses[400])
     await server.caught_up()
 
     # discord.py retries a 429 and a 502 itself, and leaves a 503 to the publisher.
@@ -28,7 +28,7 @@ async def test_refused_and_lost_requests_neither_lose_nor_double_a_post(server):
     ):
         failing = server.fail(method, path, **fault)
         await server.do("dn", "/encounter next")
-        await server.until(lambda failing=failing: not failing.times)
+        await server.wait_until(lambda failing=failing: not failing.times)
         await server.caught_up()
         assert len(server.boards()) == 1
     assert (server.told("first"), server.told("second")) == (1, 1)
@@ -53,10 +53,10 @@ async def test_an_answer_that_comes_too_late_goes_to_the_channel_and_is_not_trie
     holds = [server.hold("POST", ANSWERS) for _ in range(2)]
     late = await asyncio.gather(server.type("ana", "/parley say:belated"), server.type("bo", "/roll 1d6 # tardy"))
     assert [reply.latency for reply in late] == [None, None]
-    await server.until(lambda: all(server.expired(reply) for reply in late))
+    await server.wait_until(lambda: all(server.has_expired(reply) for reply in late))
     for held in holds:
         held.gate.set()
-    await server.until(lambda: server.told("belated") and server.told("tardy"))
+    await server.wait_until(lambda: server.told("belated") and server.told("tardy"))
     await server.caught_up()
     assert (server.told("belated"), server.told("tardy"), server.told("For @bo")) == (1, 1, 1)
     assert server.rest.statuses[404] == 2
@@ -72,10 +72,10 @@ async def test_a_slow_action_says_that_it_is_thinking_and_is_still_told_in_publi
         # They wait in line for one fight, each as long as the database lets it.
         queued = [asyncio.create_task(server.type("dn", f"/parley say:word{n}")) for n in range(3)]
         first, *_, last = await asyncio.gather(*queued)
-    first = await server.finished(first)
+    first = await server.wait_for_message(first)
     assert (first.refusal, "busy, so nothing was changed" in first.text) == (True, True)
-    assert (last.deferred, (await server.finished(last)).refusal) == (True, False)
-    await server.until(lambda: server.told("word2"))
+    assert (last.deferred, (await server.wait_for_message(last)).refusal) == (True, False)
+    await server.wait_until(lambda: server.told("word2"))
     await server.caught_up()
     assert (server.told("word0"), server.told("word2")) == (0, 1)
 
@@ -97,7 +97,7 @@ async def test_two_shards_play_on_through_dropped_connections(tmp_path):
         # One shard loses its session, and has to start afresh. The other plays on meanwhile.
         server.gateway.drop(shard(server.guild), resumable=False)
         await server.do("dn", "/dn damage target:Ogre amount:10", both[1])
-        await server.until(lambda: server.gateway.identifies == 3 and server.gateway.connected, 60)
+        await server.wait_until(lambda: server.gateway.identifies == 3 and server.gateway.connected, 60)
         await server.do("dn", "/dn damage target:Ogre amount:100", both[0])
         await server.caught_up()
         assert [(server.wounds(channel), len(server.boards(channel))) for channel in both] == [(101, 1), (11, 1)]

@@ -34,11 +34,11 @@ async def test_what_a_kill_leaves_unposted_is_posted_and_no_board_is_left_lying(
     # Discord takes the next board, and the process dies before it hears so.
     held = server.hold("POST", POSTS, applied=True)
     await server.do("dn", "/encounter next to:melee")
-    await server.until(lambda: len(server.boards()) == 2)
+    await server.wait_until(lambda: len(server.boards()) == 2)
     # And it dies with a step stored, whose answer never reaches Discord.
     lost = server.hold("POST", ANSWERS)
     unanswered = asyncio.create_task(server.type("dn", "/parley say:farewell"))
-    await server.until(lambda: not lost.times and not held.times)
+    await server.wait_until(lambda: not lost.times and not held.times)
     await bot.kill()
     unanswered.cancel()
     assert server.told("farewell") == 0
@@ -56,14 +56,14 @@ async def test_sigterm_finishes_what_is_in_flight_and_turns_away_the_rest(server
     # Discord sits on the answer until the test lets it go.
     held = server.hold("POST", ANSWERS)
     hurting = asyncio.create_task(server.do("dn", "/dn damage target:Aria amount:7"))
-    await server.until(lambda: not held.times)
+    await server.wait_until(lambda: not held.times)
     bot.process.terminate()
-    await server.until(lambda: "Stopping" in bot.output)
+    await server.wait_until(lambda: "Stopping" in bot.output)
     assert "restarting" in (await server.type("dn", HURT)).text
     held.gate.set()
     await hurting
     assert await bot.wait() == 0
-    assert (server.wounds(), "23/30" in server.boards()[0].text, server.ask(boards.behind)) == (0, True, [])
+    assert (server.wounds(), "23/30" in server.boards()[0].text, server.ask(boards.list_outdated)) == (0, True, [])
     assert "Traceback" not in bot.output
 
 
@@ -104,7 +104,7 @@ async def test_too_few_shards_is_a_bad_setting_and_an_outage_is_not(server):
     server.fail("GET", "/users/@me", status=503)
     status, output = await server.command("run")
     assert (status, "Cannot reach Discord" in output, "Traceback" in output) == (1, True, False)
-    server.gateway.refusal = 4011
+    server.gateway.identify_close_code = 4011
     status, output = await server.command("run")
     assert (status, "Unset HEXMARSHAL_SHARDS" in output) == (2, True), output
 
@@ -114,7 +114,7 @@ async def test_commands_are_sent_again_once_they_differ_and_the_last_identifies_
     server.rows("UPDATE meta SET value = 'of another release' WHERE key LIKE 'commands:%'")
     server.gateway.daily_identifies, server.gateway.resets_after = 10, 3600
     bot = await server.run(wait=False)
-    await server.until(lambda: "started too often" in bot.output, 60)
+    await server.wait_until(lambda: "started too often" in bot.output, 60)
     assert (await bot.terminate(), syncs(server), server.gateway.identifies) == (0, 2, 1)
 
 
@@ -125,10 +125,10 @@ async def test_the_log_holds_no_token_even_at_debug(server):
     await server.do("ana", "/parley say:whispered")
     server.fail("POST", ANSWERS, status=404, code=10062)
     expired = asyncio.create_task(server.type("dn", HURT))
-    await server.until(lambda: "did not take the reply to /dn damage" in bot.output)
+    await server.wait_until(lambda: "did not take the reply to /dn damage" in bot.output)
     expired.cancel()
     server.gateway.drop()
-    await server.until(lambda: server.gateway.resumes)
+    await server.wait_until(lambda: server.gateway.resumes)
     await bot.terminate()
     assert "DEBUG" in bot.output
     hidden = [TOKEN, "whispered", *(record.token for record in server.discord.interactions.values())]

@@ -29,7 +29,7 @@ async def test_a_map_that_cannot_be_drawn_leaves_the_board_in_words(tmp_path):
         await table.fight(ARIA, OGRE)
         assert table.board().files
         errors = table.expect_errors()
-        with patch.object(board, "draw", side_effect=KeyError("a bug")):
+        with patch.object(board, "draw_map", side_effect=KeyError("a bug")):
             await table.do("dn", "/dn damage target:Aria amount:4")
         assert "26/30" in table.board().text
         assert not table.board().files

@@ -24,14 +24,14 @@ async def test_a_fight_survives_a_dropped_gateway_and_a_kill(tmp_path):
 
         reply = await server.type("ana", "/echo say:hi file:a b.txt", on_other_shard, {"a b.txt": b"inside"})
         assert json.loads(reply.text) == {"say": "hi", "file": "inside"}
-        assert (await server.finished(await server.type("ana", "/fight"))).text == "Begun"
+        assert (await server.wait_for_message(await server.type("ana", "/fight"))).text == "Begun"
         (board,) = server.messages()
         assert board.files == {"map.png": picture()}
         assert "A ford" in board.text
 
         server.gateway.drop()
         assert (await server.click("ana", "Hit")).text.startswith("Life 8")
-        await server.until(lambda: server.gateway.connected)
+        await server.wait_until(lambda: server.gateway.connected)
         assert (server.gateway.identifies, server.gateway.resumes) == (2, 2)
 
         assert await bot.kill() == -signal.SIGKILL
@@ -46,20 +46,20 @@ async def test_the_server_honours_nonces_the_rate_limit_and_the_deadline():
 
         # The post goes through, its answer is lost, and discord.py's retry carries the same nonce.
         server.fail("POST", POSTS, status=502, applied=True)
-        await server.finished(await server.type("ana", "/fight"))
+        await server.wait_for_message(await server.type("ana", "/fight"))
         assert server.rest.statuses[502] == 1
         assert len(server.messages()) == 1
 
         # Ninety posts at once are more than the rate limit allows, yet all arrive in the end.
         channels = [server.add_channel(f"flood-{number}") for number in range(30)]
         await asyncio.gather(*(server.type("ana", "/flood count:3", channel) for channel in channels))
-        await server.until(lambda: all(len(server.messages(channel=channel)) == 4 for channel in channels))
+        await server.wait_until(lambda: all(len(server.messages(channel=channel)) == 4 for channel in channels))
         assert server.rest.statuses[429] > 0
 
         # An answer that takes over three seconds finds its interaction gone.
         server.fail("POST", "/interactions/*", delay=3.05)
         assert (await server.type("dn", "/dn heal")).latency is None
-        await server.until(lambda: server.rest.statuses[404])
+        await server.wait_until(lambda: server.rest.statuses[404])
 
 
 async def test_a_wrong_token_is_refused():
@@ -74,9 +74,9 @@ async def test_a_lean_server_forgets_old_messages_but_keeps_the_board(monkeypatc
     monkeypatch.setattr(loopback, "_MAX_LEAN_INTERACTIONS", 3)
     async with Loopback(lean=True) as server:
         await server.launch(TOY)
-        await server.finished(await server.type("ana", "/fight"))
+        await server.wait_for_message(await server.type("ana", "/fight"))
         await server.type("ana", "/flood count:10")
-        await server.until(lambda: server.messages()[-1].text == "Post 9")
+        await server.wait_until(lambda: server.messages()[-1].text == "Post 9")
         for _ in range(10):
             await server.type("dn", "/dn heal")
         first_words = [message.text.split()[0] for message in server.messages("ana")]

@@ -233,7 +233,7 @@ async def test_a_confirmation_to_erase_lasts_ten_minutes(service, erase):
 async def test_a_stranger_cannot_take_a_damaged_fight_back(service, permitted):
     await service.encounters.act(DN, commands.Begin())
     damage = "UPDATE snapshots SET state = x'00' WHERE depth = (SELECT depth FROM encounters)"
-    await service.db.run(lambda sql: sql.execute(damage).rowcount)
+    await service.db.write(lambda sql: sql.execute(damage).rowcount)
     service.encounters.forget()
     with pytest.raises(UnreadableFight):
         await service.encounters.undo(STRANGER)

@@ -71,7 +71,7 @@ class Gateway:
         self.daily_identifies = 1000
         self.resets_after = 0.0
         # A test may set this to a close code, with which every identify is then answered.
-        self.refusal = None
+        self.identify_close_code = None
         self._sessions_by_shard = {}
         self._transports_by_outbox = {}
         backend.subscribers.append(self._route_event)
@@ -121,8 +121,8 @@ class Gateway:
         opcode, data = frame["op"], frame["d"]
         if opcode in (Opcode.IDENTIFY, Opcode.RESUME) and data["token"] != self.token:
             await socket.close(code=_AUTHENTICATION_FAILED)
-        elif opcode == Opcode.IDENTIFY and self.refusal:
-            await socket.close(code=self.refusal)
+        elif opcode == Opcode.IDENTIFY and self.identify_close_code:
+            await socket.close(code=self.identify_close_code)
         elif opcode == Opcode.HEARTBEAT:
             outbox.put_nowait(json.dumps({"op": Opcode.HEARTBEAT_ACK}))
         elif opcode == Opcode.IDENTIFY:

@@ -19,10 +19,10 @@ from aiohttp import web
 from simcord import components
 from simcord.http import router
 
-from bot.practice import Control, Message, acts
+from bot.practice import Control, Message, interactions
 from bot.practice.world import World
 from tests.support.gateway import Gateway
-from tests.support.process import Child
+from tests.support.process import BotProcess
 from tests.support.rest import Fault, LoopbackCdn, RestServer
 from tests.support.strict_api import RESPONSE_SECONDS, StrictApi
 
@@ -124,7 +124,7 @@ class Loopback(World):
         # -P keeps the launcher's own folder out of the import path.
         command = [python or sys.executable, "-P", _LAUNCHER, str(self.port), target, *map(str, argv)]
         identifies_before = self.gateway.identifies
-        child = Child()
+        child = BotProcess()
         await child.start(command, environment, cwd)
         self._children.append(child)
 
@@ -133,10 +133,10 @@ class Loopback(World):
             return self.gateway.identifies >= identifies_before + self.gateway.shards and self.gateway.connected
 
         if wait:
-            await self.until(is_online, seconds=60)
+            await self.wait_until(is_online, seconds=60)
         return child
 
-    async def until(self, condition, seconds=15):
+    async def wait_until(self, condition, seconds=15):
         """Poll until `condition()` gives a true value, and return that. After `seconds`, raise `TimeoutError`."""
         async with asyncio.timeout(seconds):
             while not (result := condition()):  # noqa: ASYNC110
@@ -163,19 +163,19 @@ class Loopback(World):
 
         A line that Discord's client would not send raises `Refusal`.
         """
-        return await self.send(acts.line(self, member, line, channel or self.channel, files or {}))
+        return await self.send(interactions.parse_line(self, member, line, channel or self.channel, files or {}))
 
     async def click(self, member, label_or_control, channel=None):
         """Press the control with this label, or one that was saved from a message, and return the `Reply`."""
         if isinstance(label_or_control, Control):
             control = label_or_control
         else:
-            control = acts.find_control(self, member, label_or_control, channel or self.channel)
-        return await self.send(acts.press(self, member, control))
+            control = interactions.find_control(self, member, label_or_control, channel or self.channel)
+        return await self.send(interactions.press(self, member, control))
 
     async def send(self, prepared):
         """Send a prepared interaction under a new id, and return the `Reply`."""
-        record, payload = prepared.open(self)
+        record, payload = prepared.register(self)
         return await self.deliver(record, payload)
 
     async def deliver(self, record, payload):
@@ -198,13 +198,13 @@ class Loopback(World):
         finally:
             del self._awaited_answers[record.id]
 
-    async def finished(self, reply):
+    async def wait_for_message(self, reply):
         """Wait for the bot to stop "thinking", and return the message that a deferred reply has turned into."""
         record = self.discord.interactions[reply.id]
-        await self.until(lambda: not record.loading)
-        return self.shown(self.discord.get_message(record.channel_id, record.message_id))
+        await self.wait_until(lambda: not record.loading)
+        return self.to_message(self.discord.get_message(record.channel_id, record.message_id))
 
-    def expired(self, reply):
+    def has_expired(self, reply):
         """Return whether the time for the first answer to this reply's interaction is over."""
         deadline = self.discord.interactions[reply.id].initial_response_deadline
         return datetime.now(UTC) > datetime.fromisoformat(deadline)
@@ -220,7 +220,7 @@ class Loopback(World):
             return
         answered_at = time.perf_counter()
         stored_message = self.discord.messages[record.channel_id].get(record.message_id)
-        message = self.shown(stored_message) if stored_message and not record.deferred else None
+        message = self.to_message(stored_message) if stored_message and not record.deferred else None
         answer.set_result((answered_at, message, record.deferred))
 
     def _trim_interactions(self):

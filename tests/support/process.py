@@ -12,7 +12,7 @@ _USER_TIME = 11
 _SYSTEM_TIME = 12
 
 
-class Child:
+class BotProcess:
     """The bot's process, as `Loopback.launch` returns it. `process` is asyncio's own object."""
 
     async def start(self, command, environment, cwd):

@@ -83,7 +83,7 @@ class RestServer:
         self._on_applied = on_applied
         self.faults = []
         self.statuses = Counter()  # How many answers have had each HTTP status.
-        self.limited = 0  # How many requests have counted towards the rate limit.
+        self.counted_requests = 0  # How many requests have counted towards the rate limit.
         self.log = deque(maxlen=5000)  # The newest requests, as (method, path, status).
         self._allowance = 0
         self._allowance_resets_at = 0
@@ -128,7 +128,7 @@ class RestServer:
     def _spend_allowance(self):
         """Count a request towards the rate limit. Return the seconds that it must wait, or 0 if it may go ahead."""
         now = time.monotonic()
-        self.limited += 1
+        self.counted_requests += 1
         # The whole allowance comes back at once. Freed one at a time, it would use up discord.py's five tries.
         if now >= self._allowance_resets_at:
             self._allowance_resets_at = now + 1

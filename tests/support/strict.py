@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 from simcord.http import router
 
-from bot.practice import Control, Table, acts
+from bot.practice import Control, Table, interactions
 from tests.support.strict_api import RESPONSE_SECONDS, StrictApi, typed_options
 
 
@@ -97,7 +97,7 @@ class StrictTable(Table):
 
         Each input is a tuple: (member, line), (member, line, channel) or (member, control).
         """
-        return await self._send([self._act(*arguments).open(self) for arguments in inputs])
+        return await self._send([self._prepare(*arguments).register(self) for arguments in inputs])
 
     async def double_click(self, member, label, channel=None):
         """Press a control twice before the bot can answer, and return both outcomes."""
@@ -126,11 +126,11 @@ class StrictTable(Table):
         channel = self.discord.guilds[guild].channel_ids[0] if guild else self.add_guild("Elsewhere", invited=False)
         return await self.type(member, line, channel, files)
 
-    def _act(self, member, line_or_control, channel=None):
+    def _prepare(self, member, line_or_control, channel=None):
         """Return the interaction, not yet sent, for typing a line or for pressing a control."""
         if isinstance(line_or_control, Control):
-            return acts.press(self, member, line_or_control)
-        return acts.line(self, member, line_or_control, channel or self.channel, files={})
+            return interactions.press(self, member, line_or_control)
+        return interactions.parse_line(self, member, line_or_control, channel or self.channel, files={})
 
     async def _deliver(self, deliveries):
         for record, payload in deliveries:

@@ -6,7 +6,7 @@ Every function here is pure, and safe to call from any thread. To read how the p
 
 from bot.chat.map.frame import is_overview
 from bot.chat.map.naming import scene_codes
-from bot.chat.map.picture import draw
-from bot.chat.map.prose import describe
+from bot.chat.map.picture import draw_map
+from bot.chat.map.prose import describe_map
 
-__all__ = ["describe", "draw", "is_overview", "scene_codes"]
+__all__ = ["describe_map", "draw_map", "is_overview", "scene_codes"]

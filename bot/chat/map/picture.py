@@ -19,7 +19,7 @@ from bot.chat.map.traces import paint_arrowheads, paint_lines
 from bot.rules.scene import Scene
 
 
-def draw(scene: Scene) -> bytes:
+def draw_map(scene: Scene) -> bytes:
     """Return the scene as a PNG. It is opaque, so it looks the same in every Discord theme."""
     frame = choose_frame(scene)
     outside = [token for token in scene.tokens if not token.down and not frame.shows(token.at)]

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from PIL import Image, ImageChops
 
-from bot.chat.map import draw, palette
+from bot.chat.map import draw_map, palette
 from bot.chat.map.badges import choose_badges
 from bot.chat.map.frame import choose_frame
 from bot.chat.map.layout import lay_out
@@ -27,7 +27,7 @@ class Picture:
 
     def __init__(self, *tokens, field=FIELD, **scene_fields):
         scene = Scene(field, tokens, **scene_fields)
-        self.image = Image.open(io.BytesIO(draw(scene))).convert("RGB")
+        self.image = Image.open(io.BytesIO(draw_map(scene))).convert("RGB")
         self.layout = lay_out(choose_frame(scene))
 
     def colour(self, at, right=0, down=0):
@@ -177,7 +177,7 @@ def test_a_hundred_fighters_on_the_largest_field_are_each_on_their_hex():
 @settings(derandomize=True, max_examples=40, deadline=None)
 @given(any_scene())
 def test_any_scene_makes_an_opaque_png(scene):
-    image = Image.open(io.BytesIO(draw(scene)))
+    image = Image.open(io.BytesIO(draw_map(scene)))
     image.load()
     assert image.format == "PNG"
     assert not image.has_transparency_data
@@ -186,7 +186,7 @@ def test_any_scene_makes_an_opaque_png(scene):
 def test_threads_draw_the_same_pictures():
     scenes = [replace(two_armies(12), focus=parse(f"E{row}")) for row in range(1, 9)] * 2
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(draw, scenes)) == list(map(draw, scenes))
+        assert list(pool.map(draw_map, scenes)) == list(map(draw_map, scenes))
 
 
 def test_the_palette_fits_a_byte():

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.chat.map import describe
+from bot.chat.map import describe_map
 from bot.rules.grid.field import Field
 from bot.rules.grid.hexes import parse
 from bot.rules.scene import Scene, Trace
@@ -16,7 +16,7 @@ from tests.chat.map.scenes import any_scene, foe, hero, parse_hexes, two_armies
 
 def describe_tokens(*tokens, hexes=True, **scene_fields):
     """Return the description of these tokens on an empty field."""
-    return describe(Scene(Field(), tokens, **scene_fields), hexes=hexes)
+    return describe_map(Scene(Field(), tokens, **scene_fields), hexes=hexes)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_a_fighters_state_is_described():
 
 def test_terrain_is_summed_up_in_lines():
     field = Field(12, 10, walls=frozenset(parse_hexes("F1 F2 F3 A9 B9 C9")), low=frozenset(parse_hexes("E6")))
-    text = describe(Scene(field, ()))
+    text = describe_map(Scene(field, ()))
     assert "A1 to L10" in text
     assert "Walls: A9 to C9 and F1 to F3. Low obstacles: E6." in text
     assert "High" not in text
@@ -75,16 +75,16 @@ def test_without_hexes_fighters_are_engaged_near_or_far(at, words):
 @settings(derandomize=True, max_examples=100, deadline=None)
 @given(any_scene(st.text("aeimnu", min_size=1, max_size=32)), st.integers(0, 1024))
 def test_any_scene_keeps_to_its_limit_and_can_do_without_the_grid(scene, limit):
-    gridless = describe(scene, limit, hexes=False)
+    gridless = describe_map(scene, limit, hexes=False)
     assert len(gridless) <= limit
-    assert len(describe(scene, limit)) <= limit
+    assert len(describe_map(scene, limit)) <= limit
     assert not re.search(r"(?i)hex|wall|obstacle|[a-z]\d|[*_`]", gridless)
 
 
 @pytest.mark.parametrize("hexes", [True, False])
 @pytest.mark.parametrize("limit", [300, 1024, 2000, 20_000])
 def test_a_hundred_fighters_are_each_named_or_counted(limit, hexes):
-    text = describe(two_armies(100), limit, hexes=hexes)
+    text = describe_map(two_armies(100), limit, hexes=hexes)
     assert len(text) <= limit
     for side, kind in (("Party", "Knight"), ("Foes", "Goblin")):
         line = re.search(f"{side}: .*", text)[0]
@@ -94,5 +94,5 @@ def test_a_hundred_fighters_are_each_named_or_counted(limit, hexes):
 
 
 def test_in_a_crowd_the_focus_keeps_its_detail():
-    text = describe(replace(two_armies(100), focus=parse("BH60")), 400)
+    text = describe_map(replace(two_armies(100), focus=parse("BH60")), 400)
     assert re.search(r"Goblin 0 BH60, Knight \d+ is \d+ hexes northwest", text)

@@ -1,5 +1,5 @@
 """The facts of the picture in plain sentences, for alt text and for those who play without pictures."""
 
-from bot.chat.map.prose.drafts import describe
+from bot.chat.map.prose.drafts import describe_map
 
-__all__ = ["describe"]
+__all__ = ["describe_map"]

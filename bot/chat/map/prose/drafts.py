@@ -18,7 +18,7 @@ _MAX_FALLEN_NAMED = {Detail.FULL: 100, Detail.BRIEF: 6, Detail.TERSE: 3}
 _MAX_RECENT_EVENTS = 4
 
 
-def describe(scene: Scene, limit: int = 1024, *, hexes: bool = True) -> str:
+def describe_map(scene: Scene, limit: int = 1024, *, hexes: bool = True) -> str:
     """Describe as much of the scene as fits in `limit` characters.
 
     Detail is dropped first, and then the fighters who are furthest from the action. With `hexes` off there is no grid,

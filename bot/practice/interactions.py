@@ -22,7 +22,7 @@ _SUBCOMMAND_TYPES = (AppCommandOptionType.subcommand.value, AppCommandOptionType
 
 
 @dataclass(frozen=True)
-class Act:
+class PreparedInteraction:
     """An interaction that is ready to send, and does not have an id yet."""
 
     member: Member
@@ -31,12 +31,12 @@ class Act:
     data: Json
     source: Json | None = None  # The message that was clicked, if there was one.
 
-    def open(self, world: World) -> Delivery:
+    def register(self, world: World) -> Delivery:
         """Register this as a new interaction with the simulated Discord. It is not sent to the bot yet."""
         return world.discord.create_interaction(self.kind.value, self.member.id, self.channel, self.data, self.source)
 
 
-def line(world: World, member: str, text: str, channel: int, files: Files) -> Act:
+def parse_line(world: World, member: str, text: str, channel: int, files: Files) -> PreparedInteraction:
     """Return the interaction for a typed line, which is either a slash command or `click LABEL`."""
     word, rest = split_first_word(text)
     if word.startswith("/"):
@@ -46,7 +46,9 @@ def line(world: World, member: str, text: str, channel: int, files: Files) -> Ac
     raise Refusal("The bot does not read chat. Type a slash command, such as /help, or click and a button's label.")
 
 
-def autocomplete(world: World, member: str, command: str, option: str, typed: Mapping[str, str], channel: int) -> Act:
+def autocomplete(
+    world: World, member: str, command: str, option: str, typed: Mapping[str, str], channel: int
+) -> PreparedInteraction:
     """Return the interaction that asks for an option's suggestions.
 
     `typed` holds the text of every option so far, and `option` names the one under the cursor. Any other option whose
@@ -65,10 +67,10 @@ def autocomplete(world: World, member: str, command: str, option: str, typed: Ma
     for name in typed.keys() - {option}:
         with suppress(Refusal):
             options.append(converter.convert(declared[name], typed[name]))
-    return Act(sender, channel, InteractionType.autocomplete, _command_data(path, options, resolved={}))
+    return PreparedInteraction(sender, channel, InteractionType.autocomplete, _command_data(path, options, resolved={}))
 
 
-def press(world: World, member: str, control: Control) -> Act:
+def press(world: World, member: str, control: Control) -> PreparedInteraction:
     """Return the interaction for a click on a button, or for picking one option of a select."""
     channel = int(control.source["channel_id"])
     data: Json = {"custom_id": control.custom_id}
@@ -77,10 +79,10 @@ def press(world: World, member: str, control: Control) -> Act:
     else:
         data["component_type"] = ComponentType.select.value
         data["values"] = [control.value]
-    return Act(world.member(member, channel), channel, InteractionType.component, data, control.source)
+    return PreparedInteraction(world.member(member, channel), channel, InteractionType.component, data, control.source)
 
 
-def submit(world: World, member: str, modal: Modal, values: Mapping[str, object]) -> Act:
+def submit(world: World, member: str, modal: Modal, values: Mapping[str, object]) -> PreparedInteraction:
     """Return the interaction that submits a modal.
 
     The keys of `values` are the fields' labels or custom ids. A text input that is left out keeps its default.
@@ -97,7 +99,9 @@ def submit(world: World, member: str, modal: Modal, values: Mapping[str, object]
             raise Refusal(f"{modal.title} has no field {key}. {hint(key, modal.fields)}")
         answers[custom_ids[key]] = value
     data = world.discord.fill_modal(modal.spec, answers, modal.channel)
-    return Act(world.member(member, modal.channel), modal.channel, InteractionType.modal_submit, data, modal.source)
+    return PreparedInteraction(
+        world.member(member, modal.channel), modal.channel, InteractionType.modal_submit, data, modal.source
+    )
 
 
 def find_control(world: World, member: str, label: str, channel: int) -> Control:
@@ -140,7 +144,7 @@ def _is_part_of_label(typed: str, label: str) -> bool:
     return folded != "" and folded in fold_name(label)
 
 
-def _parse_command(world: World, member: str, text: str, channel: int, files: Files) -> Act:
+def _parse_command(world: World, member: str, text: str, channel: int, files: Files) -> PreparedInteraction:
     sender = world.member(member, channel)
     path, options_text = _find_command(world, sender, text, channel)
     command = "/" + " ".join(spec["name"] for spec in path)
@@ -157,7 +161,9 @@ def _parse_command(world: World, member: str, text: str, channel: int, files: Fi
         raise Refusal(f"{command} needs {join_words(missing)}. Add {missing[0]}: and a value.")
     converter = OptionConverter(world, channel, files)
     options = [converter.convert(declared[name], value) for name, value in typed.items()]
-    return Act(sender, channel, InteractionType.application_command, _command_data(path, options, converter.resolved))
+    return PreparedInteraction(
+        sender, channel, InteractionType.application_command, _command_data(path, options, converter.resolved)
+    )
 
 
 def _find_command(world: World, sender: Member, text: str, channel: int) -> tuple[list[Json], str]:

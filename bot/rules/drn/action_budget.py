@@ -1,103 +1,134 @@
-"""A turn's allowance: one Main action and three Minor actions."""
-
-from typing import Any
+"""What a fighter has to spend in a turn: one Main action and three Minor actions."""
 
 from bot.rules import visibility
-from bot.rules.drn import values
-from bot.rules.drn.state import MINOR_ACTIONS, DrnContext, DrnFight, DrnFighter
-from bot.rules.grid.hexes import distance
+from bot.rules.drn import fatigue, targeting, values
+from bot.rules.drn.state import MINOR_ACTIONS_PER_TURN, DrnContext, DrnFight, DrnFighter
 from bot.rules.refusal import Refusal
 from bot.rules.state import clone
 from bot.rules.text import pluralize
 
-MINOR = "Minor action"
+MINOR_ACTION = "Minor action"
 
 
-def minors(count: int) -> str:
-    return pluralize(count, MINOR)
+def describe_cost(minor_actions: int) -> str:
+    """Put the cost of an action in words. One that costs no Minor actions takes the Main action."""
+    return pluralize(minor_actions, MINOR_ACTION) if minor_actions else "the Main action"
 
 
 def start_turn(fight: DrnFight, fighter: DrnFighter) -> None:
-    """Once a round, however often it is asked for."""
+    """Restore the fighter's Defense, lower its fatigue, and give it its actions.
+
+    This does nothing if its turn in this round has already started or gone by.
+    """
     if fighter.started < fight.round and fighter.finished < fight.round:
         fighter.started = fight.round
         fighter.defense_lost = 0
-        fighter.fatigue = max(0, fighter.fatigue - values.recovery(fighter))
-        fighter.main, fighter.minors, fighter.off_hand = True, MINOR_ACTIONS, False
+        fatigue.recover(fighter)
+        fighter.main = True
+        fighter.minors = MINOR_ACTIONS_PER_TURN
+        fighter.off_hand = False
 
 
-def on_its_turn(fight: DrnFight, fighter: DrnFighter) -> DrnFighter:
-    """A copy of the fighter as it is, or will be, when it acts in this round."""
-    ready = clone(fighter)
-    start_turn(fight, ready)
-    return ready
+def end_turn(fight: DrnFight, fighter: DrnFighter) -> None:
+    """Note that the fighter's turn in this round is over, and take away the actions that it did not use."""
+    fighter.finished = fight.round
+    fighter.main = False
+    fighter.minors = 0
+    fighter.off_hand = False
 
 
-def under_way(fight: DrnFight, fighter: DrnFighter) -> bool:
-    return fighter.started == fight.round > fighter.finished
+def as_on_its_turn(fight: DrnFight, fighter: DrnFighter) -> DrnFighter:
+    """Return a copy of the fighter as it is, or will be, when it acts in this round."""
+    preview = clone(fighter)
+    start_turn(fight, preview)
+    return preview
 
 
-def acting(fight: DrnFight) -> DrnFighter | None:
+def is_mid_turn(fight: DrnFight, fighter: DrnFighter) -> bool:
+    """Whether the fighter's turn in this round has started, and has not ended."""
+    return fighter.started == fight.round and fighter.finished < fight.round
+
+
+def active_fighter(fight: DrnFight) -> DrnFighter | None:
+    """Return the fighter whose turn it is, or None if that fighter has finished, left or hidden."""
     fighter = fight.fighters.get(fight.up)
-    return fighter if fighter and not visibility.is_hidden(fight, fighter) and under_way(fight, fighter) else None
+    if fighter and not visibility.is_hidden(fight, fighter) and is_mid_turn(fight, fighter):
+        return fighter
+    return None
 
 
-def adjacent(fight: DrnFight, fighter: DrnFighter) -> list[DrnFighter]:
-    at = fighter.at
-    return [f for f in fight.opponents(fighter) if distance(at, f.at) <= 1]
+def helpless_state(fight: DrnFight, fighter: DrnFighter) -> str:
+    """Return what stops the fighter from taking any action: "passed out", "stunned", or "" if nothing does."""
+    if values.is_passed_out(fight, fighter):
+        return "passed out"
+    if "stunned" in fighter.conditions:
+        return "stunned"
+    return ""
 
 
-def helpless(fight: DrnFight, fighter: DrnFighter) -> str:
-    return "passed out" if values.is_out(fight, fighter) else "stunned" if "stunned" in fighter.conditions else ""
-
-
-def has_more(fight: DrnFight, fighter: DrnFighter) -> bool:
-    if not fighter.life or helpless(fight, fighter):
+def can_still_act(fight: DrnFight, fighter: DrnFighter) -> bool:
+    """Whether the fighter has an action left that it can take. The off-hand swing counts only with someone in reach."""
+    if not fighter.life or helpless_state(fight, fighter):
         return False
-    return bool(fighter.main or fighter.minors or (fighter.off_hand and adjacent(fight, fighter)))
+    if fighter.main or fighter.minors:
+        return True
+    return fighter.off_hand and bool(targeting.adjacent_opponents(fight, fighter))
 
 
 def require_turn(ctx: DrnContext, fighter: DrnFighter) -> None:
-    """The hidden are never awaited, so they take their one turn of the round whenever the DN likes."""
+    """Refuse unless it is the fighter's turn, and it is able to act.
+
+    The hidden are never awaited, so they take their one turn of the round whenever the DN likes. This starts it.
+    """
     fight = ctx.fight
     if visibility.is_hidden(fight, fighter):
         start_turn(fight, fighter)
-        if not under_way(fight, fighter):
+        if not is_mid_turn(fight, fighter):
             raise Refusal(f"{fighter.name} has had its turn in this round. Wait for the next.")
-    elif (up := acting(fight)) is not fighter:
-        now = f"It is {up.name}'s turn, not {fighter.name}'s" if up else f"It is not {fighter.name}'s turn"
-        raise Refusal(f"{now}. /plan gives orders for the next one ahead of time.")
-    if why := helpless(fight, fighter):
-        raise Refusal(f"{fighter.name} is {why}, and takes no actions. Wait for a later turn.")
+    elif (active := active_fighter(fight)) is not fighter:
+        reason = f"It is {active.name}'s turn, not {fighter.name}'s" if active else f"It is not {fighter.name}'s turn"
+        raise Refusal(f"{reason}. /plan gives orders for the next one ahead of time.")
+    if state := helpless_state(fight, fighter):
+        raise Refusal(f"{fighter.name} is {state}, and takes no actions. Wait for a later turn.")
 
 
-def _way_on(fight: DrnFight, fighter: DrnFighter) -> str:
+def _advice(fight: DrnFight, fighter: DrnFighter) -> str:
+    """Return the end of a refusal, which says what the fighter can still do."""
     if fighter.off_hand:
         return "Swing the off hand with /strike, or end the turn with /done."
     if fighter.main:
         return "The Main action is still there to use, or end the turn with /done."
-    return "Wait for the next round." if visibility.is_hidden(fight, fighter) else "End the turn with /done."
+    if visibility.is_hidden(fight, fighter):
+        return "Wait for the next round."
+    return "End the turn with /done."
 
 
-def require_main(fight: DrnFight, fighter: DrnFighter, what: str) -> None:
+def require_main(fight: DrnFight, fighter: DrnFighter, action: str) -> None:
+    """Refuse if the fighter has used its Main action. `action` begins the refusal, as in "A spell"."""
     if not fighter.main:
-        raise Refusal(f"{what} takes the Main action, and {fighter.name} has used it. {_way_on(fight, fighter)}")
+        raise Refusal(f"{action} takes the Main action, and {fighter.name} has used it. {_advice(fight, fighter)}")
 
 
-def require_minors(fight: DrnFight, fighter: DrnFighter, count: int, what: str) -> None:
+def require_minors(fight: DrnFight, fighter: DrnFighter, count: int, action: str) -> None:
+    """Refuse if the fighter has fewer than `count` Minor actions. `action` begins the refusal, as in "A step"."""
     if fighter.minors < count:
         left = f"{fighter.name} has {fighter.minors or 'none'} left"
-        raise Refusal(f"{what} takes {minors(count)}, and {left}. {_way_on(fight, fighter)}")
+        raise Refusal(f"{action} takes {describe_cost(count)}, and {left}. {_advice(fight, fighter)}")
 
 
-def spend_minors(fight: DrnFight, fighter: DrnFighter, count: int, what: str) -> dict[str, Any]:
-    """The facts `cost` and `left`."""
-    require_minors(fight, fighter, count, what)
+def spend_minors(fight: DrnFight, fighter: DrnFighter, count: int, action: str) -> None:
+    """Take `count` Minor actions from the fighter, or refuse as `require_minors` does."""
+    require_minors(fight, fighter, count, action)
     fighter.minors -= count
-    return {"cost": count, "left": fighter.minors}
 
 
 def spend_on_attack(fight: DrnFight, fighter: DrnFighter, *, first_of_two: bool = False) -> None:
-    fighter.main, fighter.off_hand = False, first_of_two
+    """Spend the Main action on an attack or a spell, which forfeits the Minor actions not yet taken.
+
+    The switch `minors_after_attack` lets the fighter keep them, but not after the first of a dual wielder's two
+    swings. That leaves the off-hand swing and nothing else.
+    """
+    fighter.main = False
+    fighter.off_hand = first_of_two
     if first_of_two or not fight.options["minors_after_attack"]:
         fighter.minors = 0

@@ -1,137 +1,130 @@
-"""An attack, step by step: fatigue, aim, Attack against Defense, damage against Protection."""
+"""An attack by a weapon or a spell: aim, Attack against Defense, and damage against Protection.
+
+Fatigue comes before all of these. The caller pays it with `fatigue.exert`, and resolves the attack unless that fails.
+"""
 
 from dataclasses import dataclass
 
-from bot.rules.common import effects, placing
-from bot.rules.drn import events, values
-from bot.rules.drn.checks import throw
+from bot.rules.common import effects
+from bot.rules.drn import events, fatigue, values
+from bot.rules.drn.checks import roll_drn
 from bot.rules.drn.events import Throw
 from bot.rules.drn.gear import Spell, Weapon
-from bot.rules.drn.state import FATIGUE_LIMIT, DrnContext, DrnFight, DrnFighter
-from bot.rules.drn.values import Parts
+from bot.rules.drn.state import DrnContext, DrnFight, DrnFighter
+from bot.rules.events import Term
 from bot.rules.grid.hexes import distance
-from bot.rules.refusal import Refusal
 from bot.rules.scene import Trace
 
 
 @dataclass(frozen=True)
 class Blow:
-    """An attack by a weapon or a spell, before any die is thrown."""
+    """The attacker's side of an attack, before any die is thrown. Both the attack and its odds start from this."""
 
-    name: str
-    kind: str  # a weapon's, or "spell"
-    fatigue: int
-    attack: Parts
-    damage: Parts
+    name: str  # of the weapon or the spell
+    kind: str  # the weapon's kind, or "spell"
+    fatigue: int  # what it costs the attacker
+    attack: list[Term]
+    damage: list[Term]
+
+    @property
+    def needs_aim(self) -> bool:
+        """Whether it may fall short. Every shot, throw and spell may, even at a neighbour."""
+        return self.kind != "melee"
 
 
-def power(fighter: DrnFighter, weapon: Weapon) -> Parts:
-    if weapon.loads:
-        strength, dexterity = values.value(fighter, "strength"), values.value(fighter, "dexterity")
-        found = [((strength + dexterity) // 3, f"⅓ of (Strength {strength} + Dexterity {dexterity}):")]
+def weapon_damage_terms(fighter: DrnFighter, weapon: Weapon) -> list[Term]:
+    """Return Strength + weapon Damage. A bow adds a third of Strength and Dexterity in place of Strength."""
+    if weapon.is_bow:
+        strength = values.current(fighter, "strength")
+        dexterity = values.current(fighter, "dexterity")
+        terms = [((strength + dexterity) // 3, f"⅓ of (Strength {strength} + Dexterity {dexterity}):")]
     else:
-        found = values.parts(fighter, "strength")
-    return [*found, (weapon.damage, weapon.name), *values.modifiers(fighter, "damage")]
+        terms = values.stat_terms(fighter, "strength")
+    return [*terms, (weapon.damage, weapon.name), *values.modifier_terms(fighter, "damage")]
 
 
-def _attack(fighter: DrnFighter, *extras: tuple[int, str]) -> Parts:
-    return values.parts(fighter, "attack") + [extra for extra in extras if extra[0]]
+def _attack_terms(fighter: DrnFighter, modifier: int, penalty: Term | None = None) -> list[Term]:
+    terms = values.stat_terms(fighter, "attack")
+    if penalty:
+        terms.append(penalty)
+    if modifier:
+        terms.append((modifier, "modifier"))
+    return terms
 
 
-def of_weapon(fighter: DrnFighter, weapon: Weapon, hand: tuple[int, str], modifier: int) -> Blow:
-    attack = _attack(fighter, hand, (modifier, "modifier"))
-    return Blow(weapon.name, weapon.kind, values.value(fighter, "encumbrance"), attack, power(fighter, weapon))
+def weapon_blow(fighter: DrnFighter, weapon: Weapon, modifier: int, penalty: Term | None) -> Blow:
+    """Work out an attack with a weapon. The command's `modifier`, and a dual wielder's `penalty`, go to Attack."""
+    return Blow(
+        name=weapon.name,
+        kind=weapon.kind,
+        fatigue=fatigue.attack_cost(fighter),
+        attack=_attack_terms(fighter, modifier, penalty),
+        damage=weapon_damage_terms(fighter, weapon),
+    )
 
 
-def cost_of(fighter: DrnFighter, spell: Spell) -> int:
-    return spell.cost + (values.value(fighter, "encumbrance") if spell.damage else 0)
+def spell_blow(fighter: DrnFighter, spell: Spell, modifier: int) -> Blow:
+    """Work out an attack with a damaging spell, which has its own damage in place of Strength + weapon."""
+    return Blow(
+        name=spell.name,
+        kind="spell",
+        fatigue=fatigue.spell_cost(fighter, spell),
+        attack=_attack_terms(fighter, modifier),
+        damage=[(spell.damage, spell.name), *values.modifier_terms(fighter, "damage")],
+    )
 
 
-def of_spell(fighter: DrnFighter, spell: Spell, modifier: int) -> Blow:
-    damage = [(spell.damage, spell.name), *values.modifiers(fighter, "damage")]
-    return Blow(spell.name, "spell", cost_of(fighter, spell), _attack(fighter, (modifier, "modifier")), damage)
+def resolve(ctx: DrnContext, attacker: DrnFighter, target: DrnFighter, blow: Blow) -> None:
+    """Throw the dice of an attack whose fatigue has been paid, and apply and tell the result.
 
+    The dice go in the rulebook's order, on which faces rolled by hand depend: aim, attack, defence, damage, protection.
+    """
+    fight, dice = ctx.fight, ctx.dice
+    was_passed_out = values.is_passed_out(fight, target)
 
-def would_fail(fighter: DrnFighter, cost: int) -> bool:
-    return fighter.fatigue + cost > FATIGUE_LIMIT
+    # A shot is accurate to Precision + DRN tiles. Short of the target it misses, with no defence roll.
+    aim: Throw | None = None
+    steps: int | None = None
+    falls_short = False
+    if blow.needs_aim:
+        aim = roll_drn(fight, values.stat_terms(attacker, "precision"), dice)
+        steps = distance(attacker.at, target.at)
+        falls_short = aim.total < steps
 
-
-def reaches(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, tiles: int) -> bool:
-    steps = distance(fighter.at, target.at)
-    return steps <= tiles and (steps <= 1 or fight.field.clear_line(fighter.at, target.at))
-
-
-def require_reach(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, tiles: int, what: str) -> None:
-    steps = distance(fighter.at, target.at)
-    if steps > tiles:
-        reach = (
-            f"reaches {fight.describe_distance(tiles)}. Get closer with /move" if tiles else "works only on the caster"
-        )
-        raise Refusal(f"Out of range: {target.name} is {fight.describe_distance(steps)} away, and {what} {reach}.")
-    if not reaches(fight, fighter, target, tiles):
-        raise Refusal(f"A wall blocks the line to {target.name}. Choose another target, or move first.")
-
-
-def require_opponent(ctx: DrnContext, fighter: DrnFighter, target: DrnFighter) -> None:
-    if target is fighter or (target.side == fighter.side and not ctx.by_dn):
-        raise Refusal(f"{target.name} is on the side of {fighter.name}. Choose an opponent.")
-    if not target.life:
-        raise Refusal(f"{target.name} is down already. Choose another target, or use /done.")
-
-
-def pay(ctx: DrnContext, fighter: DrnFighter, target: DrnFighter, cost: int, spell: str = "") -> bool:
-    """Fatigue comes first. False if that makes the attack or the spell fail."""
-    effects.reveal(ctx, fighter)
-    placing.face(fighter, target)
-    before = fighter.fatigue
-    fighter.fatigue += cost
-    if fighter.fatigue <= FATIGUE_LIMIT:
-        return True
-    ctx.emit(events.Exhausted(who=fighter.name, spell=spell, before=before, cost=cost))
-    return False
-
-
-def tell_collapse(ctx: DrnContext, fighter: DrnFighter) -> None:
-    if fighter.life and values.is_out(ctx.fight, fighter):
-        ctx.emit(events.PassedOut(who=fighter.name, fatigue=fighter.fatigue))
-
-
-def _throw(ctx: DrnContext, parts: Parts) -> Throw:
-    return throw(ctx.fight, parts, ctx.dice)
-
-
-def resolve(ctx: DrnContext, fighter: DrnFighter, target: DrnFighter, blow: Blow) -> None:
-    """Everything after the attacker's fatigue, with the dice in the rulebook's order."""
-    fight = ctx.fight
-    steps, was_out = distance(fighter.at, target.at), values.is_out(fight, target)
-    aim = attack = defense = after = force = protection = damage = None
-    hit = felled = False
-    if blow.kind != "melee":
-        aim = _throw(ctx, values.parts(fighter, "precision"))
-    if aim is None or aim.total >= steps:
-        attack = _throw(ctx, blow.attack)
-        defense = _throw(ctx, values.defense_parts(fight, target))
+    # Attack + DRN must be higher than Defense + DRN.
+    attack: Throw | None = None
+    defense: Throw | None = None
+    after_defending: events.AfterDefending | None = None
+    hit = False
+    if not falls_short:
+        attack = roll_drn(fight, blow.attack, dice)
+        defense = roll_drn(fight, values.defense_terms(fight, target), dice)
         hit = attack.total > defense.total
-        target.fatigue += values.value(target, "encumbrance")
-        target.defense_lost = min(target.defense_lost + 1, values.value(target, "defense"))
-        after = events.AfterDefending(values.defense(fight, target), target.fatigue)
+        after_defending = _wear_down(fight, target)
+
+    # On a hit, whatever damage + DRN has over Protection + shield + DRN comes off hit points.
+    force: Throw | None = None
+    protection: Throw | None = None
+    damage: int | None = None
+    felled = False
     if hit:
-        force = _throw(ctx, blow.damage)
-        protection = _throw(ctx, values.protection_parts(target))
+        force = roll_drn(fight, blow.damage, dice)
+        protection = roll_drn(fight, values.protection_terms(target), dice)
         damage = max(0, force.total - protection.total)
-        felled = effects.hurt(target, damage, fighter)
+        felled = effects.hurt(target, damage, attacker)
+
     ctx.emit(
         events.Attacked(
-            who=fighter.name,
+            who=attacker.name,
             whom=target.name,
             weapon=blow.name,
             way=blow.kind,
-            fatigue=fighter.fatigue,
+            fatigue=attacker.fatigue,
             aim=aim,
-            steps=steps if aim else None,
+            steps=steps,
             attack=attack,
             defense=defense,
-            after=after,
+            after=after_defending,
             hit=hit,
             force=force,
             protection=protection,
@@ -140,8 +133,15 @@ def resolve(ctx: DrnContext, fighter: DrnFighter, target: DrnFighter, blow: Blow
             felled=felled,
         )
     )
-    ctx.trace(fighter, Trace("hit" if hit else "miss", (fighter.at, target.at)))
+    ctx.trace(attacker, Trace("hit" if hit else "miss", (attacker.at, target.at)))
     if felled:
         effects.fall(ctx, target)
-    elif not was_out:
-        tell_collapse(ctx, target)
+    elif not was_passed_out:
+        fatigue.emit_if_passed_out(ctx, target)
+
+
+def _wear_down(fight: DrnFight, defender: DrnFighter) -> events.AfterDefending:
+    """Hit or miss, add the defender's encumbrance to its fatigue, and take 1 off its Defense, down to 0."""
+    defender.fatigue += values.current(defender, "encumbrance")
+    defender.defense_lost = min(defender.defense_lost + 1, values.current(defender, "defense"))
+    return events.AfterDefending(defense=values.defense(fight, defender), fatigue=defender.fatigue)

@@ -1,4 +1,4 @@
-"""A check is a value plus a DRN. What it must reach is for the DN to say."""
+"""Rolling a value plus a DRN. A check is one such roll on its own, and what it must reach is for the DN to say."""
 
 from collections.abc import Sequence
 
@@ -6,29 +6,34 @@ from bot.rules import names
 from bot.rules.dice import Dice, drn
 from bot.rules.drn import events, values
 from bot.rules.drn.events import Throw
-from bot.rules.drn.gear import SCORES
+from bot.rules.drn.gear import ABILITIES
 from bot.rules.drn.state import DrnFight, DrnFighter
-from bot.rules.events import Event
+from bot.rules.events import Term
 from bot.rules.parsing import normalize_key
 
-_CHECKED = tuple(stat.title() for stat in (*SCORES, "protection"))
+_CHECK_NAMES = tuple(stat.title() for stat in (*ABILITIES, "protection"))
 
 
-def throw(fight: DrnFight, parts: values.Parts, dice: Dice) -> Throw:
+def roll_drn(fight: DrnFight, terms: list[Term], dice: Dice) -> Throw:
+    """Roll a DRN, of as many dice as the switch `drn_dice` says, and add it to the terms."""
     rolled, faces = drn(dice, int(fight.options["drn_dice"]))
-    return Throw(parts, faces, values.total(parts) + rolled)
+    return Throw(terms, faces, values.total(terms) + rolled)
 
 
-def checkable(fighter: DrnFighter) -> Sequence[str]:
-    return _CHECKED
+def check_names(fighter: DrnFighter) -> Sequence[str]:
+    """Return the values that can be checked, which are the same for every fighter."""
+    return _CHECK_NAMES
 
 
-def roll(fight: DrnFight, fighter: DrnFighter, text: str, modifier: int, dice: Dice) -> Throw:
-    stat = (names.find_exact(normalize_key(text), _CHECKED) or names.resolve(text, _CHECKED, "value to check")).lower()
-    parts = values.defense_parts(fight, fighter) if stat == "defense" else values.parts(fighter, stat)
-    parts += [(modifier, "modifier")] if modifier else []
-    return throw(fight, parts, dice)
+def _parse_check_name(text: str) -> str:
+    # Normalizing the text lets "defence" through.
+    name = names.find_exact(normalize_key(text), _CHECK_NAMES) or names.resolve(text, _CHECK_NAMES, "value to check")
+    return name.lower()
 
 
-def check(fight: DrnFight, fighter: DrnFighter, name: str, modifier: int, dice: Dice) -> Event:
-    return events.ValueChecked(who=fighter.name, throw=roll(fight, fighter, name, modifier, dice))
+def roll_check(fight: DrnFight, fighter: DrnFighter, name: str, modifier: int, dice: Dice) -> events.ValueChecked:
+    """Roll the value that `name` means, plus the modifier and a DRN. The event is returned, and not emitted."""
+    terms = values.effective_terms(fight, fighter, _parse_check_name(name))
+    if modifier:
+        terms.append((modifier, "modifier"))
+    return events.ValueChecked(who=fighter.name, throw=roll_drn(fight, terms, dice))

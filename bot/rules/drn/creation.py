@@ -1,4 +1,4 @@
-"""Making and equipping a character."""
+"""Making and equipping a character, and the starter library to do it from."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,70 +6,90 @@ from typing import Any
 from bot.rules import data, names
 from bot.rules.common.equipment import change_equipment
 from bot.rules.dice import Dice
-from bot.rules.drn.gear import SCORES, SHELVES
-from bot.rules.drn.hands import read_wield
-from bot.rules.drn.sheet import KEYS, VALUES, read_sheet
+from bot.rules.drn import hands, sheet
+from bot.rules.drn.gear import ABILITIES, SHELVES
+from bot.rules.drn.sheet import KEYS, SCORE_NAMES, DrnSheet
 from bot.rules.parsing import Library, Table, normalize_keys
 from bot.rules.refusal import Refusal
 from bot.rules.text import join_words
 
-START = 10
-POINTS = 15
-LEAST, MOST = 8, 14
-METHODS = {
-    "points": f"{START} in each value, and {POINTS} points to spread",
+DEFAULT_SCORE = 10
+# A point spread adds this many points to the default scores. Hit points alone may go over the maximum.
+SPREAD_POINTS = 15
+MIN_SPREAD_SCORE = 8
+MAX_SPREAD_SCORE = 14
+CREATION_METHODS = {
+    "points": f"{DEFAULT_SCORE} in each value, and {SPREAD_POINTS} points to spread",
     "typed": "any values",
     "rolled": "10 + 2d6 hit points, and 8 + 1d6 for the rest",
 }
+# The field of a sheet that holds the entries of each shelf.
 _SLOTS = {"weapon": "weapons", "armor": "armor", "shield": "shield", "spell": "spells", "potion": "potions"}
 
 
-def _starter() -> Library:
+def _load_starter() -> Library:
     library = Library()
-    for name in ("gear.toml", "magic.toml", "monsters.toml", "characters.toml"):
-        library = data.add_to_library(library, data.load(__package__, name), SHELVES, read_sheet)
+    # Gear and magic come first, because the sheets name them.
+    for file_name in ("gear.toml", "magic.toml", "monsters.toml", "characters.toml"):
+        library = data.add_to_library(library, data.load(__package__, file_name), SHELVES, sheet.parse)
     return library
 
 
-STARTER = _starter()
+STARTER = _load_starter()
 
 
-def make(method: str, scores: Mapping[str, int], dice: Dice) -> dict[str, Any]:
+def new_character(method: str, scores: Mapping[str, int], dice: Dice) -> dict[str, Any]:
+    """Return the table of a new character, without its name. `method` is one of `CREATION_METHODS`."""
     if method == "rolled":
-        return {"hp": 10 + dice.roll(6) + dice.roll(6), **{name: 8 + dice.roll(6) for name in SCORES}}
-    chosen = dict.fromkeys(VALUES, START) | normalize_keys(scores, KEYS)
+        hit_points = 10 + dice.roll(6) + dice.roll(6)
+        abilities = {name: 8 + dice.roll(6) for name in ABILITIES}
+        return {"hp": hit_points, **abilities}
+    table = dict.fromkeys(SCORE_NAMES, DEFAULT_SCORE) | normalize_keys(scores, KEYS)
     if method == "points":
-        _vet_spread(chosen)
-    return chosen
+        _validate_spread(table)
+    return table
 
 
-def _vet_spread(chosen: Mapping[str, int]) -> None:
-    way = "Mend them, or choose the method typed."
-    if odd := [f"{n} {chosen[n]}" for n in VALUES if chosen[n] < LEAST or (n != "hp" and chosen[n] > MOST)]:
-        rule = f"In a point spread no value is under {LEAST}, and only hp is over {MOST}"
-        raise Refusal(f"{rule}, so {join_words(odd)} will not do. {way}")
-    spread = sum(chosen[name] - START for name in VALUES)
-    if spread != POINTS:
-        rule = f"A point spread starts from {START} in each and adds exactly {POINTS}"
-        raise Refusal(f"{rule}. These values add {spread}. {way}")
+def _is_allowed_in_spread(name: str, score: int) -> bool:
+    return score >= MIN_SPREAD_SCORE and (name == "hp" or score <= MAX_SPREAD_SCORE)
+
+
+def _validate_spread(scores: Mapping[str, int]) -> None:
+    advice = "Mend them, or choose the method typed."
+    out_of_bounds = [f"{name} {scores[name]}" for name in SCORE_NAMES if not _is_allowed_in_spread(name, scores[name])]
+    if out_of_bounds:
+        rule = f"In a point spread no value is under {MIN_SPREAD_SCORE}, and only hp is over {MAX_SPREAD_SCORE}"
+        raise Refusal(f"{rule}, so {join_words(out_of_bounds)} will not do. {advice}")
+    points = sum(scores[name] - DEFAULT_SCORE for name in SCORE_NAMES)
+    if points != SPREAD_POINTS:
+        rule = f"A point spread starts from {DEFAULT_SCORE} in each and adds exactly {SPREAD_POINTS}"
+        raise Refusal(f"{rule}. These values add {points}. {advice}")
 
 
 def validate_import(table: Table) -> None:
-    if normalize_keys(table, KEYS).keys().isdisjoint(VALUES):
-        raise Refusal(f"A character needs at least one of {join_words(VALUES, 'or')}. Those left out are {START}.")
+    """Refuse a table that gives none of a character's scores."""
+    if normalize_keys(table, KEYS).keys().isdisjoint(SCORE_NAMES):
+        scores = join_words(SCORE_NAMES, "or")
+        raise Refusal(f"A character needs at least one of {scores}. Those left out are {DEFAULT_SCORE}.")
 
 
 def equip(table: dict[str, Any], item: str, library: Library, *, remove: bool = False) -> dict[str, Any]:
+    """Return the sheet's table with a library entry put on it, or taken off it and so out of its hands."""
     slots = {shelf: slot for shelf, slot in _SLOTS.items() if shelf in library.shelves}
-    changed = change_equipment(
+    new_table = change_equipment(
         table, item, library, slots, remove=remove, single=("armor", "shield"), stacking=("potions",)
     )
-    if remove and changed.get("wield"):
-        sheet = read_sheet(changed, library)
-        kept = [name for name in sheet.wield if names.find_exact(name, sheet.arms)]
-        try:
-            read_wield(sheet, kept)
-        except Refusal:
-            kept = kept[:1]  # one of a pair is gone
-        changed["wield"] = kept
-    return changed
+    if remove and new_table.get("wield"):
+        new_table["wield"] = _still_wielded(sheet.parse(new_table, library))
+    return new_table
+
+
+def _still_wielded(character: DrnSheet) -> list[str]:
+    """Return the sheet's `wield`, without a weapon that has just been taken off the sheet."""
+    wielded = [name for name in character.wield if names.find_exact(name, character.weapons_by_name)]
+    try:
+        hands.parse_wield(character, wielded)
+    except Refusal:
+        # One of a pair is gone.
+        return wielded[:1]
+    return wielded

@@ -5,12 +5,15 @@ from typing import Any, NamedTuple
 
 from bot.rules.events import Event, Health, OwnWords, Term
 
+# What the fighter does in each `/manage` action that has no rule of its own.
+_TASK_DEEDS = {"door": "works a door", "search": "searches", "other": "does something small"}
+
 
 class Throw(NamedTuple):
     """Any roll of the game: some values plus a DRN."""
 
-    parts: list[Term]
-    faces: tuple[int, ...]
+    parts: list[Term]  # the values
+    faces: tuple[int, ...]  # every face of the DRN, including each 6 that was rolled again
     total: int
 
 
@@ -47,21 +50,21 @@ class Attacked(Event):
     """A fighter attacked `whom` with a weapon or a spell. The throws of the steps that were not reached are None."""
 
     tag = "drn.attack"
-    weapon: str
+    weapon: str  # the name of the weapon or the spell
     way: str  # the weapon's kind, or "spell"
     fatigue: int  # the attacker's, afterwards
     # Only an attack at range is aimed.
     aim: Throw | None = None
-    steps: int | None = None
+    steps: int | None = None  # how many tiles away the target was
     # These follow unless the aim fell short.
     attack: Throw | None = None
     defense: Throw | None = None
     after: AfterDefending | None = None
     hit: bool = False
     # These follow a hit.
-    force: Throw | None = None
+    force: Throw | None = None  # the damage, before Protection
     protection: Throw | None = None
-    damage: int | None = None
+    damage: int | None = None  # what came off the target's hit points
     health: Health = None
     felled: bool = False
 
@@ -77,7 +80,7 @@ class Exhausted(Event):
 
     tag = "drn.exhausted"
     spell: str = ""  # empty for an attack with a weapon
-    before: int
+    before: int  # the fighter's fatigue before it paid
     cost: int
 
     @property
@@ -101,7 +104,7 @@ class SpellCast(Event):
 
     tag = "drn.cast"
     spell: str
-    cost: int
+    cost: int  # in fatigue
     fatigue: int  # the caster's, afterwards
 
 
@@ -125,7 +128,7 @@ class ActionEvent(Event):
     """The base of the events for a `/manage` action."""
 
     cost: int  # in Minor actions; 0 means that it took the Main action
-    left: int  # Minor actions
+    left: int  # the Minor actions that the fighter has afterwards
 
 
 class WeaponDrawn(ActionEvent):
@@ -168,7 +171,7 @@ class TaskDone(ActionEvent):
     @property
     def deed(self) -> str:
         """What the fighter does, in words."""
-        return {"door": "works a door", "search": "searches", "other": "does something small"}[self.action]
+        return _TASK_DEEDS[self.action]
 
     def own_facts(self) -> dict[str, Any]:
         return {"deed": self.deed, "note": self.note, "cost": self.cost, "left": self.left}

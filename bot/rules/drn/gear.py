@@ -1,4 +1,7 @@
-"""What a DRN library holds: weapons, armour, shields, spells and potions."""
+"""What a DRN library holds: weapons, armour, shields, spells and potions.
+
+The fields are the keys of users' files and are stored with every sheet, so none can be renamed.
+"""
 
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -11,31 +14,32 @@ from bot.rules.refusal import Refusal
 from bot.rules.sheet import Amount, Rounds
 from bot.rules.text import fold_name, join_words
 
-SCORES = ("strength", "dexterity", "attack", "defense", "precision")
-STATS = (*SCORES, "protection", "encumbrance", "damage", "hp")
-EFFECTS = {"damage": "damage", "healing": "healing", "condition": "condition", "modifier": "stat"}
+ABILITIES = ("strength", "dexterity", "attack", "defense", "precision")
+# The values that a modifier, and so a spell, may change.
+MODIFIER_STATS = (*ABILITIES, "protection", "encumbrance", "damage", "hp")
+# Each effect that a spell can have, with the field that a spell with that effect fills in.
+_EFFECT_FIELDS = {"damage": "damage", "healing": "healing", "condition": "condition", "modifier": "stat"}
 
-Small = Annotated[int, Field(ge=0, le=99)]
+StatValue = Annotated[int, Field(ge=0, le=99)]
 
 
 class Weapon(Entry):
+    """A melee weapon, or a missile weapon with its range."""
+
     shelf: ClassVar[str] = "weapon"
     aliases = {"type": "kind"}
 
-    damage: Small
+    damage: StatValue
     kind: Literal["melee", "bow", "crossbow", "thrown"] = "melee"
-    range: Annotated[int, Field(ge=0, le=999)] = 0  # tiles
-    two_handed: bool = False  # bows and crossbows always are
+    range: Annotated[int, Field(ge=0, le=999)] = 0  # in tiles; 0 for a melee weapon
+    two_handed: bool = False  # bows and crossbows take both hands whatever this says
 
     @classmethod
     def prepare(cls, data: dict[str, Any], library: Library) -> dict[str, Any]:
-        """A ranged weapon's name often says what kind it is."""
+        """Work out the kind of a missile weapon from its name, if the table leaves the kind out."""
         if "kind" in data or str(data.get("range", 0)) == "0":
             return data
-        name = str(data.get("name", ""))
-        known = library.find("weapon", name)
-        usual = known.kind if isinstance(known, Weapon) and known.range else None
-        return {**data, "kind": usual or next((kind for kind in ("crossbow", "bow") if kind in fold_name(name)), None)}
+        return {**data, "kind": _missile_kind(str(data.get("name", "")), library)}
 
     def check_fields(self) -> None:
         if self.kind == "melee" and self.range:
@@ -44,87 +48,119 @@ class Weapon(Entry):
             raise Refusal("range is missing: a missile weapon needs one. Add it.")
 
     @property
-    def loads(self) -> bool:
+    def is_bow(self) -> bool:
+        """Whether it is a bow or a crossbow, and so must be reloaded after each shot."""
         return self.kind in ("bow", "crossbow")
 
     @property
-    def both_hands(self) -> bool:
-        return self.two_handed or self.loads
+    def takes_both_hands(self) -> bool:
+        """Whether no other weapon can be held with it."""
+        return self.two_handed or self.is_bow
+
+    @property
+    def reach(self) -> int:
+        """How many tiles away its target can be."""
+        return self.range or 1
 
 
-class Worn(Entry):
-    protection: Small
+def _missile_kind(name: str, library: Library) -> str | None:
+    """Return the kind of the library's missile weapon of this name, or else the kind that the name mentions."""
+    namesake = library.find("weapon", name)
+    if isinstance(namesake, Weapon) and namesake.range:
+        return namesake.kind
+    for kind in ("crossbow", "bow"):
+        if kind in fold_name(name):
+            return kind
+    return None
+
+
+class ProtectiveGear(Entry):
+    """The base of armour and shields, which need no name of their own."""
+
+    protection: StatValue
 
     @classmethod
     def prepare(cls, data: dict[str, Any], library: Library) -> dict[str, Any]:
+        """Call it "armor" or "shield" if the table gives no name."""
         return {"name": cls.shelf, **data}
 
     @classmethod
     def from_text(cls, text: str, library: Library) -> Self:
-        """`shield = 3` is a nameless one that protects 3."""
+        """Read a library entry's name, or a number: `shield = 3` is a nameless shield that protects 3."""
         if text.lstrip("+-").replace(".", "").isdigit():
             return parse_model(cls, {"protection": text}, library)
         return super().from_text(text, library)
 
 
-class Armor(Worn):
+class Armor(ProtectiveGear):
+    """Armour adds Protection, and has an encumbrance."""
+
     shelf: ClassVar[str] = "armor"
 
-    encumbrance: Small = 0
+    encumbrance: StatValue = 0  # the fatigue that its wearer adds on attacking, and on being attacked
 
 
-class Shield(Worn):
+class Shield(ProtectiveGear):
+    """A shield adds Protection against every attack. It takes up no hand."""
+
     shelf: ClassVar[str] = "shield"
 
 
 class Spell(Entry):
-    """It does one thing: whichever of damage, healing, condition and stat it has."""
+    """A spell has one effect: it does damage, heals, gives a condition, or changes `stat` by `amount`."""
 
     shelf: ClassVar[str] = "spell"
     aliases = {"fatigue": "cost", "rounds": "duration", "turns": "duration"}
 
-    cost: Annotated[int, Field(ge=0, le=999)]
-    range: Annotated[int, Field(ge=0, le=999)] = 1  # 0 for the caster alone
-    damage: Small = 0
+    cost: Annotated[int, Field(ge=0, le=999)]  # in fatigue
+    range: Annotated[int, Field(ge=0, le=999)] = 1  # in tiles; 0 reaches only the caster
+    damage: StatValue = 0
     healing: DiceText = ""
     condition: Annotated[str, Cleaned(lambda text: parse_name(text).lower())] = ""
-    stat: Annotated[str, Cleaned(lambda text: parse_stat(text, STATS))] = ""
+    stat: Annotated[str, Cleaned(lambda text: parse_stat(text, MODIFIER_STATS))] = ""
     amount: Amount = 0
-    duration: Rounds = 0
-    friendly: bool = False  # for a condition that one would wish on an ally
+    duration: Rounds = 0  # in the target's turns; 0 means that it lasts
+    friendly: bool = False  # its condition is one to wish on an ally
 
     @classmethod
     def prepare(cls, data: dict[str, Any], library: Library) -> dict[str, Any]:
-        """A file may name the effect as well, as long as it agrees."""
-        rest = {key: value for key, value in data.items() if fold_name(key) != "effect"}
-        for key in data.keys() - rest.keys():
+        """Drop the key `effect`, which a file may give as long as it agrees with the other fields."""
+        fields = {key: value for key, value in data.items() if fold_name(key) != "effect"}
+        for key in data.keys() - fields.keys():
             with error_context("effect"):
-                effect = names.resolve(parse_text(data[key]), EFFECTS, "effect", whole=True)
-            if EFFECTS[effect] not in rest:
-                raise Refusal(f"{EFFECTS[effect]} is missing: a spell whose effect is {effect} needs it.")
-        return rest
+                effect = names.resolve(parse_text(data[key]), _EFFECT_FIELDS, "effect", whole=True)
+            if _EFFECT_FIELDS[effect] not in fields:
+                raise Refusal(f"{_EFFECT_FIELDS[effect]} is missing: a spell whose effect is {effect} needs it.")
+        return fields
 
     def check_fields(self) -> None:
-        if sum(bool(getattr(self, key)) for key in EFFECTS.values()) != 1:
-            raise Refusal(f"A spell does one thing. Give it exactly one of {join_words(EFFECTS.values(), 'or')}.")
+        effect_fields = _EFFECT_FIELDS.values()
+        if len([name for name in effect_fields if getattr(self, name)]) != 1:
+            raise Refusal(f"A spell does one thing. Give it exactly one of {join_words(effect_fields, 'or')}.")
         if bool(self.stat) != bool(self.amount):
             raise Refusal("stat and amount go together: the value that the spell changes, and by how much.")
-        if not (self.range or self.helps):
+        if not (self.range or self.is_helpful):
             raise Refusal("range: 0 reaches only the caster. Give a harmful spell a range of 1 or more.")
 
     @property
-    def helps(self) -> bool:
+    def is_helpful(self) -> bool:
+        """Whether it is meant for an ally, and not for an opponent."""
+        if self.stat == "encumbrance":
+            return self.amount < 0
         if self.stat:
-            return (self.amount > 0) != (self.stat == "encumbrance")
+            return self.amount > 0
         return bool(self.healing or (self.condition and self.friendly))
 
 
 class Potion(Entry):
+    """A potion heals whoever drinks it, and is used up."""
+
     shelf: ClassVar[str] = "potion"
     aliases = {"dice": "healing"}
 
     healing: DiceText
 
 
-SHELVES: dict[str, type[Entry]] = {kind.shelf: kind for kind in (Weapon, Armor, Shield, Spell, Potion)}
+SHELVES: dict[str, type[Entry]] = {entry.shelf: entry for entry in (Weapon, Armor, Shield, Spell, Potion)}
+# Every fighter can strike with these, though they are on no sheet and are never drawn.
 FISTS = Weapon(name="fists", damage=0)

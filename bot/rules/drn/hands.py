@@ -1,7 +1,6 @@
 """Which weapons are in hand: drawing, stowing and reloading them."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from bot.rules import names
 from bot.rules.commands import Manage
@@ -13,106 +12,176 @@ from bot.rules.refusal import Refusal
 from bot.rules.text import join_words
 
 
-def held(fighter: DrnFighter) -> list[Weapon]:
-    arms = fighter.sheet.arms
-    return [arms[name] for name in fighter.hands]
+def held_weapons(fighter: DrnFighter) -> list[Weapon]:
+    """Return the weapons in hand, the primary first."""
+    weapons = fighter.sheet.weapons_by_name
+    return [weapons[name] for name in fighter.hands]
 
 
-def stowed(fighter: DrnFighter) -> list[Weapon]:
+def stowed_weapons(fighter: DrnFighter) -> list[Weapon]:
+    """Return the weapons that could be drawn. That includes the second of a pair whose first is in hand."""
     sheet = fighter.sheet
-    return [w for w in sheet.arms.values() if sheet.weapons.count(w) > fighter.hands.count(w.name)]
+    return [
+        weapon
+        for weapon in sheet.weapons_by_name.values()
+        if sheet.weapons.count(weapon) > fighter.hands.count(weapon.name)
+    ]
 
 
-def read_weapon(fighter: DrnFighter, text: str) -> Weapon:
-    arms = {FISTS.name: FISTS} | fighter.sheet.arms
-    return arms[names.resolve(text, arms, f"weapon on the sheet of {fighter.name}")]
+def is_dual_wielding(fighter: DrnFighter) -> bool:
+    """Whether the fighter has a weapon in each hand."""
+    return len(fighter.hands) == 2
 
 
-def read_wield(sheet: DrnSheet, given: Sequence[str]) -> tuple[str, ...]:
-    if (
-        len(given) == 1
-        and not names.find_exact(given[0], sheet.arms)
-        and names.find_exact(given[0], ("none", "nothing"))
-    ):
+def parse_weapon(fighter: DrnFighter, text: str) -> Weapon:
+    """Return the weapon that `text` names, in hand or not: one on the fighter's sheet, or its fists."""
+    weapons = {FISTS.name: FISTS} | fighter.sheet.weapons_by_name
+    return weapons[names.resolve(text, weapons, f"weapon on the sheet of {fighter.name}")]
+
+
+def parse_wield(sheet: DrnSheet, texts: Sequence[str]) -> tuple[str, ...]:
+    """Return the proper names of the weapons to hold, or refuse if they cannot be held together.
+
+    "none" and "nothing" mean empty hands, unless the sheet has a weapon of that name.
+    """
+    weapons = sheet.weapons_by_name
+    if len(texts) == 1 and names.find_exact(texts[0], ("none", "nothing")) and not names.find_exact(texts[0], weapons):
         return ()
-    hands = tuple(names.resolve(text, sheet.arms, "weapon on this sheet", whole=True) for text in given)
-    if len(hands) > 2:
+    wielded = tuple(names.resolve(text, weapons, "weapon on this sheet", whole=True) for text in texts)
+    if len(wielded) > 2:
         raise Refusal("A fighter holds at most two weapons. Name one or two.")
-    for weapon in map(sheet.arms.__getitem__, hands):
-        if weapon.both_hands and len(hands) > 1:
-            raise Refusal(f"The {weapon.name} takes both hands. Wield it alone, or wield two other weapons.")
-        if hands.count(weapon.name) > sheet.weapons.count(weapon):
-            raise Refusal(f"There is only one {weapon.name} on this sheet. List it twice under weapons.")
-    return hands
+    for name in wielded:
+        weapon = weapons[name]
+        if weapon.takes_both_hands and len(wielded) > 1:
+            raise Refusal(f"The {name} takes both hands. Wield it alone, or wield two other weapons.")
+        if wielded.count(name) > sheet.weapons.count(weapon):
+            raise Refusal(f"There is only one {name} on this sheet. List it twice under weapons.")
+    return wielded
 
 
-def in_the_way(fighter: DrnFighter, weapon: Weapon) -> tuple[str, ...]:
-    """What must be put away before `weapon` is drawn."""
-    if weapon.both_hands or any(w.both_hands for w in held(fighter)):
+def weapons_in_the_way(fighter: DrnFighter, weapon: Weapon) -> tuple[str, ...]:
+    """Return the names of the weapons that must be put away before `weapon` is drawn."""
+    if weapon.takes_both_hands or any(held.takes_both_hands for held in held_weapons(fighter)):
         return fighter.hands
+    # The primary weapon stays, and the new one goes into the off hand.
     return fighter.hands[1:]
 
 
+def swap_cost(fighter: DrnFighter) -> int:
+    """Return how many Minor actions it takes to put away everything in hand, and to draw one weapon."""
+    return len(fighter.hands) + 1
+
+
+def reload_cost(weapon: Weapon) -> int:
+    """Return how many Minor actions reloading takes: 1 for a bow, and 0 for a crossbow, which takes the Main action."""
+    return 0 if weapon.kind == "crossbow" else 1
+
+
 def how_to_draw(fighter: DrnFighter, weapon: Weapon) -> str:
-    action, cost = ("swap", 1 + len(fighter.hands)) if fighter.hands else ("draw", 1)
-    return f"Take up the {weapon.name} with /manage action:{action} item:{weapon.name} ({action_budget.minors(cost)})"
+    """Return a sentence for a refusal, without its full stop, on how to get the weapon in hand."""
+    action = "swap" if fighter.hands else "draw"
+    cost = action_budget.describe_cost(swap_cost(fighter))
+    return f"Take up the {weapon.name} with /manage action:{action} item:{weapon.name} ({cost})"
 
 
 def how_to_reload(weapon: Weapon) -> str:
-    cost = "the Main action" if weapon.kind == "crossbow" else action_budget.minors(1)
-    return f"Reload it with /manage action:reload ({cost})"
+    """Return a sentence for a refusal, without its full stop, on how to reload the weapon."""
+    return f"Reload it with /manage action:reload ({action_budget.describe_cost(reload_cost(weapon))})"
 
 
-def _one_of(fighter: DrnFighter, text: str, among: Sequence[Weapon], none: str, wrong: str) -> Weapon:
-    """The weapon that `item` names, or else the only one that it could be."""
+def _choose_weapon(
+    fighter: DrnFighter, text: str, candidates: Sequence[Weapon], *, if_none: str, if_wrong: str
+) -> Weapon:
+    """Return the candidate that `text` names, or the only candidate if `text` is empty.
+
+    `if_none` goes into the refusal when there is no candidate, and `if_wrong` when `text` names some other weapon.
+    """
     if text:
-        weapon = read_weapon(fighter, text)
-        if weapon in among:
+        weapon = parse_weapon(fighter, text)
+        if weapon in candidates:
             return weapon
-    choices = list(dict.fromkeys(w.name for w in among))
+    choices = list(dict.fromkeys(candidate.name for candidate in candidates))
     if not choices:
-        raise Refusal(f"{fighter.name} has {none}. The sheet shows what is carried and what is in hand.")
+        raise Refusal(f"{fighter.name} has {if_none}. The sheet shows what is carried and what is in hand.")
     if text:
-        raise Refusal(f"That one is {wrong}. Choose the {join_words(choices, 'or the')}.")
+        raise Refusal(f"That one is {if_wrong}. Choose the {join_words(choices, 'or the')}.")
     if len(choices) > 1:
         raise Refusal(f"Say which with the option item: {join_words(choices, 'or')}.")
-    return among[0]
+    return candidates[0]
+
+
+def _choose_to_draw(fighter: DrnFighter, text: str, candidates: Sequence[Weapon]) -> Weapon:
+    return _choose_weapon(fighter, text, candidates, if_none="no other weapon to draw", if_wrong="at hand already")
 
 
 def draw(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
-    """`draw` takes a second weapon where a hand is free; `swap` empties both hands first."""
-    swapping = command.action == "swap"
-    among = [w for w in stowed(fighter) if not (swapping and fighter.hands == (w.name,))]
-    weapon = _one_of(fighter, command.item, among, "no other weapon to draw", "at hand already")
-    away = fighter.hands if swapping else in_the_way(fighter, weapon)
-    doing = f"Putting away the {join_words(away)} and drawing" if away else "Drawing"
-    spent = action_budget.spend_minors(ctx.fight, fighter, 1 + len(away), f"{doing} the {weapon.name}")
-    fighter.hands = (*fighter.hands[: len(fighter.hands) - len(away)], weapon.name)
-    ctx.emit(events.WeaponDrawn(who=fighter.name, weapon=weapon.name, away=away, dual=len(fighter.hands) == 2, **spent))
+    """Draw a weapon, as a second one where a hand is free. Only what is in its way is put away."""
+    weapon = _choose_to_draw(fighter, command.item, stowed_weapons(fighter))
+    _take_up(ctx, fighter, weapon, put_away=weapons_in_the_way(fighter, weapon))
+
+
+def swap(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
+    """Empty both hands, and draw a weapon."""
+    # Swapping a lone weapon for its twin would change nothing.
+    candidates = [weapon for weapon in stowed_weapons(fighter) if fighter.hands != (weapon.name,)]
+    weapon = _choose_to_draw(fighter, command.item, candidates)
+    _take_up(ctx, fighter, weapon, put_away=fighter.hands)
+
+
+def _take_up(ctx: DrnContext, fighter: DrnFighter, weapon: Weapon, put_away: tuple[str, ...]) -> None:
+    """Put away the last weapons in hand, which `put_away` names, and draw `weapon`. Each is a Minor action."""
+    cost = len(put_away) + 1
+    action = f"Putting away the {join_words(put_away)} and drawing" if put_away else "Drawing"
+    action_budget.spend_minors(ctx.fight, fighter, cost, f"{action} the {weapon.name}")
+    still_held = fighter.hands[: len(fighter.hands) - len(put_away)]
+    fighter.hands = (*still_held, weapon.name)
+    ctx.emit(
+        events.WeaponDrawn(
+            who=fighter.name,
+            weapon=weapon.name,
+            away=put_away,
+            dual=is_dual_wielding(fighter),
+            cost=cost,
+            left=fighter.minors,
+        )
+    )
 
 
 def stow(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
-    weapon = _one_of(fighter, command.item, held(fighter), "no weapon in hand", "not in hand")
-    spent = action_budget.spend_minors(ctx.fight, fighter, 1, f"Putting away the {weapon.name}")
-    hands = list(fighter.hands)
-    hands.remove(weapon.name)
-    fighter.hands = tuple(hands)
-    ctx.emit(events.WeaponStowed(who=fighter.name, weapon=weapon.name, **spent))
+    """Put a weapon away, as a Minor action."""
+    held = held_weapons(fighter)
+    weapon = _choose_weapon(fighter, command.item, held, if_none="no weapon in hand", if_wrong="not in hand")
+    action_budget.spend_minors(ctx.fight, fighter, 1, f"Putting away the {weapon.name}")
+    still_held = list(fighter.hands)
+    still_held.remove(weapon.name)
+    fighter.hands = tuple(still_held)
+    ctx.emit(events.WeaponStowed(who=fighter.name, weapon=weapon.name, cost=1, left=fighter.minors))
 
 
 def reload(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
-    empty = sorted(fighter.unloaded, key=lambda name: name not in fighter.hands)
-    weapon = read_weapon(fighter, command.item or next(iter(empty), FISTS.name))
-    if weapon.name not in empty:
-        what = f"The {weapon.name} needs no reloading" if command.item else f"{fighter.name} has nothing to reload"
-        raise Refusal(f"{what}. Only a bow or a crossbow does, after a shot.")
+    """Reload the weapon in hand: a bow as a Minor action, or a crossbow as the Main action."""
+    weapon = _choose_to_reload(fighter, command.item)
     if weapon.name not in fighter.hands:
         raise Refusal(f"The {weapon.name} is not in hand. {how_to_draw(fighter, weapon)}.")
-    if weapon.kind == "crossbow":
+    cost = reload_cost(weapon)
+    if cost:
+        action_budget.spend_minors(ctx.fight, fighter, cost, "Reloading a bow")
+    else:
         action_budget.require_main(ctx.fight, fighter, "Reloading a crossbow")
         fighter.main = False
-        spent: dict[str, Any] = {"cost": 0, "left": fighter.minors}
-    else:
-        spent = action_budget.spend_minors(ctx.fight, fighter, 1, "Reloading a bow")
     fighter.unloaded = tuple(name for name in fighter.unloaded if name != weapon.name)
-    ctx.emit(events.Reloaded(who=fighter.name, weapon=weapon.name, **spent))
+    ctx.emit(events.Reloaded(who=fighter.name, weapon=weapon.name, cost=cost, left=fighter.minors))
+
+
+def _choose_to_reload(fighter: DrnFighter, text: str) -> Weapon:
+    """Return the unloaded weapon that `text` names. If it is empty, prefer the one in hand to any that is stowed."""
+    advice = "Only a bow or a crossbow does, after a shot."
+    if text:
+        weapon = parse_weapon(fighter, text)
+        if weapon.name not in fighter.unloaded:
+            raise Refusal(f"The {weapon.name} needs no reloading. {advice}")
+        return weapon
+    if not fighter.unloaded:
+        raise Refusal(f"{fighter.name} has nothing to reload. {advice}")
+    name = next((name for name in fighter.unloaded if name in fighter.hands), fighter.unloaded[0])
+    return parse_weapon(fighter, name)

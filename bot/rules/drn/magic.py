@@ -1,73 +1,88 @@
-"""`/cast`: a spell is paid for in fatigue."""
+"""`/cast`: a spell, which is paid for in fatigue."""
 
 from bot.rules import names
 from bot.rules.commands import Cast, require_only
 from bot.rules.common import aiming, effects
 from bot.rules.common import events as shared_events
-from bot.rules.drn import action_budget, attack, events
+from bot.rules.drn import action_budget, attack, events, fatigue, targeting
 from bot.rules.drn.gear import Spell
 from bot.rules.drn.state import DrnContext, DrnFight, DrnFighter
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Modifier
 
+# The most that a `Modifier` can hold.
+_MAX_ROUNDS = 999
 
-def read_spell(fighter: DrnFighter, text: str) -> Spell:
-    known = {spell.name: spell for spell in fighter.sheet.spells}
-    if not known:
+
+def known_spells(fighter: DrnFighter) -> dict[str, Spell]:
+    """Return the fighter's spells by name. Of two with the same name, the later counts."""
+    return {spell.name: spell for spell in fighter.sheet.spells}
+
+
+def parse_spell(fighter: DrnFighter, text: str) -> Spell:
+    """Return the spell on the fighter's sheet that `text` names."""
+    spells = known_spells(fighter)
+    if not spells:
         raise Refusal(f"{fighter.name} knows no spells. Attack with /strike.")
-    return known[names.resolve(text, known, f"spell on the sheet of {fighter.name}")]
+    return spells[names.resolve(text, spells, f"spell on the sheet of {fighter.name}")]
 
 
-def targets(fight: DrnFight, fighter: DrnFighter, spell: Spell) -> list[DrnFighter]:
-    """Those in range on whom the spell would make sense."""
+def sensible_targets(fight: DrnFight, caster: DrnFighter, spell: Spell) -> list[DrnFighter]:
+    """Return those in range on whom the spell would make sense."""
     if spell.healing:
-        some = [f for f in fight.allies(fighter) if f.life < f.max_life]
+        candidates = [ally for ally in fight.allies(caster) if ally.life < ally.max_life]
+    elif spell.is_helpful:
+        candidates = [ally for ally in fight.allies(caster) if ally.life]
     else:
-        some = [f for f in fight.allies(fighter) if f.life] if spell.helps else fight.opponents(fighter)
-    return [f for f in some if attack.reaches(fight, fighter, f, spell.range)]
+        candidates = fight.opponents(caster)
+    return [target for target in candidates if targeting.can_reach(fight, caster, target, spell.range)]
 
 
-def obvious_target(fight: DrnFight, fighter: DrnFighter, spell: Spell) -> DrnFighter:
-    return aiming.obvious_target(fighter, targets(fight, fighter, spell), spell.name, helps=spell.helps)
+def obvious_target(fight: DrnFight, caster: DrnFighter, spell: Spell) -> DrnFighter:
+    """Return whom the spell is for when the command names nobody, or refuse if that is in doubt."""
+    return aiming.obvious_target(caster, sensible_targets(fight, caster, spell), spell.name, helps=spell.is_helpful)
 
 
-def require_wound(fighter: DrnFighter, target: DrnFighter) -> None:
-    """Never asked of an opponent, whose health may be secret."""
-    if target.side == fighter.side and target.life == target.max_life:
-        raise Refusal(f"{target.name} has no wound to heal. Name someone who has, with the option target.")
+def cast(ctx: DrnContext, caster: DrnFighter, command: Cast) -> None:
+    """Cast a spell as the Main action. It pays its fatigue first, and fails if that goes over the limit.
 
-
-def cast(ctx: DrnContext, fighter: DrnFighter, command: Cast) -> None:
+    A damaging spell then goes through the steps of a shot. Any other takes effect with no roll to hit.
+    """
     fight = ctx.fight
-    action_budget.require_turn(ctx, fighter)
-    spell = read_spell(fighter, command.spell)
-    action_budget.require_main(ctx.fight, fighter, "A spell")
+    action_budget.require_turn(ctx, caster)
+    spell = parse_spell(caster, command.spell)
+    action_budget.require_main(fight, caster, "A spell")
     advice = "A spell here moves nobody. Give the spell and its target."
     require_only(command, "spell", "target", "modifier", advice=advice)
     if command.modifier and not spell.damage:
         raise Refusal(f"{spell.name} has no attack roll to modify. Leave out modifier.")
-    target = ctx.target(fighter, command.target) if command.target else obvious_target(fight, fighter, spell)
-    if not spell.helps:
-        attack.require_opponent(ctx, fighter, target)
+    target = ctx.target(caster, command.target) if command.target else obvious_target(fight, caster, spell)
+    _validate_target(ctx, caster, target, spell)
+
+    action_budget.spend_on_attack(fight, caster)
+    if fatigue.exert(ctx, caster, target, fatigue.spell_cost(caster, spell), spell.name):
+        if spell.damage:
+            attack.resolve(ctx, caster, target, attack.spell_blow(caster, spell, command.modifier))
+        else:
+            _take_effect(ctx, caster, target, spell)
+    fatigue.emit_if_passed_out(ctx, caster)
+
+
+def _validate_target(ctx: DrnContext, caster: DrnFighter, target: DrnFighter, spell: Spell) -> None:
+    if not spell.is_helpful:
+        targeting.require_opponent(ctx, caster, target)
     elif spell.healing:
-        require_wound(fighter, target)
+        targeting.require_wound(caster, target)
     elif not target.life:
         raise Refusal(f"{target.name} is down, and only healing helps. Choose another target.")
-    attack.require_reach(fight, fighter, target, spell.range, spell.name)
-    action_budget.spend_on_attack(fight, fighter)
-    if attack.pay(ctx, fighter, target, attack.cost_of(fighter, spell), spell.name):
-        if spell.damage:
-            attack.resolve(ctx, fighter, target, attack.of_spell(fighter, spell, command.modifier))
-        else:
-            _take_effect(ctx, fighter, target, spell)
-    attack.tell_collapse(ctx, fighter)
+    targeting.require_reach(ctx.fight, caster, target, spell.range, spell.name)
 
 
-def _take_effect(ctx: DrnContext, fighter: DrnFighter, target: DrnFighter, spell: Spell) -> None:
-    other = "" if target is fighter else target.name
-    ctx.emit(events.SpellCast(who=fighter.name, whom=other, spell=spell.name, cost=spell.cost, fatigue=fighter.fatigue))
-    # The turn that is under way does not count against the duration.
-    rounds = spell.duration and min(999, spell.duration + action_budget.under_way(ctx.fight, target))
+def _take_effect(ctx: DrnContext, caster: DrnFighter, target: DrnFighter, spell: Spell) -> None:
+    """Apply and tell a spell that does no damage."""
+    whom = "" if target is caster else target.name
+    ctx.emit(events.SpellCast(who=caster.name, whom=whom, spell=spell.name, cost=spell.cost, fatigue=caster.fatigue))
+    rounds = _rounds_in_force(ctx.fight, target, spell)
     if spell.healing:
         effects.heal(ctx, target, spell.healing)
     elif spell.condition:
@@ -76,7 +91,16 @@ def _take_effect(ctx: DrnContext, fighter: DrnFighter, target: DrnFighter, spell
             shared_events.ConditionGiven(who=target.name, condition=spell.condition, rounds=spell.duration, unit="turn")
         )
     else:
-        effects.add_modifier(
-            ctx, target, Modifier(name=spell.name, stat=spell.stat, amount=spell.amount, rounds=rounds)
-        )
+        modifier = Modifier(name=spell.name, stat=spell.stat, amount=spell.amount, rounds=rounds)
+        effects.add_modifier(ctx, target, modifier)
         ctx.emit(events.Enchanted(who=target.name, stat=spell.stat, amount=spell.amount, turns=spell.duration))
+
+
+def _rounds_in_force(fight: DrnFight, target: DrnFighter, spell: Spell) -> int:
+    """Return how many of the target's turns must end before the effect does, or 0 if it lasts.
+
+    A turn that is under way does not count against the spell's duration.
+    """
+    if spell.duration and action_budget.is_mid_turn(fight, target):
+        return min(_MAX_ROUNDS, spell.duration + 1)
+    return spell.duration

@@ -1,4 +1,4 @@
-"""Exact chances for what a fighter is about to do."""
+"""Exact chances for what a fighter is about to do. They follow the steps of `attack.resolve`."""
 
 from collections import defaultdict
 from functools import cache
@@ -6,60 +6,77 @@ from functools import cache
 from bot.rules.api import Chances
 from bot.rules.commands import Act, Cast, Strike
 from bot.rules.dice import drn_chances
-from bot.rules.drn import action_budget, attack, magic, strike, values
+from bot.rules.drn import action_budget, attack, fatigue, grips, magic, values
 from bot.rules.drn.attack import Blow
 from bot.rules.drn.state import FATIGUE_LIMIT, DrnFight, DrnFighter
 from bot.rules.grid.hexes import distance
 from bot.rules.targets import find_target
 
 
-@cache
-def _margins(count: int) -> dict[int, float]:
-    """By how much one DRN exceeds another."""
-    found: dict[int, float] = defaultdict(float)
-    for mine, p in drn_chances(count).items():
-        for theirs, q in drn_chances(count).items():
-            found[mine - theirs] += p * q
-    return dict(found)
-
-
-def _at_least(spread: dict[int, float], least: int) -> float:
-    return min(1.0, sum(p for amount, p in spread.items() if amount >= least))
-
-
-def _warning(fight: DrnFight, fighter: DrnFighter, cost: int) -> str:
-    after = fighter.fatigue + cost
-    if after > FATIGUE_LIMIT:
-        return f"will fail: fatigue would be {after}"
-    return f"passes out at fatigue {after}" if after == FATIGUE_LIMIT and fight.options["pass_out"] else ""
-
-
-def _of_blow(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, blow: Blow) -> Chances:
-    warning = _warning(fight, fighter, blow.fatigue)
-    if attack.would_fail(fighter, blow.fatigue):
-        return Chances(0, 0, 0, warning)
-    count = int(fight.options["drn_dice"])
-    margins = _margins(count)
-    hit = _at_least(margins, values.defense(fight, target) - values.total(blow.attack) + 1)
-    if blow.kind != "melee":
-        hit *= _at_least(drn_chances(count), distance(fighter.at, target.at) - values.value(fighter, "precision"))
-    edge = values.total(blow.damage) - values.total(values.protection_parts(target))
-    mean = sum(max(0, edge + margin) * p for margin, p in margins.items())
-    return Chances(hit, hit * mean, hit * _at_least(margins, target.life - edge), warning)
-
-
 def chances(fight: DrnFight, fighter: DrnFighter, command: Act) -> Chances | None:
-    fighter = action_budget.on_its_turn(fight, fighter)
+    """Return the odds of a strike or a spell that is known to be legal. Other commands have none."""
+    # A hidden fighter's turn starts only when it acts, and it recovers some fatigue then.
+    fighter = action_budget.as_on_its_turn(fight, fighter)
     if isinstance(command, Strike):
         target = find_target(fight, fighter, command.target)
-        grip = strike.choose(fight, fighter, target, command)
-        return _of_blow(fight, fighter, target, grip.blow(fighter, command.modifier))
-    if not isinstance(command, Cast):
-        return None
-    spell = magic.read_spell(fighter, command.spell)
+        grip = grips.choose(fight, fighter, target, command)
+        return _blow_chances(fight, fighter, target, grip.blow(fighter, command.modifier))
+    if isinstance(command, Cast):
+        return _spell_chances(fight, fighter, command)
+    return None
+
+
+def _spell_chances(fight: DrnFight, caster: DrnFighter, command: Cast) -> Chances:
+    spell = magic.parse_spell(caster, command.spell)
     if not spell.damage:
-        return Chances(float(not attack.would_fail(fighter, spell.cost)), warning=_warning(fight, fighter, spell.cost))
-    target = (
-        find_target(fight, fighter, command.target) if command.target else magic.obvious_target(fight, fighter, spell)
-    )
-    return _of_blow(fight, fighter, target, attack.of_spell(fighter, spell, command.modifier))
+        chance_to_work = 0.0 if fatigue.would_fail(caster, spell.cost) else 1.0
+        return Chances(hit=chance_to_work, warning=_fatigue_warning(fight, caster, spell.cost))
+    if command.target:
+        target = find_target(fight, caster, command.target)
+    else:
+        target = magic.obvious_target(fight, caster, spell)
+    return _blow_chances(fight, caster, target, attack.spell_blow(caster, spell, command.modifier))
+
+
+def _blow_chances(fight: DrnFight, attacker: DrnFighter, target: DrnFighter, blow: Blow) -> Chances:
+    warning = _fatigue_warning(fight, attacker, blow.fatigue)
+    if fatigue.would_fail(attacker, blow.fatigue):
+        return Chances(hit=0, damage=0, fell=0, warning=warning)
+    dice_count = int(fight.options["drn_dice"])
+    margins = _margin_chances(dice_count)
+
+    # A tie misses, so the attack needs 1 more than the gap.
+    hit = _chance_of_at_least(margins, values.defense(fight, target) - values.total(blow.attack) + 1)
+    if blow.needs_aim:
+        aim_needed = distance(attacker.at, target.at) - values.current(attacker, "precision")
+        hit *= _chance_of_at_least(drn_chances(dice_count), aim_needed)
+
+    damage_before_dice = values.total(blow.damage) - values.total(values.protection_terms(target))
+    damage_if_hit = sum(max(0, damage_before_dice + margin) * chance for margin, chance in margins.items())
+    fell_if_hit = _chance_of_at_least(margins, target.life - damage_before_dice)
+    return Chances(hit=hit, damage=hit * damage_if_hit, fell=hit * fell_if_hit, warning=warning)
+
+
+def _fatigue_warning(fight: DrnFight, fighter: DrnFighter, cost: int) -> str:
+    """Return a warning if paying `cost` would make the action fail, or the fighter pass out."""
+    fatigue_after = fighter.fatigue + cost
+    if fatigue.would_fail(fighter, cost):
+        return f"will fail: fatigue would be {fatigue_after}"
+    if fatigue_after == FATIGUE_LIMIT and fight.options["pass_out"]:
+        return f"passes out at fatigue {fatigue_after}"
+    return ""
+
+
+@cache
+def _margin_chances(dice_count: int) -> dict[int, float]:
+    """Return the chance of each amount by which one DRN exceeds another. The amount may be negative."""
+    margins: dict[int, float] = defaultdict(float)
+    for first, first_chance in drn_chances(dice_count).items():
+        for second, second_chance in drn_chances(dice_count).items():
+            margins[first - second] += first_chance * second_chance
+    return dict(margins)
+
+
+def _chance_of_at_least(distribution: dict[int, float], minimum: int) -> float:
+    # Rounding can take the sum just over 1.
+    return min(1.0, sum(chance for amount, chance in distribution.items() if amount >= minimum))

@@ -1,4 +1,4 @@
-"""What to offer a fighter on its turn, and the words to suggest."""
+"""What to offer a fighter on its turn, whom it has in range, and what to suggest for a command's options."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,89 +7,110 @@ from bot.rules.api import Offer
 from bot.rules.commands import Cast, Done, Manage, Strike
 from bot.rules.common.moving import move_offers
 from bot.rules.common.tactics import by_distance
-from bot.rules.drn import action_budget, attack, hands, magic, minor_actions, strike, values
-from bot.rules.drn.gear import FISTS
+from bot.rules.drn import action_budget, fatigue, grips, hands, magic, manage, moves, targeting, values
+from bot.rules.drn.action_budget import describe_cost
+from bot.rules.drn.gear import FISTS, Weapon
 from bot.rules.drn.state import DrnFight, DrnFighter
-from bot.rules.drn.strike import Grip
 from bot.rules.parsing import Library
-
-_VERBS = {"melee": "Strike", "thrown": "Throw at", "bow": "Shoot", "crossbow": "Shoot"}
-
-
-def _reached(fight: DrnFight, fighter: DrnFighter, grip: Grip) -> list[DrnFighter]:
-    tiles = strike.reach_of(fighter, grip.weapon)
-    return by_distance(fighter, (f for f in fight.opponents(fighter) if attack.reaches(fight, fighter, f, tiles)))
-
-
-def in_range(fight: DrnFight, fighter: DrnFighter) -> list[DrnFighter]:
-    found = action_budget.adjacent(fight, fighter)
-    for grip in strike.grips(fighter):
-        found += _reached(fight, fighter, grip)
-    for spell in fighter.sheet.spells:
-        found += [] if spell.helps else magic.targets(fight, fighter, spell)
-    return by_distance(fighter, {f.name: f for f in found}.values())
-
-
-def _attacks(fight: DrnFight, fighter: DrnFighter) -> Iterator[Offer]:
-    grips = [grip for grip in strike.grips(fighter) if grip.weapon.name not in fighter.unloaded] or [Grip(FISTS)]
-    for grip in grips:
-        name, option = grip.weapon.name, strike.OFF_HAND if grip.hand == 1 else ""
-        verb = "Off hand:" if fighter.off_hand else _VERBS[grip.weapon.kind]
-        for target in _reached(fight, fighter, grip):
-            command = Strike(actor=fighter.name, target=target.name, weapon=name, option=option)
-            yield Offer("strike", f"{verb} {target.name} ({name})", command)
-
-
-def _spells(fight: DrnFight, fighter: DrnFighter) -> Iterator[Offer]:
-    for spell in {spell.name: spell for spell in fighter.sheet.spells}.values():
-        for target in by_distance(fighter, magic.targets(fight, fighter, spell)):
-            command = Cast(actor=fighter.name, spell=spell.name, target=target.name)
-            yield Offer("spell", f"{spell.name} on {target.name}", command, f"{attack.cost_of(fighter, spell)} fatigue")
-
-
-def _chores(fight: DrnFight, fighter: DrnFighter) -> Iterator[Offer]:
-    def chore(label: str, action: str, item: str, cost: int = 1, target: str = "", more: str = "") -> Offer:
-        command = Manage(actor=fighter.name, action=action, item=item, target=target)
-        return Offer("other", label, command, (action_budget.minors(cost) if cost else "the Main action") + more)
-
-    for weapon in hands.held(fighter):
-        if weapon.name in fighter.unloaded:
-            yield chore(f"Reload the {weapon.name}", "reload", weapon.name, int(weapon.kind == "bow"))
-    for patient in minor_actions.patients(fight, fighter):
-        for potion, count in values.potions(fighter).items():
-            label = f"Drink the {potion}" if patient is fighter else f"Give {patient.name} the {potion}"
-            yield chore(label, "potion", potion, target=patient.name, more=f", {count} carried")
-    for weapon in hands.stowed(fighter):
-        if fighter.hands and weapon.name not in fighter.hands:
-            yield chore(f"Swap to the {weapon.name}", "swap", weapon.name, 1 + len(fighter.hands))
-        if not hands.in_the_way(fighter, weapon):
-            yield chore(f"Draw the {weapon.name}", "draw", weapon.name, more=", to dual wield" * len(fighter.hands))
-    for name in dict.fromkeys(fighter.hands):
-        yield chore(f"Put away the {name}", "stow", name)
 
 
 def offers(fight: DrnFight, fighter: DrnFighter, library: Library) -> Iterator[Offer]:
-    if not (visibility.is_hidden(fight, fighter) or action_budget.acting(fight) is fighter):
+    """Yield what the fighter might do, if it is its turn. The hidden may act at any time."""
+    is_hidden = visibility.is_hidden(fight, fighter)
+    if not is_hidden and action_budget.active_fighter(fight) is not fighter:
         return
-    yield from _attacks(fight, fighter)
-    yield from _spells(fight, fighter)
-    if minor_actions.allowance(fight, fighter).budget:
+    yield from _strike_offers(fight, fighter)
+    yield from _spell_offers(fight, fighter)
+    if moves.movement(fight, fighter).budget:
         yield from move_offers(fight, fighter)
-    yield from _chores(fight, fighter)
+    yield from _reload_offers(fighter)
+    yield from _potion_offers(fight, fighter)
+    yield from _draw_and_stow_offers(fighter)
     # An unused Main action keeps the turn open, even with nothing to spend it on.
-    if not (fighter.minors or visibility.is_hidden(fight, fighter)):
+    if not fighter.minors and not is_hidden:
         yield Offer("other", "End the turn", Done(actor=fighter.name))
 
 
-def words(fight: DrnFight, fighter: DrnFighter | None, option: str, library: Library) -> Sequence[str]:
+def _opponents_in_reach(fight: DrnFight, fighter: DrnFighter, weapon: Weapon) -> list[DrnFighter]:
+    """Return the opponents that the fighter's next attack with this weapon would reach, nearest first."""
+    reach = grips.reach(fighter, weapon)
+    opponents = [other for other in fight.opponents(fighter) if targeting.can_reach(fight, fighter, other, reach)]
+    return by_distance(fighter, opponents)
+
+
+def _strike_offers(fight: DrnFight, fighter: DrnFighter) -> Iterator[Offer]:
+    """Yield a strike at each opponent in reach with each weapon that is ready, or with fists if none is."""
+    ready = [grip for grip in grips.available(fighter) if grip.weapon.name not in fighter.unloaded]
+    for grip in ready or [grips.Grip(FISTS)]:
+        weapon = grip.weapon
+        verb = grips.offer_verb(fighter, weapon)
+        for target in _opponents_in_reach(fight, fighter, weapon):
+            command = Strike(actor=fighter.name, target=target.name, weapon=weapon.name, option=grip.hand.option)
+            yield Offer("strike", f"{verb} {target.name} ({weapon.name})", command)
+
+
+def _spell_offers(fight: DrnFight, fighter: DrnFighter) -> Iterator[Offer]:
+    for spell in magic.known_spells(fighter).values():
+        detail = f"{fatigue.spell_cost(fighter, spell)} fatigue"
+        for target in by_distance(fighter, magic.sensible_targets(fight, fighter, spell)):
+            command = Cast(actor=fighter.name, spell=spell.name, target=target.name)
+            yield Offer("spell", f"{spell.name} on {target.name}", command, detail)
+
+
+def _reload_offers(fighter: DrnFighter) -> Iterator[Offer]:
+    for weapon in hands.held_weapons(fighter):
+        if weapon.name in fighter.unloaded:
+            command = Manage(actor=fighter.name, action="reload", item=weapon.name)
+            yield Offer("other", f"Reload the {weapon.name}", command, describe_cost(hands.reload_cost(weapon)))
+
+
+def _potion_offers(fight: DrnFight, fighter: DrnFighter) -> Iterator[Offer]:
+    for target in manage.potion_targets(fight, fighter):
+        for potion, count in values.potions_left(fighter).items():
+            label = f"Drink the {potion}" if target is fighter else f"Give {target.name} the {potion}"
+            command = Manage(actor=fighter.name, action="potion", item=potion, target=target.name)
+            yield Offer("other", label, command, f"{describe_cost(1)}, {count} carried")
+
+
+def _draw_and_stow_offers(fighter: DrnFighter) -> Iterator[Offer]:
+    for weapon in hands.stowed_weapons(fighter):
+        if fighter.hands and weapon.name not in fighter.hands:
+            command = Manage(actor=fighter.name, action="swap", item=weapon.name)
+            yield Offer("other", f"Swap to the {weapon.name}", command, describe_cost(hands.swap_cost(fighter)))
+        if not hands.weapons_in_the_way(fighter, weapon):
+            command = Manage(actor=fighter.name, action="draw", item=weapon.name)
+            purpose = ", to dual wield" if fighter.hands else ""
+            yield Offer("other", f"Draw the {weapon.name}", command, describe_cost(1) + purpose)
+    for name in dict.fromkeys(fighter.hands):
+        command = Manage(actor=fighter.name, action="stow", item=name)
+        yield Offer("other", f"Put away the {name}", command, describe_cost(1))
+
+
+def in_range(fight: DrnFight, fighter: DrnFighter) -> list[DrnFighter]:
+    """Return the opponents that the fighter's fists, weapons in hand or harmful spells reach, nearest first."""
+    opponents = targeting.adjacent_opponents(fight, fighter)
+    for grip in grips.available(fighter):
+        opponents += _opponents_in_reach(fight, fighter, grip.weapon)
+    for spell in fighter.sheet.spells:
+        if not spell.is_helpful:
+            opponents += magic.sensible_targets(fight, fighter, spell)
+    without_repeats = {opponent.name: opponent for opponent in opponents}
+    return by_distance(fighter, without_repeats.values())
+
+
+def suggestions(fight: DrnFight, fighter: DrnFighter | None, option: str, library: Library) -> Sequence[str]:
+    """Return the values to suggest for one of the commands' options. Weapons in hand come before the others."""
     if option == "action":
-        return list(minor_actions.ACTIONS)
+        return list(manage.ACTIONS)
     if fighter is None:
         return ()
-    weapons = list(dict.fromkeys((*fighter.hands, *fighter.sheet.arms)))
-    return {
-        "weapon": list(dict.fromkeys((*weapons, FISTS.name))),
-        "option": [strike.OFF_HAND] * (len(fighter.hands) == 2),
-        "spell": list(dict.fromkeys(spell.name for spell in fighter.sheet.spells)),
-        "item": [*weapons, *values.potions(fighter)],
-    }.get(option, [])
+    weapon_names = list(dict.fromkeys((*fighter.hands, *fighter.sheet.weapons_by_name)))
+    if option == "weapon":
+        return list(dict.fromkeys((*weapon_names, FISTS.name)))
+    if option == "item":
+        return [*weapon_names, *values.potions_left(fighter)]
+    if option == "option":
+        return grips.option_names(fighter)
+    if option == "spell":
+        return list(magic.known_spells(fighter))
+    return []

@@ -1,10 +1,14 @@
-"""A plan for one turn: ready the weapon, move, attack."""
+"""A plan for one turn: ready the weapon, move, attack.
+
+The parts of a plan are "draw", "reload", "move", "attack", "off_hand" and "otherwise". Those that have been tried are
+stored in `Plan.done` under these names.
+"""
 
 from dataclasses import replace
 
 from bot.rules.commands import Act, Cast, Done, Manage, Move, Strike
 from bot.rules.common.plans import find_planned
-from bot.rules.drn import action_budget, attack, hands, magic, minor_actions, strike, turns
+from bot.rules.drn import action_budget, grips, hands, magic, manage, targeting, turns
 from bot.rules.drn.gear import Weapon
 from bot.rules.drn.state import DrnFight, DrnFighter
 from bot.rules.grid.hexes import distance, label
@@ -13,36 +17,68 @@ from bot.rules.state import NEAREST, Plan
 
 
 def validate_plan(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> Plan:
-    if strike.read_option(plan.option):
+    """Return the plan with its weapon, spell and action resolved, and with the round that it is for."""
+    if grips.parse_option(plan.option) is grips.OFF_HAND:
         raise Refusal("With two weapons in hand, a planned attack makes both swings. Plan without the option.")
-    weapon = plan.weapon and hands.read_weapon(fighter, plan.weapon).name
-    plan = replace(plan, weapon=weapon, otherwise=plan.otherwise and minor_actions.read_action(plan.otherwise))
+    if plan.weapon:
+        plan = replace(plan, weapon=hands.parse_weapon(fighter, plan.weapon).name)
+    if plan.otherwise:
+        plan = replace(plan, otherwise=manage.parse_action(plan.otherwise))
     if plan.cast:
-        spell = magic.read_spell(fighter, plan.cast)
-        if weapon or (plan.strike and plan.target):
+        spell = magic.parse_spell(fighter, plan.cast)
+        if plan.weapon or (plan.strike and plan.target):
             raise Refusal("A turn has one Main action. Plan an attack or a spell, not both.")
-        usual = fighter.name if spell.helps else NEAREST
-        plan = replace(plan, cast=spell.name, strike="", target=plan.target or plan.strike or usual)
-    return replace(plan, round=fight.round + (not _fits_this_round(fight, fighter, plan)))
+        # With a spell, `strike` is another way to name its target.
+        default_target = fighter.name if spell.is_helpful else NEAREST
+        plan = replace(plan, cast=spell.name, strike="", target=plan.target or plan.strike or default_target)
+    return replace(plan, round=fight.round if _fits_this_round(fight, fighter, plan) else fight.round + 1)
 
 
 def _fits_this_round(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> bool:
-    if not fight.round or turns.turn_is_past(fight, fighter):
+    if not fight.round or turns.is_turn_past(fight, fighter):
         return False
-    if not action_budget.under_way(fight, fighter):
+    if not action_budget.is_mid_turn(fight, fighter):
         return True
     # In mid-turn, what is left must be enough for the plan's chief part.
-    return fighter.main if plan.strike or plan.cast else bool(fighter.minors) or not (plan.move or plan.otherwise)
+    if plan.strike or plan.cast:
+        return fighter.main
+    if plan.move or plan.otherwise:
+        return fighter.minors > 0
+    return True
 
 
-def _weapons(fighter: DrnFighter, plan: Plan) -> list[Weapon]:
-    named = fighter.sheet.arms.get(plan.weapon)
-    return [named] if named else [] if plan.weapon else [grip.weapon for grip in strike.grips(fighter)]
+def next_plan_part(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> tuple[str, Act]:
+    """Return the name and command of the plan's next part, or `Done` if this turn holds no more of it."""
+    actor = fighter.name
+    if "attack" in plan.done:
+        if plan.strike and fighter.off_hand and "off_hand" not in plan.done:
+            return "off_hand", Strike(actor=actor, target=plan.strike, option=grips.OFF_HAND.option)
+        return "", Done(actor=actor)
+    # The weapon is readied before the move, which would use up every Minor action.
+    if plan.strike and (readying_part := _readying_part(fighter, plan)):
+        return readying_part
+    if plan.move and "move" not in plan.done and not _has_arrived(fight, fighter, plan.move):
+        return "move", Move(actor=actor, to=plan.move)
+    if _is_attack_due(fight, fighter, plan):
+        if plan.cast:
+            return "attack", Cast(actor=actor, spell=plan.cast, target=plan.target)
+        return "attack", Strike(actor=actor, target=plan.strike, weapon=plan.weapon)
+    if _is_fallback_due(fighter, plan):
+        return "otherwise", Manage(actor=actor, action=plan.otherwise, target="" if plan.cast else plan.target)
+    return "", Done(actor=actor)
 
 
-def _make_ready(fighter: DrnFighter, plan: Plan) -> tuple[str, Act] | None:
-    """This comes before the move, which would use up every Minor action."""
-    for weapon in _weapons(fighter, plan):
+def _planned_weapons(fighter: DrnFighter, plan: Plan) -> list[Weapon]:
+    """Return the weapon that the plan names, if it is on the sheet. A plan that names none uses what is in hand."""
+    if not plan.weapon:
+        return [grip.weapon for grip in grips.available(fighter)]
+    weapon = fighter.sheet.weapons_by_name.get(plan.weapon)
+    return [weapon] if weapon else []
+
+
+def _readying_part(fighter: DrnFighter, plan: Plan) -> tuple[str, Act] | None:
+    """Return the part that draws or reloads the planned weapon, if it needs either."""
+    for weapon in _planned_weapons(fighter, plan):
         if plan.weapon and weapon.name not in fighter.hands and "draw" not in plan.done:
             return "draw", Manage(actor=fighter.name, action="swap", item=weapon.name)
         if weapon.name in fighter.unloaded and "reload" not in plan.done:
@@ -51,47 +87,47 @@ def _make_ready(fighter: DrnFighter, plan: Plan) -> tuple[str, Act] | None:
 
 
 def _has_arrived(fight: DrnFight, fighter: DrnFighter, goal: str) -> bool:
+    """Whether the fighter is on the hex that `goal` names, or next to the ally or standing opponent that it names."""
     other = find_planned(fight, fighter, goal)
     if other is None:
         return goal == label(fighter.at)
-    return bool(other.life or other.side == fighter.side) and distance(fighter.at, other.at) == 1
+    return not _is_fallen_opponent(fighter, other) and distance(fighter.at, other.at) == 1
+
+
+def _is_fallen_opponent(fighter: DrnFighter, other: DrnFighter) -> bool:
+    return not other.life and other.side != fighter.side
+
+
+def _is_attack_due(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> bool:
+    """Whether to try the plan's strike or spell. If the rules refuse it, the choice goes back to the player."""
+    if not (plan.strike or plan.cast):
+        return False
+    # Reloading a crossbow was this turn's Main action.
+    if "reload" in plan.done and not fighter.main:
+        return False
+    return not _must_wait(fight, fighter, plan)
 
 
 def _must_wait(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> bool:
-    """The target stands out of reach, and the plan foresaw that: it is closing in, or has something else to do."""
-    name = plan.strike or plan.target
-    target = find_planned(fight, fighter, name)
-    if target is None or (not target.life and target.side != fighter.side):
+    """Whether the target stands out of reach and the plan foresaw that: it closes in, or has something else to do."""
+    target_name = plan.strike or plan.target
+    target = find_planned(fight, fighter, target_name)
+    if target is None or _is_fallen_opponent(fighter, target):
         return False
     if plan.cast:
-        tiles = max((spell.range for spell in fighter.sheet.spells if spell.name == plan.cast), default=1)
+        reach = max((spell.range for spell in fighter.sheet.spells if spell.name == plan.cast), default=1)
     else:
-        tiles = max((weapon.range or 1 for weapon in _weapons(fighter, plan)), default=1)
-    closing = plan.move in (name, NEAREST) or find_planned(fight, fighter, plan.move) is target
-    return bool(plan.otherwise or closing) and not attack.reaches(fight, fighter, target, tiles)
+        reach = max((weapon.reach for weapon in _planned_weapons(fighter, plan)), default=1)
+    is_closing_in = plan.move in (target_name, NEAREST) or find_planned(fight, fighter, plan.move) is target
+    return bool(plan.otherwise or is_closing_in) and not targeting.can_reach(fight, fighter, target, reach)
 
 
-def follow(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> tuple[str, Act]:
-    me = fighter.name
-    if "attack" in plan.done:
-        if plan.strike and fighter.off_hand and "off_hand" not in plan.done:
-            return "off_hand", Strike(actor=me, target=plan.strike, option=strike.OFF_HAND)
-        return "", Done(actor=me)
-    if plan.strike and (readying := _make_ready(fighter, plan)):
-        return readying
-    if plan.move and "move" not in plan.done and not _has_arrived(fight, fighter, plan.move):
-        return "move", Move(actor=me, to=plan.move)
-    # Winding a crossbow was this turn's Main action.
-    wound = "reload" in plan.done and not fighter.main
-    if (plan.strike or plan.cast) and not wound and not _must_wait(fight, fighter, plan):
-        if plan.cast:
-            return "attack", Cast(actor=me, spell=plan.cast, target=plan.target)
-        return "attack", Strike(actor=me, target=plan.strike, weapon=plan.weapon)
-    # A fallback of reloading has been served by the plan's own reload.
-    if (
-        plan.otherwise
-        and plan.done.isdisjoint(("otherwise", plan.otherwise))
-        and (fighter.minors or "move" not in plan.done)
-    ):
-        return "otherwise", Manage(actor=me, action=plan.otherwise, target="" if plan.cast else plan.target)
-    return "", Done(actor=me)
+def _is_fallback_due(fighter: DrnFighter, plan: Plan) -> bool:
+    """Whether to try the plan's `otherwise`, in a turn in which it makes no attack."""
+    if not plan.otherwise or "otherwise" in plan.done:
+        return False
+    # A fallback of reloading or drawing has been served by the plan's own part of that name.
+    if plan.otherwise in plan.done:
+        return False
+    # The plan's move may have used up every Minor action, which is no reason to hand the turn back.
+    return fighter.minors > 0 or "move" not in plan.done

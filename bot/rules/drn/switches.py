@@ -9,4 +9,5 @@ SWITCHES = (
     Switch("minors_after_attack", "Minor actions may follow an attack or a spell", (False, True)),
 )
 
+# The one preset has every switch at its default.
 PRESETS: dict[str, Options] = {"standard": {switch.name: switch.default for switch in SWITCHES}}

@@ -3,13 +3,15 @@
 from bot.rules import commands, data
 from bot.rules.api import Choices, Sheets, System, Turns
 from bot.rules.drn import (
+    board,
     card,
     checks,
     creation,
     fighters,
     gear,
     magic,
-    minor_actions,
+    manage,
+    moves,
     odds,
     offers,
     plans,
@@ -29,33 +31,33 @@ class DrnSheets(Sheets[DrnFight, DrnFighter]):
     sheet_type = sheet.DrnSheet
     starter = creation.STARTER
     keys = sheet.KEYS
-    score_names = sheet.VALUES
-    creation_methods = creation.METHODS
-    modifier_stats = gear.STATS
-    fighter_stats = fighters.RUNNING
+    score_names = sheet.SCORE_NAMES
+    creation_methods = creation.CREATION_METHODS
+    modifier_stats = gear.MODIFIER_STATS
+    fighter_stats = fighters.FIGHTER_STATS
     shelves = gear.SHELVES
     learnable_shelves = ("spell",)
 
-    parse = staticmethod(sheet.read_sheet)
-    new_character = staticmethod(creation.make)
+    parse = staticmethod(sheet.parse)
+    new_character = staticmethod(creation.new_character)
     validate_import = staticmethod(creation.validate_import)
     equip = staticmethod(creation.equip)
-    create_fighter = staticmethod(fighters.enter)
+    create_fighter = staticmethod(fighters.create_fighter)
     refresh = staticmethod(fighters.refresh)
-    set_fighter_stat = staticmethod(fighters.set_running)
+    set_fighter_stat = staticmethod(fighters.set_fighter_stat)
     card = staticmethod(card.card)
-    check_names = staticmethod(checks.checkable)
-    roll_check = staticmethod(checks.check)
+    check_names = staticmethod(checks.check_names)
+    roll_check = staticmethod(checks.roll_check)
 
 
 class DrnTurns(Turns[DrnFight, DrnFighter]):
     """One fighter's turn at a time."""
 
-    skip_targets = turns.SPANS
+    skip_targets = turns.SKIP_TARGETS
 
     begin = staticmethod(turns.begin)
     awaited = staticmethod(turns.awaited)
-    finish = staticmethod(turns.done)
+    finish = staticmethod(turns.finish)
     advance = staticmethod(turns.advance)
     skip = staticmethod(turns.skip)
     stage = staticmethod(turns.stage)
@@ -68,14 +70,14 @@ class DrnChoices(Choices[DrnFight, DrnFighter]):
     plan_fallbacks = {1: ("potion", "drink a potion"), 3: ("reload", "reload")}
 
     in_range = staticmethod(offers.in_range)
-    suggestions = staticmethod(offers.words)
-    offers = staticmethod(offers.offers)
+    suggestions = staticmethod(offers.suggestions)
+    offers = staticmethod(offers.offers)  # this hides the module, so it comes after the two lines above
     chances = staticmethod(odds.chances)
-    movement = staticmethod(minor_actions.allowance)
+    movement = staticmethod(moves.movement)
     validate_plan = staticmethod(plans.validate_plan)
-    next_plan_part = staticmethod(plans.follow)
+    next_plan_part = staticmethod(plans.next_plan_part)
     tactic_commands = staticmethod(tactics.tactic_commands)
-    default_tactic = staticmethod(tactics.usual_tactic)
+    default_tactic = staticmethod(tactics.default_tactic)
 
 
 class DrnSystem(System[DrnFight, DrnFighter]):
@@ -90,9 +92,9 @@ class DrnSystem(System[DrnFight, DrnFighter]):
     choices = DrnChoices()
     acts = {
         commands.Strike: strike.strike,
-        commands.Move: minor_actions.move,
+        commands.Move: moves.move,
         commands.Cast: magic.cast,
-        commands.Manage: minor_actions.manage,
+        commands.Manage: manage.manage,
     }
     messages = wording.MESSAGES
     deeds = wording.DEEDS
@@ -108,5 +110,5 @@ class DrnSystem(System[DrnFight, DrnFighter]):
         "/move moves, /strike attacks, /cast casts, /manage does the small things, /done ends the turn.",
     )
 
-    board_notes = staticmethod(card.notes)
-    json_figures = staticmethod(card.figures)
+    board_notes = staticmethod(board.board_notes)
+    json_figures = staticmethod(board.json_figures)

@@ -1,141 +1,199 @@
-"""How automatic fighters choose. They go by what is in plain sight, never by an opponent's health."""
+"""How automatic fighters choose. They go by what is in plain sight, never by an opponent's health.
+
+Here a fighter's "means" is the weapon or the damaging spell that it would like to attack with.
+"""
 
 from collections.abc import Iterator
 
 from bot.rules.commands import Act, Cast, Manage, Move, Strike
 from bot.rules.common.tactics import by_distance, into_range
-from bot.rules.drn import action_budget, attack, magic, minor_actions, strike, values
+from bot.rules.drn import attack, fatigue, grips, hands, magic, manage, moves, targeting, values
 from bot.rules.drn.gear import FISTS, Spell, Weapon
 from bot.rules.drn.state import DrnFight, DrnFighter
 from bot.rules.grid.hexes import distance
 
-TOO_CLOSE = 2
-THREATENED = 6
-# A DRN is 2 or more five times in six.
-SURE_AIM = 2
+# An archer backs away from an opponent within this many tiles.
+_ARCHER_TOO_CLOSE = 2
+# A coward runs from an opponent within this many tiles.
+_COWARD_TOO_CLOSE = 6
+# A DRN is 2 or more five times in six, so a shot at Precision + 2 tiles seldom falls short.
+_LIKELY_AIM = 2
 # What a missile weapon or a spell is worth for reaching first, in points of damage.
-_FROM_AFAR = 3
+_RANGED_BONUS = 3
+# How many of the nearest opponents a fighter tries to close with, and how many it considers attacking.
+_MAX_APPROACHES = 3
+_MAX_TARGETS = 6
 
 
-def _force(fighter: DrnFighter, means: Weapon | Spell) -> int:
-    return means.damage if isinstance(means, Spell) else values.total(attack.power(fighter, means))
-
-
-def _best(fighter: DrnFighter, choices: list[Weapon | Spell]) -> Weapon | Spell | None:
-    if len(choices) < 2:
-        return choices[0] if choices else None
-    return max(choices, key=lambda means: (_force(fighter, means), means.name in fighter.hands))
-
-
-def _castable(fighter: DrnFighter) -> list[Spell]:
-    return [s for s in fighter.sheet.spells if not attack.would_fail(fighter, attack.cost_of(fighter, s))]
-
-
-def _best_near(fighter: DrnFighter) -> Weapon | Spell | None:
-    """What is in hand will do, if it can be swung."""
-    arms = fighter.sheet.arms
-    if fighter.hands and not arms[fighter.hands[0]].range:
-        return arms[fighter.hands[0]]
-    return _best(fighter, [w for w in arms.values() if not w.range])
-
-
-def _best_afar(fighter: DrnFighter) -> Weapon | Spell | None:
-    return _best(
-        fighter, [*(w for w in fighter.sheet.weapons if w.range), *(s for s in _castable(fighter) if s.damage)]
-    )
-
-
-def usual_tactic(fighter: DrnFighter) -> str:
-    near, afar = _best_near(fighter), _best_afar(fighter)
-    if afar is None:
+def default_tactic(fighter: DrnFighter) -> str:
+    """Return "archer" for a fighter that has its best missile weapon in hand or does better at range, else "brute"."""
+    ranged = _best_ranged(fighter)
+    if ranged is None:
         return "brute"
-    keen = (
-        near is None or fighter.hands[:1] == (afar.name,) or _force(fighter, afar) + _FROM_AFAR > _force(fighter, near)
-    )
-    return "archer" if keen else "brute"
-
-
-def _mend(fight: DrnFight, fighter: DrnFighter) -> Iterator[Act]:
-    def failing(some: list[DrnFighter]) -> list[DrnFighter]:
-        return sorted((f for f in some if f.life * 3 <= f.max_life), key=lambda f: f.life / f.max_life)[:1]
-
-    if fighter.sheet.potions and fighter.minors:
-        for potion in values.potions(fighter):
-            for patient in failing(minor_actions.patients(fight, fighter)):
-                yield Manage(actor=fighter.name, action="potion", item=potion, target=patient.name)
-    for spell in _castable(fighter) if fighter.main else ():
-        for patient in failing(magic.targets(fight, fighter, spell)) if spell.healing else ():
-            yield Cast(actor=fighter.name, spell=spell.name, target=patient.name)
-
-
-def _make_ready(fighter: DrnFighter, weapon: Weapon) -> Iterator[Act]:
-    if weapon is not FISTS and weapon.name not in fighter.hands:
-        if fighter.minors > len(fighter.hands):
-            yield Manage(actor=fighter.name, action="swap", item=weapon.name)
-    elif weapon.name in fighter.unloaded and (fighter.main if weapon.kind == "crossbow" else fighter.minors):
-        yield Manage(actor=fighter.name, action="reload", item=weapon.name)
-
-
-def _move(fight: DrnFight, fighter: DrnFighter, tactic: str, foes: list[DrnFighter], tiles: int) -> Iterator[Act]:
-    steps = distance(fighter.at, foes[0].at)
-    if tactic == "coward":
-        if steps <= THREATENED:
-            yield Move(actor=fighter.name, to="away")
-    elif tiles > 1:
-        sure = max(2, min(tiles, values.value(fighter, "precision") + SURE_AIM))
-        exposed = tactic == "archer" and attack.reaches(fight, fighter, foes[0], TOO_CLOSE)
-        too_close = TOO_CLOSE if exposed else 0
-        yield from into_range(fight, fighter, foes[0], sure, too_close, minor_actions.allowance(fight, fighter))
-    elif steps > 1:
-        yield from (Move(actor=fighter.name, to=foe.name) for foe in foes[:3])
-
-
-def _attack(fight: DrnFight, fighter: DrnFighter, means: Weapon | Spell, foes: list[DrnFighter]) -> Iterator[Act]:
-    # An attack that must fail would only put off recovery.
-    if attack.would_fail(fighter, values.value(fighter, "encumbrance")):
-        return
-
-    def marks(tiles: int) -> list[DrnFighter]:
-        """The one to attack: gang up on a lowered Defense."""
-        near = [f for f in foes[:6] if attack.reaches(fight, fighter, f, tiles)]
-        return sorted(near, key=lambda f: distance(fighter.at, f.at) - f.defense_lost)[:1]
-
-    if isinstance(means, Spell):
-        yield from (Cast(actor=fighter.name, spell=means.name, target=f.name) for f in marks(means.range))
-    for weapon in (*(grip.weapon for grip in strike.grips(fighter)), FISTS):
-        if weapon.name not in fighter.unloaded:
-            for target in marks(strike.reach_of(fighter, weapon)):
-                yield Strike(actor=fighter.name, target=target.name, weapon=weapon.name)
-
-
-def _enchant(fight: DrnFight, fighter: DrnFighter) -> Iterator[Act]:
-    for spell in _castable(fighter):
-        for target in (
-            by_distance(fighter, magic.targets(fight, fighter, spell)) if spell.stat or spell.condition else ()
-        ):
-            if spell.condition not in target.conditions and all(m.name != spell.name for m in target.modifiers):
-                yield Cast(actor=fighter.name, spell=spell.name, target=target.name)
+    melee = _best_melee(fighter)
+    if melee is None or _is_primary_weapon(fighter, ranged):
+        return "archer"
+    return "archer" if _damage(fighter, ranged) + _RANGED_BONUS > _damage(fighter, melee) else "brute"
 
 
 def tactic_commands(fight: DrnFight, fighter: DrnFighter, tactic: str) -> Iterator[Act]:
-    foes = by_distance(fighter, fight.opponents(fighter))
-    if not foes:
+    """Yield what the tactic would try, best first: heal, ready a weapon, move, attack, and cast any other spell."""
+    opponents = by_distance(fighter, fight.opponents(fighter))
+    if not opponents:
         return
     if fighter.off_hand:
-        yield from _attack(fight, fighter, FISTS, foes)
+        yield from _strikes(fight, fighter, opponents)
         return
-    yield from _mend(fight, fighter)
-    engaged = distance(fighter.at, foes[0].at) <= 1
-    if tactic == "archer" or (tactic == "guard" and not engaged):
-        means = _best_afar(fighter) or _best_near(fighter) or FISTS
+    yield from _healing(fight, fighter)
+
+    is_engaged = distance(fighter.at, opponents[0].at) <= 1
+    if tactic == "archer" or (tactic == "guard" and not is_engaged):
+        means = _best_ranged(fighter) or _best_melee(fighter) or FISTS
     else:
-        means = _best_near(fighter) or _best_afar(fighter) or FISTS
+        means = _best_melee(fighter) or _best_ranged(fighter) or FISTS
+    # A coward keeps its Minor actions for running, and readies a weapon only once it is cornered.
     if isinstance(means, Weapon) and tactic != "coward":
-        yield from _make_ready(fighter, means)
-    if tactic != "guard" and minor_actions.allowance(fight, fighter).budget:
-        yield from _move(fight, fighter, tactic, foes, means.range)
-    if fighter.main and (tactic != "coward" or action_budget.adjacent(fight, fighter)):
-        if isinstance(means, Weapon) and tactic == "coward":
-            yield from _make_ready(fighter, means)
-        yield from _attack(fight, fighter, means, foes)
-        yield from _enchant(fight, fighter)
+        yield from _readying(fighter, means)
+    if tactic != "guard" and moves.movement(fight, fighter).budget:
+        yield from _moves(fight, fighter, tactic, opponents, means.range)
+
+    if not fighter.main or (tactic == "coward" and not is_engaged):
+        return
+    if isinstance(means, Weapon) and tactic == "coward":
+        yield from _readying(fighter, means)
+    if isinstance(means, Spell) and (target := _best_target(fight, fighter, opponents, means.range)):
+        yield Cast(actor=fighter.name, spell=means.name, target=target.name)
+    yield from _strikes(fight, fighter, opponents)
+    yield from _enchantments(fight, fighter)
+
+
+# Choosing the means
+
+
+def _damage(fighter: DrnFighter, means: Weapon | Spell) -> int:
+    """Return its damage before the dice and Protection."""
+    if isinstance(means, Spell):
+        return means.damage
+    return values.total(attack.weapon_damage_terms(fighter, means))
+
+
+def _is_primary_weapon(fighter: DrnFighter, means: Weapon | Spell) -> bool:
+    return bool(fighter.hands) and fighter.hands[0] == means.name
+
+
+def _most_damaging(fighter: DrnFighter, choices: list[Weapon | Spell]) -> Weapon | Spell | None:
+    """Return the choice that does the most damage. A tie goes to a weapon in hand."""
+    if not choices:
+        return None
+    # Most fighters have one choice, and a forecast is faster for not working out its damage.
+    if len(choices) == 1:
+        return choices[0]
+    return max(choices, key=lambda means: (_damage(fighter, means), means.name in fighter.hands))
+
+
+def _castable_spells(fighter: DrnFighter) -> list[Spell]:
+    """Return the spells that would not fail from fatigue."""
+    spells = fighter.sheet.spells
+    return [spell for spell in spells if not fatigue.would_fail(fighter, fatigue.spell_cost(fighter, spell))]
+
+
+def _best_melee(fighter: DrnFighter) -> Weapon | Spell | None:
+    """Return the primary weapon in hand if it can be swung, and otherwise the most damaging one that can."""
+    weapons = fighter.sheet.weapons_by_name
+    if fighter.hands:
+        primary = weapons[fighter.hands[0]]
+        if not primary.range:
+            return primary
+    return _most_damaging(fighter, [weapon for weapon in weapons.values() if not weapon.range])
+
+
+def _best_ranged(fighter: DrnFighter) -> Weapon | Spell | None:
+    """Return the most damaging of the fighter's missile weapons and castable spells."""
+    choices: list[Weapon | Spell] = [weapon for weapon in fighter.sheet.weapons if weapon.range]
+    choices += [spell for spell in _castable_spells(fighter) if spell.damage]
+    return _most_damaging(fighter, choices)
+
+
+# The commands to try
+
+
+def _most_in_need(allies: list[DrnFighter]) -> DrnFighter | None:
+    """Return the worst hurt of those who are down to a third of their hit points."""
+    in_need = (ally for ally in allies if ally.life * 3 <= ally.max_life)
+    return min(in_need, key=lambda ally: ally.life / ally.max_life, default=None)
+
+
+def _healing(fight: DrnFight, fighter: DrnFighter) -> Iterator[Act]:
+    """Yield each potion, and then each healing spell, for whoever in its reach needs it most."""
+    if fighter.sheet.potions and fighter.minors:
+        for potion in values.potions_left(fighter):
+            if patient := _most_in_need(manage.potion_targets(fight, fighter)):
+                yield Manage(actor=fighter.name, action="potion", item=potion, target=patient.name)
+    if fighter.main:
+        for spell in _castable_spells(fighter):
+            if spell.healing and (patient := _most_in_need(magic.sensible_targets(fight, fighter, spell))):
+                yield Cast(actor=fighter.name, spell=spell.name, target=patient.name)
+
+
+def _readying(fighter: DrnFighter, weapon: Weapon) -> Iterator[Act]:
+    """Yield the swap or the reload that the weapon needs, if the fighter has the actions for it."""
+    if weapon is not FISTS and weapon.name not in fighter.hands:
+        if fighter.minors >= hands.swap_cost(fighter):
+            yield Manage(actor=fighter.name, action="swap", item=weapon.name)
+    elif weapon.name in fighter.unloaded:
+        can_reload = fighter.main if weapon.kind == "crossbow" else fighter.minors > 0
+        if can_reload:
+            yield Manage(actor=fighter.name, action="reload", item=weapon.name)
+
+
+def _moves(
+    fight: DrnFight, fighter: DrnFighter, tactic: str, opponents: list[DrnFighter], means_range: int
+) -> Iterator[Act]:
+    """Yield the moves that would take the fighter to where its tactic wants it. `opponents` are nearest first."""
+    nearest = opponents[0]
+    steps = distance(fighter.at, nearest.at)
+    if tactic == "coward":
+        if steps <= _COWARD_TOO_CLOSE:
+            yield Move(actor=fighter.name, to="away")
+    elif means_range > 1:
+        accurate_range = max(2, min(means_range, values.current(fighter, "precision") + _LIKELY_AIM))
+        is_exposed = tactic == "archer" and targeting.can_reach(fight, fighter, nearest, _ARCHER_TOO_CLOSE)
+        too_close = _ARCHER_TOO_CLOSE if is_exposed else 0
+        yield from into_range(fight, fighter, nearest, accurate_range, too_close, moves.movement(fight, fighter))
+    elif steps > 1:
+        for opponent in opponents[:_MAX_APPROACHES]:
+            yield Move(actor=fighter.name, to=opponent.name)
+
+
+def _best_target(fight: DrnFight, fighter: DrnFighter, opponents: list[DrnFighter], reach: int) -> DrnFighter | None:
+    """Return whom to attack within `reach`. Each point of lost Defense counts as a tile nearer, so allies gang up."""
+    in_reach = (target for target in opponents[:_MAX_TARGETS] if targeting.can_reach(fight, fighter, target, reach))
+    return min(in_reach, key=lambda target: distance(fighter.at, target.at) - target.defense_lost, default=None)
+
+
+def _strikes(fight: DrnFight, fighter: DrnFighter, opponents: list[DrnFighter]) -> Iterator[Act]:
+    """Yield a strike with each weapon that is ready, and then one with fists."""
+    # An attack that must fail would only put off recovery.
+    if fatigue.would_fail(fighter, fatigue.attack_cost(fighter)):
+        return
+    weapons = [grip.weapon for grip in grips.available(fighter)]
+    weapons.append(FISTS)
+    for weapon in weapons:
+        if weapon.name in fighter.unloaded:
+            continue
+        if target := _best_target(fight, fighter, opponents, grips.reach(fighter, weapon)):
+            yield Strike(actor=fighter.name, target=target.name, weapon=weapon.name)
+
+
+def _enchantments(fight: DrnFight, fighter: DrnFighter) -> Iterator[Act]:
+    """Yield each spell that gives a condition or a modifier, on each target that does not have it yet."""
+    for spell in _castable_spells(fighter):
+        if not (spell.stat or spell.condition):
+            continue
+        for target in by_distance(fighter, magic.sensible_targets(fight, fighter, spell)):
+            if not _is_under_spell(target, spell):
+                yield Cast(actor=fighter.name, spell=spell.name, target=target.name)
+
+
+def _is_under_spell(target: DrnFighter, spell: Spell) -> bool:
+    return spell.condition in target.conditions or any(modifier.name == spell.name for modifier in target.modifiers)

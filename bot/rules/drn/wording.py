@@ -2,8 +2,7 @@
 
 from bot.rules.dice import chain
 from bot.rules.drn import events
-from bot.rules.drn.action_budget import minors
-from bot.rules.drn.card import stat_name
+from bot.rules.drn.action_budget import describe_cost
 from bot.rules.drn.state import FATIGUE_LIMIT
 from bot.rules.grid.hexes import FEET
 from bot.rules.richtext import Text, bold, code, join, join_list, quote
@@ -11,8 +10,21 @@ from bot.rules.state import Deed
 from bot.rules.text import pluralize, with_sign
 from bot.rules.wording import Deeds, Messages, deed, fill, health_text, sum_text
 
-_ICONS = {"melee": "⚔️", "bow": "🏹", "crossbow": "🏹", "thrown": "🎯", "spell": "✨"}
+# The icon of an attack, by the weapon's kind.
+_ATTACK_ICONS = {"melee": "⚔️", "bow": "🏹", "crossbow": "🏹", "thrown": "🎯", "spell": "✨"}
 _MAX_SPARKS = 3
+# The values whose names are not simply their keys with a capital letter.
+_STAT_NAMES = {"hp": "hit points", "damage": "damage", "encumbrance": "encumbrance"}
+
+
+def describe_change(stat: str, amount: int) -> str:
+    """Write what a spell does to a value, such as `+4 Protection`."""
+    return f"{with_sign(amount)} {_STAT_NAMES.get(stat, stat.title())}"
+
+
+def describe_duration(turns: int) -> str:
+    """Write ` for 2 turns`, or nothing for an effect that lasts."""
+    return f" for {pluralize(turns, 'turn')}" if turns else ""
 
 
 def _throw_text(throw: events.Throw) -> Text:
@@ -35,6 +47,7 @@ def _attack_headline(event: events.Attacked) -> Text:
 
 
 def _contest_text(attack: events.Throw, defense: events.Throw) -> Text:
+    """Write the attack's throw against the defender's, and say which won."""
     if attack.total > defense.total:
         verb = "beats"
     elif attack.total < defense.total:
@@ -44,18 +57,19 @@ def _contest_text(attack: events.Throw, defense: events.Throw) -> Text:
     return [_throw_text(attack), f" {verb} ", _throw_text(defense)]
 
 
-def _toll_text(event: events.Attacked) -> list[Text]:
+def _aftermath_text(event: events.Attacked) -> list[Text]:
     """Write the fatigue and Defense that an attack leaves the two fighters with."""
-    tolls: list[Text] = []
+    notes: list[Text] = []
     if event.fatigue:
-        tolls.append([bold(event.who), f": fatigue {event.fatigue}"])
+        notes.append([bold(event.who), f": fatigue {event.fatigue}"])
     if event.after and not event.felled:
         fatigue = f", fatigue {event.after.fatigue}" if event.after.fatigue else ""
-        tolls.append([bold(event.whom), f": Defense {event.after.defense}{fatigue}"])
-    return join(" · ", tolls)
+        notes.append([bold(event.whom), f": Defense {event.after.defense}{fatigue}"])
+    return join(" · ", notes)
 
 
 def _attacked(event: events.Attacked) -> Text:
+    """Write a headline, and under it a quoted line for each step that the attack reached."""
     details: list[Text] = []
     if event.aim and event.steps is not None:
         verdict = "and needs" if event.attack else "short of"
@@ -65,9 +79,9 @@ def _attacked(event: events.Attacked) -> Text:
         details.append(_contest_text(event.attack, event.defense))
     if event.force and event.protection:
         details.append([_throw_text(event.force), " against ", _throw_text(event.protection)])
-    if toll := _toll_text(event):
-        details.append(toll)
-    return join("\n", [[_ICONS[event.way], " ", _attack_headline(event)], *map(quote, details)])
+    if aftermath := _aftermath_text(event):
+        details.append(aftermath)
+    return join("\n", [[_ATTACK_ICONS[event.way], " ", _attack_headline(event)], *map(quote, details)])
 
 
 def _exhausted(event: events.Exhausted) -> Text:
@@ -94,14 +108,16 @@ def _spell_cast(event: events.SpellCast) -> Text:
 
 
 def _enchanted(event: events.Enchanted) -> Text:
-    change = f"{with_sign(event.amount)} {stat_name(event.stat)}"
-    duration = f" for {pluralize(event.turns, 'turn')}" if event.turns else ""
+    change = describe_change(event.stat, event.amount)
+    duration = describe_duration(event.turns)
     return fill("{who} has {change:bold}{duration}.", event, change=change, duration=duration)
 
 
 def _with_cost(template: str, event: events.ActionEvent, **parts: Text) -> Text:
     """Fill the template, and end the sentence with what the action cost."""
-    cost = f"{minors(event.cost)}, {event.left} left" if event.cost else "the Main action"
+    cost = describe_cost(event.cost)
+    if event.cost:
+        cost += f", {event.left} left"
     return [fill(template, event, **parts), f" ({cost})."]
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.rules.drn.cast import BRAM, RAIDER
-from tests.rules.drn.test_words import FOREIGN
+from tests.rules.drn.helpers import BRAM, RAIDER
+from tests.rules.drn.test_words import MOMENT_WORDS
 
 ARCHER = BRAM | {"wield": ["short bow"]}
 FAR = RAIDER | {"at": "C14"}
@@ -163,4 +163,4 @@ async def test_a_whole_fight_never_shows_a_word_of_the_other_rules(table):
             await type_(member, "/done")
     await type_("ana", "/recap")
     assert "The field is held by" in (await type_("dn", "/encounter end")).public
-    assert not [found.group() for text in said if (found := FOREIGN.search(text))]
+    assert not [found.group() for text in said if (found := MOMENT_WORDS.search(text))]

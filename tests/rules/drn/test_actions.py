@@ -5,7 +5,7 @@ import pytest
 from bot.rules import view
 from bot.rules.commands import Cast, Damage, Defend, Done, Manage, Morale, Move, Parley, SetCondition, Strike
 from bot.rules.refusal import Refusal
-from tests.rules.drn.cast import (
+from tests.rules.drn.helpers import (
     MISS_FACES,
     SWING,
     assert_refused,

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.rules.commands import Damage, Done, SetModifier, Strike
-from tests.rules.drn.cast import MISS_FACES, SWING, assert_refused, fighter_table, set_values, start_raid
+from tests.rules.drn.helpers import MISS_FACES, SWING, assert_refused, fighter_table, set_values, start_raid
 from tests.rules.rig import ANA
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from bot.rules import view
 from bot.rules.commands import Done, Next, Strike
-from tests.rules.drn.cast import (
+from tests.rules.drn.helpers import (
     MISS_FACES,
     SWING,
     assert_refused,

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.rules.commands import Manage, Move, Strike
-from tests.rules.drn.cast import (
+from tests.rules.drn.helpers import (
     MISS_FACES,
     SWING,
     assert_refused,

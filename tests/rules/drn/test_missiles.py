@@ -1,7 +1,7 @@
 """Shots and throws: aim, range and reloading."""
 
 from bot.rules.commands import Done, Manage, Move, Strike
-from tests.rules.drn.cast import assert_refused, pass_turns, set_values, start_raid, whose_turn
+from tests.rules.drn.helpers import assert_refused, pass_turns, set_values, start_raid, whose_turn
 
 SHOOT = Strike(target="Raider")
 RELOAD = Manage(action="reload")

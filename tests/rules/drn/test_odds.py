@@ -10,7 +10,7 @@ import pytest
 from bot.rules import prompt, view
 from bot.rules.commands import Cast, Strike
 from bot.rules.engine import apply
-from tests.rules.drn.cast import SWING, fighter_table, start_raid
+from tests.rules.drn.helpers import SWING, fighter_table, start_raid
 from tests.rules.rig import DN
 
 # The rulebook's table, by the number of dice and then by Attack − Defense from 0 to +5.

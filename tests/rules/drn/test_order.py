@@ -7,7 +7,7 @@ import pytest
 from bot.rules import view
 from bot.rules.commands import Add, Damage, Done, Heal, Hide, Join, Leave, Move, Next, Remove, Reveal, Strike
 from bot.rules.refusal import Refusal
-from tests.rules.drn.cast import (
+from tests.rules.drn.helpers import (
     MISS_FACES,
     assert_refused,
     fighter_table,

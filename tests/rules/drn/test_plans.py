@@ -2,7 +2,7 @@
 
 from bot.rules.commands import Damage, Done, Place, SetPlan, Strike
 from bot.rules.state import Plan
-from tests.rules.drn.cast import assert_refused, fighter_table, start_raid, whose_turn
+from tests.rules.drn.helpers import assert_refused, fighter_table, start_raid, whose_turn
 from tests.rules.rig import ANA
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.rules.commands import Cast, Done
-from tests.rules.drn.cast import (
+from tests.rules.drn.helpers import (
     assert_refused,
     fighter_table,
     offers_by_label,

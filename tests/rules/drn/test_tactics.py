@@ -7,7 +7,7 @@ import pytest
 from bot.rules import forecast, scenario
 from bot.rules.commands import Auto, Done
 from bot.rules.drn import DRN
-from tests.rules.drn.cast import start_raid
+from tests.rules.drn.helpers import start_raid
 
 LIBRARY = DRN.sheets.starter
 

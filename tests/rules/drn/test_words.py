@@ -9,7 +9,7 @@ from tests.rules.random_play import RandomFight
 from tests.rules.rig import Rig
 
 # The words that belong to Moment.
-FOREIGN = re.compile(
+MOMENT_WORDS = re.compile(
     r"\b(moments?|beats? left|\d beats?|dar|life.force|quanta|phases?|parley|management|fast.talk|morale|shaken|prone"
     r"|sneak|exploit|reckless|quick.shot|cripple|shield.rush|bushwhack)\b|\b(?-i:Beats?|Movement)\b",
     re.I,
@@ -21,7 +21,7 @@ class WordCheckedFight(RandomFight):
 
     def read(self, texts):
         # A refusal may quote what was typed.
-        assert not [text for text in texts if FOREIGN.search(re.sub("“.*?”", "", text))]
+        assert not [text for text in texts if MOMENT_WORDS.search(re.sub("“.*?”", "", text))]
 
 
 @pytest.mark.parametrize("seed", range(100, 112))
@@ -41,4 +41,4 @@ def test_suggestions_cards_and_help_have_no_word_of_the_other_rules():
         texts.append(str(DRN.sheets.card(rig.fight, fighter)))
         for option in ("weapon", "option", "spell", "action", "item", "pace", "stance"):
             texts += DRN.choices.suggestions(rig.fight, fighter, option, library)
-    assert not [text for text in texts if FOREIGN.search(text)]
+    assert not [text for text in texts if MOMENT_WORDS.search(text)]

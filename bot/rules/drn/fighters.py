@@ -32,11 +32,10 @@ def refresh(fight: DrnFight, fighter: DrnFighter) -> None:
     weapons = fighter.sheet.weapons_by_name
     fighter.unloaded = tuple(name for name in fighter.unloaded if name in weapons and weapons[name].is_bow)
     try:
-        fighter.hands = hands.parse_wield(fighter.sheet, fighter.hands)
+        wielded = hands.parse_wield(fighter.sheet, fighter.hands)
     except Refusal:
-        fighter.hands = _default_hands(fighter.sheet)
-    if not hands.is_dual_wielding(fighter):
-        fighter.off_hand = False
+        wielded = _default_hands(fighter.sheet)
+    hands.set_hands(fighter, wielded)
 
 
 def set_fighter_stat(fight: DrnFight, fighter: DrnFighter, stat: str, text: str) -> None:

@@ -33,6 +33,13 @@ def is_dual_wielding(fighter: DrnFighter) -> bool:
     return len(fighter.hands) == 2
 
 
+def set_hands(fighter: DrnFighter, wielded: tuple[str, ...]) -> None:
+    """Change what the fighter holds. An off-hand swing that was still to come is lost with the second weapon."""
+    fighter.hands = wielded
+    if not is_dual_wielding(fighter):
+        fighter.off_hand = False
+
+
 def parse_weapon(fighter: DrnFighter, text: str) -> Weapon:
     """Return the weapon that `text` names, in hand or not: one on the fighter's sheet, or its fists."""
     weapons = {FISTS.name: FISTS} | fighter.sheet.weapons_by_name
@@ -134,7 +141,7 @@ def _take_up(ctx: DrnContext, fighter: DrnFighter, weapon: Weapon, put_away: tup
     action = f"Putting away the {join_words(put_away)} and drawing" if put_away else "Drawing"
     action_budget.spend_minors(ctx.fight, fighter, cost, f"{action} the {weapon.name}")
     still_held = fighter.hands[: len(fighter.hands) - len(put_away)]
-    fighter.hands = (*still_held, weapon.name)
+    set_hands(fighter, (*still_held, weapon.name))
     ctx.emit(
         events.WeaponDrawn(
             who=fighter.name,
@@ -154,7 +161,7 @@ def stow(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
     action_budget.spend_minors(ctx.fight, fighter, 1, f"Putting away the {weapon.name}")
     still_held = list(fighter.hands)
     still_held.remove(weapon.name)
-    fighter.hands = tuple(still_held)
+    set_hands(fighter, tuple(still_held))
     ctx.emit(events.WeaponStowed(who=fighter.name, weapon=weapon.name, cost=1, left=fighter.minors))
 
 

@@ -117,3 +117,13 @@ def test_a_weapon_that_the_dn_takes_away_leaves_the_hand():
     rig = start_dual_wielding()
     set_values(rig, "Bram", weapons="axe")
     assert "Strength 12 + axe 7" in rig.do(SWING, "5 1 1 1")
+
+
+@pytest.mark.parametrize("change", [Manage(action="stow", item="dagger"), Manage(action="swap", item="short bow")])
+def test_the_off_hand_swing_goes_with_the_second_weapon(change):
+    rig = start_raid(bram={"weapons": ["sword", "dagger", "short bow"], "wield": ["sword", "dagger"]})
+    rig.do(SWING, MISS_FACES)
+    # A swing gives up the Minor actions, so only the DN can make this happen.
+    set_values(rig, "Bram", minor_actions=4)
+    rig.do(change)
+    assert_refused(rig, Strike(target="Raider", weapon="fists"), "Main action")

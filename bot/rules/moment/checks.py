@@ -1,92 +1,95 @@
-"""The d20 check, and morale."""
+"""The check: a d20, which succeeds if it is no higher than the value checked."""
 
 from collections.abc import Sequence
 
 from bot.rules import names
-from bot.rules.commands import Morale
-from bot.rules.common import actors, effects
+from bot.rules.common import actors
 from bot.rules.dice import Dice
-from bot.rules.events import Event
+from bot.rules.events import Event, Term
 from bot.rules.moment import events, values
 from bot.rules.moment.gear import CAPABILITIES
 from bot.rules.moment.sheet import Character
-from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
+from bot.rules.moment.state import MomentFight, MomentFighter
 from bot.rules.refusal import Refusal
 from bot.rules.text import fold_name
 
-# The value checked, then each modifier, all as they bear on the number needed.
-Needs = list[tuple[int, str]]
-_DERIVED = ("melee_strike", "missile_strike", "magic_strike", "detect_danger", "morale")
+# The terms that add up to the number needed: the value checked, and then each modifier. Here a plus always helps.
+Needs = list[Term]
+_CHECKABLE_STATS = ("melee_strike", "missile_strike", "magic_strike", "detect_danger", "morale")
 
 
-def title(stat: str) -> str:
-    return "DAR" if stat == "dar" else stat.replace("_", " ").title()
+def title(name: str) -> str:
+    """Write the name of a value or an option as it is shown, such as Melee Strike."""
+    return "DAR" if name == "dar" else name.replace("_", " ").title()
 
 
-def needs_of(fight: MomentFight, fighter: MomentFighter, stat: str, modifier: int = 0) -> Needs:
+def check_names(fighter: MomentFighter) -> Sequence[str]:
+    """Return the title of everything that this fighter can check."""
+    sheet = fighter.sheet
+    stats = [title(stat) for stat in _CHECKABLE_STATS]
+    if isinstance(sheet, Character):
+        core = [title(capability) for capability in CAPABILITIES]
+        learned = [capability.name for capability in sheet.learned]
+        return core + learned + stats
+    return [*stats, "Skullduggery"] if sheet.skullduggery else stats
+
+
+def stat_needs(fight: MomentFight, fighter: MomentFighter, stat: str, modifier: int = 0) -> Needs:
+    """Return the needs of a check on a derived value, such as "morale". `modifier` is the DN's."""
     needs = [(values.base(fight, fighter, stat), title(stat)), *values.modifiers(fighter, stat)]
-    return with_modifier(needs, modifier)
+    return _with_modifier(needs, modifier)
 
 
-def with_modifier(needs: Needs, modifier: int) -> Needs:
+def capability_needs(fight: MomentFight, fighter: MomentFighter, text: str, modifier: int = 0) -> Needs:
+    """Return the needs of a check on whichever of `check_names` was typed. `modifier` is the DN's."""
+    try:
+        name = names.resolve(text, check_names(fighter), f"capability that {fighter.name} can check")
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} A learned one is only for those who took it.") from None
+    if stat := names.find_exact(name, _CHECKABLE_STATS):
+        return stat_needs(fight, fighter, stat, modifier)
+    key = fold_name(name)
+    if isinstance(fighter.sheet, Character) and key in CAPABILITIES:
+        score = getattr(fighter.sheet, key)
+    else:
+        score = values.learned(fight, fighter, key) or 0
+    return _with_modifier([(score, name)], modifier)
+
+
+def _with_modifier(needs: Needs, modifier: int) -> Needs:
     return [*needs, (modifier, "modifier")] if modifier else needs
 
 
-def needed(fight: MomentFight, needs: Needs) -> int:
-    """The one number that players see: the d20 must be this or less."""
+def number_needed(fight: MomentFight, needs: Needs) -> int:
+    """Return the one number that players see: the d20 must be this or less.
+
+    With the switch `naturals`, it stays between 1 and 19, so that a 1 always succeeds and a 20 always fails.
+    """
     total = sum(amount for amount, _ in needs)
     return min(19, max(1, total)) if fight.options["naturals"] else total
 
 
 def chance(fight: MomentFight, needs: Needs) -> float:
-    return min(20, max(0, needed(fight, needs))) / 20
+    """Return the chance that the check succeeds."""
+    return min(20, max(0, number_needed(fight, needs))) / 20
 
 
 def roll(fight: MomentFight, needs: Needs, dice: Dice) -> events.Check:
     """Roll one d20 against the number needed."""
-    most, face = needed(fight, needs), dice.roll(20)
-    return events.Check(needs=most, rolled=face, passed=face <= most, why=needs)
+    needed = number_needed(fight, needs)
+    face = dice.roll(20)
+    return events.Check(needs=needed, rolled=face, passed=face <= needed, why=needs)
 
 
-def checkable(fighter: MomentFighter) -> Sequence[str]:
-    sheet = fighter.sheet
-    if isinstance(sheet, Character):
-        return [*map(title, CAPABILITIES), *(c.name for c in sheet.learned), *map(title, _DERIVED)]
-    return [*map(title, _DERIVED), *["Skullduggery"] * bool(sheet.skullduggery)]
+def roll_check(fight: MomentFight, fighter: MomentFighter, name: str, modifier: int, dice: Dice) -> Event:
+    """Roll a check on the capability that was typed, and return the event that tells of it."""
+    needs = capability_needs(fight, fighter, name, modifier)
+    return events.CapabilityChecked(who=fighter.name, check=roll(fight, needs, dice))
 
 
-def needs_for(fight: MomentFight, fighter: MomentFighter, text: str, modifier: int = 0) -> Needs:
-    try:
-        name = names.resolve(text, checkable(fighter), f"capability that {fighter.name} can check")
-    except Refusal as refusal:
-        raise Refusal(f"{refusal} A learned one is only for those who took it.") from None
-    if stat := names.find_exact(name, _DERIVED):
-        return needs_of(fight, fighter, stat, modifier)
-    core = isinstance(fighter.sheet, Character) and fold_name(name) in CAPABILITIES
-    score = getattr(fighter.sheet, fold_name(name)) if core else values.learned(fight, fighter, fold_name(name))
-    return with_modifier([(score or 0, name)], modifier)
-
-
-def check(fight: MomentFight, fighter: MomentFighter, name: str, modifier: int, dice: Dice) -> Event:
-    return events.CapabilityChecked(
-        who=fighter.name, check=roll(fight, needs_for(fight, fighter, name, modifier), dice)
-    )
-
-
-def check_morale(ctx: MomentContext, fighter: MomentFighter, modifier: int = 0) -> None:
-    check = roll(ctx.fight, needs_of(ctx.fight, fighter, "morale", modifier), ctx.dice)
-    ctx.emit(events.MoraleChecked(who=fighter.name, check=check))
-    if not check.passed:
-        effects.add_condition(fighter, "shaken")
-
-
-def standing(fight: MomentFight, text: str) -> list[MomentFighter]:
-    found = [f for f in actors.select(fight, text) if f.life]
-    if not found:
+def select_standing(fight: MomentFight, text: str) -> list[MomentFighter]:
+    """Return those whom the DN names for a check, leaving out the fallen. Refuse if that leaves nobody."""
+    standing = [fighter for fighter in actors.select(fight, text) if fighter.life]
+    if not standing:
         raise Refusal("The fallen make no checks. Name someone who stands.")
-    return found
-
-
-def call_morale(ctx: MomentContext, command: Morale) -> None:
-    for fighter in standing(ctx.fight, command.target or "foes"):
-        check_morale(ctx, fighter, command.modifier)
+    return standing

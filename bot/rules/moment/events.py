@@ -83,7 +83,7 @@ class Ambushed(CheckEvent):
 
 
 class CreptUp(CheckEvent):
-    """A fighter checked Skullduggery to bushwhack `whom`."""
+    """A fighter made the stealth check of a strike option, so that `whom` would not notice the blow coming."""
 
     tag = "moment.bushwhack"
 
@@ -144,6 +144,7 @@ class Struck(CheckEvent):
     def own_facts(self) -> dict[str, Any]:
         facts = super().own_facts()
         if self.hit:
+            # The promised keys are flat, with any extra faces under the name of their option.
             facts |= vars(self.hit)
             del facts["hit"], facts["extra"]
             if self.hit.extra:

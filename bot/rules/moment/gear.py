@@ -24,35 +24,38 @@ Capability = Literal["might", "agility", "magic", "perception", "intellect", "pe
 CAPABILITIES: tuple[Capability, ...] = (
     "might", "agility", "magic", "perception", "intellect", "persuasion", "vitality", "durability",
 )  # fmt: skip
-DERIVED = (
+DERIVED_STATS = (
     "melee_strike", "missile_strike", "magic_strike", "melee_damage", "missile_damage",
     "dar", "beats", "detect_danger", "morale", "fast_talk",
 )  # fmt: skip
-# "strike" and "damage" stand for every kind of each.
-STATS = (*DERIVED, "strike", "damage", "life_force", "quanta")
+# The values that a modifier can change. "strike" and "damage" stand for every kind of each.
+MODIFIER_STATS = (*DERIVED_STATS, "strike", "damage", "life_force", "quanta")
+QUANTA_PER_LEVEL = 3
+# An old-school Armor Class counts down from this, and each point below it is a point of DAR.
+UNARMOURED_AC = 10
 
-Small = Annotated[int, Field(ge=0, le=99)]
+SmallInt = Annotated[int, Field(ge=0, le=99)]
 Condition = Annotated[str, Cleaned(lambda text: parse_name(text).lower())]
 
 
 class Weapon(Entry):
-    """A monster's special attack is a weapon too, perhaps with its own strike, a condition and a number of uses."""
+    """Anything to strike with, which includes a monster's special attack."""
 
     shelf: ClassVar[str] = "weapon"
     aliases = {"least_might": "might", "least_agility": "agility", "dice": "damage"}
 
     damage: DiceText
-    range: Small = 0  # 0 for a melee weapon
+    range: SmallInt = 0  # in hexes; 0 for a melee weapon
     thrown: bool = False  # it serves in melee as well
-    bow: bool = False
-    load: Annotated[int, Field(ge=0, le=9)] = 0  # Moments
-    might: Small = 0
-    agility: Small = 0
-    strike: Small = 0
-    condition: Condition = ""
-    duration: Rounds = 0
+    bow: bool = False  # a true bow, and not a crossbow or a sling
+    load: Annotated[int, Field(ge=0, le=9)] = 0  # the Management actions that it takes to load after a shot
+    might: SmallInt = 0  # the least that its user needs
+    agility: SmallInt = 0  # the least that its user needs
+    strike: SmallInt = 0  # if not 0, this is checked in place of its user's Strike value
+    condition: Condition = ""  # what a hit leaves on the target
+    duration: Rounds = 0  # of that condition, in Moments; 0 means that it lasts
     ignores_dar: bool = False
-    uses: Small = 0  # 0 for no limit
+    uses: SmallInt = 0  # 0 for no limit
 
     def check_fields(self) -> None:
         if self.range == 1 or (not self.range and (self.thrown or self.bow or self.load)):
@@ -60,77 +63,104 @@ class Weapon(Entry):
 
     @property
     def melee(self) -> bool:
+        """Whether it can be used in melee."""
         return self.thrown or not self.range
 
 
 class Row(FileModel):
     """One line of an armour table. A shield's `beats` are added to the armour's."""
 
-    name: str = ""
-    dar: Small = 0
+    name: str = ""  # what the gear counts as in this table
+    dar: SmallInt = 0
     beats: Amount = 0
-    might: Small = 0
-    weight: str = ""
+    might: SmallInt = 0  # the least that its wearer needs
+    weight: str = ""  # such as "light"
 
 
 class Worn(Entry):
-    usual: ClassVar[dict[str, Any]]
+    """Armour or a shield, with its row in each of the two armour tables."""
+
+    # What a homebrew row has where it does not say.
+    row_defaults: ClassVar[dict[str, Any]]
 
     basic: Row
     advanced: Row
 
     @classmethod
     def prepare(cls, data: dict[str, Any], library: Library) -> dict[str, Any]:
-        """Homebrew gives one row, which serves both tables."""
+        """Let homebrew give the fields of a single row, which then serves both tables."""
         if "basic" in data or "advanced" in data:
             return data
         row = {normalize_key(key): value for key, value in data.items() if key != "name"}
         if "ac" in row:
             with error_context("ac"):
-                row["dar"] = 10 - parse_int(row.pop("ac"))
-        return {"name": data.get("name"), "basic": cls.usual | row, "advanced": cls.usual | row}
+                row["dar"] = UNARMOURED_AC - parse_int(row.pop("ac"))
+        return {"name": data.get("name"), "basic": cls.row_defaults | row, "advanced": cls.row_defaults | row}
 
     def row(self, table: object) -> Row:
+        """Return its row in the table that the switch `armor_table` names."""
         return self.advanced if table == "advanced" else self.basic
 
 
 class Armor(Worn):
+    """Armour, which gives DAR and sets its wearer's Beats."""
+
     shelf: ClassVar[str] = "armor"
-    usual = {"beats": 14}
+    row_defaults = {"beats": 14}
 
 
 class Shield(Worn):
+    """A shield, which adds to DAR and may take away Beats."""
+
     shelf: ClassVar[str] = "shield"
-    usual = {"dar": 1, "weight": "light"}
+    row_defaults = {"dar": 1, "weight": "light"}
+
+
+# The fields that a spell must have, by its effect.
+_FIELDS_OF_EFFECT = {
+    "damage": ("dice",),
+    "healing": ("dice",),
+    "condition": ("condition",),
+    "modifier": ("stat", "amount"),
+}
 
 
 class Spell(Entry):
+    """A spell. Its `effect` decides which of the other fields it needs."""
+
     shelf: ClassVar[str] = "spell"
     aliases = {"rounds": "duration", "moments": "duration"}
 
     level: Annotated[int, Field(ge=0, le=20)] = 1
-    range: Small = 1
+    range: SmallInt = 1
     effect: Literal["damage", "healing", "condition", "modifier"] = "damage"
     dice: DiceText = ""
     condition: Condition = ""
-    stat: Annotated[str, Cleaned(lambda text: parse_stat(text, STATS))] = ""
-    amount: Amount = 0
-    duration: Rounds = 0
+    stat: Annotated[str, Cleaned(lambda text: parse_stat(text, MODIFIER_STATS))] = ""
+    amount: Amount = 0  # of the modifier to `stat`
+    duration: Rounds = 0  # of the condition or the modifier, in Moments; 0 means that it lasts
     ignores_dar: bool = False
     friendly: bool = False  # for a condition that one would wish on an ally
 
     def check_fields(self) -> None:
-        needs = {"condition": ("condition",), "modifier": ("stat", "amount")}.get(self.effect, ("dice",))
-        for name in needs:
+        for name in _FIELDS_OF_EFFECT[self.effect]:
             if not getattr(self, name):
                 raise Refusal(f"{name} is missing: a spell whose effect is {self.effect} needs it.")
 
     @property
+    def quanta_cost(self) -> int:
+        """What it costs a character to cast."""
+        return QUANTA_PER_LEVEL * self.level
+
+    @property
     def helps(self) -> bool:
+        """Whether it is meant for an ally, and not for an opponent."""
         return self.friendly or self.effect == "healing" or (self.effect == "modifier" and self.amount > 0)
 
 
 class Potion(Entry):
+    """A potion, which restores as much Life Force as its dice show."""
+
     shelf: ClassVar[str] = "potion"
     aliases = {"healing": "dice"}
 
@@ -138,7 +168,7 @@ class Potion(Entry):
 
 
 class Wand(Entry):
-    """A wand, staff or scroll."""
+    """A wand, staff or scroll, which casts its spell for a charge in place of quanta."""
 
     shelf: ClassVar[str] = "wand"
 
@@ -147,6 +177,8 @@ class Wand(Entry):
 
 
 class Learned(Entry):
+    """A learned capability, whose value is the average of a pair of core ones."""
+
     shelf: ClassVar[str] = "learned"
 
     name: Name
@@ -154,5 +186,7 @@ class Learned(Entry):
     about: Annotated[str, Field(max_length=100)] = ""
 
 
-SHELVES: dict[str, type[Entry]] = {kind.shelf: kind for kind in (Weapon, Armor, Shield, Spell, Potion, Wand, Learned)}
+SHELVES: dict[str, type[Entry]] = {
+    entry_type.shelf: entry_type for entry_type in (Weapon, Armor, Shield, Spell, Potion, Wand, Learned)
+}
 FISTS = Weapon(name="fists", damage="1d6")

@@ -1,18 +1,21 @@
-"""What a fighter is able to do, and when. The actions and the list of who is awaited both ask here."""
+"""What a fighter is able to do, when, and to whom. The actions and the list of who is awaited both ask here.
+
+A `why_no_*` function returns the reason as a sentence with no full stop, or "" if nothing stands in the way.
+"""
 
 from bot.rules import visibility
 from bot.rules.common import actors
 from bot.rules.grid.hexes import distance
-from bot.rules.moment import events, values
+from bot.rules.moment import events, inventory, values
 from bot.rules.moment.gear import Spell, Wand, Weapon
+from bot.rules.moment.inventory import SpellSource
 from bot.rules.moment.sheet import Character
 from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
 from bot.rules.refusal import Refusal
-from bot.rules.text import pluralize
 
-LEAST_MAGIC = 12
-QUANTA_A_LEVEL = 3
-_COMMANDS = {
+MIN_MAGIC_TO_CAST = 12
+MIN_MISSILE_DISTANCE = 2  # hexes
+_COMMAND_OF_PHASE = {
     "parley": "/parley",
     "missile": "/strike",
     "movement": "/move",
@@ -22,26 +25,38 @@ _COMMANDS = {
 }
 
 
-def in_part(fight: MomentFight, fighter: MomentFighter, phase: str) -> bool:
-    """The hidden are never awaited, so no phase would stay open for them: the DN acts for them at any time."""
-    return visibility.is_hidden(fight, fighter) or (
-        fight.phase == phase and fight.side == fighter.side and not fight.stalled
-    )
+# When
 
 
-def require_part(ctx: MomentContext, fighter: MomentFighter, phase: str, what: str) -> None:
-    if not in_part(ctx.fight, fighter, phase):
-        raise out_of_phase(ctx, fighter, f"{what} in {events.describe_part(fighter.side, phase)}")
+def is_in_part(fight: MomentFight, fighter: MomentFighter, phase: str) -> bool:
+    """Whether it is now the fighter's side's part of this phase.
+
+    For the hidden it always is. They are never awaited, so no phase would stay open for them.
+    """
+    if visibility.is_hidden(fight, fighter):
+        return True
+    return fight.phase == phase and fight.side == fighter.side and not fight.stalled
+
+
+def require_part(ctx: MomentContext, fighter: MomentFighter, phase: str, opening: str) -> None:
+    """Refuse unless it is the fighter's part of this phase. `opening` begins the refusal, as in "Moves are made"."""
+    if not is_in_part(ctx.fight, fighter, phase):
+        raise out_of_phase(ctx, fighter, f"{opening} in {events.describe_part(fighter.side, phase)}")
 
 
 def out_of_phase(ctx: MomentContext, fighter: MomentFighter, rule: str) -> Refusal:
+    """Return a refusal that states the rule, what the fight is waiting for, and what the fighter can do meanwhile."""
     fight = ctx.fight
-    awaited = any(f is fighter for f in actors.awaited(ctx.system, fight))
-    way = f"Use {_COMMANDS[fight.phase]} or /done." if awaited else "/plan gives orders ahead of time."
-    return Refusal(f"{rule}. {actors.describe_wait(ctx.system, fight)} {way}")
+    is_awaited = any(other is fighter for other in actors.awaited(ctx.system, fight))
+    advice = f"Use {_COMMAND_OF_PHASE[fight.phase]} or /done." if is_awaited else "/plan gives orders ahead of time."
+    return Refusal(f"{rule}. {actors.describe_wait(ctx.system, fight)} {advice}")
+
+
+# What
 
 
 def why_no_strike(fight: MomentFight, fighter: MomentFighter) -> str:
+    """Return why the fighter can make no strike of any kind this Moment."""
     if fighter.struck:
         return f"A fighter makes one strike a Moment, and {fighter.name} has used it"
     if fighter.managed:
@@ -56,11 +71,13 @@ def why_no_strike(fight: MomentFight, fighter: MomentFighter) -> str:
 
 
 def require_strike(ctx: MomentContext, fighter: MomentFighter) -> None:
-    if why := why_no_strike(ctx.fight, fighter):
-        raise Refusal(f"{why}. {actors.describe_wait(ctx.system, ctx.fight)}")
+    """Refuse unless the fighter can still make this Moment's strike."""
+    if reason := why_no_strike(ctx.fight, fighter):
+        raise Refusal(f"{reason}. {actors.describe_wait(ctx.system, ctx.fight)}")
 
 
-def why_no_move(fight: MomentFight, fighter: MomentFighter) -> str:
+def why_no_move(fighter: MomentFighter) -> str:
+    """Return why the fighter can do nothing more in Movement, not even turn or rise."""
     for condition in ("surprised", "held"):
         if condition in fighter.conditions:
             return f"{fighter.name} is {condition}, and neither moves nor turns"
@@ -73,95 +90,83 @@ def why_no_move(fight: MomentFight, fighter: MomentFighter) -> str:
     return ""
 
 
-def left(fighter: MomentFighter, name: str, full: int) -> int:
-    return full - fighter.used.get(f"item:{name}", 0)
-
-
-def potions(fighter: MomentFighter) -> dict[str, int]:
-    return fighter.items_left(potion.name for potion in fighter.sheet.potions)
-
-
-def charges(fighter: MomentFighter, wand: Wand) -> int:
-    return left(fighter, wand.name, sum(w.charges for w in fighter.sheet.wands if w.name == wand.name))
-
-
-def why_unready(fighter: MomentFighter, weapon: Weapon) -> str:
-    if weapon.load and (needs := fighter.loading.get(weapon.name)):
-        return (
-            f"The {weapon.name} is not loaded, which takes {pluralize(needs, 'more Moment')} of /manage action:reload"
-        )
-    if weapon.uses and left(fighter, weapon.name, weapon.uses) <= 0:
-        return f"{fighter.name} has used up the {weapon.name}"
+def why_no_spell(fight: MomentFight, fighter: MomentFighter, source: SpellSource) -> str:
+    """Return why the fighter cannot cast this spell or use this wand. A monster's spells are innate, and free."""
+    if isinstance(source, Wand):
+        return "" if inventory.charges_left(fighter, source) > 0 else f"The {source.name} has no charge left"
+    if not isinstance(fighter.sheet, Character):
+        return ""
+    if fighter.sheet.magic < MIN_MAGIC_TO_CAST:
+        return f"Casting needs Magic {MIN_MAGIC_TO_CAST}, and {fighter.name} has {fighter.sheet.magic}"
+    quanta = values.quanta_left(fight, fighter)
+    if quanta < source.quanta_cost:
+        return f"{source.name} costs {source.quanta_cost} quanta, and {fighter.name} has {quanta}"
     return ""
 
 
-def reaches(fight: MomentFight, fighter: MomentFighter, target: MomentFighter, weapon: Weapon) -> bool:
-    return 2 <= distance(fighter.at, target.at) <= weapon.range and fight.field.clear_line(fighter.at, target.at)
+def castable_sources(fight: MomentFight, fighter: MomentFighter) -> list[SpellSource]:
+    """Return the spells and wands that the fighter can pay for."""
+    return [source for source in inventory.spell_sources(fighter).values() if not why_no_spell(fight, fighter, source)]
 
 
-def missiles(fighter: MomentFighter) -> list[Weapon]:
-    return [w for w in fighter.sheet.arms if w.range and not why_unready(fighter, w)]
+def why_no_advanced_option(
+    fight: MomentFight, fighter: MomentFighter, switch: str, *, open_to_monsters: bool = False
+) -> str:
+    """Return why the fighter cannot use the advanced option that this switch turns on."""
+    if not fight.options[switch]:
+        return f"The option {switch} is off in this fight. The DN turns it on with /encounter options"
+    if not open_to_monsters and values.is_monster(fighter):
+        return f"The option {switch} is closed to monsters"
+    return ""
 
 
-def adjacent(fight: MomentFight, fighter: MomentFighter) -> list[MomentFighter]:
+# To whom
+
+
+def validate_target(ctx: MomentContext, fighter: MomentFighter, target: MomentFighter) -> None:
+    """Refuse a strike at anyone but a standing opponent. The DN may have a fighter strike its own side."""
+    if target is fighter or (target.side == fighter.side and not ctx.by_dn):
+        raise Refusal(f"{target.name} is no opponent of {fighter.name}. Choose someone on the other side.")
+    if not target.life:
+        raise Refusal(f"{target.name} is down already. Choose another target, or use /done.")
+
+
+def missile_reaches(fight: MomentFight, fighter: MomentFighter, target: MomentFighter, weapon: Weapon) -> bool:
+    """Whether the target is within the weapon's range, is not adjacent, and has no wall in the way."""
+    is_in_range = MIN_MISSILE_DISTANCE <= distance(fighter.at, target.at) <= weapon.range
+    return is_in_range and fight.field.clear_line(fighter.at, target.at)
+
+
+def melee_targets(fight: MomentFight, fighter: MomentFighter) -> list[MomentFighter]:
+    """Return the opponents next to the fighter."""
     at = fighter.at
-    return [f for f in fight.opponents(fighter) if distance(at, f.at) == 1]
+    return [opponent for opponent in fight.opponents(fighter) if distance(at, opponent.at) == 1]
 
 
-def shootable(fight: MomentFight, fighter: MomentFighter) -> list[MomentFighter]:
-    weapon = max(missiles(fighter), key=lambda w: w.range, default=None)
-    return [f for f in fight.opponents(fighter) if reaches(fight, fighter, f, weapon)] if weapon else []
-
-
-def why_no_spell(fight: MomentFight, fighter: MomentFighter, source: Spell | Wand) -> str:
-    """A monster's spells are innate, and cost it nothing."""
-    if isinstance(source, Wand):
-        return "" if charges(fighter, source) > 0 else f"The {source.name} has no charge left"
-    if not isinstance(fighter.sheet, Character):
-        return ""
-    if fighter.sheet.magic < LEAST_MAGIC:
-        return f"Casting needs Magic {LEAST_MAGIC}, and {fighter.name} has {fighter.sheet.magic}"
-    cost, has = QUANTA_A_LEVEL * source.level, values.quanta_left(fight, fighter)
-    return f"{source.name} costs {cost} quanta, and {fighter.name} has {has}" if has < cost else ""
-
-
-def sources(fighter: MomentFighter) -> dict[str, Spell | Wand]:
-    every: tuple[Spell | Wand, ...] = (*fighter.sheet.spells, *fighter.sheet.wands)
-    return {source.name: source for source in every}
-
-
-def spell_of(source: Spell | Wand) -> Spell:
-    return source.spell if isinstance(source, Wand) else source
+def missile_targets(fight: MomentFight, fighter: MomentFighter) -> list[MomentFighter]:
+    """Return the opponents that the fighter could shoot with a weapon that is ready."""
+    longest = max(inventory.ready_missiles(fighter), key=lambda weapon: weapon.range, default=None)
+    if longest is None:
+        return []
+    return [opponent for opponent in fight.opponents(fighter) if missile_reaches(fight, fighter, opponent, longest)]
 
 
 def spell_targets(fight: MomentFight, fighter: MomentFighter, spell: Spell) -> list[MomentFighter]:
-    """Those on whom the spell would make sense."""
+    """Return those within the spell's reach on whom it would make sense."""
     if spell.effect == "healing":
-        some = [f for f in fight.allies(fighter) if f.life < f.max_life]
+        candidates = [ally for ally in fight.allies(fighter) if ally.life < ally.max_life]
+    elif spell.helps:
+        candidates = [ally for ally in fight.allies(fighter) if ally.life]
     else:
-        some = [f for f in fight.allies(fighter) if f.life] if spell.helps else fight.opponents(fighter)
-    return [f for f in some if distance(fighter.at, f.at) <= spell.range and fight.field.clear_line(fighter.at, f.at)]
-
-
-def castable(fight: MomentFight, fighter: MomentFighter) -> list[Spell | Wand]:
-    return [source for source in sources(fighter).values() if not why_no_spell(fight, fighter, source)]
+        candidates = fight.opponents(fighter)
+    return [
+        target
+        for target in candidates
+        if distance(fighter.at, target.at) <= spell.range and fight.field.clear_line(fighter.at, target.at)
+    ]
 
 
 def patients(fight: MomentFight, fighter: MomentFighter) -> list[MomentFighter]:
-    """Itself and its neighbours, where they have a wound."""
-    near = (f for f in fight.allies(fighter) if distance(f.at, fighter.at) <= 1)
-    return [f for f in near if f.life < f.max_life or "crippled" in f.conditions]
-
-
-def why_no_option(fight: MomentFight, fighter: MomentFighter, option: str) -> str:
-    switch = "rear_attack" if option == "bushwhack" else option
-    if not fight.options[switch]:
-        return f"The option {switch} is off in this fight. The DN turns it on with /encounter options"
-    if switch != "rear_attack" and values.is_monster(fighter):
-        return f"The option {option} is closed to monsters"
-    return ""
-
-
-def has_rush_shield(fight: MomentFight, fighter: MomentFighter) -> bool:
-    shield = fighter.sheet.shield if isinstance(fighter.sheet, Character) else None
-    return shield is not None and shield.row(fight.options["armor_table"]).weight.lower() in ("medium", "heavy")
+    """Return those who are wounded or crippled, among the fighter itself and the allies next to it."""
+    nearby = (ally for ally in fight.allies(fighter) if distance(ally.at, fighter.at) <= 1)
+    return [ally for ally in nearby if ally.life < ally.max_life or "crippled" in ally.conditions]

@@ -4,34 +4,63 @@ from bot.rules.commands import Cast
 from bot.rules.common import aiming, effects
 from bot.rules.common import events as shared_events
 from bot.rules.grid.hexes import distance
-from bot.rules.moment import blow, checks, events, legality, pushing, values
-from bot.rules.moment.blow import Blow
+from bot.rules.moment import blows, checks, events, inventory, legality, pushing, values
+from bot.rules.moment.blows import Blow
 from bot.rules.moment.gear import Spell, Wand, Weapon
 from bot.rules.moment.sheet import Character
-from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
-from bot.rules.moment.strike import validate_target
+from bot.rules.moment.state import MomentContext, MomentFighter
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Modifier
 
-
-def read_source(fighter: MomentFighter, text: str) -> Spell | Wand:
-    sources = legality.sources(fighter)
-    return sources[values.pick_gear(text, list(sources), "spell", fighter)]
+MAX_ROUNDS = 999  # that a modifier can have left
 
 
-def blow_of(spell: Spell, modifier: int) -> Blow:
-    shared = spell.model_dump(include={"name", "range", "condition", "duration", "ignores_dar"})
-    return Blow("magic", Weapon(damage=spell.dice, **shared), modifier=modifier)
+def cast(ctx: MomentContext, fighter: MomentFighter, command: Cast) -> None:
+    """Cast a spell as the Moment's strike. Every spell checks Magic Strike, and is paid for hit or miss."""
+    fight = ctx.fight
+    source = inventory.parse_spell_source(fighter, command.spell)
+    spell = inventory.spell_of(source)
+    legality.require_strike(ctx, fighter)
+    legality.require_part(ctx, fighter, "magic", "Spells are cast")
+    if reason := legality.why_no_spell(fight, fighter, source):
+        raise Refusal(f"{reason}. Choose another spell, or use /done.")
+    if command.target:
+        target = ctx.target(fighter, command.target)
+    else:
+        candidates = legality.spell_targets(fight, fighter, spell)
+        target = aiming.obvious_target(fighter, candidates, spell.name, helps=spell.helps)
+    _validate_target(ctx, fighter, target, spell)
+    push_to = pushing.parse_push(fight, fighter, target, command.push)
+
+    blows.spend_strike(ctx, fighter, None if spell.helps else target)
+    _pay_for_spell(ctx, fighter, source)
+    if spell.effect == "damage":
+        if hit := blows.resolve(ctx, fighter, target, spell_blow(spell, command.modifier)):
+            pushing.knock_back(ctx, fighter, target, hit.damage, push_to)
+        return
+    check = checks.roll(fight, checks.stat_needs(fight, fighter, "magic_strike", command.modifier), ctx.dice)
+    ctx.emit(events.SpellAimed(who=fighter.name, whom=target.name, spell=spell.name, check=check))
+    if check.passed:
+        _apply_effect(ctx, target, spell)
 
 
-def _obvious_target(fight: MomentFight, fighter: MomentFighter, spell: Spell) -> MomentFighter:
-    return aiming.obvious_target(fighter, legality.spell_targets(fight, fighter, spell), spell.name, helps=spell.helps)
+def spell_blow(spell: Spell, modifier: int) -> Blow:
+    """Return the blow of a spell that does damage. It is rolled as if the spell were a weapon."""
+    weapon = Weapon(
+        name=spell.name,
+        damage=spell.dice,
+        range=spell.range,
+        condition=spell.condition,
+        duration=spell.duration,
+        ignores_dar=spell.ignores_dar,
+    )
+    return Blow("magic", weapon, modifier=modifier)
 
 
-def _vet(ctx: MomentContext, fighter: MomentFighter, target: MomentFighter, spell: Spell) -> None:
+def _validate_target(ctx: MomentContext, fighter: MomentFighter, target: MomentFighter, spell: Spell) -> None:
     fight = ctx.fight
     if not spell.helps:
-        validate_target(ctx, fighter, target)
+        legality.validate_target(ctx, fighter, target)
     elif spell.effect != "healing" and not target.life:
         raise Refusal(f"{target.name} is down, and only healing helps. Choose another target.")
     elif spell.effect == "healing" and target.side == fighter.side and target.life == target.max_life:
@@ -46,53 +75,28 @@ def _vet(ctx: MomentContext, fighter: MomentFighter, target: MomentFighter, spel
         raise Refusal(f"A wall blocks the line to {target.name}. Choose another target.")
 
 
-def _pay(ctx: MomentContext, fighter: MomentFighter, source: Spell | Wand) -> None:
-    spell = legality.spell_of(source).name
+def _pay_for_spell(ctx: MomentContext, fighter: MomentFighter, source: inventory.SpellSource) -> None:
+    """Spend a wand's charge or a character's quanta. The spells of a monster or a companion are innate, and free."""
     if isinstance(source, Wand):
-        fighter.use_up(f"item:{source.name}")
-        ctx.emit(
-            events.SpellCast(who=fighter.name, spell=spell, wand=source.name, left=legality.charges(fighter, source))
-        )
+        inventory.use_item(fighter, source.name)
+        charges = inventory.charges_left(fighter, source)
+        ctx.emit(events.SpellCast(who=fighter.name, spell=source.spell.name, wand=source.name, left=charges))
     elif isinstance(fighter.sheet, Character):
-        cost = legality.QUANTA_A_LEVEL * source.level
-        fighter.use_up("quanta", cost)
-        ctx.emit(
-            events.SpellCast(who=fighter.name, spell=spell, quanta=cost, left=values.quanta_left(ctx.fight, fighter))
-        )
+        fighter.use_up("quanta", source.quanta_cost)
+        quanta = values.quanta_left(ctx.fight, fighter)
+        ctx.emit(events.SpellCast(who=fighter.name, spell=source.name, quanta=source.quanta_cost, left=quanta))
     else:
-        ctx.emit(events.SpellCast(who=fighter.name, spell=spell))
+        ctx.emit(events.SpellCast(who=fighter.name, spell=source.name))
 
 
-def cast(ctx: MomentContext, fighter: MomentFighter, command: Cast) -> None:
-    fight = ctx.fight
-    source = read_source(fighter, command.spell)
-    spell = legality.spell_of(source)
-    legality.require_strike(ctx, fighter)
-    legality.require_part(ctx, fighter, "magic", "Spells are cast")
-    if why := legality.why_no_spell(fight, fighter, source):
-        raise Refusal(f"{why}. Choose another spell, or use /done.")
-    target = ctx.target(fighter, command.target) if command.target else _obvious_target(fight, fighter, spell)
-    _vet(ctx, fighter, target, spell)
-    push = pushing.read_push(fight, fighter, target, command.push, False)
-    blow.commit(ctx, fighter, None if spell.helps else target)
-    _pay(ctx, fighter, source)
-    if spell.effect == "damage":
-        dealt = blow.strike(ctx, fighter, target, blow_of(spell, command.modifier))
-        pushing.knock_back(ctx, fighter, target, dealt, push, False)
-        return
-    check = checks.roll(fight, checks.needs_of(fight, fighter, "magic_strike", command.modifier), ctx.dice)
-    ctx.emit(events.SpellAimed(who=fighter.name, whom=target.name, spell=spell.name, check=check))
-    if check.passed:
-        _take_effect(ctx, target, spell)
-
-
-def _take_effect(ctx: MomentContext, target: MomentFighter, spell: Spell) -> None:
+def _apply_effect(ctx: MomentContext, target: MomentFighter, spell: Spell) -> None:
+    """Give the target the healing, the condition or the modifier of a spell that has worked."""
     if spell.effect == "healing":
         effects.heal(ctx, target, spell.dice)
     elif spell.effect == "condition":
-        blow.afflict(ctx, target, spell.condition, spell.duration)
+        blows.afflict(ctx, target, spell.condition, spell.duration)
     else:
-        rounds = min(999, spell.duration and spell.duration + 1)
+        rounds = min(MAX_ROUNDS, blows.rounds_to_count(spell.duration))
         modifier = Modifier(name=spell.name, stat=spell.stat, amount=spell.amount, rounds=rounds)
         effects.add_modifier(ctx, target, modifier)
         ctx.emit(shared_events.ModifierGiven(who=target.name, modifier=modifier))

@@ -1,4 +1,4 @@
-"""Exact chances for what a fighter is about to do."""
+"""Exact chances for what a fighter is about to do. They are worked out from the same blows that the rules roll."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -7,106 +7,154 @@ from bot.rules.api import Chances
 from bot.rules.commands import Act, Cast, Manage, Strike
 from bot.rules.common import placing
 from bot.rules.dice import damage
-from bot.rules.moment import blow, checks, legality, magic, management, pushing, strike
-from bot.rules.moment.blow import Blow
+from bot.rules.moment import blows, checks, inventory, magic, morale, pushing, strike
+from bot.rules.moment.blows import Blow
 from bot.rules.moment.state import MomentFight, MomentFighter
+from bot.rules.moment.strike_options import Attack
 from bot.rules.state import clone
 from bot.rules.targets import find_target
 
+# Each amount of damage that a hit can do, with its chance.
 Spread = dict[int, float]
 
 
-def _damage(fight: MomentFight, fighter: MomentFighter, target: MomentFighter, hit: Blow) -> Spread:
-    """Given a hit."""
-    flat = sum(amount for amount, _ in blow.bonuses(fight, fighter, hit)) - blow.dar(fight, target, hit)
-    extra = damage(blow.RECKLESS_DICE).chances() if hit.reckless else {0: 1.0}
-    found: Spread = defaultdict(float)
-    for rolled, p in damage(hit.weapon.damage).chances().items():
-        for more, q in extra.items():
-            found[max(0, rolled + more + flat)] += p * q
-    return found
+def chances(fight: MomentFight, fighter: MomentFighter, command: Act) -> Chances | None:
+    """Return the odds of a legal command, or None if it has none."""
+    if isinstance(command, Strike):
+        return _strike_chances(fight, fighter, command)
+    if isinstance(command, Cast):
+        return _cast_chances(fight, fighter, command)
+    if isinstance(command, Manage) and command.action == "bind":
+        return Chances(checks.chance(fight, checks.capability_needs(fight, fighter, "Healer", command.modifier)))
+    if isinstance(command, Manage) and command.action == "rally":
+        return Chances(checks.chance(fight, morale.rally_needs(fight, fighter, command.modifier)))
+    return None
+
+
+# One blow
+
+
+def _hit_chance(fight: MomentFight, attacker: MomentFighter, target: MomentFighter, blow: Blow) -> float:
+    return checks.chance(fight, blows.needs_to_hit(fight, attacker, target, blow))
+
+
+def _damage_spread(fight: MomentFight, attacker: MomentFighter, target: MomentFighter, blow: Blow) -> Spread:
+    """Return the damage that the blow does, given that it hits."""
+    bonus = sum(amount for amount, _ in blows.damage_bonuses(fight, attacker, blow))
+    dar = blows.dar_against(fight, target, blow)
+    extra_rolls = damage(blow.extra_damage.dice).chances() if blow.extra_damage else {0: 1.0}
+    spread: Spread = defaultdict(float)
+    for weapon_roll, weapon_chance in damage(blow.weapon.damage).chances().items():
+        for extra_roll, extra_chance in extra_rolls.items():
+            spread[max(0, weapon_roll + extra_roll + bonus - dar)] += weapon_chance * extra_chance
+    return spread
 
 
 def _mean(spread: Spread) -> float:
-    return sum(amount * p for amount, p in spread.items())
+    return sum(amount * chance for amount, chance in spread.items())
 
 
-def _at_least(spread: Spread, least: int) -> float:
-    return sum(p for amount, p in spread.items() if amount >= least)
+def _chance_of_at_least(spread: Spread, minimum: int) -> float:
+    return sum(chance for amount, chance in spread.items() if amount >= minimum)
 
 
-def _one(fight: MomentFight, fighter: MomentFighter, target: MomentFighter, hit: Blow) -> tuple[float, Spread]:
-    return checks.chance(fight, blow.needs(fight, fighter, target, hit)), _damage(fight, fighter, target, hit)
+def _blow_chances(hit: float, spread: Spread, target: MomentFighter) -> Chances:
+    return Chances(hit, damage=hit * _mean(spread), fell=hit * _chance_of_at_least(spread, target.life))
 
 
-def _strike(fight: MomentFight, fighter: MomentFighter, command: Strike) -> Chances:
+# Strikes
+
+
+def _strike_chances(fight: MomentFight, fighter: MomentFighter, command: Strike) -> Chances:
     target = find_target(fight, fighter, command.target)
-    second = find_target(fight, fighter, command.second_target) if command.second_target else target
-    attack = strike.aim(fight, fighter, command, target, second)
-    if attack.option == "shield_rush" and (path := strike.approach(fight, fighter, target)):
-        fighter = clone(fighter)
-        fighter.at = path[-1]
-    p, spread = _one(fight, fighter, target, attack.blow)
-    if attack.option == "bushwhack":
-        unseen = checks.chance(fight, checks.needs_for(fight, fighter, "Skullduggery"))
-        p += unseen * (_one(fight, fighter, target, replace(attack.blow, bushwhacked=True))[0] - p)
-    mean, fell, warning = p * _mean(spread), p * _at_least(spread, target.life), ""
-    if attack.option == "reckless" and strike.can_riposte(target):
-        back, harm = _one(fight, target, _facing(fighter, target), strike.riposte_of(target))
-        warning = f"riposte {back:.0%}, {back * _mean(harm):.1f} damage"
-    if attack.option not in ("exploit", "quick_shot"):
-        return Chances(p, mean, fell, warning)
+    second_target = find_target(fight, fighter, command.second_target) if command.second_target else target
+    attack = strike.aim(fight, fighter, command, target, second_target)
+    option = attack.option
+    if option.closes_in:
+        arrived = clone(fighter)
+        arrived.at = option.strikes_from(fight, attack)
+        attack = replace(attack, attacker=arrived)
+
+    hit = _first_hit_chance(fight, attack)
+    spread = _damage_spread(fight, attack.attacker, target, attack.blow)
+    if option.second_strike == "never":
+        odds = _blow_chances(hit, spread, target)
+    else:
+        odds = _two_blow_chances(fight, attack, hit, spread)
+    if option.provokes_riposte and blows.can_riposte(target):
+        odds = replace(odds, warning=_riposte_warning(fight, attack))
+    return odds
+
+
+def _first_hit_chance(fight: MomentFight, attack: Attack) -> float:
+    """Return the chance that the first blow hits, counting both ways that a stealth check can go."""
+    hit = _hit_chance(fight, attack.attacker, attack.target, attack.blow)
+    if not attack.option.stealth_check:
+        return hit
+    unnoticed = checks.chance(fight, checks.capability_needs(fight, attack.attacker, attack.option.stealth_check))
+    hit_if_unnoticed = _hit_chance(fight, attack.attacker, attack.target, replace(attack.blow, unnoticed=True))
+    return hit + unnoticed * (hit_if_unnoticed - hit)
+
+
+def _riposte_warning(fight: MomentFight, attack: Attack) -> str:
+    # By the time of the riposte, the attacker has turned to face its target.
+    attacker = clone(attack.attacker)
+    placing.face(attacker, attack.target)
+    riposte = blows.riposte_by(attack.target)
+    hit = _hit_chance(fight, attack.target, attacker, riposte)
+    expected_damage = hit * _mean(_damage_spread(fight, attack.target, attacker, riposte))
+    return f"riposte {hit:.0%}, {expected_damage:.1f} damage"
+
+
+def _two_blow_chances(fight: MomentFight, attack: Attack, first_hit: float, first_spread: Spread) -> Chances:
+    """Return the chance that either blow hits, the damage of both, and the chance that the first target falls."""
+    target = attack.target
+    second_blow = attack.option.second_blow(fight, attack.blow)
+    second_hit = _hit_chance(fight, attack.attacker, attack.second_target, second_blow)
+    second_spread = _damage_spread(fight, attack.attacker, attack.second_target, second_blow)
+    follows_a_miss = attack.option.second_strike == "always"
+
     # Expected damage counts the second strike even where a fall would stop it, or it would betray the target's health.
-    exploit = attack.option == "exploit"
-    follow_up = strike.exploit_of(fight, attack.blow) if exploit else attack.blow
-    q, again = _one(fight, fighter, second, follow_up)
-    mean += (p if exploit else 1) * q * _mean(again)
-    if second is target:
-        knocked = _after_knock_back(fight, fighter, target, command, follow_up) if fight.options["knock_back"] else q
-        for dealt, share in spread.items():
+    second_is_made = 1 if follows_a_miss else first_hit
+    expected_damage = first_hit * _mean(first_spread) + second_is_made * second_hit * _mean(second_spread)
+
+    fell = first_hit * _chance_of_at_least(first_spread, target.life)
+    if attack.second_target is target:
+        # Either the first blow hits and the second finishes the job, or the first misses and the second does it all.
+        second_hit_if_pushed = second_hit
+        if fight.options["knock_back"]:
+            second_hit_if_pushed = _hit_chance_after_knock_back(fight, attack, second_blow)
+        for dealt, chance in first_spread.items():
             if dealt < target.life:
-                hits = knocked if dealt * 2 > target.max_life else q
-                fell += p * share * hits * _at_least(again, target.life - dealt)
-        if not exploit:
-            fell += (1 - p) * q * _at_least(again, target.life)
-    return Chances(p if exploit else 1 - (1 - p) * (1 - q), mean, fell)
+                hit = second_hit_if_pushed if pushing.is_great_blow(target, dealt) else second_hit
+                fell += first_hit * chance * hit * _chance_of_at_least(second_spread, target.life - dealt)
+        if follows_a_miss:
+            fell += (1 - first_hit) * second_hit * _chance_of_at_least(second_spread, target.life)
+
+    any_hit = 1 - (1 - first_hit) * (1 - second_hit) if follows_a_miss else first_hit
+    return Chances(any_hit, expected_damage, fell)
 
 
-def _after_knock_back(
-    fight: MomentFight, fighter: MomentFighter, target: MomentFighter, command: Strike, hit: Blow
-) -> float:
-    """The second strike's chance, once the first has pushed the target back."""
-    if ways := pushing.ways_back(fight, fighter, target):
-        chosen = pushing.read_push(fight, fighter, target, command.push, command.advance)
-        fighter, target = clone(fighter), clone(target)
+def _hit_chance_after_knock_back(fight: MomentFight, attack: Attack, blow: Blow) -> float:
+    """Return the chance that the second blow hits, once the first has pushed the target back."""
+    attacker, target, command = attack.attacker, attack.target, attack.command
+    if free_hexes := pushing.hexes_to_push_into(fight, attacker, target):
+        push_to = pushing.parse_push(fight, attacker, target, command.push, advance=command.advance)
+        attacker, target = clone(attacker), clone(target)
         if command.advance:
-            fighter.at = target.at
-        target.at = ways[0] if chosen is None else chosen
-    return _one(fight, fighter, target, hit)[0] if strike.in_reach(fight, fighter, target, hit) else 0
+            attacker.at = target.at
+        target.at = free_hexes[0] if push_to is None else push_to
+    return _hit_chance(fight, attacker, target, blow) if strike.is_in_reach(fight, attacker, target, blow) else 0
 
 
-def _facing(fighter: MomentFighter, target: MomentFighter) -> MomentFighter:
-    turned = clone(fighter)
-    placing.face(turned, target)
-    return turned
+# Spells
 
 
-def _cast(fight: MomentFight, fighter: MomentFighter, command: Cast) -> Chances:
-    spell = legality.spell_of(magic.read_source(fighter, command.spell))
+def _cast_chances(fight: MomentFight, fighter: MomentFighter, command: Cast) -> Chances:
+    spell = inventory.spell_of(inventory.parse_spell_source(fighter, command.spell))
     if spell.effect != "damage" or not command.target:
-        return Chances(checks.chance(fight, checks.needs_of(fight, fighter, "magic_strike", command.modifier)))
+        return Chances(checks.chance(fight, checks.stat_needs(fight, fighter, "magic_strike", command.modifier)))
     target = find_target(fight, fighter, command.target)
-    p, spread = _one(fight, fighter, target, magic.blow_of(spell, command.modifier))
-    return Chances(p, p * _mean(spread), p * _at_least(spread, target.life))
-
-
-def chances(fight: MomentFight, fighter: MomentFighter, command: Act) -> Chances | None:
-    if isinstance(command, Strike):
-        return _strike(fight, fighter, command)
-    if isinstance(command, Cast):
-        return _cast(fight, fighter, command)
-    if isinstance(command, Manage) and command.action == "bind":
-        return Chances(checks.chance(fight, checks.needs_for(fight, fighter, "Healer", command.modifier)))
-    if isinstance(command, Manage) and command.action == "rally":
-        return Chances(checks.chance(fight, management.rally_needs(fight, fighter, command.modifier)))
-    return None
+    blow = magic.spell_blow(spell, command.modifier)
+    hit = _hit_chance(fight, fighter, target, blow)
+    return _blow_chances(hit, _damage_spread(fight, fighter, target, blow), target)

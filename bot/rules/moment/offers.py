@@ -1,109 +1,42 @@
-"""What to offer a fighter in each phase, and the words to suggest."""
+"""What to offer a fighter in each phase. Each offer is tried before it is shown, so some here may be illegal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from bot.rules.api import Offer
 from bot.rules.commands import AnswerParley, Cast, Defend, Manage, Move, Parley, Strike
 from bot.rules.common.moving import move_offers
 from bot.rules.grid.hexes import DIRECTIONS, distance
-from bot.rules.moment import legality, management, movement, strike, values
-from bot.rules.moment.checks import title
+from bot.rules.moment import inventory, legality, morale, values
 from bot.rules.moment.gear import Spell
-from bot.rules.moment.state import MomentFight, MomentFighter
+from bot.rules.moment.sheet import Character
+from bot.rules.moment.state import STRIKE_PHASES, MomentFight, MomentFighter
+from bot.rules.moment.strike_options import StrikeOption, available_options
 from bot.rules.parsing import Library
 from bot.rules.text import pluralize
 
-
-def in_range(fight: MomentFight, fighter: MomentFighter) -> list[MomentFighter]:
-    found = [*legality.adjacent(fight, fighter), *legality.shootable(fight, fighter)]
-    for spell in map(legality.spell_of, legality.castable(fight, fighter)):
-        found += [] if spell.helps else legality.spell_targets(fight, fighter, spell)
-    return sorted({f.name: f for f in found}.values(), key=lambda f: distance(f.at, fighter.at))
-
-
-def _options(fight: MomentFight, fighter: MomentFighter, phase: str = "") -> list[str]:
-    return [
-        o for o, own in strike.OPTIONS.items() if phase in ("", own) and not legality.why_no_option(fight, fighter, o)
-    ]
-
-
-def _strikes(fight: MomentFight, fighter: MomentFighter, phase: str) -> Iterator[Offer]:
-    melee = phase == "melee"
-    targets = legality.adjacent(fight, fighter) if melee else legality.shootable(fight, fighter)
-    weapons = {w.name: w for w in fighter.sheet.arms if (w.melee if melee else w.range)}
-    if melee:
-        weapons.setdefault(strike.melee_weapon(fighter).name, strike.melee_weapon(fighter))
-    for option in ("", *_options(fight, fighter, phase)):
-        for weapon in weapons:
-            for target in sorted(targets, key=lambda f: distance(f.at, fighter.at)):
-                verb = title(option) + ":" if option else "Strike" if melee else "Shoot"
-                label = f"{verb} {target.name}" + (f" ({weapon})" if len(weapons) > 1 else "")
-                yield Offer(
-                    "strike", label, Strike(actor=fighter.name, target=target.name, weapon=weapon, option=option)
-                )
-
-
-def _moves(fight: MomentFight, fighter: MomentFighter) -> Iterator[Offer]:
-    me = fighter.name
-    yield from move_offers(fight, fighter)
-    near = sorted(fight.opponents(fighter), key=lambda f: distance(f.at, fighter.at))[:6]
-    for foe in near if fight.options["rear_attack"] else ():
-        yield Offer("move", f"Get behind {foe.name}", Move(actor=me, to=f"behind {foe.name}"))
-        yield Offer("move", f"Sneak behind {foe.name}", Move(actor=me, to=f"behind {foe.name}", pace="sneak"))
-    for foe in near if _options(fight, fighter, "movement") else ():
-        yield Offer("strike", f"Shield Rush: {foe.name}", Strike(actor=me, target=foe.name, option="shield_rush"))
-    for group, label, stance in (("other", "Drop prone", "prone"), ("move", "Rise", "rise")):
-        cost = pluralize(values.stance_cost(fight, fighter, stance), "Beat")
-        yield Offer(group, label, Move(actor=me, stance=stance), cost)
-    for direction in DIRECTIONS if fight.options["rear_attack"] and fight.options["map"] else ():
-        yield Offer("other", f"Stay and face {direction}", Move(actor=me, face=direction))
-
-
-def _spells(fight: MomentFight, fighter: MomentFighter) -> Iterator[Offer]:
-    for source in legality.castable(fight, fighter):
-        cost = f"{legality.QUANTA_A_LEVEL * source.level} quanta" if isinstance(source, Spell) else "a charge"
-        for target in legality.spell_targets(fight, fighter, legality.spell_of(source)):
-            command = Cast(actor=fighter.name, spell=source.name, target=target.name)
-            yield Offer(
-                "spell", f"{source.name} on {target.name}", command, "" if fighter.sheet.kind == "block" else cost
-            )
-
-
-def _chores(fight: MomentFight, fighter: MomentFighter) -> Iterator[Offer]:
-    later = "" if legality.in_part(fight, fighter, "management") else "held until Management"
-
-    def chore(label: str, action: str, target: str = "", item: str = "") -> Offer:
-        return Offer("other", label, Manage(actor=fighter.name, action=action, target=target, item=item), later)
-
-    for patient in legality.patients(fight, fighter):
-        yield chore(f"Bind {patient.name}'s wound", "bind", patient.name)
-        for potion, count in legality.potions(fighter).items():
-            yield chore(f"{potion.capitalize()} for {patient.name} ({count} left)", "potion", patient.name, potion)
-    for ally in management.shaken_allies(fight, fighter):
-        yield chore(f"Rally {ally.name}", "rally", ally.name)
-    for weapon in fighter.loading:
-        yield chore(f"Load the {weapon}", "reload", item=weapon)
-    if not later:
-        yield chore("Search", "search")
+# How many of the nearest opponents get the offers that each cost a path search.
+MAX_APPROACHED = 6
 
 
 def offers(fight: MomentFight, fighter: MomentFighter, library: Library) -> Iterator[Offer]:
-    for phase in ("missile", "melee"):
-        if legality.in_part(fight, fighter, phase):
-            yield from _strikes(fight, fighter, phase)
-    if legality.in_part(fight, fighter, "movement"):
-        yield from _moves(fight, fighter)
-    if legality.in_part(fight, fighter, "magic"):
-        yield from _spells(fight, fighter)
+    """Yield what the fighter might do now."""
+    for phase in STRIKE_PHASES:
+        if legality.is_in_part(fight, fighter, phase):
+            yield from _strike_offers(fight, fighter, phase)
+    if legality.is_in_part(fight, fighter, "movement"):
+        yield from _movement_offers(fight, fighter)
+    if legality.is_in_part(fight, fighter, "magic"):
+        yield from _spell_offers(fight, fighter)
     if fight.phase == "parley" and not fight.fast_talker:
-        talk = Parley(actor=fighter.name, say="Wait! Hear me out.", fast_talk=True)
-        yield Offer("other", "Try Fast Talk", talk, "once a fight: a truce, if the DN accepts")
+        fast_talk = Parley(actor=fighter.name, say="Wait! Hear me out.", fast_talk=True)
+        yield Offer("other", "Try Fast Talk", fast_talk, "once a fight: a truce, if the DN accepts")
     yield Offer("other", "Defend", Defend(actor=fighter.name), "in place of a strike: two attackers take +3 on the die")
-    if fighter.holding is None or legality.in_part(fight, fighter, "management"):
-        yield from _chores(fight, fighter)
+    if fighter.holding is None or legality.is_in_part(fight, fighter, "management"):
+        yield from _management_offers(fight, fighter)
 
 
-def for_dn(fight: MomentFight) -> Iterator[Offer]:
+def dn_offers(fight: MomentFight) -> Iterator[Offer]:
+    """Yield the DN's answers to Fast Talk, and the ending of a truce."""
     if fight.fast_talker in fight.fighters:
         yield Offer("question", "Accept the Fast Talk", AnswerParley(answer="accept"), "the speaker rolls for a truce")
         yield Offer("question", "Refuse the Fast Talk", AnswerParley(answer="refuse"))
@@ -111,20 +44,97 @@ def for_dn(fight: MomentFight) -> Iterator[Offer]:
         yield Offer("other", "End the truce", AnswerParley(answer="end"))
 
 
-def words(fight: MomentFight, fighter: MomentFighter | None, option: str, library: Library) -> Sequence[str]:
-    fixed = {"action": management.ACTIONS, "pace": movement.PACES, "stance": movement.STANCES}
-    if option in fixed or fighter is None:
-        return fixed.get(option, ())
-    if option == "item":
-        return [
-            *legality.potions(fighter),
-            *strike.arms(fighter),
-            "no shield",
-            *library.names("shield"),
-            *library.names("armor"),
-        ]
-    return {
-        "weapon": list(strike.arms(fighter)),
-        "option": _options(fight, fighter),
-        "spell": list(legality.sources(fighter)),
-    }.get(option, ())
+def in_range(fight: MomentFight, fighter: MomentFighter) -> list[MomentFighter]:
+    """Return the opponents that a weapon or a spell of the fighter's reaches, nearest first."""
+    targets = [*legality.melee_targets(fight, fighter), *legality.missile_targets(fight, fighter)]
+    for source in legality.castable_sources(fight, fighter):
+        spell = inventory.spell_of(source)
+        if not spell.helps:
+            targets += legality.spell_targets(fight, fighter, spell)
+    without_repeats = {target.name: target for target in targets}.values()
+    return _nearest_first(fighter, without_repeats)
+
+
+def _nearest_first(fighter: MomentFighter, others: Iterable[MomentFighter]) -> list[MomentFighter]:
+    return sorted(others, key=lambda other: distance(other.at, fighter.at))
+
+
+def _options_of_phase(fight: MomentFight, fighter: MomentFighter, phase: str) -> list[StrikeOption]:
+    return [option for option in available_options(fight, fighter) if option.phase == phase]
+
+
+def _strike_offers(fight: MomentFight, fighter: MomentFighter, phase: str) -> Iterator[Offer]:
+    """Yield a strike with each weapon at each target: first the plain ones, and then those with each option."""
+    if phase == "melee":
+        plain_verb = "Strike"
+        targets = legality.melee_targets(fight, fighter)
+        weapons = [weapon for weapon in fighter.sheet.arms if weapon.melee]
+        # This adds the fists of one whose weapons are all used up.
+        weapons.append(inventory.melee_weapon(fighter))
+    else:
+        plain_verb = "Shoot"
+        targets = legality.missile_targets(fight, fighter)
+        weapons = [weapon for weapon in fighter.sheet.arms if weapon.range]
+    targets = _nearest_first(fighter, targets)
+    weapon_names = list(dict.fromkeys(weapon.name for weapon in weapons))
+
+    def strikes(verb: str, option_name: str = "") -> Iterator[Offer]:
+        for weapon_name in weapon_names:
+            which_weapon = f" ({weapon_name})" if len(weapon_names) > 1 else ""
+            for target in targets:
+                command = Strike(actor=fighter.name, target=target.name, weapon=weapon_name, option=option_name)
+                yield Offer("strike", f"{verb} {target.name}{which_weapon}", command)
+
+    yield from strikes(plain_verb)
+    for option in _options_of_phase(fight, fighter, phase):
+        yield from strikes(f"{option.title}:", option.name)
+
+
+def _movement_offers(fight: MomentFight, fighter: MomentFighter) -> Iterator[Offer]:
+    actor = fighter.name
+    yield from move_offers(fight, fighter)
+    opponents = _nearest_first(fighter, fight.opponents(fighter))[:MAX_APPROACHED]
+    if fight.options["rear_attack"]:
+        for opponent in opponents:
+            behind = f"behind {opponent.name}"
+            yield Offer("move", f"Get {behind}", Move(actor=actor, to=behind))
+            yield Offer("move", f"Sneak {behind}", Move(actor=actor, to=behind, pace="sneak"))
+    for option in _options_of_phase(fight, fighter, "movement"):
+        for opponent in opponents:
+            command = Strike(actor=actor, target=opponent.name, option=option.name)
+            yield Offer("strike", f"{option.title}: {opponent.name}", command)
+    for group, label, stance in (("other", "Drop prone", "prone"), ("move", "Rise", "rise")):
+        cost = pluralize(values.stance_cost(fight, fighter, stance), "Beat")
+        yield Offer(group, label, Move(actor=actor, stance=stance), cost)
+    if fight.options["rear_attack"] and fight.options["map"]:
+        for direction in DIRECTIONS:
+            yield Offer("other", f"Stay and face {direction}", Move(actor=actor, face=direction))
+
+
+def _spell_offers(fight: MomentFight, fighter: MomentFighter) -> Iterator[Offer]:
+    for source in legality.castable_sources(fight, fighter):
+        cost = ""
+        if isinstance(fighter.sheet, Character):
+            cost = f"{source.quanta_cost} quanta" if isinstance(source, Spell) else "a charge"
+        for target in legality.spell_targets(fight, fighter, inventory.spell_of(source)):
+            command = Cast(actor=fighter.name, spell=source.name, target=target.name)
+            yield Offer("spell", f"{source.name} on {target.name}", command, cost)
+
+
+def _management_offers(fight: MomentFight, fighter: MomentFighter) -> Iterator[Offer]:
+    is_management = legality.is_in_part(fight, fighter, "management")
+    detail = "" if is_management else "held until Management"
+
+    def offer(label: str, action: str, target: str = "", item: str = "") -> Offer:
+        return Offer("other", label, Manage(actor=fighter.name, action=action, target=target, item=item), detail)
+
+    for patient in legality.patients(fight, fighter):
+        yield offer(f"Bind {patient.name}'s wound", "bind", patient.name)
+        for potion, count in inventory.potions_left(fighter).items():
+            yield offer(f"{potion.capitalize()} for {patient.name} ({count} left)", "potion", patient.name, potion)
+    for ally in morale.shaken_allies(fight, fighter):
+        yield offer(f"Rally {ally.name}", "rally", ally.name)
+    for weapon_name in fighter.loading:
+        yield offer(f"Load the {weapon_name}", "reload", item=weapon_name)
+    if is_management:
+        yield offer("Search", "search")

@@ -7,12 +7,17 @@ from bot.rules.context import trial_dice
 from bot.rules.moment import checks, events, values
 from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
 from bot.rules.refusal import Refusal
+from bot.rules.targets import find_in_sight
 
 ANSWERS = ("accept", "refuse", "end")
-_WHO_FAST_TALKS = "Fast Talk is for one of the Party who stands in plain sight, and is not surprised."
+_WHO_CAN_FAST_TALK = "Fast Talk is for one of the Party who stands in plain sight, and is not surprised."
 
 
 def parley(ctx: MomentContext, fighter: MomentFighter, command: Parley) -> None:
+    """Apply what follows from speaking. The line itself has been told already.
+
+    In Parley, speaking ends the speaker's part. At any other time, it makes the next Moment's Parley wait.
+    """
     fight = ctx.fight
     if command.fast_talk:
         _offer_fast_talk(ctx, fighter)
@@ -24,71 +29,91 @@ def parley(ctx: MomentContext, fighter: MomentFighter, command: Parley) -> None:
 
 
 def _can_fast_talk(fight: MomentFight, fighter: MomentFighter) -> bool:
-    return (
-        fighter.side == "party"
-        and bool(fighter.life)
-        and not (visibility.is_hidden(fight, fighter) or "surprised" in fighter.conditions)
-    )
+    if fighter.side != "party" or not fighter.life:
+        return False
+    return not visibility.is_hidden(fight, fighter) and "surprised" not in fighter.conditions
 
 
 def _offer_fast_talk(ctx: MomentContext, fighter: MomentFighter) -> None:
+    """Put the fighter's Fast Talk to the DN. Its dice are rolled only if the DN accepts."""
     fight = ctx.fight
     if fight.fast_talked:
         raise Refusal("Fast Talk works once an encounter, and it has been tried. Speak without fast_talk.")
     if not _can_fast_talk(fight, fighter):
-        raise Refusal(f"{_WHO_FAST_TALKS} Speak without fast_talk.")
-    count = values.value(fight, fighter, "fast_talk")
-    if not count:
+        raise Refusal(f"{_WHO_CAN_FAST_TALK} Speak without fast_talk.")
+    dice_count = values.value(fight, fighter, "fast_talk")
+    if not dice_count:
         raise Refusal(f"{fighter.name} has no Fast Talk dice: they start at Persuasion 14. Speak without fast_talk.")
+    # Faces rolled by hand are tried now, so that wrong ones are refused to the speaker, and are then kept for later.
     trial = trial_dice(ctx.rolled)
-    for _ in range(count):
+    for _ in range(dice_count):
         trial.roll(6)
     trial.finish()
     ctx.dice.give(())
-    fight.fast_talker, fight.fast_talk_faces = fighter.name, ctx.rolled
-    ctx.emit(events.FastTalkOffered(who=fighter.name, count=count))
+    fight.fast_talker = fighter.name
+    fight.fast_talk_faces = ctx.rolled
+    ctx.emit(events.FastTalkOffered(who=fighter.name, count=dice_count))
 
 
-def answer(ctx: MomentContext, command: AnswerParley) -> None:
+def answer_parley(ctx: MomentContext, command: AnswerParley) -> None:
+    """Give the DN's answer to those who spoke, or end a truce.
+
+    Accepting rolls the Fast Talk of the speaker whom the DN names, or else of the one who offered it, if anyone did.
+    """
     fight = ctx.fight
-    said = names.resolve(command.answer, ANSWERS, "answer")
-    if said == "end":
-        if not fight.truce:
-            raise Refusal("There is no truce to end. To answer someone who spoke, accept or refuse.")
-        fight.truce = 0
-        ctx.emit(events.TruceEnded())
+    answer = names.resolve(command.answer, ANSWERS, "answer")
+    if answer == "end":
+        _end_truce(ctx)
         return
     speaker = fight.fighters.get(fight.fast_talker)
     if command.target:
-        speaker = fight.fighters[names.resolve(command.target, [f.name for f in fight.in_sight()], "fighter in sight")]
-        if said == "accept" and not _can_fast_talk(fight, speaker):
-            raise Refusal(f"{_WHO_FAST_TALKS} Name another speaker, or none.")
-    faces = fight.fast_talk_faces if speaker and speaker.name == fight.fast_talker else ()
-    fight.fast_talker, fight.fast_talk_faces = "", ()
-    if said == "refuse" or speaker is None or not _can_fast_talk(fight, speaker):
-        ctx.emit(events.Listened() if said == "accept" else events.Ignored())
-        return
+        speaker = find_in_sight(fight, command.target)
+        if answer == "accept" and not _can_fast_talk(fight, speaker):
+            raise Refusal(f"{_WHO_CAN_FAST_TALK} Name another speaker, or none.")
+    if answer == "refuse":
+        ctx.emit(events.Ignored())
+    elif speaker and _can_fast_talk(fight, speaker):
+        _roll_fast_talk(ctx, speaker, command.modifier)
+    else:
+        ctx.emit(events.Listened())
+    fight.fast_talker = ""
+    fight.fast_talk_faces = ()
+
+
+def _end_truce(ctx: MomentContext) -> None:
+    if not ctx.fight.truce:
+        raise Refusal("There is no truce to end. To answer someone who spoke, accept or refuse.")
+    ctx.fight.truce = 0
+    ctx.emit(events.TruceEnded())
+
+
+def _roll_fast_talk(ctx: MomentContext, speaker: MomentFighter, modifier: int) -> None:
+    """Roll the speaker's Fast Talk dice. The Foes hold their strikes for that many Moments."""
+    fight = ctx.fight
     if fight.fast_talked:
         raise Refusal("Fast Talk works once an encounter, and it has been tried. Leave out the speaker.")
-    count = values.value(fight, speaker, "fast_talk")
-    if not count and command.modifier <= 0:
+    dice_count = values.value(fight, speaker, "fast_talk")
+    if not dice_count and modifier <= 0:
         raise Refusal(f"{speaker.name} has no Fast Talk dice. Grant Moments with modifier, or name no speaker.")
-    if faces and not ctx.rolled:
-        ctx.dice.give(faces[:count])
-    rolled = [ctx.dice.roll(6) for _ in range(count)]
-    fight.truce, fight.fast_talked = max(0, sum(rolled) + command.modifier), True
-    ctx.emit(events.FastTalkRolled(who=speaker.name, faces=rolled, modifier=command.modifier, moments=fight.truce))
+    # The faces that the speaker rolled by hand count, unless the DN gives others.
+    if speaker.name == fight.fast_talker and fight.fast_talk_faces and not ctx.rolled:
+        ctx.dice.give(fight.fast_talk_faces[:dice_count])
+    faces = [ctx.dice.roll(6) for _ in range(dice_count)]
+    fight.truce = max(0, sum(faces) + modifier)
+    fight.fast_talked = True
+    ctx.emit(events.FastTalkRolled(who=speaker.name, faces=faces, modifier=modifier, moments=fight.truce))
 
 
 def ambush(ctx: MomentContext, command: Ambush) -> None:
+    """Have each ambushed fighter check Detect Danger. Those who fail are surprised for the first Moment."""
     fight = ctx.fight
     if fight.round > 1 or fight.phase != "parley" or fight.spoken:
         raise Refusal(
             "An ambush takes the place of talk, before the fight or in its first Parley, and that time is past. "
             "/dn condition can still make someone surprised."
         )
-    for fighter in checks.standing(fight, command.target or "party"):
-        check = checks.roll(fight, checks.needs_of(fight, fighter, "detect_danger", command.modifier), ctx.dice)
+    for fighter in checks.select_standing(fight, command.target or "party"):
+        check = checks.roll(fight, checks.stat_needs(fight, fighter, "detect_danger", command.modifier), ctx.dice)
         ctx.emit(events.Ambushed(who=fighter.name, check=check))
         if not check.passed:
             effects.add_condition(fighter, "surprised", 1)

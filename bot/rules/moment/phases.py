@@ -4,15 +4,15 @@ from bot.rules import names, visibility
 from bot.rules.api import Stage
 from bot.rules.commands import Next
 from bot.rules.common import effects
-from bot.rules.moment import events, legality, management, values
+from bot.rules.moment import events, inventory, legality, management, values
 from bot.rules.moment.state import PHASES, MomentContext, MomentFight, MomentFighter
-from bot.rules.moment.strike import RUSH_HEXES
+from bot.rules.moment.strike_options import OPTIONS
 from bot.rules.refusal import Refusal
 from bot.rules.state import SIDE_NAMES, clone
 from bot.rules.text import pluralize
 
-_FLEETING = ("pinned", "defending", "surprised")
-
+# These end with the Moment as a matter of course, so their ending is not told.
+_FLEETING_CONDITIONS = ("pinned", "defending", "surprised")
 
 _HINTS = {
     "parley": "Talk, warn or threaten, or tap Done to get on with it.",
@@ -24,97 +24,143 @@ _HINTS = {
 }
 
 
-def _may_talk(fight: MomentFight, fighter: MomentFighter) -> bool:
+# Who is awaited
+
+
+def _can_talk(fight: MomentFight, fighter: MomentFighter) -> bool:
     return fight.round in fight.talk_rounds or bool(fight.truce)
 
 
-def _may_shoot(fight: MomentFight, fighter: MomentFighter) -> bool:
-    return not legality.why_no_strike(fight, fighter) and bool(legality.shootable(fight, fighter))
+def _can_shoot(fight: MomentFight, fighter: MomentFighter) -> bool:
+    return not legality.why_no_strike(fight, fighter) and bool(legality.missile_targets(fight, fighter))
 
 
-def _may_move(fight: MomentFight, fighter: MomentFighter) -> bool:
+def _can_move(fight: MomentFight, fighter: MomentFighter) -> bool:
     if fighter.moved or "held" in fighter.conditions:
         return False
-    left = values.beats_left(fight, fighter)
+    beats = values.beats_left(fight, fighter)
     if "prone" in fighter.conditions:
-        return 0 < left >= values.stance_cost(fight, fighter, "rise")
-    if left:
-        return True
-    # Out of Beats, but it kept its Movement open and a rush is there to be made.
-    rushing = fighter.hexes >= RUSH_HEXES and legality.has_rush_shield(fight, fighter)
-    return rushing and not legality.why_no_option(fight, fighter, "shield_rush") and _may_swing(fight, fighter)
+        return beats > 0 and beats >= values.stance_cost(fight, fighter, "rise")
+    return beats > 0 or _can_strike_in_movement(fight, fighter)
 
 
-def _may_swing(fight: MomentFight, fighter: MomentFighter) -> bool:
-    return not legality.why_no_strike(fight, fighter) and bool(legality.adjacent(fight, fighter))
+def _can_strike_in_movement(fight: MomentFight, fighter: MomentFighter) -> bool:
+    """Whether a strike option lets the fighter strike in Movement from where it stands."""
+    has_option = any(
+        option.is_ready_in_place(fight, fighter) and not option.why_unavailable(fight, fighter)
+        for option in OPTIONS.values()
+        if option.phase == "movement"
+    )
+    return has_option and _can_strike_in_melee(fight, fighter)
 
 
-def _may_cast(fight: MomentFight, fighter: MomentFighter) -> bool:
+def _can_strike_in_melee(fight: MomentFight, fighter: MomentFighter) -> bool:
+    return not legality.why_no_strike(fight, fighter) and bool(legality.melee_targets(fight, fighter))
+
+
+def _can_cast(fight: MomentFight, fighter: MomentFighter) -> bool:
     if not (fighter.sheet.spells or fighter.sheet.wands) or legality.why_no_strike(fight, fighter):
         return False
     return any(
-        legality.spell_targets(fight, fighter, legality.spell_of(source))
-        for source in legality.castable(fight, fighter)
+        legality.spell_targets(fight, fighter, inventory.spell_of(source))
+        for source in legality.castable_sources(fight, fighter)
     )
 
 
-def _may_manage(fight: MomentFight, fighter: MomentFighter) -> bool:
+def _can_manage(fight: MomentFight, fighter: MomentFighter) -> bool:
     return not (fighter.struck or fighter.managed) and management.has_reason(fight, fighter)
 
 
-_MAY = dict(zip(PHASES, (_may_talk, _may_shoot, _may_move, _may_swing, _may_cast, _may_manage), strict=True))
+_CAN_ACT_IN = {
+    "parley": _can_talk,
+    "missile": _can_shoot,
+    "movement": _can_move,
+    "melee": _can_strike_in_melee,
+    "magic": _can_cast,
+    "management": _can_manage,
+}
 
 
-def is_awaited(fight: MomentFight, f: MomentFighter) -> bool:
-    present = f.side == fight.side and f.life and not (f.done or visibility.is_hidden(fight, f) or fight.stalled)
-    return bool(present) and "surprised" not in f.conditions and _MAY[fight.phase](fight, f)
+def is_awaited(fight: MomentFight, fighter: MomentFighter) -> bool:
+    """Whether it is the fighter's part of the phase, and it has something legal left to do in it."""
+    if fighter.side != fight.side or fighter.done or fight.stalled:
+        return False
+    if not fighter.life or visibility.is_hidden(fight, fighter) or "surprised" in fighter.conditions:
+        return False
+    return _CAN_ACT_IN[fight.phase](fight, fighter)
 
 
 def awaited(fight: MomentFight) -> list[MomentFighter]:
+    """Return those who still have something to decide in this part of the phase."""
     side = fight.side
-    return [f for f in fight.fighters.values() if f.side == side and not f.done and is_awaited(fight, f)]
+    # The first two tests repeat `is_awaited`, to save most of the calls on a forecast's hottest path.
+    return [
+        fighter
+        for fighter in fight.fighters.values()
+        if fighter.side == side and not fighter.done and is_awaited(fight, fighter)
+    ]
+
+
+def finish(ctx: MomentContext, fighter: MomentFighter) -> None:
+    """Note that the fighter does no more in this phase."""
+    fighter.done = True
+
+
+# Going on
 
 
 def begin(ctx: MomentContext) -> None:
-    ctx.fight.phase, ctx.fight.side = "parley", "party"
+    """Open the Party's part of Parley."""
+    ctx.fight.phase = "parley"
+    ctx.fight.side = "party"
 
 
 def advance(ctx: MomentContext) -> None:
+    """Go on from the Party's part of a phase to the Foes', or from the Foes' to the next phase."""
     fight = ctx.fight
-    _end_one_off_tactics(fight)
+    _end_one_phase_tactics(fight)
     fight.window += 1
     if fight.side == "party":
         fight.side = "foe"
     else:
-        ctx.emit_results(fight.phase)
-        fight.departed = tuple(map(clone, fight.departed))
-        for fighter in (*fight.fighters.values(), *fight.departed):
-            fighter.done = False
-        if fight.phase == PHASES[-1]:
-            _next_moment(ctx)
-        fight.phase, fight.side = PHASES[(PHASES.index(fight.phase) + 1) % len(PHASES)], "party"
+        _next_phase(ctx)
     if fight.phase == "management":
-        management.do_held(ctx)
+        management.take_held_actions(ctx)
 
 
-def _end_one_off_tactics(fight: MomentFight) -> None:
-    """A tactic for one phase ends with it for the whole side, even for those who had nothing to do in it."""
-    once = [f for f in fight.fighters.values() if f.tactic_once and f.side == fight.side]
-    if once and any(f.tactic_window == fight.window for f in once):
-        for fighter in once:
-            fighter.tactic, fighter.tactic_once = "", False
+def _end_one_phase_tactics(fight: MomentFight) -> None:
+    """End the side's tactics for one phase once any has acted, even for those who had nothing to do in it."""
+    automatic = [fighter for fighter in fight.fighters.values() if fighter.tactic_once and fighter.side == fight.side]
+    if automatic and any(fighter.tactic_window == fight.window for fighter in automatic):
+        for fighter in automatic:
+            fighter.tactic = ""
+            fighter.tactic_once = False
+
+
+def _next_phase(ctx: MomentContext) -> None:
+    fight = ctx.fight
+    ctx.emit_results(fight.phase)
+    # A draft shares the departed with the stored fight, so they are copied before they are changed.
+    fight.departed = tuple(map(clone, fight.departed))
+    for fighter in (*fight.fighters.values(), *fight.departed):
+        fighter.done = False
+    if fight.phase == PHASES[-1]:
+        _next_moment(ctx)
+        fight.phase = PHASES[0]
+    else:
+        fight.phase = PHASES[PHASES.index(fight.phase) + 1]
+    fight.side = "party"
 
 
 def _next_moment(ctx: MomentContext) -> None:
+    """Give everyone a fresh strike and fresh Beats, and count down whatever lasts for so many Moments."""
     fight = ctx.fight
-    for f in (*fight.fighters.values(), *fight.departed):
-        f.struck = f.managed = f.moved = f.stopped = f.sneaked = f.guard_named = False
-        f.spent = f.hexes = 0
-        f.guarding, f.holding, f.holding_faces = (), None, ()
-    for f in fight.fighters.values():
-        effects.count_down(ctx, f, quiet=_FLEETING)
-    for f in fight.departed:
-        effects.remove_conditions(f, *_FLEETING)
+    for fighter in fight.fighters.values():
+        fighter.start_moment()
+        effects.count_down(ctx, fighter, quiet=_FLEETING_CONDITIONS)
+    for fighter in fight.departed:
+        fighter.start_moment()
+        effects.remove_conditions(fighter, *_FLEETING_CONDITIONS)
     if fight.truce:
         fight.truce -= 1
         if not fight.truce:
@@ -123,32 +169,33 @@ def _next_moment(ctx: MomentContext) -> None:
 
 
 def skip(ctx: MomentContext, command: Next) -> None:
+    """End this part of the phase, or wait for nobody until the later phase that the DN names."""
     fight = ctx.fight
-    to = names.resolve(command.to, PHASES, "phase") if command.to else ""
-    if to == fight.phase:
-        return
-    if to and PHASES.index(to) < PHASES.index(fight.phase):
-        raise Refusal(f"{to.title()} is past in this Moment: it is now {fight.phase.title()}. Go on, or use /undo.")
-    ctx.emit(events.SkippedToPhase(phase=to) if to else events.PartSkipped(side=fight.side, phase=fight.phase))
-    ctx.skipping_to = to
-    if not to:
+    if not command.to:
+        ctx.emit(events.PartSkipped(side=fight.side, phase=fight.phase))
+        ctx.skipping_to = ""
         advance(ctx)
-
-
-def done(ctx: MomentContext, fighter: MomentFighter) -> None:
-    fighter.done = True
+        return
+    phase = names.resolve(command.to, PHASES, "phase")
+    if PHASES.index(phase) < PHASES.index(fight.phase):
+        raise Refusal(f"{phase.title()} is past in this Moment: it is now {fight.phase.title()}. Go on, or use /undo.")
+    if phase != fight.phase:
+        ctx.emit(events.SkippedToPhase(phase=phase))
+        ctx.skipping_to = phase
 
 
 def stage(fight: MomentFight) -> Stage:
+    """Say whose part of which phase it is, with a notice of any truce or Fast Talk."""
     notices = []
     if fight.truce:
         notices.append(f"Truce: the Foes hold their strikes for {pluralize(fight.truce, 'Moment')}.")
-    if (talker := fight.fighters.get(fight.fast_talker)) and not visibility.is_hidden(fight, talker):
-        notices.append(f"{talker.name} tries Fast Talk. The DN answers with /dn parley.")
+    speaker = fight.fighters.get(fight.fast_talker)
+    if speaker and not visibility.is_hidden(fight, speaker):
+        notices.append(f"{speaker.name} tries Fast Talk. The DN answers with /dn parley.")
     return Stage(
-        fight.phase,
-        fight.side,
-        f"{fight.phase.title()} · {SIDE_NAMES[fight.side]}",
-        tuple(notices),
-        _HINTS[fight.phase],
+        phase=fight.phase,
+        side=fight.side,
+        title=f"{fight.phase.title()} · {SIDE_NAMES[fight.side]}",
+        notices=tuple(notices),
+        hint=_HINTS[fight.phase],
     )

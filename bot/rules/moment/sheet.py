@@ -7,7 +7,19 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from bot.rules import data, names
-from bot.rules.moment.gear import CAPABILITIES, FISTS, Armor, Learned, Potion, Shield, Small, Spell, Wand, Weapon
+from bot.rules.moment.gear import (
+    CAPABILITIES,
+    FISTS,
+    UNARMOURED_AC,
+    Armor,
+    Learned,
+    Potion,
+    Shield,
+    SmallInt,
+    Spell,
+    Wand,
+    Weapon,
+)
 from bot.rules.parsing import (
     DiceText,
     Library,
@@ -28,10 +40,12 @@ from bot.rules.sheet import Sheet
 from bot.rules.switches import int_between
 
 Score = Annotated[int, Field(ge=1, le=30)]
-_COMPANIONS = data.load(__package__, "companions.toml")["level"]
+_COMPANION_LEVELS = data.load(__package__, "companions.toml")["level"]
 
 
 class Equipped(Sheet):
+    """What both kinds of sheet can have: spells, potions and wands."""
+
     aliases = {"spell": "spells", "potion": "potions", "wand": "wands", "modifier": "modifiers", "note": "notes"}
 
     spells: Annotated[tuple[Spell, ...], Field(max_length=25)] = ()
@@ -40,11 +54,13 @@ class Equipped(Sheet):
 
     @cached_property
     def memo(self) -> dict[object, Any]:
-        """What has been worked out from this sheet, which never changes."""
+        """A cache for what has been worked out from this sheet. A sheet never changes, so nothing goes stale."""
         return {}
 
 
 class Character(Equipped):
+    """A full character, whose values are derived from its eight capabilities and its gear."""
+
     aliases = {**Equipped.aliases, "weapon": "weapons", "intelligence": "intellect"}
     always = CAPABILITIES
 
@@ -61,7 +77,7 @@ class Character(Equipped):
     weapons: Annotated[tuple[Weapon, ...], Field(max_length=12)] = ()
     armor: Armor | None = None
     shield: Shield | None = None
-    natural_dar: Small = 0
+    natural_dar: SmallInt = 0
     learned: Annotated[tuple[Learned, ...], Field(max_length=20)] = ()
     allow_gear: bool = False  # the DN allows gear whose minimum is not met
 
@@ -71,26 +87,29 @@ class Character(Equipped):
 
     @cached_property
     def arms(self) -> tuple[Weapon, ...]:
-        return self.weapons if any(w.melee for w in self.weapons) else (*self.weapons, FISTS)
+        """Its weapons, with its fists if none of them serves in melee."""
+        return self.weapons if any(weapon.melee for weapon in self.weapons) else (*self.weapons, FISTS)
 
 
 class Block(Equipped):
+    """A monster or a companion, whose values are simply stated."""
+
     aliases = {**Equipped.aliases, "life_force": "life", "hp": "life", "specials": "special"}
 
     kind: Literal["block"] = "block"
-    strike: Small
+    strike: SmallInt  # for every kind of strike
     damage: DiceText
     life: Annotated[int, Field(ge=1, le=9999)]
     attack: Name = "attack"  # what it strikes with
-    dar: Small = 0
-    beats: Small = 12
-    morale: Small = 10
-    detect_danger: Small = 10
-    skullduggery: Small = 0
+    dar: SmallInt = 0
+    beats: SmallInt = 12
+    morale: SmallInt = 10
+    detect_danger: SmallInt = 10
+    skullduggery: SmallInt = 0  # 0 if it has not learned it
     missile: Weapon | None = None
     special: Annotated[tuple[Weapon, ...], Field(max_length=10)] = ()
-    companion: Annotated[int, Field(ge=0, le=6)] = 0  # its level
-    hirer: Annotated[str, Field(max_length=32)] = ""
+    companion: Annotated[int, Field(ge=0, le=6)] = 0  # its level as a companion; 0 for a monster
+    hirer: Annotated[str, Field(max_length=32)] = ""  # the character whose Leadership is a companion's morale
 
     @property
     def usual_side(self) -> Side:
@@ -102,47 +121,60 @@ class Block(Equipped):
 
     @cached_property
     def arms(self) -> tuple[Weapon, ...]:
-        natural = Weapon(name=self.attack, damage=self.damage)
-        return (natural, *([self.missile] if self.missile else ()), *self.special)
+        """Its plain attack as a weapon, then its missile, and then its special attacks."""
+        weapons = [Weapon(name=self.attack, damage=self.damage)]
+        if self.missile:
+            weapons.append(self.missile)
+        return (*weapons, *self.special)
 
 
 MomentSheet = Annotated[Character | Block, Field(discriminator="kind")]
-KEYS = accepted_keys(Character) | accepted_keys(Block) | {key: key for key in ("ac", "scrolls")}
+# Every key that a table of either kind may have, mapped to its proper name. `parse` turns the last two into fields.
+KEYS = accepted_keys(Character) | accepted_keys(Block) | {"ac": "ac", "scrolls": "scrolls"}
 del KEYS["kind"]
+_REQUIRED_OF_BLOCK = frozenset({"strike", "damage", "life"})
 
 
-def read_sheet(table: Table, library: Library) -> Character | Block:
+def parse(table: Table, library: Library) -> Character | Block:
+    """Read a sheet. It is a full character if it states any capability, and otherwise a block."""
     fields = normalize_keys(table, KEYS)
     if "scrolls" in fields:
         fields["wands"] = parse_list(fields.get("wands", [])) + parse_list(fields.pop("scrolls"))
     if "ac" in fields:
         with error_context("ac"):
-            fields["dar"] = 10 - int_between(-20, 10)(str(fields.pop("ac")))
+            fields["dar"] = UNARMOURED_AC - int_between(-20, UNARMOURED_AC)(str(fields.pop("ac")))
     if isinstance(fields.get("missile"), Mapping) and not names.find_exact("name", fields["missile"]):
         fields["missile"] = {"name": "missile", **fields["missile"]}
-    fields = _base(fields, library) | fields
-    if any(name in fields for name in CAPABILITIES):
+
+    if "companion" in fields:
+        fields = _companion_fields(fields["companion"]) | fields
+    elif "name" in fields and not _has_capability(fields) and not _REQUIRED_OF_BLOCK.issubset(fields):
+        fields = _fill_in_from_monster(fields, library)
+    if _has_capability(fields):
         return parse_model(Character, fields, library)
     return parse_model(Block, fields, library)
 
 
-def _base(fields: dict[str, Any], library: Library) -> dict[str, Any]:
-    """What a companion's level fills in, or the library's monster of this name."""
-    if "companion" in fields:
-        with error_context("companion"):
-            level = int_between(1, len(_COMPANIONS))(str(parse_int(fields["companion"])))
-        return {"name": "Companion", "attack": "weapon", **_COMPANIONS[level - 1]}
-    if (
-        any(name in fields for name in CAPABILITIES)
-        or {"strike", "damage", "life"} <= fields.keys()
-        or "name" not in fields
-    ):
-        return {}
+def _has_capability(fields: dict[str, Any]) -> bool:
+    return any(name in fields for name in CAPABILITIES)
+
+
+def _companion_fields(typed_level: object) -> dict[str, Any]:
+    """Return the fields that a companion's level fills in."""
+    with error_context("companion"):
+        level = int_between(1, len(_COMPANION_LEVELS))(str(parse_int(typed_level)))
+    return {"name": "Companion", "attack": "weapon", **_COMPANION_LEVELS[level - 1]}
+
+
+def _fill_in_from_monster(fields: dict[str, Any], library: Library) -> dict[str, Any]:
+    """Complete a block from the library's monster of the same name.
+
+    If there is none, a block that states nothing of its own is refused as a name that is not known.
+    """
     name = parse_text(fields["name"])
-    if found := library.find("monster", name):
-        fields["name"] = found.name
-        return dump_model(found, Library())
-    if not {"strike", "damage", "life"} & fields.keys():
-        missing = names.unknown_name(name, library.names("monster"), "monster")
-        raise Refusal(f"{missing} Or give its strike, damage and life.")
-    return {}
+    if monster := library.find("monster", name):
+        return dump_model(monster, Library()) | fields | {"name": monster.name}
+    if _REQUIRED_OF_BLOCK.isdisjoint(fields):
+        unknown = names.unknown_name(name, library.names("monster"), "monster")
+        raise Refusal(f"{unknown} Or give its strike, damage and life.")
+    return fields

@@ -1,4 +1,4 @@
-"""What a Moment fight remembers, beside what every fight does."""
+"""What a Moment fight remembers, beside what every fight does. The fields are stored, so none can be renamed."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,41 +11,60 @@ from bot.rules.scene import Side
 from bot.rules.state import Fight, Fighter
 
 PHASES = ("parley", "missile", "movement", "melee", "magic", "management")
+# The phases that are for strikes with a weapon. Each has the name of its kind of strike.
+STRIKE_PHASES = ("missile", "melee")
 CONDITIONS = ("prone", "held", "shaken", "surprised", "crippled", "pinned", "defending")
 
 
 @dataclass(kw_only=True)
 class MomentFighter(Fighter):
+    """A fighter, with what it has done so far in this Moment."""
+
     sheet: MomentSheet
-    loading: Mapping[str, int] = field(default_factory=dict)  # weapon → Management actions still needed
-    done: bool = False  # with this phase
+    # Each weapon that is not loaded, with the number of Management actions that it still needs.
+    loading: Mapping[str, int] = field(default_factory=dict)
+    done: bool = False  # it does no more in this phase
 
     # These start anew each Moment.
-    struck: bool = False
-    managed: bool = False
-    spent: int = 0  # Beats
+    struck: bool = False  # it has used its strike, hit or miss
+    managed: bool = False  # it has taken its Management action
+    spent: int = 0  # the Beats that it has spent
     moved: bool = False  # its Movement is over
-    stopped: bool = False  # and its Beats are forfeit
-    hexes: int = 0
-    sneaked: bool = False  # into the hex where it stands
-    guarding: tuple[str, ...] = ()
-    guard_named: bool = False
-    holding: Manage | None = None
-    holding_faces: tuple[int, ...] = ()
+    stopped: bool = False  # it stopped next to a foe, which forfeits its Beats
+    hexes: int = 0  # how far it has moved
+    sneaked: bool = False  # it sneaked into the hex where it stands
+    guarding: tuple[str, ...] = ()  # the opponents that it wards off while it defends
+    guard_named: bool = False  # it named them, so that others who strike are not added
+    holding: Manage | None = None  # an action that was given early, and is held until Management
+    holding_faces: tuple[int, ...] = ()  # the faces that were rolled by hand for that action
+
+    def drop_held_action(self) -> None:
+        """Forget the action that is held until Management, and its faces."""
+        self.holding = None
+        self.holding_faces = ()
+
+    def start_moment(self) -> None:
+        """Forget what the fighter did in the last Moment."""
+        self.struck = self.managed = self.moved = self.stopped = self.sneaked = self.guard_named = False
+        self.spent = self.hexes = 0
+        self.guarding = ()
+        self.drop_held_action()
 
 
 @dataclass(kw_only=True)
 class MomentFight(Fight[MomentFighter]):
+    """A fight, with its place in the Moment and the state of any talk."""
+
     fighters: Mapping[str, MomentFighter]
     departed: tuple[MomentFighter, ...] = ()
     phase: str = "parley"
-    side: Side = "party"
-    talk_rounds: tuple[int, ...] = (1,)  # Moments whose Parley waits
-    spoken: bool = False
-    truce: int = 0  # Moments left
-    fast_talker: str = ""  # awaiting the DN's answer
-    fast_talk_faces: tuple[int, ...] = ()
-    fast_talked: bool = False
+    side: Side = "party"  # whose part of the phase it is
+    talk_rounds: tuple[int, ...] = (1,)  # the Moments whose Parley waits for the fighters
+    spoken: bool = False  # someone has spoken, so it is too late for an ambush
+    truce: int = 0  # the Moments that a truce has left
+    fast_talker: str = ""  # the fighter whose Fast Talk awaits the DN's answer
+    fast_talk_faces: tuple[int, ...] = ()  # the faces that were rolled by hand for that Fast Talk
+    fast_talked: bool = False  # the encounter's one Fast Talk has been rolled
 
 
 MomentContext: TypeAlias = ActionContext[MomentFight, MomentFighter]

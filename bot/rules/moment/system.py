@@ -3,12 +3,16 @@
 from bot.rules import commands, data
 from bot.rules.api import Choices, Sheets, Spans, System, Turns
 from bot.rules.moment import (
+    autocomplete,
     card,
     checks,
     creation,
+    defending,
+    fighters,
     gear,
     magic,
     management,
+    morale,
     movement,
     odds,
     offers,
@@ -17,37 +21,37 @@ from bot.rules.moment import (
     plans,
     sheet,
     strike,
+    switches,
     tactics,
-    values,
     wording,
 )
+from bot.rules.moment.starter import load_starter_library
 from bot.rules.moment.state import CONDITIONS, PHASES, MomentFight, MomentFighter
-from bot.rules.moment.switches import PRESETS, SWITCHES
 
 
 class MomentSheets(Sheets[MomentFight, MomentFighter]):
     """Full characters, the short blocks of monsters and companions, and their gear."""
 
     sheet_type = sheet.Character
-    starter = creation.STARTER
+    starter = load_starter_library()
     keys = sheet.KEYS
     score_names = gear.CAPABILITIES
     creation_methods = creation.METHODS
-    modifier_stats = gear.STATS
-    fighter_stats = values.RUNNING
+    modifier_stats = gear.MODIFIER_STATS
+    fighter_stats = fighters.FIGHTER_STATS
     shelves = gear.SHELVES
     learnable_shelves = ("learned", "spell")
 
-    parse = staticmethod(sheet.read_sheet)
-    new_character = staticmethod(creation.make)
+    parse = staticmethod(sheet.parse)
+    new_character = staticmethod(creation.new_character)
     validate_import = staticmethod(creation.validate_import)
     equip = staticmethod(creation.equip)
-    create_fighter = staticmethod(values.enter)
-    refresh = staticmethod(values.refresh)
-    set_fighter_stat = staticmethod(values.set_running)
+    create_fighter = staticmethod(fighters.create_fighter)
+    refresh = staticmethod(fighters.refresh)
+    set_fighter_stat = staticmethod(fighters.set_fighter_stat)
     card = staticmethod(card.card)
-    check_names = staticmethod(checks.checkable)
-    roll_check = staticmethod(checks.check)
+    check_names = staticmethod(checks.check_names)
+    roll_check = staticmethod(checks.roll_check)
 
 
 class MomentTurns(Turns[MomentFight, MomentFighter]):
@@ -58,7 +62,7 @@ class MomentTurns(Turns[MomentFight, MomentFighter]):
 
     begin = staticmethod(phases.begin)
     awaited = staticmethod(phases.awaited)
-    finish = staticmethod(phases.done)
+    finish = staticmethod(phases.finish)
     advance = staticmethod(phases.advance)
     skip = staticmethod(phases.skip)
     stage = staticmethod(phases.stage)
@@ -74,16 +78,16 @@ class MomentChoices(Choices[MomentFight, MomentFighter]):
         4: ("rally", "rally"),
     }
 
-    dn_offers = staticmethod(offers.for_dn)
+    dn_offers = staticmethod(offers.dn_offers)
     in_range = staticmethod(offers.in_range)
-    suggestions = staticmethod(offers.words)
-    offers = staticmethod(offers.offers)
+    offers = staticmethod(offers.offers)  # this hides the module of the same name from the lines below
+    suggestions = staticmethod(autocomplete.suggestions)
     chances = staticmethod(odds.chances)
-    movement = staticmethod(movement.allowance)
+    movement = staticmethod(movement.movement)
     validate_plan = staticmethod(plans.validate_plan)
-    next_plan_part = staticmethod(plans.follow)
+    next_plan_part = staticmethod(plans.next_plan_part)
     tactic_commands = staticmethod(tactics.tactic_commands)
-    default_tactic = staticmethod(tactics.usual_tactic)
+    default_tactic = staticmethod(tactics.default_tactic)
 
 
 class MomentSystem(System[MomentFight, MomentFighter]):
@@ -101,19 +105,17 @@ class MomentSystem(System[MomentFight, MomentFighter]):
         commands.Parley: parley.parley,
         commands.Strike: strike.strike,
         commands.Move: movement.move,
-        commands.Defend: movement.defend,
+        commands.Defend: defending.defend,
         commands.Cast: magic.cast,
         commands.Manage: management.manage,
     }
     dn_commands = {
-        commands.Morale: checks.call_morale,
+        commands.Morale: morale.call_morale,
         commands.Ambush: parley.ambush,
-        commands.AnswerParley: parley.answer,
+        commands.AnswerParley: parley.answer_parley,
     }
     messages = wording.MESSAGES
     deeds = wording.DEEDS
-    own_switches = SWITCHES
-    presets = PRESETS
     conditions = CONDITIONS
     scenarios = data.load_scenarios(__package__)
     guide = (
@@ -123,5 +125,10 @@ class MomentSystem(System[MomentFight, MomentFighter]):
         "/parley speaks, /strike shoots or swings, /move moves, /cast casts, /defend defends, /manage does the rest.",
     )
 
-    board_notes = staticmethod(card.notes)
-    json_figures = staticmethod(card.figures)
+    board_notes = staticmethod(card.board_notes)
+    json_figures = staticmethod(card.json_figures)
+
+    def __init__(self) -> None:
+        # These take in every strike option that has been registered.
+        self.own_switches = switches.build_switches()
+        self.presets = switches.build_presets()

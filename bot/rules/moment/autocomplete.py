@@ -1,0 +1,28 @@
+"""The values to suggest while a player types a command."""
+
+from collections.abc import Sequence
+
+from bot.rules.moment import inventory, management, movement
+from bot.rules.moment.state import MomentFight, MomentFighter
+from bot.rules.moment.strike_options import available_options
+from bot.rules.parsing import Library
+
+_SAME_FOR_EVERYONE = {"action": management.ACTIONS, "pace": movement.PACES, "stance": movement.STANCES}
+
+
+def suggestions(fight: MomentFight, fighter: MomentFighter | None, option: str, library: Library) -> Sequence[str]:
+    """Return the values to suggest, whatever the phase. `option` is a slash command's option, such as "weapon"."""
+    if option in _SAME_FOR_EVERYONE:
+        return _SAME_FOR_EVERYONE[option]
+    if fighter is None:
+        return ()
+    if option == "weapon":
+        return list(inventory.weapons(fighter))
+    if option == "option":
+        return [strike_option.name for strike_option in available_options(fight, fighter)]
+    if option == "spell":
+        return list(inventory.spell_sources(fighter))
+    if option == "item":
+        carried = [*inventory.potions_left(fighter), *inventory.weapons(fighter)]
+        return [*carried, "no shield", *library.names("shield"), *library.names("armor")]
+    return ()

@@ -1,0 +1,109 @@
+"""What a fighter carries and knows, how much of it is left, and which of it a player means."""
+
+from bot.rules import names
+from bot.rules.moment.gear import FISTS, Spell, Wand, Weapon
+from bot.rules.moment.sheet import Character
+from bot.rules.moment.state import MomentFighter
+from bot.rules.refusal import Refusal
+from bot.rules.text import join_words, pluralize
+
+# What a fighter casts from: a spell that it knows, or a wand or scroll.
+SpellSource = Spell | Wand
+
+
+def resolve_name(fighter: MomentFighter, text: str, carried: list[str], noun: str) -> str:
+    """Return the one of the names in `carried` that was typed. `noun` is what a refusal calls such a thing."""
+    if not carried:
+        raise Refusal(f"{fighter.name} has no {noun}. Do something else, or use /done.")
+    if not text.strip():
+        raise Refusal(f"Say which: {join_words(carried, 'or')}.")
+    return names.resolve(text, carried, f"{noun} on the sheet of {fighter.name}")
+
+
+# Things that get used up
+
+
+def use_item(fighter: MomentFighter, name: str) -> None:
+    """Use up one potion, one charge of a wand or one use of a weapon."""
+    fighter.use_up(f"item:{name}")
+
+
+def _times_used(fighter: MomentFighter, name: str) -> int:
+    return fighter.used.get(f"item:{name}", 0)
+
+
+def uses_left(fighter: MomentFighter, weapon: Weapon) -> int:
+    """Return how many more strikes can be made with a weapon whose uses are limited."""
+    return weapon.uses - _times_used(fighter, weapon.name)
+
+
+def potions_left(fighter: MomentFighter) -> dict[str, int]:
+    """Count the fighter's potions by name, leaving out those that are all gone."""
+    return fighter.items_left(potion.name for potion in fighter.sheet.potions)
+
+
+def charges_left(fighter: MomentFighter, wand: Wand) -> int:
+    """Return the charges that are left in all the fighter's wands of this name."""
+    charges = sum(carried.charges for carried in fighter.sheet.wands if carried.name == wand.name)
+    return charges - _times_used(fighter, wand.name)
+
+
+# Weapons
+
+
+def weapons(fighter: MomentFighter) -> dict[str, Weapon]:
+    """Return everything that the fighter can strike with, by name. A character always has its fists."""
+    by_name = {weapon.name: weapon for weapon in fighter.sheet.arms}
+    if isinstance(fighter.sheet, Character):
+        by_name[FISTS.name] = FISTS
+    return by_name
+
+
+def parse_weapon(fighter: MomentFighter, text: str) -> Weapon:
+    """Return the fighter's weapon whose name was typed."""
+    by_name = weapons(fighter)
+    return by_name[resolve_name(fighter, text, list(by_name), "weapon")]
+
+
+def why_unready(fighter: MomentFighter, weapon: Weapon) -> str:
+    """Return why the weapon cannot be used just now, or "" if it can."""
+    if weapon.load and (moments := fighter.loading.get(weapon.name)):
+        wait = pluralize(moments, "more Moment")
+        return f"The {weapon.name} is not loaded, which takes {wait} of /manage action:reload"
+    if weapon.uses and uses_left(fighter, weapon) <= 0:
+        return f"{fighter.name} has used up the {weapon.name}"
+    return ""
+
+
+def melee_weapon(fighter: MomentFighter) -> Weapon:
+    """Return the weapon that the fighter uses in melee when none is named.
+
+    That is the first on the sheet, except that those which are thrown or get used up come last.
+    """
+    ready = (weapon for weapon in fighter.sheet.arms if weapon.melee and not why_unready(fighter, weapon))
+    return min(ready, key=lambda weapon: (bool(weapon.uses), weapon.thrown), default=FISTS)
+
+
+def ready_missiles(fighter: MomentFighter) -> list[Weapon]:
+    """Return the missile weapons that are loaded and not used up."""
+    return [weapon for weapon in fighter.sheet.arms if weapon.range and not why_unready(fighter, weapon)]
+
+
+# Spells
+
+
+def spell_sources(fighter: MomentFighter) -> dict[str, SpellSource]:
+    """Return the fighter's spells and wands by name, whether or not it can cast from them now."""
+    sources: tuple[SpellSource, ...] = (*fighter.sheet.spells, *fighter.sheet.wands)
+    return {source.name: source for source in sources}
+
+
+def parse_spell_source(fighter: MomentFighter, text: str) -> SpellSource:
+    """Return the fighter's spell or wand whose name was typed."""
+    sources = spell_sources(fighter)
+    return sources[resolve_name(fighter, text, list(sources), "spell")]
+
+
+def spell_of(source: SpellSource) -> Spell:
+    """Return the spell that a wand holds, or the spell itself."""
+    return source.spell if isinstance(source, Wand) else source

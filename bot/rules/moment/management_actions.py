@@ -1,0 +1,149 @@
+"""What each Management action does. `management.py` decides whether and when one is taken."""
+
+from collections.abc import Callable
+
+from bot.rules.commands import Manage
+from bot.rules.common import effects
+from bot.rules.common import events as shared_events
+from bot.rules.grid.hexes import distance
+from bot.rules.moment import checks, creation, events, fighters, inventory, legality, morale, sheet, values
+from bot.rules.moment.sheet import Character
+from bot.rules.moment.state import MomentContext, MomentFighter
+from bot.rules.parsing import Library, dump_model
+from bot.rules.refusal import Refusal
+from bot.rules.text import fold_name, join_words
+
+BINDING_DICE = "1d6"
+
+
+class NotNeededYet(Refusal):
+    """There is no call for the action just now. There may be by Management, so it can still be held."""
+
+
+def perform(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
+    """Carry out the action. One that has no rule of its own is a task."""
+    rule = _RULES.get(command.action, _do_task)
+    rule(ctx, fighter, command)
+
+
+def _find_patient(ctx: MomentContext, fighter: MomentFighter, command: Manage, *, ends_crippled: bool) -> MomentFighter:
+    """Return whom the fighter treats: itself, or the neighbour that it names. Refuse an ally who has no need of it."""
+
+    def needs_treatment(patient: MomentFighter) -> bool:
+        return patient.life < patient.max_life or (ends_crippled and "crippled" in patient.conditions)
+
+    target = ctx.target(fighter, command.target) if command.target else fighter
+    if distance(fighter.at, target.at) > 1:
+        raise NotNeededYet(
+            f"That works on oneself or a neighbour, and {target.name} is not next to {fighter.name}. Move first."
+        )
+    if target.side == fighter.side and not needs_treatment(target):
+        others = [patient.name for patient in legality.patients(ctx.fight, fighter) if needs_treatment(patient)]
+        advice = f"Name {join_words(others, 'or')} as the target." if others else "Use /done."
+        raise NotNeededYet(f"{target.name} has no wound to treat. {advice}")
+    return target
+
+
+def _use_potion(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
+    """Drink a potion, or give it to a neighbour. It need not be named if the fighter has only one kind."""
+    carried = list(inventory.potions_left(fighter))
+    if not command.item and len(carried) > 1:
+        raise Refusal(f"Say which potion with the option item: {join_words(carried, 'or')}.")
+    only_kind = carried[0] if carried else ""
+    name = inventory.resolve_name(fighter, command.item or only_kind, carried, "potion left")
+    potion = next(potion for potion in fighter.sheet.potions if potion.name == name)
+    patient = _find_patient(ctx, fighter, command, ends_crippled=False)
+    inventory.use_item(fighter, name)
+    ctx.emit(events.PotionUsed(who=fighter.name, whom="" if patient is fighter else patient.name, potion=name))
+    effects.heal(ctx, patient, potion.dice)
+
+
+def _bind_wound(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
+    """Check Healer. A success restores Life Force and ends crippled."""
+    if not values.has_learned(ctx.fight, fighter, "healer"):
+        raise Refusal(f"Binding a wound is a Healer check, and {fighter.name} has not learned Healer. Try a potion.")
+    patient = _find_patient(ctx, fighter, command, ends_crippled=True)
+    check = checks.roll(ctx.fight, checks.capability_needs(ctx.fight, fighter, "Healer", command.modifier), ctx.dice)
+    ctx.emit(events.WoundTended(who=fighter.name, whom=patient.name, check=check))
+    if not check.passed:
+        return
+    effects.heal(ctx, patient, BINDING_DICE)
+    if "crippled" in patient.conditions:
+        effects.remove_conditions(patient, "crippled")
+        ctx.emit(shared_events.Lifted(who=patient.name, condition="crippled"))
+
+
+def _rally(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
+    """Make a check that ends shaken for one ally, or for the fighter itself."""
+    shaken = morale.shaken_allies(ctx.fight, fighter)
+    if command.target:
+        target = ctx.target(fighter, command.target)
+        shaken = [ally for ally in shaken if ally is target]
+    if not shaken:
+        raise NotNeededYet("A rally steadies someone shaken on one's own side, and this finds nobody. Use /done.")
+    if len(shaken) > 1:
+        choices = join_words((ally.name for ally in shaken), "or")
+        raise Refusal(f"Say whom to rally with the option target: {choices}.")
+    (ally,) = shaken
+    check = checks.roll(ctx.fight, morale.rally_needs(ctx.fight, fighter, command.modifier), ctx.dice)
+    ctx.emit(events.Rallied(who=fighter.name, whom=ally.name, check=check))
+    if check.passed:
+        effects.remove_conditions(ally, "shaken")
+
+
+def _reload(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
+    """Spend the action on loading the weapon that is named, or else the first that needs it."""
+    name = inventory.parse_weapon(fighter, command.item).name if command.item else next(iter(fighter.loading), "")
+    if name not in fighter.loading:
+        raise Refusal(f"{fighter.name} has nothing to load there. Only a heavy crossbow needs it, after a shot.")
+    loading = dict(fighter.loading)
+    loading[name] -= 1
+    fighter.loading = {weapon: actions for weapon, actions in loading.items() if actions}
+    ctx.emit(events.Loaded(who=fighter.name, weapon=name, left=loading[name]))
+
+
+def _swap_gear(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
+    """Put on other armour, or take up, change or put away a shield."""
+    old = fighter.sheet
+    if not isinstance(old, Character):
+        raise Refusal(f"{fighter.name} has no armour or shield to swap. The DN changes its DAR with /dn set.")
+    removes_shield = command.action == "stow" or fold_name(command.item) == "noshield"
+    if old.shield and command.action == "draw":
+        raise Refusal(f"{fighter.name} is holding a shield already. Use action:swap to change it.")
+    if removes_shield and not old.shield:
+        raise Refusal(f"{fighter.name} is holding no shield. Use action:swap to take one up.")
+    if not command.item:
+        raise Refusal("Say what to put on with the option item: an armour, a shield, or no shield.")
+
+    table = dump_model(old, Library())
+    if removes_shield:
+        table["shield"] = None
+    else:
+        wearable = Library({shelf: ctx.library.shelves[shelf] for shelf in ("armor", "shield")})
+        table = creation.equip(table, command.item, wearable)
+    new = sheet.parse(table, ctx.library)
+    assert isinstance(new, Character)
+    for new_gear, old_gear in ((new.armor, old.armor), (new.shield, old.shield)):
+        if new_gear and new_gear != old_gear:
+            fighters.validate_gear(new, new_gear, ctx.fight.options)
+    fighter.sheet = new
+    worn = [gear.name for gear in (new.armor, new.shield) if gear]
+    ctx.emit(events.GearSwapped(who=fighter.name, worn=worn, dar=values.value(ctx.fight, fighter, "dar")))
+
+
+def _do_task(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
+    """Tell of a task in free text, with a check if one is asked for. The DN says what comes of it."""
+    ctx.emit(events.TaskDone(who=fighter.name, action=command.action, note=command.note))
+    if command.check:
+        ctx.emit(checks.roll_check(ctx.fight, fighter, command.check, command.modifier, ctx.dice))
+
+
+_RULES: dict[str, Callable[[MomentContext, MomentFighter, Manage], None]] = {
+    "potion": _use_potion,
+    "bind": _bind_wound,
+    "rally": _rally,
+    "reload": _reload,
+    "swap": _swap_gear,
+    "stow": _swap_gear,
+    "draw": _swap_gear,
+}

@@ -1,3 +1,5 @@
+"""Derived values, learned capabilities, making a character, and the blocks of companions and monsters."""
+
 import pytest
 
 from bot.rules.commands import SetModifier
@@ -5,10 +7,19 @@ from bot.rules.dice import Dice
 from bot.rules.moment import MOMENT, values
 from tests.rules.moment.game import Game, aria, bran, ogre, rat, refused
 
-MAKE, STARTER = MOMENT.sheets.new_character, MOMENT.sheets.starter
-GIFTED = {"might": 18, "agility": 17, "magic": 15, "perception": 16}
-GIFTED |= {"intellect": 19, "persuasion": 21, "vitality": 10, "durability": 13}
-WORKED = {
+STARTER = MOMENT.sheets.starter
+GIFTED = {
+    "might": 18,
+    "agility": 17,
+    "magic": 15,
+    "perception": 16,
+    "intellect": 19,
+    "persuasion": 21,
+    "vitality": 10,
+    "durability": 13,
+}
+# Each value as worked by hand: for the scores above, and then for 9 in everything.
+EXPECTED_VALUES = {
     "life_force": (10 + 13 + 2, 18),
     "quanta": (15 + 10 + 6, 18),
     "detect_danger": (17 + 2, 9),
@@ -24,16 +35,16 @@ WORKED = {
 }
 
 
-@pytest.mark.parametrize("stat", WORKED)
+@pytest.mark.parametrize("stat", EXPECTED_VALUES)
 def test_derived_values_round_down_and_bring_no_penalty_under_twelve(stat):
-    assert (Game(bran("A1", **GIFTED)).value(stat), Game(bran("A1")).value(stat)) == WORKED[stat]
+    assert (Game(bran("A1", **GIFTED)).value(stat), Game(bran("A1")).value(stat)) == EXPECTED_VALUES[stat]
 
 
-def test_detect_danger_as_a_sum():
+def test_detect_danger_can_be_a_sum():
     assert Game(bran("A1", **GIFTED), detect_danger="sum").value("detect_danger") == 16 + 19 + 2
 
 
-def test_every_average_read_literally():
+def test_every_average_can_be_read_literally():
     game = Game(bran("A1", **GIFTED), derived="literal")
     stats = ("melee_strike", "missile_strike", "magic_strike", "detect_danger")
     assert [game.value(stat) for stat in stats] == [18 + 8, 16 + 8, 15 + 9 + 3, 16 + 9 + 2]
@@ -44,7 +55,7 @@ def test_every_average_read_literally():
     {"Skullduggery": 16, "Huntsman": 14, "Weapons Master": 15, "Scholarship": 17, "Healer": 18, "Craftsmanship": 18,
      "Leadership": 19, "Showmanship": 19}.items(),
 )  # fmt: skip
-def test_learned_capabilities(name, value):
+def test_a_learned_capability_is_the_average_of_its_pair(name, value):
     game = Game(bran("A1", **GIFTED, learned=[name]))
     assert values.learned(game.fight, game["Bran"], name) == value
 
@@ -55,14 +66,14 @@ def test_an_invented_capability_is_any_pair():
 
 
 def test_a_point_spread_is_twenty_over_nine():
-    assert MAKE("points", {"might": 19, "magic": 19}, None)["agility"] == 9
+    assert MOMENT.sheets.new_character("points", {"might": 19, "magic": 19}, None)["agility"] == 9
     for scores in ({"might": 19, "magic": 18}, {"might": 20, "magic": 19}, {"might": 20, "magic": 19, "agility": 8}):
         with refused("adds exactly 20"):
-            MAKE("points", scores, None)
+            MOMENT.sheets.new_character("points", scores, None)
 
 
 def test_rolled_values_are_3d6_each():
-    assert list(MAKE("rolled", {}, Dice(lambda sides: 5, [1, 2, 3])).values()) == [6] + [18] * 7
+    assert list(MOMENT.sheets.new_character("rolled", {}, Dice(lambda sides: 5, [1, 2, 3])).values()) == [6] + [18] * 7
 
 
 @pytest.mark.parametrize("score", [0, 31])
@@ -84,19 +95,19 @@ def test_the_ready_made_characters_are_legal_spreads(name, table):
     [(1, 10, "1d6", 6), (2, 11, "1d6+1", 12), (3, 12, "1d6+2", 18), (4, 13, "2d6", 24), (5, 14, "3d6", 30),
      (6, 15, "4d6", 36)],
 )  # fmt: skip
-def test_companions(level, strike, damage, life):
+def test_a_companions_level_gives_all_its_values(level, strike, damage, life):
     game = Game({"name": "Tam", "companion": level})
     assert [game.value(stat) for stat in ("melee_strike", "dar", "life_force", "beats")] == [strike, level, life, 14]
     assert (game["Tam"].sheet.damage, game["Tam"].side) == (damage, "party")
 
 
-def test_what_a_monster_leaves_unstated():
+def test_a_monsters_unstated_values_have_defaults():
     game = Game(rat("A1"))
     assert [game.value(stat) for stat in ("dar", "beats", "morale", "detect_danger")] == [0, 12, 10, 10]
 
 
 @pytest.mark.parametrize(("ac", "dar"), [(10, 0), (7, 3), (0, 10), (-2, 12)])
-def test_an_armor_class_converts(ac, dar):
+def test_an_armor_class_converts_to_dar(ac, dar):
     assert Game(rat("A1", ac=ac)).value("dar") == dar
 
 

@@ -1,17 +1,21 @@
+"""Knock-backs, alone and together with the other advanced options."""
+
 import pytest
 
 from bot.rules.commands import Defend
 from tests.rules.moment.game import Game, aria, bran, ogre, rat, refused, wren
 
-GREAT = "1 6 6"  # 16 damage
-BEHIND = ["B5", "C6", "D5"]
+GREAT_BLOW = "1 6 6"  # a hit by Aria for 16, which is over half the Ogre's Life Force
+BEHIND_OGRE = ["B5", "C6", "D5"]
 
 
 def duel(*others, foe=None, **setup):
+    """Return a fight between Aria and the Ogre, in Melee and with knock-backs on."""
     return Game(aria(), foe or ogre(), *others, **{"phase": "melee", "knock_back": True} | setup)
 
 
 def places(game):
+    """Return the hexes of Aria and the Ogre."""
     return game.at("Aria"), game.at("Ogre")
 
 
@@ -21,7 +25,7 @@ def test_exactly_half_is_not_enough():
     assert (game.life("Ogre"), places(game), game.needs) == (15, ("C4", "C5"), [14])
 
 
-def test_it_is_half_of_the_maximum_not_of_what_is_left():
+def test_a_knock_back_takes_half_of_the_maximum_not_of_what_is_left():
     game = duel(foe=ogre(wounds=15))
     game.strike("1 4 4")
     assert (game.life("Ogre"), game.at("Ogre")) == (3, "C5")
@@ -31,14 +35,14 @@ def test_nothing_happens_without_the_switch():
     game = duel(knock_back=False)
     with refused("knock_back, which is off"):
         game.strike(advance=True)
-    game.strike(GREAT)
+    game.strike(GREAT_BLOW)
     assert game.at("Ogre") == "C5"
 
 
 @pytest.mark.parametrize(("push", "to"), [("", "C6"), ("B5", "B5"), ("SE", "D5")])
 def test_the_attacker_chooses_the_hex_and_may_step_in(push, to):
     game = duel()
-    game.strike(f"{GREAT} 10", push=push, advance=True)
+    game.strike(f"{GREAT_BLOW} 10", push=push, advance=True)
     assert (places(game), game.has("Ogre", "shaken")) == (("C5", to), False)
 
 
@@ -49,19 +53,19 @@ def test_the_hex_must_be_farther_from_the_attacker():
 
 def test_a_wall_straight_behind_turns_the_push_aside():
     game = duel(map={"walls": ["C6", "D5"]})
-    game.strike(f"{GREAT} 10")
+    game.strike(f"{GREAT_BLOW} 10")
     assert game.at("Ogre") == "B5"
 
 
 def test_with_no_free_hex_there_is_only_the_morale_check():
     game = duel(rat("B5"), rat("D5", wounds=6), map={"walls": ["C6"]})
-    game.strike(f"{GREAT} 11", advance=True)
+    game.strike(f"{GREAT_BLOW} 11", advance=True)
     assert (places(game), game.has("Ogre", "shaken")) == (("C4", "C5"), True)
 
 
 def test_the_felled_are_not_pushed():
     game = duel(foe=ogre(life=16))
-    game.strike(GREAT)
+    game.strike(GREAT_BLOW)
     assert (game.at("Ogre"), game.needs) == ("C5", [14])
 
 
@@ -85,9 +89,9 @@ def test_a_spell_knocks_back():
     assert game.at("Ogre") == "C10"
 
 
-def test_it_comes_after_the_riposte():
+def test_a_knock_back_comes_after_the_riposte():
     game = duel(reckless=True)
-    game.strike(f"{GREAT} 1 1 15 2 2 2 2 11", option="reckless")
+    game.strike(f"{GREAT_BLOW} 1 1 15 2 2 2 2 11", option="reckless")
     assert (game.needs, game.life("Aria"), game.at("Ogre")) == ([10, 15, 10], 27, "C6")
 
 
@@ -100,18 +104,20 @@ def test_a_riposte_never_knocks_back():
 def test_an_attacker_felled_by_the_riposte_still_pushes_but_does_not_step_in():
     game = duel(reckless=True)
     game.set("Aria", "life", 3)
-    game.strike(f"{GREAT} 1 1 1 2 2 2 2 1", option="reckless", advance=True)
+    game.strike(f"{GREAT_BLOW} 1 1 1 2 2 2 2 1", option="reckless", advance=True)
     assert (game.life("Aria"), places(game)) == (0, ("C4", "C6"))
 
 
 def test_exploit_lapses_on_a_target_knocked_out_of_reach():
-    assert "out of reach" in duel(exploit=True).strike(f"{GREAT} 1", option="exploit")
+    assert "out of reach" in duel(exploit=True).strike(f"{GREAT_BLOW} 1", option="exploit")
 
 
-@pytest.mark.parametrize(("advance", "walls"), [(True, []), (False, BEHIND)], ids=["stepping in", "against a wall"])
+@pytest.mark.parametrize(
+    ("advance", "walls"), [(True, []), (False, BEHIND_OGRE)], ids=["stepping in", "against a wall"]
+)
 def test_exploit_goes_on_while_the_target_stays_in_reach(advance, walls):
     game = duel(exploit=True, map={"walls": walls})
-    game.strike(f"{GREAT} 1 16 1 1", option="exploit", advance=advance)
+    game.strike(f"{GREAT_BLOW} 1 16 1 1", option="exploit", advance=advance)
     assert (game.needs, game.life("Ogre")) == ([14, 10, 16], 8)
 
 
@@ -137,7 +143,7 @@ def test_a_crippling_shot_takes_the_range_bonus_and_knocks_back():
 @pytest.mark.parametrize(
     ("option", "rolled", "needs"), [("exploit", "1 1 1 20", [15, 17]), ("reckless", "20 20", [11, 12])]
 )
-def test_an_option_from_the_rear_against_a_defender(option, rolled, needs):
+def test_an_options_modifier_adds_to_those_for_the_rear_and_a_defender(option, rolled, needs):
     game = Game(aria(), bran("C5", side="foe", player="", facing="S", vitality=30), phase="movement", preset="advanced")
     game.act(Defend, who="Bran")
     game.give("Bran", "pinned")

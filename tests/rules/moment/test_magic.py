@@ -1,45 +1,48 @@
+"""Spells, wands and innate powers."""
+
 import pytest
 
 from tests.rules.moment.game import Game, aria, bran, ogre, rat, refused, wren
 
 
-def casting(*others, **changes):
+def magic_phase(*others, **changes):
+    """Return a fight in the Party's part of Magic, with Wren and the others, or else an Ogre 4 hexes off."""
     return Game(wren(**changes), *(others or [ogre("C8")]), phase="magic")
 
 
 def test_a_spell_checks_magic_strike_and_dar_applies():
-    game = casting(might=18, agility=18)
+    game = magic_phase(might=18, agility=18)
     game.cast("Fire Lance", "Ogre", "16 1 2 3")
     assert (game.needs, game.life("Ogre"), game.of("Wren")["quanta"]) == ([16], 30 - (6 + 2 - 2), 33 - 6)
 
 
 def test_a_spell_may_ignore_dar():
-    game = casting()
+    game = magic_phase()
     game.cast("Soul Lash", "Ogre", "1 1 1 1")
     assert (game.life("Ogre"), game.of("Wren")["quanta"]) == (27, 33 - 9)
 
 
 def test_quanta_are_spent_on_a_miss():
-    game = casting()
+    game = magic_phase()
     game.cast("Spark", rolled="17")
     assert (game.life("Ogre"), game.of("Wren")["quanta"]) == (30, 30)
 
 
 def test_casting_needs_the_quanta():
-    game = casting(quanta=5)
+    game = magic_phase(quanta=5)
     with refused("costs 6 quanta, and Wren has 5"):
         game.cast("Fire Lance", "Ogre")
 
 
 def test_casting_needs_magic_twelve():
-    game = casting(bran("C3", magic=11, spells=["Spark"]), ogre("C8"))
+    game = magic_phase(bran("C3", magic=11, spells=["Spark"]), ogre("C8"))
     assert game.waiting == ["Wren"]
     with refused("needs Magic 12"):
         game.cast("Spark", "Ogre", who="Bran")
 
 
 def test_a_scroll_spends_a_charge_and_needs_no_magic():
-    game = casting(bran("C3", wands=["scroll of roots"]), ogre("C8"))
+    game = magic_phase(bran("C3", wands=["scroll of roots"]), ogre("C8"))
     game.cast("scroll", "Ogre", "9", who="Bran")
     assert (game.needs, game.has("Ogre", "held"), game.of("Bran")["quanta"]) == ([9], True, 18)
     game.next_moment()
@@ -56,18 +59,18 @@ def test_a_monsters_spells_are_innate():
 
 @pytest.mark.parametrize(("rolled", "life"), [("16 2", 5), ("17", 0)])
 def test_healing_is_checked_too_and_revives(rolled, life):
-    game = casting(bran("C3", wounds=18), ogre("C8"))
+    game = magic_phase(bran("C3", wounds=18), ogre("C8"))
     game.cast("Mend", "Bran", rolled)
     assert game.life("Bran") == life
 
 
 def test_healing_the_unhurt_is_refused():
     with refused("no wound"):
-        casting().cast("Mend", "Wren")
+        magic_phase().cast("Mend", "Wren")
 
 
 def test_a_duration_is_the_rest_of_this_moment_and_that_many_more():
-    game = casting(ogre("C8"), rat("C9", spells=["Spark"]))
+    game = magic_phase(ogre("C8"), rat("C9", spells=["Spark"]))
     game.cast("Grasping Roots", "Ogre", "1")
     game.next_moment()
     assert (game.fight.round, game.has("Ogre", "held")) == (2, True)
@@ -76,20 +79,20 @@ def test_a_duration_is_the_rest_of_this_moment_and_that_many_more():
 
 
 def test_a_modifier_spell_does_not_stack_and_runs_out():
-    game = casting()
+    game = magic_phase()
     game.cast("Stone Skin", rolled="1")
     game.to("magic")
     game.cast("Stone Skin", rolled="1")
-    dars = {}
+    dar_by_moment = {}
     while game.fight.round < 7:
-        dars[game.fight.round] = game.value("dar")
+        dar_by_moment[game.fight.round] = game.value("dar")
         game.next_moment()
-    assert dars == {3: 3, 4: 3, 5: 3, 6: 0}
+    assert dar_by_moment == {3: 3, 4: 3, 5: 3, 6: 0}
 
 
-def test_range_and_walls():
+def test_a_spell_is_refused_past_its_range_or_through_a_wall():
     with refused("7 hexes away, and Soul Lash reaches 6"):
-        casting(ogre("C11")).cast("Soul Lash", "Ogre")
+        magic_phase(ogre("C11")).cast("Soul Lash", "Ogre")
     with refused("A wall blocks"):
         Game(wren(), ogre("C8"), map={"walls": ["C6"]}, phase="magic").cast("Spark", "Ogre")
 
@@ -103,11 +106,11 @@ def test_a_spell_is_the_moments_one_strike():
 
 def test_a_choice_of_targets_is_never_guessed():
     with refused("Ogre or Rat"):
-        casting(ogre("C8"), rat("C9")).cast("Spark")
+        magic_phase(ogre("C8"), rat("C9")).cast("Spark")
 
 
-def test_a_spell_of_the_dns_own():
-    hex_ = {"name": "Rust", "level": 2, "range": 5, "effect": "modifier", "stat": "DAR", "amount": -5}
-    game = casting(spells=[hex_])
+def test_the_dn_can_invent_a_spell():
+    rust = {"name": "Rust", "level": 2, "range": 5, "effect": "modifier", "stat": "DAR", "amount": -5}
+    game = magic_phase(spells=[rust])
     game.cast("Rust", rolled="1")
     assert game.value("dar", "Ogre") == 0

@@ -1,3 +1,5 @@
+"""Management actions, and holding one that is given early."""
+
 import pytest
 
 from bot.rules.commands import Damage, Next
@@ -28,7 +30,7 @@ def test_a_potion_has_its_own_dice_and_is_used_up():
 
 
 @pytest.mark.parametrize(("rolled", "life", "crippled"), [("12 4", 12, False), ("13", 8, True)])
-def test_binding_a_neighbours_wound(rolled, life, crippled):
+def test_a_successful_binding_heals_a_neighbour_and_ends_crippled(rolled, life, crippled):
     game = Game(aria(**HEALER), bran("C3", wounds=10), ogre("T20"), phase="management")
     game.give("Bran", "crippled")
     game.manage("bind", rolled, target="Bran")
@@ -42,7 +44,7 @@ def test_binding_needs_healer_a_neighbour_and_a_wound():
             game.manage("bind", **options)
 
 
-def test_one_management_action_a_moment():
+def test_there_is_one_management_action_a_moment():
     game = Game(aria(wounds=9, **POTION), bran("C3", **POTION), phase="management")
     game.manage("search")
     with refused("one Management action a Moment"):
@@ -79,7 +81,10 @@ def test_striking_gives_up_a_held_action():
 def test_a_held_action_lapses_for_one_who_cannot_act(mishap):
     game = Game(aria(wounds=20, **POTION), ogre(), phase="melee")
     game.manage("potion")
-    game.set("Aria", "life", 0) if mishap == "felled" else game.give("Aria", "surprised")
+    if mishap == "felled":
+        game.set("Aria", "life", 0)
+    else:
+        game.give("Aria", "surprised")
     assert "drinks" not in game.next_moment()
     assert not game["Aria"].used
 
@@ -118,5 +123,5 @@ def test_drawing_a_carried_weapon_is_free(action):
 def test_any_other_task_is_free_text_with_a_check_if_wanted():
     game = Game(aria(), ogre("T20"))
     game.manage("other", "15", note="raise the drawbridge", check="might")
-    told = game.next_moment()
-    assert "raise the drawbridge" in told and "needs 15, rolled 15. **Success" in told
+    message = game.next_moment()
+    assert "raise the drawbridge" in message and "needs 15, rolled 15. **Success" in message

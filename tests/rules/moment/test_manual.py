@@ -1,10 +1,13 @@
+"""The Moment rules page, which `/rules` shows a section at a time."""
+
 import re
 from pathlib import Path
 
 from bot.rules.moment import MOMENT
 
 PAGE = (Path(__file__).parents[3] / "docs/rules/moment.md").read_text(encoding="utf-8")
-SECTIONS = dict(re.findall(r"^## (.+?)\n(.*?)(?=^## |\Z)", PAGE, re.M | re.S))
+# The text under each second-level heading.
+SECTIONS = dict(re.findall(r"^## (.+?)\n(.*?)(?=^## |\Z)", PAGE, re.MULTILINE | re.DOTALL))
 
 
 def test_each_section_fits_a_reply():
@@ -12,5 +15,5 @@ def test_each_section_fits_a_reply():
 
 
 def test_every_switch_and_condition_is_described():
-    assert [s.name for s in MOMENT.own_switches if f"`{s.name}`" not in SECTIONS["Switches"]] == []
+    assert [switch.name for switch in MOMENT.own_switches if f"`{switch.name}`" not in SECTIONS["Switches"]] == []
     assert [name for name in MOMENT.conditions if f"| {name} |" not in SECTIONS["Conditions"]] == []

@@ -1,3 +1,5 @@
+"""Morale checks, being shaken, and rallying."""
+
 import pytest
 
 from bot.rules.commands import Morale
@@ -7,6 +9,7 @@ LEADER = {"learned": ["Leadership"], "persuasion": 13}  # (15 + 13) / 2 = 14
 
 
 def tam(**changes):
+    """Return a companion of level 2."""
     return {"name": "Tam", "companion": 2, "at": "A1", **changes}
 
 
@@ -15,7 +18,7 @@ def tam(**changes):
     [([ogre()], 10), ([ogre(morale=7)], 7), ([aria()], 12), ([tam(hirer="Aria"), aria(**LEADER)], 14),
      ([tam(player="ana"), aria(**LEADER)], 14), ([tam(hirer="Aria"), aria()], 10), ([tam(), aria(**LEADER)], 10)],
 )  # fmt: skip
-def test_what_morale_checks(fighters, needs):
+def test_morale_checks_the_value_that_suits_the_fighter(fighters, needs):
     game = Game(*fighters)
     game.do(Morale(target=game.first), str(needs))
     assert (game.needs, game.has(game.first, "shaken")) == ([needs], False)
@@ -51,12 +54,12 @@ def test_the_shaken_take_no_step_nearer_the_nearest_foe():
     [(aria(**LEADER), 14), (aria(), 10), (tam(), 10), (ogre(side="party", morale=7), 7)],
 )
 def test_a_rally_ends_shaken_for_one_ally(rallier, needs):
-    for rolled, still in ((needs, False), (needs + 1, True)):
+    for rolled, still_shaken in ((needs, False), (needs + 1, True)):
         game = Game(rallier, bran("K9"), bran("K10", name="Cai"))
         game.give("Bran, Cai", "shaken")
         game.to("management")
         game.manage("rally", str(rolled), target="Bran")
-        assert (game.needs, game.has("Bran", "shaken"), game.has("Cai", "shaken")) == ([needs], still, True)
+        assert (game.needs, game.has("Bran", "shaken"), game.has("Cai", "shaken")) == ([needs], still_shaken, True)
 
 
 def test_shaken_lasts_until_one_rallies_oneself():

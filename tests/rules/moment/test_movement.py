@@ -1,3 +1,5 @@
+"""Beats, terrain, stopping next to a foe, and being prone."""
+
 import pytest
 
 from tests.rules.moment.game import Game, aria, bran, ogre, rat, refused
@@ -5,12 +7,13 @@ from tests.rules.moment.game import Game, aria, bran, ogre, rat, refused
 CORRIDOR = {"size": "20x20", "walls": ["B1-B20", "D1-D20"]}
 
 
-def moving(*others, who=None, **setup):
-    return Game(who or aria(), *(others or [ogre("T20")]), phase="movement", **setup)
+def movement_phase(*others, mover=None, **setup):
+    """Return a fight in the Party's part of Movement, by default with Aria and an Ogre far away."""
+    return Game(mover or aria(), *(others or [ogre("T20")]), phase="movement", **setup)
 
 
 def test_beats_are_spent_in_several_moves():
-    game = moving()
+    game = movement_phase()
     game.move("C8", more=True)
     assert game.of("Aria")["beats"] == 6
     with refused("C15 is 7 Beats away, and Aria has 6 Beats. The move could get as far as C14"):
@@ -20,7 +23,7 @@ def test_beats_are_spent_in_several_moves():
 
 
 def test_a_move_ends_movement_without_more():
-    game = moving(bran("A1"), ogre("T20"))
+    game = movement_phase(bran("A1"), ogre("T20"))
     game.move("C5")
     with refused("more:true"):
         game.move("C6")
@@ -32,27 +35,27 @@ def test_a_move_ends_movement_without_more():
      ({"low": ["C5"]}, "sneak", {}, 6), ({}, "walk", {"cost_move": 2}, 4), ({}, "sneak", {"cost_sneak": 3}, 6),
      ({"low": ["C5"]}, "walk", {"cost_vault": 2}, 3), ({"high": ["C5"]}, "walk", {"cost_clamber": 8}, 9)],
 )  # fmt: skip
-def test_what_two_hexes_cost(terrain, pace, costs, beats):
-    game = moving(map=CORRIDOR | terrain, **costs)
+def test_a_hex_costs_by_its_terrain_the_pace_and_the_switches(terrain, pace, costs, beats):
+    game = movement_phase(map=CORRIDOR | terrain, **costs)
     game.move("C6", pace=pace)
     assert game.of("Aria")["beats"] == 10 - beats
 
 
 def test_the_cheapest_way_goes_round_an_obstacle():
-    game = moving(map={"size": "20x20", "low": ["C5"]})
+    game = movement_phase(map={"size": "20x20", "low": ["C5"]})
     game.move("C6")
     assert game.of("Aria")["beats"] == 7
 
 
 @pytest.mark.parametrize(("feet", "costs", "beats"), [(10, {}, 1), (25, {}, 3), (20, {"cost_climb": 2}, 4)])
-def test_a_rope_or_a_ladder(feet, costs, beats):
-    game = moving(**costs)
+def test_a_climb_costs_by_each_ten_feet_or_part(feet, costs, beats):
+    game = movement_phase(**costs)
     game.move(climb=feet)
     assert game.of("Aria")["beats"] == 10 - beats
 
 
 def test_beats_are_charged_for_anything_else_but_never_given():
-    game = moving()
+    game = movement_phase()
     game.move(spend=3, more=True)
     assert game.of("Aria")["beats"] == 7
     for options in ({"spend": -3}, {"climb": -30}):
@@ -61,7 +64,7 @@ def test_beats_are_charged_for_anything_else_but_never_given():
 
 
 def test_stopping_next_to_a_foe_forfeits_the_rest():
-    game = moving(ogre("C8"), bran("A1"))
+    game = movement_phase(ogre("C8"), bran("A1"))
     game.move("Ogre", more=True)
     assert (game.at("Aria"), game.of("Aria")["beats"], game.waiting) == ("C7", 0, ["Bran"])
     with refused("forfeits"):
@@ -69,24 +72,24 @@ def test_stopping_next_to_a_foe_forfeits_the_rest():
 
 
 def test_nobody_slips_past_a_foe():
-    game = moving(ogre("D6"), map={"size": "20x20", "walls": ["B1-B20", "D1-D5", "D7-D20"]})
+    game = movement_phase(ogre("D6"), map={"size": "20x20", "walls": ["B1-B20", "D1-D5", "D7-D20"]})
     with refused("stops on entering a hex next to a foe.*as far as C6"):
         game.move("C9")
 
 
 def test_one_who_starts_next_to_a_foe_leaves_at_no_risk():
-    game = moving(ogre())
+    game = movement_phase(ogre())
     game.move("C1")
     assert (game.at("Aria"), game.life("Aria"), game.outcome.faces) == ("C1", 30, [])
 
 
 def test_the_way_round_a_foe_keeps_clear_of_it():
-    assert "moves 6 hexes to C6" in moving(ogre()).move("C6")
+    assert "moves 6 hexes to C6" in movement_phase(ogre()).move("C6")
 
 
 @pytest.mark.parametrize("other", [bran("C5"), rat("C5", wounds=6)], ids=["an ally", "the fallen"])
-def test_who_can_be_crossed_but_not_stopped_on(other):
-    game = moving(other, ogre("T20"), map=CORRIDOR)
+def test_allies_and_the_fallen_can_be_crossed_but_not_stopped_on(other):
+    game = movement_phase(other, ogre("T20"), map=CORRIDOR)
     with refused("nobody can stop there"):
         game.move("C5")
     game.move("C7")
@@ -95,47 +98,47 @@ def test_who_can_be_crossed_but_not_stopped_on(other):
 
 def test_there_is_no_way_through_a_standing_foe():
     with refused("no way through"):
-        moving(ogre(), map=CORRIDOR).move("C7")
+        movement_phase(ogre(), map=CORRIDOR).move("C7")
 
 
 @pytest.mark.parametrize(("to", "why"), [("B4", "is a wall"), ("Z9", "not a hex on this map"), ("Aria", "one moving")])
-def test_places_that_will_not_do(to, why):
+def test_a_place_that_cannot_be_moved_to_is_refused(to, why):
     with refused(why):
-        moving(map=CORRIDOR).move(to)
+        movement_phase(map=CORRIDOR).move(to)
 
 
 def test_closing_goes_as_far_as_it_can():
-    game = moving(ogre("C19"))
+    game = movement_phase(ogre("C19"))
     game.move("ogre")
     assert game.at("Aria") == "C14"
 
 
-def test_keeping_away():
-    game = moving(ogre("C2"), map=CORRIDOR)
+def test_keeping_away_goes_as_far_as_it_can():
+    game = movement_phase(ogre("C2"), map=CORRIDOR)
     game.move("away")
     assert game.at("Aria") == "C14"
 
 
-def test_steps_by_direction():
-    game = moving(who=aria("B2"))
+def test_a_move_can_be_steps_by_direction():
+    game = movement_phase(mover=aria("B2"))
     game.move("SE S SW")
     assert game.at("Aria") == "B4"
 
 
 @pytest.mark.parametrize(("setup", "left"), [({}, 5), ({"armor_table": "advanced"}, 4), ({"cost_prone": 1}, 9)])
 def test_dropping_prone_costs_half_rounded_up(setup, left):
-    game = moving(who=aria(shield="none"), **setup)
+    game = movement_phase(mover=aria(shield="none"), **setup)
     game.move(stance="prone")
     assert (game.of("Aria")["beats"], game.has("Aria", "prone")) == (left, True)
 
 
 def test_dropping_prone_needs_the_beats():
     with refused("costs 5 Beats, and Aria has 4 left"):
-        moving().move("C10", stance="prone")
+        movement_phase().move("C10", stance="prone")
 
 
 def test_the_prone_cannot_move_and_rising_takes_all():
-    game = moving()
+    game = movement_phase()
     game.give("Aria", "prone")
     with refused("prone cannot move"):
         game.move("C5")
@@ -144,14 +147,14 @@ def test_the_prone_cannot_move_and_rising_takes_all():
 
 
 def test_a_cheaper_rise_leaves_beats_to_move_with():
-    game = moving(cost_rise=4)
+    game = movement_phase(cost_rise=4)
     game.give("Aria", "prone")
     game.move("C10", stance="rise")
     assert game.at("Aria") == "C10"
 
 
 def test_one_who_cannot_pay_to_rise_is_not_awaited():
-    game = moving(cost_rise=6)
+    game = movement_phase(cost_rise=6)
     game.move(stance="prone", more=True)
     assert game.waiting == ["Ogre"]
 
@@ -166,7 +169,7 @@ def test_the_prone_take_no_other_modifier():
 
 
 def test_beats_come_back_each_moment():
-    game = moving()
+    game = movement_phase()
     game.move("C9")
     game.next_moment()
     assert game.of("Aria")["beats"] == 10

@@ -5,19 +5,39 @@ import pytest
 from bot.rules.commands import Defend, SetOptions
 from tests.rules.moment.game import Game, aria, ogre, rat, refused
 
-NINE = "range_bonus exploit reckless quick_shot cripple defend shield_rush rear_attack knock_back".split()  # noqa: SIM905
-PHASES = {"exploit": "melee", "reckless": "melee", "quick_shot": "missile", "cripple": "missile"}
-PHASES |= {"shield_rush": "movement"}
+ADVANCED_SWITCHES = (
+    "range_bonus",
+    "exploit",
+    "reckless",
+    "quick_shot",
+    "cripple",
+    "defend",
+    "shield_rush",
+    "rear_attack",
+    "knock_back",
+)
+PHASE_OF_OPTION = {
+    "exploit": "melee",
+    "reckless": "melee",
+    "quick_shot": "missile",
+    "cripple": "missile",
+    "shield_rush": "movement",
+}
 
 
-def test_the_presets():
+def test_the_presets_turn_every_advanced_option_on_or_off():
     game = Game(aria(), preset="advanced")
-    assert all(game.fight.options[name] for name in NINE) and game.fight.options["armor_table"] == "advanced"
+    assert (
+        all(game.fight.options[name] for name in ADVANCED_SWITCHES) and game.fight.options["armor_table"] == "advanced"
+    )
     game.do(SetOptions(preset="basic"))
-    assert not any(game.fight.options[name] for name in NINE) and game.fight.options == Game(aria()).fight.options
+    assert (
+        not any(game.fight.options[name] for name in ADVANCED_SWITCHES)
+        and game.fight.options == Game(aria()).fight.options
+    )
 
 
-@pytest.mark.parametrize(("option", "phase"), PHASES.items())
+@pytest.mark.parametrize(("option", "phase"), PHASE_OF_OPTION.items())
 def test_an_option_needs_its_switch_and_is_closed_to_monsters(option, phase):
     fighters = (aria(), ogre("C5" if phase == "melee" else "C9", missile="long bow"))
     with refused("is off"):
@@ -65,7 +85,7 @@ def test_a_reckless_miss_draws_a_riposte_and_the_target_keeps_its_strike():
 
 
 @pytest.mark.parametrize("condition", ["surprised", "held", "shaken"])
-def test_who_does_not_riposte(condition):
+def test_the_surprised_held_and_shaken_do_not_riposte(condition):
     game = Game(aria(), ogre(), phase="melee", reckless=True)
     game.give("Ogre", condition)
     game.strike("11", option="reckless")
@@ -116,12 +136,16 @@ def test_a_cripple_that_misses_does_nothing():
     assert game.of("Ogre")["beats"] == 12
 
 
-def mobbed(against):
-    """The numbers that three rats need against Aria."""
+def needs_of_three_rats(against):
+    """Have Aria defend, and return the number that each of three rats then needs to hit her."""
     game = Game(aria(), rat("C3", "One"), rat("C5", "Two"), rat("D4", "Three"), phase="movement", defend=True)
     game.act(Defend, against=against)
     game.to("melee", "foe")
-    return [game.strike("20", "Aria", who=name) and game.needs[0] for name in ("One", "Two", "Three")]
+    needs = []
+    for name in ("One", "Two", "Three"):
+        assert game.strike("20", "Aria", who=name)
+        needs += game.needs
+    return needs
 
 
 @pytest.mark.parametrize(
@@ -129,12 +153,12 @@ def mobbed(against):
     [("", [7, 7, 10]), ("Three, Two", [10, 7, 7]), ("two and one", [7, 7, 10]), ("Two", [10, 7, 10])],
 )
 def test_defending_wards_off_those_named_or_the_first_two(against, needs):
-    assert mobbed(against) == needs
+    assert needs_of_three_rats(against) == needs
 
 
 def test_defending_wards_off_no_more_than_two():
     with refused("up to two"):
-        mobbed("One, Two, Three")
+        needs_of_three_rats("One, Two, Three")
 
 
 def test_defending_is_the_moments_strike_and_ends_with_it():
@@ -155,7 +179,7 @@ def test_defending_can_wait_for_the_foes_part_of_movement():
 
 
 @pytest.mark.parametrize("phase", ["parley", "melee foe"])
-def test_defending_has_its_time(phase):
+def test_defending_is_refused_outside_movement_and_ones_own_melee(phase):
     with refused("declared in Movement"):
         Game(aria(), ogre(), phase=phase, defend=True).act(Defend)
 

@@ -1,3 +1,5 @@
+"""Talk, Fast Talk, truces and ambushes."""
+
 import pytest
 
 from bot.rules.commands import Ambush, AnswerParley, Begin, Next, Parley
@@ -5,7 +7,8 @@ from tests.rules.moment.game import Game, aria, bran, ogre, refused, wren
 from tests.rules.rig import ANA
 
 
-def truce(*fighters, rolled="1 1"):
+def start_truce(*fighters, rolled="1 1"):
+    """Return a fight in which the DN has accepted the first fighter's Fast Talk, whose dice show `rolled`."""
     game = Game(*(fighters or (aria(persuasion=16), ogre())))
     game.act(Parley, say="Peace!", fast_talk=True)
     game.do(AnswerParley(answer="accept"), rolled)
@@ -34,20 +37,20 @@ def test_speech_is_accepted_before_the_fight_and_from_the_fallen():
 
 
 def test_a_truce_lasts_as_many_moments_as_the_fast_talk_dice_show():
-    game = truce()
+    game = start_truce()
     for _ in range(2):
         assert game.now[0] == "parley"
         game.to("melee")
         with refused("truce"):
             game.ogre_strikes()
-        told = game.next_moment()
-    assert "The truce is over" in told
+        message = game.next_moment()
+    assert "The truce is over" in message
     game.to("melee", "foe")
     assert "misses" in game.ogre_strikes("20")
 
 
 def test_a_strike_by_the_party_breaks_the_truce_hit_or_miss():
-    game = truce()
+    game = start_truce()
     game.to("melee")
     assert "breaks the truce" in game.strike("20")
     assert game.waiting == ["Ogre"]
@@ -55,14 +58,14 @@ def test_a_strike_by_the_party_breaks_the_truce_hit_or_miss():
 
 def test_healing_keeps_the_truce_and_a_hostile_spell_breaks_it():
     for spell, target, left in (("Mend", "Wren", 6), ("Grasping Roots", "Ogre", 0)):
-        game = truce(wren(persuasion=14, wounds=3), bran("A1", magic=12, spells=["Spark"]), ogre(), rolled="6")
+        game = start_truce(wren(persuasion=14, wounds=3), bran("A1", magic=12, spells=["Spark"]), ogre(), rolled="6")
         game.to("magic")
         game.cast(spell, target)
         assert game.fight.truce == left
 
 
 def test_the_dn_ends_a_truce():
-    game = truce()
+    game = start_truce()
     game.do(AnswerParley(answer="end"))
     game.to("melee", "foe")
     assert game.waiting == ["Ogre"]
@@ -70,7 +73,7 @@ def test_the_dn_ends_a_truce():
 
 def test_fast_talk_works_once_an_encounter():
     with refused("once an encounter"):
-        truce().act(Parley, say="Again!", fast_talk=True)
+        start_truce().act(Parley, say="Again!", fast_talk=True)
 
 
 def test_a_refused_fast_talk_rolls_nothing_and_is_not_used_up():

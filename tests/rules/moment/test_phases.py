@@ -1,13 +1,16 @@
+"""The order of the phases, and who is awaited in each."""
+
 import pytest
 
 from bot.rules.commands import Done, Next
 from tests.rules.moment.game import Game, aria, bran, ogre, rat, refused, wren
 
 
-def test_six_phases_and_the_party_first_in_each():
-    kit = {"weapons": ["sling"], "potions": ["healing potion"], "wounds": 1}
-    hexer = ogre(missile="sling", spells=["Spark"], potions=["healing potion"], wounds=1)
-    game, parts = Game(wren(**kit), bran("C1"), hexer, rat("C9")), []
+def test_there_are_six_phases_with_the_party_first_in_each():
+    gear = {"weapons": ["sling"], "potions": ["healing potion"], "wounds": 1}
+    caster = ogre(missile="sling", spells=["Spark"], potions=["healing potion"], wounds=1)
+    game = Game(wren(**gear), bran("C1"), caster, rat("C9"))
+    parts = []
     while game.fight.round == 1:
         parts.append(game.now)
         game.do(Next())
@@ -16,7 +19,8 @@ def test_six_phases_and_the_party_first_in_each():
 
 
 def test_a_part_with_nobody_to_await_is_skipped():
-    game, parts = Game(bran("C4"), ogre("C9")), []
+    game = Game(bran("C4"), ogre("C9"))
+    parts = []
     while game.fight.round < 3:
         parts.append(game.now[0])
         game.do(Next())
@@ -45,7 +49,7 @@ def test_the_held_and_the_surprised_neither_move_turn_nor_strike(condition):
         game.strike()
 
 
-def test_next_to_a_phase():
+def test_skipping_to_this_phase_does_nothing_and_to_a_past_one_is_refused():
     game = Game(aria(), ogre(), phase="melee foe")
     game.do(Next(to="melee"))
     assert (game.outcome.events, game.now) == ([], ("melee", "foe"))
@@ -58,7 +62,7 @@ def test_a_phase_in_which_something_happened_ends_with_its_results():
     game.strike("14 3 4")
     assert not game.facts("results")
     assert "**Aria** hit Ogre for 11\n**Ogre** missed Aria" in game.ogre_strikes("20")
-    assert [f["title"] for f in game.facts("results")] == ["Moment 1 · Melee"]
+    assert [facts["title"] for facts in game.facts("results")] == ["Moment 1 · Melee"]
 
 
 def test_done_ends_one_phase_or_the_whole_moment():

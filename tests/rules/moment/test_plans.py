@@ -1,3 +1,5 @@
+"""Plans: orders that are given in advance, and carried out in their phases."""
+
 import pytest
 
 from bot.rules.commands import Done, Next, Remove, SetPlan
@@ -6,11 +8,13 @@ from tests.rules.rig import ANA, BO
 
 
 def foes_pass(game):
+    """Have the first awaited foe pass for the whole Moment, so that the plan runs."""
     return game.act(Done, who=game.waiting[0], until="moment")
 
 
 def strikes(game):
-    return [(e.who, e.whom, e.facts["way"]) for e in game.outcome.events if e.kind == "strike"]
+    """Return the attacker, the target and the kind of each strike that the last command led to."""
+    return [(event.who, event.whom, event.facts["way"]) for event in game.outcome.events if event.kind == "strike"]
 
 
 def test_each_part_runs_in_its_phase_and_the_plan_is_private():
@@ -51,7 +55,8 @@ def test_a_move_at_a_fallen_foe_is_handed_back():
     game.plan(move="Rat")
     game.set("Rat", "life", 0)
     foes_pass(game)
-    assert (game.at("Aria"), game.waiting, game["Aria"].plan.trouble[:11]) == ("C4", ["Aria"], "Rat is down")
+    assert (game.at("Aria"), game.waiting) == ("C4", ["Aria"])
+    assert game["Aria"].plan.trouble.startswith("Rat is down")
 
 
 def test_a_plan_lasts_one_moment_unless_it_is_standing():
@@ -75,13 +80,13 @@ def test_a_plan_runs_with_no_foe_in_sight_but_a_standing_one_rests():
         assert game.at("Aria") == at
 
 
-def test_a_planned_spell():
+def test_a_spell_can_be_planned():
     game = Game(wren(), ogre("C9"))
     game.plan(cast="fire", strike="Ogre")
     assert "casts Fire Lance" in foes_pass(game)
 
 
-def test_a_planned_rush():
+def test_a_shield_rush_can_be_planned():
     game = Game(aria(), ogre("C9"), preset="advanced")
     game.plan(move="Ogre", strike="Ogre", option="shield_rush")
     assert "shield rush" in foes_pass(game)
@@ -103,7 +108,7 @@ def test_a_plan_that_could_never_run_is_refused(parts, why):
         Game(aria(), bran("A1"), ogre()).plan(**parts)
 
 
-def test_clearing_a_plan():
+def test_a_cleared_plan_does_nothing():
     game = Game(aria(), ogre("C9"))
     game.plan(move="Ogre")
     game.act(SetPlan, plan=None, by=ANA)

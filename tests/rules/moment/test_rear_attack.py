@@ -1,3 +1,5 @@
+"""Facing, strikes from the rear, and bushwhacking."""
+
 import pytest
 
 from bot.rules.grid.hexes import DIRECTIONS
@@ -5,10 +7,12 @@ from tests.rules.moment.game import Game, aria, bran, ogre, refused
 
 
 def facing(game, name):
+    """Return the compass direction that the fighter faces."""
     return DIRECTIONS[game[name].facing]
 
 
-def behind(*others, **setup):
+def aria_behind_ogre(*others, **setup):
+    """Return a fight in Melee, with rear attacks on and the Ogre's back to Aria."""
     return Game(aria(), ogre(facing="S"), *others, phase="melee", **{"rear_attack": True} | setup)
 
 
@@ -21,15 +25,15 @@ def test_three_hexes_are_front_and_three_are_rear(faces, needs):
 
 
 def test_a_free_target_turns_and_denies_the_bonus():
-    game = behind()
+    game = aria_behind_ogre()
     game.strike("20")
     assert (game.needs, facing(game, "Ogre")) == ([14], "N")
 
 
 @pytest.mark.parametrize("condition", ["pinned", "held", "surprised"])
-def test_who_cannot_turn(condition):
+def test_the_pinned_held_and_surprised_cannot_turn(condition):
     for switch, needs in ((True, 18), (False, 14)):
-        game = behind(rear_attack=switch)
+        game = aria_behind_ogre(rear_attack=switch)
         game.give("Ogre", condition)
         game.strike("20")
         assert game.needs == [needs]
@@ -37,7 +41,7 @@ def test_who_cannot_turn(condition):
 
 @pytest.mark.parametrize(("first", "needs"), [("1 1", 18), ("20", 14)])
 def test_a_hit_pins_even_if_dar_stops_it_all(first, needs):
-    game = behind(bran("C6"))
+    game = aria_behind_ogre(bran("C6"))
     game.strike(first, who="Bran")
     assert game.life("Ogre") == 30
     game.strike("20")
@@ -45,7 +49,7 @@ def test_a_hit_pins_even_if_dar_stops_it_all(first, needs):
 
 
 def test_a_pin_ends_with_the_moment():
-    game = behind()
+    game = aria_behind_ogre()
     game.strike("1 1 1")
     game.next_moment()
     assert not game.has("Ogre", "pinned")
@@ -77,7 +81,8 @@ def test_a_striker_faces_its_target():
     assert facing(game, "Aria") == "S"
 
 
-def crept_up(pace="sneak", faces="S", learned=("Skullduggery",)):
+def creep_up(pace="sneak", faces="S", learned=("Skullduggery",)):
+    """Return a fight in Melee, in which Aria has just come up to the Ogre from the north."""
     game = Game(aria("C2", learned=list(learned)), ogre(facing=faces), phase="movement", rear_attack=True)
     game.move("C4", pace=pace)
     game.to("melee")
@@ -86,7 +91,7 @@ def crept_up(pace="sneak", faces="S", learned=("Skullduggery",)):
 
 @pytest.mark.parametrize(("check", "needs", "faces"), [(13, 18, "S"), (14, 14, "N")])
 def test_a_bushwhack_hangs_on_skullduggery(check, needs, faces):
-    game = crept_up()
+    game = creep_up()
     game.strike(f"{check} 20", option="bushwhack")
     assert (game.needs, facing(game, "Ogre")) == ([13, needs], faces)
 
@@ -94,11 +99,11 @@ def test_a_bushwhack_hangs_on_skullduggery(check, needs, faces):
 @pytest.mark.parametrize("flaw", [{"pace": "walk"}, {"faces": "N"}, {"learned": ()}])
 def test_a_bushwhack_needs_a_sneak_the_rear_and_the_skill(flaw):
     with refused("[Bb]ushwhack"):
-        crept_up(**flaw).strike(option="bushwhack")
+        creep_up(**flaw).strike(option="bushwhack")
 
 
 def test_last_moments_sneak_does_not_count():
-    game = crept_up()
+    game = creep_up()
     game.next_moment()
     game.to("melee")
     with refused("this Moment"):

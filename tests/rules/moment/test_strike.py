@@ -1,3 +1,5 @@
+"""A plain strike: its reach, its weapon, its damage and its dice."""
+
 import pytest
 
 from bot.rules.commands import Heal, SetModifier
@@ -62,7 +64,7 @@ def test_an_archer_with_a_foe_beside_her_may_shoot_another():
     assert "hits" in Game(aria(), ogre("C10"), rat("C3"), phase="missile").strike("1 1")
 
 
-def test_one_strike_a_moment_of_any_kind():
+def test_there_is_one_strike_a_moment_of_any_kind():
     game = Game(aria(), ogre("C6"), phase="missile")
     game.strike("20")
     game.move("Ogre")
@@ -83,10 +85,8 @@ def test_a_weapon_keeps_to_its_phase():
 
 
 def test_a_dagger_takes_the_bonus_of_the_way_it_is_used():
-    thrown, held = (
-        Game(aria(weapons=["dagger"]), ogre(at, dar=0), phase=phase)
-        for at, phase in (("C8", "missile"), ("C5", "melee"))
-    )
+    thrown = Game(aria(weapons=["dagger"]), ogre("C8", dar=0), phase="missile")
+    held = Game(aria(weapons=["dagger"]), ogre("C5", dar=0), phase="melee")
     thrown.strike("13 1")
     held.strike("14 1")
     assert (thrown.life("Ogre"), held.life("Ogre")) == (30 - 3, 30 - 4)

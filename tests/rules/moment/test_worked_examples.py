@@ -1,15 +1,27 @@
+"""The rulebook's worked examples."""
+
 from bot.rules.commands import Defend
 from tests.rules.moment.game import Game, aria, ogre, refused
 
 
-def test_arias_sheet():
+def test_arias_derived_values():
     game = Game(aria())
-    expected = {"life_force": 30, "quanta": 21, "detect_danger": 12, "missile_strike": 13, "melee_strike": 14}
-    expected |= {"magic_strike": 10, "melee_damage": 3, "missile_damage": 2, "dar": 5, "beats": 10}
+    expected = {
+        "life_force": 30,
+        "quanta": 21,
+        "detect_danger": 12,
+        "missile_strike": 13,
+        "melee_strike": 14,
+        "magic_strike": 10,
+        "melee_damage": 3,
+        "missile_damage": 2,
+        "dar": 5,
+        "beats": 10,
+    }
     assert {stat: game.value(stat) for stat in expected} == expected
 
 
-def test_what_aria_may_learn():
+def test_aria_may_learn_what_she_has_twelve_in():
     game = Game(aria(learned=["Skullduggery", "Healer"]))
     card = dict(game.system.sheets.card(game.fight, game["Aria"]).sections)
     assert [line.split(":")[0] for line in card["Learned"]] == ["Skullduggery 13", "Healer 12"]
@@ -39,25 +51,25 @@ def test_a_miss_leaves_no_management_action():
         game.manage("search")
 
 
-def test_a_short_bow_at_seven_hexes():
+def test_a_short_bow_at_seven_hexes_has_the_range_bonus():
     game = Game(aria(), ogre("C11"), phase="missile", range_bonus=True)
     assert "needs 15, rolled 15: 1 + 2 + 2 − DAR 2 = 3" in game.strike("15 1")
 
 
-def test_a_short_bow_at_eight_hexes():
+def test_a_short_bow_at_eight_hexes_has_no_range_bonus():
     game = Game(aria(), ogre("C12"), phase="missile", range_bonus=True)
     game.strike("14")
     assert (game.needs, game.life("Ogre")) == ([13], 30)
 
 
-def test_reckless():
+def test_a_reckless_hit_draws_a_riposte():
     game = Game(aria(), ogre(), phase="melee", reckless=True)
-    told = game.strike("10 2 2 1 1 15 1 1 1 1", option="reckless")
-    assert "4 + 3 + 3 + 2 − DAR 2 = 10" in told and "4 − DAR 5, so 0" in told
+    message = game.strike("10 2 2 1 1 15 1 1 1 1", option="reckless")
+    assert "4 + 3 + 3 + 2 − DAR 2 = 10" in message and "4 − DAR 5, so 0" in message
     assert (game.needs, game.life("Ogre"), game.life("Aria")) == ([10, 15], 20, 30)
 
 
-def test_exploit():
+def test_exploit_strikes_twice():
     game = Game(aria(), ogre(), phase="melee", exploit=True)
     game.strike("5 1 1 16 2 2", option="exploit")
     assert [(f["needs"], f["damage"]) for f in game.facts("strike")] == [(14, 6), (16, 8)]
@@ -71,7 +83,7 @@ def test_aria_defends():
     assert game.needs == [9]
 
 
-def test_knock_back():
+def test_a_great_blow_knocks_the_ogre_back():
     game = Game(aria(), ogre(), phase="melee", knock_back=True)
     game.strike("2 6 6 11")
     assert (game.life("Ogre"), game.at("Ogre"), game.has("Ogre", "shaken")) == (14, "C6", True)

@@ -1,4 +1,4 @@
-"""Matching what was typed to a name: never by guessing."""
+"""Matches what a member typed to one of some names. A doubtful match is refused with suggestions, and never guessed."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -10,61 +10,88 @@ from bot.rules.text import fold_name, join_words, truncate
 
 # Suggestions read "Ogre · 70% to hit", and Discord sometimes submits that whole label.
 LABEL_SEPARATOR = " · "
+_MAX_QUOTED = 40  # characters
+_MAX_SUGGESTIONS = 5
+_MAX_RESPELLINGS = 3
+_MIN_SIMILARITY = 65  # out of 100
+_MIN_SEARCH_WORD = 4  # characters; a shorter word, such as "the", would match too much
+# A token's code on the map puts the number first: 2Go is Goblin 2.
+_TOKEN_CODE = re.compile(r"(?P<number>\d+)(?P<letters>\D+)")
 
 
 def quoted(text: str) -> str:
-    return f"“{truncate(text.strip(), 40)}”"
+    """Put what a member typed in quotation marks, for a refusal. Long text is cut short."""
+    return f"“{truncate(text.strip(), _MAX_QUOTED)}”"
+
+
+def strip_label(text: str) -> str:
+    """Return the name at the start of a suggestion's label. Any other text is returned as it is."""
+    return text.partition(LABEL_SEPARATOR)[0]
 
 
 def find_exact(text: str, names: Iterable[str]) -> str | None:
-    """The name that `text` is, letter case and spacing aside."""
+    """Return the name that is the same as `text`, apart from what `fold_name` ignores, or None if there is none."""
     key = fold_name(text)
     return next((name for name in names if fold_name(name) == key), None)
 
 
 def find_by_prefix(text: str, names: Iterable[str]) -> list[str]:
-    """The names that begin with `text`, or have a word that does."""
+    """Return the names that begin with `text`, that have a word which does, or whose token on the map it names."""
     key = fold_name(text)
+    code = _TOKEN_CODE.fullmatch(key)
 
-    # A token's code on the map puts the number first: 2Go is Goblin 2.
-    code = re.fullmatch(r"(\d+)(\D+)", key)
-
-    def fits(name: str) -> bool:
-        if code and name.endswith(f" {code[1]}") and fold_name(name).startswith(code[2]):
+    def matches(name: str) -> bool:
+        if code and name.endswith(f" {code['number']}") and fold_name(name).startswith(code["letters"]):
             return True
         words = name.replace("_", " ").split()
-        return any(fold_name("".join(words[i:])).startswith(key) for i in range(len(words)))
+        return any(fold_name("".join(words[start:])).startswith(key) for start in range(len(words)))
 
-    return [name for name in names if fits(name)]
+    return [name for name in names if matches(name)]
 
 
 def find_similar(text: str, names: Collection[str]) -> list[str]:
-    near = process.extract(text, list(names), scorer=fuzz.ratio, processor=fold_name, score_cutoff=65, limit=3)
-    by_word = (name for word in text.split() if len(word) > 3 for name in find_by_prefix(word, names))
-    return [name for name, _, _ in near] or find_by_prefix(text, names)[:5] or list(dict.fromkeys(by_word))[:5]
+    """Return a few names that `text` may have meant: by spelling, or else by its start, or else by one of its words."""
+    respellings = process.extract(
+        text, list(names), scorer=fuzz.ratio, processor=fold_name, score_cutoff=_MIN_SIMILARITY, limit=_MAX_RESPELLINGS
+    )
+    if respellings:
+        return [name for name, _score, _index in respellings]
+    if by_prefix := find_by_prefix(text, names):
+        return by_prefix[:_MAX_SUGGESTIONS]
+    words = [word for word in text.split() if len(word) >= _MIN_SEARCH_WORD]
+    by_word = dict.fromkeys(name for word in words for name in find_by_prefix(word, names))
+    return list(by_word)[:_MAX_SUGGESTIONS]
 
 
 def resolve(text: str, names: Collection[str], what: str, *, whole: bool = False) -> str:
-    """The one name meant. Its start will do, unless `whole` is asked for, as it is in files."""
+    """Return the one name that `text` means, or refuse. `what` is the noun that the refusal uses, such as "weapon".
+
+    The start of a name is enough unless `whole` is set, as it is for files.
+    """
     if text in names:
         return text
-    typed = text.split(LABEL_SEPARATOR)[0]
-    if found := find_exact(text, names) or find_exact(typed, names):
-        return found
+    typed = strip_label(text)
+    if name := find_exact(text, names) or find_exact(typed, names):
+        return name
     if fold_name(typed) and not whole:
-        begun = find_by_prefix(typed, names)
-        if len(begun) == 1:
-            return begun[0]
-        if begun:
-            raise Refusal(f"{quoted(typed)} could be {join_words(begun, 'or')}. Which one?")
+        candidates = find_by_prefix(typed, names)
+        if len(candidates) == 1:
+            return candidates[0]
+        if candidates:
+            raise Refusal(f"{quoted(typed)} could be {join_words(candidates, 'or')}. Which one?")
     raise unknown_name(typed, names, what)
 
 
 def unknown_name(text: str, names: Collection[str], what: str) -> Refusal:
-    if near := find_similar(text, names) if fold_name(text) else []:
-        hint = f" Did you mean {join_words(near, 'or')}?"
+    """Return the refusal for text that is none of the names. It suggests similar ones, or else lists them all."""
+    is_blank = not fold_name(text)
+    similar = [] if is_blank else find_similar(text, names)
+    if similar:
+        hint = f"Did you mean {join_words(similar, 'or')}?"
+    elif names:
+        hint = f"Choose from {join_words(names, 'or')}."
     else:
-        hint = f" Choose from {join_words(names, 'or')}." if names else " There is none to choose from."
-    if not fold_name(text):
-        return Refusal(f"Say which {what}.{hint}")
-    return Refusal(f"There is no {what} called {quoted(text)}.{hint}")
+        hint = "There is none to choose from."
+    if is_blank:
+        return Refusal(f"Say which {what}. {hint}")
+    return Refusal(f"There is no {what} called {quoted(text)}. {hint}")

@@ -1,6 +1,7 @@
-"""Reads the tables that users write (sheets, gear, spells) into frozen models, and writes them back.
+"""Reads the tables that members write (sheets, gear, spells) into frozen models, and writes them back.
 
-All leniency is here, so the models themselves load from storage with no Python validators.
+A table is a dictionary as a TOML, JSON or CSV file gives it. All leniency about its spelling and types is here, so the
+models themselves load from storage with no Python validators.
 """
 
 import json
@@ -20,21 +21,48 @@ from bot.rules.refusal import Refusal
 from bot.rules.text import clean_line, fold_name, plain_punctuation
 
 Table = Mapping[str, Any]
-MAX_NAME = 32
-_YES = {"true": True, "yes": True, "y": True, "on": True, "1": True}
-_NO = {"false": False, "no": False, "n": False, "off": False, "0": False}
-_SPELLINGS = {"armour": "armor", "defence": "defense", "colour": "color"}
-_TIMES = re.compile(r"(.+?)\s+\(?[x×]\s*(\d{1,2})\)?", re.I)
+MAX_NAME = 32  # characters
+
+_TRUE_WORDS = ("true", "yes", "y", "on", "1")
+_FALSE_WORDS = ("false", "no", "n", "off", "0")
+_AMERICAN_SPELLINGS = {"armour": "armor", "defence": "defense", "colour": "color"}
+# This matches "potion x2" and "potion (×2)".
+_REPEATED_ITEM = re.compile(r"(?P<item>.+?)\s+\(?[x×]\s*(?P<count>\d{1,2})\)?", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Cleaned:
-    """Marks a text field with the function that checks it and gives its clean form."""
+# Saying where a mistake is
 
-    clean: Callable[[str], str]
+
+@contextmanager
+def error_context(place: str) -> Iterator[None]:
+    """Put `place`, such as a key of a file, in front of any refusal that is raised in the block."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{place}: {refusal.message}", refusal.spot) from None
+
+
+def describe_entry(kind: str, number: int, name: object) -> str:
+    """Name one table of a list for `error_context`, such as `fighter 2 (Ogre)`. `name` is unchecked, or empty."""
+    if not name:
+        return f"{kind} {number}"
+    return f"{kind} {number} ({str(name)[:MAX_NAME]})"
+
+
+def describe_validation_error(error: ValidationError) -> str:
+    """Put the first of pydantic's complaints into a sentence for a member."""
+    complaint = error.errors()[0]
+    place = ".".join(map(str, complaint["loc"][:4]))
+    if complaint["type"] == "missing":
+        return f"{place} is missing. Add it."
+    return f"{place}: {quoted(str(complaint['input']))} will not do. {complaint['msg'].replace('Input', 'It')}."
+
+
+# Single values and keys
 
 
 def parse_name(text: str) -> str:
+    """Return the text tidied for use as a name. Refuse it if it is blank or too long."""
     name = clean_line(plain_punctuation(text))
     if not fold_name(name):
         raise Refusal("A name needs at least one letter, digit or symbol.")
@@ -43,180 +71,65 @@ def parse_name(text: str) -> str:
     return name
 
 
-Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME), Cleaned(parse_name)]
-DiceText = Annotated[str, Cleaned(lambda text: damage(text).text)]
-Notes = Annotated[str, Field(max_length=500)]
-
-
-class FileModel(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-    aliases: ClassVar[Mapping[str, str]] = {}
-    always: ClassVar[tuple[str, ...]] = ()  # written out even at their defaults
-
-    @classmethod
-    def from_text(cls, text: str, library: "Library") -> Self:
-        raise Refusal(f"{quoted(text)} should be a table with keys such as {', '.join(list(cls.model_fields)[:3])}.")
-
-    @classmethod
-    def prepare(cls, data: dict[str, Any], library: "Library") -> dict[str, Any]:
-        """Turn shorthand into fields. Keys that are fields already have their proper names."""
-        return data
-
-    def check_fields(self) -> None:
-        """Refuse fields that do not go together."""
-
-
-class Entry(FileModel):
-    """Something that a library holds, and that a sheet can therefore name."""
-
-    shelf: ClassVar[str]
-    name: Name
-
-    @classmethod
-    def from_text(cls, text: str, library: "Library") -> Self:
-        found = library.get(cls.shelf, text)
-        if not isinstance(found, cls):
-            raise Refusal(f"{quoted(text)} does not fit here.")
-        return found
-
-
-@dataclass(frozen=True)
-class Library:
-    """Entries by shelf ("weapon", "monster"…), then by folded name."""
-
-    shelves: Mapping[str, Mapping[str, Entry]] = field(default_factory=dict)
-
-    def find(self, shelf: str, name: str) -> Entry | None:
-        entries, key = self.shelves.get(shelf, {}), normalize_key(name)
-        # A plural will do, and so will "kite" for the kite shield.
-        return (
-            entries.get(key)
-            or entries.get(key.removesuffix("s"))
-            or entries.get(key + shelf)
-            or entries.get(key.removesuffix(shelf))
-        )
-
-    def get(self, shelf: str, name: str) -> Entry:
-        found = self.find(shelf, name)
-        if found is None:
-            raise names.unknown_name(name, self.names(shelf), shelf)
-        return found
-
-    def names(self, shelf: str) -> list[str]:
-        return [entry.name for entry in self.shelves.get(shelf, {}).values()]
-
-    def plus(self, shelf: str, entries: list[Entry]) -> "Library":
-        added = {normalize_key(entry.name): entry for entry in entries}
-        return Library({**self.shelves, shelf: {**self.shelves.get(shelf, {}), **added}})
-
-
-ModelT = TypeVar("ModelT", bound=FileModel)
-
-
-@contextmanager
-def error_context(place: str) -> Iterator[None]:
-    """Put the place in the file in front of any refusal."""
-    try:
-        yield
-    except Refusal as refusal:
-        raise Refusal(f"{place}: {refusal.message}", refusal.spot) from None
-
-
-def normalize_key(text: str) -> str:
-    key = fold_name(text)
-    for british, american in _SPELLINGS.items():
-        key = key.replace(british, american)
-    return key
-
-
-def normalize_keys(data: object, known: Mapping[str, str], *, others: bool = False) -> dict[str, Any]:
-    """`data` under its proper keys, without blanks. `known` maps each accepted key to its proper one."""
-    if not isinstance(data, Mapping):
-        raise Refusal(f"This should be a table of keys and values, not {quoted(str(data))}.")
-    proper = {normalize_key(accepted): name for accepted, name in known.items()}
-    found: dict[str, Any] = {}
-    for key, value in data.items():
-        if value is None or (isinstance(value, str) and not value.strip()):
-            continue
-        name = proper.get(normalize_key(key))
-        if name is None and not others:
-            raise names.unknown_name(key, list(dict.fromkeys(known.values())), "field")
-        if name in found:
-            raise Refusal(f"{name} is given twice. Keep one.")
-        found[name or key] = value
-    return found
-
-
-def accepted_keys(form: type[FileModel]) -> dict[str, str]:
-    return {name: name for name in form.model_fields} | dict(form.aliases)
-
-
-def parse_model(form: type[ModelT], data: object, library: Library) -> ModelT:
-    fields = normalize_keys(
-        form.prepare(normalize_keys(data, accepted_keys(form), others=True), library), accepted_keys(form)
-    )
-    for name, value in fields.items():
-        with error_context(name):
-            fields[name] = _read(form.model_fields[name].rebuild_annotation(), value, library)
-    try:
-        made = form.model_validate(fields)
-    except ValidationError as error:
-        raise Refusal(describe_validation_error(error)) from None
-    made.check_fields()
-    return made
-
-
-def describe_validation_error(error: ValidationError) -> str:
-    first = error.errors()[0]
-    place = ".".join(map(str, first["loc"][:4]))
-    if first["type"] == "missing":
-        return f"{place} is missing. Add it."
-    return f"{place}: {quoted(str(first['input']))} will not do. {first['msg'].replace('Input', 'It')}."
-
-
 def parse_int(value: object) -> int:
+    """Parse a whole number, in any of the ways in which a spreadsheet may have saved it, such as `'14` or `1.4E+01`."""
     text = plain_punctuation(str(value)).strip().lstrip("'").replace(" ", "").replace("\u00a0", "")
     if re.fullmatch(r"\d(\.\d{1,9})?E\+0\d", text):
         text = f"{float(text):.10g}"
-    # 14.0 and 14,00 are how spreadsheets save 14. Three zeros could be thousands.
-    match = re.fullmatch(r"([+-]?\d{1,9})(?:[.,]0{1,2})?", text)
+    # 14.0 and 14,00 both mean 14. Three zeros are refused, since they could be thousands.
+    match = re.fullmatch(r"(?P<number>[+-]?\d{1,9})(?:[.,]0{1,2})?", text)
     if match is None:
         raise Refusal(f"{quoted(str(value))} is not a whole number. Write one such as 12.")
-    return int(match[1])
+    return int(match["number"])
 
 
 def require_absolute_value(text: str) -> None:
-    """Where a value is being changed, +1 could mean 1, or 1 more."""
+    """Refuse a new value that is written like `+1`, which could mean either 1 or 1 more."""
     if re.fullmatch(r"\s*\+\s*\d+\s*", text):
         raise Refusal(f"{quoted(text)} could be the new value or an increase. Give the new value, or add a modifier.")
 
 
 def parse_bool(value: object) -> bool:
-    truth = (_YES | _NO).get(fold_name(str(value)))
-    if truth is None:
-        raise Refusal(f"{quoted(str(value))} is neither true nor false. Write one of those.")
-    return truth
+    """Parse true or false, or a word that means the same, such as `yes` or `off`."""
+    word = fold_name(str(value))
+    if word in _TRUE_WORDS:
+        return True
+    if word in _FALSE_WORDS:
+        return False
+    raise Refusal(f"{quoted(str(value))} is neither true nor false. Write one of those.")
 
 
 def parse_text(value: object) -> str:
+    """Return text, or a whole number, as one tidy line. Refuse a value of any other type."""
     if isinstance(value, bool) or not isinstance(value, str | int):
         raise Refusal(f"{quoted(str(value))} should be text. Put it in quotes.")
     return clean_line(str(value))
 
 
 def parse_list(value: object) -> list[Any]:
-    """A list, or a spreadsheet's cell: `long sword; short bow; potion x2`."""
-    value = _unpacked(value)
-    items = re.split(r"[,;|\n]", value) if isinstance(value, str) else value if isinstance(value, list) else [value]
-    found: list[Any] = []
-    for item in items:
-        times = _TIMES.fullmatch(item.strip()) if isinstance(item, str) else None
-        found += [times[1]] * int(times[2]) if times else [item] if str(item).strip() else []
-    return found
+    """Parse a list, or a spreadsheet's cell such as `long sword; short bow; potion x2`.
+
+    Blank items are dropped, and a value of any other type becomes a list of one.
+    """
+    value = _unpack(value)
+    if isinstance(value, str):
+        pieces: list[Any] = re.split(r"[,;|\n]", value)
+    elif isinstance(value, list):
+        pieces = value
+    else:
+        pieces = [value]
+    items: list[Any] = []
+    for piece in pieces:
+        repeated = _REPEATED_ITEM.fullmatch(piece.strip()) if isinstance(piece, str) else None
+        if repeated:
+            items += [repeated["item"]] * int(repeated["count"])
+        elif str(piece).strip():
+            items.append(piece)
+    return items
 
 
-def _unpacked(value: object) -> object:
-    """A cell holds a table, or a list of them, as JSON."""
+def _unpack(value: object) -> object:
+    """Decode a cell that holds a table or a list as JSON, and turn a tuple into a list. Leave anything else alone."""
     if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
         try:
             return json.loads(value)
@@ -225,53 +138,225 @@ def _unpacked(value: object) -> object:
     return list(value) if isinstance(value, tuple) else value
 
 
-def _read(kind: Any, value: Any, library: Library) -> Any:
-    origin, args = get_origin(kind), get_args(kind)
+def normalize_key(text: str) -> str:
+    """Return the form in which keys are compared: that of `fold_name`, with American spellings."""
+    key = fold_name(text)
+    for british, american in _AMERICAN_SPELLINGS.items():
+        key = key.replace(british, american)
+    return key
+
+
+def normalize_keys(data: object, accepted: Mapping[str, str], *, keep_unknown: bool = False) -> dict[str, Any]:
+    """Return a table with every value under its proper key, and without blank values.
+
+    `accepted` maps each key that may be written to its proper one. Any other key is refused, unless `keep_unknown`.
+    """
+    if not isinstance(data, Mapping):
+        raise Refusal(f"This should be a table of keys and values, not {quoted(str(data))}.")
+    proper_keys = {normalize_key(key): proper_key for key, proper_key in accepted.items()}
+    table: dict[str, Any] = {}
+    for key, value in data.items():
+        if value is None or (isinstance(value, str) and not value.strip()):
+            continue
+        proper_key = proper_keys.get(normalize_key(key))
+        if proper_key is None and not keep_unknown:
+            raise names.unknown_name(key, list(dict.fromkeys(accepted.values())), "field")
+        if proper_key in table:
+            raise Refusal(f"{proper_key} is given twice. Keep one.")
+        table[proper_key or key] = value
+    return table
+
+
+# Models, and the library that holds them
+
+
+@dataclass(frozen=True)
+class Cleaned:
+    """Marks a text field with the function that checks it and returns its tidy form. `parse_model` calls that."""
+
+    clean: Callable[[str], str]
+
+
+# Types for the fields of a model.
+Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME), Cleaned(parse_name)]
+DiceText = Annotated[str, Cleaned(lambda text: damage(text).text)]
+Notes = Annotated[str, Field(max_length=500)]
+
+
+class FileModel(BaseModel):
+    """The base of everything that a member can write as a table. A subclass overrides the hooks that it needs."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+    # Other keys that may be written, each with the field that it stands for.
+    aliases: ClassVar[Mapping[str, str]] = {}
+    # The fields that `dump_model` writes even when they are at their defaults.
+    always: ClassVar[tuple[str, ...]] = ()
+
+    @classmethod
+    def from_text(cls, text: str, library: "Library") -> Self:
+        """Read text that stands where a table of this model belongs. By default, that is refused."""
+        some_keys = ", ".join(list(cls.model_fields)[:3])
+        raise Refusal(f"{quoted(text)} should be a table with keys such as {some_keys}.")
+
+    @classmethod
+    def prepare(cls, data: dict[str, Any], library: "Library") -> dict[str, Any]:
+        """Turn any shorthand in the table into fields. The keys that are fields already have their proper names."""
+        return data
+
+    def check_fields(self) -> None:
+        """Refuse fields that do not go together."""
+
+
+class Entry(FileModel):
+    """Something that a library holds, and that a sheet can therefore give by name."""
+
+    # The library's shelf for this kind of entry.
+    shelf: ClassVar[str]
+    name: Name
+
+    @classmethod
+    def from_text(cls, text: str, library: "Library") -> Self:
+        """Return the library's entry of this name."""
+        entry = library.get(cls.shelf, text)
+        if not isinstance(entry, cls):
+            raise Refusal(f"{quoted(text)} does not fit here.")
+        return entry
+
+
+@dataclass(frozen=True)
+class Library:
+    """The monsters, ready-made characters and gear that can be given by name. Each kind has a shelf of its own."""
+
+    # By shelf, such as "weapon" or "monster", and then by `normalize_key` of the entry's name.
+    shelves: Mapping[str, Mapping[str, Entry]] = field(default_factory=dict)
+
+    def find(self, shelf: str, name: str) -> Entry | None:
+        """Return the entry of this name, or None.
+
+        A plural is understood, and the shelf's own name may be left off or added: "kite" finds the kite shield.
+        """
+        entries = self.shelves.get(shelf, {})
+        key = normalize_key(name)
+        return (
+            entries.get(key)
+            or entries.get(key.removesuffix("s"))
+            or entries.get(key + shelf)
+            or entries.get(key.removesuffix(shelf))
+        )
+
+    def get(self, shelf: str, name: str) -> Entry:
+        """Return the entry that `find` finds, or refuse with suggestions."""
+        entry = self.find(shelf, name)
+        if entry is None:
+            raise names.unknown_name(name, self.names(shelf), shelf)
+        return entry
+
+    def names(self, shelf: str) -> list[str]:
+        """Return the names of the entries on a shelf, as they are written."""
+        return [entry.name for entry in self.shelves.get(shelf, {}).values()]
+
+    def plus(self, shelf: str, entries: list[Entry]) -> "Library":
+        """Return a new library that has these entries too. Each replaces any of the same name on that shelf."""
+        added = {normalize_key(entry.name): entry for entry in entries}
+        return Library({**self.shelves, shelf: {**self.shelves.get(shelf, {}), **added}})
+
+
+# From a table to a model, and back
+
+ModelT = TypeVar("ModelT", bound=FileModel)
+
+
+def accepted_keys(model_type: type[FileModel]) -> dict[str, str]:
+    """Return every key that the model's table may have, mapped to the field that it stands for."""
+    return {name: name for name in model_type.model_fields} | dict(model_type.aliases)
+
+
+def parse_model(model_type: type[ModelT], data: object, library: Library) -> ModelT:
+    """Read a table into a model, or refuse with the place of the mistake. What it only names is found in `library`."""
+    keys = accepted_keys(model_type)
+    # An unknown key may be shorthand, so it is refused only if `prepare` leaves it there.
+    prepared = model_type.prepare(normalize_keys(data, keys, keep_unknown=True), library)
+    fields = normalize_keys(prepared, keys)
+    for name, value in fields.items():
+        with error_context(name):
+            fields[name] = _parse_field(model_type.model_fields[name].rebuild_annotation(), value, library)
+    try:
+        model = model_type.model_validate(fields)
+    except ValidationError as error:
+        raise Refusal(describe_validation_error(error)) from None
+    model.check_fields()
+    return model
+
+
+def _parse_field(annotation: Any, value: Any, library: Library) -> Any:
+    """Convert a value to the type with which its field is annotated. Limits are left for pydantic to check."""
+    origin = get_origin(annotation)
+    args = get_args(annotation)
     if origin is Annotated:
-        cleaned = next((mark for mark in args if isinstance(mark, Cleaned)), None)
-        return cleaned.clean(parse_text(value)) if cleaned else _read(args[0], value, library)
+        inner_type, *marks = args
+        for mark in marks:
+            if isinstance(mark, Cleaned):
+                return mark.clean(parse_text(value))
+        return _parse_field(inner_type, value, library)
     if origin in (Union, UnionType):
-        if NoneType in args and isinstance(value, str) and fold_name(value) in ("none", "no", ""):
-            return None
-        # A column "shield" that says yes means the plain one.
-        if (
-            issubclass(args[0], Entry)
-            and fold_name(str(value)) in ("yes", "true")
-            and library.find(args[0].shelf, args[0].shelf)
-        ):
-            value = args[0].shelf
-        return _read(args[0], value, library)
+        return _parse_union(args, value, library)
     if origin is tuple:
-        return tuple(_read(args[0], item, library) for item in parse_list(value))
+        item_type = args[0]
+        return tuple(_parse_field(item_type, item, library) for item in parse_list(value))
     if origin is Literal:
         return names.resolve(parse_text(value), args, "choice", whole=True)
-    if issubclass(kind, FileModel):
-        return _read_inner(kind, value, library)
-    return parse_bool(value) if kind is bool else parse_int(value) if kind is int else parse_text(value)
+    if issubclass(annotation, FileModel):
+        return _parse_nested_model(annotation, value, library)
+    if annotation is bool:
+        return parse_bool(value)
+    if annotation is int:
+        return parse_int(value)
+    return parse_text(value)
 
 
-def _read_inner(form: type[FileModel], value: object, library: Library) -> FileModel:
-    if isinstance(value, form):
+def _parse_union(types: tuple[Any, ...], value: Any, library: Library) -> Any:
+    """Parse a field such as `Shield | None` as the first of its types, or as None if the value says so."""
+    if NoneType in types and isinstance(value, str) and fold_name(value) in ("none", "no", ""):
+        return None
+    main_type = types[0]
+    # A column "shield" that says yes means the plain shield, which is the entry that has the name of its shelf.
+    if issubclass(main_type, Entry) and fold_name(str(value)) in ("yes", "true"):
+        shelf = main_type.shelf
+        if library.find(shelf, shelf):
+            value = shelf
+    return _parse_field(main_type, value, library)
+
+
+def _parse_nested_model(model_type: type[FileModel], value: object, library: Library) -> FileModel:
+    """Parse a field that is itself a model. Its value is a table, text such as an entry's name, or a ready model."""
+    if isinstance(value, model_type):
         return value
-    value = _unpacked(value)
-    if isinstance(value, Mapping) and not (issubclass(form, Entry) and list(value) == ["name"]):
-        return parse_model(form, value, library)
-    return form.from_text(parse_text(value["name"] if isinstance(value, Mapping) else value), library)
+    value = _unpack(value)
+    if not isinstance(value, Mapping):
+        return model_type.from_text(parse_text(value), library)
+    if issubclass(model_type, Entry) and list(value) == ["name"]:
+        return model_type.from_text(parse_text(value["name"]), library)
+    return parse_model(model_type, value, library)
 
 
-def dump_model(form: FileModel, library: Library) -> dict[str, Any]:
-    """The table that reads back as `form`. What `library` holds unchanged is written by name."""
+def dump_model(model: FileModel, library: Library) -> dict[str, Any]:
+    """Return a table that `parse_model` reads back as this model.
 
-    def plain(value: object) -> object:
-        if isinstance(value, tuple):
-            return [plain(item) for item in value]
-        if isinstance(value, Entry) and library.find(value.shelf, value.name) == value:
-            return value.name
-        return dump_model(value, library) if isinstance(value, FileModel) else value
+    Fields that are at their defaults are left out, and an entry that `library` holds unchanged is written as its name.
+    """
+    fields = type(model).model_fields
+    keys = [name for name in fields if name in model.always or getattr(model, name) != fields[name].default]
+    # A table with only a name would be read as the library's entry of that name, so it gets one more field.
+    if keys == ["name"]:
+        keys += [name for name in fields if name != "name"][:1]
+    return {key: _dump_field(getattr(model, key), library) for key in keys}
 
-    fields = type(form).model_fields
-    kept = [name for name in fields if name in form.always or getattr(form, name) != fields[name].default]
-    # A table with only a name would be read as the library's entry of that name.
-    if kept == ["name"]:
-        kept += [name for name in fields if name != "name"][:1]
-    return {name: plain(getattr(form, name)) for name in kept}
+
+def _dump_field(value: object, library: Library) -> object:
+    if isinstance(value, tuple):
+        return [_dump_field(item, library) for item in value]
+    if isinstance(value, Entry) and library.find(value.shelf, value.name) == value:
+        return value.name
+    if isinstance(value, FileModel):
+        return dump_model(value, library)
+    return value

@@ -1,10 +1,14 @@
-"""The one error that users see."""
+"""`Refusal`, the only error that members are shown."""
 
 
 class Refusal(Exception):
-    """Input that cannot be accepted. The message is plain text: the cause, then the way out.
+    """Raised for input that cannot be accepted, such as an illegal command, a mistake in a file, or malformed dice.
 
-    `spot` is the text that was typed and the index of the fault in it, when there is one to point at.
+    It is an ordinary answer and not a bug: whatever was refused has changed nothing.
+
+    `message` is plain text for the member, with no Markdown. It gives the cause, and then what to do instead. `str()`
+    of a refusal is its message. `spot` is the text that was typed together with the index of the fault in it, or None
+    if there is no one place to point at.
     """
 
     def __init__(self, message: str, spot: tuple[str, int] | None = None) -> None:
@@ -16,12 +20,16 @@ class Refusal(Exception):
         return self.message
 
     def pointer(self, width: int = 30) -> str:
-        """Two lines for a fixed-width font: the text around the fault, and a caret under it."""
+        """Return two lines for a fixed-width font: the text around the fault, and a caret under the fault.
+
+        At most `width` characters of the text are shown. The result is empty if there is no `spot`.
+        """
         if self.spot is None:
             return ""
         text, index = self.spot
         start = max(0, index - width * 2 // 3)
-        shown = "".join(c if c.isprintable() else " " for c in text[start : start + width])
-        lead = "…" if start else ""
-        tail = "…" if start + width < len(text) else ""
-        return f"{lead}{shown}{tail}\n{' ' * (index - start + len(lead))}^"
+        excerpt = "".join(char if char.isprintable() else " " for char in text[start : start + width])
+        before = "…" if start else ""
+        after = "…" if start + width < len(text) else ""
+        indent = " " * (len(before) + index - start)
+        return f"{before}{excerpt}{after}\n{indent}^"

@@ -1,117 +1,188 @@
-"""A new fight, from a scenario's tables."""
+"""Builds a new fight from a scenario. `docs/formats.md` describes a scenario's keys."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from bot.rules import names
-from bot.rules.api import AnyFight, AnySystem
+from bot.rules.api import AnyFight, AnySystem, FightT, System
 from bot.rules.common import placing, roster
 from bot.rules.context import ActionContext, AnyContext, trial_dice
 from bot.rules.grid import hexes
 from bot.rules.grid.field import Field, parse_size
 from bot.rules.grid.hexes import MAX_SIDE
-from bot.rules.parsing import Library, error_context, normalize_key, normalize_keys, parse_bool, parse_list, parse_text
+from bot.rules.parsing import (
+    Library,
+    describe_entry,
+    error_context,
+    normalize_key,
+    normalize_keys,
+    parse_bool,
+    parse_list,
+    parse_text,
+)
 from bot.rules.refusal import Refusal
-from bot.rules.state import MAX_FIGHTERS, Seat
+from bot.rules.state import MAX_FIGHTERS, Fighter, Seat
 from bot.rules.switches import Options, parse_options
 
-MAX_TITLE = 80
-KEYS = {key: key for key in ("name", "rules", "preset", "about", "options", "map", "fighter")} | {
+MAX_TITLE = 80  # characters, in a fight's name
+# Each key that a scenario may have, and each that its map may have, with the proper key that it stands for.
+KEYS = {
+    "name": "name",
+    "rules": "rules",
+    "preset": "preset",
+    "about": "about",
+    "options": "options",
+    "map": "map",
+    "fighter": "fighter",
     "fighters": "fighter",
     "description": "about",
 }
 _MAP_KEYS = {"size": "size", "walls": "wall", "wall": "wall", "low": "low", "high": "high"}
-# Few and far apart, so that the size of a map says little about where the hidden stand.
-_SIZES = ((14, 10), (24, 16), (40, 30), (MAX_SIDE, MAX_SIDE))
+# A map with no size gets the first of these columns and rows that holds everything. They are few and far apart, so that
+# the size of a map says little about where the hidden stand.
+_STANDARD_SIZES = ((14, 10), (24, 16), (40, 30), (MAX_SIDE, MAX_SIDE))
+# The columns that such a map has beyond the gap between the sides. While the map is off, nobody can see its edge, so
+# there should be none near enough to be cornered against.
+_SPARE_COLUMNS = 3
+_SPARE_COLUMNS_WITH_MAP_OFF = 24
+_FIGHTERS_PER_ROW = 5
 
 
-def empty_fight(system: AnySystem, dn: int, options: Options, name: str = "") -> AnyFight:
-    fight: AnyFight = system.fight_type(
+def empty_fight(system: System[FightT, Any], dn: int, options: Options, name: str = "") -> FightT:
+    """Return a fight with nobody in it. A switch that `options` leaves out has its default."""
+    return system.fight_type(
         rules=system.key, name=name, dn=dn, options={**system.defaults, **options}, field=Field(), fighters={}
     )
-    return fight
 
 
 def parse_preset(system: AnySystem, text: str) -> Options:
-    return system.presets[names.resolve(text, system.presets, "preset")] if text else {}
+    """Return the switches that the named preset sets. Empty text names no preset, and sets none."""
+    if not text:
+        return {}
+    return system.presets[names.resolve(text, system.presets, "preset")]
 
 
 def build(system: AnySystem, data: object, dn: int, library: Library, under: Options, over: Options) -> AnyFight:
-    """`under` are the server's settings, which the scenario overrides; `over` override the scenario."""
+    """Return the fight that a scenario describes. It has not begun: `commands.Begin` does that.
+
+    `system` is one of `systems.SYSTEMS`. It is not checked against the scenario's own key `rules`. `data` is the
+    scenario as a dictionary, such as `tomllib` reads from its file. `dn` is the id of the member who runs the fight.
+    `library` is where the monsters and gear that the scenario names are looked up, such as `system.sheets.starter`.
+
+    Switches are set in layers, each overriding those before it: their defaults, `under` (the server's settings), the
+    scenario's preset, its `options`, and `over` (what the DN asked for on starting). `under` and `over` are not
+    checked, and may be empty.
+
+    A mistake in the scenario raises `Refusal`, whose message begins with the place of the mistake.
+    """
     table = normalize_keys(data, KEYS)
     with error_context("name"):
         name = parse_text(table.get("name", "The fight"))
         if len(name) > MAX_TITLE:
             raise Refusal(f"It has at most {MAX_TITLE} characters. Shorten it.")
     with error_context("preset"):
-        options = {**under, **parse_preset(system, parse_text(table.get("preset", "")))}
+        preset = parse_preset(system, parse_text(table.get("preset", "")))
     with error_context("options"):
-        options |= parse_options(table.get("options", {}), system.switches) | dict(over)
-    fight = empty_fight(system, dn, options, name)
+        own_options = parse_options(table.get("options", {}), system.switches)
+    fight: AnyFight = empty_fight(system, dn, {**under, **preset, **own_options, **over}, name)
     with error_context("fighter"):
         entries = parse_list(table.get("fighter", []))
         if len(entries) > MAX_FIGHTERS:
             raise Refusal(f"A fight holds at most {MAX_FIGHTERS} fighters, and this has {len(entries)}.")
     with error_context("map"):
-        fight.field = _read_field(table.get("map", {}), entries, fight.options)
+        fight.field = _parse_map(table.get("map", {}), entries, fight.options)
     _enlist_all(ActionContext(system, fight, Seat(dn), trial_dice(), library), entries)
     return fight
 
 
 def _peek(entry: object, key: str) -> Any:
-    return next((v for k, v in entry.items() if normalize_key(k) == key), "") if isinstance(entry, Mapping) else ""
+    """Return the value under a key of a fighter's entry that has not been checked yet, or empty text if it has none."""
+    if isinstance(entry, Mapping):
+        for written_key, value in entry.items():
+            if normalize_key(written_key) == key:
+                return value
+    return ""
 
 
-def _is_hidden(entry: object) -> bool:
+def _starts_hidden(entry: object) -> bool:
     try:
         return parse_bool(_peek(entry, "hidden") or False)
     except Refusal:
+        # The mistake is reported, with its place, when the fighter is enlisted.
         return False
 
 
-def _read_field(data: object, entries: list[Any], options: Options) -> Field:
+def _parse_map(data: object, entries: list[Any], options: Options) -> Field:
+    """Read the scenario's `[map]`. One that gives no size is fitted to its terrain and to the fighters' `entries`."""
     table = normalize_keys(data, _MAP_KEYS)
-    with error_context("size"):
-        field = Field(*parse_size(parse_text(table["size"]))) if "size" in table else Field(MAX_SIDE, MAX_SIDE)
+    field = Field(MAX_SIDE, MAX_SIDE)
+    if "size" in table:
+        with error_context("size"):
+            field = Field(*parse_size(parse_text(table["size"])))
     for kind in ("low", "high", "wall"):
         with error_context(kind):
-            if pieces := parse_list(table.get(kind, [])):
-                field = field.with_terrain(kind, field.parse_hexes(" ".join(map(parse_text, pieces))))
-    if "size" in table:
-        return field
-    named = [at for entry in entries if (at := hexes.parse(str(_peek(entry, "at")))) is not None]
-    crowd = sum(not _is_hidden(entry) for entry in entries)
-    # With no map in view there should be no edge to be cornered against.
-    room = int(options["apart"]) + (3 if options["map"] else 24)
-    named += [*field.walls, *field.low, *field.high, hexes.hex_at(min(room, MAX_SIDE - 1), crowd // 5)]
-    columns, rows = next(size for size in _SIZES if all(at in Field(*size) for at in named))
+            if areas := parse_list(table.get(kind, [])):
+                field = field.with_terrain(kind, field.parse_hexes(" ".join(map(parse_text, areas))))
+    return field if "size" in table else _shrink_to_fit(field, entries, options)
+
+
+def _shrink_to_fit(field: Field, entries: list[Any], options: Options) -> Field:
+    """Return the field at the smallest standard size that holds its terrain and has room for the fighters."""
+    needed = [*field.walls, *field.low, *field.high]
+    for entry in entries:
+        at = hexes.parse(str(_peek(entry, "at")))
+        if at is not None:
+            needed.append(at)
+    spare_columns = _SPARE_COLUMNS if options["map"] else _SPARE_COLUMNS_WITH_MAP_OFF
+    last_column = min(int(options["apart"]) + spare_columns, MAX_SIDE - 1)
+    last_row = sum(not _starts_hidden(entry) for entry in entries) // _FIGHTERS_PER_ROW
+    needed.append(hexes.hex_at(last_column, last_row))
+    columns, rows = next(size for size in _STANDARD_SIZES if all(at in Field(*size) for at in needed))
     return replace(field, columns=columns, rows=rows)
 
 
 def _enlist_all(ctx: AnyContext, entries: list[Any]) -> None:
-    # The hidden go last so that they shift nobody, and those with a hex go before those who need one.
-    made = {}
-    for index in sorted(range(len(entries)), key=lambda i: (_is_hidden(entries[i]), not _peek(entries[i], "at"))):
-        name = _peek(entries[index], "name") or _peek(entries[index], "monster") or _peek(entries[index], "character")
-        with error_context(f"fighter {index + 1}" + (f" ({str(name)[:32]})" if name else "")):
-            made[index] = roster.enlist(ctx, entries[index], named_hexes=True)
+    """Add the fighters of all the entries. Those that are given no facing turn to their nearest opponent."""
+
+    # The hidden go last so that they shift nobody, and those with a place go before those who need one found.
+    def placing_order(index: int) -> tuple[bool, bool]:
+        return _starts_hidden(entries[index]), not _peek(entries[index], "at")
+
+    enlisted: dict[int, list[Fighter]] = {}
+    for index in sorted(range(len(entries)), key=placing_order):
+        entry = entries[index]
+        name = _peek(entry, "name") or _peek(entry, "monster") or _peek(entry, "character")
+        with error_context(describe_entry("fighter", index + 1, name)):
+            enlisted[index] = roster.enlist(ctx, entry, from_file=True)
+
+    # The fight lists them in the order of the file.
     fight = ctx.fight
-    fight.fighters = {f.name: f for index in sorted(made) for f in made[index]}
-    for index, fighters in made.items():
+    fight.fighters = {fighter.name: fighter for index in sorted(enlisted) for fighter in enlisted[index]}
+
+    for index, fighters in enlisted.items():
+        if _peek(entries[index], "facing") or _peek(entries[index], "face"):
+            continue
         for fighter in fighters:
-            if not (_peek(entries[index], "facing") or _peek(entries[index], "face")) and (
-                foe := fight.nearest(fighter)
-            ):
-                placing.face(fighter, foe)
+            if opponent := fight.nearest(fighter):
+                placing.face(fighter, opponent)
 
 
-def claim_reserved(fight: AnyFight, seat: Seat) -> AnyFight:
-    """Give a member the fighters that the scenario kept for their username."""
-    mine = [f.name for f in fight.fighters.values() if f.reserved and f.reserved.casefold() == seat.name.casefold()]
-    if not mine:
+def claim_reserved(fight: FightT, seat: Seat) -> FightT:
+    """Give a member the fighters that the scenario kept for their username.
+
+    This returns a changed copy of the fight, or the very same fight if none was kept for them.
+    """
+    username = seat.name.casefold()
+    reserved = [
+        fighter.name
+        for fighter in fight.fighters.values()
+        if fighter.reserved and fighter.reserved.casefold() == username
+    ]
+    if not reserved:
         return fight
-    bound = fight.draft()
-    for name in mine:
-        bound.fighters[name].player, bound.fighters[name].reserved = seat.user, ""
-    return bound
+    draft = fight.draft()
+    for name in reserved:
+        draft.fighters[name].player = seat.user
+        draft.fighters[name].reserved = ""
+    return draft

@@ -1,4 +1,4 @@
-"""The field as one viewer may see it. The picture and its prose are both drawn from a Scene."""
+"""The field as one viewer may see it. The map's picture, and its description in words, are both made from a `Scene`."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -11,32 +11,39 @@ Side = Literal["party", "foe"]
 
 @dataclass(frozen=True)
 class Token:
+    """One fighter on the map."""
+
     name: str
     side: Side
     at: Hex
-    facing: int  # an index into DIRECTIONS
-    health: float | None  # 0 to 1, already as coarse as the viewer's right to it; None shows no bar
+    facing: int  # an index into `hexes.DIRECTIONS`
+    health: (
+        float | None
+    )  # how full its bar is, from 0 to 1, and no more exact than the viewer may know; None for no bar
     down: bool = False
-    hidden: bool = False  # only ever true in the DN's scene
+    hidden: bool = False  # only ever true for a viewer who knows of the hidden fighter
     awaited: bool = False
     conditions: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Trace:
-    """A recent move (every hex of it, the start first) or strike (from, to)."""
+    """The mark that a recent move or strike leaves on the map."""
 
     kind: Literal["move", "hit", "miss"]
-    hexes: tuple[Hex, ...]
+    hexes: tuple[Hex, ...]  # every hex of a move, the start first; or the attacker's hex, and then the target's
 
 
 @dataclass(frozen=True)
 class Scene:
+    """Everything that is drawn on one map."""
+
     field: Field
     tokens: tuple[Token, ...]
     traces: tuple[Trace, ...] = ()
-    # The rest serves one fighter's private view.
-    focus: Hex | None = None  # a close-up centres here; None frames everyone
+
+    # The rest are for one fighter's private view.
+    focus: Hex | None = None  # the centre of a close-up; with None, the map frames everyone
     reach: frozenset[Hex] = frozenset()  # where that fighter can end a move
-    in_range: frozenset[Hex] = frozenset()  # the hexes of those it can strike
-    path: tuple[Hex, ...] = ()  # a move being previewed, the start first
+    in_range: frozenset[Hex] = frozenset()  # the hexes of those that it can strike
+    path: tuple[Hex, ...] = ()  # a move that is being previewed, the start first

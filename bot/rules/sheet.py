@@ -1,4 +1,4 @@
-"""What every system's sheets have: a name, and named modifiers."""
+"""What the sheets of every rule system have: a name, notes and named modifiers."""
 
 import re
 from typing import Annotated, ClassVar, Self
@@ -11,32 +11,42 @@ from bot.rules.refusal import Refusal
 from bot.rules.scene import Side
 from bot.rules.text import plain_punctuation, with_sign
 
+# The types of the fields that say how long an effect lasts, and how much a modifier adds.
 Rounds = Annotated[int, Field(ge=0, le=999)]
 Amount = Annotated[int, Field(ge=-99, le=99)]
-_WRITTEN = re.compile(r"(?P<name>.+?)\s*(?P<amount>[+-]\s*\d+)\s+(?P<stat>\D+?)(?:\s+for\s+(?P<rounds>\d+)\D*)?", re.I)
+# This matches "Ring +1 DAR", and "Blessed +2 strike for 3 Moments".
+_MODIFIER_TEXT = re.compile(
+    r"(?P<name>.+?)\s*(?P<amount>[+-]\s*\d+)\s+(?P<stat>\D+?)(?:\s+for\s+(?P<rounds>\d+)\D*)?", re.IGNORECASE
+)
 
 
 class Modifier(FileModel):
+    """A named bonus or penalty to one of a fighter's values, such as Ring +1 DAR."""
+
     aliases = {"moments": "rounds", "duration": "rounds", "value": "stat"}
 
     name: Name
-    stat: Name
+    stat: Name  # the value that it changes
     amount: Amount
-    rounds: Rounds = 0  # 0 lasts
+    rounds: Rounds = 0  # how many are left; 0 means that it lasts
 
     @classmethod
     def from_text(cls, text: str, library: Library) -> Self:
-        match = _WRITTEN.fullmatch(plain_punctuation(text))
+        """Read a modifier that is written like `Ring +1 damage for 3`."""
+        match = _MODIFIER_TEXT.fullmatch(plain_punctuation(text))
         if match is None:
             raise Refusal(f"I cannot read {quoted(text)}. Write a name, an amount and a value: Ring +1 damage for 3.")
         return parse_model(cls, match.groupdict(), library)
 
     def __str__(self) -> str:
-        left = f" ({self.rounds} left)" if self.rounds else ""
-        return f"{self.name} {with_sign(self.amount)} {self.stat.replace('_', ' ').replace('dar', 'DAR')}{left}"
+        stat = self.stat.replace("_", " ").replace("dar", "DAR")
+        time_left = f" ({self.rounds} left)" if self.rounds else ""
+        return f"{self.name} {with_sign(self.amount)} {stat}{time_left}"
 
 
 class Sheet(Entry):
+    """The numbers and gear of a character or a monster. A rule system subclasses this to add its own fields."""
+
     shelf: ClassVar[str] = "monster"
 
     modifiers: Annotated[tuple[Modifier, ...], Field(max_length=20)] = ()
@@ -44,5 +54,5 @@ class Sheet(Entry):
 
     @property
     def usual_side(self) -> Side:
-        """Where it fights when a scenario does not say."""
+        """The side that it fights on when a scenario does not say."""
         return "foe"

@@ -1,48 +1,68 @@
-"""Small helpers for the words that users type and read."""
+"""Small helpers for the words that members type and read."""
 
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-_PHONE = str.maketrans(dict.fromkeys("‘’‚′", "'") | dict.fromkeys("“”„″", '"') | dict.fromkeys("‐‑‒–—−", "-"))
+_PLAIN_PUNCTUATION = str.maketrans(
+    dict.fromkeys("‘’‚′", "'") | dict.fromkeys("“”„″", '"') | dict.fromkeys("‐‑‒–—−", "-")
+)
+# These have no width, but some scripts and emoji are written with them.
 _JOINERS = "\u200c\u200d"
+_IGNORED_IN_NAMES = " _-'\""
 
 
 def plain_punctuation(text: str) -> str:
-    """Turn a phone's quotes and dashes into the plain ones."""
-    return text.translate(_PHONE)
+    """Turn a phone's curly quotes and long dashes into the plain ones."""
+    return text.translate(_PLAIN_PUNCTUATION)
 
 
 def clean_line(text: str) -> str:
-    """One line with single spaces, and no control or direction characters."""
-    kept = (c for c in " ".join(text.split()) if c.isprintable() or c in _JOINERS)
-    return unicodedata.normalize("NFC", "".join(kept)).strip()
+    """Return the text as one line with single spaces, and with no control or direction characters."""
+    line = " ".join(text.split())
+    printable = "".join(char for char in line if char.isprintable() or char in _JOINERS)
+    return unicodedata.normalize("NFC", printable).strip()
 
 
 @lru_cache(maxsize=4096)
 def fold_name(text: str) -> str:
-    """The form in which names are compared: no case, accents, spaces, quotes, dashes or underscores."""
-    plain = unicodedata.normalize("NFKD", plain_punctuation(text)).casefold()
-    return "".join(c for c in plain if c.isprintable() and c not in " _-'\"" and not "\u0300" <= c <= "\u036f")
+    """Return the form in which names are compared. It has no case, accents, spaces, quotes, dashes or underscores."""
+    # This normal form splits each accent from its letter.
+    decomposed = unicodedata.normalize("NFKD", plain_punctuation(text)).casefold()
+    return "".join(
+        char for char in decomposed if char.isprintable() and char not in _IGNORED_IN_NAMES and not _is_accent(char)
+    )
+
+
+def _is_accent(char: str) -> bool:
+    return "\u0300" <= char <= "\u036f"
 
 
 def truncate(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1].rstrip("\\") + "…"
+    """Cut the text to at most `limit` characters, ending it with an ellipsis if anything was cut."""
+    if len(text) <= limit:
+        return text
+    # A backslash that was parted from what it escaped would show.
+    return text[: limit - 1].rstrip("\\") + "…"
 
 
-def join_words(words: Iterable[str], last: str = "and", most: int = 12) -> str:
-    """`a, b and c`, cut short after `most`."""
+def join_words(words: Iterable[str], conjunction: str = "and", most: int = 12) -> str:
+    """Write a list such as `a, b and c`. One with more than `most` items ends like `a, b and 7 more`."""
     items = list(words)
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1} more"]
     if len(items) < 2:
         return "".join(items)
-    return f"{', '.join(items[:-1])} {last} {items[-1]}"
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
 
 
 def with_sign(number: int) -> str:
+    """Write a number with a plus, or with a true minus sign."""
     return f"+{number}" if number >= 0 else f"−{-number}"
 
 
-def pluralize(number: int, one: str, many: str = "") -> str:
-    return f"{number} {one if number == 1 else many or one + 's'}"
+def pluralize(number: int, singular: str, plural: str = "") -> str:
+    """Write a number with its noun, such as `1 Beat` or `2 Beats`. Give `plural` if adding an s does not form it."""
+    if number == 1:
+        return f"{number} {singular}"
+    return f"{number} {plural or singular + 's'}"

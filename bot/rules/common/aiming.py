@@ -1,17 +1,21 @@
-"""Whom a spell is for, when nobody is named."""
+"""Chooses a spell's target when the caster names none."""
 
 from bot.rules.refusal import Refusal
 from bot.rules.state import FighterT
 from bot.rules.text import join_words
 
 
-def obvious_target(fighter: FighterT, some: list[FighterT], spell: str, *, helps: bool) -> FighterT:
-    """`some` are those in range on whom the spell would make sense."""
-    if helps and (not some or any(f is fighter for f in some)):
-        return fighter
-    if len(some) != 1:
-        way = (
-            f"Say which with the option target: {join_words((f.name for f in some), 'or')}." if some else "Get closer."
-        )
-        raise Refusal(f"{spell} has {'several targets' if some else 'no target'} in range. {way}")
-    return some[0]
+def obvious_target(caster: FighterT, candidates: list[FighterT], spell: str, *, helps: bool) -> FighterT:
+    """Return the only fighter that the spell could be meant for, or refuse.
+
+    `candidates` are those in range on whom it would make sense. A spell that `helps` is for the caster, unless it makes
+    sense only on others.
+    """
+    if helps and (not candidates or any(candidate is caster for candidate in candidates)):
+        return caster
+    if not candidates:
+        raise Refusal(f"{spell} has no target in range. Get closer.")
+    if len(candidates) > 1:
+        choices = join_words((candidate.name for candidate in candidates), "or")
+        raise Refusal(f"{spell} has several targets in range. Say which with the option target: {choices}.")
+    return candidates[0]

@@ -1,15 +1,11 @@
-"""Putting a library's entry on a sheet, or taking it off."""
+"""Puts a library's entry on a sheet, or takes it off. A slot is a key of a sheet's table that holds gear."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from bot.rules import names
-from bot.rules.parsing import Library
+from bot.rules.parsing import Entry, Library, Table
 from bot.rules.text import fold_name
-
-
-def _called(item: Any) -> str:
-    return str(item["name"] if isinstance(item, Mapping) else getattr(item, "name", item))
 
 
 def change_equipment(
@@ -22,22 +18,61 @@ def change_equipment(
     single: tuple[str, ...],
     stacking: tuple[str, ...],
 ) -> dict[str, Any]:
-    """`slots` maps each shelf to the sheet's key. A `single` slot holds one thing; a `stacking` one may repeat."""
-    held = {slot: [table[slot]] if slot in single else list(table[slot]) for slot in slots.values() if table.get(slot)}
+    """Return a copy of a sheet's table with the named item put on it, or with `remove` taken off it.
+
+    `slots` maps each shelf of the library to the slot for its entries. A slot holds a list of different items, except
+    that one in `single` holds only one item, and one in `stacking` may hold several of the same.
+    """
     if remove:
-        worn = {_called(thing): slot for slot, things in held.items() for thing in things}
-        name = names.resolve(item, worn, "item on this sheet")
-        slot = worn[name]
-        held[slot].pop(max(i for i, thing in enumerate(held[slot]) if _called(thing) == name))
-        return {**table, slot: None if slot in single else held[slot]}
-    stocked = {name: shelf for shelf in slots for name in library.names(shelf)}
-    found = next((entry.name for shelf in slots if (entry := library.find(shelf, item))), None)
-    name = found or names.resolve(item, stocked, "item in the library")
-    slot, entry = slots[stocked[name]], library.get(stocked[name], name)
+        return _take_off(table, item, slots, single)
+    shelf, entry = _find_in_library(library, item, slots)
+    slot = slots[shelf]
     if slot in single:
         return {**table, slot: entry}
-    things = held.get(slot, [])
-    if slot in stacking or all(fold_name(_called(thing)) != fold_name(name) for thing in things):
-        return {**table, slot: [*things, entry]}
-    # Equipping it again picks up what the library now says.
-    return {**table, slot: [entry if fold_name(_called(thing)) == fold_name(name) else thing for thing in things]}
+    carried = list(table.get(slot) or ())
+
+    def is_same(gear: object) -> bool:
+        return fold_name(_name_of(gear)) == fold_name(entry.name)
+
+    if slot in stacking or not any(map(is_same, carried)):
+        return {**table, slot: [*carried, entry]}
+    # Equipping it again picks up any change to the library's entry.
+    return {**table, slot: [entry if is_same(gear) else gear for gear in carried]}
+
+
+def _find_in_library(library: Library, item: str, slots: Mapping[str, str]) -> tuple[str, Entry]:
+    """Return the shelf and the entry that `item` means, or refuse. A whole name goes before the start of one."""
+    shelf_of = {name: shelf for shelf in slots for name in library.names(shelf)}
+    for shelf in slots:
+        if entry := library.find(shelf, item):
+            name = entry.name
+            break
+    else:
+        name = names.resolve(item, shelf_of, "item in the library")
+    return shelf_of[name], library.get(shelf_of[name], name)
+
+
+def _take_off(table: Table, item: str, slots: Mapping[str, str], single: tuple[str, ...]) -> dict[str, Any]:
+    """Return the table without the item, or refuse. Of several that are the same, the last goes."""
+    slot_of = {}
+    for slot in slots.values():
+        if table.get(slot):
+            contents = [table[slot]] if slot in single else table[slot]
+            slot_of.update({_name_of(gear): slot for gear in contents})
+    name = names.resolve(item, slot_of, "item on this sheet")
+    slot = slot_of[name]
+    if slot in single:
+        return {**table, slot: None}
+    carried = list(table[slot])
+    last_index = max(index for index, gear in enumerate(carried) if _name_of(gear) == name)
+    del carried[last_index]
+    return {**table, slot: carried}
+
+
+def _name_of(gear: object) -> str:
+    """Return the name of a piece of gear, which a sheet's table may hold as a table, an entry, or only its name."""
+    if isinstance(gear, Mapping):
+        return str(gear["name"])
+    if isinstance(gear, Entry):
+        return gear.name
+    return str(gear)

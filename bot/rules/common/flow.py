@@ -1,6 +1,7 @@
-"""Beginning, pausing and ending a fight, its switches, and being done."""
+"""The course of a fight: beginning, pausing and ending it, changing its switches, and ending a fighter's wait."""
 
 from bot.rules import names, visibility
+from bot.rules.api import Spans
 from bot.rules.commands import Begin, Done, End, Next, Pause, Resume, SetOptions, Timeout
 from bot.rules.common import actors, events, placing, plans
 from bot.rules.context import AnyContext
@@ -12,6 +13,7 @@ from bot.rules.text import fold_name
 
 
 def require_running(ctx: AnyContext) -> None:
+    """Refuse if the fight has not begun, or is paused."""
     if not ctx.fight.round:
         raise Refusal("The fight has not begun. The DN starts it with /encounter begin.")
     if ctx.fight.paused:
@@ -19,12 +21,14 @@ def require_running(ctx: AnyContext) -> None:
 
 
 def begin(ctx: AnyContext, command: Begin) -> None:
+    """Open round 1, with an empty summary."""
     fight = ctx.fight
     if fight.round:
         raise Refusal("The fight has begun already. Use /encounter next to move it on.")
     if not fight.fighters:
         raise Refusal("Nobody is in this fight yet. Players use /join, and you use /encounter add.")
-    fight.round = fight.acted_round = 1
+    fight.round = 1
+    fight.acted_round = 1
     fight.window += 1
     fight.deeds = ()
     ctx.emit(events.Began(name=fight.name))
@@ -32,6 +36,7 @@ def begin(ctx: AnyContext, command: Begin) -> None:
 
 
 def move_on(ctx: AnyContext, command: Next) -> None:
+    """Stop waiting, for `/encounter next`. In a stalled fight this only ends the stall, unless it says where to go."""
     require_running(ctx)
     if ctx.fight.stalled:
         ctx.fight.stalled = False
@@ -42,6 +47,7 @@ def move_on(ctx: AnyContext, command: Next) -> None:
 
 
 def pause(ctx: AnyContext, command: Pause) -> None:
+    """Pause the fight until the DN resumes it. If it had paused itself, a player's action will then not wake it."""
     if ctx.fight.paused != "idle":
         require_running(ctx)
     ctx.fight.paused = "dn"
@@ -49,6 +55,7 @@ def pause(ctx: AnyContext, command: Pause) -> None:
 
 
 def resume(ctx: AnyContext, command: Resume) -> None:
+    """End a pause, whether the DN or the fight itself began it."""
     if not ctx.fight.paused:
         raise Refusal("The fight is not paused. Use /status to see who is awaited.")
     ctx.fight.paused = ""
@@ -56,17 +63,32 @@ def resume(ctx: AnyContext, command: Resume) -> None:
 
 
 def end(ctx: AnyContext, command: End) -> None:
+    """End the fight, with a tally for everyone who is not hidden. Characters who left are included."""
     fight = ctx.fight
     fight.ended = True
     fight.window += 1
-    fighters = [f for f in (*fight.fighters.values(), *fight.departed) if not visibility.is_hidden(fight, f)]
-    tallies = [events.FighterTally(f.name, f.side, bool(f.life), f.dealt, f.taken, f.felled) for f in fighters]
+    fighters = [*fight.fighters.values(), *fight.departed]
+    tallies = [_tally(fighter) for fighter in fighters if not visibility.is_hidden(fight, fighter)]
     sides = sorted(fight.standing_sides())
-    rounds = (len(sides) < 2 and fight.decided_round) or fight.round
+    # A fight that has been won stays open, and the rounds after that do not count.
+    is_decided = len(sides) < 2 and fight.decided_round > 0
+    rounds = fight.decided_round if is_decided else fight.round
     ctx.emit(events.Ended(name=fight.name, rounds=rounds, unit=ctx.system.round_name, sides=sides, tallies=tallies))
 
 
+def _tally(fighter: Fighter) -> events.FighterTally:
+    return events.FighterTally(
+        name=fighter.name,
+        side=fighter.side,
+        standing=fighter.life > 0,
+        dealt=fighter.dealt,
+        taken=fighter.taken,
+        felled=fighter.felled,
+    )
+
+
 def set_options(ctx: AnyContext, command: SetOptions) -> None:
+    """Change switches, and bring the fighters in line with them. Nothing is emitted if none gets a new value."""
     fight, system = ctx.fight, ctx.system
     preset = system.presets[names.resolve(command.preset, system.presets, "preset")] if command.preset else {}
     wanted = {**preset, **parse_options(command.values, system.switches)}
@@ -84,52 +106,79 @@ def set_options(ctx: AnyContext, command: SetOptions) -> None:
 
 
 def _forget_hexes(ctx: AnyContext) -> None:
-    """What was noted while the map was on must not name a hex later."""
+    """Drop the distances in the summary, and the plans that go by the map, so that nothing speaks of hexes later."""
     fight = ctx.fight
-    fight.deeds = tuple((who, verb, whom, "" if verb == "moved" else tail) for who, verb, whom, tail in fight.deeds)
+    fight.deeds = tuple((who, verb, whom, "" if verb == "moved" else detail) for who, verb, whom, detail in fight.deeds)
     for fighter in fight.fighters.values():
-        move = fighter.plan.move if fighter.plan else ""
-        if move not in fight.fighters and (hexes.parse(move) is not None or move.split(" ")[0] in hexes.DIRECTIONS):
+        if fighter.plan is None or fighter.plan.move in fight.fighters:
+            continue
+        move = fighter.plan.move
+        first_word = move.partition(" ")[0]
+        if hexes.parse(move) is not None or first_word in hexes.DIRECTIONS:
             fighter.plan = None
             ctx.whisper(events.PlanCleared(who=fighter.name))
 
 
 def _line_up(ctx: AnyContext) -> None:
-    """With no map to go by, the distance that the DN names is where the sides stand."""
+    """Place everyone afresh. With no map to go by, the distance that the DN names is where the sides stand."""
     fight = ctx.fight
-    everyone, fight.fighters = fight.fighters, {}
-    for fighter in sorted(everyone.values(), key=lambda f: (visibility.is_hidden(fight, f), f.side != "party")):
+    everyone = fight.fighters
+
+    # The Party goes first, and the hidden last so that they shift nobody.
+    def placing_order(fighter: Fighter) -> tuple[bool, bool]:
+        return visibility.is_hidden(fight, fighter), fighter.side != "party"
+
+    # Each is placed in a fight that holds only those who were placed before it.
+    fight.fighters = {}
+    for fighter in sorted(everyone.values(), key=placing_order):
         fighter.at = placing.usual_place(fight, fighter)
         fight.fighters = {**fight.fighters, fighter.name: fighter}
     fight.fighters = everyone
 
 
 def done(ctx: AnyContext, fighters: list[Fighter], command: Done) -> None:
+    """Stop waiting for these fighters, in this window or for the rest of the round.
+
+    Only a fighter who is awaited can be done for the window. Any may pass the rest of the round.
+    """
     require_running(ctx)
-    window, whole_round = ctx.system.turns.spans
-    # Both systems' words are understood, though only this one's are suggested.
-    said = {"phase": window, "turn": window, "moment": whole_round, "round": whole_round}.get(fold_name(command.until))
-    until = said or (names.resolve(command.until, (window, whole_round), "span") if command.until else window)
-    waiting = actors.awaited(ctx.system, ctx.fight)
+    spans = ctx.system.turns.spans
+    until = _parse_span(command.until, spans)
+    awaited_names = {fighter.name for fighter in actors.awaited(ctx.system, ctx.fight)}
+    # A command that woke an idle fight has done something, even if its fighter is not awaited.
+    woke_the_fight = any(isinstance(event, events.Resumed) for event in ctx.events)
     for fighter in fighters:
-        is_awaited = any(f is fighter for f in waiting)
-        if until == whole_round:
+        is_awaited = fighter.name in awaited_names
+        if until == spans.round:
             fighter.passing = ctx.fight.round
             ctx.emit(events.Passed(who=fighter.name, unit=ctx.system.round_name))
         elif is_awaited:
             ctx.emit(events.Finished(who=fighter.name))
-        elif not any(isinstance(event, events.Resumed) for event in ctx.events):
+        elif not woke_the_fight:
             raise Refusal(f"Nothing waits for {fighter.name}. {actors.describe_wait(ctx.system, ctx.fight)}")
         if is_awaited:
             ctx.system.turns.finish(ctx, fighter)
 
 
+def _parse_span(text: str, spans: Spans) -> str:
+    """Return the one of `spans` that the text means. Moment's and DRN's words are understood in any system."""
+    if not text or fold_name(text) in ("phase", "turn"):
+        return spans.window
+    if fold_name(text) in ("moment", "round"):
+        return spans.round
+    return names.resolve(text, spans, "span")
+
+
 def time_out(ctx: AnyContext, command: Timeout) -> None:
-    """Whoever is awaited follows their plan or passes: in play-by-chat, for the rest of the round."""
+    """Make whoever is awaited follow their orders or pass, because the deadline has gone by.
+
+    In play-by-chat they pass the rest of the round, unless they were awaited only for one part of a plan that had been
+    handed back. Otherwise they pass this window.
+    """
     fight = ctx.fight
     for fighter in actors.awaited(ctx.system, fight):
         ctx.emit(events.TimedOut(who=fighter.name))
-        # Orders that an undo held up go ahead now.
+        # A fighter with orders is awaited only if an undo held them up. They go ahead when this command is over.
         if plans.is_due(fight, fighter) or (fighter.tactic and fight.opponents(fighter)):
             continue
         handed_back = fighter.plan is not None and fighter.plan.handed_back == fight.window

@@ -1,15 +1,15 @@
-"""Turning `/move to:` into a path, and walking it."""
+"""A move from start to end: `goal_of` reads what was typed, `route` turns that into a path, and `walk` follows it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from bot.rules import names, visibility
 from bot.rules.api import AnyFight, Movement, Offer
 from bot.rules.commands import Move
-from bot.rules.common import events
-from bot.rules.common.effects import reveal
-from bot.rules.common.placing import NO_HEXES, is_behind
+from bot.rules.common import effects, events, routes
+from bot.rules.common.placing import NO_HEXES
 from bot.rules.context import AnyContext
 from bot.rules.grid import hexes, paths
 from bot.rules.grid.hexes import Hex, distance, label
@@ -19,211 +19,186 @@ from bot.rules.scene import Trace
 from bot.rules.state import REFEREE, Fighter
 from bot.rules.text import fold_name, pluralize
 
-# Each offer costs a path search.
-MAX_OFFERED = 30
-_WAY = re.compile(r"(?:(away|keep away|flee)(?: from)?|(behind|get behind)|close with|to)\s+(.+)", re.I)
+# Only the nearest are offered as somewhere to go, because each offer costs a path search.
+_MAX_OPPONENTS_OFFERED = 30
+_MAX_ALLIES_OFFERED = 6
+_LOOKS_LIKE_A_HEX = re.compile(r"[a-z]{1,2}\d+")
+# This matches "away from Ogre", "behind Ogre" and "close with Ogre".
+_WAY_AND_NAME = re.compile(
+    r"(?:(?P<away>away|keep away|flee)(?: from)?|(?P<behind>behind|get behind)|close with|to)\s+(?P<name>.+)",
+    re.IGNORECASE,
+)
+
+
+# Goals
 
 
 @dataclass(frozen=True)
 class Goal:
-    """Where `to:` leads. Its text reads back as the same goal."""
+    """Where `/move to:` leads. `str()` gives text that reads back as the same goal, which is how a plan stores it."""
 
-    way: str  # "hex", "steps", "close", "away" or "behind"
-    whom: Fighter | None = None
-    at: Hex = 0
-    steps: tuple[int, ...] = ()
+    way: Literal["hex", "steps", "close", "away", "behind"]
+    whom: Fighter | None = None  # for "close" and "behind"; and for "away", unless it is from all opponents
+    at: Hex = 0  # for "hex"
+    steps: tuple[int, ...] = ()  # for "steps"; each is an index into `hexes.DIRECTIONS`
 
     def __str__(self) -> str:
-        if self.whom:
-            return {"close": "", "away": "away from ", "behind": "behind "}[self.way] + self.whom.name
-        return label(self.at) if self.way == "hex" else " ".join(hexes.DIRECTIONS[d] for d in self.steps) or "away"
-
-
-def parse_goal(fight: AnyFight, text: str, find: Callable[[str], Fighter], *, typed: bool = True) -> Goal:
-    """A tactic's steps are not `typed`, and so are allowed with the map off."""
-    if names.find_exact(text, (f.name for f in fight.in_sight())):
-        return Goal("close", find(text))
-    text = text.split(names.LABEL_SEPARATOR)[0].strip()
-    if fold_name(text) in ("away", "keepaway", "flee"):
-        return Goal("away")
-    steps = [hexes.find_direction(word) for word in re.split(r"[\s,;]+", text)]
-    if None not in steps or re.fullmatch(r"[a-z]{1,2}\d+", fold_name(text)):
-        if typed and not fight.options["map"]:
-            raise Refusal(f"{NO_HEXES} Name someone to close with, or say away.")
-        if None in steps:
-            return Goal("hex", at=fight.field.parse_hex(text))
-        return Goal("steps", steps=tuple(step for step in steps if step is not None))
-    if match := _WAY.fullmatch(text):
-        return Goal("away" if match[1] else "behind" if match[2] else "close", find(match[3]))
-    return Goal("close", find(text))
+        if self.way == "hex":
+            return label(self.at)
+        if self.way == "steps":
+            return " ".join(hexes.DIRECTIONS[direction] for direction in self.steps)
+        if self.whom is None:
+            return "away"
+        if self.way == "away":
+            return f"away from {self.whom.name}"
+        if self.way == "behind":
+            return f"behind {self.whom.name}"
+        return self.whom.name
 
 
 def goal_of(ctx: AnyContext, fighter: Fighter, text: str) -> Goal:
+    """Parse where a fighter is told to go, or refuse. The name of someone in sight goes before any other reading."""
+    fight = ctx.fight
+    if names.find_exact(text, (other.name for other in fight.in_sight())):
+        return Goal("close", ctx.target(fighter, text))
+    text = names.strip_label(text).strip()
+    if fold_name(text) in ("away", "keepaway", "flee"):
+        return Goal("away")
+    if steps := _parse_steps(text):
+        _require_map(ctx, fighter)
+        return Goal("steps", steps=steps)
+    if _LOOKS_LIKE_A_HEX.fullmatch(fold_name(text)):
+        _require_map(ctx, fighter)
+        return Goal("hex", at=fight.field.parse_hex(text))
+    match = _WAY_AND_NAME.fullmatch(text)
+    if match is None:
+        return Goal("close", ctx.target(fighter, text))
+    whom = ctx.target(fighter, match["name"])
+    if match["away"]:
+        return Goal("away", whom)
+    if match["behind"]:
+        return Goal("behind", whom)
+    return Goal("close", whom)
+
+
+def _parse_steps(text: str) -> tuple[int, ...] | None:
+    """Return the directions in text such as `N N NE`, or None if any word of it is not a direction."""
+    steps = []
+    for word in re.split(r"[\s,;]+", text):
+        direction = hexes.find_direction(word)
+        if direction is None:
+            return None
+        steps.append(direction)
+    return tuple(steps)
+
+
+def _require_map(ctx: AnyContext, fighter: Fighter) -> None:
+    """Refuse a hex or steps while the map is off. A tactic may still give them, since nobody reads its commands."""
     by_tactic = ctx.seat is REFEREE and bool(fighter.tactic)
-    return parse_goal(ctx.fight, text, lambda name: ctx.target(fighter, name), typed=not by_tactic)
+    if not by_tactic and not ctx.fight.options["map"]:
+        raise Refusal(f"{NO_HEXES} Name someone to close with, or say away.")
+
+
+# Paths
 
 
 def ground_for(fight: AnyFight, fighter: Fighter, movement: Movement) -> Ground:
-    foes = [f.at for f in fight.opponents(fighter)]
-    crowded = {f.at for f in fight.fighters.values() if f is not fighter and not visibility.is_hidden(fight, f)}
-    halts = {h for at in foes for h in hexes.neighbours(at)} if movement.stops else set()
+    """Describe the field as this fighter finds it, for the path searches. The hidden are in nobody's way."""
+    opponent_hexes = [opponent.at for opponent in fight.opponents(fighter)]
+    halts = {beside for at in opponent_hexes for beside in hexes.neighbours(at)} if movement.stops else set()
     return Ground(
         fight.field,
-        movement.plain,
-        movement.low,
-        movement.high,
-        set(foes),
-        crowded,
-        halts,
-        foes if movement.shy else (),
+        plain=movement.plain,
+        low=movement.low,
+        high=movement.high,
+        blocked=set(opponent_hexes),
+        crowded={other.at for other in fight.in_sight() if other is not fighter},
+        halts=halts,
+        shunned=opponent_hexes if movement.shy else (),
     )
 
 
 def reach(fight: AnyFight, fighter: Fighter, movement: Movement) -> paths.Reach:
+    """Return every hex on which the fighter could end this move, with its cost and the way there."""
     return paths.reach(ground_for(fight, fighter, movement), fighter.at, movement.budget)
 
 
 def route(fight: AnyFight, fighter: Fighter, movement: Movement, goal: Goal) -> list[Hex]:
-    """The hexes to enter, or a refusal that says what could be done. Empty if the fighter is there already."""
-    ground = ground_for(fight, fighter, movement)
+    """Return the hexes to enter on the way to a goal, which are none if the fighter is there already.
+
+    If the move cannot be made, the refusal says what could be done instead.
+    """
     if goal.whom is fighter:
         raise Refusal(f"{fighter.name} is the one moving. Name someone else.")
+    ground = ground_for(fight, fighter, movement)
     if goal.way == "steps":
-        return _by_steps(ground, fighter, movement, goal.steps)
-    if goal.way == "away":
-        return _away(ground, fighter, movement, [goal.whom] if goal.whom else fight.opponents(fighter))
-    if goal.whom is None:
-        return _to_hex(fight, ground, fighter, movement, goal.at)
-    return (_behind if goal.way == "behind" else _closer)(ground, fighter, movement, goal.whom)
-
-
-def _left(fighter: Fighter, movement: Movement) -> str:
-    return f"{fighter.name} has {pluralize(movement.budget, movement.unit)}"
-
-
-def _to_hex(fight: AnyFight, ground: Ground, fighter: Fighter, movement: Movement, at: Hex) -> list[Hex]:
-    if at == fighter.at:
-        return []
-    if at in ground.field.walls:
-        raise Refusal(f"{label(at)} is a wall. Choose another hex; /map shows those in reach.")
-    if at in ground.crowded:
-        other = next(f for f in fight.in_sight() if f.at == at)
-        raise Refusal(
-            f"{other.name} is at {label(at)}, so nobody can stop there. Use to:{other.name} to move alongside."
-        )
-    path = paths.cheapest_path(ground, fighter.at, at)
-    if path and sum(map(ground.cost, path)) <= movement.budget:
+        path = follow_steps(ground, fighter, movement, goal.steps)
+        end = path[-1]
+        if end in ground.crowded:
+            raise Refusal(f"{label(end)} is taken: it can be crossed, but not stopped on. Add a step, or drop one.")
         return path
-    straight = paths.cheapest_path(replace(ground, halts=frozenset(), shunned=()), fighter.at, at)
-    if straight is None:
-        raise Refusal(f"There is no way through to {label(at)}. /map shows the hexes in reach.")
-    cost = sum(map(ground.cost, straight))
-    if cost > movement.budget:
-        why = f"{label(at)} is {pluralize(cost, movement.unit)} away, and {_left(fighter, movement)}"
-    elif movement.shy:
-        why = f"{fighter.name} is shaken, and takes no step nearer a foe, so {label(at)} is out of reach"
-    else:
-        why = f"Movement stops on entering a hex next to a foe, so {label(at)} is out of reach"
-    part = paths.affordable_part(ground, path or ([] if movement.shy else straight), movement.budget)
-    raise Refusal(
-        f"{why}. " + (f"The move could get as far as {label(part[-1])}." if part else "/map shows the reach.")
-    )
-
-
-def _by_steps(ground: Ground, fighter: Fighter, movement: Movement, steps: Sequence[int]) -> list[Hex]:
-    path = follow_steps(ground, fighter, movement, steps)
-    if path[-1] in ground.crowded:
-        raise Refusal(f"{label(path[-1])} is taken: it can be crossed, but not stopped on. Add a step, or drop one.")
-    return path
+    if goal.way == "away":
+        return routes.away_from(ground, fighter, movement, [goal.whom] if goal.whom else fight.opponents(fighter))
+    if goal.whom is None:
+        return routes.to_hex(fight, ground, fighter, movement, goal.at)
+    if goal.way == "behind":
+        return routes.behind(ground, fighter, movement, goal.whom)
+    return routes.towards(ground, fighter, movement, goal.whom)
 
 
 def follow_steps(ground: Ground, fighter: Fighter, movement: Movement, steps: Sequence[int]) -> list[Hex]:
-    """The hexes that these steps enter, whether or not the last can be stopped on."""
+    """Return the hexes that these steps enter, whether or not the last can be stopped on.
+
+    Refuse if a step is barred, or if they cost more than the fighter has.
+    """
     path: list[Hex] = []
     at = fighter.at
     for number, direction in enumerate(steps, 1):
-        onward = hexes.step(at, direction)
         if path and at in ground.halts:
             raise Refusal(f"Movement stops at {label(at)}, next to a foe. End the move there.")
+        onward = hexes.step(at, direction)
         if onward is None or onward not in ground.exits(at):
             raise Refusal(f"Step {number}, {hexes.DIRECTIONS[direction]} from {label(at)}, is barred. Go another way.")
-        path.append(at := onward)
+        path.append(onward)
+        at = onward
     cost = sum(map(ground.cost, path))
     if cost > movement.budget:
-        raise Refusal(f"Those steps cost {pluralize(cost, movement.unit)}, and {_left(fighter, movement)}. Take fewer.")
+        budget = routes.describe_budget(fighter, movement)
+        raise Refusal(f"Those steps cost {pluralize(cost, movement.unit)}, and {budget}. Take fewer.")
     return path
 
 
-def _closer(ground: Ground, fighter: Fighter, movement: Movement, other: Fighter) -> list[Hex]:
-    if distance(fighter.at, other.at) == 1:
-        return []
-    # With no clear way, head there all the same and stop where the rules say.
-    whole = paths.cheapest_path(ground, fighter.at, other.at, 1)
-    whole = whole or paths.cheapest_path(
-        replace(ground, halts=frozenset(), crowded=frozenset()), fighter.at, other.at, 1
-    )
-    if path := paths.affordable_part(ground, whole or [], movement.budget):
-        return path
-    within = paths.reach(ground, fighter.at, movement.budget)
-    best = min(within.costs, key=lambda h: (distance(h, other.at), within.costs[h]), default=fighter.at)
-    if distance(best, other.at) >= distance(fighter.at, other.at):
-        why = (
-            ": the shaken take no step nearer a foe"
-            if movement.shy
-            else f" with {pluralize(movement.budget, movement.unit)}"
-        )
-        raise Refusal(f"{fighter.name} can get no closer to {other.name}{why}. Move elsewhere, or use /done.")
-    return within.path(best)
-
-
-def _away(ground: Ground, fighter: Fighter, movement: Movement, others: Sequence[Fighter]) -> list[Hex]:
-    if not others:
-        raise Refusal(f"{fighter.name} sees no opponent to keep away from. Name a place or a fighter.")
-    places = sorted((f.at for f in others), key=lambda h: distance(h, fighter.at))[:12]
-    within = paths.reach(ground, fighter.at, movement.budget)
-    best = max(within.costs, key=lambda h: (paths.distance_to_nearest(h, places), -within.costs[h]), default=fighter.at)
-    if paths.distance_to_nearest(best, places) <= paths.distance_to_nearest(fighter.at, places):
-        raise Refusal(f"{fighter.name} can get no farther away. Stand with /done, or quit the fight with /leave.")
-    return within.path(best)
-
-
-def _behind(ground: Ground, fighter: Fighter, movement: Movement, other: Fighter) -> list[Hex]:
-    rear = [h for h in hexes.neighbours(other.at) if is_behind(h, other)]
-    if fighter.at in rear:
-        return []
-    within = paths.reach(ground, fighter.at, movement.budget)
-    best = min((h for h in rear if h in within.costs), key=within.costs.__getitem__, default=None)
-    if best is None:
-        raise Refusal(f"{_left(fighter, movement)}, and no way to get behind {other.name}. Close in instead.")
-    return within.path(best)
+# Walking
 
 
 @dataclass(frozen=True)
 class Walk:
+    """What came of following a path. The rule system takes the cost from the fighter's movement."""
+
     steps: int
     cost: int
-    stopped: bool  # next to a foe, or by one that it found
+    stopped: bool  # the rules ended the move: next to a foe, or because it came upon a hidden one
 
 
 def walk(ctx: AnyContext, fighter: Fighter, movement: Movement, path: list[Hex], *, sneaking: bool = False) -> Walk:
-    """Go along `path` and tell of it. Coming next to a hidden opponent reveals it, and stops the move."""
+    """Move the fighter along a path that `route` gave, and announce it. It ends facing the way of its last step.
+
+    Coming next to a hidden opponent reveals that opponent, and stops the move there.
+    """
     fight = ctx.fight
     ground = ground_for(fight, fighter, movement)
-    lurking = [
-        f for f in fight.fighters.values() if visibility.is_hidden(fight, f) and f.life and f.side != fighter.side
-    ]
-    found: list[Fighter] = []
-    for index, at in enumerate(path if lurking and not visibility.is_hidden(fight, fighter) else ()):
-        if found := [f for f in lurking if distance(at, f.at) <= 1]:
-            barred = replace(ground, blocked={f.at for f in found})
-            path = paths.affordable_part(barred, path[: index + 1], movement.budget)
-            break
+    steps_taken, discovered = _first_discovery(fight, fighter, path)
+    if discovered:
+        # The path may lead straight into the hex of one of them.
+        blocked_ground = replace(ground, blocked={opponent.at for opponent in discovered})
+        path = paths.affordable_part(blocked_ground, path[:steps_taken], movement.budget)
     cost = sum(map(ground.cost, path))
     if path:
-        whole = (fighter.at, *path)
-        fighter.at, fighter.facing = path[-1], hexes.bearing(whole[-2], path[-1])
-        ctx.trace(fighter, Trace("move", whole))
-    beside = [f.name for f in fight.opponents(fighter) if distance(f.at, fighter.at) == 1]
+        trail = (fighter.at, *path)
+        fighter.at = trail[-1]
+        fighter.facing = hexes.bearing(trail[-2], trail[-1])
+        ctx.trace(fighter, Trace("move", trail))
+    stopped = bool(discovered) or (bool(path) and fighter.at in ground.halts)
     ctx.emit(
         events.Moved(
             who=fighter.name,
@@ -233,23 +208,38 @@ def walk(ctx: AnyContext, fighter: Fighter, movement: Movement, path: list[Hex],
             cost=cost,
             unit=movement.unit,
             left=movement.budget - cost,
-            beside=beside,
-            stopped=bool(found or (movement.stops and beside and path)),
+            beside=[opponent.name for opponent in fight.opponents(fighter) if distance(opponent.at, fighter.at) == 1],
+            stopped=stopped,
         )
     )
-    for lurker in found:
-        reveal(ctx, lurker)
-    return Walk(len(path), cost, bool(found) or bool(path and path[-1] in ground.halts))
+    for opponent in discovered:
+        effects.reveal(ctx, opponent)
+    return Walk(len(path), cost, stopped)
+
+
+def _first_discovery(fight: AnyFight, fighter: Fighter, path: list[Hex]) -> tuple[int, list[Fighter]]:
+    """Return how many steps of the path first bring the fighter next to standing hidden opponents, and who those are.
+
+    The list is empty if it comes upon none. A fighter who is itself hidden never does.
+    """
+    lurking = [other for other in visibility.hidden_fighters(fight) if other.life and other.side != fighter.side]
+    if lurking and not visibility.is_hidden(fight, fighter):
+        for steps_taken, at in enumerate(path, 1):
+            if discovered := [opponent for opponent in lurking if distance(at, opponent.at) <= 1]:
+                return steps_taken, discovered
+    return len(path), []
 
 
 def move_offers(fight: AnyFight, fighter: Fighter) -> Iterator[Offer]:
-    """Closing with each opponent, keeping away, and going to each ally; the nearest first."""
-
-    def apart(others: list[Fighter]) -> list[Fighter]:
-        return sorted((f for f in others if distance(f.at, fighter.at) > 1), key=lambda f: distance(f.at, fighter.at))
-
-    for foe in apart(fight.opponents(fighter))[:MAX_OFFERED]:
-        yield Offer("move", f"Close with {foe.name}", Move(actor=fighter.name, to=foe.name))
+    """Yield the offers to close with each opponent, to keep away, and to go to each ally. The nearest come first."""
+    for opponent in _not_adjacent(fighter, fight.opponents(fighter))[:_MAX_OPPONENTS_OFFERED]:
+        yield Offer("move", f"Close with {opponent.name}", Move(actor=fighter.name, to=opponent.name))
     yield Offer("move", "Keep away", Move(actor=fighter.name, to="away"))
-    for ally in apart(fight.allies(fighter))[: MAX_OFFERED // 5]:
+    for ally in _not_adjacent(fighter, fight.allies(fighter))[:_MAX_ALLIES_OFFERED]:
         yield Offer("move", f"Go to {ally.name}", Move(actor=fighter.name, to=ally.name))
+
+
+def _not_adjacent(fighter: Fighter, others: list[Fighter]) -> list[Fighter]:
+    """Return those of the others who are more than a step from the fighter, the nearest first."""
+    apart = [other for other in others if distance(other.at, fighter.at) > 1]
+    return sorted(apart, key=lambda other: distance(other.at, fighter.at))

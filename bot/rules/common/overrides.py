@@ -1,12 +1,11 @@
-"""The DN overrules: in the open, unless it touches a secret."""
+"""The rules for the `/dn` commands with which the DN overrules the game. The channel is told, unless it is a secret."""
 
-from typing import Any
+from collections.abc import Iterable
 
 from bot.rules import names, visibility
+from bot.rules.api import AnyFight, AnySystem
 from bot.rules.commands import Damage, Heal, Hide, Place, Reveal, SetCondition, SetModifier, SetValue, Terrain
-from bot.rules.common import effects, events, placing
-from bot.rules.common.actors import select
-from bot.rules.common.roster import parse_side
+from bot.rules.common import actors, effects, events, placing, roster
 from bot.rules.context import AnyContext
 from bot.rules.dice import damage
 from bot.rules.grid import hexes
@@ -27,151 +26,215 @@ from bot.rules.switches import int_between
 from bot.rules.text import clean_line, fold_name, join_words
 
 MAX_LIFE = 9999
-MAX_ROUNDS = 999
+MAX_ROUNDS = 999  # for which the DN can give a condition
+# An event holds this many of the hexes on which terrain was laid, which is more than its message lists.
+_MAX_PLACES_RECORDED = 13
+# The values of a fighter that `/dn set` can change in any rule system.
+_SHARED_STATS = ("life", "max_life", "side")
 
 
-def _amount(ctx: AnyContext, text: str) -> tuple[int, dict[str, Any]]:
-    dice = damage(text)
-    rolled = dice.roll(ctx.dice)
-    if rolled.total < 0 and not rolled.faces:
-        raise Refusal("An amount cannot be negative. Use /dn damage to hurt and /dn heal to heal.")
-    return max(0, rolled.total), {"dice": dice.text, "faces": rolled.faces}
+# Damage and healing
 
 
 def deal_damage(ctx: AnyContext, command: Damage) -> None:
-    targets = select(ctx.fight, command.target)
-    amount, facts = _amount(ctx, command.amount)
+    """Roll the amount once, and take it off each target. Armour does not count."""
+    targets = actors.select(ctx.fight, command.target)
+    amount, dice, faces = _roll_amount(ctx, command.amount)
     for target in targets:
         felled = effects.hurt(target, amount)
-        ctx.emit(events.Damaged(who=target.name, amount=amount, health=effects.health(target), **facts))
+        ctx.emit(events.Damaged(who=target.name, amount=amount, dice=dice, faces=faces, health=effects.health(target)))
         if felled:
             effects.fall(ctx, target)
 
 
 def heal(ctx: AnyContext, command: Heal) -> None:
-    targets = select(ctx.fight, command.target)
+    """Roll the amount once, and heal each target by it. The amount `full` heals them completely."""
+    targets = actors.select(ctx.fight, command.target)
     if fold_name(command.amount) in ("full", "all", "max"):
         for target in targets:
-            _set_life(ctx, target, "life", str(target.max_life))
+            _set_life(ctx, target, str(target.max_life))
         return
-    amount, facts = _amount(ctx, command.amount)
+    amount, dice, faces = _roll_amount(ctx, command.amount)
     for target in targets:
-        effects.heal_by(ctx, target, amount, **facts)
+        effects.heal_by(ctx, target, amount, dice, faces)
 
 
-def settable_stats(running: tuple[str, ...], sheet_keys: list[str]) -> list[str]:
-    fixed = ("name", "modifiers")
-    return list(dict.fromkeys(["life", "max_life", "side", *running, *(k for k in sheet_keys if k not in fixed)]))
+def _roll_amount(ctx: AnyContext, text: str) -> tuple[int, str, tuple[int, ...]]:
+    """Roll dice, or read a number. Return the total, which is at least 0, the dice in tidy form, and their faces."""
+    dice = damage(text)
+    roll = dice.roll(ctx.dice)
+    if roll.total < 0 and not roll.faces:
+        raise Refusal("An amount cannot be negative. Use /dn damage to hurt and /dn heal to heal.")
+    return max(0, roll.total), dice.text, roll.faces
+
+
+# Setting a value
+
+
+def settable_stats(fighter_stats: tuple[str, ...], sheet_keys: list[str]) -> list[str]:
+    """Return the values that `/dn set` can change, given a rule system's own for a fighter and for its sheet."""
+    sheet_stats = [key for key in sheet_keys if key not in ("name", "modifiers")]
+    return list(dict.fromkeys([*_SHARED_STATS, *fighter_stats, *sheet_stats]))
 
 
 def set_value(ctx: AnyContext, command: SetValue) -> None:
-    sheets = ctx.system.sheets
-    known = settable_stats(sheets.fighter_stats, list(sheets.keys.values()))
-    aliases = {normalize_key(key): name for key, name in sheets.keys.items() if name in known}
-    aliases |= dict.fromkeys((fold_name(ctx.system.life_name), "hp", "health"), "life")
-    stat = names.find_exact(command.stat, known[: 3 + len(sheets.fighter_stats)]) or aliases.get(
-        normalize_key(command.stat)
-    )
-    stat = stat or names.resolve(command.stat, known, "value", whole=True)
+    """Set one value on each target, or on the fight's copy of its sheet."""
+    stat = _parse_settable_stat(ctx.system, command.stat)
     if not clean_line(command.value):
         raise Refusal(f"There is nothing in the option value. Say what {stat} becomes.")
     require_absolute_value(command.value)
-    for fighter in select(ctx.fight, command.target):
-        if stat in ("life", "max_life"):
-            _set_life(ctx, fighter, stat, command.value)
-            continue
-        if stat == "side":
-            fighter.side = parse_side(command.value)
-        elif stat in sheets.fighter_stats:
-            with error_context(stat):
-                sheets.set_fighter_stat(ctx.fight, fighter, stat, command.value)
+    for fighter in actors.select(ctx.fight, command.target):
+        if stat == "life":
+            _set_life(ctx, fighter, command.value)
+        elif stat == "max_life":
+            _set_max_life(ctx, fighter, command.value)
         else:
-            table = dump_model(fighter.sheet, Library()) | {stat: command.value}
-            fighter.sheet = sheets.parse(table, ctx.library)
-        before = fighter.max_life
-        sheets.refresh(ctx.fight, fighter)
-        # A number from which a foe's health follows is as secret as that health.
-        if fighter.side == "foe" and (fighter.max_life != before or stat == "notes"):
-            if fighter.max_life != before:
-                ctx.emit(events.HealthChanged(who=fighter.name, health=effects.health(fighter)))
-            ctx.whisper(events.ValueSet(who=fighter.name, stat=stat, value=clean_line(command.value)))
-        else:
-            ctx.emit(events.ValueSet(who=fighter.name, stat=stat, value=clean_line(command.value)))
+            _set_other_stat(ctx, fighter, stat, command.value)
 
 
-def _set_life(ctx: AnyContext, fighter: Fighter, stat: str, text: str) -> None:
-    with error_context(stat):
-        value = int_between(0 if stat == "life" else 1, MAX_LIFE)(text)
-    if stat == "life" and value > fighter.max_life:
+def _parse_settable_stat(system: AnySystem, text: str) -> str:
+    """Return the value that the text names in full, or refuse. A fighter's own values go before its sheet's."""
+    sheets = system.sheets
+    if stat := names.find_exact(text, (*_SHARED_STATS, *sheets.fighter_stats)):
+        return stat
+    key = normalize_key(text)
+    if key in (fold_name(system.life_name), "hp", "health"):
+        return "life"
+    stats = settable_stats(sheets.fighter_stats, list(sheets.keys.values()))
+    aliases = {normalize_key(alias): name for alias, name in sheets.keys.items() if name in stats}
+    return aliases.get(key) or names.resolve(text, stats, "value", whole=True)
+
+
+def _set_life(ctx: AnyContext, fighter: Fighter, text: str) -> None:
+    """Set a fighter's health, which may fell or revive it."""
+    with error_context("life"):
+        life = int_between(0, MAX_LIFE)(text)
+    if life > fighter.max_life:
         raise Refusal(f"{fighter.name} can have at most {fighter.max_life}. To raise that, set max_life.")
-    stood = bool(fighter.life)
-    if stat == "max_life":
-        fighter.extra_life += value - fighter.max_life
-        ctx.system.sheets.refresh(ctx.fight, fighter)
-    elif value > fighter.life:
-        effects.restore(ctx, fighter, value - fighter.life)
+    was_standing = fighter.life > 0
+    if life > fighter.life:
+        effects.restore(ctx, fighter, life - fighter.life)
     else:
-        fighter.life = value
+        fighter.life = life
     ctx.emit(events.HealthChanged(who=fighter.name, health=effects.health(fighter)))
-    if stood and not fighter.life:
+    if was_standing and not fighter.life:
         effects.fall(ctx, fighter)
 
 
+def _set_max_life(ctx: AnyContext, fighter: Fighter, text: str) -> None:
+    """Set a fighter's maximum health. The difference is kept apart from its sheet, so that it outlasts a refresh."""
+    with error_context("max_life"):
+        max_life = int_between(1, MAX_LIFE)(text)
+    fighter.extra_life += max_life - fighter.max_life
+    ctx.system.sheets.refresh(ctx.fight, fighter)
+    ctx.emit(events.HealthChanged(who=fighter.name, health=effects.health(fighter)))
+
+
+def _set_other_stat(ctx: AnyContext, fighter: Fighter, stat: str, text: str) -> None:
+    sheets = ctx.system.sheets
+    if stat == "side":
+        fighter.side = roster.parse_side(text)
+    elif stat in sheets.fighter_stats:
+        with error_context(stat):
+            sheets.set_fighter_stat(ctx.fight, fighter, stat, text)
+    else:
+        # With an empty library the gear is written out in full, so it cannot pick up the library's changes.
+        table = dump_model(fighter.sheet, Library()) | {stat: text}
+        fighter.sheet = sheets.parse(table, ctx.library)
+    old_max_life = fighter.max_life
+    sheets.refresh(ctx.fight, fighter)
+    event = events.ValueSet(who=fighter.name, stat=stat, value=clean_line(text))
+    if fighter.side == "foe" and fighter.max_life != old_max_life:
+        # A number from which a foe's health follows is as secret as that health.
+        ctx.emit(events.HealthChanged(who=fighter.name, health=effects.health(fighter)))
+        ctx.whisper(event)
+    elif fighter.side == "foe" and stat == "notes":
+        ctx.whisper(event)
+    else:
+        ctx.emit(event)
+
+
+# Conditions and modifiers
+
+
 def set_condition(ctx: AnyContext, command: SetCondition) -> None:
-    name = names.find_exact(command.condition, ctx.system.conditions) or parse_name(command.condition).lower()
-    if name == "down":
+    """Give each target a condition, or lift it. A name that the rule system does not know is only a label."""
+    condition = names.find_exact(command.condition, ctx.system.conditions) or parse_name(command.condition).lower()
+    if condition == "down":
         raise Refusal("A fighter is down when its health is 0. Use /dn damage or /dn heal.")
-    if name == "hidden":
+    if condition == "hidden":
         raise Refusal("Hiding has commands of its own. Use /dn hide or /dn reveal.")
     if not 0 <= command.rounds <= MAX_ROUNDS:
         raise Refusal(
             f"A condition lasts from 1 to {MAX_ROUNDS} {ctx.system.round_name}s. Leave that out for no limit."
         )
-    chosen = select(ctx.fight, command.target)
+    targets = actors.select(ctx.fight, command.target)
     if command.remove:
-        had = _carried(name, [c for f in chosen for c in f.conditions], "condition", chosen)
-        for fighter in (f for f in chosen if had in f.conditions):
-            effects.remove_conditions(fighter, had)
-            ctx.emit(events.Lifted(who=fighter.name, condition=had))
+        _lift_condition(ctx, targets, condition)
         return
-    for fighter in chosen:
-        if len(fighter.conditions) >= effects.MAX_EFFECTS:
-            raise Refusal(f"{fighter.name} has {effects.MAX_EFFECTS} conditions, which is the limit. Remove one first.")
-        effects.remove_conditions(fighter, name)
-        effects.add_condition(fighter, name, command.rounds)
-        ctx.emit(
-            events.ConditionGiven(who=fighter.name, condition=name, rounds=command.rounds, unit=ctx.system.round_name)
-        )
-        if name not in ctx.system.conditions and (near := names.find_similar(name, ctx.system.conditions)):
-            ctx.whisper(events.ConditionInvented(who=fighter.name, condition=name, near=near[0]))
+    for fighter in targets:
+        _give_condition(ctx, fighter, condition, command.rounds)
 
 
-def _carried(text: str, carried: list[str], what: str, fighters: list[Fighter]) -> str:
-    """What to take off a group: it is enough that one of them has it."""
-    return names.resolve(text, dict.fromkeys(carried), f"{what} on {join_words((f.name for f in fighters), 'or', 4)}")
+def _give_condition(ctx: AnyContext, fighter: Fighter, condition: str, rounds: int) -> None:
+    system = ctx.system
+    if len(fighter.conditions) >= effects.MAX_EFFECTS:
+        raise Refusal(f"{fighter.name} has {effects.MAX_EFFECTS} conditions, which is the limit. Remove one first.")
+    # The DN's duration replaces the one that the fighter has, even if it is shorter.
+    effects.remove_conditions(fighter, condition)
+    effects.add_condition(fighter, condition, rounds)
+    ctx.emit(events.ConditionGiven(who=fighter.name, condition=condition, rounds=rounds, unit=system.round_name))
+    if condition not in system.conditions and (similar := names.find_similar(condition, system.conditions)):
+        ctx.whisper(events.ConditionInvented(who=fighter.name, condition=condition, near=similar[0]))
+
+
+def _lift_condition(ctx: AnyContext, targets: list[Fighter], text: str) -> None:
+    carried = (condition for fighter in targets for condition in fighter.conditions)
+    condition = _resolve_carried(text, carried, "condition", targets)
+    for fighter in targets:
+        if condition in fighter.conditions:
+            effects.remove_conditions(fighter, condition)
+            ctx.emit(events.Lifted(who=fighter.name, condition=condition))
 
 
 def set_modifier(ctx: AnyContext, command: SetModifier) -> None:
-    chosen = select(ctx.fight, command.target)
+    """Give each target a named modifier, or with an amount of 0 lift every one of that name."""
+    targets = actors.select(ctx.fight, command.target)
     if not command.amount:
-        name = _carried(command.name, [m.name for f in chosen for m in f.modifiers], "modifier", chosen)
-        for fighter in (f for f in chosen if any(m.name == name for m in f.modifiers)):
-            fighter.modifiers = tuple(m for m in fighter.modifiers if m.name != name)
-            ctx.system.sheets.refresh(ctx.fight, fighter)
-            ctx.emit(events.Lifted(who=fighter.name, condition=name))
+        _lift_modifier(ctx, targets, command.name)
         return
-    for fighter in chosen:
-        stat = effects.parse_stat(command.stat, ctx.system.sheets.modifier_stats)
-        table = {"name": command.name, "stat": stat, "amount": command.amount, "rounds": command.rounds}
-        modifier = parse_model(Modifier, table, ctx.library)
+    stat = effects.parse_stat(command.stat, ctx.system.sheets.modifier_stats)
+    table = {"name": command.name, "stat": stat, "amount": command.amount, "rounds": command.rounds}
+    modifier = parse_model(Modifier, table, ctx.library)
+    for fighter in targets:
         effects.add_modifier(ctx, fighter, modifier)
         ctx.emit(events.ModifierGiven(who=fighter.name, modifier=modifier))
 
 
+def _lift_modifier(ctx: AnyContext, targets: list[Fighter], text: str) -> None:
+    carried = (modifier.name for fighter in targets for modifier in fighter.modifiers)
+    name = _resolve_carried(text, carried, "modifier", targets)
+    for fighter in targets:
+        if any(modifier.name == name for modifier in fighter.modifiers):
+            fighter.modifiers = tuple(modifier for modifier in fighter.modifiers if modifier.name != name)
+            ctx.system.sheets.refresh(ctx.fight, fighter)
+            ctx.emit(events.Lifted(who=fighter.name, condition=name))
+
+
+def _resolve_carried(text: str, carried: Iterable[str], what: str, targets: list[Fighter]) -> str:
+    """Return the name of the condition or modifier to lift from a group. It is enough that one of them has it."""
+    group = join_words((fighter.name for fighter in targets), "or", most=4)
+    return names.resolve(text, dict.fromkeys(carried), f"{what} on {group}")
+
+
+# The map
+
+
 def place(ctx: AnyContext, command: Place) -> None:
+    """Put the targets somewhere, or turn them, or both. A group that is sent to one hex gathers around it."""
     if not (command.at or command.face):
         raise Refusal("Say where with the option at, or which way it looks with the option face.")
-    for index, fighter in enumerate(select(ctx.fight, command.target)):
+    for index, fighter in enumerate(actors.select(ctx.fight, command.target)):
         if command.at:
             fighter.at = placing.parse_place(ctx.fight, fighter, command.at, spread=index > 0)
         if command.face:
@@ -180,39 +243,59 @@ def place(ctx: AnyContext, command: Place) -> None:
 
 
 def hide(ctx: AnyContext, command: Hide) -> None:
-    for fighter in _those(ctx, command.target, hidden=False):
+    """Hide those of the targets who are in sight."""
+    fight = ctx.fight
+    targets = actors.select(fight, command.target)
+    in_sight = [fighter for fighter in targets if not visibility.is_hidden(fight, fighter)]
+    if not in_sight:
+        raise _already(targets, "hidden")
+    for fighter in in_sight:
+        # The event comes first, or it would be a secret.
         ctx.emit(events.Hid(who=fighter.name))
         fighter.hidden = True
-    ctx.fight.traces = ()
+    # A trace would point to where one of them stands. Traces do not say whose they are, so they all go.
+    fight.traces = ()
 
 
 def reveal(ctx: AnyContext, command: Reveal) -> None:
-    for fighter in _those(ctx, command.target, hidden=True):
+    """Bring those of the targets who are hidden into sight."""
+    for fighter in _select_hidden(ctx.fight, command.target):
         effects.reveal(ctx, fighter)
 
 
-def _those(ctx: AnyContext, text: str, *, hidden: bool) -> list[Fighter]:
-    fight = ctx.fight
-    if hidden and fold_name(text) in ("all", "everyone", "hidden", "foes", "party"):
-        sides = {"foes": ("foe",), "party": ("party",)}.get(fold_name(text), ("party", "foe"))
-        if found := [f for f in fight.fighters.values() if visibility.is_hidden(fight, f) and f.side in sides]:
-            return found
+def _select_hidden(fight: AnyFight, text: str) -> list[Fighter]:
+    """Return the hidden fighters that the DN means, or refuse. Here a group, such as `foes`, means its hidden ones."""
+    group = fold_name(text)
+    if group not in ("all", "everyone", "hidden", "foes", "party"):
+        targets = actors.select(fight, text)
+        hidden = [fighter for fighter in targets if visibility.is_hidden(fight, fighter)]
+        if not hidden:
+            raise _already(targets, "in plain sight")
+        return hidden
+    hidden = visibility.hidden_fighters(fight)
+    if group in ("foes", "party"):
+        side = roster.parse_side(group)
+        hidden = [fighter for fighter in hidden if fighter.side == side]
+    if not hidden:
         raise Refusal("None of those is hidden. /status shows you who is.")
-    chosen = select(fight, text)
-    if found := [f for f in chosen if visibility.is_hidden(fight, f) == hidden]:
-        return found
-    state = "in plain sight" if hidden else "hidden"
-    raise Refusal(f"{join_words(f.name for f in chosen)}: {state} already. Name someone who is not.")
+    return hidden
+
+
+def _already(targets: list[Fighter], state: str) -> Refusal:
+    """Return the refusal for targets that are all in the state that the command would put them in."""
+    return Refusal(f"{join_words(fighter.name for fighter in targets)}: {state} already. Name someone who is not.")
 
 
 def terrain(ctx: AnyContext, command: Terrain) -> None:
+    """Lay walls or obstacles, or clear them. A wall cannot go on a fighter, even a hidden one."""
     fight = ctx.fight
     if not fight.options["map"]:
         raise Refusal(f"{placing.NO_HEXES} Turn it on with /encounter options to lay terrain.")
     kind = names.resolve(fold_name(command.kind).removesuffix("s"), TERRAIN, "terrain")
     area = fight.field.parse_hexes(command.hexes)
-    if kind == "wall" and (there := [f for f in fight.fighters.values() if f.at in area]):
-        where = join_words(f"{f.name} at {hexes.label(f.at)}" for f in there)
+    occupants = [fighter for fighter in fight.fighters.values() if fighter.at in area]
+    if kind == "wall" and occupants:
+        where = join_words(f"{fighter.name} at {hexes.label(fighter.at)}" for fighter in occupants)
         raise Refusal(f"A wall cannot go on a fighter: {where}. Move them with /dn place, or leave those hexes out.")
     fight.field = fight.field.with_terrain(kind, area)
-    ctx.emit(events.TerrainLaid(terrain=kind, places=sorted(area)[:13], count=len(area)))
+    ctx.emit(events.TerrainLaid(terrain=kind, places=sorted(area)[:_MAX_PLACES_RECORDED], count=len(area)))

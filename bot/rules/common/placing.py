@@ -1,10 +1,13 @@
-"""Finding a hex for a fighter. The hidden are never in the way, or a refusal would betray them."""
+"""Finds a hex for a fighter who is put on the field, and says which way fighters face.
+
+The hidden are never in the way of a fighter in sight, or a refusal would betray them.
+"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from bot.rules import names, visibility
+from bot.rules import targets, visibility
 from bot.rules.api import AnyFight
 from bot.rules.grid import hexes
 from bot.rules.grid.hexes import Hex, distance, squared_distance
@@ -14,104 +17,159 @@ from bot.rules.state import Fighter
 from bot.rules.switches import NAMED_DISTANCES
 from bot.rules.text import fold_name
 
-_BESIDE = re.compile(r"(next to|beside|engaged with|near(?: to)?|far(?: from)?)\s+(.+)", re.I)
-_NEARBY = 8
+# The start of the refusal for a hex that is typed while the map is off.
 NO_HEXES = "The map is off, so places have no names here."
+# This matches "next to Ogre", "near Ogre" and "far from Ogre".
+_RELATIVE_PLACE = re.compile(
+    r"(?P<relation>next to|beside|engaged with|near(?: to)?|far(?: from)?)\s+(?P<name>.+)", re.IGNORECASE
+)
+# How many hexes around a place are searched before the whole map is.
+_SEARCH_RADIUS = 8
+# How much a fighter who lines up with its side minds each column that it is off their line.
+_COLUMN_PENALTY = 3
+# The rear hexes of a fighter, in sixths of a turn from the way that it faces.
+_REAR_TURNS = (2, 3, 4)
 
 
 def occupied_hexes(fight: AnyFight, fighter: Fighter) -> dict[Hex, Fighter]:
-    return {
-        f.at: f
-        for f in fight.fighters.values()
-        if f is not fighter and (visibility.is_hidden(fight, fighter) or not visibility.is_hidden(fight, f))
-    }
+    """Return the hexes on which this fighter cannot be put, each with its occupant.
+
+    A fighter in sight gives way only to the others in sight. A hidden one gives way to everyone.
+    """
+    others = fight.fighters.values() if visibility.is_hidden(fight, fighter) else fight.in_sight()
+    return {other.at: other for other in others if other is not fighter}
 
 
-def _best(fight: AnyFight, fighter: Fighter, rank: Callable[[Hex], tuple[int, ...]], about: Hex | None = None) -> Hex:
-    """With `about`, only its surroundings are searched if they have room, which keeps a large map quick."""
-    field, occupied = fight.field, occupied_hexes(fight, fighter)
-    free = (
-        [h for h in field.box(about, _NEARBY) if h not in occupied and h not in field.walls]
-        if about is not None
-        else []
-    )
-    free = free or [h for h in field.all_hexes() if h not in occupied and h not in field.walls]
+def _best_free_hex(
+    fight: AnyFight, fighter: Fighter, rank: Callable[[Hex], tuple[int, ...]], around: Hex | None = None
+) -> Hex:
+    """Return the free hex of the lowest rank, or refuse if there is none. Any open hex goes before an obstacle.
+
+    With `around`, only the surroundings of that hex are searched if they have room, which keeps a large map quick.
+    """
+    field = fight.field
+    occupied = occupied_hexes(fight, fighter)
+
+    def free_among(candidates: Iterable[Hex]) -> list[Hex]:
+        return [at for at in candidates if at not in occupied and at not in field.walls]
+
+    nearby = [] if around is None else free_among(field.box(around, _SEARCH_RADIUS))
+    free = nearby or free_among(field.all_hexes())
     if not free:
         raise Refusal(f"There is no room left for {fighter.name}. Remove someone, or clear some terrain.")
-    best: Hex = min(free, key=lambda h: (h in field.low or h in field.high, *rank(h)))
-    return best
+    return min(free, key=lambda at: (at in field.low or at in field.high, *rank(at)))
 
 
 def free_near(fight: AnyFight, at: Hex, fighter: Fighter) -> Hex:
-    return _best(fight, fighter, lambda h: (squared_distance(at, h),), at)
+    """Return the free hex for this fighter that is nearest to `at`, which may be `at` itself."""
+    return _best_free_hex(fight, fighter, lambda candidate: (squared_distance(at, candidate),), around=at)
 
 
 def move_hidden_aside(fight: AnyFight) -> None:
-    """The hidden block nothing, so whoever ends up on one's hex shifts it, without a word."""
-    for fighter in fight.fighters.values():
-        if visibility.is_hidden(fight, fighter) and fighter.at in occupied_hexes(fight, fighter):
+    """Shift each hidden fighter on whose hex someone has ended up, as they may since it blocks nothing.
+
+    Nobody is told. On a map that is full, it stays where it is.
+    """
+    for fighter in visibility.hidden_fighters(fight):
+        if fighter.at in occupied_hexes(fight, fighter):
             with suppress(Refusal):
                 fighter.at = free_near(fight, fighter.at, fighter)
 
 
 def usual_place(fight: AnyFight, fighter: Fighter, apart: int | None = None) -> Hex:
-    """With its own side, or else `apart` from the other one."""
-    others = [f for f in fight.in_sight() if f is not fighter]
-    friends = [f.at for f in others if f.side == fighter.side]
-    foes = [f.at for f in others if f.side != fighter.side]
-    field, steps = fight.field, apart or int(fight.options["apart"])
-    west = max(0, (field.columns - 1 - steps) // 2)
-    home = hexes.hex_at(west if fighter.side == "party" else min(field.columns - 1, west + steps), field.rows // 2)
-    if friends and apart is None:
-        # In a line with them, and no nearer the other side than they are.
-        first = friends[0]
-        near = sorted(foes, key=lambda h: distance(first, h))[:3]
-        safe = min(distance_to_nearest(h, near) for h in friends)
-        return _best(
-            fight,
-            fighter,
-            lambda h: (distance_to_nearest(h, near) < safe, squared_distance(first, h) + 3 * _across(first, h)),
-            first,
-        )
-    if foes:
-        return _best(fight, fighter, lambda h: (abs(distance_to_nearest(h, foes) - steps), squared_distance(home, h)))
-    return free_near(fight, home, fighter)
+    """Return the hex for a fighter who is given none: with its side, or else the switch `apart` from the other side.
+
+    If `apart` is given, the fighter goes that many hexes from the other side, wherever its own side is.
+    """
+    others = [other for other in fight.in_sight() if other is not fighter]
+    own_side = [other.at for other in others if other.side == fighter.side]
+    other_side = [other.at for other in others if other.side != fighter.side]
+    if own_side and apart is None:
+        return _in_line(fight, fighter, own_side, other_side)
+    gap = apart or int(fight.options["apart"])
+    home = _home_hex(fight, fighter, gap)
+    if not other_side:
+        return free_near(fight, home, fighter)
+
+    def rank(at: Hex) -> tuple[int, int]:
+        return abs(distance_to_nearest(at, other_side) - gap), squared_distance(home, at)
+
+    return _best_free_hex(fight, fighter, rank)
 
 
-def _across(a: Hex, b: Hex) -> int:
-    return abs(hexes.column_row(a)[0] - hexes.column_row(b)[0])
+def _home_hex(fight: AnyFight, fighter: Fighter, gap: int) -> Hex:
+    """Return where the fighter's side starts: in the middle of the map, the Party `gap` columns west of the Foes."""
+    last_column = fight.field.columns - 1
+    party_column = max(0, (last_column - gap) // 2)
+    foe_column = min(last_column, party_column + gap)
+    return hexes.hex_at(party_column if fighter.side == "party" else foe_column, fight.field.rows // 2)
+
+
+def _in_line(fight: AnyFight, fighter: Fighter, own_side: list[Hex], other_side: list[Hex]) -> Hex:
+    """Return a hex in line with the first of the fighter's side, and no nearer the other side than any of them is."""
+    leader = own_side[0]
+    # Only the nearest three opponents are heeded, which keeps a crowded fight quick.
+    front = sorted(other_side, key=lambda at: distance(leader, at))[:3]
+    safe_distance = min(distance_to_nearest(at, front) for at in own_side)
+
+    def rank(at: Hex) -> tuple[bool, int]:
+        is_exposed = distance_to_nearest(at, front) < safe_distance
+        return is_exposed, squared_distance(leader, at) + _COLUMN_PENALTY * _columns_between(leader, at)
+
+    return _best_free_hex(fight, fighter, rank, around=leader)
+
+
+def _columns_between(first: Hex, second: Hex) -> int:
+    first_column, _ = hexes.column_row(first)
+    second_column, _ = hexes.column_row(second)
+    return abs(first_column - second_column)
 
 
 def parse_place(fight: AnyFight, fighter: Fighter, text: str, *, spread: bool = False) -> Hex:
-    """A hex; `engaged`, `near` or `far` from the other side; or `next to`, `near` or `far from` someone."""
+    """Return the hex that the option `at` means for this fighter, or refuse.
+
+    The text is a hex; `engaged`, `near` or `far` from the other side; or `next to`, `near` or `far from` someone. Empty
+    text means the `usual_place`. `spread` is as for `require_free`.
+    """
     if not text.strip():
         return usual_place(fight, fighter)
     if fold_name(text) in NAMED_DISTANCES:
         return usual_place(fight, fighter, NAMED_DISTANCES[fold_name(text)])
-    if match := _BESIDE.fullmatch(text.strip()):
-        other = fight.fighters[names.resolve(match[2], [f.name for f in fight.in_sight()], "fighter in sight")]
-        steps, now = NAMED_DISTANCES.get(match[1].split()[0].lower(), 1), fighter.at
-        return _best(fight, fighter, lambda h: (abs(distance(h, other.at) - steps), squared_distance(now, h)))
+    if match := _RELATIVE_PLACE.fullmatch(text.strip()):
+        other = targets.find_in_sight(fight, match["name"])
+        first_word = match["relation"].split()[0].lower()
+        gap = NAMED_DISTANCES.get(first_word, 1)
+
+        def rank(at: Hex) -> tuple[int, int]:
+            return abs(distance(at, other.at) - gap), squared_distance(fighter.at, at)
+
+        return _best_free_hex(fight, fighter, rank)
     if not fight.options["map"]:
         raise Refusal(f"{NO_HEXES} Say engaged, near or far, or next to someone.")
     return require_free(fight, fighter, fight.field.parse_hex(text), spread=spread)
 
 
 def require_free(fight: AnyFight, fighter: Fighter, at: Hex, *, spread: bool = False) -> Hex:
-    other = occupied_hexes(fight, fighter).get(at)
-    if other and spread:
-        return free_near(fight, at, fighter)
-    if other or at in fight.field.walls:
-        what = f"{other.name} is at {hexes.label(at)}" if other else f"{hexes.label(at)} is a wall"
-        raise Refusal(f"{what}. The nearest free hex is {hexes.label(free_near(fight, at, fighter))}.")
-    return at
+    """Return `at` if the fighter can be put there, and otherwise refuse.
+
+    With `spread`, which is for the rest of a group, a hex that is taken gives the nearest free one instead.
+    """
+    occupant = occupied_hexes(fight, fighter).get(at)
+    if occupant is None and at not in fight.field.walls:
+        return at
+    nearest_free = free_near(fight, at, fighter)
+    if occupant and spread:
+        return nearest_free
+    reason = f"{occupant.name} is at {hexes.label(at)}" if occupant else f"{hexes.label(at)} is a wall"
+    raise Refusal(f"{reason}. The nearest free hex is {hexes.label(nearest_free)}.")
 
 
 def face(fighter: Fighter, other: Fighter) -> None:
+    """Turn the fighter towards another, unless they are on the same hex."""
     if other.at != fighter.at:
         fighter.facing = hexes.bearing(fighter.at, other.at)
 
 
 def is_behind(at: Hex, target: Fighter) -> bool:
-    """The front is the faced hex and the two beside it; the rear is the other three."""
-    return (hexes.bearing(target.at, at) - target.facing) % 6 in (2, 3, 4)
+    """Whether a hex is to the target's rear. The front is the faced hex and the two beside it; the rest is rear."""
+    return (hexes.bearing(target.at, at) - target.facing) % len(hexes.DIRECTIONS) in _REAR_TURNS

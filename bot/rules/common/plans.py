@@ -1,4 +1,4 @@
-"""Orders given in advance: a player's plan, and a tactic for the DN's fighters."""
+"""Orders that are given in advance: a player's plan, or an automatic fighter's tactic. `autoplay.py` follows them."""
 
 from dataclasses import replace
 
@@ -8,44 +8,79 @@ from bot.rules.commands import Act, Auto, Move, SetPlan
 from bot.rules.common import actors, events, moving
 from bot.rules.context import AnyContext
 from bot.rules.refusal import Refusal
-from bot.rules.state import NEAREST, Fight, Fighter, FighterT
+from bot.rules.state import NEAREST, Fight, Fighter, FighterT, Plan
 from bot.rules.targets import is_nearest
 from bot.rules.text import fold_name
 
 
 def set_plan(ctx: AnyContext, fighter: Fighter, command: SetPlan) -> None:
-    fight, plan = ctx.fight, command.plan
-    if plan is None:
-        if fighter.plan is None and fighter.passing < max(1, fight.round):
-            raise Refusal(f"{fighter.name} has no plan to clear. Make one with /plan.")
-        fighter.plan, fighter.passing = None, 0
-        ctx.whisper(events.PlanCleared(who=fighter.name))
+    """Give a fighter a plan, in place of any plan, pass or tactic that it had. A plan of None clears its plan and pass.
+
+    A fighter who is awaited, and whose plan is for a later round, passes the rest of this one.
+    """
+    fight = ctx.fight
+    if command.plan is None:
+        _clear_plan(ctx, fighter)
         return
-
-    def name(text: str) -> str:
-        return text and (NEAREST if is_nearest(text) else ctx.target(fighter, text).name)
-
-    fighter.passing, fighter.tactic = 0, ""
-    move = plan.move
-    if move:
-        move = NEAREST if is_nearest(move) else str(moving.goal_of(ctx, fighter, move))
-    plan = replace(plan, move=move, strike=name(plan.strike), target=name(plan.target), say=command.say)
-    plan = replace(plan, done=frozenset(), handed_back=-1, trouble="")
-    if plan.strike and plan.strike != NEAREST:
-        target = ctx.target(fighter, plan.strike)
-        if target.side == fighter.side or not target.life:
-            why = "on the same side" if target.life else "down already"
-            raise Refusal(f"{target.name} is {why}. Plan against a standing foe, or the nearest.")
-    if (plan.weapon or plan.option) and not plan.strike:
-        raise Refusal("A weapon or an option needs someone to strike. Add the option strike.")
-    plan = fighter.plan = ctx.system.choices.validate_plan(fight, fighter, plan)
-    if plan.round > fight.round and any(f is fighter for f in actors.awaited(ctx.system, fight)):
+    fighter.passing = 0
+    fighter.tactic = ""
+    plan = replace(
+        command.plan,
+        move=_resolve_move(ctx, fighter, command.plan.move),
+        strike=_resolve_target(ctx, fighter, command.plan.strike),
+        target=_resolve_target(ctx, fighter, command.plan.target),
+        say=command.say,
+        done=frozenset(),
+        handed_back=-1,
+        trouble="",
+    )
+    _validate_strike(ctx, fighter, plan)
+    plan = ctx.system.choices.validate_plan(fight, fighter, plan)
+    fighter.plan = plan
+    if plan.round > fight.round and any(other is fighter for other in actors.awaited(ctx.system, fight)):
         fighter.passing = fight.round
     ctx.whisper(events.Planned(who=fighter.name, plan=replace(plan, say=""), unit=ctx.system.round_name))
 
 
+def _clear_plan(ctx: AnyContext, fighter: Fighter) -> None:
+    is_passing = fighter.passing > 0 and fighter.passing >= ctx.fight.round
+    if fighter.plan is None and not is_passing:
+        raise Refusal(f"{fighter.name} has no plan to clear. Make one with /plan.")
+    fighter.plan = None
+    fighter.passing = 0
+    ctx.whisper(events.PlanCleared(who=fighter.name))
+
+
+def _resolve_move(ctx: AnyContext, fighter: Fighter, text: str) -> str:
+    """Return where to move as a plan stores it: a goal with whole names, `NEAREST`, or empty for no move."""
+    if not text:
+        return ""
+    return NEAREST if is_nearest(text) else str(moving.goal_of(ctx, fighter, text))
+
+
+def _resolve_target(ctx: AnyContext, fighter: Fighter, text: str) -> str:
+    """Return a target as a plan stores it: a whole name, `NEAREST`, or empty for no target."""
+    if not text:
+        return ""
+    return NEAREST if is_nearest(text) else ctx.target(fighter, text).name
+
+
+def _validate_strike(ctx: AnyContext, fighter: Fighter, plan: Plan) -> None:
+    """Refuse a plan to strike an ally or one of the fallen, and one that says how to strike but not whom."""
+    if plan.strike and plan.strike != NEAREST:
+        target = ctx.target(fighter, plan.strike)
+        if target.side == fighter.side or not target.life:
+            reason = "on the same side" if target.life else "down already"
+            raise Refusal(f"{target.name} is {reason}. Plan against a standing foe, or the nearest.")
+    if (plan.weapon or plan.option) and not plan.strike:
+        raise Refusal("A weapon or an option needs someone to strike. Add the option strike.")
+
+
 def is_due(fight: AnyFight, fighter: Fighter) -> bool:
-    """A standing plan rests while there is nobody to fight."""
+    """Whether the fighter has a plan to follow in this window.
+
+    A plan that was handed back waits for the next window, and a standing plan rests while there is nobody to fight.
+    """
     plan = fighter.plan
     if plan is None or plan.round != fight.round or plan.handed_back == fight.window:
         return False
@@ -53,25 +88,43 @@ def is_due(fight: AnyFight, fighter: Fighter) -> bool:
 
 
 def find_planned(fight: Fight[FighterT], fighter: FighterT, name: str) -> FighterT | None:
-    """The fighter that a plan names, if it is still in sight."""
-    other = fight.nearest(fighter) if name == NEAREST else fight.fighters.get(name)
-    return other if other and not visibility.is_hidden(fight, other) else None
+    """Return the fighter that a plan names, or None if it is not in sight any more. `name` may be `NEAREST`."""
+    if name == NEAREST:
+        return fight.nearest(fighter)
+    target = fight.fighters.get(name)
+    if target is None or visibility.is_hidden(fight, target):
+        return None
+    return target
 
 
 def outdated_move(fight: AnyFight, fighter: Fighter, command: Act) -> Refusal | None:
-    """Closing with a fallen foe is legal, but it is not what was planned."""
-    other = fight.fighters.get(command.to) if isinstance(command, Move) else None
-    if other and other.side != fighter.side and not other.life and not visibility.is_hidden(fight, other):
-        return Refusal(f"{other.name} is down. Choose another move.")
+    """Return a refusal if a plan's command would close with an opponent who has fallen, and otherwise None.
+
+    Such a move is legal, but it is not what the player planned.
+    """
+    if not isinstance(command, Move):
+        return None
+    target = fight.fighters.get(command.to)
+    if target is None or visibility.is_hidden(fight, target):
+        return None
+    if target.side != fighter.side and not target.life:
+        return Refusal(f"{target.name} is down. Choose another move.")
     return None
 
 
 def set_tactic(ctx: AnyContext, command: Auto) -> None:
-    stop = fold_name(command.tactic) in ("off", "stop", "none")
-    tactic = names.resolve(command.tactic, TACTICS, "tactic") if command.tactic and not stop else ""
-    chosen = actors.select(ctx.fight, command.target or "foes")
-    for fighter in chosen:
-        fighter.tactic = "" if stop else tactic or ctx.system.choices.default_tactic(fighter)
-        fighter.tactic_once, fighter.tactic_window = command.once, -1
+    """Make fighters automatic, or with the tactic `off` take them back. Only the DN is told."""
+    turning_off = fold_name(command.tactic) in ("off", "stop", "none")
+    tactic = ""
+    if command.tactic and not turning_off:
+        tactic = names.resolve(command.tactic, TACTICS, "tactic")
+    fighters = actors.select(ctx.fight, command.target or "foes")
+    for fighter in fighters:
+        if turning_off:
+            fighter.tactic = ""
+        else:
+            fighter.tactic = tactic or ctx.system.choices.default_tactic(fighter)
+        fighter.tactic_once = command.once
+        fighter.tactic_window = -1
     for_one = ctx.system.turns.spans.window if command.once else ""
-    ctx.whisper(events.TacticsSet(tactics={f.name: f.tactic for f in chosen}, for_one=for_one))
+    ctx.whisper(events.TacticsSet(tactics={fighter.name: fighter.tactic for fighter in fighters}, for_one=for_one))

@@ -1,16 +1,14 @@
-"""Fighters coming and going, and the wear that a character carries between fights."""
+"""Who is in the fight and who plays them: fighters coming and going, the wear that they bring, and members' seats."""
 
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 from bot.rules import names, visibility
 from bot.rules.api import AnyFight
 from bot.rules.commands import Add, Assign, Away, Claim, Join, Leave, Remove, Transfer
-from bot.rules.common import actors, events, placing
-from bot.rules.common.effects import parse_stat
-from bot.rules.context import AnyContext
+from bot.rules.common import actors, effects, events, placing
+from bot.rules.context import ActionContext, AnyContext
 from bot.rules.grid import hexes
 from bot.rules.parsing import (
     MAX_NAME,
@@ -26,217 +24,313 @@ from bot.rules.parsing import (
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Side
 from bot.rules.sheet import Sheet
-from bot.rules.state import MAX_FIGHTERS, Fighter
+from bot.rules.state import MAX_FIGHTERS, Fight, Fighter, FighterT
 from bot.rules.targets import RESERVED_NAMES
 from bot.rules.text import fold_name, join_words
 
+# The keys of a `[[fighter]]` that say how it enters the fight, and are no part of its sheet.
 PLACEMENT_KEYS = ("side", "player", "at", "facing", "hidden", "count", "wounds")
-_STOCK = ("monster", "character")  # a sheet from the library, to start from
-_SIDES: dict[str, Side] = {
-    **dict.fromkeys(("party", "theparty", "player", "players", "ally", "allies"), "party"),
-    **dict.fromkeys(("foe", "foes", "thefoes", "enemy", "enemies"), "foe"),
-}
+# The keys that name a sheet in the library to start from. Each is also the name of that sheet's shelf.
+_TEMPLATE_KEYS = ("monster", "character")
+_PARTY_WORDS = ("party", "theparty", "player", "players", "ally", "allies")
+_FOE_WORDS = ("foe", "foes", "thefoes", "enemy", "enemies")
+# A name is cut to this length before it is numbered.
+_MAX_STEM = MAX_NAME - len(f" {MAX_FIGHTERS}")
+
+
+# Making fighters and adding them
 
 
 def parse_side(text: str) -> Side:
-    if fold_name(text) not in _SIDES:
-        raise Refusal(f"{names.quoted(text)} is not a side. Say party or foe.")
-    return _SIDES[fold_name(text)]
+    """Return the side that a word such as `allies` or `enemy` means, or refuse."""
+    if fold_name(text) in _PARTY_WORDS:
+        return "party"
+    if fold_name(text) in _FOE_WORDS:
+        return "foe"
+    raise Refusal(f"{names.quoted(text)} is not a side. Say party or foe.")
 
 
-def validate_name(name: str) -> None:
-    if fold_name(name) in RESERVED_NAMES or (" " not in name and hexes.parse(name) is not None):
+def _validate_name(name: str) -> None:
+    """Refuse a name that a command would read as a hex or a group."""
+    is_hex = " " not in name and hexes.parse(name) is not None
+    if is_hex or fold_name(name) in RESERVED_NAMES:
         raise Refusal(f"A fighter called {name} could be mistaken for a place or a group. Choose another name.")
 
 
-def _unique(name: str, others: list[Fighter]) -> str:
-    used = {fold_name(f.name) for f in others}
-    stem = actors.base_name(name)[: MAX_NAME - 4]
-    tries = (name if n == 1 else f"{stem} {n}" for n in count(1))
-    return next(tried for tried in tries if fold_name(tried) not in used)
+def make_fighter(ctx: ActionContext[Any, FighterT], sheet: Sheet, fighter_stats: Table) -> FighterT:
+    """Return a fresh fighter for a sheet. It is not in the fight yet, and has no side or place.
 
-
-def _seat(ctx: AnyContext, fighter: Fighter) -> None:
-    """Those in sight are numbered as if the hidden were not there, and the hidden give way."""
-    fight = ctx.fight
-    if len(fight.fighters) >= MAX_FIGHTERS:
-        raise Refusal(f"A fight holds at most {MAX_FIGHTERS} fighters. Remove some first.")
-    others = list(fight.fighters.values())
-    fighter.name = _unique(fighter.name, others if visibility.is_hidden(fight, fighter) else fight.in_sight())
-    renamings = []
-    for other in others:
-        if fold_name(other.name) == fold_name(fighter.name):
-            old, other.name = other.name, _unique(other.name, others)
-            renamings.append(events.Renamed(who=other.name, old=old))
-    fight.fighters = {f.name: f for f in (*others, fighter)}
-    for renaming in renamings:
-        ctx.emit(renaming)
-    if nearest := fight.nearest(fighter):
-        placing.face(fighter, nearest)
-    else:
-        # Towards where the other side will line up.
-        fighter.facing = hexes.parse_direction("SE" if fighter.side == "party" else "NW")
-
-
-def make_fighter(ctx: AnyContext, sheet: Sheet, running: Table) -> Any:
-    validate_name(sheet.name)
+    `fighter_stats` gives starting values to any of the rule system's `Sheets.fighter_stats`.
+    """
+    _validate_name(sheet.name)
     sheets = ctx.system.sheets
     fighter = sheets.create_fighter(ctx.fight, sheet)
     with error_context("modifiers"):
         fighter.modifiers = tuple(
-            m.model_copy(update={"stat": parse_stat(m.stat, sheets.modifier_stats)}) for m in sheet.modifiers
+            modifier.model_copy(update={"stat": effects.parse_stat(modifier.stat, sheets.modifier_stats)})
+            for modifier in sheet.modifiers
         )
     sheets.refresh(ctx.fight, fighter)
-    for stat, value in running.items():
+    for stat, value in fighter_stats.items():
         with error_context(stat):
             sheets.set_fighter_stat(ctx.fight, fighter, stat, str(value))
     return fighter
 
 
-def enlist(ctx: AnyContext, entry: object, *, named_hexes: bool = False) -> list[Fighter]:
-    """Add what one `[[fighter]]` describes. A file may name hexes even when the map is off."""
-    sheets = ctx.system.sheets
-    own_keys = (*PLACEMENT_KEYS, *_STOCK, *(key for key in sheets.fighter_stats if key not in sheets.keys))
-    table = normalize_keys(entry, {**sheets.keys, **{key: key for key in own_keys}, "face": "facing"})
-    given = {key: table.pop(key) for key in own_keys if key in table}
-    for shelf in _STOCK:
-        if shelf in given:
-            with error_context(shelf):
-                stocked = dump_model(ctx.library.get(shelf, parse_text(given.pop(shelf))), Library())
-            table = stocked | table
-            given.setdefault("side", "party" if shelf == "character" or "player" in given else "foe")
-    sheet = sheets.parse(table, ctx.library)
-    with error_context("count"):
-        number = parse_int(given.get("count", 1))
-        if not 1 <= number <= MAX_FIGHTERS:
-            raise Refusal(f"It runs from 1 to {MAX_FIGHTERS}.")
-    return [_enlist_one(ctx, sheet, given, spread=index > 0, named_hexes=named_hexes) for index in range(number)]
-
-
-def _enlist_one(ctx: AnyContext, sheet: Sheet, given: Table, *, spread: bool, named_hexes: bool) -> Fighter:
-    fight = ctx.fight
-    fighter: Fighter = make_fighter(ctx, sheet, {k: v for k, v in given.items() if k not in PLACEMENT_KEYS})
-    with error_context("player"):
-        fighter.reserved = parse_text(given.get("player", "")).removeprefix("@")[:MAX_NAME]
-    with error_context("side"):
-        usual = "party" if fighter.reserved else sheet.usual_side
-        fighter.side = parse_side(parse_text(given.get("side", usual)))
-    with error_context("hidden"):
-        fighter.hidden = parse_bool(given.get("hidden", False))
-    with error_context("wounds"):
-        fighter.life = max(0, fighter.max_life - max(0, parse_int(given.get("wounds", 0))))
-    with error_context("at"):
-        text = parse_text(given.get("at", ""))
-        if named_hexes and hexes.parse(text) is not None:
-            fighter.at = placing.require_free(fight, fighter, fight.field.parse_hex(text), spread=spread)
-        else:
-            fighter.at = placing.parse_place(fight, fighter, text, spread=spread)
-    _seat(ctx, fighter)
-    if "facing" in given:
-        with error_context("facing"):
-            fighter.facing = hexes.parse_direction(parse_text(given["facing"]))
-    return fighter
-
-
 def add(ctx: AnyContext, command: Add) -> None:
+    """Add the DN's new fighters, and announce each."""
     for fighter in enlist(ctx, command.entry):
         ctx.emit(events.Added(who=fighter.name, side=fighter.side, at=fighter.at))
 
 
+def enlist(ctx: AnyContext, entry: object, *, from_file: bool = False) -> list[Fighter]:
+    """Add the fighters that one `[[fighter]]` table describes, without announcing them, and return them.
+
+    An entry that is `from_file` may name a hex even while the map is off.
+    """
+    sheet, setup = _parse_entry(ctx, entry)
+    with error_context("count"):
+        count = parse_int(setup.get("count", 1))
+        if not 1 <= count <= MAX_FIGHTERS:
+            raise Refusal(f"It runs from 1 to {MAX_FIGHTERS}.")
+    return [_enlist_one(ctx, sheet, setup, spread=index > 0, from_file=from_file) for index in range(count)]
+
+
+def _parse_entry(ctx: AnyContext, entry: object) -> tuple[Sheet, Table]:
+    """Split a `[[fighter]]` table into its sheet and its setup, which holds the placement keys and fighter stats."""
+    sheets = ctx.system.sheets
+    fighter_stats = [stat for stat in sheets.fighter_stats if stat not in sheets.keys]
+    setup_keys = (*PLACEMENT_KEYS, *_TEMPLATE_KEYS, *fighter_stats)
+    table = normalize_keys(entry, {**sheets.keys, **{key: key for key in setup_keys}, "face": "facing"})
+    setup = {key: table[key] for key in setup_keys if key in table}
+    sheet_table = {key: value for key, value in table.items() if key not in setup}
+    for shelf in _TEMPLATE_KEYS:
+        if shelf in setup:
+            with error_context(shelf):
+                template = ctx.library.get(shelf, parse_text(setup.pop(shelf)))
+            sheet_table = dump_model(template, Library()) | sheet_table
+            setup.setdefault("side", "party" if shelf == "character" or "player" in setup else "foe")
+    return sheets.parse(sheet_table, ctx.library), setup
+
+
+def _enlist_one(ctx: AnyContext, sheet: Sheet, setup: Table, *, spread: bool, from_file: bool) -> Fighter:
+    fight = ctx.fight
+    fighter_stats = {key: value for key, value in setup.items() if key not in PLACEMENT_KEYS}
+    fighter: Fighter = make_fighter(ctx, sheet, fighter_stats)
+    with error_context("player"):
+        fighter.reserved = parse_text(setup.get("player", "")).removeprefix("@")[:MAX_NAME]
+    with error_context("side"):
+        usual_side = "party" if fighter.reserved else sheet.usual_side
+        fighter.side = parse_side(parse_text(setup.get("side", usual_side)))
+    with error_context("hidden"):
+        fighter.hidden = parse_bool(setup.get("hidden", False))
+    with error_context("wounds"):
+        wounds = max(0, parse_int(setup.get("wounds", 0)))
+        fighter.life = max(0, fighter.max_life - wounds)
+    with error_context("at"):
+        place = parse_text(setup.get("at", ""))
+        if from_file and hexes.parse(place) is not None:
+            fighter.at = placing.require_free(fight, fighter, fight.field.parse_hex(place), spread=spread)
+        else:
+            fighter.at = placing.parse_place(fight, fighter, place, spread=spread)
+    _put_in_fight(ctx, fighter)
+    if "facing" in setup:
+        with error_context("facing"):
+            fighter.facing = hexes.parse_direction(parse_text(setup["facing"]))
+    return fighter
+
+
+def _put_in_fight(ctx: AnyContext, fighter: Fighter) -> None:
+    """Add a fighter that has its side and place to the fight, with a name of its own, facing its nearest opponent.
+
+    Those in sight are numbered as if the hidden were not there, so a hidden one may have to give up its name.
+    """
+    fight = ctx.fight
+    if len(fight.fighters) >= MAX_FIGHTERS:
+        raise Refusal(f"A fight holds at most {MAX_FIGHTERS} fighters. Remove some first.")
+    others = list(fight.fighters.values())
+    fighter.name = _unused_name(fighter.name, others if visibility.is_hidden(fight, fighter) else fight.in_sight())
+    renamings = []
+    for other in others:
+        if fold_name(other.name) == fold_name(fighter.name):
+            old_name = other.name
+            other.name = _unused_name(old_name, others)
+            renamings.append(events.Renamed(who=other.name, old=old_name))
+    fight.fighters = {member.name: member for member in (*others, fighter)}
+    # An event can name a fighter only once the fight has it under that name.
+    for renaming in renamings:
+        ctx.emit(renaming)
+    if opponent := fight.nearest(fighter):
+        placing.face(fighter, opponent)
+    else:
+        # This is towards where the other side will line up.
+        fighter.facing = hexes.parse_direction("SE" if fighter.side == "party" else "NW")
+
+
+def _unused_name(name: str, others: list[Fighter]) -> str:
+    """Return the name if none of the others has it, or else the first free one of `Name 2`, `Name 3` and so on."""
+    used = {fold_name(other.name) for other in others}
+    stem = actors.base_name(name)[:_MAX_STEM]
+    number = 1
+    while fold_name(name) in used:
+        number += 1
+        name = f"{stem} {number}"
+    return name
+
+
+# Wear, which a character carries from one fight to the next
+
+
 def wear_of(fighter: Fighter) -> dict[str, int]:
-    """All that a rest would give back."""
-    left = {m.name: m.rounds for m in fighter.modifiers}
-    timed = {f"timed:{m.name}": m.rounds - left.get(m.name, 0) for m in fighter.sheet.modifiers if m.rounds}
-    wear = {**fighter.used, **timed, "life": fighter.max_life - fighter.life}
+    """Return all that a rest would give back to the fighter. Amounts of 0 are left out.
+
+    The key "life" holds its wounds, and "timed:NAME" the rounds that a modifier on its sheet has run. The rest of the
+    keys are those of `Fighter.used`.
+    """
+    wear = dict(fighter.used)
+    rounds_left = {modifier.name: modifier.rounds for modifier in fighter.modifiers}
+    for modifier in fighter.sheet.modifiers:
+        if modifier.rounds:
+            wear[f"timed:{modifier.name}"] = modifier.rounds - rounds_left.get(modifier.name, 0)
+    wear["life"] = fighter.max_life - fighter.life
     return {key: amount for key, amount in wear.items() if amount > 0}
 
 
 def apply_wear(ctx: AnyContext, fighter: Fighter, wear: Mapping[str, int]) -> None:
+    """Put what `wear_of` gave on a fresh fighter, and note it as the wear that the fighter came in with."""
     fighter.used = {key: amount for key, amount in wear.items() if key != "life" and not key.startswith("timed:")}
-    left = [(m, m.rounds - wear.get(f"timed:{m.name}", 0)) for m in fighter.modifiers]
-    fighter.modifiers = tuple(m.model_copy(update={"rounds": max(0, n)}) for m, n in left if n > 0 or not m.rounds)
+    remaining = []
+    for modifier in fighter.modifiers:
+        rounds_left = modifier.rounds - wear.get(f"timed:{modifier.name}", 0)
+        if rounds_left > 0:
+            remaining.append(modifier.model_copy(update={"rounds": rounds_left}))
+        elif not modifier.rounds:
+            remaining.append(modifier)
+    fighter.modifiers = tuple(remaining)
     ctx.system.sheets.refresh(ctx.fight, fighter)
     fighter.life = max(0, fighter.max_life - wear.get("life", 0))
     fighter.entered = wear_of(fighter)
 
 
+# Joining and leaving
+
+
 def join(ctx: AnyContext, command: Join) -> None:
+    """Bring a member's character into the Party.
+
+    One that left this fight comes back as it was, so leaving buys no healing and no turn. Once the fight has begun it
+    also comes back where it left, unless the DN brings it, so leaving buys no move either.
+    """
     fight = ctx.fight
-    if there := next((f for f in fight.fighters.values() if f.character == command.character), None):
-        raise Refusal(f"{there.name} is in this fight already. Name another character, or use /status.")
-    # Whoever left and comes back is as they were, so leaving buys no healing, turn or move.
-    fighter = next((replace(f) for f in fight.departed if f.character == command.character), None)
-    fight.departed = tuple(f for f in fight.departed if f.character != command.character)
-    returning = fighter is not None and bool(fight.round) and not ctx.by_dn
-    if fighter and returning and command.at and hexes.parse(command.at) != fighter.at:
-        raise Refusal("One who comes back does so where they left. Leave out at; the DN can move you with /dn place.")
+    for other in fight.fighters.values():
+        if other.character == command.character:
+            raise Refusal(f"{other.name} is in this fight already. Name another character, or use /status.")
+    fighter = _take_from_departed(fight, command.character)
+    keeps_place = fighter is not None and fight.round > 0 and not ctx.by_dn
     if fighter is None:
         fighter = make_fighter(ctx, command.sheet, {})
         apply_wear(ctx, fighter, command.wear)
+    if keeps_place and command.at and hexes.parse(command.at) != fighter.at:
+        raise Refusal("One who comes back does so where they left. Leave out at; the DN can move you with /dn place.")
     ctx.system.sheets.refresh(fight, fighter)
-    fighter.side, fighter.hidden, fighter.character = "party", False, command.character
-    fighter.player = fighter.owner = ctx.seat.user
-    if not returning:
+    fighter.side = "party"
+    fighter.hidden = False
+    fighter.character = command.character
+    fighter.player = ctx.seat.user
+    fighter.owner = ctx.seat.user
+    if not keeps_place:
         fighter.at = placing.parse_place(fight, fighter, command.at)
     elif fighter.at in placing.occupied_hexes(fight, fighter) or fighter.at in fight.field.walls:
         fighter.at = placing.free_near(fight, fighter.at, fighter)
-    _seat(ctx, fighter)
+    _put_in_fight(ctx, fighter)
     ctx.emit(events.Joined(who=fighter.name, user=ctx.seat.user, at=fighter.at))
 
 
-def claimable(fight: AnyFight) -> list[str]:
-    return [f.name for f in fight.in_sight() if f.side == "party" and f.player is None and not f.reserved]
-
-
-def claim(ctx: AnyContext, command: Claim) -> None:
-    free = claimable(ctx.fight)
-    if not free:
-        raise Refusal("There is no Party fighter left to claim. Make your own with /character create, then /join.")
-    if not command.name and len(free) > 1:
-        raise Refusal(f"Say which with the option character: {join_words(free, 'or')}. Or use /character create.")
-    fighter = ctx.fight.fighters[names.resolve(command.name, free, "free fighter") if command.name else free[0]]
-    fighter.player, fighter.tactic = ctx.seat.user, ""
-    ctx.emit(events.Assigned(who=fighter.name, user=ctx.seat.user))
-
-
-def assign(ctx: AnyContext, command: Assign) -> None:
-    for fighter in actors.select(ctx.fight, command.target):
-        fighter.player = None if command.to == ctx.fight.dn else command.to
-        fighter.reserved, fighter.plan, fighter.away, fighter.tactic = "", None, False, ""
-        ctx.emit(events.Assigned(who=fighter.name, user=ctx.fight.controller(fighter)))
-
-
-def _depart(ctx: AnyContext, fighter: Fighter) -> None:
-    fight = ctx.fight
-    fight.fighters = {name: f for name, f in fight.fighters.items() if f is not fighter}
-    if fighter.character:
-        fighter.plan = None
-        fight.departed = (*fight.departed, fighter)
+def _take_from_departed(fight: Fight[FighterT], character: str) -> FighterT | None:
+    """Take the fighter of a character who left off the list of the departed, and return it. Return None if none did."""
+    for fighter in fight.departed:
+        if fighter.character == character:
+            fight.departed = tuple(other for other in fight.departed if other.character != character)
+            # A draft shares the departed with the stored fight, so only a copy may be changed.
+            return replace(fighter)
+    return None
 
 
 def leave(ctx: AnyContext, fighter: Fighter, command: Leave) -> None:
+    """Take a fighter out of the fight by its own choice."""
     how = names.resolve(command.how, ("flee", "surrender"), "way to leave") if command.how else ""
     ctx.emit(events.Left(who=fighter.name, how=how))
     _depart(ctx, fighter)
 
 
 def remove(ctx: AnyContext, command: Remove) -> None:
+    """Take the fighters that the DN names out of the fight."""
     for fighter in actors.select(ctx.fight, command.target):
         ctx.emit(events.Removed(who=fighter.name))
         _depart(ctx, fighter)
 
 
+def _depart(ctx: AnyContext, fighter: Fighter) -> None:
+    """Take a fighter out. A stored character is kept among the departed, so that its wounds go home with it."""
+    fight = ctx.fight
+    fight.fighters = {name: other for name, other in fight.fighters.items() if other is not fighter}
+    if fighter.character:
+        fighter.plan = None
+        fight.departed = (*fight.departed, fighter)
+
+
+# Seats: which member plays whom, and who is the DN
+
+
+def claimable(fight: AnyFight) -> list[str]:
+    """Return the names of the Party's fighters in sight that nobody plays, and that are kept for nobody."""
+    return [
+        fighter.name
+        for fighter in fight.in_sight()
+        if fighter.side == "party" and fighter.player is None and not fighter.reserved
+    ]
+
+
+def claim(ctx: AnyContext, command: Claim) -> None:
+    """Give the member a free fighter of the Party. They need not name it if it is the only one."""
+    free_names = claimable(ctx.fight)
+    if not free_names:
+        raise Refusal("There is no Party fighter left to claim. Make your own with /character create, then /join.")
+    if not command.name and len(free_names) > 1:
+        choices = join_words(free_names, "or")
+        raise Refusal(f"Say which with the option character: {choices}. Or use /character create.")
+    name = names.resolve(command.name, free_names, "free fighter") if command.name else free_names[0]
+    fighter = ctx.fight.fighters[name]
+    fighter.player = ctx.seat.user
+    fighter.tactic = ""
+    ctx.emit(events.Assigned(who=fighter.name, user=ctx.seat.user))
+
+
+def assign(ctx: AnyContext, command: Assign) -> None:
+    """Give fighters to a member to play, or back to the DN. They lose any orders that they had."""
+    for fighter in actors.select(ctx.fight, command.target):
+        fighter.player = None if command.to == ctx.fight.dn else command.to
+        fighter.reserved = ""
+        fighter.plan = None
+        fighter.away = False
+        fighter.tactic = ""
+        ctx.emit(events.Assigned(who=fighter.name, user=ctx.fight.controller(fighter)))
+
+
 def away(ctx: AnyContext, command: Away) -> None:
-    mine = [f for f in ctx.fight.fighters.values() if f.player == ctx.seat.user]
-    if not mine:
-        way = "Use /encounter pause or /dn auto." if ctx.by_dn else "Use /join to get one."
-        raise Refusal(f"You play no fighter of your own here. {way}")
-    for fighter in mine:
+    """Mark all of the member's fighters as not to be waited for, or as back."""
+    user = ctx.seat.user
+    own = [fighter for fighter in ctx.fight.fighters.values() if fighter.player == user]
+    if not own:
+        advice = "Use /encounter pause or /dn auto." if ctx.by_dn else "Use /join to get one."
+        raise Refusal(f"You play no fighter of your own here. {advice}")
+    for fighter in own:
         fighter.away = command.away
-    ctx.emit(events.WentAway(user=ctx.seat.user) if command.away else events.CameBack(user=ctx.seat.user))
+    ctx.emit(events.WentAway(user=user) if command.away else events.CameBack(user=user))
 
 
 def transfer(ctx: AnyContext, command: Transfer) -> None:
+    """Hand the DN's seat to another member, with every fighter that has no player."""
     if not (ctx.by_dn or ctx.seat.manager):
         raise Refusal("Only the DN, or a member with Manage Server, can hand the DN's seat on. Ask one of them.")
     if command.to == ctx.fight.dn:

@@ -1,4 +1,7 @@
-"""Random legal play at length: `scripts/bench soak [FIGHTS [FIRST_SEED [RULES]]]`."""
+"""Plays many random fights, to look for dead ends and broken invariants.
+
+Run it as `scripts/bench soak [FIGHTS [FIRST_SEED [RULES]]]`.
+"""
 
 import sys
 import traceback
@@ -9,35 +12,41 @@ from bot.rules.api import AnySystem
 from bot.rules.systems import SYSTEMS
 from tests.rules.random_play import RandomFight
 
-SHOWN = 3
+MAX_TRACEBACKS = 3
+MAX_SEEDS_LISTED = 12
 
 
 def soak(report: Report, system: AnySystem, seeds: range) -> None:
-    seen: Counter[str] = Counter()
-    failed, commands = [], 0
+    """Play one fight for each seed, and report those that fail. Odd seeds have every switch on."""
+    counts: Counter[str] = Counter()
+    failed_seeds = []
+    commands = 0
     for seed in seeds:
         try:
             fight = RandomFight(system, seed, everything=seed % 2 == 1)
-            seen += fight.play()
+            counts += fight.play()
             commands += len(fight.log)
         except Exception:
-            failed.append(seed)
-            if len(failed) <= SHOWN:
+            failed_seeds.append(seed)
+            if len(failed_seeds) <= MAX_TRACEBACKS:
                 print(f"Seed {seed}:\n{traceback.format_exc(limit=-4)}", file=sys.stderr)
-    figure = f"{len(failed)} of {len(seeds)}" + (f", with the seeds {failed[:12]}" if failed else "")
-    report.check(f"{system.title}: fights with a dead end or a broken invariant", figure, "none", not failed)
-    report.note("Commands", f"{commands}, of which {seen['refused']} were refused")
-    report.note("Fights that one side won or left", str(seen["decided fights"]))
-    report.note(
-        "Events of its own that never came up",
-        ", ".join(sorted({event.tag for event in system.messages} - set(seen))) or "none",
-    )
+    failures = f"{len(failed_seeds)} of {len(seeds)}"
+    if failed_seeds:
+        failures += f", with the seeds {failed_seeds[:MAX_SEEDS_LISTED]}"
+    report.check(f"{system.title}: fights with a dead end or a broken invariant", failures, "none", not failed_seeds)
+    report.note("Commands", f"{commands}, of which {counts['refused']} were refused")
+    report.note("Fights that one side won or left", str(counts["decided fights"]))
+    unseen_tags = {event_type.tag for event_type in system.messages} - set(counts)
+    report.note("Events of its own that never came up", ", ".join(sorted(unseen_tags)) or "none")
 
 
-def main(fights: str = "2000", first: str = "0", rules: str = "") -> None:
+def main(fights: str = "2000", first_seed: str = "0", rules: str = "") -> None:
+    """Soak one rule system, or all of them. The arguments are as they were typed on the command line."""
     report = Report("Random legal play: half with every switch on, half with random switches")
-    for key in [rules] if rules else SYSTEMS:
-        soak(report, SYSTEMS[key], range(int(first), int(first) + int(fights)))
+    seeds = range(int(first_seed), int(first_seed) + int(fights))
+    systems = [SYSTEMS[rules]] if rules else SYSTEMS.values()
+    for system in systems:
+        soak(report, system, seeds)
     report.exit()
 
 

@@ -1,3 +1,5 @@
+"""Reading the tables that members write into models, and writing them back."""
+
 import pytest
 
 from bot.rules.moment import MOMENT
@@ -17,19 +19,21 @@ def test_every_entry_of_the_library_reads_back_as_it_was_written(rules, by_name)
     for shelf, entries in sheets.starter.shelves.items():
         for entry in entries.values():
             table = dump_model(entry, library)
-            form = sheets.shelves.get(shelf)
-            assert (parse_model(form, table, library) if form else sheets.parse(table, library)) == entry
+            model_type = sheets.shelves.get(shelf)
+            parsed = parse_model(model_type, table, library) if model_type else sheets.parse(table, library)
+            assert parsed == entry
 
 
-def test_a_spreadsheets_row():
+def test_a_spreadsheets_row_is_read_leniently():
     row = {"Name": " Aria ", "MIGHT": "15.0", "Intelligence": "'11", "Armour": "Mail", "shield": "", "level": None}
     sheet = MOMENT.sheets.parse(row | {"weapons": "Long Sword; short-bow", "potions": "healing potion x2"}, STARTER)
     assert (sheet.name, sheet.might, sheet.intellect, sheet.armor.name, sheet.shield) == ("Aria", 15, 11, "mail", None)
-    assert [item.name for item in sheet.weapons + sheet.potions] == ["long sword", "short bow", *["healing potion"] * 2]
+    assert [weapon.name for weapon in sheet.weapons] == ["long sword", "short bow"]
+    assert [potion.name for potion in sheet.potions] == ["healing potion", "healing potion"]
 
 
 @pytest.mark.parametrize("value", ["1.000", "14.5", True, "", "1e3"])
-def test_what_is_not_a_whole_number(value):
+def test_what_is_not_a_whole_number_is_refused(value):
     with refused("not a whole number"):
         parse_int(value)
 
@@ -46,20 +50,24 @@ def test_homebrew_armour_gives_one_row_for_both_tables():
 
 
 @pytest.mark.parametrize(
-    ("form", "table", "why"),
-    [(Weapon, {"damage": "1d6", "dice": "2d6"}, "given twice"), (Weapon, {"damage": "1d6", "range": 1}, "2 or more"),
-     (Weapon, {"damage": "1d6", "range": 100}, "range: “100” will not do"), (Spell, {}, "dice is missing"),
-     (Spell, {"effect": "heal", "dice": "1"}, "Did you mean healing")],
-)  # fmt: skip
-def test_entries_that_will_not_do(form, table, why):
-    with refused(why):
-        parse_model(form, {"name": "thing", **table}, STARTER)
+    ("model_type", "table", "reason"),
+    [
+        (Weapon, {"damage": "1d6", "dice": "2d6"}, "given twice"),
+        (Weapon, {"damage": "1d6", "range": 1}, "2 or more"),
+        (Weapon, {"damage": "1d6", "range": 100}, "range: “100” will not do"),
+        (Spell, {}, "dice is missing"),
+        (Spell, {"effect": "heal", "dice": "1"}, "Did you mean healing"),
+    ],
+)
+def test_a_faulty_entry_is_refused_with_the_reason(model_type, table, reason):
+    with refused(reason):
+        parse_model(model_type, {"name": "thing", **table}, STARTER)
 
 
-def test_equipping_and_taking_off():
+def test_armour_is_replaced_potions_stack_and_a_weapon_is_carried_once():
     table = {"name": "Bran", "might": 12}
-    for item, off in (("mail", False), ("healing potion", False), ("healing potion", False), ("sling", False),
-                      ("sling", False), ("leather", False), ("healing", True)):  # fmt: skip
-        table = MOMENT.sheets.equip(table, item, STARTER, remove=off)
+    for item in ("mail", "healing potion", "healing potion", "sling", "sling", "leather"):
+        table = MOMENT.sheets.equip(table, item, STARTER)
+    table = MOMENT.sheets.equip(table, "healing", STARTER, remove=True)
     sheet = MOMENT.sheets.parse(table, STARTER)
     assert (sheet.armor.name, len(sheet.potions), len(sheet.weapons)) == ("leather", 1, 1)

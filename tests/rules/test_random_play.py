@@ -1,3 +1,5 @@
+"""A few random fights in each rule system. `benchmarks/soak.py` plays thousands."""
+
 import pytest
 
 from bot.rules.systems import SYSTEMS
@@ -8,5 +10,6 @@ from tests.rules.random_play import RandomFight
 @pytest.mark.parametrize("everything", [True, False], ids=["every switch on", "random switches"])
 @pytest.mark.parametrize("rules", SYSTEMS)
 def test_random_legal_play_breaks_nothing(rules, everything, seed):
-    seen = RandomFight(SYSTEMS[rules], seed * 2 + everything, everything).play()
-    assert seen["ended"] == 1
+    # As in the soak, odd seeds have every switch on.
+    fight = RandomFight(SYSTEMS[rules], 2 * seed + int(everything), everything=everything)
+    assert fight.play()["ended"] == 1

@@ -1,3 +1,5 @@
+"""Building a fight from a scenario."""
+
 import random
 
 import pytest
@@ -8,29 +10,32 @@ from bot.rules.moment import MOMENT
 from bot.rules.systems import SYSTEMS
 from tests.rules.moment.game import aria, ogre, rat, refused
 from tests.rules.random_play import check_state
+from tests.rules.rig import DN
 
 
 def build(data, system=MOMENT, under=None, over=None):
-    return scenario.build(system, data, 1, system.sheets.starter, under or {}, over or {})
+    """Build a scenario with the library that ships with the rule system."""
+    return scenario.build(system, data, DN.user, system.sheets.starter, under or {}, over or {})
 
 
 def test_only_a_fighters_numbers_are_needed():
     fight = build(
         {"fighter": [{"name": "Aria", "might": 15}, {"name": "Imp", "strike": 9, "damage": "1-6", "life": 4}]}
     )
-    one, other = fight.fighters.values()
-    assert (one.side, other.side, distance(one.at, other.at), other.sheet.damage) == ("party", "foe", 8, "1d6")
+    character, monster = fight.fighters.values()
+    assert (character.side, monster.side, monster.sheet.damage) == ("party", "foe", "1d6")
+    assert distance(character.at, monster.at) == 8
 
 
 def test_a_library_monster_can_be_changed_renamed_and_counted():
     fight = build({"fighter": [{"monster": "Ogres", "name": "Grub", "life": 40, "ac": 4, "count": 2, "at": "P12"}]})
-    assert [(f.name, f.life, f.sheet.dar, f.sheet.damage) for f in fight.fighters.values()] == [
+    assert [(grub.name, grub.life, grub.sheet.dar, grub.sheet.damage) for grub in fight.fighters.values()] == [
         ("Grub", 40, 6, "4d6"),
         ("Grub 2", 40, 6, "4d6"),
     ]
 
 
-def test_options_lie_in_layers():
+def test_a_scenarios_switches_override_the_servers_and_the_dns_override_both():
     data = {"preset": "advanced", "options": {"exploit": False, "pace": "live"}}
     options = build(data, under={"naturals": True, "defend": False}, over={"pace": "chat"}).options
     assert [options[name] for name in ("naturals", "defend", "exploit", "pace")] == [True, True, False, "chat"]

@@ -1,3 +1,5 @@
+"""What each viewer sees of a fight."""
+
 import pytest
 
 from bot.rules import view
@@ -6,6 +8,7 @@ from tests.rules.rig import ANA, DN
 
 
 def healths(game, viewer):
+    """Return the health on each line of the viewer's board."""
     return [line.health for line in view.view(game.fight, viewer).lines]
 
 
@@ -23,5 +26,5 @@ def test_players_see_a_foes_health_as_a_word(life, word):
     ("setting", "ending"), [("words", " **Ogre** is wounded."), ("numbers", " **Ogre** is at 19/30."), ("nothing", "")]
 )
 def test_a_blow_tells_health_as_the_table_has_it(setting, ending):
-    told = Game(aria(), ogre(), phase="melee", foe_health=setting).strike("14 3 4")
-    assert told.split("\n")[0].endswith(f"= 11 damage.{ending}")
+    message = Game(aria(), ogre(), phase="melee", foe_health=setting).strike("14 3 4")
+    assert message.split("\n")[0].endswith(f"= 11 damage.{ending}")

@@ -9,6 +9,7 @@ from tests.rules.rig import ANA, BO, DN
 
 
 def status(game):
+    """Return the status on the board, such as `running` or `paused`."""
     return view.view(game.fight).status
 
 
@@ -40,12 +41,12 @@ def test_a_pause_holds_actions_and_plans_until_the_dn_resumes():
     assert game.at("Aria") == "C3"
 
 
-@pytest.mark.parametrize(("pace", "then"), [("chat", "foe"), ("live", "party")])
-def test_a_time_out_passes_the_moment_in_chat_and_the_phase_live(pace, then):
+@pytest.mark.parametrize(("pace", "side_in_melee"), [("chat", "foe"), ("live", "party")])
+def test_a_time_out_passes_the_moment_in_chat_and_the_phase_live(pace, side_in_melee):
     game = Game(aria(), ogre(), phase="movement", pace=pace)
     assert "Time is up for **Aria**" in game.time_out()
     game.do(c.Next())
-    assert game.now == ("melee", then)
+    assert game.now == ("melee", side_in_melee)
 
 
 def test_a_time_out_on_a_hand_back_keeps_the_rest_of_the_plan():
@@ -65,6 +66,7 @@ def test_the_fight_does_not_wait_for_one_who_is_away():
 
 @pytest.fixture
 def idle():
+    """A fight that has paused itself, because every deadline passed."""
     game = Game(aria(), bran("A1"), ogre("T20"))
     while not game.fight.paused:
         game.time_out()
@@ -89,6 +91,7 @@ def test_automatic_fighters_alone_cannot_run_for_ever():
 
 @pytest.fixture
 def stalled():
+    """A fight that waits for the DN, because everyone is held and a whole Moment had nobody to await."""
     game = Game(aria(), ogre())
     game.give("everyone", "held")
     game.next_moment()
@@ -119,10 +122,10 @@ def test_switches_are_read_leniently_and_refused_plainly():
     game = Game(aria(), ogre())
     game.do(c.SetOptions(values={"Armour table": "Advanced", "deadline": "90 minutes", "Knock-back": "on"}))
     assert (game.value("dar"), game.fight.options["deadline"], game.fight.options["knock_back"]) == (10, "1h 30m", True)
-    for values, why in (
+    for values, reason in (
         ({"exploit_die": 3}, "-2 or 2"),
         ({"deadline": "5"}, "with its unit"),
         ({"explot": 1}, "exploit"),
     ):
-        with refused(why):
+        with refused(reason):
             game.do(c.SetOptions(values=values))

@@ -1,3 +1,5 @@
+"""The `/dn` commands, with which the DN overrules the game."""
+
 import pytest
 
 from bot.rules import commands as c
@@ -7,19 +9,27 @@ from tests.rules.rig import ANA
 
 @pytest.fixture
 def game():
+    """Aria against the Ogre, Rat, Rat 2 and a hidden Lurker."""
     return Game(aria(), ogre(), rat("A1"), rat("A2"), rat("A3", "Lurker", hidden=True))
 
 
 def lives(game):
+    """Return every fighter's health, in their order of joining."""
     return [game.life(name) for name in game.fight.fighters]
 
 
 @pytest.mark.parametrize(
     ("target", "left"),
-    [("rat", [30, 30, 5, 6, 6]), ("all rats", [30, 30, 5, 5, 6]), ("foes", [30, 29, 5, 5, 6]),
-     ("party", [29, 30, 6, 6, 6]), ("everyone", [29, 29, 5, 5, 6]), ("aria, hidden", [29, 30, 6, 6, 5])],
-)  # fmt: skip
-def test_whom_the_dn_means_and_that_armour_does_not_count(game, target, left):
+    [
+        ("rat", [30, 30, 5, 6, 6]),
+        ("all rats", [30, 30, 5, 5, 6]),
+        ("foes", [30, 29, 5, 5, 6]),
+        ("party", [29, 30, 6, 6, 6]),
+        ("everyone", [29, 29, 5, 5, 6]),
+        ("aria, hidden", [29, 30, 6, 6, 5]),
+    ],
+)
+def test_damage_goes_to_the_group_that_the_dn_names_and_ignores_armour(game, target, left):
     game.do(c.Damage(target=target, amount="1"))
     assert lives(game) == left
 
@@ -40,10 +50,15 @@ def test_a_player_cannot_overrule(game):
 
 @pytest.mark.parametrize(
     ("stat", "value", "derived", "expected"),
-    [("might", 19, "melee_strike", 16), ("melee strike", 3, "melee_strike", 3), ("DAR", 0, "dar", 0),
-     ("armour", "none", "beats", 14), ("durability", 12, "life_force", 24)],
-)  # fmt: skip
-def test_setting_a_value(game, stat, value, derived, expected):
+    [
+        ("might", 19, "melee_strike", 16),
+        ("melee strike", 3, "melee_strike", 3),
+        ("DAR", 0, "dar", 0),
+        ("armour", "none", "beats", 14),
+        ("durability", 12, "life_force", 24),
+    ],
+)
+def test_setting_a_value_changes_what_follows_from_it(game, stat, value, derived, expected):
     game.set("Aria", stat, value)
     assert game.value(derived) == expected
 
@@ -64,7 +79,7 @@ def test_setting_a_foes_health_tells_only_the_word(game):
 @pytest.mark.parametrize(
     ("stat", "value"), [("life", 31), ("might", 31), ("might", " "), ("luck", 1), ("side", "both")]
 )
-def test_values_that_will_not_do(game, stat, value):
+def test_an_impossible_value_is_refused(game, stat, value):
     with refused(None):
         game.set("Aria", stat, value)
 
@@ -81,10 +96,10 @@ def test_a_condition_comes_off_those_of_a_group_who_have_it(game):
 
 
 @pytest.mark.parametrize(
-    ("name", "rounds", "why"), [("down", 0, "damage"), ("hidden", 0, "hide"), ("held", -1, "1 to")]
+    ("name", "rounds", "reason"), [("down", 0, "damage"), ("hidden", 0, "hide"), ("held", -1, "1 to")]
 )
-def test_conditions_that_will_not_do(game, name, rounds, why):
-    with refused(why):
+def test_an_impossible_condition_is_refused(game, name, rounds, reason):
+    with refused(reason):
         game.give("Ogre", name, rounds)
 
 
@@ -93,14 +108,14 @@ def test_a_misspelt_condition_is_a_label_with_a_hint_for_the_dn(game):
     assert "If you meant shaken" in game.told(game.fight.dn)
 
 
-def test_placing(game):
+def test_a_fighter_is_placed_and_turned_but_never_on_another(game):
     game.do(c.Place(target="Rat", at="next to Aria", face="SW"))
     assert game.at("Rat") in ("C3", "B3", "D3", "B4", "D4") and game["Rat"].facing == 4
     with refused("Ogre is at C5. The nearest free hex"):
         game.do(c.Place(target="Aria", at="C5"))
 
 
-def test_terrain(game):
+def test_a_wall_and_a_fighter_cannot_share_a_hex(game):
     game.do(c.Terrain(kind="walls", hexes="F1-F3"))
     with refused("F2 is a wall"):
         game.do(c.Place(target="Aria", at="F2"))

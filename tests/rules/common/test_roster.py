@@ -1,3 +1,5 @@
+"""Fighters coming and going, their names, and who plays them."""
+
 import pytest
 
 from bot.rules import commands as c
@@ -8,6 +10,7 @@ from tests.rules.rig import ANA, BO
 
 
 def join(game, name="Mage", **options):
+    """Have Bo join with one of the ready-made characters."""
     return game.do(c.Join(sheet=game.library.get("character", name), character=name, **options), by=BO)
 
 
@@ -36,10 +39,10 @@ def test_a_name_cannot_be_a_place_or_a_group(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "shown"), [("**Bob", r"**\*\*Bob**"), ("<@&123>", r"**\<@&123>**"), ("{0}", "**{0}**")]
+    ("name", "markdown"), [("**Bob", r"**\*\*Bob**"), ("<@&123>", r"**\<@&123>**"), ("{0}", "**{0}**")]
 )
-def test_a_name_shows_as_typed(name, shown):
-    assert shown in Game(aria(), rat("C5", name), phase="melee").strike(target=name)
+def test_a_name_shows_as_typed(name, markdown):
+    assert markdown in Game(aria(), rat("C5", name), phase="melee").strike(target=name)
 
 
 def test_a_hundred_fighters_is_the_limit():

@@ -1,3 +1,5 @@
+"""Playing with the map off."""
+
 import pytest
 
 from bot.rules import commands as c
@@ -6,9 +8,10 @@ from bot.rules.grid.hexes import distance
 from tests.rules.moment.game import Game, aria, ogre, refused
 
 
-def blind(*fighters, **setup):
+def game_without_map(*fighters, **switches):
+    """Return a game that was begun after the DN turned the map off, and set these other switches."""
     game = Game(*fighters, begin=False)
-    game.do(c.SetOptions(values={"map": False, **setup}))
+    game.do(c.SetOptions(values={"map": False, **switches}))
     game.do(c.Begin())
     return game
 
@@ -17,12 +20,12 @@ def blind(*fighters, **setup):
     ("apart", "steps", "place"), [("engaged", 1, "engaged with Ogre"), ("near", 4, "near"), (15, 15, "far")]
 )
 def test_the_dn_says_how_far_apart_the_sides_start(apart, steps, place):
-    game = blind(aria(), ogre(), apart=apart)
+    game = game_without_map(aria(), ogre(), apart=apart)
     assert (distance(game["Aria"].at, game["Ogre"].at), view.view(game.fight).lines[0].place) == (steps, place)
 
 
 def test_fighters_move_by_name_and_in_feet():
-    game = blind(aria(), ogre("C9"))
+    game = game_without_map(aria(), ogre("C9"))
     game.to("movement")
     for to in ("C5", "S S"):
         with refused("The map is off"):

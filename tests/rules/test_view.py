@@ -28,3 +28,7 @@ def test_players_see_a_foes_health_as_a_word(life, word):
 def test_a_blow_tells_health_as_the_table_has_it(setting, ending):
     message = Game(aria(), ogre(), phase="melee", foe_health=setting).strike("14 3 4")
     assert message.split("\n")[0].endswith(f"= 11 damage.{ending}")
+
+
+def test_a_side_whose_opponents_are_all_hidden_has_not_won():
+    assert view.view(Game(aria(), ogre("T20", hidden=True)).fight).winner is None

@@ -129,3 +129,34 @@ def test_switches_are_read_leniently_and_refused_plainly():
     ):
         with refused(reason):
             game.do(c.SetOptions(values=values))
+
+
+def test_a_fight_cannot_be_begun_twice():
+    with refused("has begun already"):
+        Game(aria(), ogre()).do(c.Begin())
+
+
+def test_one_who_is_back_is_waited_for_again():
+    game = Game(aria(), bran("A1"))
+    game.do(c.Away(away=True), by=ANA)
+    game.do(c.Away(away=False), by=ANA)
+    game.to("movement")
+    assert game.waiting == ["Aria", "Bran"]
+
+
+def test_an_idle_fight_still_offers_actions(idle):
+    assert "Close with Ogre" in idle.offers("Aria")
+
+
+def test_a_player_cannot_take_back_a_step_that_threw_dice():
+    game = Game(aria(), ogre(), phase="melee")
+    game.strike(by=ANA)
+    assert not game.outcome.takes_back
+
+
+def test_each_command_is_counted_so_that_a_button_from_before_it_is_stale():
+    game = Game(aria(), ogre("T20"), phase="movement")
+    before = (game.fight.window, game["Aria"].acts)
+    game.move("C5", more=True)
+    assert game.now == ("movement", "party")
+    assert (game.fight.window, game["Aria"].acts) != before

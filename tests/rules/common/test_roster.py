@@ -4,6 +4,8 @@ import pytest
 
 from bot.rules import commands as c
 from bot.rules.common.roster import wear_of
+from bot.rules.moment import MOMENT
+from bot.rules.parsing import Library
 from bot.rules.state import Seat
 from tests.rules.moment.game import Game, aria, bran, ogre, rat, refused
 from tests.rules.rig import ANA, BO
@@ -114,3 +116,23 @@ def test_the_dns_seat_moves_by_the_dn_or_a_manager():
 def test_the_dn_need_not_say_which_fighter_when_only_one_stands():
     game = Game(aria(), ogre(), rat("A1", wounds=6))
     assert "**Ogre** holds" in game.do(c.Manage(action="search"))
+
+
+def test_one_who_comes_back_does_so_where_they_left():
+    game = Game(aria(), ogre())
+    join(game, at="K9")
+    game.do(c.Leave(), by=BO)
+    with refused("where they left"):
+        join(game, at="C6")
+    join(game)
+    assert game.at("Mage") == "K9"
+
+
+def test_a_timed_modifier_goes_on_from_where_the_last_fight_left_it():
+    sheet = MOMENT.sheets.parse({"name": "Ash", "might": 12, "modifiers": ["Blessed +1 DAR for 3"]}, Library())
+    first_fight = Game(ogre())
+    first_fight.do(c.Join(sheet=sheet, character="ash"), by=BO)
+    first_fight.next_moment()
+    second_fight = Game(ogre())
+    second_fight.do(c.Join(sheet=sheet, character="ash", wear=wear_of(first_fight["Ash"])), by=BO)
+    assert [modifier.rounds for modifier in second_fight["Ash"].modifiers] == [2]

@@ -40,3 +40,9 @@ def test_turning_the_map_off_leaves_no_hex_in_results_or_plans():
     game.do(c.SetOptions(values={"map": False}))
     assert game["Aria"].plan is None
     assert game.do(c.Next()).endswith("**Aria** moved")
+
+
+@pytest.mark.parametrize(("feet", "place"), [(30, "near"), (35, "far")])
+def test_near_is_within_30_feet(feet, place):
+    game = game_without_map(aria(), ogre(), apart=feet // 5)
+    assert view.view(game.fight).lines[0].place == place

@@ -1,0 +1,24 @@
+"""Each step is told to its channel once, whatever becomes of the writes around it."""
+
+import pytest
+
+from bot.service.outbox import Outbox
+
+ENCOUNTER = 7
+STEP = 3
+
+
+def test_a_posted_step_needs_no_posting_while_its_mark_is_being_written():
+    outbox = Outbox()
+    outbox.posted((ENCOUNTER, STEP))
+    with outbox.marks():
+        assert outbox.settled(ENCOUNTER) == {STEP}
+
+
+def test_a_mark_whose_write_fails_goes_with_the_next_write():
+    outbox = Outbox()
+    outbox.posted((ENCOUNTER, STEP))
+    with pytest.raises(OSError, match="full"), outbox.marks():
+        raise OSError("The disk is full.")
+    with outbox.marks() as marks:
+        assert marks == {(ENCOUNTER, STEP)}

@@ -1,8 +1,8 @@
-"""`/character`: a member's own sheets, kept from fight to fight."""
+"""Handles `/character`: a member's own sheets, which are kept from fight to fight."""
 
 import discord
 from discord import app_commands
-from discord.ext import commands
+from discord.ext.commands import GroupCog
 
 from bot.chat import cards, controls
 from bot.chat import component_ids as ids
@@ -20,8 +20,11 @@ from bot.service import editing
 from bot.service.characters import CharacterPreview, preview_character, sheet_of
 from bot.service.editing import EditedCharacter
 from cogs import suggest
-from cogs.options import Modifier, Rounds, fetch, options
+from cogs.options import Modifier, Rounds, options, read_attachment
 from cogs.routing import Tap, find_by_key, on_tap
+
+# The reply to an import names at most this many characters.
+_MAX_NAMES_LISTED = 25
 
 
 async def _sheet_post(ctx: CommandContext, preview: CharacterPreview, lead: str = "", page: int | None = None) -> Post:
@@ -35,7 +38,7 @@ async def _sheet_post(ctx: CommandContext, preview: CharacterPreview, lead: str 
     return post
 
 
-async def _workshop_post(ctx: CommandContext, name: str, page: int) -> Post:
+async def _editor_post(ctx: CommandContext, name: str, page: int) -> Post:
     """Return the sheet of the member's character with this name or id, and one page of the menus to change it."""
     characters = ctx.service.characters
     preview = await characters.preview_here(ctx.caller, await characters.pick(ctx.caller, name))
@@ -43,6 +46,7 @@ async def _workshop_post(ctx: CommandContext, name: str, page: int) -> Post:
 
 
 async def _show_edited(ctx: CommandContext, edited: EditedCharacter, page: int | None = None) -> None:
+    """Show a character's sheet after a change. With a `page`, the menus to change it go underneath."""
     lead = "Saved."
     if edited.is_fighting_here:
         lead += " The fight going on here keeps its own copy; the DN can change that one."
@@ -50,8 +54,8 @@ async def _show_edited(ctx: CommandContext, edited: EditedCharacter, page: int |
 
 
 @on_tap(ids.GearPage)
-async def more_gear(tap: Tap[ids.GearPage]) -> None:
-    await tap.ctx.panel(await _workshop_post(tap.ctx, tap.id.character, tap.id.page))
+async def turn_gear_page(tap: Tap[ids.GearPage]) -> None:
+    await tap.ctx.panel(await _editor_post(tap.ctx, tap.id.character, tap.id.page))
 
 
 @on_tap(ids.AddGear)
@@ -81,23 +85,25 @@ async def remake(tap: Tap[ids.Remake]) -> None:
 
 
 @on_tap(ids.ValuesForm)
-async def values_form(tap: Tap[ids.ValuesForm]) -> None:
+async def remake_with_values(tap: Tap[ids.ValuesForm]) -> None:
     ctx = tap.ctx
     edited = await editing.remake(ctx.service, ctx.caller, tap.id.character, tap.id.method, tap.value)
     await _show_edited(ctx, edited, page=0)
 
 
 @on_tap(ids.DeleteCharacter)
-async def delete_for_good(tap: Tap[ids.DeleteCharacter]) -> None:
+async def delete_character(tap: Tap[ids.DeleteCharacter]) -> None:
     character = await tap.ctx.service.characters.delete(tap.ctx.caller, tap.id.character)
     await tap.ctx.panel(note(f"**{escape(character.name)}** is deleted."))
 
 
-class CharacterCommands(commands.GroupCog, group_name="character", group_description="Your characters"):
+class CharacterCommands(GroupCog, group_name="character", group_description="Your characters"):
+    """The commands under `/character`."""
+
     @app_commands.command(description="Make a character. A name alone gives a ready-made one to change by tapping")
     @options(
         name="What it is called",
-        method=("How to get its values", suggest.methods),
+        method=("How to get its values", suggest.creation_methods),
         values="Its numbers in the sheet's order, or by name: name=15, name=14",
         gear="Weapons, armour and the like, with commas between",
     )
@@ -117,9 +123,8 @@ class CharacterCommands(commands.GroupCog, group_name="character", group_descrip
             ctx.caller, system, name, method=method, values=values, gear=gear, rolled=rolled
         )
         preview = await ctx.service.characters.preview_here(ctx.caller, character)
-        await ctx.private(
-            await _sheet_post(ctx, preview, "Made, and now in use. /join brings it into a fight.", page=0)
-        )
+        lead = "Made, and now in use. /join brings it into a fight."
+        await ctx.private(await _sheet_post(ctx, preview, lead, page=0))
 
     @app_commands.command(description="See a sheet, with where each number comes from")
     @options(character=("One of yours, or a fighter here", suggest.sheets))
@@ -129,13 +134,13 @@ class CharacterCommands(commands.GroupCog, group_name="character", group_descrip
         await ctx.private(cards.sheet(fight, fighter, ctx.user))
 
     @app_commands.command(description="Change one value. With no options, change it by tapping")
-    @options(stat=("Which", suggest.fields), value="What it becomes")
+    @options(stat=("Which", suggest.sheet_fields), value="What it becomes")
     async def edit(
         self, interaction: discord.Interaction, stat: str = "", value: str = "", character: str = ""
     ) -> None:
         ctx = CommandContext.of(interaction)
         if not (stat or value):
-            await ctx.private(await _workshop_post(ctx, character, page=0))
+            await ctx.private(await _editor_post(ctx, character, page=0))
             return
         if not (stat and value):
             raise Refusal("Give both the options stat and value, or neither.")
@@ -143,7 +148,7 @@ class CharacterCommands(commands.GroupCog, group_name="character", group_descrip
 
     @app_commands.command(description="Take up a weapon, armour, shield or potion, or put it away")
     @options(
-        item=("What", suggest.shelved()),
+        item=("What", suggest.gear),
         remove="Take it off the sheet",
         allow="For the DN: allow it though its minimum is not met",
         member="For the DN: whose character",
@@ -165,7 +170,7 @@ class CharacterCommands(commands.GroupCog, group_name="character", group_descrip
         await _show_edited(ctx, edited)
 
     @app_commands.command(description="Learn a spell or a capability, or forget it")
-    @options(name=("What", suggest.shelved("learned", "spell")), remove="Forget it")
+    @options(name=("What", suggest.entries_on("learned", "spell")), remove="Forget it")
     async def learn(
         self, interaction: discord.Interaction, name: str, remove: bool = False, character: str = ""
     ) -> None:
@@ -176,7 +181,7 @@ class CharacterCommands(commands.GroupCog, group_name="character", group_descrip
     @options(
         name="What it is called",
         amount="How much; 0 lifts it",
-        stat=("To what", suggest.stats),
+        stat=("To what", suggest.modifier_stats),
         rounds="How many rounds of fighting it lasts; for good if left out",
     )
     async def modifier(
@@ -206,54 +211,60 @@ class CharacterCommands(commands.GroupCog, group_name="character", group_descrip
         ctx = CommandContext.of(interaction)
         owner = member.id if member else None
         rested = await ctx.service.characters.rest(ctx.caller, character, owner=owner, everyone=everyone)
-        who = escape(join_words(one.name for one in rested))
-        await ctx.public(note(f"🛏️ Rested and whole again: **{who}**. Any fight going on is not changed."))
+        rested_names = escape(join_words(row.name for row in rested))
+        await ctx.public(note(f"🛏️ Rested and whole again: **{rested_names}**. Any fight going on is not changed."))
 
     @app_commands.command(description="Choose the character that /join and /check use")
     @options(character=("Which", suggest.characters))
     async def use(self, interaction: discord.Interaction, character: str) -> None:
         ctx = CommandContext.of(interaction)
-        await ctx.private(
-            note(f"**{escape((await ctx.service.characters.use(ctx.caller, character)).name)}** is now in use.")
-        )
+        chosen = await ctx.service.characters.use(ctx.caller, character)
+        await ctx.private(note(f"**{escape(chosen.name)}** is now in use."))
 
     @app_commands.command(name="list", description="Your characters on this server")
     async def list_(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        campaign, lines = await ctx.service.campaigns.of(ctx.caller.guild), []
-        for index, one in enumerate(await ctx.service.characters.mine(ctx.caller)):
-            fighter = preview_character(campaign, one).fighter
-            facts = f"{SYSTEMS[one.rules].title} · {fighter.life}/{fighter.max_life}{' · in use' * (not index)}"
-            lines.append(f"**{escape(one.name)}** · {facts}")
-        await ctx.private(
-            note("\n".join(lines) or "You have none yet. Make one with /character create.", "Your characters")
-        )
+        campaign = await ctx.service.campaigns.of(ctx.caller.guild)
+        lines = []
+        for character in await ctx.service.characters.mine(ctx.caller):
+            fighter = preview_character(campaign, character).fighter
+            title = SYSTEMS[character.rules].title
+            lines.append(f"**{escape(character.name)}** · {title} · {fighter.life}/{fighter.max_life}")
+        if lines:
+            # The service lists the character in use first.
+            lines[0] += " · in use"
+        else:
+            lines = ["You have none yet. Make one with /character create."]
+        await ctx.private(note("\n".join(lines), "Your characters"))
 
     @app_commands.command(name="import", description="Bring in characters from TOML, JSON or CSV")
     @options(file="One character, or a row for each")
     async def import_(self, interaction: discord.Interaction, file: discord.Attachment, rules: str = "") -> None:
         ctx = CommandContext.of(interaction)
         system = await ctx.service.system_in_use(ctx.caller, rules)
-        made, skipped = await ctx.service.characters.import_file(ctx.caller, system, *await fetch(file))
-        called = escape(join_words((one.name for one in made), most=25))
-        text = f"Imported {called}. Each replaces any character of yours with its name."
-        await ctx.private(note(text + f" These columns were skipped: {escape(join_words(skipped))}." * bool(skipped)))
+        filename, content = await read_attachment(file)
+        characters, skipped_columns = await ctx.service.characters.import_file(ctx.caller, system, filename, content)
+        imported_names = escape(join_words((character.name for character in characters), most=_MAX_NAMES_LISTED))
+        text = f"Imported {imported_names}. Each replaces any character of yours with its name."
+        if skipped_columns:
+            text += f" These columns were skipped: {escape(join_words(skipped_columns))}."
+        await ctx.private(note(text))
 
     @app_commands.command(description="Get your characters as a file")
     @options(character=("Just this one; all if left out", suggest.characters))
     async def export(self, interaction: discord.Interaction, character: str = "", format: str = "toml") -> None:
-        ctx, form = CommandContext.of(interaction), names.resolve(format, FORMATS, "format")
-        content = await ctx.service.characters.export_file(ctx.caller, character, form)
-        await ctx.give(
-            Post(note("/character import reads this back.").embeds, uploads=[Upload(f"characters.{form}", content)])
-        )
+        ctx = CommandContext.of(interaction)
+        file_format = names.resolve(format, FORMATS, "format")
+        content = await ctx.service.characters.export_file(ctx.caller, character, file_format)
+        post = note("/character import reads this back.")
+        post.uploads.append(Upload(f"characters.{file_format}", content))
+        await ctx.give(post)
 
     @app_commands.command(description="Delete a character")
     @options(character=("Which", suggest.characters))
     async def delete(self, interaction: discord.Interaction, character: str) -> None:
         ctx = CommandContext.of(interaction)
-        one = await ctx.service.characters.pick(ctx.caller, character)
-        row = [button("Delete for good", ids.DeleteCharacter(one.id), style=controls.DANGER)]
-        await ctx.private(
-            note(f"Delete **{escape(one.name)}**? There is no undo; /character export keeps a copy.", rows=[row])
-        )
+        chosen = await ctx.service.characters.pick(ctx.caller, character)
+        text = f"Delete **{escape(chosen.name)}**? There is no undo; /character export keeps a copy."
+        confirm = button("Delete for good", ids.DeleteCharacter(chosen.id), style=controls.DANGER)
+        await ctx.private(note(text, rows=[[confirm]]))

@@ -1,10 +1,10 @@
-"""`/roll`, `/odds`, `/check` and `/macro`, and secret rolls."""
+"""Handles `/roll`, `/odds`, `/check` and `/macro`, and the buttons under a roll."""
 
 import asyncio
 
 import discord
 from discord import app_commands
-from discord.ext import commands
+from discord.ext.commands import Cog
 
 from bot.chat import component_ids as ids
 from bot.chat import narration, style
@@ -20,22 +20,34 @@ from bot.rules.text import truncate
 from bot.service.errors import StaleComponent
 from bot.service.rolls import MODES
 from cogs import suggest
-from cogs.options import ANYWHERE, FOR_ANYONE, Modifier, anywhere, options
+from cogs.options import ALL_CONTEXTS, ALL_INSTALLS, Modifier, anywhere, options
 from cogs.routing import Tap, on_tap
 
-_BY_HAND = "\n✋ *Dice rolled by hand.*"
-_DICE = ("Such as 2d6+3, 4d6kh3, adv, d20<=13, 12+drn vs 10+drn, or a macro", suggest.dice)
-_SECRECY = {"me": "in secret", "dn": "in secret, for the DN", "blind": "blind, for the DN alone"}
+_BY_HAND_NOTE = "\n✋ *Dice rolled by hand.*"
+_DICE_OPTION = ("Such as 2d6+3, 4d6kh3, adv, d20<=13, 12+drn vs 10+drn, or a macro", suggest.dice)
+# How the channel is told of a secret roll of each mode.
+_SECRET_MODE_WORDS = {"me": "in secret", "dn": "in secret, for the DN", "blind": "blind, for the DN alone"}
+_MAX_ALT_TEXT_LENGTH = 1000
+# `/macro list` cuts each macro's dice, and the whole list, to these.
+_MAX_LISTED_DICE_LENGTH = 120
+_MAX_LIST_MESSAGES = 5
 
 
-def _read_mode(ctx: CommandContext, secret: str) -> str:
-    mode = names.resolve(secret, MODES, "kind of secret roll") if secret else ""
-    if mode not in ("", "me") and not ctx.at_home:
+def _parse_secret_mode(ctx: CommandContext, secret: str) -> str:
+    """Return the mode that the option `secret` names, or "" for an open roll."""
+    if not secret:
+        return ""
+    mode = names.resolve(secret, MODES, "kind of secret roll")
+    if mode != "me" and not ctx.at_home:
         raise Refusal("There is no DN here to see it: that takes a server which has the bot. Use secret:me.")
     return mode
 
 
-async def _in_secret(ctx: CommandContext, mode: str, text: str) -> None:
+async def _reply_in_secret(ctx: CommandContext, mode: str, text: str) -> None:
+    """Store a secret roll's result, reply in private, and announce the roll with buttons to read and reveal it.
+
+    Where the bot is not in the server it can only reply, so nothing is stored or announced.
+    """
     if not ctx.at_home:
         await ctx.private(note(text, colour=style.ACTION))
         return
@@ -45,27 +57,36 @@ async def _in_secret(ctx: CommandContext, mode: str, text: str) -> None:
         button("Read", ids.SecretRoll(roll_id, reveal=False)),
         button("Reveal", ids.SecretRoll(roll_id, reveal=True)),
     ]
-    await ctx.announce(note(f"🤫 <@{ctx.user}> rolls {_SECRECY[mode]}.", rows=[row]))
+    await ctx.announce(note(f"🤫 <@{ctx.user}> rolls {_SECRET_MODE_WORDS[mode]}.", rows=[row]))
 
 
-async def _roll(ctx: CommandContext, text: str, mode: str = "", rolled: str = "", lead: str = "") -> None:
-    result = await ctx.service.rolls.roll(ctx.caller, text, rolled)
+async def _roll(ctx: CommandContext, dice: str, *, mode: str = "", rolled: str = "", lead: str = "") -> None:
+    """Roll dice notation and reply, in secret if there is a `mode`. The text `lead` goes before the result."""
+    result = await ctx.service.rolls.roll(ctx.caller, dice, rolled)
     reply = lead + result.rolls.markdown()
     if result.by_hand:
-        reply += _BY_HAND
+        reply += _BY_HAND_NOTE
     if mode:
-        await _in_secret(ctx, mode, reply)
+        await _reply_in_secret(ctx, mode, reply)
         return
     post = note(reply, colour=style.ACTION)
-    # The button reads the dice back from here, so nothing has to be stored.
+    # The button reads the dice back from the embed's footer, so nothing has to be stored.
     if ctx.rights.embed_links:
         post.embeds[0].set_footer(text=result.rolls.source)
         post.rows = [[button("Roll again", ids.RollAgain())]]
     await ctx.public(post)
 
 
+def _odds_post(dice: str, macros: dict[str, str]) -> Post:
+    """Return the odds of a roll, with their chart. This can be slow, so run it in a thread."""
+    odds = notation.odds(dice, macros)
+    post = note(odds.markdown(), colour=style.RESULTS)
+    post.show(Upload("odds.png", draw_chart(odds), truncate(describe_chart(odds), _MAX_ALT_TEXT_LENGTH)))
+    return post
+
+
 @on_tap(ids.RollAgain)
-async def again(tap: Tap[ids.RollAgain]) -> None:
+async def roll_again(tap: Tap[ids.RollAgain]) -> None:
     message = tap.ctx.interaction.message
     source = message.embeds[0].footer.text if message and message.embeds else None
     if not source:
@@ -75,6 +96,7 @@ async def again(tap: Tap[ids.RollAgain]) -> None:
 
 @on_tap(ids.SecretRoll)
 async def read_secret(tap: Tap[ids.SecretRoll]) -> None:
+    """Show a secret roll to the member, or reveal it to the channel."""
     ctx = tap.ctx
     roll = await ctx.service.rolls.read_secret(ctx.caller, tap.id.roll, reveal=tap.id.reveal)
     text = f"secret roll by <@{roll.user}>, made <t:{int(roll.at)}:R>:\n{roll.text}"
@@ -84,32 +106,27 @@ async def read_secret(tap: Tap[ids.SecretRoll]) -> None:
         await ctx.private(note(f"A {text}", colour=style.ACTION))
 
 
-class DiceCommands(commands.Cog):
+class DiceCommands(Cog):
+    """The commands that roll dice without making a step in a fight."""
+
     macro = app_commands.Group(
-        name="macro", description="Your saved rolls", allowed_contexts=ANYWHERE, allowed_installs=FOR_ANYONE
+        name="macro", description="Your saved rolls", allowed_contexts=ALL_CONTEXTS, allowed_installs=ALL_INSTALLS
     )
 
     @app_commands.command(description="Roll dice")
     @anywhere
-    @options(dice=_DICE)
+    @options(dice=_DICE_OPTION)
     async def roll(self, interaction: discord.Interaction, dice: str, secret: str = "", rolled: str = "") -> None:
         ctx = CommandContext.of(interaction)
-        await _roll(ctx, dice, _read_mode(ctx, secret), rolled)
+        await _roll(ctx, dice, mode=_parse_secret_mode(ctx, secret), rolled=rolled)
 
     @app_commands.command(description="The exact odds of a roll")
     @anywhere
-    @options(dice=_DICE)
+    @options(dice=_DICE_OPTION)
     async def odds(self, interaction: discord.Interaction, dice: str) -> None:
         ctx = CommandContext.of(interaction)
         macros = await ctx.service.rolls.macros(ctx.caller)
-
-        def work() -> Post:
-            found = notation.odds(dice, macros)
-            post = note(found.markdown(), colour=style.RESULTS)
-            post.show(Upload("odds.png", draw_chart(found), truncate(describe_chart(found), 1000)))
-            return post
-
-        await ctx.public(await asyncio.to_thread(work))
+        await ctx.public(await asyncio.to_thread(_odds_post, dice, macros))
 
     @app_commands.command(description="Check one of your capabilities")
     @options(capability=("What to check", suggest.capabilities), as_=("Which fighter or character", suggest.sheets))
@@ -123,35 +140,39 @@ class DiceCommands(commands.Cog):
         rolled: str = "",
     ) -> None:
         ctx = CommandContext.of(interaction)
-        mode = _read_mode(ctx, secret)
+        mode = _parse_secret_mode(ctx, secret)
         result = await ctx.service.rolls.check(ctx.caller, as_, capability, modifier, rolled)
         text = "\n".join(narration.lines(result.fight, [result.event], ctx.user))
         if result.by_hand:
-            text += _BY_HAND
+            text += _BY_HAND_NOTE
         if visibility.is_hidden(result.fight, result.fighter):
+            # Even announcing a secret roll would betray a hidden fighter.
             await ctx.private(note(text, colour=style.ACTION))
         elif mode:
-            await _in_secret(ctx, mode, text)
+            await _reply_in_secret(ctx, mode, text)
         else:
             await ctx.public(note(text, colour=style.ACTION))
 
     @macro.command(description="Save a roll under a name, to use alone or inside other dice")
-    @options(name="One word, such as fireball", dice=_DICE)
+    @options(name="One word, such as fireball", dice=_DICE_OPTION)
     async def save(self, interaction: discord.Interaction, name: str, dice: str) -> None:
         ctx = CommandContext.of(interaction)
-        stored = await ctx.service.rolls.save_macro(ctx.caller, name, dice)
-        await ctx.private(note(f"Saved **{escape(stored)}**: {escape(dice)}. Roll it with /roll {escape(stored)}."))
+        name = await ctx.service.rolls.save_macro(ctx.caller, name, dice)
+        await ctx.private(note(f"Saved **{escape(name)}**: {escape(dice)}. Roll it with /roll {escape(name)}."))
 
     @macro.command(name="list", description="Your macros")
     async def list_(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        saved = await ctx.service.rolls.macros(ctx.caller)
-        lines = [f"**{escape(name)}**: {escape(truncate(body, 120))}" for name, body in saved.items()]
-        await ctx.private(*packed(embeds_of(lines or ["You have none. Make one with /macro save."], "Your macros"))[:5])
+        macros = await ctx.service.rolls.macros(ctx.caller)
+        lines = [
+            f"**{escape(name)}**: {escape(truncate(dice, _MAX_LISTED_DICE_LENGTH))}" for name, dice in macros.items()
+        ]
+        posts = packed(embeds_of(lines or ["You have none. Make one with /macro save."], "Your macros"))
+        await ctx.private(*posts[:_MAX_LIST_MESSAGES])
 
     @macro.command(description="Delete a macro")
     @options(name=("Which", suggest.macros))
     async def delete(self, interaction: discord.Interaction, name: str) -> None:
         ctx = CommandContext.of(interaction)
-        name, body = await ctx.service.rolls.delete_macro(ctx.caller, name)
-        await ctx.private(note(f"Deleted **{escape(name)}**, which was {escape(body)}."))
+        name, dice = await ctx.service.rolls.delete_macro(ctx.caller, name)
+        await ctx.private(note(f"Deleted **{escape(name)}**, which was {escape(dice)}."))

@@ -1,4 +1,4 @@
-"""`/encounter`: starting a fight, moving it on, and ending it."""
+"""Handles `/encounter`, which starts a fight, moves it on and ends it, and the menus that start one."""
 
 import asyncio
 from contextlib import aclosing
@@ -6,7 +6,7 @@ from typing import Any
 
 import discord
 from discord import app_commands
-from discord.ext import commands
+from discord.ext.commands import GroupCog
 
 from bot.chat import cards, controls, menu_values, narration, style
 from bot.chat import component_ids as ids
@@ -15,9 +15,9 @@ from bot.chat.controls import button
 from bot.chat.forecast import forecast_post
 from bot.chat.markup import escape
 from bot.chat.panels import directing, joining
-from bot.chat.post import Post, Upload, embeds_of, note, packed
+from bot.chat.post import Upload, embeds_of, note, packed
 from bot.files.tables import parse_pairs
-from bot.rules import commands as c
+from bot.rules import commands
 from bot.rules.names import LABEL_SEPARATOR
 from bot.rules.refusal import Refusal
 from bot.rules.switches import NAMED_DISTANCES
@@ -25,46 +25,76 @@ from bot.service import exporting, fighters, permissions, starting
 from bot.service.errors import UnreadableFight
 from bot.service.starting import StartRequest
 from cogs import suggest
-from cogs.options import fetch, options
+from cogs.options import options, read_attachment
 from cogs.routing import Tap, on_tap
 
 # A longer log loses its start, to stay under Discord's limit for a file.
 _MAX_LOG_BYTES = 9_000_000
+# An invitation mentions each guest, and must fit in one message.
+_MAX_GUESTS = 60
 
 
-def read_switches(name: str, value: str) -> dict[str, str]:
-    """One switch and its value, or several typed as `exploit=true, pace=live`."""
+def parse_switch_options(name: str, value: str) -> dict[str, str]:
+    """Return the switches that the options `name` and `value` set, with their values still as text.
+
+    The two hold one switch and its value, or else `name` alone holds several, as in `exploit=true, pace=live`.
+    """
     if name and not value and "=" in name:
         return parse_pairs(name)
     if bool(name) != bool(value):
         raise Refusal("A switch takes both the options name and value. With neither, you see them all.")
-    return {name.split(LABEL_SEPARATOR)[0]: value} if name else {}
+    if not name:
+        return {}
+    return {_without_detail(name): value}
 
 
-async def start_fight(ctx: CommandContext, wish: StartRequest) -> None:
+def _without_detail(text: str) -> str:
+    """Return an option's value without the detail after it, which is there if Discord sent a suggestion's label."""
+    return text.partition(LABEL_SEPARATOR)[0]
+
+
+def _find_voice_channel(ctx: CommandContext) -> discord.VoiceChannel | discord.StageChannel | None:
+    """Return the voice channel that the member is in, or else the one in whose chat they gave the command."""
+    guild = ctx.interaction.guild
+    if guild is None:
+        return None
+    channels: list[discord.VoiceChannel | discord.StageChannel] = [*guild.voice_channels, *guild.stage_channels]
+    for channel in channels:
+        if ctx.user in channel.voice_states:
+            return channel
+    for channel in channels:
+        if channel.id == ctx.caller.channel:
+            return channel
+    return None
+
+
+async def _start_fight(ctx: CommandContext, request: StartRequest) -> None:
+    """Start a fight and show its DN their panel, unless the bot could not keep a board in this channel."""
     if not ctx.at_home:
         raise Refusal("A fight needs the bot to be in the server. Ask someone with Manage Server to invite it.")
     if ctx.lacking:
         raise Refusal(f"I need {ctx.lacking} here to keep a board. Grant it, or use another channel.")
-    step = await starting.start(ctx.service, ctx.caller, wish)
+    step = await starting.start(ctx.service, ctx.caller, request)
     await ctx.tell(step, directing.panel(step.encounter, await ctx.service.library_of(step.encounter)))
 
 
 @on_tap(ids.Lobby)
-async def lobby(tap: Tap[ids.Lobby]) -> None:
+async def open_lobby(tap: Tap[ids.Lobby]) -> None:
     await tap.ctx.panel(joining.lobby(await tap.ctx.service.system_in_use(tap.ctx.caller, tap.id.rules)))
 
 
 @on_tap(ids.Start)
-async def start_tap(tap: Tap[ids.Start]) -> None:
+async def start_from_menu(tap: Tap[ids.Start]) -> None:
     choice = menu_values.parse_start_choice(tap.value)
     if isinstance(choice, menu_values.Scenario):
-        await start_fight(tap.ctx, StartRequest(scenario=choice.key))
+        await _start_fight(tap.ctx, StartRequest(scenario=choice.key))
     else:
-        await start_fight(tap.ctx, StartRequest(rules=choice.rules))
+        await _start_fight(tap.ctx, StartRequest(rules=choice.rules))
 
 
-class EncounterCommands(commands.GroupCog, group_name="encounter", group_description="Start, run and end a fight"):
+class EncounterCommands(GroupCog, group_name="encounter", group_description="Start, run and end a fight"):
+    """The commands under `/encounter`."""
+
     @app_commands.command(description="Start a fight in this channel, with you as its DN")
     @options(
         scenario=("A built-in scenario", suggest.scenarios),
@@ -77,14 +107,30 @@ class EncounterCommands(commands.GroupCog, group_name="encounter", group_descrip
         deadline=("How long the fight waits for anyone, such as 12h", suggest.words("off", "60s", "12h", "1d")),
     )
     async def start(
-        self, interaction: discord.Interaction, rules: str = "", preset: str = "", scenario: str = "",
-        file: discord.Attachment | None = None, pace: str = "", name: str = "", size: str = "", map: bool | None = None,
-        apart: str = "", deadline: str = "",
-    ) -> None:  # fmt: skip
-        given = {"pace": pace, "map": map, "apart": apart, "deadline": deadline}
-        switches = {key: value for key, value in given.items() if value not in ("", None)}
-        wish = StartRequest(rules, preset, scenario, await fetch(file) if file else None, name, size, switches)
-        await start_fight(CommandContext.of(interaction), wish)
+        self,
+        interaction: discord.Interaction,
+        rules: str = "",
+        preset: str = "",
+        scenario: str = "",
+        file: discord.Attachment | None = None,
+        pace: str = "",
+        name: str = "",
+        size: str = "",
+        map: bool | None = None,
+        apart: str = "",
+        deadline: str = "",
+    ) -> None:
+        switch_options = {"pace": pace, "map": map, "apart": apart, "deadline": deadline}
+        request = StartRequest(
+            rules=rules,
+            preset=preset,
+            scenario=scenario,
+            file=await read_attachment(file) if file else None,
+            name=name,
+            size=size,
+            options={switch: value for switch, value in switch_options.items() if value not in ("", None)},
+        )
+        await _start_fight(CommandContext.of(interaction), request)
 
     @app_commands.command(description="Add fighters: from the library by name, or with numbers of your own")
     @options(
@@ -105,27 +151,51 @@ class EncounterCommands(commands.GroupCog, group_name="encounter", group_descrip
         details="Any other values, as in a scenario: key=value, key=value",
     )
     async def add(
-        self, interaction: discord.Interaction, name: str, count: int | None = None, side: str = "", at: str = "",
-        hidden: bool | None = None, life: int | None = None, strike: int | None = None, damage: str = "",
-        dar: int | None = None, ac: int | None = None, beats: int | None = None, morale: int | None = None,
-        companion: int | None = None, monster: str = "", details: str = "",
-    ) -> None:  # fmt: skip
+        self,
+        interaction: discord.Interaction,
+        name: str,
+        count: int | None = None,
+        side: str = "",
+        at: str = "",
+        hidden: bool | None = None,
+        life: int | None = None,
+        strike: int | None = None,
+        damage: str = "",
+        dar: int | None = None,
+        ac: int | None = None,
+        beats: int | None = None,
+        morale: int | None = None,
+        companion: int | None = None,
+        monster: str = "",
+        details: str = "",
+    ) -> None:
         values: dict[str, Any] = {
-            "name": name.split(LABEL_SEPARATOR)[0], "count": count, "side": side, "at": at, "hidden": hidden,
-            "life": life, "strike": strike, "damage": damage, "dar": dar, "ac": ac, "beats": beats, "morale": morale,
-            "companion": companion, "monster": monster,
-        }  # fmt: skip
+            "name": _without_detail(name),
+            "count": count,
+            "side": side,
+            "at": at,
+            "hidden": hidden,
+            "life": life,
+            "strike": strike,
+            "damage": damage,
+            "dar": dar,
+            "ac": ac,
+            "beats": beats,
+            "morale": morale,
+            "companion": companion,
+            "monster": monster,
+        }
         ctx = CommandContext.of(interaction)
         await ctx.tell(await fighters.add(ctx.service, ctx.caller, values, details))
 
     @app_commands.command(description="Begin the fight")
     async def begin(self, interaction: discord.Interaction) -> None:
-        await CommandContext.of(interaction).act(c.Begin())
+        await CommandContext.of(interaction).act(commands.Begin())
 
     @app_commands.command(name="next", description="Stop waiting, and move the fight on")
-    @options(to=("How far", suggest.stops))
+    @options(to=("How far", suggest.skip_targets))
     async def next_(self, interaction: discord.Interaction, to: str = "") -> None:
-        await CommandContext.of(interaction).act(c.Next(to=to))
+        await CommandContext.of(interaction).act(commands.Next(to=to))
 
     @app_commands.command(name="options", description="See this fight's switches, or change them")
     @options(name=("The switch", suggest.switches), value=("Its new value", suggest.switch_values))
@@ -134,50 +204,48 @@ class EncounterCommands(commands.GroupCog, group_name="encounter", group_descrip
     ) -> None:
         ctx = CommandContext.of(interaction)
         if name or value or preset:
-            await ctx.act(c.SetOptions(values=read_switches(name, value), preset=preset))
+            await ctx.act(commands.SetOptions(values=parse_switch_options(name, value), preset=preset))
             return
-        found = await ctx.service.encounters.need(ctx.caller)
-        await ctx.private(
-            *packed(embeds_of(cards.switches(found.system.switches, found.fight.options), "This fight's switches"))
-        )
+        encounter = await ctx.service.encounters.need(ctx.caller)
+        lines = cards.switches(encounter.system.switches, encounter.fight.options)
+        await ctx.private(*packed(embeds_of(lines, "This fight's switches")))
 
     @app_commands.command(description="Stop deadlines, plans and automatic fighters")
     async def pause(self, interaction: discord.Interaction) -> None:
-        await CommandContext.of(interaction).act(c.Pause())
+        await CommandContext.of(interaction).act(commands.Pause())
 
     @app_commands.command(description="Go on after a pause")
     async def resume(self, interaction: discord.Interaction) -> None:
-        await CommandContext.of(interaction).act(c.Resume())
+        await CommandContext.of(interaction).act(commands.Resume())
 
     @app_commands.command(description="Invite everyone in your voice channel to join")
     async def invite(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        found = await ctx.service.encounters.need(ctx.caller)
-        permissions.require_can_invite(ctx.caller, found.fight)
-        rooms = [*interaction.guild.voice_channels, *interaction.guild.stage_channels] if interaction.guild else []
-        room = next((r for r in rooms if ctx.user in r.voice_states), None)
-        room = room or next((r for r in rooms if r.id == ctx.caller.channel), None)
-        if room is None:
+        encounter = await ctx.service.encounters.need(ctx.caller)
+        permissions.require_can_invite(ctx.caller, encounter.fight)
+        voice_channel = _find_voice_channel(ctx)
+        if voice_channel is None:
             raise Refusal("You are in no voice channel. Join one, or have the players tap Join on the board.")
-        playing = {ctx.user, *(f.player for f in found.fight.fighters.values())}
-        guests = [user for user in room.voice_states if user not in playing][:60]
+        players = {ctx.user, *(fighter.player for fighter in encounter.fight.fighters.values())}
+        guests = [user for user in voice_channel.voice_states if user not in players][:_MAX_GUESTS]
         if not guests:
             raise Refusal("Everyone in the voice channel is in the fight already.")
-        join = button("Join", ids.Join.for_fight(found), style=controls.PRIMARY)
-        post = note(f"You are invited to **{escape(found.fight.name)}**.", colour=style.BOARD, rows=[[join]])
-        post.content, post.pings = " ".join(f"<@{user}>" for user in guests), guests
+        join = button("Join", ids.Join.for_fight(encounter), style=controls.PRIMARY)
+        post = note(f"You are invited to **{escape(encounter.fight.name)}**.", colour=style.BOARD, rows=[[join]])
+        post.content = " ".join(f"<@{user}>" for user in guests)
+        post.pings = guests
         await ctx.public(post)
 
     @app_commands.command(description="Play the fight out many times, and tell only you how it is likely to go")
     async def forecast(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        found = await ctx.service.encounters.need(ctx.caller)
-        async with aclosing(ctx.service.forecasts.run(ctx.caller, found.fight)) as progress:
+        encounter = await ctx.service.encounters.need(ctx.caller)
+        async with aclosing(ctx.service.forecasts.run(ctx.caller, encounter.fight)) as progress:
             tally = await anext(progress)
-            await ctx.private(forecast_post(found, tally, done=False))
+            await ctx.private(forecast_post(encounter, tally, done=False))
             async for tally in progress:
-                await ctx.revise(forecast_post(found, tally, done=False))
-        await ctx.revise(forecast_post(found, tally, done=True))
+                await ctx.revise(forecast_post(encounter, tally, done=False))
+        await ctx.revise(forecast_post(encounter, tally, done=True))
 
     @app_commands.command(description="Get the fight's log. The DN also gets a file to resume it from")
     async def export(self, interaction: discord.Interaction) -> None:
@@ -190,13 +258,15 @@ class EncounterCommands(commands.GroupCog, group_name="encounter", group_descrip
         else:
             text = "The log, and a file that /encounter start resumes from. Both hold your secrets."
             uploads.append(Upload("fight.json", export.saved_fight))
-        await ctx.give(Post(note(text).embeds, uploads=uploads))
+        post = note(text)
+        post.uploads = uploads
+        await ctx.give(post)
 
     @app_commands.command(description="End the fight. Characters keep their wounds")
     async def end(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
         try:
-            await ctx.act(c.End())
-        except UnreadableFight as trouble:
-            await ctx.service.encounters.close_unreadable(trouble)
+            await ctx.act(commands.End())
+        except UnreadableFight as error:
+            await ctx.service.encounters.close_unreadable(error)
             await ctx.public(note("The damaged fight is closed. Start another with /encounter start."))

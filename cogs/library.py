@@ -1,10 +1,10 @@
-"""`/library`: a server's own monsters, gear and spells."""
+"""Handles `/library`: a server's own monsters, gear and spells."""
 
 from functools import partial
 
 import discord
 from discord import app_commands
-from discord.ext import commands
+from discord.ext.commands import GroupCog
 
 from bot.chat.context import CommandContext
 from bot.chat.markup import escape
@@ -15,23 +15,27 @@ from bot.rules.parsing import dump_model
 from bot.rules.text import join_words, pluralize
 from bot.service.libraries import ShelvedEntry
 from cogs import suggest
-from cogs.options import fetch, options
+from cogs.options import options, read_attachment
 
-_KIND = ("What sort of entry", suggest.shelves)
-_DETAILS = "Its values, as in a file: key=value, key=value"
+_KIND_OPTION = ("What sort of entry", suggest.shelves)
+_DETAILS_OPTION = "Its values, as in a file: key=value, key=value"
 _NAMES_PER_LINE = 40
 
 
-def _plainly(value: object) -> str:
+def _format_value(value: object) -> str:
+    """Return one of an entry's values as a line of plain text, even if it is a table or a list."""
     if isinstance(value, dict):
-        return f"({', '.join(f'{key} {_plainly(item)}' for key, item in value.items())})"
-    return "; ".join(map(_plainly, value)) if isinstance(value, list) else str(value)
+        pairs = ", ".join(f"{key} {_format_value(item)}" for key, item in value.items())
+        return f"({pairs})"
+    if isinstance(value, list):
+        return "; ".join(_format_value(item) for item in value)
+    return str(value)
 
 
 def _entry_post(shelved: ShelvedEntry, lead: str) -> Post:
     """Return an entry's values, under the sentence `lead`."""
     table = dump_model(shelved.entry, shelved.library)
-    lines = [f"**{key}**: {escape(_plainly(value))}" for key, value in table.items() if key != "name"]
+    lines = [f"**{key}**: {escape(_format_value(value))}" for key, value in table.items() if key != "name"]
     return note("\n".join([lead, *lines]), escape(shelved.entry.name))
 
 
@@ -39,17 +43,17 @@ def _saved_post(shelved: ShelvedEntry) -> Post:
     return _entry_post(shelved, f"Saved as this server's {shelved.shelf}. Sheets that hold it keep their copy.")
 
 
-class LibraryCommands(
-    commands.GroupCog, group_name="library", group_description="This server's monsters, gear and spells"
-):
+class LibraryCommands(GroupCog, group_name="library", group_description="This server's monsters, gear and spells"):
+    """The commands under `/library`. Their option `kind` names a shelf of the library."""
+
     @app_commands.command(description="Add an entry")
-    @options(kind=_KIND, name="What it is called", details=_DETAILS)
+    @options(kind=_KIND_OPTION, name="What it is called", details=_DETAILS_OPTION)
     async def add(self, interaction: discord.Interaction, kind: str, name: str, details: str, rules: str = "") -> None:
         ctx = CommandContext.of(interaction)
         await ctx.private(_saved_post(await ctx.service.libraries.add(ctx.caller, kind, name, details, rules)))
 
     @app_commands.command(description="Change some of an entry's values. One that ships with the bot becomes your own")
-    @options(name=("Which", suggest.own_entries), details=_DETAILS, kind=_KIND)
+    @options(name=("Which", suggest.changeable_entries), details=_DETAILS_OPTION, kind=_KIND_OPTION)
     async def edit(
         self, interaction: discord.Interaction, name: str, details: str, kind: str = "", rules: str = ""
     ) -> None:
@@ -57,7 +61,7 @@ class LibraryCommands(
         await ctx.private(_saved_post(await ctx.service.libraries.edit(ctx.caller, name, details, kind, rules)))
 
     @app_commands.command(description="See one entry")
-    @options(name=("Which", suggest.entries), kind=_KIND)
+    @options(name=("Which", suggest.entries), kind=_KIND_OPTION)
     async def show(self, interaction: discord.Interaction, name: str, kind: str = "", rules: str = "") -> None:
         ctx = CommandContext.of(interaction)
         shelved = await ctx.service.libraries.show(ctx.caller, name, kind, rules)
@@ -65,7 +69,7 @@ class LibraryCommands(
         await ctx.private(_entry_post(shelved, lead))
 
     @app_commands.command(name="list", description="List the entries")
-    @options(kind=_KIND)
+    @options(kind=_KIND_OPTION)
     async def list_(self, interaction: discord.Interaction, kind: str = "", rules: str = "") -> None:
         ctx = CommandContext.of(interaction)
         system = await ctx.service.system_in_use(ctx.caller, rules)
@@ -81,7 +85,7 @@ class LibraryCommands(
         await ctx.private(*packed(embeds_of(lines, f"The {system.title} library")))
 
     @app_commands.command(description="Remove one of this server's entries")
-    @options(name=("Which", suggest.own_entries), kind=_KIND)
+    @options(name=("Which", suggest.changeable_entries), kind=_KIND_OPTION)
     async def remove(self, interaction: discord.Interaction, name: str, kind: str = "", rules: str = "") -> None:
         ctx = CommandContext.of(interaction)
         removed = await ctx.service.libraries.remove(ctx.caller, name, kind, rules)
@@ -93,16 +97,20 @@ class LibraryCommands(
         self, interaction: discord.Interaction, file: discord.Attachment, kind: str = "", rules: str = ""
     ) -> None:
         ctx = CommandContext.of(interaction)
-        entries, skipped = await ctx.service.libraries.import_file(ctx.caller, partial(fetch, file), kind, rules)
-        imported = escape(join_words(entry.name for entry in entries))
-        text = f"Imported {pluralize(len(entries), 'entry', 'entries')}: {imported}."
-        if skipped:
-            text += f" These columns were skipped: {escape(join_words(skipped))}."
+        download = partial(read_attachment, file)
+        entries, skipped_columns = await ctx.service.libraries.import_file(ctx.caller, download, kind, rules)
+        imported_names = escape(join_words(entry.name for entry in entries))
+        text = f"Imported {pluralize(len(entries), 'entry', 'entries')}: {imported_names}."
+        if skipped_columns:
+            text += f" These columns were skipped: {escape(join_words(skipped_columns))}."
         await ctx.private(note(text))
 
     @app_commands.command(description="Get this server's entries as a file")
     @options()
     async def export(self, interaction: discord.Interaction, format: str = "toml") -> None:
-        ctx, form = CommandContext.of(interaction), names.resolve(format, FORMATS, "format")
-        upload = Upload(f"library.{form}", await ctx.service.libraries.export_file(ctx.caller, form))
-        await ctx.give(Post(note("/library import reads this back.").embeds, uploads=[upload]))
+        ctx = CommandContext.of(interaction)
+        file_format = names.resolve(format, FORMATS, "format")
+        content = await ctx.service.libraries.export_file(ctx.caller, file_format)
+        post = note("/library import reads this back.")
+        post.uploads.append(Upload(f"library.{file_format}", content))
+        await ctx.give(post)

@@ -1,4 +1,4 @@
-"""Declares a slash command, giving each option its usual description and suggestions."""
+"""Helps to declare a slash command: the descriptions and suggestions of its options, and where it can be used."""
 
 import inspect
 from collections.abc import Callable
@@ -13,14 +13,20 @@ from cogs import suggest
 from cogs.suggest import Suggester
 
 Callback = TypeVar("Callback", bound=Callable[..., Any])
-About = str | tuple[str, Suggester]
+# An option's description, alone or with the function that suggests values for it.
+OptionHelp = str | tuple[str, Suggester]
+
+# The types of options that several commands have.
 Modifier = app_commands.Range[int, -99, 99]
 Rounds = app_commands.Range[int, 0, 999]
-ANYWHERE = app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=True)
-FOR_ANYONE = app_commands.AppInstallationType(guild=True, user=True)
 
-_USUAL: dict[str, About] = {
-    "as_": ("Which fighter, if you play several", suggest.own_fighters),
+# A group of commands takes these two in place of the decorator `anywhere`.
+ALL_CONTEXTS = app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=True)
+ALL_INSTALLS = app_commands.AppInstallationType(guild=True, user=True)
+
+# The options that mean the same in most commands, by the name of their parameter.
+SHARED_OPTIONS: dict[str, OptionHelp] = {
+    "as_": ("Which fighter, if you play several", suggest.playable_fighters),
     "rolled": "Faces rolled by hand, in order, such as 14 3 4",
     "say": "A line said in character",
     "modifier": "Added to your value: a plus helps",
@@ -32,30 +38,77 @@ _USUAL: dict[str, About] = {
 }
 
 
-def options(**about: About) -> Callable[[Callback], Callback]:
+def options(**help_by_name: OptionHelp) -> Callable[[Callback], Callback]:
+    """Give every option of a slash command its description and its suggestions.
+
+    This takes the place of discord.py's `describe`, `rename` and `autocomplete`. A command is a method of one of the
+    cogs in `cogs.COGS`, and a whole one looks like this:
+
+        @app_commands.command(description="Ward off an opponent")
+        @options(against=("Which opponent", suggest.opponents))
+        async def ward(self, interaction: discord.Interaction, against: str, say: str = "", as_: str = "") -> None:
+            ctx = CommandContext.of(interaction)
+            await ctx.act(commands.Defend(actor=as_, say=say, against=against))
+
+    Each parameter after `interaction` is an option, which is required unless it has a default. Pass one keyword for
+    each option, with either its description or a pair of its description and a suggester from `cogs.suggest`.
+
+    An option whose name is in `SHARED_OPTIONS`, like `say` and `as_` above, needs no keyword, though one overrides the
+    shared description and suggester. If all of a command's options are shared, it still needs a bare `@options()`.
+    Discord shows a name without its trailing underscore, so `as_` is the option `as`.
+
+    In the body, `ctx.act` applies a command to the channel's fight and replies with what happened. Anything else calls
+    `ctx.service`, and replies with `ctx.private` or `ctx.public`. To turn the member down, raise `Refusal`. Give the
+    method no docstring, since discord.py reads descriptions from it.
+
+    Lastly, run tests/cogs/test_tree.py. It prints the lines to add to docs/commands.md and tests/fixtures/names.txt.
+
+    An option with no description, or a keyword that names no option, raises `TypeError` when the cog is imported.
+    """
+
     def decorate(callback: Callback) -> Callback:
-        for name in list(inspect.signature(callback).parameters)[2:]:
-            given = about.get(name) or _USUAL[name]
-            text, suggester = given if isinstance(given, tuple) else (given, None)
-            app_commands.describe(**{name: text})(callback)
-            if name.endswith("_"):
-                app_commands.rename(**{name: name[:-1]})(callback)
-            if suggester:
-                app_commands.autocomplete(**{name: suggest.answering(suggester)})(callback)
+        _self, _interaction, *option_names = inspect.signature(callback).parameters
+        for name in help_by_name:
+            if name not in option_names:
+                raise TypeError(
+                    f"@options describes `{name}`, but {callback.__qualname__} has no such parameter. "
+                    "Add the parameter, or correct the keyword."
+                )
+        for name in option_names:
+            option_help = help_by_name.get(name) or SHARED_OPTIONS.get(name)
+            if option_help is None:
+                raise TypeError(
+                    f"The option `{name}` of {callback.__qualname__} has no description. "
+                    f'Add {name}="What it is for" to its @options(...).'
+                )
+            _declare_option(callback, name, option_help)
         return callback
 
     return decorate
 
 
+def _declare_option(callback: Callable[..., Any], name: str, option_help: OptionHelp) -> None:
+    """Apply discord.py's decorators for one option. They mark the callback in place."""
+    if isinstance(option_help, str):
+        description = option_help
+    else:
+        description, suggester = option_help
+        app_commands.autocomplete(**{name: suggest.as_autocomplete(suggester)})(callback)
+    app_commands.describe(**{name: description})(callback)
+    if name.endswith("_"):
+        app_commands.rename(**{name: name.removesuffix("_")})(callback)
+
+
 def anywhere(callback: Callback) -> Callback:
-    """Also in DMs, and as a member's own app."""
+    """Let a command also be used in DMs, and by a member who has installed the bot as their own app."""
     app_commands.allowed_installs(guilds=True, users=True)(callback)
     app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)(callback)
     return callback
 
 
-async def fetch(file: discord.Attachment, limit: int = documents.MAX_BYTES) -> tuple[str, bytes]:
-    documents.validate_size(file.size, limit)
+async def read_attachment(file: discord.Attachment, max_bytes: int = documents.MAX_BYTES) -> tuple[str, bytes]:
+    """Download an attached file, and return its name and its content. One that is too large is refused unread."""
+    documents.validate_size(file.size, max_bytes)
     try:
         return file.filename, await file.read()
     except discord.HTTPException:

@@ -1,4 +1,4 @@
-"""What the handlers share: making a step from a panel, and showing a member what they can do next."""
+"""Makes a step from a panel, and shows a member what they can do next. The handlers of all panels share this."""
 
 from collections.abc import Callable
 
@@ -10,15 +10,32 @@ from bot.rules.commands import Command
 from bot.rules.common import actors
 from bot.rules.parsing import Library
 from bot.rules.refusal import Refusal
+from bot.rules.state import Fighter
 from bot.service.steps import Encounter
-from cogs.looking import usual_fighter
 from cogs.routing import Tap
 
 
-def _count_awaited(encounter: Encounter, user: int) -> int:
-    """Return how many of a member's fighters the fight is waiting for."""
+def _awaited_fighters(encounter: Encounter, user: int) -> list[Fighter]:
+    """Return those of a member's fighters that the fight is waiting for."""
     fight = encounter.fight
-    return sum(fight.controller(fighter) == user for fighter in actors.awaited(encounter.system, fight))
+    return [fighter for fighter in actors.awaited(encounter.system, fight) if fight.controller(fighter) == user]
+
+
+def default_fighter(encounter: Encounter, user: int) -> Fighter | None:
+    """Return the fighter that a member means when they name none, or None if there is no such fighter.
+
+    That is the first of theirs that is awaited. Failing that, a player gets their first that is standing, or else their
+    first. The DN, who plays all the rest, gets none.
+    """
+    if awaited := _awaited_fighters(encounter, user):
+        return awaited[0]
+    if user == encounter.fight.dn:
+        return None
+    own_fighters: list[Fighter] = actors.controlled_by(encounter.fight, user)
+    for fighter in own_fighters:
+        if fighter.life:
+            return fighter
+    return own_fighters[0] if own_fighters else None
 
 
 async def current_choices(ctx: CommandContext, encounter: Encounter | None) -> Post:
@@ -26,9 +43,9 @@ async def current_choices(ctx: CommandContext, encounter: Encounter | None) -> P
     if encounter is None or encounter.fight.ended:
         return joining.lobby(await ctx.service.system_in_use(ctx.caller))
     library = await ctx.service.library_of(encounter)
-    if ctx.user == encounter.fight.dn and _count_awaited(encounter, ctx.user) != 1:
+    if ctx.user == encounter.fight.dn and len(_awaited_fighters(encounter, ctx.user)) != 1:
         return directing.panel(encounter, library)
-    fighter = usual_fighter(encounter, ctx.user)
+    fighter = default_fighter(encounter, ctx.user)
     if fighter is None:
         return joining.seats(encounter, await ctx.service.characters.mine(ctx.caller))
     return acting.panel(encounter, fighter, ctx.user, library)
@@ -37,7 +54,8 @@ async def current_choices(ctx: CommandContext, encounter: Encounter | None) -> P
 async def explain_stale(ctx: CommandContext, refusal: Refusal) -> None:
     """Answer a stale or repeated tap with its refusal, above what the member can do instead."""
     post = await current_choices(ctx, await ctx.service.encounters.find(ctx.caller))
-    post.embeds.insert(0, refusal_post(Refusal(f"{refusal} Here is what you can do now.")).embeds[0])
+    explanation = refusal_post(Refusal(f"{refusal} Here is what you can do now."))
+    post.embeds = explanation.embeds + post.embeds
     await ctx.private(post)
 
 
@@ -52,6 +70,7 @@ async def take_step(
 
     `choose` returns the command. It runs while the fight is locked, so what it checks still holds when the command is
     applied. A member makes at most one step with each `token`, which defaults to the component's id.
+    With `from_dn_panel`, the panel stays the DN's for as long as the fight goes on.
     """
     ctx = tap.ctx
     library = await ctx.service.library_of(await tap.encounter())
@@ -64,7 +83,7 @@ async def take_step(
     step = await ctx.service.encounters.act(ctx.caller, order)
     if from_dn_panel and not step.encounter.fight.ended:
         panel = directing.panel(step.encounter, library)
-    elif _count_awaited(step.encounter, ctx.user):
+    elif _awaited_fighters(step.encounter, ctx.user):
         panel = await current_choices(ctx, step.encounter)
     else:
         panel = note("Done. The board shows what comes next.")

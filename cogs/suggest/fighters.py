@@ -1,10 +1,10 @@
-"""Suggestions of fighters and places. Each sees only what its member may see."""
+"""Suggests fighters and places. What a member may know of them is asked of `visibility` and `view`."""
 
-from collections.abc import Awaitable, Iterable, Mapping
+from collections.abc import Awaitable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from bot.rules import names, prompt, view, visibility
+from bot.rules import prompt, view, visibility
 from bot.rules.commands import Act, Cast, Strike
 from bot.rules.common import actors, moving
 from bot.rules.common.tactics import by_distance
@@ -12,128 +12,152 @@ from bot.rules.grid import hexes
 from bot.rules.state import Fighter
 from bot.rules.switches import NAMED_DISTANCES
 from bot.service import permissions
-from cogs.suggest.context import AutocompleteContext, Found, Suggester
+from cogs.suggest.autocomplete import AutocompleteContext, Suggester, Suggestions, details_by_value, join_label
+
+# The options of each command that its odds depend on.
+_ODDS_OPTIONS = {Strike: ("target", "weapon", "option"), Cast: ("spell", "target")}
 
 
-def _described(request: AutocompleteContext, fighters: Iterable[Fighter]) -> dict[str, str]:
+def _describe_fighters(request: AutocompleteContext, fighters: Iterable[Fighter]) -> dict[str, str]:
+    """Return the health and place of each fighter, by name, as the member may see them. They must know of each."""
     assert request.encounter is not None
-    lines = {line.name: line for line in view.view(request.encounter.fight, request.ctx.user).lines}
-    return {
-        f.name: names.LABEL_SEPARATOR.join(
-            filter(
-                None,
-                (
-                    lines[f.name].health,
-                    lines[f.name].place,
-                    "hidden" if visibility.is_hidden(request.encounter.fight, f) else "",
-                ),
-            )
-        )
-        for f in fighters
-    }
+    fight = request.encounter.fight
+    lines = {line.name: line for line in view.view(fight, request.ctx.user).lines}
+    details = {}
+    for fighter in fighters:
+        line = lines[fighter.name]
+        hidden_tag = "hidden" if visibility.is_hidden(fight, fighter) else ""
+        details[fighter.name] = join_label(line.health, line.place, hidden_tag)
+    return details
 
 
-def own_fighters(request: AutocompleteContext) -> Found:
+def playable_fighters(request: AutocompleteContext) -> Suggestions:
+    """Suggest the fighters that the member may act as, with the awaited first and the fallen last."""
     if request.encounter is None:
         return ()
     fight = request.encounter.fight
     playable = permissions.playable_fighters(request.ctx.caller, fight)
-    waiting = {f.name for f in actors.awaited(request.system, fight)}
-    return _described(request, sorted(playable, key=lambda f: (f.name not in waiting, not f.life)))
+    awaited_names = {fighter.name for fighter in actors.awaited(request.system, fight)}
+    ordered = sorted(playable, key=lambda fighter: (fighter.name not in awaited_names, not fighter.life))
+    return _describe_fighters(request, ordered)
 
 
-def in_sight(request: AutocompleteContext) -> dict[str, str]:
-    """Standing opponents first, the nearest first."""
+def fighters_in_sight(request: AutocompleteContext) -> dict[str, str]:
+    """Suggest everyone who is not hidden. The actor's standing opponents come first, from the nearest outwards."""
     if request.encounter is None:
         return {}
-    seen, actor = request.encounter.fight.in_sight(), request.actor
+    fighters = request.encounter.fight.in_sight()
+    actor = request.actor
     if actor:
-        seen = sorted(by_distance(actor, seen), key=lambda f: (f.side == actor.side, not f.life))
-    return _described(request, seen)
+        nearest_first = by_distance(actor, fighters)
+        fighters = sorted(nearest_first, key=lambda fighter: (fighter.side == actor.side, not fighter.life))
+    return _describe_fighters(request, fighters)
 
 
-def _odds(request: AutocompleteContext, command: Act) -> str:
-    """Empty if the rules would refuse it now."""
+def _describe_odds(request: AutocompleteContext, command: Act) -> str:
+    """Return the odds of the actor's giving this command, or "" if the rules would refuse it now."""
     actor = request.actor
     if request.encounter is None or actor is None:
         return ""
-    fight, command = request.encounter.fight, replace(command, actor=actor.name)
+    fight = request.encounter.fight
+    command = replace(command, actor=actor.name)
     if not prompt.rehearse(fight, actor, command, request.library):
         return ""
     return prompt.odds_text(prompt.chances(fight, actor, command, request.ctx.user))
 
 
-def with_odds(kind: type[Strike] | type[Cast], option: str, choices: Suggester) -> Suggester:
-    """Each choice with the odds that it would give, beside the options filled in so far."""
-    fields = ("target", "weapon", "option") if kind is Strike else ("spell", "target")
+def with_odds(command_class: type[Strike] | type[Cast], option: str, suggester: Suggester) -> Suggester:
+    """Return a suggester that shows, beside each of another's values, the odds that it would give as `option`.
 
-    def found(request: AutocompleteContext) -> Found:
-        offered = choices(request)
-        assert not isinstance(offered, Awaitable)
-        details = dict(offered) if isinstance(offered, Mapping) else dict.fromkeys(offered, "")
-        so_far: dict[str, Any] = {field: request.text(field) for field in fields}
-        if kind is Strike and not so_far["target"]:
-            so_far["target"] = "nearest"
-        odds = {value: _odds(request, kind(**{**so_far, option: value})) for value in request.fitting(details)}
-        return {value: odds[value] or details[value] for value in sorted(odds, key=lambda value: not odds[value])}
+    The odds take account of the other options that are filled in so far. A value that the rules would refuse keeps its
+    own detail, and is listed last. `suggester` must not be asynchronous.
+    """
 
-    return found
+    def suggest_with_odds(request: AutocompleteContext) -> Suggestions:
+        suggestions = suggester(request)
+        assert not isinstance(suggestions, Awaitable)
+        details = details_by_value(suggestions)
+        arguments: dict[str, Any] = {name: request.option_text(name) for name in _ODDS_OPTIONS[command_class]}
+        if command_class is Strike and not arguments["target"]:
+            arguments["target"] = "nearest"
+        legal = {}
+        illegal = {}
+        for value in request.best_matches(details):
+            arguments[option] = value
+            if odds := _describe_odds(request, command_class(**arguments)):
+                legal[value] = odds
+            else:
+                illegal[value] = details[value]
+        return legal | illegal
+
+    return suggest_with_odds
 
 
-def opponents(request: AutocompleteContext) -> Found:
-    actor, seen = request.actor, in_sight(request)
+def opponents(request: AutocompleteContext) -> Suggestions:
+    """Suggest the actor's standing opponents, or everyone in sight if there is no actor."""
+    actor = request.actor
+    in_sight = fighters_in_sight(request)
     if request.encounter is None or actor is None:
-        return seen
-    standing = {f.name for f in request.encounter.fight.opponents(actor)}
-    return {name: detail for name, detail in seen.items() if name in standing}
+        return in_sight
+    opponent_names = {fighter.name for fighter in request.encounter.fight.opponents(actor)}
+    return {name: detail for name, detail in in_sight.items() if name in opponent_names}
 
 
-def planned_targets(request: AutocompleteContext) -> Found:
+def planned_targets(request: AutocompleteContext) -> Suggestions:
+    """Suggest whom a plan may strike."""
     return {"nearest": "whichever foe is nearest by then", **dict.fromkeys(opponents(request), "")}
 
 
-def destinations(request: AutocompleteContext) -> Found:
-    actor, found = (
-        request.actor,
-        in_sight(request) | {"away": "as far from the foes as can be", "nearest": "the nearest foe"},
-    )
+def destinations(request: AutocompleteContext) -> Suggestions:
+    """Suggest where to move: to a fighter, away, or, once something is typed, to a hex that is in reach."""
+    actor = request.actor
+    details = fighters_in_sight(request) | {"away": "as far from the foes as can be", "nearest": "the nearest foe"}
     if request.encounter is None or actor is None:
-        return found
-    del found[actor.name if actor.name in found else "nearest"]
-    seen = visibility.without_hidden(request.encounter.fight, actor)
-    if seen.options["map"] and request.typed:
-        movement = request.system.choices.movement(seen, actor, request.text("pace"))
-        costs = moving.reach(seen, actor, movement).costs
-        found |= {hexes.label(at): f"costs {costs[at]} of {movement.budget}" for at in sorted(costs)}
-    return found
+        return details
+    if actor.name in details:
+        del details[actor.name]
+    else:
+        del details["nearest"]
+    fight = visibility.without_hidden(request.encounter.fight, actor)
+    if fight.options["map"] and request.typed:
+        movement = request.system.choices.movement(fight, actor, request.option_text("pace"))
+        costs = moving.reach(fight, actor, movement).costs
+        for at in sorted(costs):
+            details[hexes.label(at)] = f"costs {costs[at]} of {movement.budget}"
+    return details
 
 
-def places(request: AutocompleteContext) -> Found:
+def places(request: AutocompleteContext) -> Suggestions:
+    """Suggest where to put a fighter: at a distance, next to someone, or on a free hex.
+
+    The hexes come last until something is typed, since they would crowd the rest out.
+    """
     if request.encounter is None:
         return ()
     fight = request.encounter.fight
-    taken = {f.at for f in fight.in_sight()} | fight.field.walls
-    free = [hexes.label(at) for at in fight.field.all_hexes() if at not in taken] if fight.options["map"] else []
-    return [*(free if request.typed else []), *NAMED_DISTANCES, *(f"next to {f.name}" for f in fight.in_sight()), *free]
+    in_sight = fight.in_sight()
+    phrases = [*NAMED_DISTANCES, *(f"next to {fighter.name}" for fighter in in_sight)]
+    if not fight.options["map"]:
+        return phrases
+    taken = {fighter.at for fighter in in_sight} | fight.field.walls
+    free_hexes = [hexes.label(at) for at in fight.field.all_hexes() if at not in taken]
+    return free_hexes + phrases if request.typed else phrases + free_hexes
 
 
-def dn_targets(request: AutocompleteContext) -> Found:
+def dn_targets(request: AutocompleteContext) -> Suggestions:
+    """Suggest the fighters that the member knows of, and then groups such as `foes` and `all Goblin`."""
     if request.encounter is None:
         return ()
     fight = request.encounter.fight
-    kinds = [actors.base_name(f.name) for f in fight.in_sight()]
+    kinds = [actors.base_name(fighter.name) for fighter in fight.in_sight()]
     groups = ["foes", "party", "everyone", *(f"all {kind}" for kind in kinds if kinds.count(kind) > 1)]
-    return _described(request, visibility.known_fighters(fight, request.ctx.user)) | dict.fromkeys(groups, "")
+    return _describe_fighters(request, visibility.known_fighters(fight, request.ctx.user)) | dict.fromkeys(groups, "")
 
 
-def hidden_fighters(request: AutocompleteContext) -> Found:
+def hidden_fighters(request: AutocompleteContext) -> Suggestions:
+    """Suggest the hidden fighters that the member knows of."""
     if request.encounter is None:
         return ()
-    return _described(
-        request,
-        (
-            f
-            for f in visibility.known_fighters(request.encounter.fight, request.ctx.user)
-            if visibility.is_hidden(request.encounter.fight, f)
-        ),
-    )
+    fight = request.encounter.fight
+    known = visibility.known_fighters(fight, request.ctx.user)
+    return _describe_fighters(request, [fighter for fighter in known if visibility.is_hidden(fight, fighter)])

@@ -1,5 +1,6 @@
-"""Suggestions from the rules, the library and a member's own things."""
+"""Suggests words from the rules, entries from the library, and a member's own characters and macros."""
 
+import string
 from collections.abc import Iterable
 
 from bot.chat import manual
@@ -11,56 +12,78 @@ from bot.rules.switches import format_switch_value
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import fold_name
 from bot.service.campaigns import shelves_of
-from cogs.suggest.context import AutocompleteContext, Found, Suggester
+from cogs.suggest.autocomplete import AutocompleteContext, Suggester, Suggestions
 
 
-def words(*fixed: str) -> Suggester:
-    return lambda request: fixed
+def words(*values: str) -> Suggester:
+    """Return a suggester that always offers these values."""
+    return lambda request: values
 
 
-def own_words(kind: str) -> Suggester:
-    def found(request: AutocompleteContext) -> Found:
+def from_rules(option: str) -> Suggester:
+    """Return a suggester that asks the rule system what the actor could give as `option`, such as "weapon".
+
+    `bot.rules.api` lists the options that a system knows, under `suggestions`.
+    """
+
+    def suggest_from_rules(request: AutocompleteContext) -> Suggestions:
         if request.encounter is None:
             return ()
-        return request.system.choices.suggestions(request.encounter.fight, request.actor, kind, request.library)
+        return request.system.choices.suggestions(request.encounter.fight, request.actor, option, request.library)
 
-    return found
+    return suggest_from_rules
 
 
-def systems(request: AutocompleteContext) -> Found:
+def systems(request: AutocompleteContext) -> Suggestions:
+    """Suggest the keys of the rule systems."""
     return list(SYSTEMS)
 
 
-def presets(request: AutocompleteContext) -> Found:
+def presets(request: AutocompleteContext) -> Suggestions:
+    """Suggest the rule system's named sets of switches."""
     return list(request.system.presets)
 
 
-def scenarios(request: AutocompleteContext) -> Found:
-    chosen = request.text("rules") or request.campaign.settings.rules or request.campaign.settings.last_rules
-    offered = [request.system] if chosen else SYSTEMS.values()
-    return {str(t["name"]): str(t.get("about", "")) for system in offered for t in system.scenarios.values()}
+def scenarios(request: AutocompleteContext) -> Suggestions:
+    """Suggest the built-in scenarios of the rule system, or of every system if none has been chosen yet."""
+    settings = request.campaign.settings
+    chosen_rules = request.option_text("rules") or settings.rules or settings.last_rules
+    offered_systems = [request.system] if chosen_rules else SYSTEMS.values()
+    details = {}
+    for system in offered_systems:
+        for scenario in system.scenarios.values():
+            details[str(scenario["name"])] = str(scenario.get("about", ""))
+    return details
 
 
-def switches(request: AutocompleteContext) -> Found:
+def switches(request: AutocompleteContext) -> Suggestions:
+    """Suggest the rule system's switches, each with what it does."""
     return {switch.name: switch.about for switch in request.system.switches}
 
 
-def switch_values(request: AutocompleteContext) -> Found:
-    named = [s for s in request.system.switches if fold_name(s.name) == fold_name(request.text("name"))]
-    return [format_switch_value(value) for switch in named for value in switch.values]
+def switch_values(request: AutocompleteContext) -> Suggestions:
+    """Suggest values for the switch that the option `name` holds."""
+    for switch in request.system.switches:
+        if fold_name(switch.name) == fold_name(request.option_text("name")):
+            return [format_switch_value(value) for value in switch.values]
+    return ()
 
 
-async def characters(request: AutocompleteContext) -> Found:
-    return [one.name for one in await request.ctx.service.characters.mine(request.ctx.caller)]
+async def characters(request: AutocompleteContext) -> Suggestions:
+    """Suggest the member's own characters."""
+    return [character.name for character in await request.ctx.service.characters.mine(request.ctx.caller)]
 
 
-async def joiners(request: AutocompleteContext) -> Found:
-    mine = await request.ctx.service.characters.mine(request.ctx.caller)
-    free = roster.claimable(request.encounter.fight) if request.encounter else []
-    return {one.name: "yours" for one in mine if one.rules == request.system.key} | dict.fromkeys(free, "free to claim")
+async def joinable(request: AutocompleteContext) -> Suggestions:
+    """Suggest what the member could join as: a character of theirs for these rules, or a fighter that is free."""
+    own_characters = await request.ctx.service.characters.mine(request.ctx.caller)
+    details = {character.name: "yours" for character in own_characters if character.rules == request.system.key}
+    if request.encounter:
+        details |= dict.fromkeys(roster.claimable(request.encounter.fight), "free to claim")
+    return details
 
 
-async def sheets(request: AutocompleteContext) -> Found:
+async def sheets(request: AutocompleteContext) -> Suggestions:
     """Suggest the fighters whose sheets the member may browse, and then their own characters."""
     fighter_names = []
     if request.encounter:
@@ -71,87 +94,118 @@ async def sheets(request: AutocompleteContext) -> Found:
     return [*fighter_names, *await characters(request)]
 
 
-async def capabilities(request: AutocompleteContext) -> Found:
-    fighter = request.actor
-    if fighter is None:
-        alone = await request.ctx.service.characters.shown(request.ctx.caller, request.text("as"), request.system.key)
-        return SYSTEMS[alone.stored.rules].sheets.check_names(alone.fighter)
-    return request.system.sheets.check_names(fighter)
+async def capabilities(request: AutocompleteContext) -> Suggestions:
+    """Suggest what the actor can check, or what the member's stored character can if there is no actor."""
+    actor = request.actor
+    if actor is not None:
+        return request.system.sheets.check_names(actor)
+    ctx = request.ctx
+    preview = await ctx.service.characters.shown(ctx.caller, request.option_text("as"), request.system.key)
+    return SYSTEMS[preview.stored.rules].sheets.check_names(preview.fighter)
 
 
-async def macros(request: AutocompleteContext) -> Found:
+async def macros(request: AutocompleteContext) -> Suggestions:
+    """Suggest the member's macros, each with its dice."""
     return await request.ctx.service.rolls.macros(request.ctx.caller)
 
 
-async def dice(request: AutocompleteContext) -> Found:
-    """What was typed comes first, so that sending it never picks a macro by accident."""
+async def dice(request: AutocompleteContext) -> Suggestions:
+    """Suggest ways to finish dice notation with the name of a macro, such as `2+zap` for `2+z`.
+
+    What was typed comes first, so that sending it never picks a macro by accident.
+    """
     typed = request.typed.strip()
-    stem = typed.rstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_")
-    saved = await request.ctx.service.rolls.macros(request.ctx.caller)
-    endings = {
-        stem + name: body for name, body in saved.items() if fold_name(name).startswith(fold_name(typed[len(stem) :]))
+    stem = typed.rstrip(string.ascii_letters + "_")
+    partial_name = typed.removeprefix(stem)
+    saved_macros = await request.ctx.service.rolls.macros(request.ctx.caller)
+    if not partial_name and stem[-1:].isalnum():
+        # It ends in a number, as `2d6` does, and a macro cannot follow that.
+        return {}
+    completions = {
+        stem + name: body for name, body in saved_macros.items() if fold_name(name).startswith(fold_name(partial_name))
     }
-    return {typed: ""} | endings if endings and (stem != typed or not stem[-1:].isalnum()) else {}
+    if not completions:
+        return {}
+    return {typed: ""} | completions
 
 
-def topics(request: AutocompleteContext) -> Found:
+def topics(request: AutocompleteContext) -> Suggestions:
+    """Suggest the headings of the rule system's page in the manual."""
     return list(manual.topics(request.system))
 
 
-def methods(request: AutocompleteContext) -> Found:
-    return {
-        **request.system.sheets.creation_methods,
-        **dict.fromkeys(request.system.sheets.starter.names("character"), "ready-made"),
-    }
+def creation_methods(request: AutocompleteContext) -> Suggestions:
+    """Suggest the ways to make a character, and then the ready-made characters."""
+    system_sheets = request.system.sheets
+    ready_made = dict.fromkeys(system_sheets.starter.names("character"), "ready-made")
+    return {**system_sheets.creation_methods, **ready_made}
 
 
-def shelved(*shelves: str) -> Suggester:
-    """With no shelves named, all gear."""
-    return lambda request: {
-        name: shelf for shelf in shelves or request.system.sheets.shelves for name in request.library.names(shelf)
-    }
+def entries_on(*shelf_names: str) -> Suggester:
+    """Return a suggester of the library's entries on these shelves, each with the name of its shelf."""
+    return lambda request: _shelf_by_entry(request, shelf_names)
 
 
-def shelves(request: AutocompleteContext) -> Found:
+def gear(request: AutocompleteContext) -> Suggestions:
+    """Suggest the library's entries on every shelf but that of the monsters."""
+    return _shelf_by_entry(request, request.system.sheets.shelves)
+
+
+def _shelf_by_entry(request: AutocompleteContext, shelf_names: Iterable[str]) -> dict[str, str]:
+    return {name: shelf for shelf in shelf_names for name in request.library.names(shelf)}
+
+
+def shelves(request: AutocompleteContext) -> Suggestions:
+    """Suggest the library's shelves, which are the kinds of entry that it holds."""
     return shelves_of(request.system)
 
 
 async def monsters(request: AutocompleteContext) -> Iterable[str]:
+    """Suggest the library's monsters that the member may know of."""
     return await request.ctx.service.libraries.monster_names(request.ctx.caller, request.system)
 
 
-async def entries(request: AutocompleteContext) -> Found:
+async def entries(request: AutocompleteContext) -> Suggestions:
+    """Suggest every library entry that the member may know of."""
     return dict.fromkeys(await monsters(request), "monster") | gear_in(request.system, request.library)
 
 
-async def own_entries(request: AutocompleteContext) -> Found:
+async def changeable_entries(request: AutocompleteContext) -> Suggestions:
+    """Suggest the library entries that the member may edit or remove."""
     return await request.ctx.service.libraries.changeable_entries(request.ctx.caller, request.system)
 
 
-def stats(request: AutocompleteContext) -> Found:
+def modifier_stats(request: AutocompleteContext) -> Suggestions:
+    """Suggest the values that a named modifier can change."""
     return request.system.sheets.modifier_stats
 
 
-def fields(request: AutocompleteContext) -> Found:
+def sheet_fields(request: AutocompleteContext) -> Suggestions:
+    """Suggest the values on a sheet."""
     return request.system.sheets.keys.values()
 
 
-def settable(request: AutocompleteContext) -> Found:
-    sheets = request.system.sheets
-    return overrides.settable_stats(sheets.fighter_stats, list(sheets.keys.values()))
+def settable_stats(request: AutocompleteContext) -> Suggestions:
+    """Suggest the values that `/dn set` can change, on a fighter or on its sheet."""
+    system_sheets = request.system.sheets
+    return overrides.settable_stats(system_sheets.fighter_stats, list(system_sheets.keys.values()))
 
 
-def conditions(request: AutocompleteContext) -> Found:
+def conditions(request: AutocompleteContext) -> Suggestions:
+    """Suggest the conditions that have rules."""
     return request.system.conditions
 
 
-def stops(request: AutocompleteContext) -> Found:
+def skip_targets(request: AutocompleteContext) -> Suggestions:
+    """Suggest how far `/encounter next` can move the fight on."""
     return request.system.turns.skip_targets
 
 
-def spans(request: AutocompleteContext) -> Found:
+def spans(request: AutocompleteContext) -> Suggestions:
+    """Suggest the rule system's words for one decision window and for a whole round."""
     return request.system.turns.spans
 
 
-def directions(request: AutocompleteContext) -> Found:
+def directions(request: AutocompleteContext) -> Suggestions:
+    """Suggest the six directions of the map."""
     return hexes.DIRECTIONS

@@ -8,8 +8,7 @@ from bot.rules.parsing import Library
 from bot.rules.state import Fighter
 from bot.service.errors import StaleComponent
 from bot.service.steps import Encounter
-from cogs.components.choices import current_choices, take_step
-from cogs.looking import usual_fighter
+from cogs.components.choices import current_choices, default_fighter, take_step
 from cogs.routing import Tap, on_tap
 
 
@@ -30,7 +29,7 @@ async def show_planner(
 @on_tap(ids.Plan)
 async def open_planner(tap: Tap[ids.Plan]) -> None:
     encounter = await tap.encounter()
-    if fighter := usual_fighter(encounter, tap.ctx.user):
+    if fighter := default_fighter(encounter, tap.ctx.user):
         await show_planner(tap.ctx, encounter, fighter)
     else:
         await tap.ctx.private(await current_choices(tap.ctx, encounter))

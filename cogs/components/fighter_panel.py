@@ -11,7 +11,7 @@ from bot.rules.state import Fighter
 from bot.service.errors import StaleComponent
 from bot.service.steps import Encounter
 from cogs.components.choices import current_choices, take_step
-from cogs.looking import with_picture
+from cogs.map_view import show_with_picture
 from cogs.routing import Tap, on_tap
 
 
@@ -70,9 +70,8 @@ async def take_offer(tap: Tap[ids.Offers]) -> None:
 @on_tap(ids.Finish)
 async def finish(tap: Tap[ids.Finish]) -> None:
     def choose(encounter: Encounter, library: Library) -> Command:
-        # A system lists the span of one turn first, and that of a whole round second.
         spans = encounter.system.turns.spans
-        until = spans[1] if tap.id.whole_round else spans[0]
+        until = spans.round if tap.id.whole_round else spans.window
         return commands.Done(actor=tap.fighter(encounter).name, until=until)
 
     await take_step(tap, choose)
@@ -100,7 +99,7 @@ async def preview_path(tap: Tap[ids.PreviewPath]) -> None:
     if not encounter.fight.options["map"]:
         raise StaleComponent
     post, scene = stepping.panel(encounter, tap.fighter(encounter), tap.ctx.user, tap.id.steps)
-    await with_picture(tap.ctx, post, encounter, scene)
+    await show_with_picture(tap.ctx, post, encounter, scene)
 
 
 @on_tap(ids.FollowPath)

@@ -1,8 +1,8 @@
-"""Coming and going: /join, /leave, /away, /notify."""
+"""Handles how a member takes part in a fight: `/join`, `/leave`, `/away` and `/notify`, and the Join button."""
 
 import discord
 from discord import app_commands
-from discord.ext import commands
+from discord.ext.commands import Cog
 
 from bot.chat import component_ids as ids
 from bot.chat import menu_values
@@ -10,7 +10,7 @@ from bot.chat.context import CommandContext
 from bot.chat.markup import escape
 from bot.chat.panels import joining
 from bot.chat.post import note
-from bot.rules import commands as c
+from bot.rules import commands
 from bot.rules.common import roster
 from bot.rules.text import join_words
 from bot.service import fighters
@@ -22,16 +22,18 @@ from cogs.routing import Tap, find_by_key, on_tap
 
 
 @on_tap(ids.Join)
-async def join_button(tap: Tap[ids.Join]) -> None:
+async def open_join_menu(tap: Tap[ids.Join]) -> None:
     ctx = tap.ctx
-    await ctx.panel(joining.seats(await tap.encounter(), await ctx.service.characters.mine(ctx.caller), tap.id.page))
+    encounter = await tap.encounter()
+    characters = await ctx.service.characters.mine(ctx.caller)
+    await ctx.panel(joining.seats(encounter, characters, tap.id.page))
 
 
-async def _seat_command(ctx: CommandContext, encounter: Encounter, value: str) -> c.Command:
+async def _join_command(ctx: CommandContext, encounter: Encounter, value: str) -> commands.Command:
     """Return the command for a choice from the menu of fighters to play."""
     choice = menu_values.parse_seat_choice(value)
     if isinstance(choice, menu_values.FreeFighter):
-        return c.Claim(name=find_by_key(roster.claimable(encounter.fight), choice.key))
+        return commands.Claim(name=find_by_key(roster.claimable(encounter.fight), choice.key))
     characters = ctx.service.characters
     if isinstance(choice, menu_values.OwnCharacter):
         character = await characters.pick(ctx.caller, choice.id)
@@ -42,21 +44,23 @@ async def _seat_command(ctx: CommandContext, encounter: Encounter, value: str) -
 
 
 @on_tap(ids.Seat)
-async def seat(tap: Tap[ids.Seat]) -> None:
-    command = await _seat_command(tap.ctx, await tap.encounter(), tap.value)
+async def join_from_menu(tap: Tap[ids.Seat]) -> None:
+    command = await _join_command(tap.ctx, await tap.encounter(), tap.value)
     # The same panel may seat a member again later, so it is the interaction that counts once.
     await take_step(tap, lambda encounter, library: command, token=str(tap.ctx.caller.interaction))
 
 
-class Seating(commands.Cog):
+class ParticipationCommands(Cog):
+    """The commands with which a member comes, goes, and is called back."""
+
     @app_commands.command(description="Join the fight with your character, or claim a fighter that is in it")
-    @options(character=("One of yours, or a free Party fighter", suggest.joiners), at=("Where", suggest.places))
+    @options(character=("One of yours, or a free Party fighter", suggest.joinable), at=("Where", suggest.places))
     async def join(self, interaction: discord.Interaction, character: str = "", at: str = "") -> None:
         ctx = CommandContext.of(interaction)
         result = await fighters.join(ctx.service, ctx.caller, character, at)
         if isinstance(result, fighters.AlreadyPlaying):
-            playing = escape(join_words(result.fighter_names))
-            await ctx.private(note(f"You are in this fight as {playing}. Name a character to bring another."))
+            fighter_names = escape(join_words(result.fighter_names))
+            await ctx.private(note(f"You are in this fight as {fighter_names}. Name a character to bring another."))
         elif isinstance(result, fighters.MustChoose):
             await ctx.private(joining.seats(result.encounter, result.characters))
         else:
@@ -65,12 +69,12 @@ class Seating(commands.Cog):
     @app_commands.command(description="Take your fighter out of the fight")
     @options(how=("In what manner", suggest.words("flee", "surrender")))
     async def leave(self, interaction: discord.Interaction, how: str = "", say: str = "", as_: str = "") -> None:
-        await CommandContext.of(interaction).act(c.Leave(actor=as_, say=say, how=how))
+        await CommandContext.of(interaction).act(commands.Leave(actor=as_, say=say, how=how))
 
     @app_commands.command(description="Tell the fight not to wait for you, or that you are back")
     @options(back="You are back")
     async def away(self, interaction: discord.Interaction, back: bool = False) -> None:
-        await CommandContext.of(interaction).act(c.Away(away=not back))
+        await CommandContext.of(interaction).act(commands.Away(away=not back))
 
     @app_commands.command(description="Get a DM when a play-by-chat fight waits for you")
     @options(dm="True to get DMs, false to stop them")

@@ -1,0 +1,91 @@
+"""Shows a member their own view of the map, in words and, where it can be drawn, as a picture."""
+
+from dataclasses import replace
+
+from bot.chat import board, controls, style
+from bot.chat import component_ids as ids
+from bot.chat.context import CommandContext
+from bot.chat.controls import Choice, menu
+from bot.chat.map import describe_map, is_overview
+from bot.chat.markup import escape
+from bot.chat.panels import stepping
+from bot.chat.post import Post, Row, note
+from bot.rules import names, view
+from bot.rules.grid import hexes
+from bot.rules.scene import Scene
+from bot.rules.state import Fighter
+from bot.rules.text import join_words
+from bot.service.steps import Encounter
+
+# The hexes in reach are counted, and not listed, if there are more than this.
+_MAX_HEXES_BESIDE_PICTURE = 12
+_MAX_HEXES_WITHOUT_PICTURE = 400
+_MAX_DESCRIPTION_LENGTH = 1200
+
+
+async def show_map(ctx: CommandContext, encounter: Encounter, fighter: Fighter | None, near: str = "") -> None:
+    """Show the map in private, with where `fighter` can go and who is in its range. The fight must have a map.
+
+    `near` is the name of a fighter or a hex to show close up.
+    """
+    has_picture = _can_draw(ctx, encounter)
+    if fighter:
+        scene = stepping.own_scene(encounter, fighter, ctx.user)
+        max_hexes = _MAX_HEXES_BESIDE_PICTURE if has_picture else _MAX_HEXES_WITHOUT_PICTURE
+        lines = [_describe_range(fighter, scene), _describe_reach(scene, max_hexes)]
+    else:
+        scene = view.view(encounter.fight, ctx.user).scene
+        lines = []
+    if not has_picture or not fighter:
+        lines.append(escape(describe_map(scene, _MAX_DESCRIPTION_LENGTH)))
+    rows = []
+    if has_picture and is_overview(scene):
+        rows.append(_close_up_menu(encounter, fighter, scene))
+    if near:
+        scene = replace(scene, focus=_parse_focus(encounter, scene, near))
+    await show_with_picture(ctx, note("\n".join(lines), "Map", style.BOARD, rows), encounter, scene)
+
+
+async def show_with_picture(ctx: CommandContext, post: Post, encounter: Encounter, scene: Scene) -> None:
+    """Show a panel, and then add the scene's picture to it if it can be drawn here.
+
+    The words go first, so that drawing never delays the reply.
+    """
+    await ctx.panel(post)
+    if _can_draw(ctx, encounter):
+        post.show(await board.picture(scene))
+        await ctx.revise(post)
+
+
+def _can_draw(ctx: CommandContext, encounter: Encounter) -> bool:
+    """Return whether the fight's switches, the host's settings and the bot's rights here all allow a picture."""
+    switches = encounter.fight.options
+    can_attach = ctx.rights.attach_files and ctx.rights.embed_links
+    return bool(switches["map"] and switches["pictures"] and ctx.service.settings.pictures and can_attach)
+
+
+def _describe_range(fighter: Fighter, scene: Scene) -> str:
+    targets = [escape(token.name) for token in scene.tokens if token.at in scene.in_range and not token.down]
+    return f"**{escape(fighter.name)}** is at {hexes.label(fighter.at)}. In range: {join_words(targets) or 'nobody'}."
+
+
+def _describe_reach(scene: Scene, max_hexes: int) -> str:
+    if len(scene.reach) > max_hexes:
+        return f"Hexes in reach: {len(scene.reach)}."
+    labels = [hexes.label(at) for at in sorted(scene.reach)]
+    return f"Hexes in reach: {join_words(labels, most=max_hexes) or 'none'}."
+
+
+def _close_up_menu(encounter: Encounter, fighter: Fighter | None, scene: Scene) -> Row:
+    fighter_key = ids.short_key(fighter.name) if fighter else ""
+    choices = [Choice(token.name, ids.short_key(token.name)) for token in scene.tokens]
+    return menu("Close-up on", choices[: controls.PAGE], ids.CloseUp.for_fight(encounter, fighter=fighter_key))
+
+
+def _parse_focus(encounter: Encounter, scene: Scene, near: str) -> int:
+    """Return the hex that `near` means. Text that ends in a digit is a hex's label, unless it fits a fighter's name."""
+    places = {token.name: token.at for token in scene.tokens}
+    fits_a_name = names.find_exact(near, places) is not None or names.find_by_prefix(near, places)
+    if not fits_a_name and near.strip()[-1].isdigit():
+        return encounter.fight.field.parse_hex(near)
+    return places[names.resolve(near, places, "fighter")]

@@ -1,0 +1,48 @@
+"""Handles `/privacy`, which tells a member what is stored about them and lets them erase it."""
+
+import discord
+from discord import app_commands
+from discord.ext.commands import Cog
+
+from bot.chat import component_ids as ids
+from bot.chat import controls
+from bot.chat.context import CommandContext
+from bot.chat.controls import button
+from bot.chat.post import note
+from bot.rules.text import pluralize
+from bot.service import erasing
+from cogs.options import anywhere
+from cogs.routing import Tap, on_tap
+
+_WHAT_IS_STORED = (
+    "I store Discord ids, and what you give me: characters, macros, secret rolls (for 30 days at most), and the "
+    "steps of the fights that you are in, with what you said in them. I never read messages."
+)
+# What to call each thing that the service counts.
+_NOUNS = {"characters": "character", "macros": "macro", "secret_rolls": "secret roll", "seats": "fight"}
+
+
+@on_tap(ids.EraseMember)
+async def erase_member(tap: Tap[ids.EraseMember]) -> None:
+    ctx = tap.ctx
+    for encounter_id in await erasing.erase_member(ctx.service, ctx.caller, tap.id.asked_at):
+        ctx.publisher.wake(encounter_id)
+    await ctx.panel(note("Erased. Messages that are in Discord's channels are for their moderators to delete."))
+
+
+class PrivacyCommands(Cog):
+    """The command `/privacy`."""
+
+    @app_commands.command(description="See what the bot stores about you, and erase it")
+    @anywhere
+    async def privacy(self, interaction: discord.Interaction) -> None:
+        ctx = CommandContext.of(interaction)
+        counts = await ctx.service.members.count_stored(ctx.caller)
+        summary = ", ".join(pluralize(counts[key], noun) for key, noun in _NOUNS.items())
+        text = (
+            f"{_WHAT_IS_STORED}\n\nFor you, on all servers: {summary}.\n\n"
+            "Erasing deletes all of that, takes your characters out of their fights, and strips your id and words "
+            "from the fights' logs. There is no undo."
+        )
+        confirm = button("Erase my data", ids.EraseMember(asked_at=int(ctx.service.clock())), style=controls.DANGER)
+        await ctx.private(note(text, "Your data", rows=[[confirm]]))

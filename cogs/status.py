@@ -1,0 +1,128 @@
+"""Handles `/status`, `/map` and `/recap`, and the board's buttons that show a fight without changing it."""
+
+import discord
+from discord import app_commands
+from discord.ext.commands import Cog
+
+from bot.chat import board, cards, controls, narration, style
+from bot.chat import component_ids as ids
+from bot.chat.context import CommandContext
+from bot.chat.controls import button
+from bot.chat.markup import escape
+from bot.chat.panels import acting, joining
+from bot.chat.post import embeds_of, packed
+from bot.rules import view, visibility
+from bot.rules.common import actors
+from bot.rules.common.events import Finished, Results
+from bot.rules.refusal import Refusal
+from bot.rules.state import Fighter
+from bot.service.steps import Encounter
+from cogs import suggest
+from cogs.components.choices import default_fighter
+from cogs.map_view import show_map
+from cogs.options import options
+from cogs.routing import Tap, find_by_key, on_tap
+
+# A longer recap loses its start.
+_MAX_RECAP_LINES = 120
+_MAX_RECAP_MESSAGES = 4
+
+
+async def _show_status(ctx: CommandContext, encounter: Encounter) -> None:
+    """Show the member where the fight stands, in words, with the plans of their own fighters."""
+    fight_view = view.view(encounter.fight, ctx.user)
+    lines = list(board.status(encounter, fight_view))
+    for fighter in actors.controlled_by(encounter.fight, ctx.user):
+        lines += acting.plan_lines(fighter)
+    posts = packed(embeds_of(lines, escape(fight_view.name), style.BOARD))
+    posts[-1].rows = [[button("Act", ids.Act.for_fight(encounter), style=controls.PRIMARY)]]
+    await ctx.private(*posts)
+
+
+async def _show_map_or_status(
+    ctx: CommandContext, encounter: Encounter, fighter: Fighter | None, near: str = ""
+) -> None:
+    """Show the map, or the status if the fight is played without one."""
+    if encounter.fight.options["map"]:
+        await show_map(ctx, encounter, fighter, near)
+    else:
+        await _show_status(ctx, encounter)
+
+
+async def _show_recap(ctx: CommandContext, encounter: Encounter) -> None:
+    """Show the member what has happened since they last acted, and where the fight stands now."""
+    fight = encounter.fight
+    events = await ctx.service.encounters.events(encounter, since=ctx.user)
+    events = [event for event in events if not isinstance(event, Results | Finished)]
+    lines = narration.lines(fight, events, ctx.user)
+    if not lines:
+        lines = ["Nothing has happened since you last acted."]
+    elif len(lines) > _MAX_RECAP_LINES:
+        lines = ["*This is the end of it. /encounter export has the rest.*", *lines[-_MAX_RECAP_LINES:]]
+    heading = board.heading(encounter, view.view(fight, ctx.user))
+    posts = packed(embeds_of([*lines, "", *heading], "Since you last acted", style.RESULTS))
+    await ctx.private(*posts[-_MAX_RECAP_MESSAGES:])
+
+
+@on_tap(ids.Map)
+async def open_map(tap: Tap[ids.Map]) -> None:
+    encounter = await tap.encounter()
+    await _show_map_or_status(tap.ctx, encounter, default_fighter(encounter, tap.ctx.user))
+
+
+@on_tap(ids.CloseUp)
+async def open_close_up(tap: Tap[ids.CloseUp]) -> None:
+    encounter = await tap.encounter()
+    known_names = [fighter.name for fighter in visibility.known_fighters(encounter.fight, tap.ctx.user)]
+    near = find_by_key(known_names, tap.value)
+    fighter = tap.playable_fighter(encounter, tap.id.fighter) if tap.id.fighter else None
+    await _show_map_or_status(tap.ctx, encounter, fighter, near)
+
+
+@on_tap(ids.Sheet)
+async def open_sheet(tap: Tap[ids.Sheet]) -> None:
+    """Show the sheet of the member's fighter. A DN who has no fighter awaited gets the status instead."""
+    encounter = await tap.encounter()
+    fighter = default_fighter(encounter, tap.ctx.user)
+    if fighter:
+        await tap.ctx.private(cards.sheet(encounter.fight, fighter, tap.ctx.user))
+    elif tap.ctx.user == encounter.fight.dn:
+        await _show_status(tap.ctx, encounter)
+    else:
+        raise Refusal("You have no fighter here, so there is no sheet to show. Use /join to get one.")
+
+
+@on_tap(ids.Recap)
+async def open_recap(tap: Tap[ids.Recap]) -> None:
+    await _show_recap(tap.ctx, await tap.encounter())
+
+
+class StatusCommands(Cog):
+    """The commands that show a member the fight, in private."""
+
+    @app_commands.command(description="Where the fight stands, in words. Only you see it")
+    async def status(self, interaction: discord.Interaction) -> None:
+        ctx = CommandContext.of(interaction)
+        encounter = await ctx.service.encounters.newest(ctx.caller)
+        if encounter and not encounter.fight.ended:
+            await _show_status(ctx, encounter)
+            return
+        post = joining.lobby(await ctx.service.system_in_use(ctx.caller))
+        post.content = "There is no fight in this channel."
+        await ctx.private(post)
+
+    @app_commands.command(name="map", description="Your own view: where you can go, and who is in range")
+    @options(near=("A fighter or a hex to see close up", suggest.fighters_in_sight))
+    async def map_(self, interaction: discord.Interaction, as_: str = "", near: str = "") -> None:
+        ctx = CommandContext.of(interaction)
+        encounter = await ctx.service.encounters.need(ctx.caller)
+        if as_:
+            fighter = actors.find_actor(encounter.system, encounter.fight, ctx.caller.seat, as_)
+        else:
+            fighter = default_fighter(encounter, ctx.user)
+        await _show_map_or_status(ctx, encounter, fighter, near)
+
+    @app_commands.command(description="What has happened since you last acted")
+    async def recap(self, interaction: discord.Interaction) -> None:
+        ctx = CommandContext.of(interaction)
+        await _show_recap(ctx, await ctx.service.encounters.need(ctx.caller, or_ended=True))

@@ -9,24 +9,32 @@ from bot.service.starting import built_in_scenarios
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+# A Markdown link within the project. Its groups are the path and the anchor, either of which may be empty.
+LOCAL_LINK = re.compile(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)")
 
 
-def text(page):
+def read_page(page):
+    """Return the text of a page, whose path is absolute or starts from the project's root."""
     return (ROOT / page).read_text(encoding="utf-8")
+
+
+def anchor_of(heading):
+    """Return the name by which a link points at a heading, as GitHub derives it."""
+    return re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text(page)):
-        linked = page.parent / target if target else page
-        assert linked.exists(), target
-        if heading:
-            headings = re.findall(r"^#+ (.+)$", text(linked), re.MULTILINE)
-            assert heading in [re.sub(r"[^\w -]", "", found).lower().replace(" ", "-") for found in headings]
+    for path, anchor in LOCAL_LINK.findall(read_page(page)):
+        linked_page = page.parent / path if path else page
+        assert linked_page.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.+)$", read_page(linked_page), re.MULTILINE)
+            assert anchor in [anchor_of(heading) for heading in headings]
 
 
 async def test_the_example_files_load(table):
-    scenario, characters, library = re.findall(r"```(?:toml|csv)\n(.*?)```", text("docs/formats.md"), re.DOTALL)
+    scenario, characters, library = re.findall(r"```(?:toml|csv)\n(.*?)```", read_page("docs/formats.md"), re.DOTALL)
     files = {"s.toml": scenario.encode(), "c.csv": characters.encode(), "l.toml": library.encode()}
     assert "Aria and Wren" in (await table.do("ana", "/character import file:c.csv", files=files)).private
     assert "Mire and Bog Hag" in (await table.do("dn", "/library import file:l.toml", files=files)).private
@@ -35,14 +43,15 @@ async def test_the_example_files_load(table):
 
 
 async def test_the_example_commands_work(table):
-    plan, create = re.findall(r"```\n(/.*)\n```", text("docs/playing.md"))
-    await table.do("ana", create)
+    plan_line, create_line = re.findall(r"```\n(/.*)\n```", read_page("docs/playing.md"))
+    await table.do("ana", create_line)
     await table.do("dn", "/encounter start")
     await table.do("dn", "/encounter add name:Ogre")
     await table.do("ana", "/join")
-    assert "strike Ogre" in (await table.do("ana", plan)).private
+    assert "strike Ogre" in (await table.do("ana", plan_line)).private
 
 
 def test_the_scenarios_listed_are_those_that_ship():
-    listed = re.findall(r"^\| (The [\w ]+) \| (Moment|DRN) \|", text("docs/running.md"), re.MULTILINE)
-    assert sorted(listed) == sorted((table["name"], system.title) for system, table in built_in_scenarios().values())
+    listed = re.findall(r"^\| (The [\w ]+) \| (Moment|DRN) \|", read_page("docs/running.md"), re.MULTILINE)
+    shipped = [(scenario["name"], system.title) for system, scenario in built_in_scenarios().values()]
+    assert sorted(listed) == sorted(shipped)

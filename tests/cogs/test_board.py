@@ -1,4 +1,4 @@
-"""The board, pings, pictures, and the two paces."""
+"""Tests the board, its pings and its picture, in both paces of play."""
 
 import io
 import re
@@ -6,51 +6,54 @@ import re
 import pytest
 from PIL import Image
 
+from tests.cogs.fighters import BRAN, FAR_OGRE
 from tests.support.game import ARIA, LURKER, OGRE, Game
 
-BRAN = ARIA | {"name": "Bran", "player": "bo", "at": "A1"}
-FAR = OGRE | {"at": "C9"}
-HEX = re.compile(r"\b[A-Z]{1,2}\d{1,2}\b|\bhex", re.ASCII)
+MENTION_OF_HEX = re.compile(r"\b[A-Z]{1,2}\d{1,2}\b|\bhex", re.ASCII)
 
 
 @pytest.fixture
-async def drawn(tmp_path):
+async def picture_table(tmp_path):
+    """Yield a `Game` that draws map pictures."""
     async with Game(tmp_path, pictures=True) as game:
         yield game
 
 
 async def test_a_handover_moves_the_board_down_and_pings_exactly_those_awaited_once(table):
-    assert set((await table.fight(ARIA, BRAN, FAR)).pings) == {"ana", "bo"}
-    first = table.board()
+    assert set((await table.fight(ARIA, BRAN, FAR_OGRE)).pings) == {"ana", "bo"}
+    first_board = table.board()
     assert (await table.do("ana", "/done")).pings == ()
-    assert table.board().id == first.id
+    assert table.board().id == first_board.id
     assert "Waiting for Bran (@bo)" in table.board().text
     assert (await table.do("bo", "/done")).pings == ("dn",)
-    assert table.messages()[-1].id == table.board().id != first.id
+    assert table.messages()[-1].id == table.board().id != first_board.id
 
 
-@pytest.mark.parametrize(("shown", "text"), [("words", "wounded ·"), ("numbers", "19/30 ·"), ("nothing", "Ogre** C3")])
-async def test_a_foes_health_shows_as_the_dn_chooses(table, shown, text):
-    await table.fight(ARIA, OGRE, foe_health=shown)
+@pytest.mark.parametrize(
+    ("foe_health", "text"), [("words", "wounded ·"), ("numbers", "19/30 ·"), ("nothing", "Ogre** C3")]
+)
+async def test_a_foes_health_shows_as_the_dn_chooses(table, foe_health, text):
+    await table.fight(ARIA, OGRE, foe_health=foe_health)
     await table.do("dn", "/dn damage target:Ogre amount:11")
     assert text in table.board().text
-    assert ("19" in (await table.do("ana", "/status")).private) == (shown == "numbers")
+    assert ("19" in (await table.do("ana", "/status")).private) == (foe_health == "numbers")
     assert "19/30" in (await table.do("dn", "/status")).private
 
 
 async def test_a_deleted_board_comes_back_with_the_next_action(table):
-    await table.fight(ARIA, BRAN, FAR)
+    await table.fight(ARIA, BRAN, FAR_OGRE)
     table.delete_message(table.board())
     await table.do("ana", "/done")
     assert "Waiting for Bran" in table.board().text
 
 
 async def test_a_live_fight_pings_nobody_and_edits_one_board(table):
-    await table.fight(ARIA, FAR, pace="live")
-    first, count = table.board().id, len(table.messages())
+    await table.fight(ARIA, FAR_OGRE, pace="live")
+    board_id = table.board().id
+    message_count = len(table.messages())
     for member in ("ana", "dn", "ana"):
         assert (await table.do(member, "/done")).pings == ()
-    assert (table.board().id, len(table.messages())) == (first, count)
+    assert (table.board().id, len(table.messages())) == (board_id, message_count)
     assert "Movement" in table.board().text
 
 
@@ -71,45 +74,46 @@ async def test_the_dn_invites_everyone_in_the_voice_channel(table):
     assert "bo the Knight" in (await table.state(voice))["fighters"]
 
 
-async def test_the_board_has_a_picture_with_the_same_facts_in_words(drawn):
-    await drawn.fight(ARIA, FAR)
-    board = drawn.board()
+async def test_the_board_has_a_picture_with_the_same_facts_in_words(picture_table):
+    await picture_table.fight(ARIA, FAR_OGRE)
+    board = picture_table.board()
     assert Image.open(io.BytesIO(board.files["map.png"])).width == 1200
     assert "7 hexes" in board.text
-    assert "7 hexes" in (await drawn.do("ana", "/status")).private
+    assert "7 hexes" in (await picture_table.do("ana", "/status")).private
 
 
-async def test_map_is_private_and_the_dns_shows_the_hidden(drawn):
-    await drawn.fight(ARIA, FAR, LURKER)
-    mine, dns = await drawn.do("ana", "/map"), await drawn.do("dn", "/map")
-    assert "In range: Ogre" in mine.private
-    assert "map.png" in mine.files
-    assert not mine.public
-    assert ("Lurker" in mine.private, "Lurker" in dns.private) == (False, True)
+async def test_map_is_private_and_the_dns_shows_the_hidden(picture_table):
+    await picture_table.fight(ARIA, FAR_OGRE, LURKER)
+    player_map = await picture_table.do("ana", "/map")
+    dn_map = await picture_table.do("dn", "/map")
+    assert "In range: Ogre" in player_map.private
+    assert "map.png" in player_map.files
+    assert not player_map.public
+    assert ("Lurker" in player_map.private, "Lurker" in dn_map.private) == (False, True)
 
 
-async def test_a_wide_field_offers_a_close_up(drawn):
-    await drawn.fight(ARIA, OGRE | {"at": "X15"}, size="24x16")
-    whole = await drawn.do("ana", "/map")
-    close = await drawn.do("ana", "click Ogre")
-    assert close.files["map.png"] != whole.files["map.png"]
-    assert (await drawn.do("ana", "/map near:X15")).files == close.files
+async def test_a_wide_field_offers_a_close_up(picture_table):
+    await picture_table.fight(ARIA, OGRE | {"at": "X15"}, size="24x16")
+    overview = await picture_table.do("ana", "/map")
+    close_up = await picture_table.do("ana", "click Ogre")
+    assert close_up.files["map.png"] != overview.files["map.png"]
+    assert (await picture_table.do("ana", "/map near:X15")).files == close_up.files
 
 
 @pytest.mark.parametrize("without", ["permission", "switch"])
-async def test_with_no_pictures_the_game_is_in_words(drawn, without):
+async def test_with_no_pictures_the_game_is_in_words(picture_table, without):
     if without == "permission":
-        drawn.deny("attach_files")
-    await drawn.fight(ARIA, FAR, to="movement", pictures=without != "switch")
-    assert not drawn.board().files
-    reach = await drawn.do("ana", "/map")
+        picture_table.deny("attach_files")
+    await picture_table.fight(ARIA, FAR_OGRE, to="movement", pictures=without != "switch")
+    assert not picture_table.board().files
+    reach = await picture_table.do("ana", "/map")
     assert not reach.files
     assert "C8" in reach.private
-    await drawn.do("ana", "/move to:C8")
+    await picture_table.do("ana", "/move to:C8")
 
 
 async def test_terrain_takes_lists_lines_and_areas(table):
-    await table.fight(ARIA, FAR, to="movement")
+    await table.fight(ARIA, FAR_OGRE, to="movement")
     assert "12 places" in (await table.do("dn", '/dn terrain kind:wall hexes:"A4–L4"')).public
     assert "no way through" in await table.refused("ana", "/move to:C5")
     assert "4 places" in (await table.do("dn", '/dn terrain kind:low hexes:"c4:d5"')).public
@@ -117,23 +121,26 @@ async def test_terrain_takes_lists_lines_and_areas(table):
 
 
 @pytest.mark.parametrize("rules", ["moment", "drn"])
-async def test_in_the_theatre_of_the_mind_nobody_sees_or_names_a_hex(drawn, rules):
-    seen = [await drawn.do("dn", f"/encounter start rules:{rules} map:false apart:far")]
-    monster = next(iter((await drawn.suggest("dn", "/encounter add", "name")).values()))
+async def test_in_the_theatre_of_the_mind_nobody_sees_or_names_a_hex(picture_table, rules):
+    outcomes = [await picture_table.do("dn", f"/encounter start rules:{rules} map:false apart:far")]
+    monsters = await picture_table.suggest("dn", "/encounter add", "name")
+    monster, *_ = monsters.values()
     for member, line in [
         ("ana", "/character create name:Ash"),
         ("ana", "/join"),
         ("dn", f'/encounter add name:"{monster}"'),
         ("dn", "/encounter begin"),
     ]:
-        seen.append(await drawn.do(member, line))
-    assert "· far" in drawn.board().text
-    await drawn.refused("dn", "/dn place target:Ash at:C4")
-    seen += [await drawn.do("dn", "/dn auto"), await drawn.do("ana", "/plan move:nearest strike:nearest standing:true")]
+        outcomes.append(await picture_table.do(member, line))
+    assert "· far" in picture_table.board().text
+    await picture_table.refused("dn", "/dn place target:Ash at:C4")
+    outcomes.append(await picture_table.do("dn", "/dn auto"))
+    outcomes.append(await picture_table.do("ana", "/plan move:nearest strike:nearest standing:true"))
     for line in ("/status", "/map", "/recap", "click Act", "/encounter export"):
-        seen.append(await drawn.type("ana", line))
-    text = "\n".join(o.public + o.private for o in seen) + str(await drawn.suggest("ana", "/move", "to", "c"))
-    text += seen[-1].files["log.txt"].decode()
+        outcomes.append(await picture_table.type("ana", line))
+    text = "\n".join(outcome.public + outcome.private for outcome in outcomes)
+    text += str(await picture_table.suggest("ana", "/move", "to", "c"))
+    text += outcomes[-1].files["log.txt"].decode()
     assert "engaged with" in text or "is down" in text
-    assert [line for line in text.split("\n") if HEX.search(line)] == []
-    assert not any(name.endswith(".png") for outcome in seen for name in outcome.files)
+    assert [line for line in text.split("\n") if MENTION_OF_HEX.search(line)] == []
+    assert not any(name.endswith(".png") for outcome in outcomes for name in outcome.files)

@@ -1,4 +1,4 @@
-"""A server's library, settings and data."""
+"""Tests a server's library and settings, and exporting and erasing its data."""
 
 import gzip
 import sqlite3
@@ -42,15 +42,16 @@ async def test_an_entry_is_added_edited_used_and_removed(table):
     assert "no monster called" in await table.refused("dn", "/encounter add name:Imp")
 
 
-@pytest.mark.parametrize("form", ["toml", "json", "csv"])
-async def test_a_library_comes_from_a_file_and_round_trips(table, form):
+@pytest.mark.parametrize("file_format", ["toml", "json", "csv"])
+async def test_a_library_comes_from_a_file_and_round_trips(table, file_format):
     await table.do("dn", "/library import file:a.toml", files={"a.toml": HOMEBREW.encode()})
     await table.do("dn", '/library add rules:drn kind:weapon name:sling details:"damage=2 range=9 kind=thrown"')
     await table.do("dn", '/library add kind:armour name:hide details:"dar=2 beats=11"')
     assert "**dar**: 4" in (await table.do("dn", "/library show name:bog")).private
-    files, elsewhere = (await table.do("dn", f"/library export format:{form}")).files, table.add_guild("Elsewhere")
-    await table.do("dn", f"/library import file:library.{form}", elsewhere, files)
-    assert (await table.do("dn", f"/library export format:{form}", elsewhere)).files == files
+    files = (await table.do("dn", f"/library export format:{file_format}")).files
+    elsewhere = table.add_guild("Elsewhere")
+    await table.do("dn", f"/library import file:library.{file_format}", elsewhere, files)
+    assert (await table.do("dn", f"/library export format:{file_format}", elsewhere)).files == files
     await table.do("ana", "/character create name:Ash method:knight", elsewhere)
     assert "Sailor 14" in (await table.do("ana", "/character learn name:sailor", elsewhere)).private
 
@@ -60,9 +61,8 @@ async def test_a_spreadsheet_mixes_kinds_under_a_column_of_that_name(table):
     await table.do("dn", "/library import file:a.csv", files={"a.csv": rows})
     assert "**range**: 6" in (await table.do("dn", "/library show name:boomerang rules:moment")).private
     typo = {"a.csv": rows.replace(b"monster", b"monstr")}
-    assert "row 2: kind: There is no kind of entry" in await table.refused(
-        "dn", "/library import file:a.csv", files=typo
-    )
+    refusal = await table.refused("dn", "/library import file:a.csv", files=typo)
+    assert "row 2: kind: There is no kind of entry" in refusal
 
 
 async def test_a_bad_library_file_imports_nothing(table):
@@ -85,8 +85,9 @@ async def test_settings_reach_new_fights_and_rules_says_how_the_table_has_set_th
     assert "Manage Server" in await table.refused("ana", "/campaign settings name:exploit value:true")
     await table.do("admin", "/campaign settings preset:advanced name:exploit_die value:2")
     await table.fight(ARIA, OGRE, reckless=False)
-    shown = (await table.do("ana", "/encounter options")).private
-    assert ("`exploit` **true**" in shown, "`reckless` false" in shown) == (True, True)
+    switches = (await table.do("ana", "/encounter options")).private
+    assert "`exploit` **true**" in switches
+    assert "`reckless` false" in switches
     rule = (await table.do("ana", "/rules topic:exploit")).private
     assert "**Ruling:**" in rule
     assert "`exploit_die` is 2" in rule
@@ -97,9 +98,9 @@ async def test_every_rules_topic_fits_in_discord(table, rules):
     topics = (await table.do("ana", f"/rules rules:{rules}")).messages[0].controls
     assert len(topics) > 8
     for topic in topics:
-        shown = (await table.stale_click("ana", topic)).private
-        assert topic.label in shown.split("\n")[0]
-        assert "|--" not in shown
+        text = (await table.stale_click("ana", topic)).private
+        assert topic.label in text.split("\n")[0]
+        assert "|--" not in text
     assert "no topic" in await table.refused("ana", f"/rules topic:xyzzy rules:{rules}")
 
 
@@ -120,27 +121,27 @@ async def test_a_server_never_sees_anothers_data(table):
     await table.do("dn", "/library import file:a.toml", files={"a.toml": HOMEBREW.encode()})
     await table.do("ana", "/character create name:Ash")
     await table.fight(ARIA, OGRE)
-    packed, elsewhere = (await table.do("dn", "/campaign export")).files, table.add_guild("Elsewhere")
+    exported = (await table.do("dn", "/campaign export")).files
+    elsewhere = table.add_guild("Elsewhere")
     assert "none yet" in (await table.do("ana", "/character list", elsewhere)).private
     assert "Hag" not in (await table.do("dn", "/library list", elsewhere)).private
     before = (await table.state(), len(table.messages()))
-    # Not even a file that claims the other server's channel for this one.
-    forged = gzip.decompress(packed["campaign.json.gz"]).replace(
-        str(table.guild).encode(), str(table.guild_of(elsewhere)).encode()
-    )
-    assert (
-        "could not go on"
-        in (await table.do("dn", "/campaign import file:c.json", elsewhere, {"c.json": forged})).private
-    )
+    # Not even a file that claims the other server's channel for this one can reach it.
+    content = gzip.decompress(exported["campaign.json.gz"])
+    forged = content.replace(str(table.guild).encode(), str(table.guild_of(elsewhere)).encode())
+    imported = await table.do("dn", "/campaign import file:c.json", elsewhere, {"c.json": forged})
+    assert "could not go on" in imported.private
     await table.do("dn", "/campaign delete", elsewhere)
     await table.do("dn", "click Erase everything", elsewhere)
     assert (await table.state(), len(table.messages())) == before
 
 
 async def test_a_campaign_moves_whole_to_another_host(tmp_path):
-    async def look(table):
+    async def read_everything(table):
+        """Return the replies and files that show what a host has stored."""
         lines = [("ana", "/character list"), ("dn", "/library list"), ("dn", "/campaign settings"), ("dn", "/status")]
-        return [(await table.do(*line)).private for line in lines], (await table.do("dn", "/encounter export")).files
+        replies = [(await table.do(member, line)).private for member, line in lines]
+        return replies, (await table.do("dn", "/encounter export")).files
 
     async with Game(tmp_path, db=tmp_path / "old.db") as old:
         await old.do("dn", "/library import file:a.toml", files={"a.toml": HOMEBREW.encode()})
@@ -150,10 +151,11 @@ async def test_a_campaign_moves_whole_to_another_host(tmp_path):
         await old.do("ana", "/join")
         await old.do("dn", "/dn damage target:Ash amount:3")
         await old.refused("ana", "/campaign export")
-        before, files = await look(old), (await old.do("dn", "/campaign export")).files
+        before = await read_everything(old)
+        files = (await old.do("dn", "/campaign export")).files
     async with Game(tmp_path, db=tmp_path / "new.db") as new:
         await new.do("dn", "/campaign import file:campaign.json.gz", files=files)
-        assert await look(new) == before
+        assert await read_everything(new) == before
         assert "Ash" in new.board().text
         assert "replace:true" in await new.refused("dn", "/campaign import file:campaign.json.gz", files=files)
         broken = {"c.gz": files["campaign.json.gz"][:-200]}
@@ -162,8 +164,8 @@ async def test_a_campaign_moves_whole_to_another_host(tmp_path):
         assert (await new.of("Ash"))["life"] == 30
 
 
-def stored(table):
-    """All that the database holds, as text."""
+def dump_database(table):
+    """Return all that the database holds as text, with its snapshots decompressed."""
     with sqlite3.connect(table.settings.db) as sql:
         states = [zlib.decompress(state).decode() for (state,) in sql.execute("SELECT state FROM snapshots")]
         return "\n".join([*sql.iterdump(), *states])
@@ -178,7 +180,7 @@ async def test_delete_erases_the_server_after_asking(table):
     await table.refused("admin", "click Erase everything")
     await table.do("admin", "/campaign delete")
     await table.do("admin", "click Erase everything")
-    assert str(table.guild) not in stored(table)
+    assert str(table.guild) not in dump_database(table)
     assert table.boards() == []
     assert await table.state() is None
 
@@ -193,8 +195,8 @@ async def test_privacy_erases_a_member_and_the_fight_goes_on(table):
     await table.do("ana", "/join character:Ash")
     assert "1 character, 1 macro, 1 secret roll, 1 fight" in (await table.do("ana", "/privacy")).private
     await table.do("ana", "click Erase my data")
-    left = stored(table)
-    assert [word for word in (str(table.member("ana").id), "Xyzzy", "zap", '"ana"') if word in left] == []
+    dump = dump_database(table)
+    assert [word for word in (str(table.member("ana").id), "Xyzzy", "zap", '"ana"') if word in dump] == []
     assert list((await table.state())["fighters"]) == ["Aria", "Ogre"]
     await table.do("dn", "/encounter next")
     await table.do("dn", "/encounter export")

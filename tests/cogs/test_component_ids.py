@@ -1,6 +1,6 @@
 """Messages keep their components for good, so every id and menu value that was released must keep its meaning."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import pytest
 
@@ -11,7 +11,7 @@ from tests.support.game import ARIA, OGRE
 
 FIGHT = {"fight": "1b8dfec100000083", "window": 5}
 FIGHTER = {**FIGHT, "fighter": "a9084610", "acts": 3}
-# One id of each action and shape, in the form that the first release wrote.
+# One id of each action and shape, in the form in which it was released.
 RELEASED_IDS = {
     "hm:act:1b8dfec100000083:5": ids.Act(**FIGHT),
     "hm:add:1b8dfec100000083:5:14": ids.AddMonster(**FIGHT, seq=14),
@@ -69,16 +69,45 @@ RELEASED_IDS = {
 
 @pytest.mark.parametrize("custom_id", RELEASED_IDS)
 def test_a_released_id_parses_to_its_fields_and_is_written_back_the_same(custom_id):
-    id_class, _handler = HANDLERS[ids.parse_action(custom_id)]
+    action = ids.parse_action(custom_id)
+    assert action in HANDLERS, f"No handler in cogs/ has the action {action}. Add one with @on_tap."
+    id_class, _handler = HANDLERS[action]
     parsed = id_class.parse(custom_id)
     assert parsed == RELEASED_IDS[custom_id]
     assert str(parsed) == custom_id
 
 
-def test_every_id_class_has_a_handler_and_an_example_above():
-    declared = {value for value in vars(ids).values() if isinstance(value, type) and hasattr(value, "action")}
-    assert declared == {id_class for id_class, _handler in HANDLERS.values()}
-    assert declared == {type(example) for example in RELEASED_IDS.values()}
+def id_classes():
+    """Return every class in `component_ids` that has an action, which leaves out their bases."""
+    return {value for value in vars(ids).values() if isinstance(value, type) and hasattr(value, "action")}
+
+
+def example_line(id_class):
+    """Return a line for `RELEASED_IDS` with an id of this class, whose fields hold made-up values."""
+    example_by_type = {str: "abc", int: 1, bool: True}
+    example = id_class(*[example_by_type[field.type] for field in fields(id_class)])
+    return f'    "{example}": ids.{example!r},'.replace("'", '"')
+
+
+def test_every_id_class_has_a_handler():
+    handled = {id_class for id_class, _handler in HANDLERS.values()}
+    for id_class in id_classes() - handled:
+        name = id_class.__name__
+        pytest.fail(
+            "Add this handler to the module in cogs/ that shows the component. If it is there already, import that "
+            f"module in cogs/__init__.py.\n\n@on_tap(ids.{name})\n"
+            f"async def handle_{id_class.action}(tap: Tap[ids.{name}]) -> None: ...",
+            pytrace=False,
+        )
+    assert handled == id_classes(), "Declare every id class in bot/chat/component_ids.py."
+
+
+def test_every_id_class_has_an_example_above():
+    with_example = {type(example) for example in RELEASED_IDS.values()}
+    if lines := sorted(example_line(id_class) for id_class in id_classes() - with_example):
+        instruction = "Add these lines to RELEASED_IDS in tests/cogs/test_component_ids.py:"
+        pytest.fail("\n".join([instruction, "", *lines]), pytrace=False)
+    assert with_example == id_classes()
 
 
 def test_a_missing_or_malformed_field_is_read_as_empty_and_an_extra_one_is_ignored():

@@ -1,4 +1,4 @@
-"""Dice in Discord."""
+"""Tests `/roll`, `/odds`, `/check` and `/macro`, and who can read a secret roll."""
 
 import pytest
 
@@ -65,9 +65,11 @@ async def test_macros_are_a_members_own_and_follow_them(table):
 
 
 async def test_odds_come_with_a_chart_anywhere(table):
-    for told in (await table.do("ana", "/odds dice:d20<=13"), await table.type_as_guest("ana", "/odds dice:d20<=13")):
-        assert "65%" in told.public
-        assert told.files["odds.png"].startswith(b"\x89PNG")
+    in_server = await table.do("ana", "/odds dice:d20<=13")
+    as_guest = await table.type_as_guest("ana", "/odds dice:d20<=13")
+    for outcome in (in_server, as_guest):
+        assert "65%" in outcome.public
+        assert outcome.files["odds.png"].startswith(b"\x89PNG")
 
 
 async def test_a_members_own_app_rolls_where_the_bot_is_not(table):

@@ -1,4 +1,4 @@
-"""A DRN fight through the slash commands."""
+"""Plays DRN fights through the slash commands."""
 
 import pytest
 
@@ -6,8 +6,8 @@ from tests.rules.drn.helpers import BRAM, RAIDER
 from tests.rules.drn.test_words import MOMENT_WORDS
 
 ARCHER = BRAM | {"wield": ["short bow"]}
-FAR = RAIDER | {"at": "C14"}
-RAID = b"""
+FAR_RAIDER = RAIDER | {"at": "C14"}
+RAID_SCENARIO = b"""
 name = "The raid"
 rules = "drn"
 
@@ -41,7 +41,8 @@ shield = 3
 encumbrance = 2
 weapons = [{ name = "spear", damage = 3 }]
 """
-SUGGESTED = {
+# The options whose suggestions are checked for Moment's words, by command.
+PLAYER_OPTIONS = {
     "strike": ("target", "weapon", "option", "as"),
     "move": ("to", "pace", "stance"),
     "cast": ("spell", "target"),
@@ -51,7 +52,7 @@ SUGGESTED = {
     "check": ("capability",),
     "rules": ("topic",),
 }
-SUGGESTED_TO_THE_DN = {
+DN_OPTIONS = {
     "encounter add": ("name",),
     "encounter next": ("to",),
     "encounter options": ("name", "preset"),
@@ -60,39 +61,45 @@ SUGGESTED_TO_THE_DN = {
 }
 
 
-async def numbers(table, name):
+async def life_defense_fatigue(table, name):
     fighter = await table.of(name)
     return fighter["life"], fighter["defense"], fighter["fatigue"]
 
 
-async def test_the_raid(table):
-    await table.do("dn", "/encounter start file:raid.toml", files={"raid.toml": RAID})
+async def test_a_strike_from_a_scenario_file_wounds_tires_and_ends_the_turn(table):
+    await table.do("dn", "/encounter start file:raid.toml", files={"raid.toml": RAID_SCENARIO})
     await table.do("dn", "/encounter begin")
     hit = await table.do("dn", '/strike as:Bram target:Raider rolled:"3 3 6 2 4"')
-    assert "6 → 2 = 7" in hit.public and "Defense 9 (−1)" in table.board().text
-    assert await numbers(table, "Raider") == (3, 9, 2)
+    assert "6 → 2 = 7" in hit.public
+    assert "Defense 9 (−1)" in table.board().text
+    assert await life_defense_fatigue(table, "Raider") == (3, 9, 2)
     await table.do("dn", "/done as:Bram")
-    assert await numbers(table, "Raider") == (3, 10, 0)
+    assert await life_defense_fatigue(table, "Raider") == (3, 10, 0)
     state = await table.state()
     assert (state["round"], state["phase"], state["side"], state["waiting"]) == (1, "turn", "foe", ["Raider"])
 
 
 @pytest.mark.parametrize(
-    ("fighters", "fatigue", "faces", "shown", "raider", "tired"),
+    ("fighters", "fatigue", "faces", "totals", "raider_after", "fatigue_after"),
     [
         ((BRAM, RAIDER), 0, "3; 3; 6 2; 4", (14, 13, 25, 14), (3, 9, 2), 3),
         ((BRAM, RAIDER), 0, "2; 3", (13, 13), (14, 9, 2), 3),
-        ((ARCHER, FAR), 0, "3", (11,), (14, 10, 0), 3),
-        ((ARCHER, FAR), 0, "4; 5; 1; 2; 2", (12, 16, 11, 15, 12), (11, 9, 2), 3),
+        ((ARCHER, FAR_RAIDER), 0, "3", (11,), (14, 10, 0), 3),
+        ((ARCHER, FAR_RAIDER), 0, "4; 5; 1; 2; 2", (12, 16, 11, 15, 12), (11, 9, 2), 3),
         ((BRAM, RAIDER), 97, "2; 3", (13, 13), (14, 9, 2), 100),
     ],
 )
-async def test_the_worked_examples(table, fighters, fatigue, faces, shown, raider, tired):
+async def test_a_strike_matches_the_rulebooks_worked_examples(
+    table, fighters, fatigue, faces, totals, raider_after, fatigue_after
+):
     await table.fight(*fighters, rules="drn", size="8x16", minors_after_attack=True)
     await table.do("dn", f"/dn set target:Bram stat:fatigue value:{fatigue}")
-    told = (await table.do("dn", f'/strike as:Bram target:Raider rolled:"{faces}"')).public
-    assert tuple(int(part.split("**")[0]) for part in told.split("= **")[1:]) == shown
-    assert (await numbers(table, "Raider"), (await table.of("Bram"))["fatigue"]) == (raider, tired)
+    text = (await table.do("dn", f'/strike as:Bram target:Raider rolled:"{faces}"')).public
+    assert tuple(int(part.split("**")[0]) for part in text.split("= **")[1:]) == totals
+    assert (await life_defense_fatigue(table, "Raider"), (await table.of("Bram"))["fatigue"]) == (
+        raider_after,
+        fatigue_after,
+    )
 
 
 async def test_the_sword_at_fatigue_98_is_flagged_and_fails(table):
@@ -101,7 +108,7 @@ async def test_the_sword_at_fatigue_98_is_flagged_and_fails(table):
     assert "will fail" in "".join(await table.suggest("ana", "/strike", "target"))
     assert "will fail" in (await table.do("ana", "click Act")).private
     assert "the attack fails" in (await table.do("ana", "/strike target:Raider")).public
-    assert ((await table.of("Bram"))["fatigue"], await numbers(table, "Raider")) == (101, (14, 10, 0))
+    assert ((await table.of("Bram"))["fatigue"], await life_defense_fatigue(table, "Raider")) == (101, (14, 10, 0))
     assert "Results: Round 1" in (await table.do("dn", "/done")).public
     assert (await table.of("Bram"))["fatigue"] == 97
 
@@ -119,8 +126,10 @@ async def test_undo_and_a_restart_keep_the_turn(table):
 
 
 async def test_a_character_is_made_checked_and_brought_into_a_fight(table):
-    made = await table.do("ana", '/character create name:Cy rules:drn values:"20 12 11 12 10 10" gear:"axe, leather"')
-    assert "Strength 12 + axe 7" in made.private
+    created = await table.do(
+        "ana", '/character create name:Cy rules:drn values:"20 12 11 12 10 10" gear:"axe, leather"'
+    )
+    assert "Strength 12 + axe 7" in created.private
     assert "= **24**" in (await table.do("ana", '/check capability:strength rolled:"6 6 2"')).public
     await table.fight(RAIDER, rules="drn", begin=False)
     await table.do("ana", "/join at:C2")
@@ -129,38 +138,39 @@ async def test_a_character_is_made_checked_and_brought_into_a_fight(table):
 
 
 async def test_a_whole_fight_never_shows_a_word_of_the_other_rules(table):
-    said = []
+    texts = []
 
-    async def type_(member, line):
+    async def type_and_record(member, line):
         outcome = await table.type(member, line)
-        said.extend((outcome.public, outcome.private))
+        texts.extend((outcome.public, outcome.private))
         return outcome
 
-    await type_("dn", "/encounter start rules:drn scenario:ford")
+    await type_and_record("dn", "/encounter start rules:drn scenario:ford")
     players = {"Bram": "ana", "Isolde": "bo"}
     for name, member in players.items():
-        await type_(member, f"/join character:{name}")
-    await type_("dn", "/encounter begin")
-    for member, options in (("bo", SUGGESTED), ("dn", SUGGESTED_TO_THE_DN)):
-        for command, names in options.items():
-            for option in names:
-                said.extend(await table.suggest(member, f"/{command}", option))
+        await type_and_record(member, f"/join character:{name}")
+    await type_and_record("dn", "/encounter begin")
+    for member, options in (("bo", PLAYER_OPTIONS), ("dn", DN_OPTIONS)):
+        for command, option_names in options.items():
+            for option in option_names:
+                texts.extend(await table.suggest(member, f"/{command}", option))
     for line in ("/help", "/rules", "/status", "/map", "/plan", "/character show", "click Act", "/parley say:Halt"):
-        assert (await type_("bo", line)).ok, line
+        assert (await type_and_record("bo", line)).ok, line
     for line in ("/defend", "/move to:C4 pace:x", "/manage action:x", "/strike target:Wolf option:x", "/cast spell:x"):
-        assert not (await type_("bo", line)).ok, line
+        assert not (await type_and_record("bo", line)).ok, line
     for line in ("/encounter options", "/dn morale", "/dn ambush", "/dn auto"):
-        await type_("dn", line)
+        await type_and_record("dn", line)
     for _ in range(40):
         state = await table.state()
-        standing = {name in players for name, fighter in state["fighters"].items() if fighter["life"]}
-        if len(standing) == 1:
+        # This holds True while the Party has someone standing, and False while the Foes do.
+        sides_standing = {name in players for name, fighter in state["fighters"].items() if fighter["life"]}
+        if len(sides_standing) == 1:
             break
         member = players[state["waiting"][0]]
         for line in ("/manage action:reload", "/move to:nearest" if member == "ana" else "click Act"):
-            await type_(member, line)
-        if not (await type_(member, "/strike target:nearest")).ok:
-            await type_(member, "/done")
-    await type_("ana", "/recap")
-    assert "The field is held by" in (await type_("dn", "/encounter end")).public
-    assert not [found.group() for text in said if (found := MOMENT_WORDS.search(text))]
+            await type_and_record(member, line)
+        if not (await type_and_record(member, "/strike target:nearest")).ok:
+            await type_and_record(member, "/done")
+    await type_and_record("ana", "/recap")
+    assert "The field is held by" in (await type_and_record("dn", "/encounter end")).public
+    assert [text for text in texts if MOMENT_WORDS.search(text)] == []

@@ -1,10 +1,9 @@
-"""A Moment fight through the slash commands."""
+"""Plays Moment fights through the slash commands."""
 
 import pytest
 
+from tests.cogs.fighters import FAR_OGRE
 from tests.support.game import ARIA, LURKER, OGRE
-
-FAR = OGRE | {"at": "C9"}
 
 
 async def test_a_strike_shows_its_arithmetic_and_the_phase_ends_with_results(table):
@@ -24,7 +23,7 @@ async def test_a_strike_shows_its_arithmetic_and_the_phase_ends_with_results(tab
     [
         (OGRE, {}, 'as:Aria target:Ogre rolled:"14 3 4"', [14], (30, 19)),
         (OGRE, {}, "as:Aria target:Ogre rolled:15", [14], (30, 30)),
-        (FAR, {"range_bonus": True}, 'as:Aria target:Ogre rolled:"15 1"', [15], (30, 27)),
+        (FAR_OGRE, {"range_bonus": True}, 'as:Aria target:Ogre rolled:"15 1"', [15], (30, 27)),
         (OGRE | {"at": "C10"}, {"range_bonus": True}, "as:Aria target:Ogre rolled:14", [13], (30, 30)),
         (
             OGRE,
@@ -37,10 +36,10 @@ async def test_a_strike_shows_its_arithmetic_and_the_phase_ends_with_results(tab
         (OGRE, {"knock_back": True}, 'as:Aria target:Ogre rolled:"2 6 6 11"', [14, 10], (30, 14)),
     ],
 )
-async def test_the_worked_examples(table, ogre, options, line, needs, lives):
+async def test_a_strike_matches_the_rulebooks_worked_examples(table, ogre, options, line, needs, lives):
     await table.fight(ARIA, ogre, to="melee" if ogre is OGRE else "missile", **options)
-    told = (await table.do("dn", f"/strike {line}")).public
-    assert [int(part.split(",")[0]) for part in told.split("needs ")[1:]] == needs
+    text = (await table.do("dn", f"/strike {line}")).public
+    assert [int(part.split(",")[0]) for part in text.split("needs ")[1:]] == needs
     assert ((await table.of("Aria"))["life"], (await table.of("Ogre"))["life"]) == lives
 
 
@@ -70,12 +69,12 @@ async def test_defending_makes_the_ogre_need_nine(table):
     ],
 )
 async def test_bad_input_is_refused_in_private_and_changes_nothing(table, member, line, words):
-    await table.fight(ARIA, FAR, to="missile")
+    await table.fight(ARIA, FAR_OGRE, to="missile")
     assert words in await table.refused(member, line)
 
 
 async def test_a_second_strike_and_a_hex_out_of_reach_are_refused(table):
-    await table.fight(ARIA | {"at": "A1"}, FAR, to="missile")
+    await table.fight(ARIA | {"at": "A1"}, FAR_OGRE, to="missile")
     await table.do("ana", "/strike target:Ogre")
     assert "one strike a Moment" in await table.refused("ana", "/strike target:Ogre")
     assert "as far as" in await table.refused("ana", "/move to:L1")
@@ -117,13 +116,13 @@ async def test_a_name_shows_as_typed_and_pings_nobody(table, name):
         assert line.replace("\\*", "").count("**") % 2 == 0
 
 
-@pytest.mark.parametrize("kind", ["add_channel", "add_thread", "add_forum_post", "add_voice"])
-async def test_each_kind_of_channel_holds_its_own_fight(table, kind):
-    other = getattr(table, kind)("other")
+@pytest.mark.parametrize("add_method", ["add_channel", "add_thread", "add_forum_post", "add_voice"])
+async def test_each_kind_of_channel_holds_its_own_fight(table, add_method):
+    other = getattr(table, add_method)("other")
     await table.fight(ARIA, OGRE, to="melee")
     await table.fight(ARIA, OGRE, to="melee", channel=other)
     await table.do("dn", '/strike as:Aria target:Ogre rolled:"9 3 4"', other)
-    assert [(await table.of("Ogre", c))["life"] for c in (None, other)] == [30, 19]
+    assert [(await table.of("Ogre", channel))["life"] for channel in (None, other)] == [30, 19]
     assert "wounded" in table.board(other).text
 
 

@@ -1,4 +1,4 @@
-"""Nothing above the service goes round it to the database. import-linter holds the imports, and this the rest."""
+"""Nothing above the service goes round it to the database. import-linter checks imports, and this checks use."""
 
 import re
 from pathlib import Path

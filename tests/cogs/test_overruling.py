@@ -1,4 +1,4 @@
-"""The DN's own commands, through the cogs."""
+"""Tests the commands with which the DN overrules a fight."""
 
 import pytest
 
@@ -17,7 +17,7 @@ async def test_set_changes_a_value_in_the_open_and_undo_takes_it_back(table):
     assert not (await table.do("dn", "/dn set target:Ogre stat:notes value:bribable")).public
 
 
-async def test_conditions_modifiers_morale_and_ambush(table):
+async def test_the_dn_gives_conditions_and_modifiers_and_calls_for_morale_and_ambush(table):
     await table.fight(ARIA, OGRE, begin=False)
     await table.do("dn", "/dn ambush rolled:13")
     await table.do("dn", "/dn morale rolled:11")

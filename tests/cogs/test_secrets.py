@@ -4,29 +4,53 @@ import random
 
 import pytest
 
+from tests.cogs.fighters import FIGHTERS_BY_RULES
 from tests.support.game import ARIA, LURKER, OGRE, Game
 
-RAIDER = {"name": "Ogre", "at": "C9", "hp": 300, "weapons": [{"name": "club", "damage": 1}]}
-CAST = {
-    "moment": (ARIA, OGRE | {"at": "C9", "life": 300, "damage": "1d4"}, LURKER),
-    "drn": (
-        {"name": "Aria", "player": "ana", "at": "C2", "hp": 90, "weapons": ["sword"]},
-        RAIDER,
-        RAIDER | {"name": "Lurker", "hidden": True, "at": "K9"},
-    ),
-}
-PLAYERS_LINES = [
-    "/status", "/map", "/map near:Lurker", "/recap", "/encounter export", "/encounter options", "/plan", "/done",
-    "/strike target:Ogre", "/strike target:Lurker", "/strike target:nearest", "/move to:Ogre", "/move to:Lurker",
-    "/move to:D4", "/move to:Z99", "/done as:Lurker", "/plan strike:Lurk", "/plan move:nearest strike:nearest",
-    "/character show character:Lurker", "/character show character:Ogre", "/dn reveal target:Lurker", "/join",
-    "/encounter forecast", "/check capability:x as:Lurker", "/library list", "click Act", "click Map", "click Sheet",
-]  # fmt: skip
-SUGGESTED = [
-    ("/strike", "target"), ("/strike", "as"), ("/move", "to"), ("/cast", "target"), ("/plan", "strike"),
+# What the player types at random, and the options for which they ask for suggestions.
+PLAYER_LINES = [
+    "/status",
+    "/map",
+    "/map near:Lurker",
+    "/recap",
+    "/encounter export",
+    "/encounter options",
+    "/plan",
+    "/done",
+    "/strike target:Ogre",
+    "/strike target:Lurker",
+    "/strike target:nearest",
+    "/move to:Ogre",
+    "/move to:Lurker",
+    "/move to:D4",
+    "/move to:Z99",
+    "/done as:Lurker",
+    "/plan strike:Lurk",
+    "/plan move:nearest strike:nearest",
+    "/character show character:Lurker",
+    "/character show character:Ogre",
+    "/dn reveal target:Lurker",
+    "/join",
+    "/encounter forecast",
+    "/check capability:x as:Lurker",
+    "/library list",
+    "click Act",
+    "click Map",
+    "click Sheet",
+]
+PLAYER_OPTIONS = [
+    ("/strike", "target"),
+    ("/strike", "as"),
+    ("/move", "to"),
+    ("/cast", "target"),
+    ("/plan", "strike"),
     ("/join", "at"),
-    ("/dn damage", "target"), ("/dn reveal", "target"), ("/map", "near"), ("/character show", "character"),
-]  # fmt: skip
+    ("/dn damage", "target"),
+    ("/dn reveal", "target"),
+    ("/map", "near"),
+    ("/character show", "character"),
+]
+# What the DN types in both fights.
 OPEN_LINES = [
     "/encounter next",
     "/encounter next",
@@ -34,6 +58,7 @@ OPEN_LINES = [
     "/strike as:Ogre target:Aria",
     "/dn damage target:foes amount:1",
 ]
+# What the DN types only in the fight that has hidden fighters.
 SECRET_LINES = [
     "/dn damage target:Lurker amount:1",
     "/dn place target:Lurker at:X2",
@@ -42,41 +67,58 @@ SECRET_LINES = [
 ]
 
 
-def as_seen(outcome, member):
-    """Every message that this member got, with its pictures and the ids of its controls but for the fight's own."""
-    shown = [m for m in outcome.messages if m.only_for in (None, member)]
-    ids = [[(c.custom_id.split(":")[3:], c.value) for c in m.controls] for m in shown]
-    return [(m.text, m.pings, m.edited, m.interaction is None, dict(m.files)) for m in shown], ids
+def visible_to(member, outcome):
+    """Return the messages that a member got from an outcome, with their pictures, and then their controls.
+
+    A control's id is given from after the fight's own id, which differs between any two fights.
+    """
+    messages = []
+    controls = []
+    for message in outcome.messages:
+        if message.only_for in (None, member):
+            is_unprompted = message.interaction is None
+            messages.append((message.text, message.pings, message.edited, is_unprompted, dict(message.files)))
+            controls.append([(control.custom_id.split(":")[3:], control.value) for control in message.controls])
+    return messages, controls
 
 
-async def watch(folder, rules, seed, *, hiding):
-    hero, ogre, lurker = CAST[rules]
-    health = "life" if rules == "moment" else "hp"
-    # In DRN a foe's fatigue falls by a fifth of its health, and that shows.
-    secrets = [ogre | {health: 304}, lurker | {"at": "X1"}, lurker | {"name": "Ogre", "at": "X9"}] if hiding else [ogre]
-    script, behind, seen = random.Random(seed), random.Random(seed), []
+async def record_players_view(folder, rules, seed, *, with_secrets):
+    """Play a fight of random commands, and return all that the player `ana` saw of it, in order.
+
+    The same seed gives the same commands. `with_secrets` adds hidden foes, secret commands and a tougher Ogre.
+    """
+    aria, ogre, lurker = FIGHTERS_BY_RULES[rules]
+    foes = [ogre]
+    if with_secrets:
+        health_key = "life" if rules == "moment" else "hp"
+        # In DRN a foe's fatigue falls by a fifth of its health, and that shows, so the fifth must stay the same.
+        foes = [ogre | {health_key: 304}, lurker | {"at": "X1"}, lurker | {"name": "Ogre", "at": "X9"}]
+    open_rng = random.Random(seed)
+    secret_rng = random.Random(seed)
     folder.mkdir()
     async with Game(folder, seed=seed, pictures=seed == 0) as table:
-        seen.append(as_seen(await table.fight(hero, *secrets, rules=rules, size="24x10", foe_health="nothing"), "ana"))
+        opening = await table.fight(aria, *foes, rules=rules, size="24x10", foe_health="nothing")
+        record = [visible_to("ana", opening)]
         for _ in range(60):
-            if hiding and behind.random() < 0.3:
-                assert as_seen(await table.type("dn", behind.choice(SECRET_LINES)), "ana") == ([], [])
-            line = script.choice(PLAYERS_LINES)
-            seen.append((line, as_seen(await table.type("ana", line), "ana")))
-            seen.append(await table.suggest("ana", *script.choice(SUGGESTED), script.choice(["", "L", "X"])))
-            if script.random() < 0.4:
-                seen.append(as_seen(await table.type("dn", script.choice(OPEN_LINES)), "ana"))
-        seen.append(as_seen(await table.do("dn", "/encounter end"), "ana"))
-    return seen
+            if with_secrets and secret_rng.random() < 0.3:
+                assert visible_to("ana", await table.type("dn", secret_rng.choice(SECRET_LINES))) == ([], [])
+            line = open_rng.choice(PLAYER_LINES)
+            record.append((line, visible_to("ana", await table.type("ana", line))))
+            command, option = open_rng.choice(PLAYER_OPTIONS)
+            record.append(await table.suggest("ana", command, option, open_rng.choice(["", "L", "X"])))
+            if open_rng.random() < 0.4:
+                record.append(visible_to("ana", await table.type("dn", open_rng.choice(OPEN_LINES))))
+        record.append(visible_to("ana", await table.do("dn", "/encounter end")))
+    return record
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("rules", CAST)
+@pytest.mark.parametrize("rules", FIGHTERS_BY_RULES)
 async def test_what_is_hidden_makes_no_difference_to_a_player(tmp_path, rules, seed):
-    bare = await watch(tmp_path / "bare", rules, seed, hiding=False)
-    hiding = await watch(tmp_path / "hiding", rules, seed, hiding=True)
-    for one, other in zip(bare, hiding, strict=True):
-        assert one == other
+    plain_record = await record_players_view(tmp_path / "plain", rules, seed, with_secrets=False)
+    secret_record = await record_players_view(tmp_path / "secret", rules, seed, with_secrets=True)
+    for plain_entry, secret_entry in zip(plain_record, secret_record, strict=True):
+        assert plain_entry == secret_entry
 
 
 async def test_commands_whose_options_hold_a_secret_are_never_answered_in_public(table):
@@ -98,7 +140,7 @@ async def test_commands_whose_options_hold_a_secret_are_never_answered_in_public
     assert "unseen voice" in "".join(message.text for message in table.messages())
 
 
-async def test_striking_reveals(table):
+async def test_a_hidden_fighter_who_strikes_is_revealed(table):
     await table.fight(ARIA, LURKER | {"at": "C3"})
     assert "Lurker" not in table.board().text
     assert "Lurker** is revealed" in (await table.do("dn", "/strike as:Lurker target:Aria")).public
@@ -108,6 +150,7 @@ async def test_striking_reveals(table):
 async def test_a_players_export_has_no_saved_fight(table):
     await table.fight(ARIA, OGRE, LURKER)
     await table.do("dn", "/dn place target:Lurker at:A9")
-    mine, dns = (await table.do("ana", "/encounter export")).files, (await table.do("dn", "/encounter export")).files
-    assert list(mine) == ["log.txt"]
-    assert (b"Lurker" in mine["log.txt"], b"Lurker" in dns["log.txt"]) == (False, True)
+    player_files = (await table.do("ana", "/encounter export")).files
+    dn_files = (await table.do("dn", "/encounter export")).files
+    assert list(player_files) == ["log.txt"]
+    assert (b"Lurker" in player_files["log.txt"], b"Lurker" in dn_files["log.txt"]) == (False, True)

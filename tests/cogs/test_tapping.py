@@ -1,30 +1,51 @@
-"""Whole fights by taps alone, and stale and double taps."""
+"""Plays whole fights by taps alone, and tests stale and double taps."""
 
 import random
 
 import pytest
 
 from bot.service.starting import built_in_scenarios
+from tests.cogs.fighters import BRAN, FAR_OGRE
 from tests.support.game import ARIA, LURKER, OGRE, Game
 
-BRAN = ARIA | {"name": "Bran", "player": "bo", "at": "D2"}
-FAR = OGRE | {"at": "C9"}
+BRAN_IN_MELEE = BRAN | {"at": "D2"}
 # Taps that would end the game, swell it, or leave it to play itself.
-AVOIDED = ("End the fight", "Pause", "Add ", "Run all", "Repeat", "Pass this", "Next", "Keep away", "Hold still")
+AVOIDED_LABELS = ("End the fight", "Pause", "Add ", "Run all", "Repeat", "Pass this", "Next", "Keep away", "Hold still")
 
 
-async def tap_through(table, member, chance):
-    """Tap Act, then anything on offer, until the panel has nothing more."""
+def usable_controls(outcome, member):
+    """Return the controls worth tapping on the last private panel that an outcome showed the member."""
+    panels = [message for message in outcome.messages if message.only_for == member and message.controls]
+    if not panels:
+        return []
+    enabled = [control for control in panels[-1].controls if not control.disabled]
+    return [control for control in enabled if not control.label.startswith(AVOIDED_LABELS)]
+
+
+def is_attack(control):
+    """Return whether a control strikes a foe or closes with one."""
+    return "to hit" in control.description or control.label.startswith("Close with")
+
+
+def first_awaited_member(board_text):
+    """Return a member that the board is waiting for, a player before the DN, or None if it waits for nobody."""
+    _, _, after = board_text.partition("Waiting for")
+    waiting_line, _, _ = after.partition("\n")
+    for member in ("ana", "bo", "dn"):
+        if f"@{member}" in waiting_line:
+            return member
+    return None
+
+
+async def tap_through(table, member, rng):
+    """Tap Act, then anything on offer, until the panel has nothing more. Attacks are favoured, so that fights end."""
     outcome = await table.do(member, "click Act")
     for _ in range(12):
-        panels = [m for m in outcome.messages if m.only_for == member and m.controls]
-        offered = (
-            [c for c in panels[-1].controls if not c.disabled and not c.label.startswith(AVOIDED)] if panels else []
-        )
+        offered = usable_controls(outcome, member)
         if not offered:
             return
-        keen = [c for c in offered if "to hit" in c.description or c.label.startswith("Close with")]
-        control = chance.choice(keen if keen and chance.random() < 0.7 else offered)
+        attacks = [control for control in offered if is_attack(control)]
+        control = rng.choice(attacks if attacks and rng.random() < 0.7 else offered)
         outcome = await table.stale_click(member, control)
         if outcome.modal:
             outcome = await table.submit(member, outcome.modal, {"What you say": "Have at you!"})
@@ -33,13 +54,13 @@ async def tap_through(table, member, chance):
 
 @pytest.mark.parametrize("scenario", list(built_in_scenarios()))
 async def test_a_whole_fight_by_random_taps_is_never_refused(tmp_path, scenario):
-    system, data = built_in_scenarios()[scenario]
-    chance = random.Random(scenario)
+    system, document = built_in_scenarios()[scenario]
+    rng = random.Random(scenario)
     async with Game(tmp_path) as table:
         await table.do("dn", "/status")
         if system.key != "moment":
             await table.do("dn", "click Other rules")
-        await table.do("dn", f"click {data['name']}")
+        await table.do("dn", f"click {document['name']}")
         for member in ("ana", "bo"):
             panel = await table.do(member, "click Join")
             await table.do(member, f"click {panel.messages[0].labels[0]}")
@@ -48,9 +69,8 @@ async def test_a_whole_fight_by_random_taps_is_never_refused(tmp_path, scenario)
             board = table.board().text
             if "The field is held by" in board:
                 break
-            waiting = board[board.index("Waiting for") :].split("\n")[0] if "Waiting for" in board else ""
-            if member := next((name for name in ("ana", "bo", "dn") if f"@{name}" in waiting), None):
-                await tap_through(table, member, chance)
+            if member := first_awaited_member(board):
+                await tap_through(table, member, rng)
             else:
                 await table.do("dn", "click Act")
                 await table.do("dn", "click Resume" if "Paused" in board else "click Next")
@@ -60,7 +80,7 @@ async def test_a_whole_fight_by_random_taps_is_never_refused(tmp_path, scenario)
 
 
 async def test_a_strike_and_closing_each_take_act_and_one_choice(table):
-    await table.fight(ARIA, FAR, to="movement")
+    await table.fight(ARIA, FAR_OGRE, to="movement")
     await table.do("ana", "click Act")
     await table.do("ana", "click Close with Ogre")
     await table.do("dn", "click Done")
@@ -82,7 +102,7 @@ async def test_suggestions_let_a_player_weigh_reckless_against_a_plain_strike(ta
 
 
 async def test_a_move_step_by_step_previews_its_path(table):
-    await table.fight(ARIA, FAR, to="movement")
+    await table.fight(ARIA, FAR_OGRE, to="movement")
     await table.do("ana", "click Act")
     for label in ("Step by step", "⬇️ S", "↘️ SE", "↘️ SE", "Back"):
         preview = await table.do("ana", f"click {label}")
@@ -105,7 +125,7 @@ async def test_the_dn_orders_all_goblins_at_once_and_one_undo_takes_it_back(tabl
 
 
 async def test_the_dn_answers_fast_talk_and_reveals_by_tap(table):
-    await table.fight(ARIA | {"persuasion": 14}, FAR, LURKER)
+    await table.fight(ARIA | {"persuasion": 14}, FAR_OGRE, LURKER)
     await table.do("dn", "/dn auto")
     await table.do("ana", "click Act")
     # The automatic ogre waits for the answer.
@@ -147,17 +167,17 @@ async def test_buttons_survive_a_restart(table):
 
 @pytest.mark.parametrize("label", ["Act", "Done", "Undo", "Shoot Ogre"])
 @pytest.mark.parametrize(
-    "since",
+    "lines_since",
     [["/encounter next"], ["/encounter next", "/undo"], ["/encounter end"], ["/encounter end", "/encounter start"]],
 )
-async def test_an_old_button_says_so_and_offers_the_current_choices(table, label, since):
-    await table.fight(ARIA, FAR, to="missile")
+async def test_an_old_button_says_so_and_offers_the_current_choices(table, label, lines_since):
+    await table.fight(ARIA, FAR_OGRE, to="missile")
     await table.do("ana", "click Act")
-    old = table.control("ana", label)
-    for line in since:
+    old_control = table.control("ana", label)
+    for line in lines_since:
         await table.do("dn", line)
     before = await table.state()
-    late = await table.stale_click("ana", old)
+    late = await table.stale_click("ana", old_control)
     assert (late.ok, late.public, await table.state()) == (False, "", before)
     assert "That moment has passed" in late.private
     assert late.messages[0].controls
@@ -173,14 +193,14 @@ async def test_an_old_button_says_so_and_offers_the_current_choices(table, label
     ],
 )
 async def test_a_double_tap_is_one_action(table, member, opening, label):
-    await table.fight(ARIA, BRAN, OGRE, to="melee")
+    await table.fight(ARIA, BRAN_IN_MELEE, OGRE, to="melee")
     await table.do(member, opening)
     first, second = await table.double_click(member, label)
     assert sorted((first.ok, second.ok)) == [False, True]
 
 
 async def test_two_players_strike_the_last_foe_at_once(table):
-    await table.fight(ARIA, BRAN, OGRE | {"life": 1}, to="melee", hand_dice=True)
+    await table.fight(ARIA, BRAN_IN_MELEE, OGRE | {"life": 1}, to="melee", hand_dice=True)
     line = '/strike target:Ogre rolled:"1 1 1"'
     first, second = await table.together(("ana", line), ("bo", line))
     assert (first.ok, second.ok) == (True, False)

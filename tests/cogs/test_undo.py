@@ -1,13 +1,11 @@
-"""Who may take back what."""
+"""Tests who may take back which steps."""
 
+from tests.cogs.fighters import BRAN, FAR_OGRE
 from tests.support.game import ARIA, LURKER, OGRE
-
-BRAN = ARIA | {"name": "Bran", "player": "bo", "at": "A1"}
-FAR = OGRE | {"at": "C9"}
 
 
 async def test_a_player_takes_back_a_move_in_public(table):
-    await table.fight(ARIA, FAR, to="movement")
+    await table.fight(ARIA, FAR_OGRE, to="movement")
     await table.do("ana", "/move to:C5")
     assert "@ana undoes the last step.\n~~👣 **Aria** moves 3 hexes to C5" in (await table.do("ana", "/undo")).public
     assert (await table.of("Aria"))["at"] == "C2"
@@ -15,19 +13,19 @@ async def test_a_player_takes_back_a_move_in_public(table):
 
 
 async def test_a_player_cannot_take_back_dice(table):
-    await table.fight(ARIA, FAR, to="missile")
+    await table.fight(ARIA, FAR_OGRE, to="missile")
     await table.do("ana", "/strike target:Ogre")
     assert "threw dice" in await table.refused("ana", "/undo")
 
 
 async def test_a_player_cannot_take_back_a_discovery(table):
-    await table.fight(ARIA, FAR, LURKER | {"at": "C5"}, to="movement")
+    await table.fight(ARIA, FAR_OGRE, LURKER | {"at": "C5"}, to="movement")
     assert "Lurker** is revealed" in (await table.do("ana", "/move to:C6")).public
     assert "hidden" in await table.refused("ana", "/undo")
 
 
 async def test_a_player_cannot_take_back_once_someone_has_acted(table):
-    await table.fight(ARIA, BRAN, FAR, to="movement")
+    await table.fight(ARIA, BRAN, FAR_OGRE, to="movement")
     await table.do("ana", "/move to:C5")
     await table.do("bo", "/move to:A2")
     assert "nobody has acted since" in await table.refused("ana", "/undo")
@@ -44,7 +42,7 @@ async def test_the_dn_reaches_back_two_hundred_steps_and_no_more(table):
 
 
 async def test_undo_does_not_part_a_member_from_their_fighter(table):
-    await table.fight(ARIA | {"player": None}, BRAN | {"player": None}, FAR, begin=False)
+    await table.fight(ARIA | {"player": None}, BRAN | {"player": None}, FAR_OGRE, begin=False)
     await table.do("dn", "/encounter end")
     files = {"a.toml": b'[[fighter]]\nname="A"\nplayer="ana"\nstrike=1\ndamage=1\nlife=1\n'}
     await table.do("dn", "/encounter start file:a.toml", files=files)

@@ -1,7 +1,10 @@
-"""The board: where the fight stands, as one viewer may see it."""
+"""Builds the board, which shows where a fight stands: a heading, a roster of the fighters, a map and buttons.
+
+All that is said of the fighters comes from a `View`, and so is only what that view's viewer may know.
+"""
 
 import asyncio
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import groupby
@@ -11,7 +14,7 @@ from bot.chat import controls, style
 from bot.chat.controls import button
 from bot.chat.map import describe_map, draw_map, scene_codes
 from bot.chat.markup import escape
-from bot.chat.post import MESSAGE, Post, Row, Upload, embeds_of
+from bot.chat.post import MAX_ALT_TEXT_CHARS, MAX_TOTAL_EMBED_CHARS, Post, Row, Upload, embeds_of
 from bot.rules.common.actors import base_name
 from bot.rules.scene import Scene
 from bot.rules.state import SIDE_NAMES
@@ -19,11 +22,22 @@ from bot.rules.text import join_words
 from bot.rules.view import FighterLine, View
 from bot.service.steps import Encounter
 
-# One thread, so that maps can never crowd out the event loop or the database.
-_EASEL = ThreadPoolExecutor(1, "map")
+# There is only one thread, so that maps can never crowd out the event loop or the database.
+_MAP_EXECUTOR = ThreadPoolExecutor(max_workers=1, thread_name_prefix="map")
+
 # With more fighters than this, those that are alike share a line.
-_ROOMY = 14
-_WAITING = {
+_MAX_UNGROUPED_FIGHTERS = 14
+_MAX_AWAITED_MEMBERS = 8
+_MAX_AWAITED_NAMES_PER_MEMBER = 4
+_MAX_DOWN_NAMES = 15
+# This leaves room for the board's title.
+_MAX_BOARD_CHARS = MAX_TOTAL_EMBED_CHARS - 300
+# The room that is kept for the line which says that a roster was cut short.
+_OVERFLOW_LINE_CHARS = 60
+_MAX_MAP_PROSE_CHARS = 2500
+
+# What the heading says for each status but "running".
+_STATUS_NOTICES = {
     "setup": "Getting ready. Players tap **Join**; the DN adds foes and begins, with **DN** or /encounter.",
     "paused": "⏸️ Paused.",
     "stalled": "Nobody has anything to do. The DN goes on with /encounter next.",
@@ -31,105 +45,165 @@ _WAITING = {
 }
 
 
+def board(encounter: Encounter, view: View) -> Post:
+    """Return the board with its buttons. The caller adds the map, which is slow to draw."""
+    top_lines = heading(encounter, view)
+    roster = fit_roster(view, _MAX_BOARD_CHARS - sum(map(len, top_lines)))
+    embeds = embeds_of([*top_lines, "", *roster], escape(view.name), style.BOARD)
+    return Post(embeds, rows=_button_rows(encounter, view))
+
+
+def status(encounter: Encounter, view: View) -> list[str]:
+    """Return everything on the board and in its picture as lines of Markdown, with no fighter left out."""
+    codes = _map_codes(view)
+    roster = [_format_fighter(line, codes, with_tags=True) for line in view.lines]
+    prose = describe_map(view.scene, _MAX_MAP_PROSE_CHARS, hexes=bool(view.options["map"]))
+    return [*heading(encounter, view), "", *roster, "", *escape(prose).split("\n")]
+
+
+# The map
+
+
+def has_picture(view: View) -> bool:
+    """Return whether the table's switches ask for a picture of the map."""
+    return bool(view.options["map"] and view.options["pictures"])
+
+
 async def picture(scene: Scene) -> Upload:
-    def work() -> Upload:
-        return Upload("map.png", draw_map(scene), describe_map(scene, 1000))
+    """Draw a map and write its alt text, off the event loop."""
 
-    return await asyncio.get_running_loop().run_in_executor(_EASEL, work)
+    def render() -> Upload:
+        return Upload("map.png", draw_map(scene), describe_map(scene, MAX_ALT_TEXT_CHARS))
 
-
-def has_picture(seen: View) -> bool:
-    return bool(seen.options["map"] and seen.options["pictures"])
+    return await asyncio.get_running_loop().run_in_executor(_MAP_EXECUTOR, render)
 
 
-def stage(encounter: Encounter, seen: View) -> str:
-    return f"{encounter.system.round_name} {seen.round} · {seen.stage.title}"
+def _map_codes(view: View) -> Mapping[str, str]:
+    """Return the short code on each fighter's token by its name, or none if there is no picture."""
+    return scene_codes(view.scene) if has_picture(view) else {}
 
 
-def heading(encounter: Encounter, seen: View) -> list[str]:
-    found = [f"**{escape(stage(encounter, seen))}**"] if seen.round and seen.status != "ended" else []
-    if seen.status != "running":
-        return [*found, _WAITING[seen.status]]
-    if seen.winner:
-        found.append(f"🏆 The field is held by {SIDE_NAMES[seen.winner]}. The DN closes the fight with /encounter end.")
-    by_person: dict[int, list[str]] = {}
-    for line in (line for line in seen.lines if line.awaited):
-        by_person.setdefault(line.player or seen.dn, []).append(escape(line.name))
-    if waiting := [f"{join_words(names, most=4)} (<@{user}>)" for user, names in by_person.items()]:
-        found.append(f"Waiting for {'; '.join(waiting[:8])}{' and more' * (len(waiting) > 8)}.")
-    if due := encounter.head.due_at:
-        found.append(f"⌛ Deadline <t:{int(due)}:R>, at <t:{int(due)}:f>.")
-    return found + [escape(notice) for notice in seen.stage.notices]
+# The heading
 
 
-def _alike(line: FighterLine) -> object:
+def stage_title(encounter: Encounter, view: View) -> str:
+    """Return the round's number and the stage of it that the fight is in. The text is not escaped."""
+    return f"{encounter.system.round_name} {view.round} · {view.stage.title}"
+
+
+def heading(encounter: Encounter, view: View) -> list[str]:
+    """Return the lines of Markdown that say what stage the fight is at, who is awaited, and by when."""
+    lines = []
+    if view.round and view.status != "ended":
+        lines.append(f"**{escape(stage_title(encounter, view))}**")
+    if view.status != "running":
+        return [*lines, _STATUS_NOTICES[view.status]]
+    if view.winner:
+        lines.append(f"🏆 The field is held by {SIDE_NAMES[view.winner]}. The DN closes the fight with /encounter end.")
+    if awaited := _describe_awaited(view):
+        lines.append(f"Waiting for {awaited}.")
+    if due_at := encounter.head.due_at:
+        lines.append(f"⌛ Deadline <t:{int(due_at)}:R>, at <t:{int(due_at)}:f>.")
+    return lines + [escape(notice) for notice in view.stage.notices]
+
+
+def _describe_awaited(view: View) -> str:
+    """List the awaited fighters, grouped by the member who plays them. The text is empty if nobody is awaited."""
+    names_by_user: dict[int, list[str]] = {}
+    for line in view.lines:
+        if line.awaited:
+            names_by_user.setdefault(line.player or view.dn, []).append(escape(line.name))
+    groups = [
+        f"{join_words(names, most=_MAX_AWAITED_NAMES_PER_MEMBER)} (<@{user}>)" for user, names in names_by_user.items()
+    ]
+    text = "; ".join(groups[:_MAX_AWAITED_MEMBERS])
+    if len(groups) > _MAX_AWAITED_MEMBERS:
+        text += " and more"
+    return text
+
+
+# The roster
+
+
+def fit_roster(view: View, max_chars: int) -> list[str]:
+    """Return the roster as lines of Markdown. If it is too long, the tags are left out, and then the last lines."""
+    for with_tags in (True, False):
+        roster = _roster(view, with_tags=with_tags)
+        if _count_chars(roster) <= max_chars:
+            return roster
+    while _count_chars(roster) > max_chars - _OVERFLOW_LINE_CHARS:
+        roster.pop()
+    return [*roster, "*…and more: /status lists everyone.*"]
+
+
+def _count_chars(lines: list[str]) -> int:
+    """Return the length of the lines with a line break after each."""
+    return sum(len(line) + 1 for line in lines)
+
+
+def _roster(view: View, *, with_tags: bool) -> list[str]:
+    """Return a line for each standing fighter or group of them, and then one for all who are down."""
+    codes = _map_codes(view)
+    standing = [line for line in view.lines if not line.down]
+    if len(standing) > _MAX_UNGROUPED_FIGHTERS:
+        roster = [_format_group(list(group), codes, with_tags=with_tags) for _, group in groupby(standing, _group_key)]
+    else:
+        roster = [_format_fighter(line, codes, with_tags=with_tags) for line in standing]
+    if down_names := [escape(line.name) for line in view.lines if line.down]:
+        roster.append(f"💀 Down: {join_words(down_names, most=_MAX_DOWN_NAMES)}")
+    return roster
+
+
+def _group_key(line: FighterLine) -> object:
+    """Return a key that is equal for fighters of one kind that differ only in their number, place and player."""
     return base_name(line.name), replace(line, name="", place="", player=None)
 
 
-def _row(alike: list[FighterLine], codes: Mapping[str, str], *, tags: bool) -> str:
-    """One fighter, or several of a kind that differ only in where they are."""
-    first = alike[0]
-    mark = "⏳" if first.awaited else style.SIDE_MARKS[first.side]
-    notes = escape(", ".join(first.tags)) if tags else ""
-    if len(alike) == 1:
-        facts = " · ".join(filter(None, (first.health, escape(first.place), notes)))
-        return " ".join(
-            filter(None, (mark, f"`{codes[first.name]}`" if codes else "", f"**{escape(first.name)}**", facts))
-        )
+def _format_fighter(line: FighterLine, codes: Mapping[str, str], *, with_tags: bool) -> str:
+    """Write one fighter's line of the roster."""
+    code = f"`{codes[line.name]}`" if codes else ""
+    tags = escape(", ".join(line.tags)) if with_tags else ""
+    facts = " · ".join(filter(None, (line.health, escape(line.place), tags)))
+    return " ".join(filter(None, (_mark(line), code, f"**{escape(line.name)}**", facts)))
+
+
+def _format_group(group: list[FighterLine], codes: Mapping[str, str], *, with_tags: bool) -> str:
+    """Write one line for fighters that are alike: what they share, and then where each one is."""
+    first = group[0]
+    if len(group) == 1:
+        return _format_fighter(first, codes, with_tags=with_tags)
     kind = base_name(first.name)
-    called = {line.name: codes.get(line.name) or line.name.removeprefix(kind).strip() or "1" for line in alike}
-    places = ", ".join(f"`{called[line.name]}`\u00a0{escape(line.place)}" for line in alike)
-    return f"{mark} **{escape(kind)}** ×{len(alike)} {' · '.join(filter(None, (first.health, notes)))}: {places}"
+    tags = escape(", ".join(first.tags)) if with_tags else ""
+    facts = " · ".join(filter(None, (first.health, tags)))
+    places = []
+    for line in group:
+        number = line.name.removeprefix(kind).strip() or "1"
+        # The no-break space keeps a fighter and its place on one line.
+        places.append(f"`{codes.get(line.name) or number}`\u00a0{escape(line.place)}")
+    return f"{_mark(first)} **{escape(kind)}** ×{len(group)} {facts}: {', '.join(places)}"
 
 
-def roster(seen: View, *, tags: bool = True, in_full: bool = False) -> list[str]:
-    codes = scene_codes(seen.scene) if has_picture(seen) else {}
-    shown = [line for line in seen.lines if in_full or not line.down]
-    crowded = len(shown) > _ROOMY and not in_full
-    found = [_row(list(run), codes, tags=tags) for _, run in groupby(shown, _alike if crowded else id)]
-    if down := [escape(line.name) for line in seen.lines if line.down and not in_full]:
-        found.append(f"💀 Down: {join_words(down, most=15)}")
-    return found
+def _mark(line: FighterLine) -> str:
+    """Return the emoji that begins a fighter's line."""
+    return "⏳" if line.awaited else style.SIDE_MARKS[line.side]
 
 
-def fitted_roster(seen: View, room: int) -> list[str]:
-    """As much about each fighter as there is room for."""
-    for tags in (True, False):
-        found = roster(seen, tags=tags)
-        if sum(len(line) + 1 for line in found) <= room:
-            return found
-    while sum(len(line) + 1 for line in found) > room - 60:
-        found.pop()
-    return [*found, "*…and more: /status lists everyone.*"]
+# The buttons
 
 
-def _rows(encounter: Encounter, seen: View) -> Iterator[Row]:
-    """Yield the board's rows of buttons. Four to a row is what a phone shows without wrapping."""
-    map_button = button("Map" if seen.options["map"] else "Status", ids.Map.for_fight(encounter))
+def _button_rows(encounter: Encounter, view: View) -> list[Row]:
+    """Return the board's rows of buttons. Four to a row is what a phone shows without wrapping."""
+    map_button = button("Map" if view.options["map"] else "Status", ids.Map.for_fight(encounter))
     sheet = button("Sheet", ids.Sheet.for_fight(encounter))
     undo = button("Undo", ids.Undo.for_fight(encounter))
-    if seen.status == "ended":
-        yield [button("New fight", ids.Lobby()), undo]
-    elif seen.status == "setup":
+    if view.status == "ended":
+        return [[button("New fight", ids.Lobby()), undo]]
+    if view.status == "setup":
         join = button("Join", ids.Join.for_fight(encounter), style=controls.PRIMARY)
-        yield [join, button("DN", ids.DnPanel.for_fight(encounter, page=0)), map_button, sheet]
-        yield [undo]
-    else:
-        act = button("Act", ids.Act.for_fight(encounter), style=controls.PRIMARY)
-        yield [act, button("Done", ids.Done.for_fight(encounter)), map_button, sheet]
-        if seen.options["pace"] == "chat":
-            yield [undo, button("Plan", ids.Plan.for_fight(encounter)), button("Recap", ids.Recap.for_fight(encounter))]
-        else:
-            yield [undo]
-
-
-def board(encounter: Encounter, seen: View) -> Post:
-    top = heading(encounter, seen)
-    lines = [*top, "", *fitted_roster(seen, MESSAGE - 300 - sum(map(len, top)))]
-    return Post(embeds_of(lines, escape(seen.name), style.BOARD), rows=list(_rows(encounter, seen)))
-
-
-def status(encounter: Encounter, seen: View) -> list[str]:
-    """Everything on the board and in its picture, in words."""
-    prose = describe_map(seen.scene, 2500, hexes=bool(seen.options["map"]))
-    return [*heading(encounter, seen), "", *roster(seen, in_full=True), "", *escape(prose).split("\n")]
+        return [[join, button("DN", ids.DnPanel.for_fight(encounter, page=0)), map_button, sheet], [undo]]
+    act = button("Act", ids.Act.for_fight(encounter), style=controls.PRIMARY)
+    first_row = [act, button("Done", ids.Done.for_fight(encounter)), map_button, sheet]
+    second_row = [undo]
+    if view.options["pace"] == "chat":
+        second_row += [button("Plan", ids.Plan.for_fight(encounter)), button("Recap", ids.Recap.for_fight(encounter))]
+    return [first_row, second_row]

@@ -1,4 +1,7 @@
-"""Requests to channels, paced to stay under Discord's limit for the whole bot. Replies to interactions are exempt."""
+"""Sends, edits and deletes messages in channels, slowly enough to stay under Discord's limit for the whole bot.
+
+Replies to interactions are exempt from that limit, and go through `responder` instead.
+"""
 
 import asyncio
 from collections.abc import Callable
@@ -8,64 +11,84 @@ import discord
 
 from bot.chat.post import Post
 
-_A_SECOND = 40  # of Discord's 50
-_GIVE_WAY = 0.1  # seconds at most, for each request. As much may be made up afterwards.
+# Discord allows 50.
+_REQUESTS_PER_SECOND = 40
+# The longest that one request is held back for replies. As much lost time may be made up afterwards.
+_MAX_YIELD_SECONDS = 0.1
 
 
 class Channels:
+    """The bot's requests to channels. They go in the order in which they were made, and let replies go first.
+
+    If `paced` is false, every request goes at once.
+    """
+
     def __init__(self, client: discord.Client, *, paced: bool) -> None:
         self._client = client
         self._paced = paced
-        self._queue = asyncio.Lock()
-        self._next_request = 0.0
-        self._replies: set[object] = set()
-        self._lull = asyncio.Event()
+        self._turn_lock = asyncio.Lock()
+        self._next_request_at = 0.0  # This is a time on the event loop's clock.
+        self._pending_replies: set[object] = set()
+        self._no_pending_replies = asyncio.Event()
 
     def give_way(self) -> Callable[[], None]:
-        """A reply is being worked out, and unlike a board it cannot wait. Call the result once it is on its way."""
-        self._replies.add(reply := object())
-        self._lull.clear()
+        """Hold requests back briefly while a reply is worked out, since a reply has a deadline and a board has none.
 
-        def done() -> None:
-            self._replies.discard(reply)
-            if not self._replies:
-                self._lull.set()
+        Call the returned function once the reply is on its way. Calling it again does no harm.
+        """
+        reply = object()
+        self._pending_replies.add(reply)
+        self._no_pending_replies.clear()
 
-        return done
+        def release() -> None:
+            self._pending_replies.discard(reply)
+            if not self._pending_replies:
+                self._no_pending_replies.set()
+
+        return release
 
     async def turn(self) -> None:
-        """Wait until one more request may go."""
+        """Wait until one more request may go. Call this before any request that is not made through this class."""
         if not self._paced:
             return
         clock = asyncio.get_running_loop().time
-        async with self._queue:
-            await asyncio.sleep(self._next_request - clock())
-            if self._replies:
+        async with self._turn_lock:
+            await asyncio.sleep(self._next_request_at - clock())
+            if self._pending_replies:
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(_GIVE_WAY):
-                        await self._lull.wait()
-            self._next_request = max(self._next_request, clock() - _GIVE_WAY) + 1 / _A_SECOND
+                    async with asyncio.timeout(_MAX_YIELD_SECONDS):
+                        await self._no_pending_replies.wait()
+            this_request_at = max(self._next_request_at, clock() - _MAX_YIELD_SECONDS)
+            self._next_request_at = this_request_at + 1 / _REQUESTS_PER_SECOND
 
-    async def send(self, channel: int, post: Post, rights: discord.Permissions, nonce: str = "") -> discord.Message:
-        """For some minutes, Discord answers a nonce that it has seen with the earlier message, and posts nothing."""
+    async def send(
+        self, channel_id: int, post: Post, permissions: discord.Permissions, nonce: str = ""
+    ) -> discord.Message:
+        """Send a post as one message, in the form that the bot's `permissions` there allow.
+
+        A `nonce` makes it safe to try again. For some minutes, Discord answers a nonce that it has seen with the
+        earlier message, and posts nothing.
+        """
         await self.turn()
-        fields = post.fields(rights)
+        kwargs = post.to_kwargs(permissions)
         if nonce:
-            fields["nonce"] = nonce
-        return await self._client.get_partial_messageable(channel).send(**fields)
+            kwargs["nonce"] = nonce
+        return await self._client.get_partial_messageable(channel_id).send(**kwargs)
 
-    async def edit(self, channel: int, message: int, post: Post, rights: discord.Permissions) -> None:
+    async def edit(self, channel_id: int, message_id: int, post: Post, permissions: discord.Permissions) -> None:
+        """Replace all of a message with the post."""
         await self.turn()
-        await self._message(channel, message).edit(**post.fields(rights, editing=True))
+        await self._partial_message(channel_id, message_id).edit(**post.to_kwargs(permissions, editing=True))
 
-    async def delete(self, channel: int, message: int) -> None:
+    async def delete(self, channel_id: int, message_id: int) -> None:
         await self.turn()
-        await self._message(channel, message).delete()
+        await self._partial_message(channel_id, message_id).delete()
 
-    async def whisper(self, user: int, post: Post) -> None:
+    async def send_dm(self, user_id: int, post: Post) -> None:
+        """Send a direct message. This takes two turns, since opening the channel is a request too."""
         await self.turn()
-        dm = await self._client.create_dm(discord.Object(user))
-        await self.send(dm.id, post, discord.Permissions.all())
+        dm_channel = await self._client.create_dm(discord.Object(user_id))
+        await self.send(dm_channel.id, post, discord.Permissions.all())
 
-    def _message(self, channel: int, message: int) -> discord.PartialMessage:
-        return self._client.get_partial_messageable(channel).get_partial_message(message)
+    def _partial_message(self, channel_id: int, message_id: int) -> discord.PartialMessage:
+        return self._client.get_partial_messageable(channel_id).get_partial_message(message_id)

@@ -1,4 +1,17 @@
-"""Answering one interaction: in time, in private or in public, and whatever goes wrong."""
+"""Answers one command or tap: in time, in private or in public, and whatever goes wrong.
+
+The bot makes a `CommandContext` for each interaction, and a cog replies through it. `Responder` makes the requests.
+An action in a fight goes like this:
+
+1. `act` has the service store the step. The service claims the step for this task in its outbox, so that the publisher
+   leaves it alone.
+2. `tell` narrates the step as the reply, since replies are exempt from Discord's rate limit. If the
+   channel has then heard all that it should, the step is marked as posted. Otherwise the claim is released, and the
+   publisher posts the step.
+3. The publisher is asked to bring the board up to date.
+
+An error at any point ends in `fail`, and `close` runs when the interaction's task has ended.
+"""
 
 import asyncio
 import logging
@@ -8,12 +21,12 @@ from dataclasses import replace
 import discord
 
 from bot.chat import narration
-from bot.chat.bot_permissions import lacking
-from bot.chat.errors import OUR_BUG, REQUEST_ERRORS, cause_of, code_of
+from bot.chat.bot_permissions import describe_missing_permissions
+from bot.chat.errors import INVALID_MESSAGE, REQUEST_ERRORS, advice_for, error_code
 from bot.chat.post import Post, note, refusal_post
 from bot.chat.publisher import Publisher
 from bot.chat.responder import Responder
-from bot.rules import view
+from bot.rules import visibility
 from bot.rules.common.events import Finished
 from bot.rules.dice import read_faces
 from bot.rules.events import Event
@@ -27,10 +40,15 @@ from bot.service.steps import Step, is_public
 
 log = logging.getLogger(__name__)
 
-_OUR_FAULT = "Something went wrong on the bot's side. /status shows where things stand; the host's log has the cause."
+_BYTES_PER_MB = 2**20
+_INTERNAL_ERROR = (
+    "Something went wrong on the bot's side. /status shows where things stand; the host's log has the cause."
+)
 
 
 class CommandContext:
+    """One interaction: who sent it and where, and the ways to answer it. Create it in the task that handles it."""
+
     def __init__(self, interaction: discord.Interaction, service: Service, publisher: Publisher) -> None:
         self.interaction = interaction
         self.service = service
@@ -38,157 +56,206 @@ class CommandContext:
         user = interaction.user
         roles = frozenset(role.id for role in user.roles if role) if isinstance(user, discord.Member) else frozenset()
         seat = Seat(user.id, user.name, interaction.permissions.manage_guild)
-        guild, channel = interaction.guild_id or 0, interaction.channel_id or 0
-        self.caller = Caller(guild, channel, seat, roles, interaction.id, str(interaction.id))
-        # Not where the bot is only a member's own app, nor in a DM: there it can reply, and do nothing else.
-        self.at_home = bool(guild) and (interaction.is_guild_integration() or not interaction.is_user_integration())
-        self.rights = interaction.app_permissions
+        guild_id = interaction.guild_id or 0
+        self.caller = Caller(guild_id, interaction.channel_id or 0, seat, roles, interaction.id, str(interaction.id))
+        # Whether the bot has been added to this server. In a direct message, or where it is only a member's own app, it
+        # can reply and do nothing else.
+        self.at_home = bool(guild_id) and (interaction.is_guild_integration() or not interaction.is_user_integration())
+        self.rights = interaction.app_permissions  # What the bot may do in this channel.
         self.responder = Responder(interaction, self.rights)
-        self._task = asyncio.current_task()
-        self._stored = False
+        self._task = asyncio.current_task()  # The outbox knows who claimed a step by its task.
+        self._has_stored_step = False
 
     def __str__(self) -> str:
-        """For the log: what and where, and none of the member's words."""
-        command, data = self.interaction.command, dict(self.interaction.data or {})
-        what = f"/{command.qualified_name}" if command else ":".join(str(data.get("custom_id", "?")).split(":")[:2])
-        return f"{what} in {self.caller.guild}/{self.caller.channel}"
+        """Describe the interaction for the log: what it was and where, with none of the member's words."""
+        if command := self.interaction.command:
+            name = f"/{command.qualified_name}"
+        else:
+            custom_id = str(dict(self.interaction.data or {}).get("custom_id", "?"))
+            prefix_and_action = custom_id.split(":")[:2]
+            name = ":".join(prefix_and_action)
+        return f"{name} in {self.caller.guild}/{self.caller.channel}"
 
     @staticmethod
     def of(interaction: discord.Interaction) -> "CommandContext":
-        reply: CommandContext = interaction.extras["reply"]
-        return reply
+        """Return the context that the bot made when it received this interaction."""
+        ctx: CommandContext = interaction.extras["reply"]
+        return ctx
 
     @property
     def user(self) -> int:
+        """The id of the member who sent the interaction."""
         return self.caller.user
 
     @property
     def in_panel(self) -> bool:
+        """Whether the interaction is a tap on a private message."""
         message = self.interaction.message
         return message is not None and message.flags.ephemeral
 
     @property
     def lacking(self) -> str:
-        return lacking(self.rights, self.interaction.channel) if self.at_home else ""
+        """What the bot still needs in order to keep a board here, in words.
+
+        It is empty if the bot has it all, and also where the bot has not been added to the server.
+        """
+        return describe_missing_permissions(self.rights, self.interaction.channel) if self.at_home else ""
 
     def once(self, token: str) -> None:
-        """However often this control is tapped, it makes at most one step."""
+        """Let the member store at most one step under this token, however often they tap the control that it names."""
         self.caller = replace(self.caller, token=f"{self.user}:{token}")
 
     def close(self) -> None:
-        """The interaction's task has ended. A step that it stored and never told is left to the publisher."""
+        """Clean up after the interaction's task. A step that it stored and never narrated is left to the publisher."""
         self.responder.close()
-        self.interaction.extras.clear()  # or the two would keep each other until the collector came by
-        for encounter in self.service.encounters.outbox.release_all(self._task):
-            self.publisher.wake(encounter)
+        # The interaction and this context refer to each other, and would otherwise wait for the garbage collector.
+        self.interaction.extras.clear()
+        for encounter_id in self.service.encounters.outbox.release_all(self._task):
+            self.publisher.wake(encounter_id)
+
+    # Sending messages
 
     async def private(self, *posts: Post) -> None:
+        """Reply with messages that only the member sees."""
         await self.responder.send(posts, private=True)
 
     async def public(self, *posts: Post) -> None:
+        """Reply with messages that the whole channel sees. If the interaction has expired, post them there instead."""
         for post in posts:
             try:
                 await self.responder.send([post], private=False)
             except REQUEST_ERRORS:
-                if not (self.responder.dead and self.at_home) or self.lacking:
+                if not self.responder.is_expired or not self.at_home or self.lacking:
                     raise
                 # In the channel it has no "used /command" above it to say whose it is.
                 await self.announce(replace(post, content=post.content or f"For <@{self.user}>:"))
 
     async def panel(self, post: Post) -> None:
-        """In place of the private panel that was tapped, or else as a new one."""
+        """Show a private panel, in place of the one that was tapped if there is one."""
         await self.responder.send([post], private=True, replacing=self.in_panel)
 
     async def give(self, post: Post) -> None:
-        """Files, in private."""
+        """Reply in private with a post that has files. Raise `Refusal` if Discord would not take them here."""
         if not self.rights.attach_files:
             raise Refusal("I need Attach Files here to give you a file. Grant it, or use another channel.")
-        limit = self.interaction.filesize_limit
-        if any(len(upload.content) > limit for upload in post.uploads):
-            raise Refusal(f"That file is over the {limit / 2**20:.0f} MB that Discord takes here. Ask the bot's host.")
+        max_bytes = self.interaction.filesize_limit
+        if any(len(upload.content) > max_bytes for upload in post.uploads):
+            max_mb = max_bytes / _BYTES_PER_MB
+            raise Refusal(f"That file is over the {max_mb:.0f} MB that Discord takes here. Ask the bot's host.")
         await self.private(post)
 
     async def revise(self, post: Post) -> None:
-        await self.responder.revise(post)
+        """Replace the first reply, which must have been sent, with the post."""
+        await self.responder.edit_response(post)
 
     async def form(self, modal: discord.ui.Modal) -> None:
-        await self.responder.form(modal)
+        """Open a form. It must be the first reply."""
+        await self.responder.send_modal(modal)
 
     async def announce(self, post: Post) -> None:
-        """In public, but not as the reply, whose "used /command" would show the options."""
+        """Post in the channel, but not as a reply, whose "used /command" would show everyone the command's options."""
         if self.at_home and not self.lacking:
-            for part in post.parts(self.rights):
+            for part in post.split(self.rights):
                 await self.publisher.channels.send(self.caller.channel, part, self.rights)
         else:
             await self.private(note("I cannot post in this channel, so nobody else has been told."))
 
-    def _log(self, error: BaseException) -> None:
+    # Errors
+
+    async def fail(self, error: BaseException) -> None:
+        """Log an error, unless it is an ordinary refusal, and tell the member in private if Discord allows."""
+        self._log_error(error)
+        if self._has_stored_step or self.service.encounters.outbox.holds(self._task):
+            # This must never look like a refusal, or the member would do it again.
+            post = note(f"That is done and stored, but my reply did not get through. {advice_for(error)}".strip())
+        elif isinstance(error, Refusal):
+            post = refusal_post(error)
+        elif _is_delivery_failure(error):
+            advice = advice_for(error) or "/status shows where things stand; then try again."
+            post = refusal_post(Refusal(f"Discord would not take my reply. {advice}"))
+        else:
+            post = refusal_post(Refusal(_INTERNAL_ERROR))
+        with suppress(*REQUEST_ERRORS):
+            await self.private(post)
+
+    def _log_error(self, error: BaseException) -> None:
         if isinstance(error, StorageError):
             log.warning("Storage refused %s: %s", self, error.__cause__ or error)
-        elif isinstance(error, REQUEST_ERRORS) and code_of(error) not in OUR_BUG:
+        elif _is_delivery_failure(error):
             log.warning("Discord did not take the reply to %s: %r", self, error)
         elif not isinstance(error, Refusal):
             log.error("%s failed.", self, exc_info=error)
 
-    async def fail(self, error: BaseException) -> None:
-        self._log(error)
-        if self._stored or self.service.encounters.outbox.holds(self._task):
-            # Never a refusal, or the member would do it again.
-            post = note(f"That is done and stored, but my reply did not get through. {cause_of(error)}".strip())
-        elif isinstance(error, Refusal):
-            post = refusal_post(error)
-        elif isinstance(error, REQUEST_ERRORS) and code_of(error) not in OUR_BUG:
-            advice = cause_of(error) or "/status shows where things stand; then try again."
-            post = refusal_post(Refusal(f"Discord would not take my reply. {advice}"))
-        else:
-            post = refusal_post(Refusal(_OUR_FAULT))
-        with suppress(*REQUEST_ERRORS):
-            await self.private(post)
+    # Steps of a fight
 
     async def act(self, order: Order, rolled: str = "") -> None:
-        await self.tell(await self.service.encounters.act(self.caller, order, read_faces(rolled)))
+        """Make a step in this channel's fight, and reply with it. `rolled` holds the faces of any real dice."""
+        step = await self.service.encounters.act(self.caller, order, read_faces(rolled))
+        await self.tell(step)
 
     async def tell(self, step: Step, panel: Post | None = None) -> None:
-        """Answer with a committed step. What this fails to post, the publisher posts in the channel."""
+        """Reply with a stored step, after showing `panel` if there is one, and have the board brought up to date.
+
+        Whatever the reply does not tell the channel, by design or because it fails, the publisher posts there.
+        """
         if not step.events:
             await self.panel(panel or note("That is how things stand already, so nothing changed."))
             return
-        outbox, head = self.service.encounters.outbox, step.encounter.head
-        self._stored, warned = True, False
+        outbox = self.service.encounters.outbox
+        head = step.encounter.head
+        self._has_stored_step = True
+        has_warned = False  # The member has been told why the bot cannot post here.
         try:
-            if await self._answer(step, panel):
+            if await self._narrate(step, panel):
                 outbox.posted(step.key)
             if missing := self.lacking:
                 await self.private(note(f"That is done, but I cannot keep the board here without {missing}."))
-                warned = True
+                has_warned = True
         except REQUEST_ERRORS as error:
             await self.fail(error)
-            warned = bool(cause_of(error))
+            has_warned = bool(advice_for(error))
         finally:
             outbox.release(step.key)
-            if head.shown == head.seq:
-                self.publisher.wake(head.id, asker=None if warned or self.responder.dead else self.interaction)
+            changed_board = head.shown == head.seq
+            if changed_board:
+                should_warn = not has_warned and not self.responder.is_expired
+                self.publisher.wake(head.id, interaction=self.interaction if should_warn else None)
 
-    async def _answer(self, step: Step, panel: Post | None) -> bool:
-        """True if the channel needs to be told no more."""
-        fight, events = step.encounter.fight, step.events
+    async def _narrate(self, step: Step, panel: Post | None) -> bool:
+        """Send the replies for a step, and return whether the channel needs to be told no more of it.
+
+        A discreet step is never narrated in a public reply, above which anyone could read the command's options.
+        """
+        fight = step.encounter.fight
+        events = step.events
         secrets = [event for event in events if event.secret]
-        quiet = fight.options["pace"] == "live" and all(event.secret or isinstance(event, Finished) for event in events)
-        # From a panel, the panel is the answer and the telling follows it.
-        if panel is None and (step.discreet or quiet or not is_public(events)):
-            await self.private(*narration.posts(fight, events, self.user) or [note("Done.")])
-            return quiet
+        # At a live table, the board is enough to show that a fighter has finished its turn.
+        is_quiet = fight.options["pace"] == "live" and all(
+            event.secret or isinstance(event, Finished) for event in events
+        )
         if panel is not None:
+            # The panel is the first reply, and the narration follows it.
             await self.panel(panel)
             if step.discreet:
-                await self._whisper(step, secrets)
-                return quiet
-        if not quiet:
-            await self.responder.send(narration.posts(fight, events, view.PUBLIC), private=False)
+                await self._narrate_secrets(step, secrets)
+                return is_quiet
+        elif step.discreet or is_quiet or not is_public(events):
+            posts = narration.posts(fight, events, self.user) or [note("Done.")]
+            await self.private(*posts)
+            return is_quiet
+        if not is_quiet:
+            await self.responder.send(narration.posts(fight, events, visibility.PUBLIC), private=False)
+        # Marking it here keeps the publisher from repeating the public part if the private part fails.
         self.service.encounters.outbox.posted(step.key)
-        await self._whisper(step, secrets)
+        await self._narrate_secrets(step, secrets)
         return True
 
-    async def _whisper(self, step: Step, secrets: list[Event]) -> None:
+    async def _narrate_secrets(self, step: Step, secrets: list[Event]) -> None:
+        """Tell the member, in private, of those secret events that they may know of."""
         if secrets:
             await self.private(*narration.posts(step.encounter.fight, secrets, self.user))
+
+
+def _is_delivery_failure(error: BaseException) -> bool:
+    """Return whether a request to Discord failed for a reason other than a bug in the bot."""
+    return isinstance(error, REQUEST_ERRORS) and error_code(error) not in INVALID_MESSAGE

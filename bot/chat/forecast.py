@@ -1,4 +1,4 @@
-"""A forecast in words."""
+"""Puts a forecast into words. A forecast plays the rest of a fight many times, with every fighter automatic."""
 
 from bot.chat import style
 from bot.chat.markup import escape
@@ -9,23 +9,41 @@ from bot.rules.text import join_words, pluralize
 from bot.service.forecasts import FIGHTS
 from bot.service.steps import Encounter
 
+_PROGRESS_BAR_CELLS = 10
+
 
 def forecast_post(encounter: Encounter, tally: Tally, *, done: bool) -> Post:
+    """Return a forecast's results if it is `done`, and otherwise a progress bar. The results name hidden fighters."""
     if not done:
-        filled = 10 * tally.fights // FIGHTS
-        return note(f"{'▰' * filled}{'▱' * (10 - filled)} {tally.fights} of {FIGHTS} fights played…", "Forecast")
-    unit, (low, high), share = encounter.system.round_name, tally.interval(), tally.wins / tally.fights
-    margin, usual = max(share - low, high - share), pluralize(tally.length(0.5), unit)
+        return _progress_post(tally)
+    round_name = encounter.system.round_name
+    win_share = tally.wins / tally.fights
+    low, high = tally.interval()
+    margin = max(win_share - low, high - win_share)
+    median_length = pluralize(tally.length(0.5), round_name)
     lines = [
-        f"The Party wins **{share:.0%}** of the time, ±{margin:.0%} (95% range: {low:.0%} to {high:.0%}).",
-        f"It lasts about **{usual}**; four fights in five take {tally.length(0.1)} to {tally.length(0.9)}.",
+        f"The Party wins **{win_share:.0%}** of the time, ±{margin:.0%} (95% range: {low:.0%} to {high:.0%}).",
+        f"It lasts about **{median_length}**; four fights in five take {tally.length(0.1)} to {tally.length(0.9)}.",
     ]
     if tally.undecided:
-        lines.append(f"{percent(tally.undecided / tally.fights)} were undecided after {MAX_ROUNDS} {unit}s.")
-    for side, name in (("party", "the Party"), ("foe", "the Foes")):
-        fighters = [f.name for f in encounter.fight.fighters.values() if f.side == side and tally.falls[f.name]]
-        fighters.sort(key=lambda fighter: -tally.falls[fighter])
-        falls = [f"{escape(fighter)} {percent(tally.falls[fighter] / tally.fights)}" for fighter in fighters]
-        lines.append(f"Likely to fall among {name}: {join_words(falls) or 'nobody'}.")
-    lines.append(f"*From {tally.fights} fights, with the hidden revealed and everyone on a simple tactic.*")
+        lines.append(f"{percent(tally.undecided / tally.fights)} were undecided after {MAX_ROUNDS} {round_name}s.")
+    lines += [
+        f"Likely to fall among the Party: {_describe_falls(encounter, tally, 'party')}.",
+        f"Likely to fall among the Foes: {_describe_falls(encounter, tally, 'foe')}.",
+        f"*From {tally.fights} fights, with the hidden revealed and everyone on a simple tactic.*",
+    ]
     return note("\n".join(lines), "Forecast", style.RESULTS)
+
+
+def _progress_post(tally: Tally) -> Post:
+    filled_cells = _PROGRESS_BAR_CELLS * tally.fights // FIGHTS
+    bar = ("▰" * filled_cells).ljust(_PROGRESS_BAR_CELLS, "▱")
+    return note(f"{bar} {tally.fights} of {FIGHTS} fights played…", "Forecast")
+
+
+def _describe_falls(encounter: Encounter, tally: Tally, side: str) -> str:
+    """List a side's fighters who ever fell, each with how often, starting with the likeliest."""
+    fighters = encounter.fight.fighters.values()
+    names = [fighter.name for fighter in fighters if fighter.side == side and tally.falls[fighter.name]]
+    names.sort(key=lambda name: tally.falls[name], reverse=True)
+    return join_words([f"{escape(name)} {percent(tally.falls[name] / tally.fights)}" for name in names]) or "nobody"

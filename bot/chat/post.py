@@ -1,4 +1,4 @@
-"""A message before it is sent, and fitting text into Discord's limits."""
+"""A message before it is sent, and the functions that fit text into Discord's limits."""
 
 import io
 from collections.abc import Iterable, Sequence
@@ -12,125 +12,177 @@ from bot.chat.markup import escape
 from bot.rules.refusal import Refusal
 from bot.rules.text import truncate
 
-# Under Discord's 4,096, 6,000 and 2,000, since it may count an emoji as two.
-DESCRIPTION = 3800
-MESSAGE = 5500
-CONTENT = 1900
+# These stay under Discord's limits, since it may count an emoji as two characters.
+MAX_CONTENT_CHARS = 1900  # Discord allows 2,000 in a message's own text.
+MAX_TITLE_CHARS = 250  # Discord allows 256 in an embed's title.
+MAX_DESCRIPTION_CHARS = 3800  # Discord allows 4,096 in an embed's description.
+MAX_FIELD_CHARS = 1000  # Discord allows 1,024 in an embed's field.
+MAX_TOTAL_EMBED_CHARS = 5500  # Discord allows 6,000 in all the embeds of a message.
+MAX_ALT_TEXT_CHARS = 1000  # Discord allows 1,024 in a file's description.
+
+_MAX_EMBEDS = 10  # Discord allows this many in a message.
+_MAX_PINGS = 100  # Discord allows this many users in a message's allowed mentions.
+_MAX_REFUSAL_CHARS = 1500  # This is counted before escaping, which can double it.
+_NO_MENTIONS = discord.AllowedMentions.none()
+
 Control = discord.ui.Button[Any] | discord.ui.Select[Any]
 Row = Sequence[Control]
-_NOBODY = discord.AllowedMentions.none()
 
 
 @dataclass(frozen=True)
 class Upload:
+    """A file to attach to a message."""
+
     name: str
     content: bytes
-    alt: str | None = None
+    alt: str | None = None  # What a screen reader says for a picture.
 
 
 @dataclass
 class Post:
+    """A message that has not been sent. The same one can be a reply, a message in a channel, or an edit of either."""
+
     embeds: list[discord.Embed] = field(default_factory=list)
     content: str = ""
-    rows: list[Row] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)  # The rows of buttons and menus. Empty ones are left out.
     uploads: list[Upload] = field(default_factory=list)
-    pings: Sequence[int] = ()
+    pings: Sequence[int] = ()  # The only users whom a mention in it notifies.
 
     def show(self, picture: Upload) -> None:
+        """Attach a picture, and show it in the last embed."""
         self.uploads.append(picture)
         self.embeds[-1].set_image(url=f"attachment://{picture.name}")
 
-    def parts(self, rights: discord.Permissions) -> list["Post"]:
-        """Without Embed Links the embeds go as plain text, which may take several messages."""
-        if rights.embed_links:
+    def split(self, permissions: discord.Permissions) -> list["Post"]:
+        """Return the messages that it takes to send this post with the bot's permissions.
+
+        As a rule that is just this one. Without Embed Links the embeds go as plain text, which may take several
+        messages. The last of them has the controls and the files.
+        """
+        if permissions.embed_links:
             return [self]
-        lines = (
-            line[at : at + CONTENT] for line in self._text().split("\n") for at in range(0, len(line) + 1, CONTENT)
-        )
-        *first, last = [piece for piece in paragraphs(lines, CONTENT) if piece.strip()] or [""]
-        return [*(Post(content=text, pings=self.pings) for text in first), replace(self, embeds=[], content=last)]
+        lines = []
+        for line in self._as_plain_text().split("\n"):
+            # The extra 1 keeps an empty line.
+            starts = range(0, len(line) + 1, MAX_CONTENT_CHARS)
+            lines += [line[start : start + MAX_CONTENT_CHARS] for start in starts]
+        chunks = [chunk for chunk in chunk_lines(lines, MAX_CONTENT_CHARS) if chunk.strip()]
+        last_chunk = chunks.pop() if chunks else ""
+        earlier_posts = [Post(content=chunk, pings=self.pings) for chunk in chunks]
+        return [*earlier_posts, replace(self, embeds=[], content=last_chunk)]
 
-    def _text(self) -> str:
-        return "\n".join(filter(None, (self.content, *map(_as_text, self.embeds))))
+    def to_kwargs(self, permissions: discord.Permissions, *, editing: bool = False) -> dict[str, Any]:
+        """Return the keyword arguments with which discord.py sends this post, or edits a message into it.
 
-    def fields(self, rights: discord.Permissions, *, editing: bool = False) -> dict[str, Any]:
-        """The arguments that send it, or that edit a message into it, with what the bot may do there."""
-        uploads = self.uploads if rights.attach_files else []
-        embeds, content = self.embeds, self.content
-        if self.uploads and not uploads:
+        If the bot lacks Attach Files, the files are left out. If it lacks Embed Links, the embeds become plain text,
+        which is cut short unless the post has been through `split`.
+        """
+        uploads = self.uploads if permissions.attach_files else []
+        embeds = self.embeds
+        content = self.content
+        if self.uploads and not permissions.attach_files:
             embeds = [embed.copy().set_image(url=None) for embed in embeds]
-        if not rights.embed_links:
-            embeds, content = [], truncate(self._text(), CONTENT)
-        files = [discord.File(io.BytesIO(u.content), u.name, description=u.alt) for u in uploads]
-        found: dict[str, Any] = {
+        if not permissions.embed_links:
+            embeds = []
+            content = truncate(self._as_plain_text(), MAX_CONTENT_CHARS)
+        files = [discord.File(io.BytesIO(upload.content), upload.name, description=upload.alt) for upload in uploads]
+        view = self._build_view()
+        kwargs: dict[str, Any] = {
             "content": content or None,
             "embeds": embeds,
-            "allowed_mentions": _only(self.pings) if self.pings else _NOBODY,
+            "allowed_mentions": _allow_mentions_of(self.pings) if self.pings else _NO_MENTIONS,
         }
-        view = self._view()
         if editing:
-            return found | {"attachments": files, "view": view}
-        return found | ({"files": files} if files else {}) | ({"view": view} if view else {})
+            # An edit names these even when there are none, so as to remove the old ones.
+            kwargs["attachments"] = files
+            kwargs["view"] = view
+            return kwargs
+        if files:
+            kwargs["files"] = files
+        if view:
+            kwargs["view"] = view
+        return kwargs
 
-    def _view(self) -> discord.ui.View | None:
+    def _as_plain_text(self) -> str:
+        """Return the content and the embeds as one piece of Markdown."""
+        return "\n".join(filter(None, (self.content, *map(_embed_as_plain_text, self.embeds))))
+
+    def _build_view(self) -> discord.ui.View | None:
+        """Return the controls in the form that discord.py sends, or None if there are none."""
         rows = [row for row in self.rows if row]
         if not rows:
             return None
         view = discord.ui.View(timeout=None)
-        for number, row in enumerate(rows):
+        for row_number, row in enumerate(rows):
             for control in row:
-                control.row = number
+                control.row = row_number
                 view.add_item(control)
         # discord.py keeps no stopped view. Taps are routed by their id alone, so they outlive any restart.
         view.stop()
         return view
 
 
-def _only(pings: Sequence[int]) -> discord.AllowedMentions:
-    return _NOBODY.merge(discord.AllowedMentions(users=[discord.Object(user) for user in pings[:100]]))
+def _allow_mentions_of(users: Sequence[int]) -> discord.AllowedMentions:
+    return _NO_MENTIONS.merge(discord.AllowedMentions(users=[discord.Object(user) for user in users[:_MAX_PINGS]]))
 
 
-def _as_text(embed: discord.Embed) -> str:
-    sections = (f"**{item.name}**\n{item.value}" for item in embed.fields)
-    return "\n".join(filter(None, (embed.title and f"**{embed.title}**", embed.description, *sections)))
+def _embed_as_plain_text(embed: discord.Embed) -> str:
+    title = f"**{embed.title}**" if embed.title else ""
+    sections = [f"**{section.name}**\n{section.value}" for section in embed.fields]
+    return "\n".join(filter(None, (title, embed.description, *sections)))
+
+
+def _build_embed(text: str, title: str, colour: int) -> discord.Embed:
+    return discord.Embed(
+        title=truncate(title, MAX_TITLE_CHARS) or None,
+        description=truncate(text, MAX_DESCRIPTION_CHARS) or None,
+        colour=colour,
+    )
 
 
 def note(text: str, title: str = "", colour: int = style.QUIET, rows: Iterable[Row] = ()) -> Post:
-    """One embed. `text` and `title` are Markdown, with users' words escaped already."""
-    embed = discord.Embed(
-        title=truncate(title, 250) or None, description=truncate(text, DESCRIPTION) or None, colour=colour
-    )
-    return Post([embed], rows=list(rows))
+    """Return a post of one embed, cut short if it is too long.
+
+    `text` and `title` are Markdown, in which members' words must have been escaped.
+    """
+    return Post([_build_embed(text, title, colour)], rows=list(rows))
 
 
 def refusal_post(refusal: Refusal) -> Post:
+    """Return a refusal's message, with a code block that points at the mistake if the refusal has a pointer."""
+    text = style.REFUSED_MARK + escape(truncate(refusal.message, _MAX_REFUSAL_CHARS))
     # A backtick would close the block, and ˋ takes up the same width.
-    pointer = refusal.pointer().replace("`", "ˋ")
-    text = style.REFUSED_MARK + escape(truncate(refusal.message, 1500)) + (f"\n```\n{pointer}\n```" if pointer else "")
+    if pointer := refusal.pointer().replace("`", "ˋ"):
+        text += f"\n```\n{pointer}\n```"
     return note(text, colour=style.REFUSED)
 
 
-def paragraphs(lines: Iterable[str], limit: int = DESCRIPTION) -> list[str]:
-    """Whole lines, joined into as few pieces as the limit allows."""
-    pieces: list[str] = []
+def chunk_lines(lines: Iterable[str], max_chars: int) -> list[str]:
+    """Join whole lines into as few chunks of at most `max_chars` as possible. A longer line is cut short."""
+    chunks: list[str] = []
     for line in lines:
-        if pieces and len(pieces[-1]) + len(line) < limit:
-            pieces[-1] += f"\n{line}"
+        if chunks and len(chunks[-1]) + len(line) < max_chars:
+            chunks[-1] += f"\n{line}"
         else:
-            pieces.append(truncate(line, limit))
-    return pieces
+            chunks.append(truncate(line, max_chars))
+    return chunks
 
 
 def embeds_of(lines: Iterable[str], title: str = "", colour: int = style.QUIET) -> list[discord.Embed]:
-    pieces = [piece for piece in paragraphs(lines) if piece.strip()]
-    return [note(piece, "" if index else title, colour).embeds[0] for index, piece in enumerate(pieces)]
+    """Return as few embeds as will hold these lines of Markdown. Only the first has the title."""
+    chunks = [chunk for chunk in chunk_lines(lines, MAX_DESCRIPTION_CHARS) if chunk.strip()]
+    return [_build_embed(chunk, title if index == 0 else "", colour) for index, chunk in enumerate(chunks)]
 
 
 def packed(embeds: Iterable[discord.Embed]) -> list[Post]:
-    """As few messages as will hold these embeds."""
+    """Return as few posts as will hold these embeds, in order."""
     posts: list[Post] = []
     for embed in embeds:
-        if not posts or len(posts[-1].embeds) == 10 or sum(map(len, posts[-1].embeds)) + len(embed) > MESSAGE:
+        if not posts or not _has_room_for(posts[-1], embed):
             posts.append(Post())
         posts[-1].embeds.append(embed)
     return posts
+
+
+def _has_room_for(post: Post, embed: discord.Embed) -> bool:
+    return len(post.embeds) < _MAX_EMBEDS and sum(map(len, post.embeds)) + len(embed) <= MAX_TOTAL_EMBED_CHARS

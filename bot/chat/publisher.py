@@ -1,7 +1,17 @@
-"""Commit, then publish: brings each channel up to date with what is stored.
+"""Brings each fight's channel up to date with what is stored.
+
+A step is always stored first, and published afterwards:
+
+1. Whatever changed the fight calls `Publisher.wake`, which puts the fight in the `Backlog`.
+2. When its turn comes, the publisher reads from the database what the channel has not been shown.
+3. A `PublishPass` posts that through `Channels`, which keeps to Discord's rate limit, and records what it posted.
 
 However many steps pile up while a fight waits its turn, they cost one board, so the backlog is bounded by the number
-of fights. What to do is read from the database, so a crash loses none of it.
+of fights. Since the work is read from the database, a crash loses none of it.
+
+What follows a failed pass depends on the cause. After a passing fault, the fight is tried again at growing intervals.
+If Discord refuses, it waits for its next step or for the server's permissions to change. If the channel is gone, the
+fight is ended.
 """
 
 import logging
@@ -12,11 +22,11 @@ from dataclasses import dataclass
 import discord
 
 from bot.chat.backlog import Backlog
-from bot.chat.bot_permissions import lacking, rights_in
+from bot.chat.bot_permissions import describe_missing_permissions, look_up_permissions
 from bot.chat.channels import Channels
-from bot.chat.errors import CHANNEL_GONE, OUR_BUG, REQUEST_ERRORS, cause_of, code_of, is_transient
+from bot.chat.errors import CHANNEL_GONE, INVALID_MESSAGE, REQUEST_ERRORS, advice_for, error_code, is_transient
 from bot.chat.post import Post
-from bot.chat.posting import Posting
+from bot.chat.publish_pass import PublishPass
 from bot.rules.commands import End
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE
@@ -28,136 +38,164 @@ from bot.service.steps import Encounter
 
 log = logging.getLogger(__name__)
 
-_BETWEEN_BOARDS = 1.0
-_LONGEST_WAIT = 300
-_TOKEN_LASTS = 14 * 60  # of an interaction's 15 minutes
+# The least time between two passes over one fight.
+_PAUSE_SECONDS = 1.0
+_MAX_RETRY_SECONDS = 300
+# Discord takes follow-ups to an interaction for 15 minutes.
+_FOLLOWUP_SECONDS = 14 * 60
 
 
 @dataclass(frozen=True, slots=True)
-class _Asker:
-    """Whoever acted last, to be told if the board cannot follow."""
+class _Followup:
+    """The means to send a private follow-up to the member who acted last, if the board cannot be published.
 
-    application: int
+    Only the token is kept, since a whole interaction for each of thousands of fights would take too much memory.
+    """
+
+    application_id: int
     token: str
-    until: float
+    expires_at: float
 
 
 class Publisher:
+    """Decides when each fight is published, and what to do if that fails. The bot has one."""
+
     def __init__(self, client: discord.Client, service: Service) -> None:
         self._client = client
         self._service = service
         paced = service.settings.rate_limits
         self.channels = Channels(client, paced=paced)
-        self._backlog = Backlog(self._try, _BETWEEN_BOARDS if paced else 0)
-        self._askers: dict[int, _Asker] = {}
-        self._to_remind: set[int] = set()
-        self._unsure: set[int] = set()  # a pass over these was cut short
-        self._failures: dict[int, int] = {}
+        self._backlog = Backlog(self._try_to_publish, _PAUSE_SECONDS if paced else 0)
+        # These five are keyed by the encounter's id.
+        self._followups: dict[int, _Followup] = {}
+        self._due_reminder: set[int] = set()
+        self._interrupted: set[int] = set()  # A pass was cut short, so a board may have been sent and not recorded.
+        self._failure_counts: dict[int, int] = {}  # How many passes in a row have failed.
         self._retry_at: dict[int, float] = {}
-        self._shut_out: defaultdict[int, set[int]] = defaultdict(set)  # by server
+        # The ids of the encounters in whose channels the bot may not post, by the server's id.
+        self._blocked: defaultdict[int, set[int]] = defaultdict(set)
 
-    @property
-    def backlog(self) -> int:
-        return len(self._backlog)
+    def wake(self, encounter_id: int, *, remind: bool = False, interaction: discord.Interaction | None = None) -> None:
+        """Ask for a fight to be published, and return at once.
 
-    def wake(self, encounter: int, *, remind: bool = False, asker: discord.Interaction | None = None) -> None:
+        With `remind`, those who are awaited are also reminded of their deadline. The member who sent `interaction` is
+        told in private if the bot may not post the board.
+        """
         if remind:
-            self._to_remind.add(encounter)
-        if asker:
-            self._askers[encounter] = _Asker(asker.application_id, asker.token, self._service.clock() + _TOKEN_LASTS)
-        self._backlog.add(encounter)
+            self._due_reminder.add(encounter_id)
+        if interaction:
+            expires_at = self._service.clock() + _FOLLOWUP_SECONDS
+            self._followups[encounter_id] = _Followup(interaction.application_id, interaction.token, expires_at)
+        self._backlog.add(encounter_id)
 
     async def take_stock(self) -> None:
-        """Find what the last run left undone, before anyone can act. `retry` sets about it."""
-        self._unsure = set(await self._service.boards.behind())
-        self._retry_at = dict.fromkeys(self._unsure, 0)
+        """Find the fights that the last run left unpublished, for the next `retry` to queue.
+
+        Call this at start-up, before anyone can act.
+        """
+        self._interrupted = set(await self._service.boards.behind())
+        self._retry_at = dict.fromkeys(self._interrupted, 0)
 
     def retry(self) -> None:
+        """Queue the fights whose time to be tried again has come. The bot calls this on every tick of its clock."""
         now = self._service.clock()
-        for encounter in [e for e, at in self._retry_at.items() if at <= now]:
-            del self._retry_at[encounter]
-            self.wake(encounter)
+        due = [encounter_id for encounter_id, retry_at in self._retry_at.items() if retry_at <= now]
+        for encounter_id in due:
+            del self._retry_at[encounter_id]
+            self.wake(encounter_id)
 
-    def reconsider(self, guild: int) -> None:
-        """Permissions may have changed there."""
-        for encounter in self._shut_out.pop(guild, ()):
-            self.wake(encounter)
+    def reconsider(self, guild_id: int) -> None:
+        """Queue a server's fights that the bot was not allowed to post, because its permissions may have changed."""
+        for encounter_id in self._blocked.pop(guild_id, ()):
+            self.wake(encounter_id)
 
-    async def stop(self, patience: float) -> None:
-        await self._backlog.finish(patience)
+    async def channel_gone(self, guild_id: int, channel_id: int) -> None:
+        """End the fight in a channel that has been deleted, if it has one, and post nothing more for it."""
+        with suppress(StorageError):
+            if head := await self._service.encounters.newest_row(guild_id, channel_id):
+                await self._abandon(head)
 
-    async def _try(self, encounter: int) -> None:
-        asker, head = self._askers.pop(encounter, None), None
-        self._retry_at.pop(encounter, None)
+    async def stop(self, max_seconds: float) -> None:
+        """Publish what is waiting, for at most `max_seconds`. The next run finds whatever is left."""
+        await self._backlog.finish(max_seconds)
+
+    async def _try_to_publish(self, encounter_id: int) -> None:
+        """Make one pass over a fight, and deal with its failure. The backlog calls this."""
+        followup = self._followups.pop(encounter_id, None)
+        self._retry_at.pop(encounter_id, None)
+        head = None
         try:
-            if owed := await self._service.encounters.unposted(encounter):
-                head = owed[0].head
-                await self._publish(*owed, asker)
-            self._failures.pop(encounter, None)
+            if unposted := await self._service.encounters.unposted(encounter_id):
+                encounter, steps, board_row = unposted
+                head = encounter.head
+                await self._publish(encounter, steps, board_row, followup)
+            self._failure_counts.pop(encounter_id, None)
         except (StorageError, *REQUEST_ERRORS) as error:
-            self._unsure.add(encounter)
-            level = logging.ERROR if code_of(error) in OUR_BUG else logging.WARNING
-            log.log(level, "Encounter %s was not published: %r", encounter, error.__cause__ or error)
+            self._interrupted.add(encounter_id)
+            level = logging.ERROR if error_code(error) in INVALID_MESSAGE else logging.WARNING
+            log.log(level, "Encounter %s was not published: %r", encounter_id, error.__cause__ or error)
             if head is None or is_transient(error):
-                self._try_later(encounter, getattr(error, "retry_after", 0))
-            elif code_of(error) in CHANNEL_GONE:
+                self._retry_later(encounter_id, min_seconds=getattr(error, "retry_after", 0))
+            elif error_code(error) in CHANNEL_GONE:
                 await self._abandon(head)
             else:
-                self._shut_out[head.guild].add(encounter)
-                await self._complain(asker, cause_of(error) or "The host's log has the cause.")
+                await self._block(head, followup, advice_for(error) or "The host's log has the cause.")
         except Exception:
-            log.exception("Encounter %s was not published.", encounter)
+            log.exception("Encounter %s was not published.", encounter_id)
 
     async def _publish(
-        self, encounter: Encounter, untold: list[StepRow], shown: BoardRow, asker: _Asker | None
+        self, encounter: Encounter, steps: list[StepRow], board_row: BoardRow, followup: _Followup | None
     ) -> None:
+        """Post a fight's unposted steps, its board and any reminder, if the bot may post in its channel."""
         head = encounter.head
-        rights, channel = rights_in(self._client, head.guild, head.channel)
-        if missing := lacking(rights, channel):
-            self._shut_out[head.guild].add(head.id)
-            await self._complain(asker, f"I need {missing} here.")
+        permissions, channel = look_up_permissions(self._client, head.guild, head.channel)
+        if missing := describe_missing_permissions(permissions, channel):
+            await self._block(head, followup, f"I need {missing} here.")
             return
-        posting = Posting(self._service, self.channels, encounter, rights, shown)
-        await posting.steps(untold)
-        if not await posting.board(unsure=head.id in self._unsure):
+        publish_pass = PublishPass(self._service, self.channels, encounter, permissions, board_row)
+        await publish_pass.post_steps(steps)
+        is_up_to_date = await publish_pass.update_board(was_interrupted=head.id in self._interrupted)
+        if not is_up_to_date:
             self.wake(head.id)
-        self._unsure.discard(head.id)
-        if head.id in self._to_remind:
-            await posting.reminder()
-            self._to_remind.discard(head.id)
+        self._interrupted.discard(head.id)
+        if head.id in self._due_reminder:
+            await publish_pass.post_reminder()
+            self._due_reminder.discard(head.id)
 
-    def _try_later(self, encounter: int, at_least: float) -> None:
-        failures = self._failures[encounter] = self._failures.get(encounter, 0) + 1
-        self._retry_at[encounter] = self._service.clock() + max(at_least, min(2 ** (failures - 1), _LONGEST_WAIT))
+    def _retry_later(self, encounter_id: int, *, min_seconds: float = 0) -> None:
+        """Set the time of a fight's next try. The wait starts at one second, and doubles with each failure in a row."""
+        earlier_failures = self._failure_counts.get(encounter_id, 0)
+        self._failure_counts[encounter_id] = earlier_failures + 1
+        backoff = min(2**earlier_failures, _MAX_RETRY_SECONDS)
+        self._retry_at[encounter_id] = self._service.clock() + max(min_seconds, backoff)
 
-    async def _complain(self, asker: _Asker | None, cause: str) -> None:
-        if asker and self._service.clock() < asker.until:
-            post = Post(content=f"That is done, but I cannot keep the board here. {cause}")
-            # Kept as a token, since a whole interaction for each of thousands of fights would weigh too much.
-            followup = discord.Webhook.partial(asker.application, asker.token, client=self._client)
-            followup.type = discord.WebhookType.application
+    async def _block(self, head: EncounterRow, followup: _Followup | None, advice: str) -> None:
+        """Set a fight aside for `reconsider`, and tell whoever acted last why, if they can still be reached."""
+        self._blocked[head.guild].add(head.id)
+        if followup and self._service.clock() < followup.expires_at:
+            post = Post(content=f"That is done, but I cannot keep the board here. {advice}")
+            webhook = discord.Webhook.partial(followup.application_id, followup.token, client=self._client)
+            # discord.py lets only an application's webhook send a private message.
+            webhook.type = discord.WebhookType.application
             with suppress(*REQUEST_ERRORS):
-                await followup.send(**post.fields(discord.Permissions.none()), ephemeral=True)
-
-    async def channel_gone(self, guild: int, channel: int) -> None:
-        with suppress(StorageError):
-            if head := await self._service.encounters.newest_row(guild, channel):
-                await self._abandon(head)
+                await webhook.send(**post.to_kwargs(discord.Permissions.none()), ephemeral=True)
 
     async def _abandon(self, head: EncounterRow) -> None:
-        """Ending the fight lets the characters take their wounds home, and frees its place in the server's limit."""
-        encounters = self._service.encounters
+        """End a fight whose channel is gone, and record that nothing more is to be posted for it.
 
+        Ending it writes the characters' wounds back to their sheets, and frees its place in the server's limit.
+        """
+        encounters = self._service.encounters
         with suppress(StorageError):
             try:
                 await encounters.act(Caller(head.guild, head.channel, REFEREE), End())
-            except UnreadableFight as trouble:
-                await encounters.close_unreadable(trouble)
+            except UnreadableFight as error:
+                await encounters.close_unreadable(error)
             except StorageError:
-                self._try_later(head.id, 0)
+                self._retry_later(head.id)
                 return
             except Refusal:
                 pass  # It has ended already.
             await self._service.boards.give_up(head.id)
-        self._unsure.discard(head.id)
-        self._failures.pop(head.id, None)
+        self._interrupted.discard(head.id)
+        self._failure_counts.pop(head.id, None)

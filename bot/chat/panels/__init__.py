@@ -1,1 +1,4 @@
-"""The private panels that a tap opens. They show what the prompt offers, and decide nothing themselves."""
+"""The private panels that a tap opens. They show what the rules offer, and decide nothing themselves.
+
+Each module builds a panel's message. The cogs handle the taps on it, and `bot.chat.component_ids` links the two.
+"""

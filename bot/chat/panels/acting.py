@@ -1,4 +1,4 @@
-"""Act: exactly what one fighter may do now."""
+"""A fighter's panel, which the Act button opens. It offers exactly what that fighter may do now."""
 
 from bot.chat import board, controls, style
 from bot.chat import component_ids as ids
@@ -14,25 +14,71 @@ from bot.rules.parsing import Library
 from bot.rules.state import Fighter
 from bot.service.steps import Encounter
 
+# Each menu's placeholder, with the groups of offers that go in it.
 _MENUS = {"Attack or cast": ("strike", "spell"), "Move": ("move",), "Something else": ("other",)}
 
 
-def choice(offer: Offer) -> Choice:
+def panel(encounter: Encounter, fighter: Fighter, viewer: int, library: Library, page: int = 0) -> Post:
+    """Return a fighter's panel for `viewer`, who is its player or the DN. All its menus turn their pages together."""
+    viewer_view = view.view(encounter.fight, viewer)
+    fighter_line = next(line for line in viewer_view.lines if line.name == fighter.name)
+    offers = prompt.offers(encounter.fight, fighter, viewer, library)
+    rows = []
+    has_more_pages = False
+    for index, (placeholder, groups) in enumerate(_MENUS.items()):
+        choices = [_offer_choice(offer) for offer in offers if offer.group in groups]
+        rows.append(menu(placeholder, choices, ids.Offers.for_fighter(encounter, fighter, menu=index), page=page))
+        if controls.count_pages(choices) > 1:
+            has_more_pages = True
+    buttons = _buttons(encounter, fighter, viewer, library, awaited=fighter_line.awaited)
+    if has_more_pages:
+        buttons.append(button("More choices", ids.FighterPage.for_fighter(encounter, fighter, page=page + 1)))
+    rows += [_other_fighters_menu(encounter, fighter, viewer), buttons]
+    text = _describe_situation(encounter, fighter, viewer_view, fighter_line)
+    return note(text, escape(fighter.name), style.ACTION, rows)
+
+
+def plan_lines(fighter: Fighter) -> list[str]:
+    """Return lines of Markdown that give a fighter's plan, if it has one, and why it was handed back, if it was."""
+    plan = fighter.plan
+    if plan is None:
+        return []
+    lines = [f"📝 {'Standing plan' if plan.standing else 'Plan'}: {escape(plan.describe())}."]
+    if plan.trouble:
+        lines.append(f"⚠️ Handed back to you: {escape(plan.trouble)}")
+    return lines
+
+
+def _describe_situation(
+    encounter: Encounter, fighter: Fighter, viewer_view: view.View, fighter_line: view.FighterLine
+) -> str:
+    """Return the panel's text: how the fighter is, what the fight waits for, and the fighter's plan."""
+    lines = [escape(" · ".join(filter(None, (fighter_line.health, fighter_line.place, *fighter_line.tags))))]
+    if fighter_line.awaited:
+        lines += [f"**{escape(board.stage_title(encounter, viewer_view))}**", escape(viewer_view.stage.hint)]
+    else:
+        lines += board.heading(encounter, viewer_view)
+    lines += plan_lines(fighter)
+    # A hidden fighter may act although it is never awaited.
+    is_idle = not fighter_line.awaited and not visibility.is_hidden(encounter.fight, fighter)
+    if is_idle and viewer_view.status == "running":
+        lines.append(f"Nothing waits for {escape(fighter.name)} just now.")
+    return "\n".join(lines)
+
+
+def _offer_choice(offer: Offer) -> Choice:
+    """Return an offer as an option of a menu, with its odds under the label."""
     detail = " · ".join(filter(None, (prompt.odds_text(offer.chances), offer.detail)))
     return Choice(offer.label, ids.short_key(offer.command), detail)
 
 
-def plan_lines(fighter: Fighter) -> list[str]:
-    plan = fighter.plan
-    if plan is None:
+def _other_fighters_menu(encounter: Encounter, fighter: Fighter, viewer: int) -> list[Control]:
+    """Return a row with a menu of a player's other fighters. It is empty for the DN, whose own panel has that menu."""
+    if viewer == encounter.fight.dn:
         return []
-    found = [f"📝 {'Standing plan' if plan.standing else 'Plan'}: {escape(plan.describe())}."]
-    return found + [f"⚠️ Handed back to you: {escape(plan.trouble)}"] * bool(plan.trouble)
-
-
-def _may_step(encounter: Encounter, fighter: Fighter, library: Library) -> bool:
-    steps = (Move(actor=fighter.name, to=direction) for direction in DIRECTIONS)
-    return any(prompt.rehearse(encounter.fight, fighter, step, library) for step in steps)
+    others = [other for other in actors.controlled_by(encounter.fight, viewer) if other is not fighter]
+    choices = [Choice(other.name, ids.short_key(other.name)) for other in others]
+    return menu("Act as someone else", choices, ids.ActAs.for_fight(encounter))
 
 
 def _buttons(encounter: Encounter, fighter: Fighter, viewer: int, library: Library, *, awaited: bool) -> list[Control]:
@@ -41,7 +87,7 @@ def _buttons(encounter: Encounter, fighter: Fighter, viewer: int, library: Libra
     if awaited:
         finish = ids.Finish.for_fighter(encounter, fighter, whole_round=False)
         buttons.append(button("Done", finish, style=controls.SUCCESS))
-    if _may_step(encounter, fighter, library):
+    if _can_move(encounter, fighter, library):
         buttons.append(button("Step by step", ids.PreviewPath.for_fighter(encounter, fighter, steps="")))
     elif awaited:
         buttons.append(button("Speak", ids.Speak.for_fighter(encounter, fighter)))
@@ -57,26 +103,7 @@ def _buttons(encounter: Encounter, fighter: Fighter, viewer: int, library: Libra
     return buttons
 
 
-def panel(encounter: Encounter, fighter: Fighter, viewer: int, library: Library, page: int = 0) -> Post:
-    fight = encounter.fight
-    seen = view.view(fight, viewer)
-    line = next(line for line in seen.lines if line.name == fighter.name)
-    offers = prompt.offers(fight, fighter, viewer, library)
-    menus = {hint: [choice(offer) for offer in offers if offer.group in groups] for hint, groups in _MENUS.items()}
-    rows = [
-        menu(hint, choices, ids.Offers.for_fighter(encounter, fighter, menu=index), page=page)
-        for index, (hint, choices) in enumerate(menus.items())
-    ]
-    buttons = _buttons(encounter, fighter, viewer, library, awaited=line.awaited)
-    if controls.pages(*menus.values()) > 1:
-        buttons.append(button("More choices", ids.FighterPage.for_fighter(encounter, fighter, page=page + 1)))
-    others = [f for f in actors.controlled_by(fight, viewer) if f is not fighter and viewer != fight.dn]
-    other_choices = [Choice(other.name, ids.short_key(other.name)) for other in others]
-    swap = menu("Act as someone else", other_choices, ids.ActAs.for_fight(encounter))
-    lines = [escape(" · ".join(filter(None, (line.health, line.place, *line.tags))))]
-    now = [f"**{escape(board.stage(encounter, seen))}**", escape(seen.stage.hint)]
-    lines += now if line.awaited else board.heading(encounter, seen)
-    lines += plan_lines(fighter)
-    if not line.awaited and not visibility.is_hidden(fight, fighter) and seen.status == "running":
-        lines.append(f"Nothing waits for {escape(fighter.name)} just now.")
-    return note("\n".join(lines), escape(fighter.name), style.ACTION, [*rows, swap, buttons])
+def _can_move(encounter: Encounter, fighter: Fighter, library: Library) -> bool:
+    """Return whether the rules would let the fighter move one hex now, in any direction."""
+    moves = (Move(actor=fighter.name, to=direction) for direction in DIRECTIONS)
+    return any(prompt.rehearse(encounter.fight, fighter, move, library) for move in moves)

@@ -1,11 +1,16 @@
-"""Plan: a whole round in a few taps."""
+"""The plan panel, on which a player says in a few taps what a fighter is to do for a whole round.
+
+The panel has two settings, which ride in its components' ids. `standing` says that the plan repeats every round, and
+`fallback` is the number of the action to take if the fighter cannot attack.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.chat import component_ids as ids
 from bot.chat import controls, style
-from bot.chat.controls import Choice, button, menu
+from bot.chat.controls import Choice, CommandChoice, button, command_choice, menu
 from bot.chat.markup import escape
 from bot.chat.panels.acting import plan_lines
 from bot.chat.post import Post, note
@@ -17,66 +22,75 @@ from bot.rules.parsing import Library
 from bot.rules.state import NEAREST, Fighter, Plan
 from bot.service.steps import Encounter
 
+# The fallback that every rule system has, as an action and its label.
 _DO_NOTHING = ("", "do nothing")
 
 
-def _ideas(encounter: Encounter, fighter: Fighter, library: Library) -> Iterator[tuple[str, str, Plan]]:
-    seen = visibility.without_hidden(encounter.fight, fighter)
-    spells = encounter.system.choices.suggestions(seen, fighter, "spell", library)
-    foes = [
-        (f.name, f.name, seen.describe_distance(distance(f.at, fighter.at)) + " away")
-        for f in by_distance(fighter, seen.opponents(fighter))
-    ]
-    for name, called, detail in [(NEAREST, "the nearest foe", ""), *foes]:
-        yield f"Close with {called} and strike", detail, Plan(move=name, strike=name)
-        yield f"Stand and attack {called}", detail, Plan(strike=name)
-        if name == NEAREST:
-            yield "Keep away and attack the nearest foe", "", Plan(move="away", strike=name)
-            yield from (
-                (f"Cast {spell}", "at the nearest foe, or on myself if it helps", Plan(cast=spell)) for spell in spells
-            )
-            yield "Keep away", "", Plan(move="away")
-            yield "Hold still", "", Plan()
+class _Candidate(NamedTuple):
+    """A plan that the menu offers if the rules accept it."""
 
-
-def _fallbacks(encounter: Encounter) -> dict[int, tuple[str, str]]:
-    """Return each action that can be planned for when the fighter cannot attack, with its label, by its number."""
-    return {0: _DO_NOTHING, **encounter.system.choices.plan_fallbacks}
-
-
-def plans(
-    encounter: Encounter, fighter: Fighter, library: Library, standing: bool, fallback: int
-) -> dict[str, tuple[Choice, SetPlan]]:
-    otherwise, _ = _fallbacks(encounter).get(fallback, _DO_NOTHING)
-    found = {}
-    for label, detail, plan in _ideas(encounter, fighter, library):
-        command = SetPlan(actor=fighter.name, plan=replace(plan, standing=standing, otherwise=otherwise))
-        if prompt.rehearse(encounter.fight, fighter, command, library):
-            found[ids.short_key(command)] = (Choice(label, ids.short_key(command), detail), command)
-    return found
+    label: str
+    plan: Plan
+    detail: str = ""
 
 
 def panel(
     encounter: Encounter, fighter: Fighter, library: Library, standing: bool, fallback: int, page: int = 0
 ) -> Post:
-    unit = encounter.system.round_name
-    choices = [choice for choice, _ in plans(encounter, fighter, library, standing, fallback).values()]
-    fallbacks = [
-        Choice(f"Otherwise {words}", str(index), chosen=index == fallback)
-        for index, (_, words) in _fallbacks(encounter).items()
+    """Return a fighter's plan panel with these settings. Picking a plan sets it, so that menu comes last."""
+    plan_choices = [option.choice for option in plans(encounter, fighter, library, standing, fallback).values()]
+    fallback_choices = [
+        Choice(f"Otherwise {label}", str(number), selected=number == fallback)
+        for number, (_action, label) in _fallbacks(encounter).items()
     ]
-    repeat = f"Repeat every {unit}: {'on' if standing else 'off'}"
-    buttons = [button(repeat, ids.Planner.for_fighter(encounter, fighter, standing=not standing, fallback=fallback))]
+    toggle_repeat = ids.Planner.for_fighter(encounter, fighter, standing=not standing, fallback=fallback)
+    buttons = [button(f"Repeat every {encounter.system.round_name}: {'on' if standing else 'off'}", toggle_repeat)]
     if fighter.plan:
         buttons.append(button("Clear my plan", ids.ClearPlan.for_fighter(encounter, fighter), style=controls.DANGER))
-    if controls.pages(choices) > 1:
+    if controls.count_pages(plan_choices) > 1:
         next_page = ids.Planner.for_fighter(encounter, fighter, standing=standing, fallback=fallback, page=page + 1)
         buttons.append(button("More choices", next_page))
     set_plan = ids.SetPlan.for_fighter(encounter, fighter, standing=standing, fallback=fallback)
     rows = [
-        menu("If I cannot attack", fallbacks, ids.Fallback.for_fighter(encounter, fighter, standing=standing)),
+        menu("If I cannot attack", fallback_choices, ids.Fallback.for_fighter(encounter, fighter, standing=standing)),
         buttons,
-        menu("Choose the plan", choices, set_plan, page=page),
+        menu("Choose the plan", plan_choices, set_plan, page=page),
     ]
     lines = [*plan_lines(fighter), "Only you and the DN see a plan. A part that cannot be done is handed back to you."]
     return note("\n".join(lines), f"{escape(fighter.name)}: plan", style.ACTION, rows)
+
+
+def plans(
+    encounter: Encounter, fighter: Fighter, library: Library, standing: bool, fallback: int
+) -> dict[str, CommandChoice]:
+    """Return the plans that the rules would accept for the fighter with these settings, by their values in the menu."""
+    fallback_action, _label = _fallbacks(encounter).get(fallback, _DO_NOTHING)
+    options = {}
+    for candidate in _candidates(encounter, fighter, library):
+        plan = replace(candidate.plan, standing=standing, otherwise=fallback_action)
+        command = SetPlan(actor=fighter.name, plan=plan)
+        if prompt.rehearse(encounter.fight, fighter, command, library):
+            option = command_choice(candidate.label, command, candidate.detail)
+            options[option.choice.value] = option
+    return options
+
+
+def _candidates(encounter: Encounter, fighter: Fighter, library: Library) -> Iterator[_Candidate]:
+    """Yield the plans that name no foe, and then two for each foe in sight, starting with the nearest."""
+    visible_fight = visibility.without_hidden(encounter.fight, fighter)
+    yield _Candidate("Close with the nearest foe and strike", Plan(move=NEAREST, strike=NEAREST))
+    yield _Candidate("Stand and attack the nearest foe", Plan(strike=NEAREST))
+    yield _Candidate("Keep away and attack the nearest foe", Plan(move="away", strike=NEAREST))
+    for spell in encounter.system.choices.suggestions(visible_fight, fighter, "spell", library):
+        yield _Candidate(f"Cast {spell}", Plan(cast=spell), "at the nearest foe, or on myself if it helps")
+    yield _Candidate("Keep away", Plan(move="away"))
+    yield _Candidate("Hold still", Plan())
+    for foe in by_distance(fighter, visible_fight.opponents(fighter)):
+        detail = f"{visible_fight.describe_distance(distance(foe.at, fighter.at))} away"
+        yield _Candidate(f"Close with {foe.name} and strike", Plan(move=foe.name, strike=foe.name), detail)
+        yield _Candidate(f"Stand and attack {foe.name}", Plan(strike=foe.name), detail)
+
+
+def _fallbacks(encounter: Encounter) -> dict[int, tuple[str, str]]:
+    """Return each action that can be planned for when the fighter cannot attack, with its label, by its number."""
+    return {0: _DO_NOTHING, **encounter.system.choices.plan_fallbacks}

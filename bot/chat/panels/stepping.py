@@ -1,4 +1,8 @@
-"""A move put together a hex at a time. The steps so far ride in the buttons' ids."""
+"""The panel on which a move is put together a hex at a time.
+
+The path so far rides in the buttons' ids as `steps`, a string in which each digit is an index into `DIRECTIONS`.
+Nothing is stored until the player taps Go.
+"""
 
 from dataclasses import replace
 
@@ -17,58 +21,72 @@ from bot.rules.state import Fighter
 from bot.rules.text import pluralize
 from bot.service.steps import Encounter
 
-# What fits in a button's id.
-MOST_STEPS = 36
-_PAD = ((5, 0, 1), (4, 3, 2))
+# This many steps fit in a button's id.
+MAX_STEPS = 36
+# The arrow for each of `DIRECTIONS`.
 _ARROWS = ("⬆️", "↗️", "↘️", "⬇️", "↙️", "↖️")
-
-
-def command(fighter: Fighter, steps: str) -> Move:
-    return Move(actor=fighter.name, to=" ".join(DIRECTIONS[int(step)] for step in steps))
-
-
-def own_scene(encounter: Encounter, fighter: Fighter, viewer: int) -> Scene:
-    """With where this fighter can go, and whom it can strike."""
-    seen, choices = visibility.without_hidden(encounter.fight, fighter), encounter.system.choices
-    reach = moving.reach(seen, fighter, choices.movement(seen, fighter, ""))
-    in_range = frozenset(f.at for f in choices.in_range(seen, fighter)) if fighter.life else frozenset()
-    return replace(view.view(encounter.fight, viewer).scene, reach=frozenset(reach.costs), in_range=in_range)
+# The two rows of buttons, as indexes into `DIRECTIONS`: north-west to north-east, over south-west to south-east.
+_ARROW_ROWS = ((5, 0, 1), (4, 3, 2))
 
 
 def panel(encounter: Encounter, fighter: Fighter, viewer: int, steps: str) -> tuple[Post, Scene]:
-    seen = visibility.without_hidden(encounter.fight, fighter)
-    movement = encounter.system.choices.movement(seen, fighter, "")
-    ground = moving.ground_for(seen, fighter, movement)
+    """Return the panel for the path so far, and the scene to draw as its map. An illegal path is shown as none."""
+    visible_fight = visibility.without_hidden(encounter.fight, fighter)
+    movement = encounter.system.choices.movement(visible_fight, fighter, "")
+    ground = moving.ground_for(visible_fight, fighter, movement)
 
-    def trail(digits: str) -> list[Hex] | None:
+    def hexes_along(digits: str) -> list[Hex]:
+        """Return the hexes that these steps enter, or none if the fighter may not take them."""
         try:
             return moving.follow_steps(ground, fighter, movement, [int(digit) for digit in digits])
         except Refusal:
-            return None
+            return []
 
-    def step_button(direction: int) -> Control:
-        longer = f"{steps}{direction}"
+    def arrow_button(direction: int) -> Control:
+        longer_steps = f"{steps}{direction}"
         return button(
             f"{_ARROWS[direction]} {DIRECTIONS[direction]}",
-            ids.PreviewPath.for_fighter(encounter, fighter, steps=longer),
-            disabled=len(steps) >= MOST_STEPS or not trail(longer),
+            ids.PreviewPath.for_fighter(encounter, fighter, steps=longer_steps),
+            disabled=len(steps) >= MAX_STEPS or not hexes_along(longer_steps),
         )
 
-    path = trail(steps) or []
-    pad = [[step_button(direction) for direction in row] for row in _PAD]
-    taken = bool(path) and path[-1] in ground.crowded
+    path = hexes_along(steps)
+    whole_path = (fighter.at, *path)
+    destination = whole_path[-1]
+    is_occupied = bool(path) and destination in ground.crowded
+
+    rows = [[arrow_button(direction) for direction in row] for row in _ARROW_ROWS]
     follow_path = ids.FollowPath.for_fighter(encounter, fighter, steps=steps)
-    go = button("Go", follow_path, style=controls.SUCCESS, disabled=not path or taken)
+    go = button("Go", follow_path, style=controls.SUCCESS, disabled=not path or is_occupied)
     if steps:
         back = button("Back", ids.PreviewPath.for_fighter(encounter, fighter, steps=steps[:-1]))
     else:
         back = button("Back", ids.FighterPage.for_fighter(encounter, fighter, page=0))
+    rows.append([go, back])
+
     cost = sum(map(ground.cost, path))
     lines = [
-        " → ".join(map(label, (fighter.at, *path))),
+        " → ".join(map(label, whole_path)),
         f"{pluralize(cost, movement.unit)} spent, {movement.budget - cost} left.",
     ]
-    lines += ["Someone is there: go on, or go back."] * taken
-    lines += ["The move stops here, next to a foe."] * (bool(path) and path[-1] in ground.halts)
-    scene = replace(own_scene(encounter, fighter, viewer), path=(fighter.at, *path), focus=(path or [fighter.at])[-1])
-    return note("\n".join(lines), f"{escape(fighter.name)}: step by step", style.ACTION, [*pad, [go, back]]), scene
+    if is_occupied:
+        lines.append("Someone is there: go on, or go back.")
+    if path and destination in ground.halts:
+        lines.append("The move stops here, next to a foe.")
+    post = note("\n".join(lines), f"{escape(fighter.name)}: step by step", style.ACTION, rows)
+    return post, replace(own_scene(encounter, fighter, viewer), path=whole_path, focus=destination)
+
+
+def command(fighter: Fighter, steps: str) -> Move:
+    """Return the command that moves the fighter along these steps."""
+    return Move(actor=fighter.name, to=" ".join(DIRECTIONS[int(digit)] for digit in steps))
+
+
+def own_scene(encounter: Encounter, fighter: Fighter, viewer: int) -> Scene:
+    """Return the viewer's scene, marked with where this fighter can go and whom it can strike."""
+    visible_fight = visibility.without_hidden(encounter.fight, fighter)
+    choices = encounter.system.choices
+    reach = moving.reach(visible_fight, fighter, choices.movement(visible_fight, fighter, ""))
+    targets = choices.in_range(visible_fight, fighter) if fighter.life else []
+    scene = view.view(encounter.fight, viewer).scene
+    return replace(scene, reach=frozenset(reach.costs), in_range=frozenset(target.at for target in targets))

@@ -1,0 +1,201 @@
+"""One pass over one fight's channel: the steps that it has not been told, then the board, then any reminder.
+
+The board is edited in place when it can be. An edit pings nobody, so at the chat pace a new board is sent whenever
+someone is newly awaited, and the old one is deleted.
+
+A pass can be cut short between sending a message and recording it. Every message in the channel therefore has a nonce
+that is the same on the next try, so that Discord does not post it twice.
+"""
+
+import logging
+from dataclasses import dataclass, replace
+
+import discord
+
+from bot.chat import board, narration
+from bot.chat.channels import Channels
+from bot.chat.errors import (
+    CANNOT_EDIT,
+    DMS_CLOSED,
+    INVALID_MESSAGE,
+    REQUEST_ERRORS,
+    ErrorCode,
+    error_code,
+    is_transient,
+)
+from bot.chat.markup import escape
+from bot.chat.post import Post, note
+from bot.rules import view
+from bot.service import Service
+from bot.service.rows import BoardRow, StepRow
+from bot.service.steps import Encounter, events_of, waited_for
+
+log = logging.getLogger(__name__)
+
+# More unposted steps than this are narrated together, so that catching up does not flood the channel.
+_MAX_SEPARATE_STEPS = 8
+# How long the record of a board waits, in the hope of sharing a step's commit.
+_RECORD_DELAY_SECONDS = 0.05
+# This many mentions fit in a message's content with room to spare.
+_MAX_MENTIONS = 60
+# Discord allows a nonce 25 characters. This prime shortens a message's id to eight hexadecimal digits.
+_NONCE_MODULUS = 0xFFFFFFFB
+# As a `BoardRow.seq`, this is before every step, so the next pass draws the board again.
+_REDRAW = -1
+
+
+@dataclass
+class PublishPass:
+    """Posts what one fight's channel is missing. Errors from Discord and from storage are left to the publisher."""
+
+    service: Service
+    channels: Channels
+    encounter: Encounter
+    permissions: discord.Permissions  # What the bot may do in the fight's channel.
+    board_row: BoardRow  # The record of the board, which is kept the same as the stored one.
+
+    async def post_steps(self, steps: list[StepRow]) -> None:
+        """Narrate the steps in the channel, and mark them as posted."""
+        if len(steps) > _MAX_SEPARATE_STEPS:
+            await self._post_together(steps)
+            return
+        for step in steps:
+            await self._post_together([step])
+
+    async def _post_together(self, steps: list[StepRow]) -> None:
+        """Narrate the steps as one run of events, and mark them as posted."""
+        events = [event for step in steps for event in events_of(step)]
+        posts = narration.posts(self.encounter.fight, events)
+        parts = [part for post in posts for part in post.split(self.permissions)]
+        # A run of steps must not share its nonces with its last step, which may have been sent alone.
+        kind = "." if len(steps) == 1 else "+"
+        for index, part in enumerate(parts):
+            nonce = f"{kind}{steps[-1].seq:x}.{index:x}"
+            try:
+                await self._send(part, nonce)
+            except discord.HTTPException as error:
+                if error.code not in (ErrorCode.BLOCKED_BY_AUTOMOD, *INVALID_MESSAGE):
+                    raise
+                # It would fail the same way for ever, and hold up all that follows.
+                log.warning("A step of encounter %s was refused: %s", self.encounter.id, error)
+                await self._send(Post(content="Discord would not take this step. /recap has it."), f"{nonce}x")
+        for step in steps:
+            self.service.encounters.outbox.posted((self.encounter.id, step.seq))
+
+    async def update_board(self, *, was_interrupted: bool) -> bool:
+        """Bring the board up to date, and ping whoever is newly awaited. Return False if it takes another pass.
+
+        `was_interrupted` says that an earlier pass may have sent a board and never recorded it.
+        """
+        await self._delete_stale_board()
+        head = self.encounter.head
+        old_row = self.board_row
+        if old_row.seq >= head.shown:
+            return True
+        public_view = view.view(self.encounter.fight)
+        awaited = waited_for(public_view)
+        to_ping = self._users_to_ping(public_view, awaited)
+        post = await self._build_board(public_view)
+        new_row = BoardRow(old_row.message, head.seq, public_view.window, tuple(awaited))
+        if old_row.message and not to_ping and await self._try_to_edit(old_row.message, post):
+            await self._record(new_row)
+            return True
+
+        if to_ping:
+            post.content = _mentions(to_ping)
+            post.pings = to_ping
+        # The nonce names the board that this one follows, so an earlier try is found, and not left lying about.
+        message = await self._send(post, f"b{(old_row.message or 0) % _NONCE_MODULUS:x}")
+        new_row = replace(new_row, message=message.id, stale=old_row.message)
+        # Discord may have answered with an earlier try, which shows an earlier step. That can also happen when there
+        # are steps but no board on record, since the fight may have been imported over its own self.
+        may_be_earlier_try = was_interrupted or (old_row.message is None and head.seq > 0)
+        if may_be_earlier_try:
+            has_pinged = message.content.startswith(post.content)
+            new_row = replace(new_row, seq=_REDRAW, called=new_row.called if has_pinged else ())
+        await self._record(new_row)
+        await self._delete_stale_board()
+        if to_ping and new_row.called:
+            await self._send_dms(public_view, to_ping, message.id)
+        return not may_be_earlier_try
+
+    def _users_to_ping(self, public_view: view.View, awaited: list[int]) -> list[int]:
+        """Return those of the awaited who have not been pinged in this decision window. Only the chat pace pings."""
+        if public_view.options["pace"] != "chat":
+            return []
+        already_pinged = self.board_row.called if self.board_row.window == public_view.window else ()
+        return [user for user in awaited if user not in already_pinged]
+
+    async def _build_board(self, public_view: view.View) -> Post:
+        """Return the board, with its map if the table wants one and the bot can show it here."""
+        post = board.board(self.encounter, public_view)
+        can_show_picture = self.permissions.attach_files and self.permissions.embed_links
+        if board.has_picture(public_view) and self.service.settings.pictures and can_show_picture:
+            try:
+                post.show(await board.picture(public_view.scene))
+            except Exception:
+                # A board without its picture is better than one that never moves again.
+                log.exception("The map of encounter %s could not be drawn.", self.encounter.id)
+        return post
+
+    async def _try_to_edit(self, message_id: int, post: Post) -> bool:
+        """Edit the board's message into the post. Return False if a new message must be sent instead."""
+        try:
+            await self.channels.edit(self.encounter.head.channel, message_id, post, self.permissions)
+        except discord.RateLimited:
+            # Discord asks for a long wait, which is how it rations edits to old messages.
+            return False
+        except discord.HTTPException as error:
+            if error.code not in CANNOT_EDIT:
+                raise
+            return False
+        return True
+
+    async def _delete_stale_board(self) -> None:
+        """Delete the board that the current one replaced, if it is still up. If Discord refuses, it is left there."""
+        if message_id := self.board_row.stale:
+            try:
+                await self.channels.delete(self.encounter.head.channel, message_id)
+            except discord.HTTPException as error:
+                if is_transient(error):
+                    raise
+            await self._record(replace(self.board_row, stale=None))
+
+    async def _send_dms(self, public_view: view.View, users: list[int], board_message_id: int) -> None:
+        """Send a link to the board to those of the users who have asked for direct messages."""
+        head = self.encounter.head
+        link = f"https://discord.com/channels/{head.guild}/{head.channel}/{board_message_id}"
+        stage = escape(board.stage_title(self.encounter, public_view))
+        text = f"You are awaited: {stage}. [Go to the board]({link})\n/notify turns these messages off."
+        for user in await self.service.members.wanting_dms(users):
+            try:
+                await self.channels.send_dm(user, note(text, escape(public_view.name)))
+            except REQUEST_ERRORS as error:
+                # They have been pinged in the channel anyway. Closed DMs are not tried again.
+                if error_code(error) in DMS_CLOSED:
+                    await self.service.members.record_dms_closed(user)
+
+    async def post_reminder(self) -> None:
+        """Ping those who are awaited with their deadline, unless the fight has moved on since the reminder fell due."""
+        head = self.encounter.head
+        # If a reminder is still to come, the deadline is a later one than this reminder was for.
+        if not head.due_at or head.remind_at is not None:
+            return
+        if awaited := waited_for(view.view(self.encounter.fight)):
+            text = f"{_mentions(awaited)} ⌛ The deadline is <t:{int(head.due_at)}:R>."
+            await self._send(Post(content=text, pings=awaited), f"r{int(head.due_at):x}")
+
+    async def _send(self, post: Post, nonce: str) -> discord.Message:
+        """Send a post to the fight's channel. The nonce need only be unique within the fight."""
+        head = self.encounter.head
+        return await self.channels.send(head.channel, post, self.permissions, f"{head.id:x}{nonce}")
+
+    async def _record(self, new_row: BoardRow) -> None:
+        """Store a new record of the board."""
+        delay = _RECORD_DELAY_SECONDS if self.service.settings.rate_limits else 0
+        await self.service.boards.record(self.encounter.id, self.board_row, new_row, delay)
+        self.board_row = new_row
+
+
+def _mentions(users: list[int]) -> str:
+    return " ".join(f"<@{user}>" for user in users[:_MAX_MENTIONS])

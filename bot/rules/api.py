@@ -312,6 +312,10 @@ class System(Protocol[FightT, FighterT]):
     # A few sentences on how a round goes, for `/help`. `/rules` shows them too if there is no `docs/rules/KEY.md`.
     guide: tuple[str, ...] = ()
 
+    def __reduce__(self) -> tuple[type[Any], tuple[()]]:
+        """Pickle a system as its class alone. That is how it reaches the worker process of a forecast."""
+        return type(self), ()
+
     def board_notes(self, fight: FightT, fighter: FighterT) -> list[str]:
         """Return the short notes that the board shows beside a standing fighter, such as its Beats left."""
         return []

@@ -9,7 +9,7 @@ A menu's value is a hash of its command's `repr`, so to rename, reorder or add a
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from bot.rules.refusal import Refusal
@@ -42,9 +42,9 @@ def require_only(command: Act, *options: str, advice: str = "") -> None:
     A rule calls this so that an option which belongs to another rule system is never silently ignored. `advice`
     replaces the usual refusal.
     """
-    for option in fields(command):
-        if option.name not in ("actor", "say", *options) and getattr(command, option.name):
-            raise Refusal(advice or f"These rules have no option {option.name}. Leave it out.")
+    for option, value in vars(command).items():
+        if value and option not in options and option not in ("actor", "say"):
+            raise Refusal(advice or f"These rules have no option {option}. Leave it out.")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -63,11 +63,10 @@ class ActionContext(Generic[FightT, FighterT]):
         event = visibility.secret_if_hidden(self.fight, event)
         self.events.append(event)
         summarize = self.system.deeds.get(type(event)) or wording.DEEDS.get(type(event))
-        if summarize is None:
-            return
         # The summary is public, so it is made from what the public is told.
-        for public_event in visibility.visible_events(self.fight, [event]):
-            if deed := summarize(public_event):
+        if summarize and visibility.is_told(self.fight, event, visibility.PUBLIC):
+            deed = summarize(visibility.redact(self.fight, event, visibility.PUBLIC))
+            if deed:
                 self.fight.deeds = (*self.fight.deeds, deed)[-MAX_DEEDS:]
 
     def whisper(self, event: Event) -> None:

@@ -74,8 +74,8 @@ def play_out(start: AnyFight, below: Below) -> Tally:
     while len(fight.standing_sides()) == 2 and fight.round < first_round + MAX_ROUNDS:
         outcome = apply(fight, _keep_going(fight), Seat(start.dn), below)
         fight = outcome.fight
-        fallen.update(event.who for event in outcome.events if isinstance(event, events.Fell))
-        last_round = next((event.round for event in outcome.events if isinstance(event, events.Decided)), fight.round)
+        fallen.update(event.who for event in outcome.events if type(event) is events.Fell)
+        last_round = next((event.round for event in outcome.events if type(event) is events.Decided), fight.round)
     sides = fight.standing_sides()
     return Tally(
         fights=1,

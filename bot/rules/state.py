@@ -178,8 +178,7 @@ class Fight(Generic[FighterT]):
 
     def opponents(self, fighter: Fighter) -> list[FighterT]:
         """Return those of the other side who stand in plain sight."""
-        side = fighter.side
-        return [other for other in visibility.fighters_in_sight(self) if other.side != side and other.life]
+        return visibility.opponents_in_sight(self, fighter.side)
 
     def allies(self, fighter: Fighter) -> list[FighterT]:
         """Return the fighter itself, and those of its side who are in sight, whether standing or down."""

@@ -35,14 +35,19 @@ def is_hidden(fight: AnyFight, fighter: Fighter) -> bool:
     """Whether only the DN and its own player know of this fighter.
 
     The hidden are never awaited, cannot be aimed at, and are in nobody's way, since any of those would betray them.
+    The next two functions repeat this test in place, because a forecast calls them a great many times.
     """
     return fighter.hidden
 
 
 def fighters_in_sight(fight: Fight[FighterT]) -> list[FighterT]:
     """Return those who are not hidden, whether standing or down, in their order of joining."""
-    # This is `is_hidden` written out, because every rule comes through here and a forecast runs a great many.
     return [fighter for fighter in fight.fighters.values() if not fighter.hidden]
+
+
+def opponents_in_sight(fight: Fight[FighterT], side: str) -> list[FighterT]:
+    """Return those who are not hidden, are standing, and are not on this side."""
+    return [other for other in fight.fighters.values() if other.side != side and other.life and not other.hidden]
 
 
 def hidden_fighters(fight: Fight[FighterT]) -> list[FighterT]:
@@ -60,7 +65,12 @@ def known_fighters(fight: Fight[FighterT], viewer: int) -> list[FighterT]:
 
 
 def without_hidden(fight: FightT, actor: Fighter | None = None) -> FightT:
-    """Return a copy of the fight without the hidden, other than `actor`. It shares the fighters that it keeps."""
+    """Return the fight without the hidden, other than `actor`.
+
+    The result shares its fighters with `fight`, and is `fight` itself if nobody is hidden, so it must not be changed.
+    """
+    if len(fighters_in_sight(fight)) == len(fight.fighters):
+        return fight
     visible = copy(fight)
     visible.fighters = {
         name: fighter for name, fighter in fight.fighters.items() if fighter is actor or not is_hidden(fight, fighter)
@@ -122,8 +132,10 @@ def secret_if_hidden(fight: AnyFight, event: Event) -> Event:
 
     A player is told as well if every hidden fighter in the event is theirs.
     """
-    fighters = [fight.fighters[name] for name in (event.who, event.whom) if name]
-    players = {fighter.player for fighter in fighters if is_hidden(fight, fighter)}
+    players = set()
+    for name in (event.who, event.whom):
+        if name and is_hidden(fight, fight.fighters[name]):
+            players.add(fight.fighters[name].player)
     if not players:
         return event
     return as_secret(event, also=players.pop() if len(players) == 1 else None)

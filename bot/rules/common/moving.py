@@ -105,16 +105,16 @@ def _require_map(ctx: AnyContext, fighter: Fighter) -> None:
 def ground_for(fight: AnyFight, fighter: Fighter, movement: Movement) -> Ground:
     """Describe the field as this fighter finds it, for the path searches. The hidden are in nobody's way."""
     opponent_hexes = [opponent.at for opponent in fight.opponents(fighter)]
-    halts = {beside for at in opponent_hexes for beside in hexes.neighbours(at)} if movement.stops else set()
+    halts = [beside for at in opponent_hexes for beside in hexes.neighbours(at)] if movement.stops else []
     return Ground(
         fight.field,
         plain=movement.plain,
         low=movement.low,
         high=movement.high,
-        blocked=set(opponent_hexes),
-        crowded={other.at for other in fight.in_sight() if other is not fighter},
-        halts=halts,
-        shunned=opponent_hexes if movement.shy else (),
+        blocked=frozenset(opponent_hexes),
+        crowded=frozenset([other.at for other in fight.in_sight() if other is not fighter]),
+        halts=frozenset(halts),
+        shunned=tuple(opponent_hexes) if movement.shy else (),
     )
 
 
@@ -190,7 +190,7 @@ def walk(ctx: AnyContext, fighter: Fighter, movement: Movement, path: list[Hex],
     steps_taken, discovered = _first_discovery(fight, fighter, path)
     if discovered:
         # The path may lead straight into the hex of one of them.
-        blocked_ground = replace(ground, blocked={opponent.at for opponent in discovered})
+        blocked_ground = replace(ground, blocked=frozenset(opponent.at for opponent in discovered))
         path = paths.affordable_part(blocked_ground, path[:steps_taken], movement.budget)
     cost = sum(map(ground.cost, path))
     if path:

@@ -31,6 +31,22 @@ _LABEL = re.compile(r"(?P<column>[a-z]{1,2})(?P<row>\d{1,3})", re.ASCII)
 # The axial coordinates of every hex, indexed by the hex. Looking them up is quicker than working them out.
 _AXIAL = [(column, row - column // 2) for column in range(COLUMN_STRIDE) for row in range(COLUMN_STRIDE)]
 
+# `distance` is the most used function of the rules, so it is a look-up. `_PACKED` holds each hex's q and r in one
+# number, in such a way that subtracting two of them subtracts q from q and r from r. `_STEPS` is indexed by that.
+_PACKED = [q * 256 + r for q, r in _AXIAL]
+
+
+def _tabulate_steps() -> bytes:
+    steps = bytearray(128 * 256)
+    for q in range(-63, 64):
+        for r in range(-95, 96):
+            # Each step changes two of the three coordinates by 1. Negative indexes fill the second half.
+            steps[q * 256 + r] = (abs(q) + abs(r) + abs(q + r)) // 2
+    return bytes(steps)
+
+
+_STEPS = _tabulate_steps()
+
 
 def hex_at(column: int, row: int) -> Hex:
     """Return the hex in a column and a row, both counted from 0."""
@@ -86,11 +102,7 @@ def parse_direction(text: str) -> int:
 
 def distance(a: Hex, b: Hex) -> int:
     """Return the number of steps from one hex to another, ignoring terrain."""
-    a_q, a_r = _AXIAL[a]
-    b_q, b_r = _AXIAL[b]
-    q, r = a_q - b_q, a_r - b_r
-    # Each step changes two of the three coordinates by 1.
-    return (abs(q) + abs(r) + abs(q + r)) // 2
+    return _STEPS[_PACKED[a] - _PACKED[b]]
 
 
 def squared_distance(a: Hex, b: Hex) -> int:

@@ -27,10 +27,10 @@ class Ground:
     plain: int  # the cost of entering a clear hex
     low: int  # the cost of entering a hex with a low obstacle
     high: int  # the cost of entering a hex with a high obstacle
-    blocked: Set[Hex] = frozenset()  # these cannot be entered, any more than walls can
-    crowded: Set[Hex] = frozenset()  # these can be crossed, but not stopped on
-    halts: Set[Hex] = frozenset()  # entering one of these ends the move
-    shunned: Sequence[Hex] = ()  # no step may bring the fighter closer to the nearest of these
+    blocked: frozenset[Hex] = frozenset()  # these cannot be entered, any more than walls can
+    crowded: frozenset[Hex] = frozenset()  # these can be crossed, but not stopped on
+    halts: frozenset[Hex] = frozenset()  # entering one of these ends the move
+    shunned: tuple[Hex, ...] = ()  # no step may bring the fighter closer to the nearest of these
 
     def cost(self, at: Hex) -> int:
         """Return the cost of entering a hex."""
@@ -48,7 +48,7 @@ class Ground:
         adjacent = _neighbour_table(field.columns, field.rows)[at]
         exits = [neighbour for neighbour in adjacent if neighbour not in walls and neighbour not in blocked]
         if self.shunned:
-            distances = _distances_to_nearest(field.columns, field.rows, tuple(self.shunned))
+            distances = _distances_to_nearest(field.columns, field.rows, self.shunned)
             return [neighbour for neighbour in exits if distances[neighbour] >= distances[at]]
         return exits
 
@@ -125,6 +125,15 @@ def cheapest_path(ground: Ground, start: Hex, goal: Hex, short: int = 0) -> list
 
     `short` is how many hexes short of the goal to stop: 0, or 1 to end next to it. The path is empty if `start` is
     already such a hex.
+    """
+    path = _search(ground, start, goal, short)
+    return None if path is None else list(path)
+
+
+# One move often asks for the same path more than once: to choose it, to rehearse it, and to make it.
+@lru_cache(maxsize=32)
+def _search(ground: Ground, start: Hex, goal: Hex, short: int) -> list[Hex] | None:
+    """Find the path for `cheapest_path`. The result is cached, so it must not be changed.
 
     This is an A* search. It always continues from the hex whose cost so far, plus the least that the rest of the way
     could cost, is lowest. Ties go to the hex that is nearest to the goal in a straight line, so paths look direct.
@@ -133,6 +142,7 @@ def cheapest_path(ground: Ground, start: Hex, goal: Hex, short: int = 0) -> list
     if not ends:
         return None
     min_step_cost = min(ground.plain, ground.low, ground.high)
+    obstacles = ground.field.low | ground.field.high
     best_costs: dict[Hex, int] = {start: 0}
     came_from: dict[Hex, Hex] = {}
     # Each entry holds the estimated cost of the whole path, the tie-breaker, the cost so far, and the hex.
@@ -146,7 +156,7 @@ def cheapest_path(ground: Ground, start: Hex, goal: Hex, short: int = 0) -> list
         if at in ground.halts and at != start:
             continue
         for neighbour in ground.exits(at):
-            cost = cost_so_far + ground.cost(neighbour)
+            cost = cost_so_far + (ground.cost(neighbour) if neighbour in obstacles else ground.plain)
             if cost < best_costs.get(neighbour, _INFINITY):
                 best_costs[neighbour] = cost
                 came_from[neighbour] = at

@@ -30,3 +30,10 @@ def test_a_higher_maximum_does_not_revive_the_fallen():
     game = Game(aria(), ogre(wounds=30))
     game.set("Ogre", "max_life", 40)
     assert (game.life("Ogre"), game["Ogre"].max_life) == (0, 40)
+
+
+def test_the_dn_can_shorten_a_condition():
+    game = Game(aria(), ogre())
+    game.give("Ogre", "held", rounds=5)
+    game.give("Ogre", "held", rounds=2)
+    assert game["Ogre"].conditions == {"held": 2}

@@ -41,7 +41,7 @@ class RandomMap:
             high_cost,
             blocked=self.foes,
             crowded=self.occupied,
-            halts={at for at in self.hexes if self.distance_to_foe(at) == 1},
+            halts=frozenset(at for at in self.hexes if self.distance_to_foe(at) == 1),
             shunned=tuple(self.foes) if self.shaken else (),
         )
 

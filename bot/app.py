@@ -1,4 +1,4 @@
-"""The bot: wires Discord to the cogs and the service, and keeps the clock."""
+"""The bot, which wires Discord to the cogs and the service, and runs the periodic work."""
 
 import asyncio
 import hashlib
@@ -30,27 +30,42 @@ from cogs.components.choices import explain_stale
 
 log = logging.getLogger(__name__)
 
-MAX_OPTION = 1000
-_PATIENCE = 8  # seconds, for each of the replies and the boards in flight at a stop
-_TAPS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+MAX_OPTION_LENGTH = 1000  # Characters in the value of one option.
+_OPTIONS_WITH_OWN_LIMITS = ("dice", "rolled")  # The dice parser limits these.
+_SHUTDOWN_WAIT_SECONDS = 8  # Once for the replies that are in flight, and once more for the boards.
+_MAX_REMEMBERED_INTERACTIONS = 4096
+_COMPONENT_INTERACTIONS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
-def _options(node: Any) -> Iterator[tuple[str, object]]:
-    """Straight from the payload: `interaction.namespace` would be built a second time."""
-    for option in node.get("options", ()):
-        yield from [(option["name"], option["value"])] if "value" in option else _options(option)
+def _option_values(data: Any) -> Iterator[tuple[str, object]]:
+    """Yield the name and value of each option in a command's payload, including those under a subcommand.
+
+    This reads the payload itself, because `interaction.namespace` would be built a second time.
+    """
+    for option in data.get("options", ()):
+        if "value" in option:
+            yield option["name"], option["value"]
+        else:
+            yield from _option_values(option)
+
+
+def _validate_option_lengths(interaction: discord.Interaction[Any]) -> None:
+    for name, value in _option_values(interaction.data):
+        if isinstance(value, str) and len(value) > MAX_OPTION_LENGTH and name not in _OPTIONS_WITH_OWN_LIMITS:
+            raise Refusal(f"The option {name} takes at most {MAX_OPTION_LENGTH} characters. Shorten it.")
 
 
 class Tree(app_commands.CommandTree["Hexmarshal"]):
+    """The command tree, which checks every slash command before it runs, and answers those that fail."""
+
     async def interaction_check(self, interaction: discord.Interaction["Hexmarshal"], /) -> bool:
-        ctx = self.client.receive(interaction)
+        """Give an interaction its context, and return whether it may run. One that may not is answered here."""
+        ctx = self.client.create_context(interaction)
         if interaction.type is discord.InteractionType.autocomplete:
             return True
         try:
-            self.client.admit(ctx)
-            for name, value in _options(interaction.data):
-                if isinstance(value, str) and len(value) > MAX_OPTION and name not in ("dice", "rolled"):
-                    raise Refusal(f"The option {name} takes at most {MAX_OPTION} characters. Shorten it.")
+            self.client.accept_interaction(ctx)
+            _validate_option_lengths(interaction)
         except Refusal as refusal:
             await ctx.fail(refusal)
             return False
@@ -59,16 +74,25 @@ class Tree(app_commands.CommandTree["Hexmarshal"]):
     async def on_error(
         self, interaction: discord.Interaction["Hexmarshal"], error: app_commands.AppCommandError, /
     ) -> None:
-        cause: BaseException = error.original if isinstance(error, app_commands.CommandInvokeError) else error
-        if isinstance(error, app_commands.TransformerError):
+        """Answer a command that raised. A `Refusal` from a cog or the service reaches the member this way."""
+        cause: BaseException = error
+        if isinstance(error, app_commands.CommandInvokeError):
+            cause = error.original
+        elif isinstance(error, app_commands.TransformerError):
             cause = Refusal("That is not a member or role of this server. Pick one from the list.")
         elif isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
             cause = Refusal("That command has changed. Reload Discord, then type it again.")
-        await (interaction.extras.get("reply") or self.client.receive(interaction)).fail(cause)
+        ctx = interaction.extras.get("reply") or self.client.create_context(interaction)
+        await ctx.fail(cause)
 
 
 class Hexmarshal(commands.AutoShardedBot):
-    def __init__(self, settings: Settings, below: Below = entropy.below) -> None:
+    """The Discord client. It owns the `service`, and the `publisher` that keeps each fight's channel up to date.
+
+    Slash commands and autocomplete arrive through `Tree`, and buttons, menus and forms through `on_interaction`.
+    """
+
+    def __init__(self, settings: Settings, random_source: Below = entropy.below) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
@@ -84,41 +108,44 @@ class Hexmarshal(commands.AutoShardedBot):
             # A longer wait is raised and not slept through, so that one channel cannot hold up the others.
             max_ratelimit_timeout=30,
         )
-        self.service = Service(settings, lambda: discord.utils.utcnow().timestamp(), below)
+        self.service = Service(settings, lambda: discord.utils.utcnow().timestamp(), random_source)
         self.publisher = Publisher(self, self.service)
-        self._in_flight: set[asyncio.Task[Any]] = set()
-        self._heard: LRUCache[int, bool] = LRUCache(maxsize=4096)
-        self._offline: set[int] = set()
-        self._resting: asyncio.Task[None] | None = None
-        self._ticking = asyncio.Lock()
-        self._clock = tasks.loop(seconds=settings.tick)(self._tick)
+        self._interaction_tasks: set[asyncio.Task[Any]] = set()
+        self._handled_interactions: LRUCache[int, bool] = LRUCache(maxsize=_MAX_REMEMBERED_INTERACTIONS)
+        self._offline_shards: set[int] = set()
+        self._shutdown_task: asyncio.Task[None] | None = None
+        self._tick_lock = asyncio.Lock()
+        self._tick_loop = tasks.loop(seconds=settings.tick)(self._tick)
 
     async def setup_hook(self) -> None:
+        """Open the database, find what the last run left undone, and register the commands."""
         await self.service.open()
         await self.service.deadlines.make_up_for_downtime()
         await self.publisher.take_stock()
         for cog in COGS:
             await self.add_cog(cog())
-        await self._sync_if_changed()
+        await self._sync_commands_if_changed()
 
-    async def _sync_if_changed(self) -> None:
-        described = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True)
-        digest = hashlib.sha256(described.encode()).hexdigest()
-        if await self.service.synced_commands(self.application_id) != digest:
+    async def _sync_commands_if_changed(self) -> None:
+        """Send the slash commands to Discord, unless they are the same as those that were sent last."""
+        commands_json = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True)
+        digest = hashlib.sha256(commands_json.encode()).hexdigest()
+        if await self.service.get_synced_commands(self.application_id) != digest:
             await self.tree.sync()
             await self.service.record_synced_commands(self.application_id, digest)
             log.info("The commands have been sent to Discord.")
 
     async def on_ready(self) -> None:
+        """Start the periodic work, unless it is running: discord.py may call this again after a reconnection."""
         log.info("Ready as %s, in %d servers.", self.user, len(self.guilds))
-        if self._resting is None and not self._clock.is_running():
-            self._clock.start()
+        if self._shutdown_task is None and not self._tick_loop.is_running():
+            self._tick_loop.start()
 
     async def on_shard_disconnect(self, shard: int) -> None:
-        self._offline.add(shard)
+        self._offline_shards.add(shard)
 
     async def on_shard_resumed(self, shard: int) -> None:
-        self._offline.discard(shard)
+        self._offline_shards.discard(shard)
 
     on_shard_connect = on_shard_resumed
 
@@ -128,8 +155,9 @@ class Hexmarshal(commands.AutoShardedBot):
     async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
         await self.publisher.channel_gone(thread.guild_id, thread.thread_id)
 
-    async def on_guild_channel_update(self, _: object, now: discord.abc.GuildChannel | discord.Role) -> None:
-        self.publisher.reconsider(now.guild.id)
+    async def on_guild_channel_update(self, _before: object, after: discord.abc.GuildChannel | discord.Role) -> None:
+        """Try a server's blocked boards again, since the bot's permissions there may have changed."""
+        self.publisher.reconsider(after.guild.id)
 
     # Without the members intent, the only member whose changes arrive is the bot itself.
     on_guild_role_update = on_member_update = on_guild_channel_update
@@ -141,47 +169,60 @@ class Hexmarshal(commands.AutoShardedBot):
         self.publisher.reconsider(guild.id)
 
     async def _tick(self) -> None:
+        """Retry failed posts, store which steps have been posted, and act on deadlines if every shard is online."""
         # Any error that left this function would stop the loop for good.
-        async with self._ticking:
+        async with self._tick_lock:
             try:
                 self.publisher.retry()
-                await self.service.encounters.flush()
-                if not self._offline:
+                await self.service.encounters.committer.flush_marks()
+                if not self._offline_shards:
                     await self.service.deadlines.tick(self.publisher.wake, partial(self.publisher.wake, remind=True))
-            except StorageError as trouble:
-                log.warning("The deadlines could not be kept: %s", trouble.__cause__ or trouble)
+            except StorageError as error:
+                log.warning("The deadlines could not be kept: %s", error.__cause__ or error)
             except Exception:
                 log.exception("The deadlines could not be kept.")
 
-    def receive(self, interaction: discord.Interaction[Any]) -> CommandContext:
-        """Every interaction starts here, in a task of its own."""
-        ctx = interaction.extras["reply"] = CommandContext(interaction, self.service, self.publisher)
+    def create_context(self, interaction: discord.Interaction[Any]) -> CommandContext:
+        """Return a new context for an interaction, which is closed when the current task ends.
+
+        Every interaction starts here, in a task of its own. A shutdown waits for those tasks.
+        """
+        ctx = CommandContext(interaction, self.service, self.publisher)
+        interaction.extras["reply"] = ctx
         if task := asyncio.current_task():
-            self._in_flight.add(task)
-            task.add_done_callback(self._in_flight.discard)
+            self._interaction_tasks.add(task)
+            task.add_done_callback(self._interaction_tasks.discard)
             task.add_done_callback(lambda _: ctx.close())
         return ctx
 
-    def admit(self, ctx: CommandContext) -> None:
-        if self._resting:
+    def accept_interaction(self, ctx: CommandContext) -> None:
+        """Start watching that an interaction is answered in time, or raise `Refusal` if it is not to be handled.
+
+        It is refused during a shutdown, if it has come before, or if its member is sending too many.
+        """
+        if self._shutdown_task:
             raise Refusal("The bot is restarting, so nothing was changed. Try again in a minute.")
         # Steps are guarded by the database, across restarts. This covers what is not stored, such as a roll.
-        if self._heard.get(ctx.interaction.id):
+        if self._handled_interactions.get(ctx.interaction.id):
             raise DuplicateAction
-        self._heard[ctx.interaction.id] = True
-        self.service.throttle.admit(ctx.user)
+        self._handled_interactions[ctx.interaction.id] = True
+        self.service.throttle.consume(ctx.user)
         log.debug("Heard %s.", ctx)
         ctx.responder.watch(self.publisher.channels.give_way())
 
-    def dispatch(self, event: str, /, *args: Any, **named: Any) -> None:
-        # The tree has the commands, and a task for each just to find that out would be wasted.
-        if event != "interaction" or args[0].type in _TAPS:
-            super().dispatch(event, *args, **named)
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        """Dispatch an event, but keep slash commands and autocomplete from `on_interaction`.
+
+        The tree handles those, and a task for each one just to find that out would be wasted.
+        """
+        if event != "interaction" or args[0].type in _COMPONENT_INTERACTIONS:
+            super().dispatch(event, *args, **kwargs)
 
     async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
-        ctx = self.receive(interaction)
+        """Handle a button, a menu or a form."""
+        ctx = self.create_context(interaction)
         try:
-            self.admit(ctx)
+            self.accept_interaction(ctx)
             try:
                 await routing.dispatch(ctx)
             except (StaleComponent, DuplicateAction) as refusal:
@@ -189,28 +230,39 @@ class Hexmarshal(commands.AutoShardedBot):
         except Exception as error:
             await ctx.fail(error)
 
-    async def dn_state(self, channel: int) -> dict[str, object] | None:
-        """The DN's view of a channel's fight, for `hexmarshal play --json`."""
+    async def get_dn_view(self, channel: int) -> dict[str, object] | None:
+        """Return the DN's view of a channel's fight, or None if it has none. This is for `hexmarshal play --json`."""
         guild = getattr(self.get_channel(channel), "guild", None)
-        found = await self.service.encounters.find(Caller(guild.id if guild else 0, channel, REFEREE))
-        return view.as_json(found.fight) if found else None
+        encounter = await self.service.encounters.get_live(Caller(guild.id if guild else 0, channel, REFEREE))
+        return view.as_json(encounter.fight) if encounter else None
 
-    async def rest(self) -> None:
-        """Finish what is in flight, and let go of the database."""
-        self._resting = self._resting or asyncio.create_task(self._wind_down())
-        await asyncio.shield(self._resting)
+    async def shut_down(self) -> None:
+        """Finish what is in flight and close the database, but stay connected to Discord.
+
+        This may be called more than once, and the work goes on even if the calling task is cancelled.
+        """
+        if self._shutdown_task is None:
+            self._shutdown_task = asyncio.create_task(self._wind_down())
+        await asyncio.shield(self._shutdown_task)
 
     async def _wind_down(self) -> None:
-        async with self._ticking:
-            self._clock.cancel()
-        if self._in_flight:
-            await asyncio.wait(self._in_flight, timeout=_PATIENCE)
+        """Stop the periodic work, the interactions, the forecasts, the publisher and the database, in that order."""
+        async with self._tick_lock:
+            self._tick_loop.cancel()
+        if self._interaction_tasks:
+            await asyncio.wait(self._interaction_tasks, timeout=_SHUTDOWN_WAIT_SECONDS)
         self.service.forecasts.stop()
-        await self.publisher.stop(_PATIENCE)
+        await self.publisher.stop(_SHUTDOWN_WAIT_SECONDS)
         with suppress(StorageError):
-            await self.service.encounters.flush()
+            await self.service.encounters.committer.flush_marks()
         await self.service.close()
 
     async def close(self) -> None:
-        await self.rest()
+        """Shut down, and then disconnect from Discord."""
+        await self.shut_down()
         await super().close()
+
+    # Aliases begin.
+    rest = shut_down
+    dn_state = get_dn_view
+    # Aliases end.

@@ -1,4 +1,4 @@
-"""One action from command to commit; deadlines; who may do what. Nothing here knows Discord."""
+"""All that the bot can do, with no knowledge of Discord. The docstring of `Service` maps the package."""
 
 from bot.rules.api import AnySystem
 from bot.rules.dice import Below
@@ -22,18 +22,44 @@ from bot.store.database import Database
 
 
 class Service:
-    """Everything that the bot can do, in parts that share one database, one clock and one source of dice."""
+    """Everything that the bot can do, in parts that share one database, one clock and one random source.
 
-    def __init__(self, settings: Settings, clock: Clock, below: Below) -> None:
+    A cog calls an operation with a `Caller`, and gets a result or a `Refusal`. The operation asks `permissions` whether
+    the caller may, has `bot.rules` work out what happens, and has `bot.store` save it. Start at `Encounters.act`, which
+    is the path of every action in a fight.
+
+    These parts are attributes, each with a module of the same name:
+
+    - `encounters` looks up, starts, acts in and undoes a channel's fight. It loads through `encounter_cache`, stores
+      through `committing` and goes back through `undoing`. Its `outbox` tracks which steps have been posted.
+    - `boards` records which message is each fight's board, and `deadlines` times out those who are awaited too long.
+    - `campaigns` holds each server's settings and library. `libraries` changes the library, and reads and writes its
+      files through `homebrew`.
+    - `characters` holds members' characters, with the help of `creation`, `sheets` and `character_files`.
+    - `rolls` makes rolls that are not steps of a fight, and holds macros and secret rolls.
+    - `forecasts` plays a fight out many times in a worker process.
+    - `members` holds what is stored about a member across servers.
+
+    These modules have functions that take the service as their first argument:
+
+    - `starting` makes a new fight, `fighters` brings fighters into one, and `exporting` hands one out.
+    - `editing` changes a character's sheet.
+    - `transfer` exports and imports a whole server as a `campaign_file`, and `erasing` erases a server or a member.
+
+    The rest is shared: `caller`, `steps`, `rows` and `errors` hold the types that the layers above use, and
+    `user_tables` helps to read what users wrote.
+    """
+
+    def __init__(self, settings: Settings, clock: Clock, random_source: Below) -> None:
         self.settings = settings
         self.clock = clock
-        self.below = below
-        self.throttle = Throttle(clock, on=settings.rate_limits)
+        self.random_source = random_source
+        self.throttle = Throttle(clock, enabled=settings.rate_limits)
         # The cogs, the chat layer and the app never use this: they call the parts below, which check permissions.
         self.db = Database(settings.db)
         self.campaigns = Campaigns(self.db)
-        self.encounters = Encounters(self.db, self.campaigns, clock, below)
-        self.boards = Boards(self.db, self.encounters)
+        self.encounters = Encounters(self.db, self.campaigns, clock, random_source)
+        self.boards = Boards(self.db, self.encounters.committer)
         self.deadlines = Deadlines(self.db, self.encounters, clock, settings.tick)
         self.members = Members(self.db)
         self.forecasts = Forecasts()
@@ -49,12 +75,17 @@ class Service:
         """Close the database, so that another process can open it."""
         await self.db.close()
 
-    async def synced_commands(self, application: int | None) -> str | None:
+    def invalidate_caches(self, guild: int) -> None:
+        """Drop what is held in memory, after all of a server's stored data has been erased or replaced."""
+        self.campaigns.invalidate(guild)
+        self.encounters.cache.clear()
+
+    async def get_synced_commands(self, application: int | None) -> str | None:
         """Return the digest of the slash commands that were last registered for an application, if any were."""
         return await self.db.read(timers.get_meta, f"commands:{application}")
 
     async def record_synced_commands(self, application: int | None, digest: str) -> None:
-        """Store the digest that `synced_commands` returns."""
+        """Store the digest that `get_synced_commands` returns."""
         await self.db.write(timers.set_meta, f"commands:{application}", digest)
 
     async def system_in_use(self, caller: Caller, rules: str = "") -> AnySystem:
@@ -65,23 +96,23 @@ class Service:
         """
         if rules:
             return parse_system(rules)
-        if encounter := await self.encounters.find(caller):
+        if encounter := await self.encounters.get_live(caller):
             return encounter.system
-        campaign = await self.campaigns.of(caller.guild)
+        campaign = await self.campaigns.get(caller.guild)
         if campaign.settings.rules or campaign.settings.last_rules:
             return campaign.system
-        characters = await self.characters.mine(caller)
+        characters = await self.characters.list_owned(caller)
         return SYSTEMS[characters[0].rules] if characters else campaign.system
 
     async def options_in_use(self, caller: Caller, system: AnySystem) -> Options:
         """Return the switches of the channel's fight if it uses `system`, or else those that a new fight would get."""
-        encounter = await self.encounters.find(caller)
+        encounter = await self.encounters.get_live(caller)
         if encounter and encounter.system is system:
             return encounter.fight.options
-        campaign = await self.campaigns.of(caller.guild)
+        campaign = await self.campaigns.get(caller.guild)
         return {**system.defaults, **campaign.settings.options_for(system)}
 
     async def library_of(self, encounter: Encounter) -> Library:
         """Return the library that a fight draws on: its server's entries, on top of those that ship with the bot."""
-        campaign = await self.campaigns.of(encounter.head.guild)
+        campaign = await self.campaigns.get(encounter.row.guild)
         return campaign.libraries[encounter.fight.rules]

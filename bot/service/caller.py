@@ -9,41 +9,49 @@ from cachetools import LRUCache
 from bot.rules.refusal import Refusal
 from bot.rules.state import Seat
 
-# Seconds since 1970.
+# Returns the time, in seconds since 1970.
 Clock = Callable[[], float]
 # Fetches an attached file, and returns its name and content. An operation calls it only once the caller has been
 # let through, so that nothing is downloaded for a member who will be refused.
 Download = Callable[[], Awaitable[tuple[str, bytes]]]
-BURST = 30
-A_SECOND = 2
+
+MAX_BURST = 30  # Commands that one member may send at once.
+COMMANDS_PER_SECOND = 2
+_MAX_TRACKED_MEMBERS = 10_000
+_ROUNDING_SECONDS = 1e-6  # A wait that is shorter than this is only floating-point error.
 
 
 @dataclass(frozen=True)
 class Caller:
-    guild: int  # 0 outside a server
+    """The member who asks for an operation, and where they ask. Servers, channels and roles are Discord's ids."""
+
+    guild: int  # This is 0 outside a server.
     channel: int
-    seat: Seat
+    seat: Seat  # The member, as the rules know them.
     roles: frozenset[int] = frozenset()
-    interaction: int = 0
-    token: str | None = None  # a step with this token is stored at most once
+    interaction: int = 0  # The interaction's id, or 0 if the bot is acting by itself, as it does at a deadline.
+    token: str | None = None  # A step with this token is stored at most once.
 
     @property
     def user(self) -> int:
+        """The member's id."""
         return self.seat.user
 
 
 class Throttle:
-    """Each member may send BURST commands at once, and A_SECOND after that."""
+    """Lets each member send `MAX_BURST` commands at once, and `COMMANDS_PER_SECOND` after that."""
 
-    def __init__(self, clock: Clock, *, on: bool) -> None:
-        self._on = on
+    def __init__(self, clock: Clock, *, enabled: bool) -> None:
+        self._enabled = enabled
         self._clock = clock
-        self._busy_until: LRUCache[int, float] = LRUCache(maxsize=10_000)
+        # When each member will have their whole burst again.
+        self._refilled_at: LRUCache[int, float] = LRUCache(maxsize=_MAX_TRACKED_MEMBERS)
 
-    def admit(self, user: int, cost: int = 1) -> None:
+    def consume(self, user: int, cost: int = 1) -> None:
+        """Count `cost` commands against a member's allowance, or raise `Refusal` if too little of it is left."""
         now = self._clock()
-        until = max(now, self._busy_until.get(user) or 0) + cost / A_SECOND
-        wait = until - now - BURST / A_SECOND
-        if wait > 1e-6 and self._on:
-            raise Refusal(f"That is more than {BURST} commands in a burst. Wait {ceil(wait)} s, then try again.")
-        self._busy_until[user] = until
+        refilled_at = max(now, self._refilled_at.get(user, 0)) + cost / COMMANDS_PER_SECOND
+        wait = refilled_at - now - MAX_BURST / COMMANDS_PER_SECOND
+        if wait > _ROUNDING_SECONDS and self._enabled:
+            raise Refusal(f"That is more than {MAX_BURST} commands in a burst. Wait {ceil(wait)} s, then try again.")
+        self._refilled_at[user] = refilled_at

@@ -1,97 +1,105 @@
-"""A server's settings and its library of homebrew."""
+"""A server's campaign, which is its settings and its library.
+
+A library has a shelf for each kind of entry, such as weapons or monsters. Homebrew is the entries that the server has
+added to those that ship with the bot.
+"""
 
 import asyncio
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from cachetools import LRUCache
 from pydantic import BaseModel
 
 from bot.rules import names
 from bot.rules.api import AnySystem
-from bot.rules.parsing import Entry, Library, Table, error_context, normalize_key, parse_model, parse_text
+from bot.rules.parsing import Entry, Library, Table, normalize_key, parse_model
 from bot.rules.switches import TABLE_SWITCHES, Options, Value
-from bot.rules.systems import DEFAULT_SYSTEM, SYSTEMS, parse_system
+from bot.rules.systems import DEFAULT_SYSTEM, SYSTEMS
 from bot.service import permissions
 from bot.service.caller import Caller
 from bot.store import campaigns as store
 from bot.store.database import Database
 
-MAX_ENTRIES = 500
+MAX_ENTRIES = 500  # In one server's homebrew, across all rule systems.
 NO_ROLE = 0  # No role has this id.
-_TABLE = "table"
+_MAX_CACHED_CAMPAIGNS = 4096
+_TABLE_SECTION = "table"  # The key in `CampaignSettings.options` for the switches that every rule system has.
 
 
 class CampaignSettings(BaseModel):
-    dn_role: int | None = None
-    rules: str = ""
-    last_rules: str = ""  # what a server plays, when it has not said
-    options: dict[str, dict[str, Value]] = {}  # by rule system, or under "table" for those of every system
+    """What a server has chosen for its new fights. This is stored as JSON, so its fields cannot be renamed."""
+
+    dn_role: int | None = None  # The role that it takes to start fights and keep the library, if there is one.
+    rules: str = ""  # The key of the rule system that the server has chosen, if it has.
+    last_rules: str = ""  # That of its newest fight, which stands in until it chooses.
+    options: dict[str, dict[str, Value]] = {}  # The switches that it has set, by rule system or `_TABLE_SECTION`.
 
     def options_for(self, system: AnySystem) -> Options:
-        return self.options.get(_TABLE, {}) | self.options.get(system.key, {})
+        """Return the switches that the server has set for a rule system, without that system's defaults."""
+        return self.options.get(_TABLE_SECTION, {}) | self.options.get(system.key, {})
 
     def with_options(self, system: AnySystem, changed: Options) -> "CampaignSettings":
-        options = {key: dict(values) for key, values in self.options.items()}
+        """Return a copy with some switches changed. A switch that every system has is changed for them all."""
+        table_switches = {switch.name for switch in TABLE_SWITCHES}
+        options = {section: dict(values) for section, values in self.options.items()}
         for name, value in changed.items():
-            options.setdefault(_TABLE if any(s.name == name for s in TABLE_SWITCHES) else system.key, {})[name] = value
+            section = _TABLE_SECTION if name in table_switches else system.key
+            options.setdefault(section, {})[name] = value
         return self.model_copy(update={"options": options})
 
 
 @dataclass(frozen=True)
 class Campaign:
+    """A server's settings, and its libraries by the key of their rule system."""
+
     settings: CampaignSettings
-    own: Mapping[str, Library]  # by rule system: the server's entries alone
-    libraries: Mapping[str, Library]  # and those on top of what ships
+    homebrew: Mapping[str, Library]  # The server's own entries alone.
+    libraries: Mapping[str, Library]  # Those on top of the entries that ship with the bot.
 
     @property
     def system(self) -> AnySystem:
+        """The rule system that the server plays."""
         return SYSTEMS[self.settings.rules or self.settings.last_rules or DEFAULT_SYSTEM]
 
 
 def shelves_of(system: AnySystem) -> list[str]:
+    """Return the shelves that a server may add to. Monsters come last, since they refer to entries on the others."""
     return [*system.sheets.shelves, "monster"]
 
 
-def read_shelf(system: AnySystem, text: str) -> str:
+def parse_shelf(system: AnySystem, text: str) -> str:
+    """Return the shelf that a member's word means. It may be in the plural, and capabilities are on `learned`."""
     shelves = shelves_of(system)
-    text = "learned" if "capabilit" in text.lower() else text
-    return names.find_exact(normalize_key(text).removesuffix("s"), shelves) or names.resolve(
-        text, shelves, "kind of entry"
-    )
+    if "capabilit" in text.lower():
+        text = "learned"
+    singular = normalize_key(text).removesuffix("s")
+    return names.find_exact(singular, shelves) or names.resolve(text, shelves, "kind of entry")
 
 
-def read_entry(system: AnySystem, shelf: str, table: Table, library: Library) -> Entry:
-    kind = system.sheets.shelves.get(shelf)
-    return parse_model(kind, table, library) if kind else system.sheets.parse(table, library)
+def parse_entry(system: AnySystem, shelf: str, table: Table, library: Library) -> Entry:
+    """Return the entry that a table describes, which may name others in `library`. A monster is a whole sheet."""
+    entry_type = system.sheets.shelves.get(shelf)
+    if entry_type:
+        return parse_model(entry_type, table, library)
+    return system.sheets.parse(table, library)
 
 
-def stocked(shelved: list[store.LibraryEntry]) -> tuple[dict[str, Library], dict[str, Library]]:
-    own, whole = {}, {}
-    for key, system in SYSTEMS.items():
-        own[key], whole[key] = Library(), system.sheets.starter
+def build_libraries(rows: list[store.LibraryEntry]) -> tuple[dict[str, Library], dict[str, Library]]:
+    """Parse a server's stored entries, and return the `homebrew` and the `libraries` of its `Campaign`."""
+    homebrew = {}
+    libraries = {}
+    for rules, system in SYSTEMS.items():
+        starter = system.sheets.starter
+        homebrew[rules] = Library()
+        libraries[rules] = starter
         for shelf in shelves_of(system):
-            tables = [table for rules, on, _, table in shelved if (rules, on) == (key, shelf)]
-            if entries := [read_entry(system, shelf, table, system.sheets.starter) for table in tables]:
-                own[key], whole[key] = own[key].plus(shelf, entries), whole[key].plus(shelf, entries)
-    return own, whole
-
-
-def take(table: Any, key: str) -> str:
-    """Remove a key from a table that a user wrote, and give its text."""
-    found = next((k for k in table if normalize_key(k) == key), None)
-    value = table.pop(found) if found else None
-    return "" if value is None else parse_text(value)
-
-
-def system_for(table: dict[str, Any], usual: AnySystem, keys: Callable[[AnySystem], set[str]]) -> AnySystem:
-    """The system that a table names, or else the one whose fields it has."""
-    if named := take(table, "rules"):
-        with error_context("rules"):
-            return parse_system(named)
-    given = {normalize_key(key) for key, value in table.items() if value not in ("", None)}
-    return max(SYSTEMS.values(), key=lambda system: (len(given & keys(system)), system is usual))
+            tables = [table for row_rules, row_shelf, _, table in rows if row_rules == rules and row_shelf == shelf]
+            entries = [parse_entry(system, shelf, table, starter) for table in tables]
+            if entries:
+                homebrew[rules] = homebrew[rules].plus(shelf, entries)
+                libraries[rules] = libraries[rules].plus(shelf, entries)
+    return homebrew, libraries
 
 
 class Campaigns:
@@ -99,27 +107,27 @@ class Campaigns:
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._cache: LRUCache[int, Campaign] = LRUCache(maxsize=4096)
-        self._changing = asyncio.Lock()
-        self._changes = 0
+        self._cache: LRUCache[int, Campaign] = LRUCache(maxsize=_MAX_CACHED_CAMPAIGNS)
+        self._settings_lock = asyncio.Lock()
+        self._invalidations = 0
 
-    async def of(self, guild: int) -> Campaign:
+    async def get(self, guild: int) -> Campaign:
         """Return a server's settings and library."""
         if cached := self._cache.get(guild):
             return cached
-        changes = self._changes
-        settings, shelved = await self._db.read_inline(
+        invalidations_before = self._invalidations
+        settings_json, rows = await self._db.read_inline(
             lambda sql: (store.get_settings(sql, guild), store.list_library(sql, guild))
         )
-        campaign = Campaign(CampaignSettings.model_validate_json(settings), *stocked(shelved))
+        campaign = Campaign(CampaignSettings.model_validate_json(settings_json), *build_libraries(rows))
         # A change that was stored during the read may have made it out of date already.
-        if changes == self._changes:
+        if self._invalidations == invalidations_before:
             self._cache[guild] = campaign
         return campaign
 
-    def forget(self, guild: int) -> None:
+    def invalidate(self, guild: int) -> None:
         """Drop a server's campaign from the cache, because what is stored has changed."""
-        self._changes += 1
+        self._invalidations += 1
         self._cache.pop(guild, None)
 
     async def change_settings(
@@ -136,15 +144,23 @@ class Campaigns:
             changes["rules"] = system.key
         if dn_role is not None:
             changes["dn_role"] = None if dn_role == NO_ROLE else dn_role
-        await self._change(caller.guild, lambda old: old.with_options(system, switches).model_copy(update=changes))
+        await self._edit_settings(
+            caller.guild, lambda old: old.with_options(system, switches).model_copy(update=changes)
+        )
 
     async def record_last_rules(self, guild: int, rules: str) -> None:
         """Record the rule system of a server's newest fight, which is its default until it chooses one."""
-        await self._change(guild, lambda old: old.model_copy(update={"last_rules": rules}))
+        await self._edit_settings(guild, lambda old: old.model_copy(update={"last_rules": rules}))
 
-    async def _change(self, guild: int, edit: Callable[[CampaignSettings], CampaignSettings]) -> None:
-        async with self._changing:
-            old = (await self.of(guild)).settings
-            if (new := edit(old)) != old:
+    async def _edit_settings(self, guild: int, edit: Callable[[CampaignSettings], CampaignSettings]) -> None:
+        """Read a server's settings, pass them through `edit`, and store the result if it differs."""
+        async with self._settings_lock:
+            old = (await self.get(guild)).settings
+            new = edit(old)
+            if new != old:
                 await self._db.write(store.save_settings, guild, new.model_dump_json())
-                self.forget(guild)
+                self.invalidate(guild)
+
+    # Aliases begin.
+    of = get
+    # Aliases end.

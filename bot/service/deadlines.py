@@ -1,4 +1,7 @@
-"""Deadlines are rows that one loop polls."""
+"""Acting on deadlines. Each is stored in its encounter's row, and one loop polls them all.
+
+`committing` decides when a deadline falls. The same loop records that the bot is alive, and deletes old secret rolls.
+"""
 
 import logging
 from collections.abc import Callable
@@ -11,91 +14,112 @@ from bot.rules.state import REFEREE
 from bot.service.caller import Caller, Clock
 from bot.service.encounters import Encounters
 from bot.service.steps import Encounter
-from bot.store import encounters as stored
+from bot.store import encounters as store
 from bot.store import members, timers
 from bot.store.database import Database, Sql, StorageError
 from bot.store.encounters import EncounterRow
 
 log = logging.getLogger(__name__)
 
-SECRETS_KEPT = 30 * 86400
-_A_TICK = 200
-_HEARTBEAT = 20
+MAX_SECRET_ROLL_SECONDS = 30 * 24 * 60 * 60
+_MAX_DEADLINES_PER_TICK = 200
+_HEARTBEAT_SECONDS = 20  # How often the bot records that it is alive.
+_MISSED_BEATS_FOR_DOWNTIME = 3  # A silence that is longer than this many heartbeats, or ticks, was downtime.
 
 
 class _NotDue(Refusal):
-    pass
+    """The deadline moved after it was read, because someone acted in time."""
+
+    def __init__(self) -> None:
+        super().__init__("Someone acted in time.")
 
 
 class Deadlines:
-    def __init__(self, db: Database, encounters: Encounters, clock: Clock, tick: float) -> None:
+    """Sends reminders and times out those who are awaited too long. The app calls `tick` every `tick_seconds`."""
+
+    def __init__(self, db: Database, encounters: Encounters, clock: Clock, tick_seconds: float) -> None:
         self._db = db
         self._encounters = encounters
         self._clock = clock
-        self._longest_gap = 3 * max(tick, _HEARTBEAT)
-        self._alive_at: float | None = None
+        self._max_gap_seconds = _MISSED_BEATS_FOR_DOWNTIME * max(tick_seconds, _HEARTBEAT_SECONDS)
+        self._alive_at: float | None = None  # The last heartbeat: None until it is read, and 0 if there never was one.
 
-    async def tick(self, changed: Callable[[int], None], remind: Callable[[int], None]) -> None:
-        """Call it only while Discord can be heard: a gap between calls counts as downtime."""
-        for encounter in await self.make_up_for_downtime():
-            changed(encounter)
-        for head in await self._db.read_inline(timers.list_due, self._clock(), _A_TICK):
+    async def tick(self, on_change: Callable[[int], None], on_reminder: Callable[[int], None]) -> None:
+        """Act on the reminders and deadlines that are due, and pass each one's encounter id to its callback.
+
+        Call this only while Discord can be heard, because a gap between calls counts as downtime. A deadline that
+        fails is dropped, so that it does not fail again on every tick, unless it was the storage that failed.
+        """
+        for encounter_id in await self.make_up_for_downtime():
+            on_change(encounter_id)
+        for row in await self._db.read_inline(timers.list_due, self._clock(), _MAX_DEADLINES_PER_TICK):
             try:
-                if head.remind_at is not None:
-                    await self._set(head, replace(head, remind_at=None))
-                    remind(head.id)
+                if row.remind_at is not None:
+                    await self._replace_deadline(row, replace(row, remind_at=None))
+                    on_reminder(row.id)
                 else:
-                    await self._time_out(head)
-                    changed(head.id)
+                    await self._time_out(row)
+                    on_change(row.id)
             except StorageError:
                 raise
             except _NotDue:
                 continue
-            except Exception as error:
-                if isinstance(error, Refusal):
-                    log.warning("The deadline of encounter %s is dropped: %s", head.id, error)
-                else:
-                    log.exception("The deadline of encounter %s failed, and is dropped.", head.id)
-                with suppress(_NotDue):
-                    await self._set(head, replace(head, due_at=None, remind_at=None))
+            except Refusal as refusal:
+                log.warning("The deadline of encounter %s is dropped: %s", row.id, refusal)
+                await self._drop_deadline(row)
+            except Exception:
+                log.exception("The deadline of encounter %s failed, and is dropped.", row.id)
+                await self._drop_deadline(row)
 
     async def make_up_for_downtime(self) -> list[int]:
-        """Time in which nobody could act does not count, so nothing falls due in a rush afterwards."""
+        """Record a heartbeat, postpone every deadline by any downtime, and return the ids of the fights postponed.
+
+        Time in which nobody could act does not count, so nothing falls due in a rush afterwards.
+        """
         now = self._clock()
         if self._alive_at is None:
-            noted = await self._db.read(timers.get_meta, "alive_at")
-            self._alive_at = float(noted or 0)
+            last_heartbeat = await self._db.read(timers.get_meta, "alive_at")
+            self._alive_at = float(last_heartbeat or 0)
         gap = now - self._alive_at
-        if gap < _HEARTBEAT:
+        if gap < _HEARTBEAT_SECONDS:
             return []
-        moved = []
-        if self._alive_at and gap > self._longest_gap:
-            moved = await self._db.write(timers.postpone_deadlines, gap, now)
-            self._encounters.forget()
+        postponed_ids = []
+        if self._alive_at and gap > self._max_gap_seconds:
+            postponed_ids = await self._db.write(timers.postpone_deadlines, gap, now)
+            self._encounters.cache.clear()
         else:
-            await self._db.write(_heartbeat, now)
+            await self._db.write(_record_heartbeat, now)
         self._alive_at = now
-        return moved
+        return postponed_ids
 
-    async def _set(self, old: EncounterRow, new: EncounterRow) -> None:
-        async with self._encounters.lock(old.guild, old.channel):
-            current = await self._db.read_inline(stored.get_by_id, old.id)
-            if current is None or current.due_at != old.due_at:
-                raise _NotDue("Someone acted in time.")
-            await self._db.write(timers.save_deadline, new)
-            self._encounters.forget((old.guild, old.channel))
+    async def _time_out(self, row: EncounterRow) -> None:
+        """Give the fight a `Timeout` command, or raise `_NotDue` if its deadline is not the one in `row` any more."""
 
-    async def _time_out(self, head: EncounterRow) -> None:
-        def still_due(found: Encounter) -> Command:
-            if (found.id, found.head.due_at) != (head.id, head.due_at):
-                raise _NotDue("Someone acted in time.")
+        def timeout_if_still_due(encounter: Encounter) -> Command:
+            if encounter.id != row.id or encounter.row.due_at != row.due_at:
+                raise _NotDue
             return Timeout()
 
-        step = await self._encounters.act(Caller(head.guild, head.channel, REFEREE), still_due)
+        step = await self._encounters.act(Caller(row.guild, row.channel, REFEREE), timeout_if_still_due)
         if not step.events:
-            await self._set(head, replace(head, due_at=None))
+            await self._replace_deadline(row, replace(row, due_at=None))
+
+    async def _drop_deadline(self, row: EncounterRow) -> None:
+        """Clear a deadline and its reminder, unless it has moved since `row` was read."""
+        with suppress(_NotDue):
+            await self._replace_deadline(row, replace(row, due_at=None, remind_at=None))
+
+    async def _replace_deadline(self, old: EncounterRow, new: EncounterRow) -> None:
+        """Store the deadline and reminder of `new`, or raise `_NotDue` if the stored deadline is not that of `old`."""
+        async with self._encounters.cache.lock(old.guild, old.channel):
+            current = await self._db.read_inline(store.get_by_id, old.id)
+            if current is None or current.due_at != old.due_at:
+                raise _NotDue
+            await self._db.write(timers.save_deadline, new)
+            self._encounters.cache.invalidate(old.guild, old.channel)
 
 
-def _heartbeat(sql: Sql, now: float) -> None:
+def _record_heartbeat(sql: Sql, now: float) -> None:
+    """Record that the bot is alive, and delete the secret rolls that have expired."""
     timers.set_meta(sql, "alive_at", str(now))
-    members.delete_old_secret_rolls(sql, now - SECRETS_KEPT)
+    members.delete_old_secret_rolls(sql, now - MAX_SECRET_ROLL_SECONDS)

@@ -18,7 +18,9 @@ from bot.rules.systems import SYSTEMS
 from bot.rules.text import fold_name
 from bot.service import Service, permissions
 from bot.service.caller import Caller
-from bot.service.characters import CharacterPreview, new_table, pick_character, with_sheet
+from bot.service.characters import pick_character
+from bot.service.creation import new_sheet
+from bot.service.sheets import CharacterPreview, with_sheet
 from bot.store import characters as store
 from bot.store.characters import CharacterRow
 from bot.store.database import Sql
@@ -115,14 +117,14 @@ async def remake(service: Service, caller: Caller, character: str, method: str, 
     """Make a character of the caller's afresh, as `Characters.create` would, under the name that it has."""
 
     def edit(system: AnySystem, table: dict[str, Any], library: Library) -> Table:
-        return new_table(system, method, values, Dice(service.below)) | {"name": table["name"]}
+        return new_sheet(system, method, values, Dice(service.random_source)) | {"name": table["name"]}
 
     return await _apply(service, caller, character, edit)
 
 
 async def _apply(service: Service, owner: Caller, character: str, edit: _Edit) -> EditedCharacter:
     """Read a character of `owner`, edit it, validate it and store it, all in one transaction."""
-    campaign = await service.campaigns.of(owner.guild)
+    campaign = await service.campaigns.get(owner.guild)
 
     def work(sql: Sql) -> CharacterRow:
         owned = store.list_characters(sql, owner.guild, owner.user)
@@ -134,7 +136,7 @@ async def _apply(service: Service, owner: Caller, character: str, edit: _Edit) -
         return new
 
     edited = await service.db.write(work)
-    encounter = await service.encounters.find(owner)
+    encounter = await service.encounters.get_live(owner)
     fighters = encounter.fight.fighters.values() if encounter else ()
     is_fighting_here = any(fighter.character == edited.id for fighter in fighters)
     return EditedCharacter(await service.characters.preview_here(owner, edited), is_fighting_here)

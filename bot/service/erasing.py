@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from bot.rules import codec
 from bot.rules.api import AnyFight
-from bot.service import Service, permissions, steps, transfer
+from bot.service import Service, permissions, steps
 from bot.service.caller import Caller
-from bot.service.encounters import read_state
 from bot.store import boards, campaigns, members
 from bot.store import encounters as store
 from bot.store.database import Sql
@@ -25,7 +24,7 @@ async def erase_server(service: Service, caller: Caller, asked_at: float) -> lis
     permissions.require_fresh_confirmation(asked_at, service.clock())
     old_boards = await service.db.read(boards.list_live_messages, caller.guild)
     await service.db.write(campaigns.erase, caller.guild)
-    transfer.forget(service, caller.guild)
+    service.invalidate_caches(caller.guild)
     return old_boards
 
 
@@ -37,47 +36,71 @@ async def erase_member(service: Service, caller: Caller, asked_at: float) -> lis
     permissions.require_fresh_confirmation(asked_at, service.clock())
     live_ids = []
     for encounter_id in await service.db.read(members.list_encounter_ids, caller.user):
-        if head := await service.db.read(store.get_by_id, encounter_id):
-            async with service.encounters.lock(head.guild, head.channel):
-                await service.db.write(_take_out, encounter_id, caller.user)
-                service.encounters.forget((head.guild, head.channel))
-            if head.ended_at is None:
+        if row := await service.db.read(store.get_by_id, encounter_id):
+            async with service.encounters.cache.lock(row.guild, row.channel):
+                await service.db.write(_erase_from_encounter, encounter_id, caller.user)
+                service.encounters.cache.invalidate(row.guild, row.channel)
+            if row.ended_at is None:
                 live_ids.append(encounter_id)
     await service.db.write(members.erase, caller.user)
     return live_ids
 
 
-def _without(fight: AnyFight, user: int) -> AnyFight:
-    fight.fighters = {name: f for name, f in fight.fighters.items() if f.owner != user}
-    fight.departed = tuple(f for f in fight.departed if f.owner != user)
+def _erase_from_encounter(sql: Sql, encounter_id: int, user: int) -> None:
+    """Take a member out of one fight's snapshots, the record of its board, and its log."""
+    stored = store.with_snapshot(sql, store.get_by_id(sql, encounter_id))
+    if stored is None:
+        return
+    row, snapshot = stored
+    fight = steps.load_fight(row, snapshot)
+    if fight:
+        fighters = (*fight.fighters.values(), *fight.departed)
+        fighter_names = {fighter.name for fighter in fighters if user in (fighter.player, fighter.owner)}
+        # Earlier snapshots still hold the member, so undo cannot reach past this.
+        store.delete_old_snapshots(sql, encounter_id, below=row.depth)
+        claims = {username: member for username, member in json.loads(row.bound).items() if member != user}
+        _erase_from_fight(fight, user)
+        store.replace_snapshot(sql, replace(row, bound=json.dumps(claims)), steps.snapshot_of(fight))
+    else:
+        fighter_names = set()
+        # The current snapshot cannot be read, so it cannot be rewritten, and has to go as well.
+        store.delete_old_snapshots(sql, encounter_id, below=row.depth + 1)
+
+    board = boards.get_board(sql, encounter_id)
+    board = replace(board, called=tuple(member for member in board.called if member != user))
+    if not row.ended_at:
+        board = replace(board, seq=-1)  # This has it drawn again.
+    boards.save_board(sql, encounter_id, board)
+
+    _erase_from_log(sql, encounter_id, user, fighter_names)
+
+
+def _erase_from_fight(fight: AnyFight, user: int) -> None:
+    """Remove a member's own characters from a fight, in place, and free every other seat that they hold."""
+    fight.fighters = {name: fighter for name, fighter in fight.fighters.items() if fighter.owner != user}
+    fight.departed = tuple(fighter for fighter in fight.departed if fighter.owner != user)
     for fighter in (*fight.fighters.values(), *fight.departed):
         if fighter.player == user:
-            fighter.player, fighter.plan, fighter.away = None, None, False
+            fighter.player = None
+            fighter.plan = None
+            fighter.away = False
     if fight.dn == user:
         fight.dn = NOBODY
-    return fight
 
 
-def _take_out(sql: Sql, encounter: int, user: int) -> None:
-    found = store.with_snapshot(sql, store.get_by_id(sql, encounter))
-    if found is None:
-        return
-    head, fight = found[0], read_state(*found)
-    fighters = (*fight.fighters.values(), *fight.departed) if fight else ()
-    played = {f.name for f in fighters if user in (f.player, f.owner)}
-    # Earlier snapshots still hold the member, so undo cannot reach past this.
-    store.delete_old_snapshots(sql, encounter, head.depth + (fight is None))
-    if fight:
-        bound = {name: member for name, member in json.loads(head.bound).items() if member != user}
-        store.replace_snapshot(sql, replace(head, bound=json.dumps(bound)), steps.snapshot_of(_without(fight, user)))
-    board = boards.get_board(sql, encounter)
-    called = tuple(member for member in board.called if member != user)
-    boards.save_board(sql, encounter, replace(board, called=called, seq=board.seq if head.ended_at else -1))
-    for step in store.list_steps(sql, encounter):
-        theirs = step.user == user
-        told = steps.events_of(step)
-        # A plan or a held action speaks during someone else's step.
-        kept = [e for e in told if not (e.has_own_words and (theirs or e.who in played))]
-        if theirs or kept != told or any(str(user) in text for text in (step.events, step.command)):
-            events = codec.dump_events(kept).decode().replace(str(user), str(NOBODY))
-            members.rewrite_step(sql, encounter, step.seq, NOBODY if theirs else step.user, events)
+def _erase_from_log(sql: Sql, encounter_id: int, user: int, fighter_names: set[str]) -> None:
+    """Drop the events that hold a member's own words, and replace their id with `NOBODY` in the rest.
+
+    `fighter_names` are the fighters that they played or owned, whose plans and held actions speak during other members'
+    steps.
+    """
+    for step in store.list_steps(sql, encounter_id):
+        is_own_step = step.user == user
+        events = steps.events_of(step)
+        remaining = [
+            event for event in events if not (event.has_own_words and (is_own_step or event.who in fighter_names))
+        ]
+        mentions_user = str(user) in step.events or str(user) in step.command
+        if is_own_step or remaining != events or mentions_user:
+            events_json = codec.dump_events(remaining).decode().replace(str(user), str(NOBODY))
+            members.rewrite_step(sql, encounter_id, step.seq, NOBODY if is_own_step else step.user, events_json)

@@ -15,14 +15,14 @@ class NoFight(Refusal):
 
 
 class UnreadableFight(Refusal):
-    """The channel has a fight whose stored state is damaged. `head` is that fight's row."""
+    """The channel has a fight whose stored state is damaged. `row` is that fight's row."""
 
-    def __init__(self, head: EncounterRow) -> None:
+    def __init__(self, row: EncounterRow) -> None:
         super().__init__(
             "This channel's fight cannot be read. Its DN can go back to the last good step with /undo, "
             "or anyone can close it with /encounter end. No other fight is affected."
         )
-        self.head = head
+        self.row = row
 
 
 class StaleComponent(Refusal):

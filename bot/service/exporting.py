@@ -20,8 +20,8 @@ class FightExport:
 
 async def export_fight(service: Service, caller: Caller) -> FightExport:
     """Return the channel's fight, or else its last one, for the caller to keep."""
-    encounter = await service.encounters.need(caller, or_ended=True)
+    encounter = await service.encounters.require(caller, or_ended=True)
     fight = encounter.fight
-    events = await service.encounters.events(encounter)
+    events = await service.encounters.list_events(encounter)
     saved_fight = saved.write_fight(fight) if permissions.can_save_fight(caller, fight) else None
     return FightExport(fight, events, saved_fight)

@@ -13,7 +13,7 @@ from bot.rules.systems import SYSTEMS
 from bot.rules.text import join_words
 from bot.service import Service
 from bot.service.caller import Caller
-from bot.service.characters import sheet_of
+from bot.service.sheets import sheet_of
 from bot.service.steps import Encounter, Step
 from bot.store.characters import CharacterRow
 
@@ -49,9 +49,9 @@ async def join(service: Service, caller: Caller, name: str = "", at: str = "") -
     With no `name`, this takes the character that they used last under the fight's rules, or else the free fighter if
     there is exactly one.
     """
-    encounter = await service.encounters.need(caller)
+    encounter = await service.encounters.require(caller)
     fight = encounter.fight
-    owned = await service.characters.mine(caller)
+    owned = await service.characters.list_owned(caller)
     suitable = [character for character in owned if character.rules == fight.rules]
     free_names = roster.claimable(fight)
 
@@ -85,7 +85,7 @@ async def add(service: Service, caller: Caller, options: Mapping[str, Any], deta
     """
     filled = {key: value for key, value in options.items() if value not in ("", None)}
     entry = parse_pairs(details) | filled
-    encounter = await service.encounters.need(caller)
+    encounter = await service.encounters.require(caller)
     library = await service.library_of(encounter)
     _require_known_keys(encounter.system, [key for key in options if key in entry])
     if "dar" in filled and "ac" in filled:

@@ -1,76 +1,120 @@
 """A library's entries, to and from files."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.files import tables
 from bot.rules.api import AnySystem
 from bot.rules.parsing import Entry, Library, accepted_keys, dump_model, error_context, normalize_key
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
-from bot.service.campaigns import MAX_ENTRIES, Campaign, read_entry, read_shelf, shelves_of, system_for, take
-
-Shelving = tuple[AnySystem, str, Entry]
-
-
-def _all_shelves() -> dict[str, str]:
-    return {shelf: shelf for system in SYSTEMS.values() for shelf in shelves_of(system)}
+from bot.service.campaigns import MAX_ENTRIES, Campaign, parse_entry, parse_shelf, shelves_of
+from bot.service.user_tables import detect_system, pop_text
 
 
-def _keys(system: AnySystem) -> set[str]:
-    return {*system.sheets.keys, *(key for kind in system.sheets.shelves.values() for key in accepted_keys(kind))}
+class NewEntry(NamedTuple):
+    """An entry that is to be stored, and where it goes."""
+
+    system: AnySystem
+    shelf: str
+    entry: Entry
 
 
-def _fields(shelf: str) -> set[str]:
-    kinds = (system.sheets.shelves.get(normalize_key(shelf).removesuffix("s")) for system in SYSTEMS.values())
-    return {key for kind in kinds if kind for key in kind.model_fields}
+class _ClassifiedTable(NamedTuple):
+    """A table of a file, once it is known what kind of entry it holds."""
+
+    place: str  # Where it is in the file, for a refusal to name.
+    system: AnySystem
+    shelf: str
+    values: dict[str, Any]
 
 
 def read_file(
-    campaign: Campaign, usual: AnySystem, name: str, content: bytes, shelf: str
-) -> tuple[list[Shelving], tuple[str, ...]]:
-    """The file's entries, and the columns that were skipped. `shelf` is for tables that name none."""
-    every_key = sorted({"rules", "shelf", "kind", *(key for system in SYSTEMS.values() for key in _keys(system))})
-    rows = tables.read_tables(name, content, every_key, _all_shelves())
-    if len(rows.tables) > MAX_ENTRIES:
-        raise Refusal(f"A server's library holds at most {MAX_ENTRIES} entries, and this file has {len(rows.tables)}.")
-    sorted_out = []
-    for place, given in rows.tables.items():
+    campaign: Campaign, default_system: AnySystem, filename: str, content: bytes, default_shelf: str
+) -> tuple[list[NewEntry], tuple[str, ...]]:
+    """Return a file's entries, and the columns that were skipped. The defaults are for tables that do not say."""
+    columns = {"rules", "shelf", "kind"}
+    for system in SYSTEMS.values():
+        columns |= _entry_keys(system)
+    file_tables = tables.read_tables(filename, content, sorted(columns), {shelf: shelf for shelf in _all_shelves()})
+    count = len(file_tables.tables)
+    if count > MAX_ENTRIES:
+        raise Refusal(f"A server's library holds at most {MAX_ENTRIES} entries, and this file has {count}.")
+
+    classified = []
+    for place, written in file_tables.tables.items():
         with error_context(place):
-            sorted_out.append((place, *_sort_out(given, usual, shelf)))
+            classified.append(_classify(place, written, default_system, default_shelf))
+    # Gear comes first, so that a monster can name what the same file brings.
+    classified.sort(key=lambda table: shelves_of(table.system).index(table.shelf))
+
     libraries: dict[str, Library] = dict(campaign.libraries)
-    found: dict[tuple[str, str, str], Shelving] = {}
-    # Gear first, so that a monster can name what the same file brings.
-    for place, system, on, table in sorted(sorted_out, key=lambda row: shelves_of(row[1]).index(row[2])):
+    new_entries: dict[tuple[str, str, str], NewEntry] = {}
+    for place, system, shelf, values in classified:
         with error_context(place):
-            entry = read_entry(system, on, table, libraries[system.key])
-            if (system.key, on, normalize_key(entry.name)) in found:
-                raise Refusal(f"name: there is another {on} called {entry.name} in this file. Keep one.")
-        libraries[system.key] = libraries[system.key].plus(on, [entry])
-        found[system.key, on, normalize_key(entry.name)] = (system, on, entry)
-    return list(found.values()), rows.skipped
+            entry = parse_entry(system, shelf, values, libraries[system.key])
+            key = (system.key, shelf, normalize_key(entry.name))
+            if key in new_entries:
+                raise Refusal(f"name: there is another {shelf} called {entry.name} in this file. Keep one.")
+        libraries[system.key] = libraries[system.key].plus(shelf, [entry])
+        new_entries[key] = NewEntry(system, shelf, entry)
+    return list(new_entries.values()), file_tables.skipped
 
 
-def _sort_out(given: object, usual: AnySystem, shelf: str) -> tuple[AnySystem, str, dict[str, Any]]:
-    if not isinstance(given, dict):
-        raise Refusal("It should be a table of keys and values.")
-    table = dict(given)
-    named = take(table, "shelf")
-    # People head that column "kind", which some entries also have as a field of their own.
-    kind = next((normalize_key(str(value)) for key, value in table.items() if normalize_key(key) == "kind"), "")
-    is_field = kind.removesuffix("s") not in _all_shelves() and shelf and "kind" in _fields(shelf)
-    if not named and kind and not is_field:
-        named = take(table, "kind")
-    system = system_for(table, usual, lambda system: set(map(normalize_key, _keys(system))))
-    with error_context("kind"):
-        return system, read_shelf(system, named or shelf or "monster"), table
-
-
-def write_file(campaign: Campaign, form: str) -> bytes:
-    lists: dict[str, list[dict[str, Any]]] = {}
-    for rules, own in campaign.own.items():
-        for shelf, entries in own.shelves.items():
+def write_file(campaign: Campaign, file_format: str) -> bytes:
+    """Return the server's own entries, of every rule system, as a file that `read_file` reads."""
+    tables_by_shelf: dict[str, list[dict[str, Any]]] = {}
+    for rules, library in campaign.homebrew.items():
+        for shelf, entries in library.shelves.items():
             for entry in entries.values():
-                lists.setdefault(shelf, []).append({"rules": rules, **dump_model(entry, campaign.libraries[rules])})
-    if not lists:
+                table = {"rules": rules, **dump_model(entry, campaign.libraries[rules])}
+                tables_by_shelf.setdefault(shelf, []).append(table)
+    if not tables_by_shelf:
         raise Refusal("This server's library is empty. Add to it with /library add.")
-    return tables.write_tables(form, lists, shelves=True)
+    return tables.write_tables(file_format, tables_by_shelf, shelves=True)
+
+
+def _classify(place: str, written: object, default_system: AnySystem, default_shelf: str) -> _ClassifiedTable:
+    """Work out a table's rule system and shelf, and take out the keys that named them."""
+    if not isinstance(written, dict):
+        raise Refusal("It should be a table of keys and values.")
+    values = dict(written)
+    shelf_name = pop_text(values, "shelf")
+    if not shelf_name and _kind_names_shelf(values, default_shelf):
+        shelf_name = pop_text(values, "kind")
+    system = detect_system(values, default_system, lambda system: {normalize_key(key) for key in _entry_keys(system)})
+    with error_context("kind"):
+        shelf = parse_shelf(system, shelf_name or default_shelf or "monster")
+    return _ClassifiedTable(place, system, shelf, values)
+
+
+def _kind_names_shelf(values: dict[str, Any], default_shelf: str) -> bool:
+    """Return whether a table has a key `kind` that stands for its shelf.
+
+    People give the shelf's column that heading, but some entries also have a field of their own called `kind`.
+    """
+    kind = next((normalize_key(str(value)) for key, value in values.items() if normalize_key(key) == "kind"), "")
+    if not kind:
+        return False
+    if kind.removesuffix("s") in _all_shelves():
+        return True
+    return not _has_kind_field(default_shelf)
+
+
+def _has_kind_field(shelf_name: str) -> bool:
+    """Return whether, in any rule system, the entries on this shelf have a field called `kind`."""
+    shelf = normalize_key(shelf_name).removesuffix("s")
+    entry_types = (system.sheets.shelves.get(shelf) for system in SYSTEMS.values())
+    return any(entry_type and "kind" in entry_type.model_fields for entry_type in entry_types)
+
+
+def _all_shelves() -> list[str]:
+    """Return the shelves of every rule system. One that several systems have is repeated."""
+    return [shelf for system in SYSTEMS.values() for shelf in shelves_of(system)]
+
+
+def _entry_keys(system: AnySystem) -> set[str]:
+    """Return every key that any of a system's entries may have."""
+    keys = set(system.sheets.keys)
+    for entry_type in system.sheets.shelves.values():
+        keys.update(accepted_keys(entry_type))
+    return keys

@@ -12,8 +12,8 @@ from bot.rules.refusal import Refusal
 from bot.rules.text import join_words
 from bot.service import homebrew, permissions
 from bot.service.caller import Caller, Download
-from bot.service.campaigns import MAX_ENTRIES, Campaign, read_entry, read_shelf, shelves_of, stocked
-from bot.service.homebrew import Shelving
+from bot.service.campaigns import MAX_ENTRIES, Campaign, build_libraries, parse_entry, parse_shelf, shelves_of
+from bot.service.homebrew import NewEntry
 from bot.store import campaigns as store
 
 if TYPE_CHECKING:
@@ -49,11 +49,11 @@ class Libraries:
     def __init__(self, service: "Service") -> None:
         self._service = service
         # Held from counting a server's entries to storing more, so that two changes cannot pass the limit together.
-        self._shelving = asyncio.Lock()
+        self._save_lock = asyncio.Lock()
 
     async def show(self, caller: Caller, name: str, kind: str = "", rules: str = "") -> ShelvedEntry:
         """Return one entry. To a member who may not see monsters, the server's own do not seem to exist."""
-        campaign, system = await self._open(caller, rules)
+        campaign, system = await self._load(caller, rules)
         library = campaign.libraries[system.key]
         if not await permissions.can_see_monsters(self._service, caller):
             if system.sheets.starter.find("monster", name):
@@ -62,14 +62,16 @@ class Libraries:
                 )
             library = Library({shelf: entries for shelf, entries in library.shelves.items() if shelf != "monster"})
         shelf, entry = _find_entry(system, library, kind, name)
-        return ShelvedEntry(entry, shelf, library, is_homebrew=bool(campaign.own[system.key].find(shelf, entry.name)))
+        return ShelvedEntry(
+            entry, shelf, library, is_homebrew=bool(campaign.homebrew[system.key].find(shelf, entry.name))
+        )
 
     async def list_shelves(self, caller: Caller, system: AnySystem, kind: str = "") -> list[ShelfListing]:
         """Return the names that the caller may see on one shelf, or on every shelf if `kind` is empty."""
-        campaign = await self._service.campaigns.of(caller.guild)
+        campaign = await self._service.campaigns.get(caller.guild)
         listings = []
         for shelf in _shelves_named(system, kind):
-            own_names = campaign.own[system.key].names(shelf)
+            own_names = campaign.homebrew[system.key].names(shelf)
             if shelf == "monster" and not await permissions.can_see_monsters(self._service, caller):
                 own_names = []
             built_in = [name for name in system.sheets.starter.names(shelf) if not names.find_exact(name, own_names)]
@@ -80,28 +82,28 @@ class Libraries:
         """Return the names of the monsters that the caller may know of."""
         if not await permissions.can_see_monsters(self._service, caller):
             return system.sheets.starter.names("monster")
-        campaign = await self._service.campaigns.of(caller.guild)
+        campaign = await self._service.campaigns.get(caller.guild)
         return campaign.libraries[system.key].names("monster")
 
     async def changeable_entries(self, caller: Caller, system: AnySystem) -> dict[str, str]:
         """Return the shelf of each of the server's own entries that the caller may change, by the entry's name."""
         if not await permissions.can_keep_library(self._service, caller):
             return {}
-        campaign = await self._service.campaigns.of(caller.guild)
-        own = campaign.own[system.key]
-        return {name: shelf for shelf in own.shelves for name in own.names(shelf)}
+        campaign = await self._service.campaigns.get(caller.guild)
+        library = campaign.homebrew[system.key]
+        return {name: shelf for shelf in library.shelves for name in library.names(shelf)}
 
     async def add(self, caller: Caller, kind: str, name: str, details: str, rules: str = "") -> ShelvedEntry:
         """Add an entry, unless the server has one of that name on that shelf already."""
-        campaign, system = await self._open_as_keeper(caller, rules)
-        shelf = read_shelf(system, kind)
-        if names.find_exact(name, campaign.own[system.key].names(shelf)):
+        campaign, system = await self._load_as_keeper(caller, rules)
+        shelf = parse_shelf(system, kind)
+        if names.find_exact(name, campaign.homebrew[system.key].names(shelf)):
             raise Refusal(f"This server has a {shelf} called {name[:32]} already. Change it with /library edit.")
-        return await self._save(caller, campaign, system, shelf, {**parse_pairs(details), "name": name})
+        return await self._parse_and_save(caller, campaign, system, shelf, {**parse_pairs(details), "name": name})
 
     async def edit(self, caller: Caller, name: str, details: str, kind: str = "", rules: str = "") -> ShelvedEntry:
         """Change some of an entry's values. One that ships with the bot is copied, and becomes the server's own."""
-        campaign, system = await self._open_as_keeper(caller, rules)
+        campaign, system = await self._load_as_keeper(caller, rules)
         shelf, entry = _find_entry(system, campaign.libraries[system.key], kind, name)
         changes = {type(entry).aliases.get(key, key): value for key, value in parse_pairs(details).items()}
         if "name" in changes:
@@ -109,76 +111,76 @@ class Libraries:
         changed_keys = {normalize_key(key) for key in changes}
         old_values = dump_model(entry, Library())
         unchanged = {key: value for key, value in old_values.items() if normalize_key(key) not in changed_keys}
-        return await self._save(caller, campaign, system, shelf, unchanged | changes)
+        return await self._parse_and_save(caller, campaign, system, shelf, unchanged | changes)
 
     async def remove(self, caller: Caller, name: str, kind: str = "", rules: str = "") -> ShelvedEntry:
         """Remove one of the server's own entries, which must be named in full, and return it as it was."""
-        campaign, system = await self._open_as_keeper(caller, rules)
-        shelf, entry = _find_entry(system, campaign.own[system.key], kind, name, whole=True)
+        campaign, system = await self._load_as_keeper(caller, rules)
+        shelf, entry = _find_entry(system, campaign.homebrew[system.key], kind, name, whole=True)
         await self._service.db.write(
             store.delete_library_entry, caller.guild, system.key, shelf, normalize_key(entry.name)
         )
-        self._service.campaigns.forget(caller.guild)
+        self._service.campaigns.invalidate(caller.guild)
         return ShelvedEntry(entry, shelf, system.sheets.starter, is_homebrew=True)
 
     async def import_file(
         self, caller: Caller, download: Download, kind: str = "", rules: str = ""
     ) -> tuple[list[Entry], tuple[str, ...]]:
         """Add or replace all of a file's entries, or none. Return them, and the columns that were skipped."""
-        campaign, system = await self._open_as_keeper(caller, rules)
+        campaign, system = await self._load_as_keeper(caller, rules)
         filename, content = await download()
-        shelvings, skipped = homebrew.read_file(campaign, system, filename, content, kind)
-        await self._shelve(caller.guild, shelvings)
-        return [entry for _, _, entry in shelvings], skipped
+        new_entries, skipped = homebrew.read_file(campaign, system, filename, content, kind)
+        await self._save_entries(caller.guild, new_entries)
+        return [new_entry.entry for new_entry in new_entries], skipped
 
     async def export_file(self, caller: Caller, file_format: str) -> bytes:
         """Return the server's own entries, of every rule system, as a file that `import_file` reads."""
-        campaign, _ = await self._open_as_keeper(caller, "")
+        campaign, _ = await self._load_as_keeper(caller, "")
         return homebrew.write_file(campaign, file_format)
 
-    async def _open(self, caller: Caller, rules: str) -> tuple[Campaign, AnySystem]:
+    async def _load(self, caller: Caller, rules: str) -> tuple[Campaign, AnySystem]:
         """Return the caller's campaign, and the rule system that the command is about."""
-        campaign = await self._service.campaigns.of(caller.guild)
+        campaign = await self._service.campaigns.get(caller.guild)
         return campaign, await self._service.system_in_use(caller, rules)
 
-    async def _open_as_keeper(self, caller: Caller, rules: str) -> tuple[Campaign, AnySystem]:
-        """Refuse a member who may not keep the library, and otherwise return what `_open` does."""
+    async def _load_as_keeper(self, caller: Caller, rules: str) -> tuple[Campaign, AnySystem]:
+        """Refuse a member who may not keep the library, and otherwise return what `_load` does."""
         await permissions.require_can_keep_library(self._service, caller)
-        return await self._open(caller, rules)
+        return await self._load(caller, rules)
 
-    async def _save(
+    async def _parse_and_save(
         self, caller: Caller, campaign: Campaign, system: AnySystem, shelf: str, table: Table
     ) -> ShelvedEntry:
         """Read one entry from its values, and store it."""
         library = campaign.libraries[system.key]
-        entry = read_entry(system, shelf, table, library)
-        await self._shelve(caller.guild, [(system, shelf, entry)])
+        entry = parse_entry(system, shelf, table, library)
+        await self._save_entries(caller.guild, [NewEntry(system, shelf, entry)])
         return ShelvedEntry(entry, shelf, library, is_homebrew=True)
 
-    async def _shelve(self, guild: int, shelvings: list[Shelving]) -> None:
+    async def _save_entries(self, guild: int, new_entries: list[NewEntry]) -> None:
         """Store entries, each in place of any of its name, unless the library would then be over its limit."""
-        async with self._shelving:
-            campaign = await self._service.campaigns.of(guild)
+        async with self._save_lock:
+            campaign = await self._service.campaigns.get(guild)
             keys: set[tuple[str, str, str]] = set()
-            for rules, library in campaign.own.items():
+            for rules, library in campaign.homebrew.items():
                 for shelf, entries in library.shelves.items():
                     keys.update((rules, shelf, key) for key in entries)
             rows = []
-            for system, shelf, entry in shelvings:
+            for system, shelf, entry in new_entries:
                 key = normalize_key(entry.name)
                 keys.add((system.key, shelf, key))
                 rows.append((system.key, shelf, key, dump_model(entry, Library())))
             if len(keys) > MAX_ENTRIES:
                 raise Refusal(f"A server's library holds at most {MAX_ENTRIES} entries. Remove some first.")
             # What is stored must read back, or the whole server would be shut out.
-            stocked(rows)
+            build_libraries(rows)
             await self._service.db.write(store.save_library_entries, guild, rows)
-            self._service.campaigns.forget(guild)
+            self._service.campaigns.invalidate(guild)
 
 
 def _shelves_named(system: AnySystem, kind: str) -> list[str]:
     """Return the one shelf that `kind` names, or every shelf if it is empty."""
-    return [read_shelf(system, kind)] if kind else shelves_of(system)
+    return [parse_shelf(system, kind)] if kind else shelves_of(system)
 
 
 def _find_entry(system: AnySystem, library: Library, kind: str, name: str, *, whole: bool = False) -> tuple[str, Entry]:

@@ -19,12 +19,16 @@ class Members:
 
     async def set_dms(self, caller: Caller, *, wanted: bool) -> None:
         """Record whether the caller wants a DM whenever a play-by-chat fight waits for them."""
-        await self._db.write(store.set_wants_dms, caller.user, wanted)
+        await self._db.write(store.set_wants_dms, caller.user, wanted=wanted)
 
-    async def wanting_dms(self, users: Iterable[int]) -> list[int]:
+    async def filter_wanting_dms(self, users: Iterable[int]) -> list[int]:
         """Return those of `users` who have asked for DMs."""
         return await self._db.read_inline(store.filter_wanting_dms, users)
 
     async def record_dms_closed(self, user: int) -> None:
         """Turn off the DMs of a member who cannot be sent any, until they ask for them again."""
-        await self._db.write(store.set_wants_dms, user, False)
+        await self._db.write(store.set_wants_dms, user, wanted=False)
+
+    # Aliases begin.
+    wanting_dms = filter_wanting_dms
+    # Aliases end.

@@ -1,56 +1,76 @@
-"""Which committed steps have reached Discord. Marks are written in batches, so a crash can only repeat a post."""
+"""Which committed steps have reached Discord.
+
+A step is stored as unposted. The task that is answering its interaction claims it, so that the publisher leaves it
+alone, and then either marks it as posted or releases it for the publisher to post. The marks are written in batches,
+along with other writes, so a crash can repeat a post but never lose one.
+"""
 
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-Key = tuple[int, int]  # encounter, step
+# An encounter's id and a step's number.
+StepKey = tuple[int, int]
 
 
 class Outbox:
+    """Tracks the steps that the database holds as unposted, but that are being posted or have been."""
+
     def __init__(self) -> None:
-        self._answering: dict[Key, object] = {}  # being posted as an interaction's reply, by this task
-        self._posted: set[Key] = set()  # and not yet marked so in the database
-        self._marking: set[Key] = set()  # on their way there
+        self._claims: dict[StepKey, object] = {}  # The task that is posting each step as an interaction's reply.
+        self._unwritten_marks: set[StepKey] = set()
+        self._marks_being_written: set[StepKey] = set()
 
-    def claim(self, key: Key) -> None:
-        self._answering[key] = asyncio.current_task()
+    def claim(self, key: StepKey) -> None:
+        """Record that the current task is going to post a step."""
+        self._claims[key] = asyncio.current_task()
 
-    def holds(self, task: object) -> bool:
-        return task in self._answering.values()
+    def has_claim(self, task: object) -> bool:
+        """Return whether a task has claimed a step that it has not yet posted or released."""
+        return task in self._claims.values()
 
-    def release(self, key: Key) -> None:
-        """Leave it to be posted in the channel."""
-        self._answering.pop(key, None)
+    def release(self, key: StepKey) -> None:
+        """Give up any claim on a step. Unless it has been marked as posted, the publisher is then to post it."""
+        self._claims.pop(key, None)
 
     def release_all(self, task: object) -> list[int]:
-        """What this task claimed and never told. Returns the encounters."""
-        left = [key for key, holder in self._answering.items() if holder is task]
-        for key in left:
+        """Release the steps that a task claimed and never posted, and return the ids of their encounters."""
+        keys = [key for key, holder in self._claims.items() if holder is task]
+        for key in keys:
             self.release(key)
-        return [encounter for encounter, _ in left]
+        return [encounter_id for encounter_id, _ in keys]
 
-    def posted(self, key: Key) -> None:
-        self._posted.add(key)
+    def mark_posted(self, key: StepKey) -> None:
+        """Record that a step has reached its channel. `Committer` stores this mark with its next write."""
+        self._unwritten_marks.add(key)
         self.release(key)
 
-    def settled(self, encounter: int) -> set[int]:
-        """The steps that need no posting, whatever the database says."""
-        return {seq for key, seq in (*self._answering, *self._posted, *self._marking) if key == encounter}
+    def handled_steps(self, encounter_id: int) -> set[int]:
+        """Return the numbers of an encounter's steps that the publisher must not post, whatever the database says."""
+        keys = (*self._claims, *self._unwritten_marks, *self._marks_being_written)
+        return {seq for step_encounter_id, seq in keys if step_encounter_id == encounter_id}
 
     @property
-    def unwritten(self) -> bool:
-        return bool(self._posted)
+    def has_unwritten_marks(self) -> bool:
+        return bool(self._unwritten_marks)
 
     @contextmanager
-    def marks(self) -> Iterator[set[Key]]:
-        """Those to write. They come back if the block fails."""
-        taken, self._posted = self._posted, set()
-        self._marking |= taken
+    def take_marks(self) -> Iterator[set[StepKey]]:
+        """Hand over the unwritten marks for the block to store. If the block fails, they wait for the next write."""
+        marks = self._unwritten_marks
+        self._unwritten_marks = set()
+        self._marks_being_written |= marks
         try:
-            yield taken
+            yield marks
         except BaseException:
-            self._posted |= taken
+            self._unwritten_marks |= marks
             raise
         finally:
-            self._marking -= taken
+            self._marks_being_written -= marks
+
+    # Aliases begin.
+    holds = has_claim
+    posted = mark_posted
+    settled = handled_steps
+    marks = take_marks
+    # Aliases end.

@@ -48,14 +48,14 @@ async def is_channel_dn(service: "Service", caller: Caller) -> bool:
     """
     encounter = None
     with suppress(UnreadableFight):
-        encounter = await service.encounters.newest(caller)
+        encounter = await service.encounters.get_latest(caller)
     if encounter and _is_fight_dn(caller, encounter.fight):
         return True
     if encounter and not encounter.fight.ended:
         return False
     if caller.seat.manager:
         return True
-    campaign = await service.campaigns.of(caller.guild)
+    campaign = await service.campaigns.get(caller.guild)
     return campaign.settings.dn_role in caller.roles
 
 
@@ -110,9 +110,9 @@ async def require_can_keep_library(service: "Service", caller: Caller) -> None:
     Whoever could start a fight may, unless they are in a fight as a player and are the DN of none. A fight in the
     caller's own channel is the only one that counts, if there is one.
     """
-    _require_dn_role(caller, await service.campaigns.of(caller.guild), "keep the library")
-    encounter_here = await service.encounters.find(caller)
-    encounters = [encounter_here] if encounter_here else await service.encounters.joined_by(caller)
+    _require_dn_role(caller, await service.campaigns.get(caller.guild), "keep the library")
+    encounter_here = await service.encounters.get_live(caller)
+    encounters = [encounter_here] if encounter_here else await service.encounters.list_joined(caller)
     if encounters and not any(_is_fight_dn(caller, encounter.fight) for encounter in encounters):
         raise Refusal("During a fight only its DN may keep the library. Ask them, or wait until it is over.")
 
@@ -221,7 +221,7 @@ def can_recover_fight(caller: Caller, last_good_state: AnyFight) -> bool:
 
 async def require_can_give_faces(service: "Service", caller: Caller) -> None:
     """Refuse faces that were rolled by hand, if the channel has a fight that would refuse them from the caller."""
-    if encounter := await service.encounters.find(caller):
+    if encounter := await service.encounters.get_live(caller):
         actors.require_hand_dice(encounter.fight, caller.seat)
 
 

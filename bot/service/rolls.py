@@ -23,8 +23,12 @@ from bot.store.members import SecretRoll
 if TYPE_CHECKING:
     from bot.service import Service
 
-MAX_MACROS = 100
-MODES = ("me", "dn", "blind")
+MAX_MACROS = 100  # For one member, across all servers.
+# A secret roll is for the roller alone, for the roller and the DN, or for the DN alone.
+SECRET_MODES = ("me", "dn", "blind")
+# Aliases begin.
+MODES = SECRET_MODES
+# Aliases end.
 
 
 @dataclass(frozen=True)
@@ -54,50 +58,51 @@ class Rolls:
 
     async def roll(self, caller: Caller, text: str, rolled: str = "") -> RollResult:
         """Roll dice notation, which may use the caller's macros."""
-        dice = await self._dice(caller, rolled)
-        rolls = notation.roll(text, dice, await self.macros(caller))
+        dice = await self._make_dice(caller, rolled)
+        rolls = notation.roll(text, dice, await self.get_macros(caller))
         dice.finish()
         return RollResult(rolls, by_hand=bool(dice.by_hand))
 
     async def check(self, caller: Caller, name: str, capability: str, modifier: int, rolled: str = "") -> CheckResult:
         """Check a capability of a fighter, or of a stored character if the caller has no part in a fight here."""
-        dice = await self._dice(caller, rolled)
-        encounter = await self._service.encounters.find(caller)
+        dice = await self._make_dice(caller, rolled)
+        encounter = await self._service.encounters.get_live(caller)
         if encounter and (actors.controlled_by(encounter.fight, caller.user) or encounter.fight.dn == caller.user):
             fight = encounter.fight
             fighter = actors.find_actor(encounter.system, fight, caller.seat, name)
         else:
-            preview = await self._service.characters.shown(caller, name, encounter.fight.rules if encounter else "")
+            preview = await self._service.characters.preview(caller, name, encounter.fight.rules if encounter else "")
             fight = preview.fight
             fighter = preview.fighter
         event = system_of(fight).sheets.roll_check(fight, fighter, capability, modifier, dice)
         dice.finish()
         return CheckResult(fight, fighter, event, by_hand=bool(dice.by_hand))
 
-    async def _dice(self, caller: Caller, rolled: str) -> Dice:
+    async def _make_dice(self, caller: Caller, rolled: str) -> Dice:
         """Return the dice for one roll, unless the caller gave faces and may not."""
         faces = read_faces(rolled)
         if faces:
             await permissions.require_can_give_faces(self._service, caller)
-        return Dice(self._service.below, faces)
+        return Dice(self._service.random_source, faces)
 
-    async def macros(self, caller: Caller) -> dict[str, str]:
+    async def get_macros(self, caller: Caller) -> dict[str, str]:
         """Return the dice of each of the caller's macros, by its name."""
         return await self._db.read(store.get_macros, caller.user)
 
     async def expand_macros(self, caller: Caller, text: str) -> str:
         """Return `text` with the caller's macros written out, since the rules know none."""
-        macros = await self.macros(caller)
+        macros = await self.get_macros(caller)
         if not any(name.casefold() in text.casefold() for name in macros):
             return text
-        return notation.roll(text, Dice(self._service.below), macros).source
+        return notation.roll(text, Dice(self._service.random_source), macros).source
 
     async def save_macro(self, caller: Caller, name: str, dice: str) -> str:
         """Save a macro, in place of any of that name, and return the name as it is stored."""
 
         def work(sql: Sql) -> str:
             macros = store.get_macros(sql, caller.user)
-            if old_name := next((other for other in macros if other.casefold() == name.strip().casefold()), None):
+            old_name = next((other for other in macros if other.casefold() == name.strip().casefold()), None)
+            if old_name:
                 store.delete_macro(sql, caller.user, old_name)
                 del macros[old_name]
             if len(macros) >= MAX_MACROS:
@@ -110,17 +115,17 @@ class Rolls:
 
     async def delete_macro(self, caller: Caller, name: str) -> tuple[str, str]:
         """Delete a macro, and return its name and its dice."""
-        macros = await self.macros(caller)
+        macros = await self.get_macros(caller)
         name = names.resolve(name, macros, "macro of yours", whole=True)
         await self._db.write(store.delete_macro, caller.user, name)
         return name, macros[name]
 
-    async def keep_secret(self, caller: Caller, mode: str, text: str) -> tuple[int, str | None]:
+    async def save_secret(self, caller: Caller, mode: str, text: str) -> tuple[int, str | None]:
         """Store the result of a secret roll, for the DN of the channel's fight if there is one.
 
         Return the roll's id, and its text, which is None if the caller may not read their own roll.
         """
-        encounter = await self._service.encounters.find(caller)
+        encounter = await self._service.encounters.get_live(caller)
         dn = encounter.fight.dn if encounter else 0
         now = self._service.clock()
         roll = SecretRoll(caller.interaction, caller.guild, caller.channel, caller.user, mode, text, now, dn)
@@ -139,3 +144,8 @@ class Rolls:
         if reveal and not await self._db.write(store.reveal_secret_roll, roll_id):
             raise Refusal("That roll has been revealed already.")
         return roll
+
+    # Aliases begin.
+    macros = get_macros
+    keep_secret = save_secret
+    # Aliases end.

@@ -1,16 +1,12 @@
-"""A loaded encounter, and all that one step changes about it."""
+"""A loaded encounter and a committed step, and conversions between their parts and what is stored."""
 
-import json
 import logging
-from collections import Counter
 from dataclasses import dataclass
 
-from bot.rules import codec, view, visibility
+from bot.rules import codec, view
 from bot.rules.api import AnyFight, AnySystem
-from bot.rules.common import roster
-from bot.rules.common.events import Results, Resumed
 from bot.rules.events import Event
-from bot.rules.switches import deadline_seconds
+from bot.rules.refusal import Refusal
 from bot.rules.systems import system_of
 from bot.store.encounters import EncounterRow, Snapshot, StepRow
 
@@ -19,90 +15,81 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Encounter:
-    head: EncounterRow
+    """A fight's state, with the stored row that says where it is played and how far it has got.
+
+    The cache hands the same object to every task, so `fight` must never be changed in place.
+    """
+
+    row: EncounterRow
     fight: AnyFight
 
     @property
     def id(self) -> int:
-        return self.head.id
+        return self.row.id
 
     @property
     def system(self) -> AnySystem:
         return system_of(self.fight)
 
+    # Aliases begin.
+    @property
+    def head(self) -> EncounterRow:
+        return self.row
+
+    # Aliases end.
+
 
 @dataclass(frozen=True)
 class Step:
-    """A committed step. With no events, the command was accepted and changed nothing."""
+    """A committed step. With no events, the command was accepted and changed nothing, so nothing was stored."""
 
-    encounter: Encounter
+    encounter: Encounter  # As it is after the step.
     events: list[Event]
-    discreet: bool
+    discreet: bool  # The reply must be private, because even the command's own options hold a secret.
 
     @property
     def key(self) -> tuple[int, int]:
-        return self.encounter.id, self.encounter.head.seq
+        """The encounter's id and the step's number, by which the outbox knows the step."""
+        return self.encounter.id, self.encounter.row.seq
 
 
 def snapshot_of(fight: AnyFight) -> Snapshot:
+    """Return a fight's state in the form in which it is stored."""
     return Snapshot(codec.FORMAT, codec.dump(fight))
 
 
-def events_of(row: StepRow) -> list[Event]:
-    """None of a damaged row, which must not hold up the rest."""
+def load_fight(row: EncounterRow, snapshot: Snapshot | None) -> AnyFight | None:
+    """Return the state in one of an encounter's snapshots, or None if the snapshot is missing or cannot be read."""
+    if snapshot is None:
+        return None
     try:
-        return codec.load_events(row.events)
+        return codec.load(row.rules, snapshot.format, snapshot.state)
+    except Refusal as refusal:
+        log.warning("Encounter %s cannot be read: %s", row.id, refusal)
+        return None
+
+
+def events_of(step: StepRow) -> list[Event]:
+    """Return a stored step's events. A damaged step has none, so that it does not hold up the others."""
+    try:
+        return codec.load_events(step.events)
     except ValueError:
         log.warning("The events of a step cannot be read, and are left out.")
         return []
 
 
 def is_public(events: list[Event]) -> bool:
+    """Return whether the channel may be told of at least one of these events."""
     return not all(event.secret for event in events)
 
 
-def taken_back(told: list[Event], restored: AnyFight) -> list[Event]:
-    """The first thing that the channel heard of an undone step, to be shown struck out."""
-    for event in told:
-        if event.secret or isinstance(event, Results | Resumed) or visibility.names_hidden_fighter(restored, event):
-            continue
-        return [event.model_copy(update={"undone": True})]
-    return []
+def awaited_members(fight_view: view.View) -> list[int]:
+    """Return the members whom a fight is waiting for. Once a side has won, the DN must say what happens next."""
+    if fight_view.winner and fight_view.status == "running":
+        return [fight_view.dn]
+    return fight_view.people
 
 
-def people_in(fight: AnyFight | None) -> set[int]:
-    return {fight.dn, *(f.player for f in fight.fighters.values() if f.player)} if fight else set()
-
-
-def waited_for(seen: view.View) -> list[int]:
-    """Once a side has won, it is for the DN to say what happens next."""
-    return [seen.dn] if seen.winner and seen.status == "running" else seen.people
-
-
-def deadline(
-    head: EncounterRow, before: AnyFight | None, after: AnyFight, now: float, *, anew: bool
-) -> tuple[float | None, float | None]:
-    """When it is due, and when to remind. The clock starts when someone is newly awaited, and stops when nobody is."""
-    span = deadline_seconds(after.options["deadline"])
-    seen = view.view(after) if span else None
-    if seen is None or seen.status != "running" or not seen.people or len(after.standing_sides()) < 2:
-        return None, None
-    same = before and (before.window, before.options["deadline"]) == (after.window, after.options["deadline"])
-    if before and same and head.due_at and not anew and set(seen.people) <= set(view.view(before).people):
-        return head.due_at, head.remind_at
-    return now + span, now + span * 0.75 if after.options["pace"] == "chat" else None
-
-
-def wear_gained(fight: AnyFight) -> dict[str, dict[str, int]]:
-    """What each character's wear has changed by since it joined."""
-    gained = {}
-    for fighter in (*fight.fighters.values(), *fight.departed):
-        if fighter.character:
-            change = Counter(roster.wear_of(fighter))
-            change.subtract(fighter.entered)
-            gained[fighter.character] = dict(change)
-    return gained
-
-
-def wear_returned(head: EncounterRow) -> dict[str, dict[str, int]]:
-    return {who: {key: -amount for key, amount in wear.items()} for who, wear in json.loads(head.carried).items()}
+# Aliases begin.
+waited_for = awaited_members
+# Aliases end.

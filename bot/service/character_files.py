@@ -1,0 +1,132 @@
+"""Characters, to and from files."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from bot.files import tables
+from bot.files.spreadsheet import FileTables
+from bot.rules import names
+from bot.rules.api import AnySystem
+from bot.rules.parsing import Library, accepted_keys, dump_model, error_context, normalize_key, parse_int, parse_list
+from bot.rules.refusal import Refusal
+from bot.rules.systems import SYSTEMS
+from bot.service.campaigns import Campaign
+from bot.service.creation import new_character_id, with_gear
+from bot.service.sheets import sheet_of, with_sheet
+from bot.service.user_tables import detect_system, pop_text
+from bot.store.characters import CharacterRow
+
+# These are ignored, so that a scenario's fighter can be imported as it stands, without its place in that fight.
+_IGNORED_KEYS = ("shelf", "side", "player", "at", "facing", "hidden")
+_MAX_WEAR_KINDS = 100
+_MAX_WEAR_NAME = 60  # Characters.
+
+
+def read_tables(filename: str, content: bytes) -> FileTables:
+    """Return a file's tables, one for each character, as they were written."""
+    columns = {"rules", "wear", "gear"}
+    for system in SYSTEMS.values():
+        columns.update(system.sheets.keys)
+    return tables.read_tables(filename, content, sorted(columns), {"character": "character", "fighter": "character"})
+
+
+def parse_characters(
+    campaign: Campaign,
+    owner: int,
+    default_system: AnySystem,
+    file_tables: FileTables,
+    can_allow_gear: Callable[[CharacterRow], bool],
+) -> tuple[list[CharacterRow], tuple[str, ...]]:
+    """Return the characters in the result of `read_tables`, and the columns that were skipped.
+
+    A character loses `allow_gear` unless `can_allow_gear` is true of it.
+    """
+    characters: list[CharacterRow] = []
+    skipped = list(file_tables.skipped)
+    for place, table in file_tables.tables.items():
+        with error_context(place):
+            character, derived_keys = _parse_character(campaign, owner, default_system, table)
+            skipped += derived_keys
+            if character.sheet.get("allow_gear") and not can_allow_gear(character):
+                character = with_sheet(campaign, character, character.sheet | {"allow_gear": False})
+            if names.find_exact(character.name, (other.name for other in characters)):
+                raise Refusal(f"name: there is another {character.name} in this file. Keep one.")
+        characters.append(character)
+    return characters, tuple(dict.fromkeys(skipped))
+
+
+def write_file(campaign: Campaign, characters: list[CharacterRow], file_format: str) -> bytes:
+    """Return a file of characters that can be imported on any server."""
+    character_tables = []
+    for character in characters:
+        sheet = dump_model(sheet_of(character), _portable_library(campaign, character.rules))
+        table = {"name": character.name, "rules": character.rules, **sheet}
+        if character.wear:
+            table["wear"] = character.wear
+        character_tables.append(table)
+    return tables.write_tables(file_format, {"character": character_tables}, shelves=False)
+
+
+def _portable_library(campaign: Campaign, rules: str) -> Library:
+    """Return the built-in entries that this server has not replaced.
+
+    Only these read the same here and on any other server, so only these may be written as just a name.
+    """
+    server_shelves = campaign.libraries[rules].shelves
+    shelves = {}
+    for shelf, entries in SYSTEMS[rules].sheets.starter.shelves.items():
+        shelves[shelf] = {key: entry for key, entry in entries.items() if server_shelves[shelf][key] is entry}
+    return Library(shelves)
+
+
+def _parse_character(
+    campaign: Campaign, owner: int, default_system: AnySystem, written: object
+) -> tuple[CharacterRow, list[str]]:
+    """Return the character in one table, and the keys that were left out because the rules work those values out."""
+    if not isinstance(written, Mapping):
+        raise Refusal("It should be a table of keys and values.")
+    table = {key: value for key, value in written.items() if normalize_key(key) not in (*_IGNORED_KEYS, "wear")}
+    gear = pop_text(table, "gear")
+    system = detect_system(table, default_system, _sheet_keys)
+    system.sheets.validate_import(table)
+    derived_keys = _find_derived_keys(system, table)
+    table = {key: value for key, value in table.items() if key not in derived_keys}
+    if gear:
+        library = campaign.libraries[system.key]
+        table = dump_model(system.sheets.parse(table, library), Library())
+        with error_context("gear"):
+            table = with_gear(system, table, gear, library)
+    with error_context("wear"):
+        wear = _parse_wear(written)
+    blank = CharacterRow(new_character_id(), owner, system.key, sheet={}, wear=wear)
+    return with_sheet(campaign, blank, table), derived_keys
+
+
+def _sheet_keys(system: AnySystem) -> set[str]:
+    return {normalize_key(key) for key in system.sheets.keys}
+
+
+def _find_derived_keys(system: AnySystem, table: dict[str, Any]) -> list[str]:
+    """Return the table's keys for values that the rules work out, and that a sheet therefore does not hold."""
+    sheet_keys = {normalize_key(key) for key in accepted_keys(system.sheets.sheet_type)}
+    stats = {normalize_key(key) for key in (*system.sheets.modifier_stats, system.life_name, "life", "hp")}
+    derived_stats = stats - sheet_keys
+    return [key for key in table if normalize_key(key) in derived_stats]
+
+
+def _parse_wear(character_table: Mapping[str, Any]) -> dict[str, int]:
+    """Return the positive amounts under a table's key `wear`, which is empty or missing for a rested character."""
+    written = next((value for key, value in character_table.items() if normalize_key(key) == "wear"), None)
+    # This gives a list of one table, whether the file holds a real table or, as a spreadsheet does, text.
+    parts = parse_list(written or [])
+    if not parts:
+        return {}
+    amounts = parts[0]
+    if len(parts) > 1 or not isinstance(amounts, Mapping) or len(amounts) > _MAX_WEAR_KINDS:
+        raise Refusal("It should be a table, as /character export writes it. Leave it out for a rested character.")
+    wear = {}
+    for kind, value in amounts.items():
+        amount = parse_int(value)
+        if amount > 0:
+            wear[kind[:_MAX_WEAR_NAME]] = amount
+    return wear

@@ -1,0 +1,171 @@
+"""Storing one step: its line in the log, its snapshot, the fight's deadline, and any wear on the characters."""
+
+import json
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot.rules import codec, view
+from bot.rules.api import AnyFight
+from bot.rules.commands import Command, Timeout
+from bot.rules.common import roster
+from bot.rules.engine import Outcome
+from bot.rules.switches import deadline_seconds
+from bot.service import steps
+from bot.service.caller import Caller, Clock
+from bot.service.encounter_cache import EncounterCache
+from bot.service.outbox import Outbox
+from bot.service.steps import Encounter, Step
+from bot.store import encounters as store
+from bot.store.database import Database, R, Sql
+from bot.store.encounters import Change, EncounterRow, StepRow
+
+_MAX_COMMAND_CHARACTERS = 1000  # Of the description of a command in the log.
+_REMINDER_FRACTION = 0.75  # How much of the time allowed has passed when those who are awaited are reminded.
+
+# How much to add to each kind of wear, by character id.
+_WearChanges = dict[str, dict[str, int]]
+
+
+class Committer:
+    """Writes steps to the database, and keeps the cache and the outbox in agreement with it."""
+
+    def __init__(self, db: Database, cache: EncounterCache, outbox: Outbox, clock: Clock) -> None:
+        self._db = db
+        self._cache = cache
+        self._outbox = outbox
+        self._clock = clock
+
+    async def commit(
+        self,
+        caller: Caller,
+        row: EncounterRow,
+        before: AnyFight | None,
+        outcome: Outcome,
+        command: Command | str,
+        *,
+        undoes: int | None = None,
+    ) -> Step:
+        """Store a step, whole or not at all, and return once it is on disk. The channel's lock must be held.
+
+        Args:
+            caller: Who took the step. If they came by an interaction, this task claims the step in the outbox.
+            row: The encounter's row before the step.
+            before: The state before the step, or None if the fight is new or that state cannot be read.
+            outcome: The state after the step, and what happened in it.
+            command: What was asked for, or a word for the log if it was not a command of the rules.
+            undoes: The number of the step that this one takes back, if it is an undo.
+        """
+        now = self._clock()
+        after = outcome.fight
+        is_public = steps.is_public(outcome.events)
+        changes_board = is_public or before is None or view.view(before) != view.view(after)
+        seq = row.seq + 1
+        if undoes is None:
+            depth = row.depth + 1
+            wear = _wear_gained(after) if after.ended else {}
+        else:
+            depth = row.depth - 1
+            wear = _wear_to_take_back(row) if before and before.ended else {}
+        due_at, remind_at = _next_deadline(row, before, after, now, restart=isinstance(command, Timeout))
+        new_row = replace(
+            row,
+            due_at=due_at,
+            remind_at=remind_at,
+            seq=seq,
+            shown=seq if changes_board else row.shown,
+            depth=depth,
+            ended_at=now if after.ended else None,
+        )
+        step_row = StepRow(
+            seq=seq,
+            token=caller.token,
+            user=caller.user,
+            at=now,
+            command=str(command)[:_MAX_COMMAND_CHARACTERS],
+            faces=json.dumps(outcome.faces),
+            events=codec.dump_events(outcome.events).decode(),
+            takes_back=outcome.takes_back,
+            posted=not is_public,  # A wholly secret step has nothing to post.
+        )
+        newcomers = {caller.user, *_members_in(after)} - _members_in(before)
+        change = Change(new_row, step_row, steps.snapshot_of(after), newcomers, wear, undoes)
+        save = store.create if seq == 0 else store.save_step
+
+        # Whatever happens to this task, the next one must not find the old state in memory.
+        self._cache.invalidate(row.guild, row.channel)
+        if caller.interaction:
+            self._outbox.claim((row.id, seq))
+        try:
+            saved_row = await self.write_with_marks(lambda sql: save(sql, change))
+        except BaseException:
+            self._outbox.release((row.id, seq))
+            raise
+        return Step(self._cache.put(Encounter(saved_row, after)), outcome.events, outcome.discreet)
+
+    async def write_with_marks(self, work: Callable[[Sql], R], delay: float = 0) -> R:
+        """Run a small write that takes the outbox's marks along, so that they cost no write of their own.
+
+        `delay` is how many seconds to wait for another write, so that the two can share a commit.
+        """
+        with self._outbox.take_marks() as marks:
+
+            def mark_and_work(sql: Sql) -> R:
+                if marks:
+                    store.mark_posted(sql, marks)
+                return work(sql)
+
+            return await self._db.write_batched(mark_and_work, delay)
+
+    async def flush_marks(self) -> None:
+        """Store any of the outbox's marks that no other write has taken along."""
+        if self._outbox.has_unwritten_marks:
+            await self.write_with_marks(lambda sql: None)
+
+
+def _members_in(fight: AnyFight | None) -> set[int]:
+    """Return the ids of a fight's DN and players."""
+    if fight is None:
+        return set()
+    return {fight.dn, *(fighter.player for fighter in fight.fighters.values() if fighter.player)}
+
+
+def _next_deadline(
+    row: EncounterRow, before: AnyFight | None, after: AnyFight, now: float, *, restart: bool
+) -> tuple[float | None, float | None]:
+    """Return when those who are awaited after a step run out of time, and when to remind them. Either may be None.
+
+    The clock starts when someone is newly awaited, or if `restart` is set, and it stops when nobody is awaited. Only a
+    play-by-chat fight has reminders.
+    """
+    seconds = deadline_seconds(after.options["deadline"])
+    if not seconds:
+        return None, None
+    public_view = view.view(after)
+    if public_view.status != "running" or not public_view.people or len(after.standing_sides()) < 2:
+        return None, None
+    if before and row.due_at and not restart:
+        is_same_wait = before.window == after.window and before.options["deadline"] == after.options["deadline"]
+        if is_same_wait and set(public_view.people) <= set(view.view(before).people):
+            return row.due_at, row.remind_at
+    remind_at = now + seconds * _REMINDER_FRACTION if after.options["pace"] == "chat" else None
+    return now + seconds, remind_at
+
+
+def _wear_gained(fight: AnyFight) -> _WearChanges:
+    """Return how each stored character's wear has changed since it joined the fight."""
+    changes = {}
+    for fighter in (*fight.fighters.values(), *fight.departed):
+        if fighter.character:
+            change = Counter(roster.wear_of(fighter))
+            change.subtract(fighter.entered)
+            changes[fighter.character] = dict(change)
+    return changes
+
+
+def _wear_to_take_back(row: EncounterRow) -> _WearChanges:
+    """Return the changes that cancel the wear that was written to the characters when the fight ended."""
+    changes = {}
+    for character_id, wear in json.loads(row.carried).items():
+        changes[character_id] = {kind: -amount for kind, amount in wear.items()}
+    return changes

@@ -1,0 +1,89 @@
+"""Taking a fight back to an earlier snapshot. An undo is itself a step, so the log only grows.
+
+The channel's lock must be held for each function here.
+"""
+
+import json
+from dataclasses import replace
+
+from bot.rules import scenario, view, visibility
+from bot.rules.api import AnyFight
+from bot.rules.common.events import Results, Resumed, Undone
+from bot.rules.engine import Outcome
+from bot.rules.events import Event
+from bot.rules.refusal import Refusal
+from bot.rules.state import Seat, clone
+from bot.service import permissions, steps
+from bot.service.caller import Caller
+from bot.service.committing import Committer
+from bot.service.errors import UnreadableFight
+from bot.service.steps import Encounter, Step
+from bot.store import encounters as store
+from bot.store.database import Database
+from bot.store.encounters import UNDO_DEPTH
+
+# A decision window's number must never repeat, and nobody knows how many the unreadable steps used.
+_WINDOWS_SKIPPED_ON_RECOVERY = 1000
+
+
+async def undo_last_step(db: Database, committer: Committer, caller: Caller, encounter: Encounter) -> Step:
+    """Take back the newest step that has not been undone, if the caller may."""
+    row = encounter.row
+    fight = encounter.fight
+    last_step, snapshot = await db.read_inline(
+        lambda sql: (store.get_step_at_depth(sql, row.id, row.depth), store.get_snapshot(sql, row.id, row.depth - 1))
+    )
+    restored = steps.load_fight(row, snapshot)
+    if last_step is None or restored is None:
+        raise Refusal(f"There is nothing more to undo: it reaches back {UNDO_DEPTH} steps, or to the start.")
+    permissions.require_can_undo(caller, fight, last_step)
+
+    # Members keep the reserved fighters that they have claimed since that snapshot.
+    for username, user in json.loads(row.bound).items():
+        restored = scenario.claim_reserved(restored, Seat(user, username))
+    restored = clone(restored)
+
+    undone_events = steps.events_of(last_step)
+    was_public = steps.is_public(undone_events)
+    # Undoing what nobody saw must not be seen either, so it opens no new decision window.
+    is_visible = was_public or not _look_the_same(restored, fight)
+    restored.window = fight.window + 1 if is_visible else fight.window
+    events: list[Event] = [Undone(user=caller.user, public=was_public, secret=not is_visible, also=caller.user)]
+    if struck_out := _event_to_strike_out(undone_events, restored):
+        events.append(struck_out)
+    outcome = Outcome(restored, events, faces=[], discreet=not is_visible, takes_back=False)
+    return await committer.commit(caller, row, fight, outcome, "Undo", undoes=last_step.seq)
+
+
+async def recover(db: Database, committer: Committer, caller: Caller, error: UnreadableFight) -> Step:
+    """Take a damaged fight back to its newest snapshot that can be read.
+
+    This raises `error` again if there is no such snapshot, or if the caller may not do this.
+    """
+    row = error.row
+    oldest_depth = max(0, row.depth - UNDO_DEPTH)
+    for depth in reversed(range(oldest_depth, row.depth)):
+        restored = steps.load_fight(row, await db.read(store.get_snapshot, row.id, depth))
+        if restored is None:
+            continue
+        if not permissions.can_recover_fight(caller, restored):
+            break
+        restored.window += _WINDOWS_SKIPPED_ON_RECOVERY
+        outcome = Outcome(restored, [Undone(user=caller.user, public=True)], faces=[], discreet=False, takes_back=False)
+        # An undo goes down one snapshot, so start from just above the good one.
+        return await committer.commit(caller, replace(row, depth=depth + 1), None, outcome, "Undo", undoes=row.seq)
+    raise error
+
+
+def _look_the_same(first: AnyFight, second: AnyFight) -> bool:
+    """Return whether the channel would see no difference between two states, but for the decision window's number."""
+    return replace(view.view(first), window=0) == replace(view.view(second), window=0)
+
+
+def _event_to_strike_out(undone_events: list[Event], restored: AnyFight) -> Event | None:
+    """Return the first thing that the channel heard of an undone step, marked so that it is shown struck out."""
+    for event in undone_events:
+        if event.secret or isinstance(event, Results | Resumed) or visibility.names_hidden_fighter(restored, event):
+            continue
+        return event.model_copy(update={"undone": True})
+    return None

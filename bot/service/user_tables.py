@@ -1,0 +1,30 @@
+"""Helpers for a table of keys and values that a user wrote, whose keys may be spelt in any way."""
+
+from collections.abc import Callable
+from typing import Any
+
+from bot.rules.api import AnySystem
+from bot.rules.parsing import error_context, normalize_key, parse_text
+from bot.rules.systems import SYSTEMS, parse_system
+
+
+def pop_text(table: dict[str, Any], key: str) -> str:
+    """Remove a key from a table, however it is spelt there, and return its value as text, or "" if it has none."""
+    for written_key in table:
+        if normalize_key(written_key) == key:
+            value = table.pop(written_key)
+            return "" if value is None else parse_text(value)
+    return ""
+
+
+def detect_system(table: dict[str, Any], default: AnySystem, keys_of: Callable[[AnySystem], set[str]]) -> AnySystem:
+    """Return the rule system that a table is written for, and remove its key `rules`.
+
+    If that key names none, this is the system that knows the most of the table's keys, and `default` wins a tie.
+    `keys_of` returns the keys that a system knows.
+    """
+    if rules := pop_text(table, "rules"):
+        with error_context("rules"):
+            return parse_system(rules)
+    filled_keys = {normalize_key(key) for key, value in table.items() if value not in ("", None)}
+    return max(SYSTEMS.values(), key=lambda system: (len(filled_keys & keys_of(system)), system is default))

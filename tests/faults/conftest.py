@@ -1,3 +1,5 @@
+"""The fixture for the tests that run the real process."""
+
 import pytest
 
 from tests.faults.hosted import Hosted

@@ -3,6 +3,7 @@
 import asyncio
 import random
 import re
+import signal
 from collections import Counter
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -13,106 +14,175 @@ from bot.practice import interactions
 from bot.rules import view
 from bot.service.steps import Encounter
 
-# A mark finds the step again in the channel.
 _HURT = "/dn damage target:Ogre amount:1"
+# A marker is a word such as "mark7" that is used only once, by which a step can be found again in the channel.
 _LINES = ("/parley say:mark{}", _HURT, "/encounter next", "/encounter add name:mark{} life:1")
+_MAX_LINES_BETWEEN_KILLS = 60
 
 
 @dataclass
 class Audit:
-    acknowledged: int = 0
-    unacknowledged: int = 0  # stored, but the process died before it could say so
-    redelivered: int = 0
-    told_again: int = 0
-    marked: int = 0
+    """What was found after the last restart. Any entry in `faults` is a failure, and the rest are counts."""
+
+    acknowledged: int = 0  # Actions whose member was told that they were done.
+    unacknowledged: int = 0  # Actions that were stored, but the process died before it could say so.
+    redelivered: int = 0  # Interactions that were sent again after a kill.
+    speeches: int = 0  # Lines of speech that were stored.
+    speeches_repeated: int = 0  # Those that were posted more than once, which is allowed after a crash.
     faults: list[str] = field(default_factory=list)
 
+    # Aliases begin.
+    @property
+    def marked(self):
+        return self.speeches
 
-class Killing:
+    @property
+    def told_again(self):
+        return self.speeches_repeated
+
+    # Aliases end.
+
+
+@dataclass(frozen=True)
+class _SentLine:
+    """A line that was typed, with the simulator's record of its interaction and the payload that carried it."""
+
+    text: str
+    record: object
+    payload: dict
+
+
+class KillTrial:
+    """Plays at several tables of a `Hosted` server at once, and kills the bot at random points."""
+
     def __init__(self, server, seed, tables=6):
-        self.server = server
-        self.random = random.Random(seed)
-        self.channels = [server.add_channel(f"table-{number}") for number in range(tables)]
-        self.audit = Audit()
-        self._marks = count()
-        self._sent = []  # line, record, payload
-        self._cut_off = {}  # by channel: what was in flight at the last kill
+        self._server = server
+        self._random = random.Random(seed)
+        self._channels = [server.add_channel(f"table-{number}") for number in range(tables)]
+        self._audit = Audit()
+        self._marker_numbers = count()
+        self._sent = []
+        self._last_sent = {}  # By channel. After a kill, this is the line that was in flight.
 
     async def run(self, kills):
-        server = self.server
-        # Without the limit on each member, since one DN directs every table.
+        """Kill and restart the bot this many times, and return the `Audit`."""
+        server = self._server
+        # There is no limit on each member, since one DN directs every table.
         env = {"HEXMARSHAL_RATE_LIMITS": "false"}
-        bot = await server.run(**env)
-        for index, channel in enumerate(self.channels):
+        bot = await server.start_bot(**env)
+        for index, channel in enumerate(self._channels):
             await server.fight(channel, pace="live" if index % 2 else "chat")
         for _ in range(kills):
-            players = [asyncio.create_task(self._play(channel)) for channel in self.channels]
-            goal = len(self._sent) + self.random.randrange(len(players), 60)
-            await server.wait_until(lambda goal=goal: len(self._sent) >= goal)
-            await asyncio.sleep(self.random.uniform(0, 0.02))
-            assert await bot.kill() == -9, bot.output
-            for player in players:
-                player.cancel()
-            await asyncio.gather(*players, return_exceptions=True)
-            self._check(" ERROR " not in bot.output, f"An error was logged:\n{bot.output}")
-            bot = await server.run(**env)
-        await server.caught_up()
+            await self._play_and_kill(bot)
+            bot = await server.start_bot(**env)
+        await server.wait_until_published()
         self._check(await bot.terminate() == 0, "The last process did not stop cleanly.")
-        self._audit()
-        return self.audit
+        self._audit_all()
+        return self._audit
+
+    async def _play_and_kill(self, bot):
+        """Play at every table for a random number of lines, and then kill the bot while more are in flight."""
+        players = [asyncio.create_task(self._play(channel)) for channel in self._channels]
+        goal = len(self._sent) + self._random.randrange(len(players), _MAX_LINES_BETWEEN_KILLS)
+        await self._server.wait_until(lambda: len(self._sent) >= goal)
+        await asyncio.sleep(self._random.uniform(0, 0.02))
+        assert await bot.kill() == -signal.SIGKILL, bot.output
+        for player in players:
+            player.cancel()
+        await asyncio.gather(*players, return_exceptions=True)
+        self._check(" ERROR " not in bot.output, f"An error was logged:\n{bot.output}")
 
     async def _play(self, channel):
-        server = self.server
+        """Type random lines in one channel until cancelled."""
+        cut_off = self._last_sent.pop(channel, None)
         # Half of the time, Discord sends the interaction that was cut off once more.
-        if (last := self._cut_off.pop(channel, None)) and not last[0].responded and self.random.random() < 0.5:
-            last[0].initial_response_deadline = server.discord.iso_after(3)
-            self.audit.redelivered += 1
-            await server.deliver(last[0], deepcopy(last[1]))
+        if cut_off and not cut_off.record.responded and self._random.random() < 0.5:
+            cut_off.record.initial_response_deadline = self._server.discord.iso_after(3)
+            self._audit.redelivered += 1
+            await self._server.deliver(cut_off.record, deepcopy(cut_off.payload))
         while True:
-            line = self.random.choice(_LINES).format(next(self._marks))
-            added = re.search(r"name:(\w+)", line)
-            for text in [line, f"/dn remove target:{added[1]}"] if added else [line]:
-                record, payload = self._cut_off[channel] = interactions.parse_line(
-                    server, "dn", text, channel, {}
-                ).register(server)
-                self._sent.append((text, record, payload))
-                await server.deliver(record, deepcopy(payload))
+            text = self._random.choice(_LINES).format(next(self._marker_numbers))
+            await self._send(channel, text)
+            if added := re.search(r"name:(\w+)", text):
+                await self._send(channel, f"/dn remove target:{added[1]}")
+
+    async def _send(self, channel, text):
+        record, payload = interactions.parse_line(self._server, "dn", text, channel, {}).register(self._server)
+        line = _SentLine(text, record, payload)
+        self._last_sent[channel] = line
+        self._sent.append(line)
+        await self._server.deliver(record, deepcopy(payload))
 
     def _check(self, holds, fault):
+        """Add `fault` to the audit unless `holds` is true."""
         if not holds:
-            self.audit.faults.append(fault)
+            self._audit.faults.append(fault)
 
-    def _acknowledged(self, record):
-        message = self.server.discord.messages[record.channel_id].get(record.message_id)
-        return bool(message) and not record.loading and not self.server.to_message(message).refusal
+    def _was_acknowledged(self, record):
+        """Return whether an interaction got a finished answer that was not a refusal."""
+        message = self._server.discord.messages[record.channel_id].get(record.message_id)
+        return bool(message) and not record.loading and not self._server.to_message(message).refusal
 
-    def _audit(self):
-        server, audit = self.server, self.audit
-        self._check(server.rows("PRAGMA integrity_check") == [("ok",)], "The database is not sound.")
-        self._check(not server.rows("PRAGMA foreign_key_check"), "A row has lost its encounter.")
-        stored = Counter(token for (token,) in server.rows("SELECT token FROM steps"))
-        for channel in self.channels:
-            sent = [(line, record) for line, record, _ in self._sent if record.channel_id == channel]
-            texts = [m.text for m in server.messages(None, channel) if "Undo" not in m.labels]
-            told = Counter(mark for text in texts for mark in set(re.findall(r"mark\d+", text)))
-            for line, record in sent:
-                times, acknowledged = stored[str(record.id)], self._acknowledged(record)
-                audit.acknowledged += acknowledged
-                audit.unacknowledged += times and not acknowledged
-                self._check(acknowledged <= times <= 1, f"{line} is stored {times} times.")
-                if mark := re.search(r"say:(mark\d+)", line):
-                    self._check(bool(told[mark[1]]) == bool(times), f"{line}: stored {times}, told {told[mark[1]]}.")
-                    audit.marked += times
-                    audit.told_again += told[mark[1]] > 1
-                elif times and (mark := re.search(r"name:(mark\d+)", line)):
-                    self._check(told[mark[1]], f"{line} is stored, and was never told.")
-            self._audit_fight(channel, sum(stored[str(record.id)] for line, record in sent if line == _HURT))
+    def _audit_all(self):
+        """Check the database, every line that was sent, and every fight."""
+        server = self._server
+        self._check(server.query("PRAGMA integrity_check") == [("ok",)], "The database is not sound.")
+        self._check(not server.query("PRAGMA foreign_key_check"), "A row has lost its encounter.")
+        steps_by_token = Counter(token for (token,) in server.query("SELECT token FROM steps"))
+        for channel in self._channels:
+            posts_by_marker = self._count_markers(channel)
+            hurts = 0
+            for line in self._sent:
+                if line.record.channel_id != channel:
+                    continue
+                times_stored = steps_by_token[str(line.record.id)]
+                self._audit_line(line, times_stored, posts_by_marker)
+                if line.text == _HURT:
+                    hurts += times_stored
+            self._audit_fight(channel, hurts)
+
+    def _count_markers(self, channel):
+        """Return how many of the channel's messages, other than boards, hold each marker."""
+        posts_by_marker = Counter()
+        for message in self._server.messages(None, channel):
+            if "Undo" not in message.labels:
+                posts_by_marker.update(set(re.findall(r"mark\d+", message.text)))
+        return posts_by_marker
+
+    def _audit_line(self, line, times_stored, posts_by_marker):
+        """Check that a line is stored at most once, is stored if it was acknowledged, and is posted if it is stored."""
+        audit = self._audit
+        was_acknowledged = self._was_acknowledged(line.record)
+        if was_acknowledged:
+            audit.acknowledged += 1
+        elif times_stored:
+            audit.unacknowledged += 1
+        allowed_times = (1,) if was_acknowledged else (0, 1)
+        self._check(times_stored in allowed_times, f"{line.text} is stored {times_stored} times.")
+
+        speech = re.search(r"say:(mark\d+)", line.text)
+        added = re.search(r"name:(mark\d+)", line.text)
+        if speech:
+            posts = posts_by_marker[speech[1]]
+            self._check(bool(posts) == bool(times_stored), f"{line.text}: stored {times_stored}, posted {posts}.")
+            audit.speeches += times_stored
+            if posts > 1:
+                audit.speeches_repeated += 1
+        elif added and times_stored:
+            self._check(posts_by_marker[added[1]], f"{line.text} is stored, and was never posted.")
 
     def _audit_fight(self, channel, hurts):
-        head, fight = self.server.stored(channel)
-        steps = [seq for (seq,) in self.server.rows("SELECT seq FROM steps WHERE encounter = ? ORDER BY seq", head.id)]
-        self._check(steps == list(range(head.seq + 1)), f"The steps of {channel} have a gap.")
-        self._check(self.server.wounds(channel) == hurts, f"The state of {channel} does not match its steps.")
-        due = board.board(Encounter(head, fight), view.view(fight)).embeds[0].description
-        shown = [message.embeds[0]["description"] for message in self.server.boards(channel)]
-        self._check(shown == [due], f"{channel} has {len(shown)} boards, and should have one that is current.")
+        """Check that a fight's log has no gap, that its ogre has `hurts` wounds, and that it has one current board."""
+        server = self._server
+        row, fight = server.stored_fight(channel)
+        steps = [seq for (seq,) in server.query("SELECT seq FROM steps WHERE encounter = ? ORDER BY seq", row.id)]
+        self._check(steps == list(range(row.seq + 1)), f"The steps of {channel} have a gap.")
+        self._check(server.ogre_wounds(channel) == hurts, f"The state of {channel} does not match its steps.")
+        expected = board.board(Encounter(row, fight), view.view(fight)).embeds[0].description
+        posted = [message.embeds[0]["description"] for message in server.boards(channel)]
+        self._check(posted == [expected], f"{channel} has {len(posted)} boards, and should have one that is current.")
+
+
+# Aliases begin.
+Killing = KillTrial
+# Aliases end.

@@ -10,13 +10,15 @@ POSTS = "/channels/*/messages"
 HURT = "/dn damage target:Aria amount:7"
 
 
-async def behind(table):
+async def outdated_fights(table):
+    """Give the publisher time to catch up, and return the ids of the fights that it still has something to post for."""
     await table.advance(2)
     return await table.bot.service.db.read(boards.list_outdated)
 
 
-def channel_requests(table):
-    return [request for request in table.requests if " /channels/" in request]
+def count_channel_requests(table):
+    """Return how many requests the bot has made to a channel, as opposed to an interaction."""
+    return sum(" /channels/" in request for request in table.requests)
 
 
 @pytest.mark.parametrize("pace", ["chat", "live"])
@@ -33,21 +35,24 @@ async def test_a_deleted_channel_ends_its_fight_and_no_other(table, kind):
     doomed = getattr(table, kind)("doomed")
     for channel in (None, doomed):
         await table.fight(ARIA, OGRE, channel=channel)
-    asked = len(channel_requests(table))
+    requests_before = count_channel_requests(table)
     table.delete_channel(doomed)
     await table.settle()
     assert (await table.bot.service.db.read(store.get_latest, table.guild, doomed)).ended_at
-    assert (await behind(table), len(channel_requests(table))) == ([], asked)
+    assert await outdated_fights(table) == []
+    assert count_channel_requests(table) == requests_before
     await table.do("dn", HURT)
 
 
-async def test_a_channel_that_went_unnoticed_is_asked_once(table):
+async def test_a_channel_whose_deletion_went_unnoticed_is_tried_only_once(table):
     await table.fight(ARIA, OGRE, pace="live", deadline="60s")
     table.fail("*", "/channels/*", status=404, code=10003, times=None)
-    asked = len(channel_requests(table))
+    requests_before = count_channel_requests(table)
     await table.advance(240)
     await table.restart()
-    assert (await table.state(), await behind(table), len(channel_requests(table))) == (None, [], asked + 1)
+    assert await table.state() is None
+    assert await outdated_fights(table) == []
+    assert count_channel_requests(table) == requests_before + 1
 
 
 @pytest.mark.parametrize(
@@ -58,23 +63,25 @@ async def test_a_channel_that_went_unnoticed_is_asked_once(table):
         ("send_messages_in_threads", "Send Messages in Threads", True),
     ],
 )
-async def test_without_leave_to_post_play_goes_on_and_the_board_catches_up_later(table, permission, name, thread):
+async def test_without_permission_to_post_play_goes_on_and_the_board_catches_up_later(table, permission, name, thread):
     channel = table.add_thread("aside") if thread else None
     await table.fight(ARIA, OGRE, channel=channel)
     table.deny(permission, channel=channel)
     await table.settle()
-    asked = len(channel_requests(table))
+    requests_before = count_channel_requests(table)
     hurt = await table.do("dn", HURT, channel)
-    assert (name in hurt.private, hurt.private.count("cannot keep the board")) == (True, 1)
+    assert name in hurt.private
+    assert hurt.private.count("cannot keep the board") == 1
     await table.do("dn", "/encounter add name:Rat", channel)
     await table.advance(60)
-    assert ((await table.of("Aria", channel))["life"], len(channel_requests(table))) == (23, asked)
+    assert (await table.of("Aria", channel))["life"] == 23
+    assert count_channel_requests(table) == requests_before
 
     table.deny(channel=channel)
     await table.settle()
     assert "23/30" in table.board(channel).text
     assert "Rat" in table.board(channel).text
-    assert await behind(table) == []
+    assert await outdated_fights(table) == []
 
 
 async def test_a_fight_does_not_start_where_it_could_have_no_board(table):
@@ -97,18 +104,21 @@ async def test_a_fight_with_maps_does_without_the_lesser_permissions(tmp_path, p
         await table.do("ana", "/map")
         await table.do("ana", "/odds 2d6")
         export = await table.type("dn", "/encounter export")
-        assert "Attach Files" in export.private if permission == "attach_files" else export.files
+        if permission == "attach_files":
+            assert "Attach Files" in export.private
+        else:
+            assert export.files
 
 
-async def test_without_embeds_a_long_telling_takes_more_messages_and_loses_nothing(table):
+async def test_without_embeds_a_long_narration_takes_more_messages_and_loses_nothing(table):
     rats = [{"name": f"Long-tailed sewer rat number {n:02}", "life": 9, "strike": 1, "damage": "1"} for n in range(60)]
     await table.fight(ARIA, *rats)
     table.deny("embed_links")
     await table.settle()
     hurt = await table.do("dn", "/dn damage target:foes amount:1")
-    told = "".join(message.text for message in hurt.messages if not message.controls).replace("\\", "")
-    assert len(told) > 2000
-    assert [rat["name"] for rat in rats if rat["name"] not in told] == []
+    narration = "".join(message.text for message in hurt.messages if not message.controls).replace("\\", "")
+    assert len(narration) > 2000
+    assert [rat["name"] for rat in rats if rat["name"] not in narration] == []
 
 
 @pytest.mark.parametrize(("code", "words"), [(50001, "private thread"), (50013, "Send Messages"), (200000, "AutoMod")])
@@ -116,9 +126,9 @@ async def test_a_board_that_discord_refuses_is_explained_and_not_tried_again(tab
     await table.fight(ARIA, OGRE, pace="live")
     table.fail("PATCH", "/channels/*", status=403, code=code)
     assert words in (await table.do("dn", HURT)).private
-    asked = len(channel_requests(table))
+    requests_before = count_channel_requests(table)
     await table.advance(120)
-    assert len(channel_requests(table)) == asked
+    assert count_channel_requests(table) == requests_before
     await table.do("dn", HURT)
     assert "16/30" in table.board().text
 
@@ -127,9 +137,11 @@ async def test_a_step_that_automod_blocks_holds_up_nothing(table):
     await table.fight(ARIA, OGRE, pace="live")
     table.fail("POST", "/interactions/*", status=400, code=200000)
     table.fail("POST", POSTS, status=400, code=200000)
-    said = await table.do("ana", "/parley say:rude")
-    assert ("AutoMod" in said.private, "rude" in said.public, "/recap has it" in said.public) == (True, False, True)
-    assert await behind(table) == []
+    parley = await table.do("ana", "/parley say:rude")
+    assert "AutoMod" in parley.private
+    assert "rude" not in parley.public
+    assert "/recap has it" in parley.public
+    assert await outdated_fights(table) == []
 
 
 @pytest.mark.parametrize("pace", ["chat", "live"])
@@ -142,7 +154,8 @@ async def test_a_deadline_in_an_archived_thread_reopens_it(table, pace):
     await table.advance(15)
     assert await table.state(thread) != before
     assert not table.discord.channels[thread].thread_metadata.archived
-    assert (len(table.boards(thread)), await behind(table)) == (1, [])
+    assert len(table.boards(thread)) == 1
+    assert await outdated_fights(table) == []
 
 
 async def test_a_board_in_an_archived_thread_is_posted_anew_since_it_cannot_be_edited(table):
@@ -151,7 +164,8 @@ async def test_a_board_in_an_archived_thread_is_posted_anew_since_it_cannot_be_e
     old = table.board(thread)
     table.archive(thread)
     await table.restart(downtime=3600)
-    assert (table.board(thread).id != old.id, await behind(table)) == (True, [])
+    assert table.board(thread).id != old.id
+    assert await outdated_fights(table) == []
 
 
 async def test_a_locked_thread_loses_nothing_and_catches_up_when_it_is_unlocked(table):
@@ -160,9 +174,13 @@ async def test_a_locked_thread_loses_nothing_and_catches_up_when_it_is_unlocked(
     table.archive(thread, locked=True)
     await table.settle()
     hurt = await table.do("dn", HURT, thread)
-    assert ("That is done" in hurt.private, "Manage Threads" in hurt.private, hurt.public) == (True, True, "")
-    said = await table.do("ana", "/parley say:unheard", thread)
-    assert ("done and stored" in said.private, "Unlock it" in said.private, said.public) == (True, True, "")
+    assert "That is done" in hurt.private
+    assert "Manage Threads" in hurt.private
+    assert hurt.public == ""
+    parley = await table.do("ana", "/parley say:unheard", thread)
+    assert "done and stored" in parley.private
+    assert "Unlock it" in parley.private
+    assert parley.public == ""
     table.reopen(thread)
     await table.settle()
     assert "23/30" in table.board(thread).text

@@ -15,6 +15,7 @@ from bot.store.database import Database, StorageError
 
 @pytest.fixture
 async def db(tmp_path):
+    """A new database, which is open."""
     database = Database(tmp_path / "test.db")
     await database.open()
     yield database

@@ -23,16 +23,16 @@ def count_damage_steps(path):
 async def test_a_backup_in_busy_play_is_consistent_and_play_goes_on_from_it(server, tmp_path):
     copy = tmp_path / "copy.db"
     env = {"HEXMARSHAL_RATE_LIMITS": "false"}
-    bot = await server.run(**env)
+    bot = await server.start_bot(**env)
     await server.fight(pace="live")
     await server.do("dn", HURT)
-    backing_up = asyncio.create_task(server.command("backup", copy))
+    backing_up = asyncio.create_task(server.run_cli("backup", copy))
     while not backing_up.done():
-        await server.do("dn", HURT if server.wounds() < 900 else "/parley say:on")
+        await server.do("dn", HURT if server.ogre_wounds() < 900 else "/parley say:on")
     status, _ = backing_up.result()
     assert status == 0
     await server.do("dn", HURT)
-    latest_wounds = server.wounds()
+    latest_wounds = server.ogre_wounds()
     saved_wounds = count_damage_steps(copy)
     assert 1 <= saved_wounds < latest_wounds
     assert {stat.S_IMODE(path.stat().st_mode) for path in (copy, server.db)} == {0o600}
@@ -40,25 +40,25 @@ async def test_a_backup_in_busy_play_is_consistent_and_play_goes_on_from_it(serv
     with pytest.raises(Refusal, match="Stop it first"):
         maintenance.restore(server.db, copy)
     await bot.kill()
-    status, output = await server.command("restore", copy)
+    status, output = await server.run_cli("restore", copy)
     assert status == 0
     assert "before-restore-1" in output
-    assert server.wounds() == saved_wounds
+    assert server.ogre_wounds() == saved_wounds
     assert count_damage_steps(f"{server.db}.before-restore-1") == latest_wounds
 
-    await server.run(**env)
+    await server.start_bot(**env)
     await server.do("dn", "/undo")
-    await server.caught_up()
-    assert server.wounds() == saved_wounds - 1
+    await server.wait_until_published()
+    assert server.ogre_wounds() == saved_wounds - 1
     assert len(server.boards()) == 1
     # The commands are sent to Discord at the first start, and again after the restore.
     assert sum(method == "PUT" for method, _, _ in server.rest.log) == 2
 
 
 async def test_doctor_passes_a_sound_host_and_says_how_to_mend_another(server):
-    await server.run()
+    await server.start_bot()
     await server.fight()
-    status, output = await server.command("doctor")
+    status, output = await server.run_cli("doctor")
     assert "is sound, with 1 fight going on. A bot is running on it." in output
     assert status == 0, output
     assert "MEND" not in output
@@ -70,7 +70,7 @@ async def test_doctor_passes_a_sound_host_and_says_how_to_mend_another(server):
     junk = server.db.with_name("junk.db")
     junk.write_bytes(b"not a database" * 99)
     (status, output), (_, wrong_token_output) = await asyncio.gather(
-        server.command("doctor", HEXMARSHAL_DB=junk), server.command("doctor", DISCORD_TOKEN="wrong")
+        server.run_cli("doctor", HEXMARSHAL_DB=junk), server.run_cli("doctor", DISCORD_TOKEN="wrong")
     )
     assert status == 1
     assert "Mean lacks Send Messages in Threads, Embed Links and Attach Files. Grant" in output

@@ -9,27 +9,28 @@ import pytest
 
 from bot.store import boards
 from tests.faults.hosted import ANSWERS, POSTS
-from tests.faults.killing import Killing
+from tests.faults.killing import KillTrial
 from tests.support.loopback import TOKEN
 
 HURT = "/dn damage target:Ogre amount:1"
 
 
-def syncs(server):
+def count_syncs(server):
+    """Return how many times the slash commands have been sent to Discord."""
     return sum(method == "PUT" and path.endswith("/commands") for method, path, _ in server.rest.log)
 
 
 async def test_kills_in_busy_play_lose_nothing_and_double_nothing(server):
-    audit = await Killing(server, seed=1).run(kills=3)
+    audit = await KillTrial(server, seed=1).run(kills=3)
     assert audit.faults == []
     assert audit.acknowledged > 0
-    assert syncs(server) == 1
+    assert count_syncs(server) == 1
 
 
-async def test_what_a_kill_leaves_unposted_is_posted_and_no_board_is_left_lying(server):
-    bot = await server.run()
+async def test_what_a_kill_leaves_unposted_is_posted_and_no_old_board_remains(server):
+    bot = await server.start_bot()
     await server.fight(pace="chat")
-    await server.caught_up()
+    await server.wait_until_published()
     (old,) = server.boards()
     # Discord takes the next board, and the process dies before it hears so.
     held = server.hold("POST", POSTS, applied=True)
@@ -41,18 +42,20 @@ async def test_what_a_kill_leaves_unposted_is_posted_and_no_board_is_left_lying(
     await server.wait_until(lambda: not lost.times and not held.times)
     await bot.kill()
     unanswered.cancel()
-    assert server.told("farewell") == 0
+    assert server.count_messages("farewell") == 0
 
-    await server.run()
-    await server.caught_up()
+    await server.start_bot()
+    await server.wait_until_published()
     (board,) = server.boards()
-    assert (server.told("farewell"), board.id != old.id, "Melee" in board.text) == (1, True, True)
+    assert server.count_messages("farewell") == 1
+    assert board.id != old.id
+    assert "Melee" in board.text
 
 
 async def test_sigterm_finishes_what_is_in_flight_and_turns_away_the_rest(server):
-    bot = await server.run()
+    bot = await server.start_bot()
     await server.fight(pace="live")
-    await server.caught_up()
+    await server.wait_until_published()
     # Discord sits on the answer until the test lets it go.
     held = server.hold("POST", ANSWERS)
     hurting = asyncio.create_task(server.do("dn", "/dn damage target:Aria amount:7"))
@@ -63,16 +66,20 @@ async def test_sigterm_finishes_what_is_in_flight_and_turns_away_the_rest(server
     held.gate.set()
     await hurting
     assert await bot.wait() == 0
-    assert (server.wounds(), "23/30" in server.boards()[0].text, server.ask(boards.list_outdated)) == (0, True, [])
+    assert server.ogre_wounds() == 0
+    assert "23/30" in server.boards()[0].text
+    assert server.transact(boards.list_outdated) == []
     assert "Traceback" not in bot.output
 
 
 async def test_a_second_process_is_refused_before_it_logs_in(server):
-    await server.run()
+    await server.start_bot()
     before = len(server.rest.log)
-    status, output = await server.command("run")
-    assert (status, output.count("\n"), "Another Hexmarshal is using" in output) == (2, 1, True)
-    assert not [request for request in list(server.rest.log)[before:] if request[1] == "/users/@me"]
+    status, output = await server.run_cli("run")
+    assert status == 2
+    assert output.count("\n") == 1
+    assert "Another Hexmarshal is using" in output
+    assert "/users/@me" not in [path for _, path, _ in list(server.rest.log)[before:]]
     await server.do("ana", "/roll 1d6")
 
 
@@ -80,9 +87,12 @@ async def test_a_database_from_a_newer_release_is_refused_and_left_alone(server)
     with closing(sqlite3.connect(server.db)) as sql:
         sql.executescript("CREATE TABLE later (x); PRAGMA application_id = 0x4865784D; PRAGMA user_version = 999")
     before = server.db.read_bytes()
-    status, output = await server.command("run")
-    assert (status, output.count("\n"), "newer release" in output) == (2, 1, True)
-    assert (server.db.read_bytes(), list(server.rest.log)) == (before, [])
+    status, output = await server.run_cli("run")
+    assert status == 2
+    assert output.count("\n") == 1
+    assert "newer release" in output
+    assert server.db.read_bytes() == before
+    assert list(server.rest.log) == []
 
 
 @pytest.mark.parametrize(
@@ -95,31 +105,38 @@ async def test_a_database_from_a_newer_release_is_refused_and_left_alone(server)
     ],
 )
 async def test_a_bad_setting_is_explained_in_a_line_with_exit_2(server, env, words):
-    status, output = await server.command("run", HEXMARSHAL_LOG="warning", **env)
-    assert (status, output.count("\n"), words in output) == (2, 1, True), output
+    status, output = await server.run_cli("run", HEXMARSHAL_LOG="warning", **env)
+    assert status == 2, output
+    assert output.count("\n") == 1, output
+    assert words in output, output
     assert server.gateway.identifies == 0
 
 
 async def test_too_few_shards_is_a_bad_setting_and_an_outage_is_not(server):
     server.fail("GET", "/users/@me", status=503)
-    status, output = await server.command("run")
-    assert (status, "Cannot reach Discord" in output, "Traceback" in output) == (1, True, False)
+    status, output = await server.run_cli("run")
+    assert status == 1
+    assert "Cannot reach Discord" in output
+    assert "Traceback" not in output
     server.gateway.identify_close_code = 4011
-    status, output = await server.command("run")
-    assert (status, "Unset HEXMARSHAL_SHARDS" in output) == (2, True), output
+    status, output = await server.run_cli("run")
+    assert status == 2, output
+    assert "Unset HEXMARSHAL_SHARDS" in output, output
 
 
 async def test_commands_are_sent_again_once_they_differ_and_the_last_identifies_are_spared(server):
-    await (await server.run()).terminate()
-    server.rows("UPDATE meta SET value = 'of another release' WHERE key LIKE 'commands:%'")
+    await (await server.start_bot()).terminate()
+    server.query("UPDATE meta SET value = 'of another release' WHERE key LIKE 'commands:%'")
     server.gateway.daily_identifies, server.gateway.resets_after = 10, 3600
-    bot = await server.run(wait=False)
+    bot = await server.start_bot(wait=False)
     await server.wait_until(lambda: "started too often" in bot.output, 60)
-    assert (await bot.terminate(), syncs(server), server.gateway.identifies) == (0, 2, 1)
+    assert await bot.terminate() == 0
+    assert count_syncs(server) == 2
+    assert server.gateway.identifies == 1
 
 
 async def test_the_log_holds_no_token_even_at_debug(server):
-    bot = await server.run(HEXMARSHAL_LOG="debug")
+    bot = await server.start_bot(HEXMARSHAL_LOG="debug")
     await server.fight()
     server.fail("POST", ANSWERS, status=429)
     await server.do("ana", "/parley say:whispered")
@@ -131,13 +148,13 @@ async def test_the_log_holds_no_token_even_at_debug(server):
     await server.wait_until(lambda: server.gateway.resumes)
     await bot.terminate()
     assert "DEBUG" in bot.output
-    hidden = [TOKEN, "whispered", *(record.token for record in server.discord.interactions.values())]
-    assert [secret for secret in hidden if secret in bot.output] == []
+    secrets = [TOKEN, "whispered", *(record.token for record in server.discord.interactions.values())]
+    assert [secret for secret in secrets if secret in bot.output] == []
 
 
 async def test_invite_reads_the_application_from_the_token(server):
     token = base64.urlsafe_b64encode(b"123456789012345678").decode().rstrip("=") + ".made.up"
-    status, link = await server.command("invite", DISCORD_TOKEN=token)
+    status, link = await server.run_cli("invite", DISCORD_TOKEN=token)
     assert status == 0
     for part in ("client_id=123456789012345678", "permissions=2252109051448320", "scope=bot+applications.commands"):
         assert part in link

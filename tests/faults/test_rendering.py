@@ -1,4 +1,4 @@
-"""A bug in telling a step, or in drawing the map, never stops the board."""
+"""A bug in narrating a step, or in drawing the map, never stops the board."""
 
 from unittest.mock import patch
 
@@ -13,9 +13,9 @@ async def test_an_event_with_no_message_does_not_hold_up_the_channel(table, monk
     monkeypatch.delitem(wording.MESSAGES, events.Damaged)
 
     # The DN is answered in private, and the channel is then told from what was stored.
-    told = (await table.do("dn", "/dn damage target:Aria amount:30")).public
-    assert "cannot put into words" in told
-    assert "**Aria** is down" in told
+    narration = (await table.do("dn", "/dn damage target:Aria amount:30")).public
+    assert "cannot put into words" in narration
+    assert "**Aria** is down" in narration
     assert "Down: Aria" in table.board().text
     assert errors
     assert all("damaged" in error for error in errors)

@@ -31,7 +31,7 @@ async def limit_pages(table, pages):
     await table.bot.service.db.read(lambda sql: sql.execute(f"PRAGMA max_page_count = {pages}").fetchall())
 
 
-async def test_a_full_disk_refuses_whole_steps_and_play_goes_on_once_there_is_limit_pages(table):
+async def test_a_full_disk_refuses_whole_steps_and_play_goes_on_once_there_is_room(table):
     await table.fight(ARIA, OGRE | {"life": 999})
     await limit_pages(table, 1)
     wounds = 0

@@ -52,7 +52,7 @@ async def service(tmp_path):
         await service.characters.create(PLAYER, MOMENT, "Wren")
         await service.characters.create(STRANGER, MOMENT, "Crow")
         await service.encounters.start(new_interaction(DN), new_fight(DN))
-        await service.encounters.need(PLAYER)
+        await service.encounters.require(PLAYER)  # This claims Aria.
         await fighters.add(service, DN, {"name": "Rat"})
         yield service
     finally:
@@ -66,6 +66,8 @@ async def dump(service):
 
 
 async def import_library(service, caller):
+    """Import one monster, and fail the test if a stranger gets as far as the download."""
+
     async def download():
         assert caller != STRANGER, "A file was downloaded for a member who is to be refused."
         return "library.csv", b"name,life,strike,damage\nToad,3,8,1d4"
@@ -74,18 +76,21 @@ async def import_library(service, caller):
 
 
 async def import_server(service, caller):
+    """Replace the server with its own export, and fail the test if a stranger gets as far as the download."""
+
     async def download():
         assert caller != STRANGER, "A file was downloaded for a member who is to be refused."
-        return "campaign.json.gz", await transfer.pack(service, MANAGER)
+        return "campaign.json.gz", await transfer.export_campaign(service, MANAGER)
 
     async def is_here(channel):
         return True
 
-    await transfer.unpack(service, caller, download, replacing=True, is_here=is_here)
+    await transfer.import_campaign(service, caller, download, replacing=True, is_here=is_here)
 
 
 async def begin_forecast(service, caller):
-    progress = service.forecasts.run(caller, (await service.encounters.need(caller)).fight)
+    """Ask for a forecast, and stop it before any fight is played."""
+    progress = service.forecasts.run(caller, (await service.encounters.require(caller)).fight)
     await anext(progress)
     await progress.aclose()
 
@@ -105,7 +110,7 @@ GUARDED = {
         MANAGER,
         "Manage Server may change the server's settings",
     ),
-    "export the server": Guarded(transfer.pack, MANAGER, "Manage Server may export"),
+    "export the server": Guarded(transfer.export_campaign, MANAGER, "Manage Server may export"),
     "import a server": Guarded(import_server, MANAGER, "Manage Server may import"),
     "erase the server": Guarded(
         lambda service, caller: erasing.erase_server(service, caller, NOW), MANAGER, "Manage Server may erase"
@@ -208,7 +213,7 @@ async def test_only_the_dn_gets_the_saved_fight(service):
 
 @pytest.mark.parametrize(("mode", "readers"), [("me", [PLAYER]), ("dn", [PLAYER, DN]), ("blind", [DN])])
 async def test_a_secret_roll_is_read_only_by_those_it_is_for(service, mode, readers):
-    roll_id, text = await service.rolls.keep_secret(new_interaction(PLAYER), mode, "17")
+    roll_id, text = await service.rolls.save_secret(new_interaction(PLAYER), mode, "17")
     assert text == ("17" if PLAYER in readers else None)
     for caller in (PLAYER, DN, STRANGER, MANAGER):
         if caller in readers:
@@ -234,7 +239,7 @@ async def test_a_stranger_cannot_take_a_damaged_fight_back(service, permitted):
     await service.encounters.act(DN, commands.Begin())
     damage = "UPDATE snapshots SET state = x'00' WHERE depth = (SELECT depth FROM encounters)"
     await service.db.write(lambda sql: sql.execute(damage).rowcount)
-    service.encounters.forget()
+    service.encounters.cache.clear()
     with pytest.raises(UnreadableFight):
         await service.encounters.undo(STRANGER)
     assert (await service.encounters.undo(permitted)).encounter.fight.round == 0
@@ -242,7 +247,7 @@ async def test_a_stranger_cannot_take_a_damaged_fight_back(service, permitted):
 
 @pytest.mark.parametrize("require", [permissions.require_can_invite, permissions.require_can_open_dn_panel])
 async def test_only_the_dn_invites_and_opens_the_dns_panel(service, require):
-    fight = (await service.encounters.need(DN)).fight
+    fight = (await service.encounters.require(DN)).fight
     require(DN, fight)
     with pytest.raises(Refusal, match="DN"):
         require(STRANGER, fight)
@@ -254,5 +259,5 @@ async def test_only_the_dn_invites_and_opens_the_dns_panel(service, require):
     ids=["stranger", "player", "dn"],
 )
 async def test_a_member_may_act_as_their_own_fighters_and_the_dn_as_any(service, caller, names):
-    fight = (await service.encounters.need(caller)).fight
+    fight = (await service.encounters.require(caller)).fight
     assert {fighter.name for fighter in permissions.playable_fighters(caller, fight)} == names

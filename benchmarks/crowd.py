@@ -26,7 +26,7 @@ from bot.rules.state import Seat
 from bot.rules.systems import SYSTEMS
 from bot.service import Service
 from bot.service.caller import Caller
-from bot.service.steps import Encounter, waited_for
+from bot.service.steps import Encounter, awaited_members
 from bot.settings import Settings
 from bot.store import boards
 from bot.store import encounters as store
@@ -186,7 +186,7 @@ class Crowd:
         # The server recognises a board by its Undo button. The numbers are Discord's for a row and a grey button.
         buttons = {"type": 1, "components": [{"type": 2, "style": 2, "label": "Undo", "custom_id": "hm:undo"}]}
         message = server.discord.create_message(table.channel, BOT_ID, "An old board", components=[buttons])
-        board_row = boards.BoardRow(message.id, row.seq, public_view.window, tuple(waited_for(public_view)))
+        board_row = boards.BoardRow(message.id, row.seq, public_view.window, tuple(awaited_members(public_view)))
         boards.save_board(sql, row.id, board_row)
 
     def next_act(self, table: Table) -> interactions.PreparedInteraction:
@@ -201,8 +201,8 @@ class Crowd:
 
     def is_current(self, table: Table, *, maps: bool) -> bool:
         """Return whether all the table's actions are stored, and its channel has one board, which shows that state."""
-        row, fight = self.server.stored(table.channel)
-        expected_text = board.board(Encounter(row, fight), view.view(fight)).embeds[0].description
+        row, fight = self.server.stored_fight(table.channel)
+        expected_text = board.board_post(Encounter(row, fight), view.view(fight)).embeds[0].description
         posted_boards = self.server.boards(table.channel)
         if row.seq != table.steps_played or len(posted_boards) != 1:
             return False

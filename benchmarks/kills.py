@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.report import Report
 from tests.faults.hosted import Hosted
-from tests.faults.killing import Audit, Killing
+from tests.faults.killing import Audit, KillTrial
 
 MAX_FAULTS_PRINTED = 10
 
@@ -20,7 +20,7 @@ async def play_and_kill(kills: int, seed: int) -> Audit:
     with TemporaryDirectory() as folder:
         async with Hosted(Path(folder)) as server:
             # There are enough tables that no Ogre runs out of life.
-            return await Killing(server, seed, tables=max(6, kills // 25)).run(kills)
+            return await KillTrial(server, seed, tables=max(6, kills // 25)).run(kills)
 
 
 def main(kills: str = "200", seed: str = "0") -> None:
@@ -34,7 +34,7 @@ def main(kills: str = "200", seed: str = "0") -> None:
     report.note("Actions acknowledged", f"{audit.acknowledged:,}")
     report.note("Stored, but cut off before the answer", f"{audit.unacknowledged:,}")
     report.note("Interactions sent again after a kill", f"{audit.redelivered:,}")
-    report.note("Lines of speech that the channel was told twice", f"{audit.told_again:,} of {audit.marked:,}")
+    report.note("Lines of speech that the channel was told twice", f"{audit.speeches_repeated:,} of {audit.speeches:,}")
     report.exit()
 
 

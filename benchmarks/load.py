@@ -157,11 +157,11 @@ async def host_fights(
             server.env = {"HEXMARSHAL_DB": server.db}
             crowd = Crowd(server)
             await crowd.create_tables(fight_count, age, maps=maps)
-            bot = await server.run()
+            bot = await server.start_bot()
             await server.wait_until(lambda: "Ready as" in bot.output, STARTUP_TIMEOUT)
             # What is done once in a process, such as loading the fonts, is not the cost of an action.
             await server.send(crowd.next_act(crowd.tables[0]))
-            await server.caught_up()
+            await server.wait_until_published()
             yield crowd, bot
             assert " ERROR " not in bot.output, bot.output
 
@@ -176,7 +176,7 @@ def spread_actions(crowd: Crowd, action_count: int) -> tuple[list[Table], list[i
 
 
 def database_megabytes(crowd: Crowd) -> float:
-    [(size_in_bytes,)] = crowd.server.rows("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+    [(size_in_bytes,)] = crowd.server.query("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
     return size_in_bytes / 2**20
 
 
@@ -188,8 +188,8 @@ async def check_backlog(report: Report, crowd: Crowd, tables: list[Table], *, ma
     server = crowd.server
     start = time.perf_counter()
     requests_before = server.rest.counted_requests
-    backlog = len(server.ask(boards.list_outdated))
-    while server.ask(boards.list_outdated) and time.perf_counter() - start < BACKLOG_TIMEOUT:  # noqa: ASYNC110
+    backlog = len(server.transact(boards.list_outdated))
+    while server.transact(boards.list_outdated) and time.perf_counter() - start < BACKLOG_TIMEOUT:  # noqa: ASYNC110
         await asyncio.sleep(0.5)
     seconds = time.perf_counter() - start
     requests = server.rest.counted_requests - requests_before

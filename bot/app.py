@@ -67,7 +67,7 @@ class Tree(app_commands.CommandTree["Hexmarshal"]):
             self.client.accept_interaction(ctx)
             _validate_option_lengths(interaction)
         except Refusal as refusal:
-            await ctx.fail(refusal)
+            await ctx.report_error(refusal)
             return False
         return True
 
@@ -83,7 +83,7 @@ class Tree(app_commands.CommandTree["Hexmarshal"]):
         elif isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
             cause = Refusal("That command has changed. Reload Discord, then type it again.")
         ctx = interaction.extras.get("reply") or self.client.create_context(interaction)
-        await ctx.fail(cause)
+        await ctx.report_error(cause)
 
 
 class Hexmarshal(commands.AutoShardedBot):
@@ -121,7 +121,7 @@ class Hexmarshal(commands.AutoShardedBot):
         """Open the database, find what the last run left undone, and register the commands."""
         await self.service.open()
         await self.service.deadlines.make_up_for_downtime()
-        await self.publisher.take_stock()
+        await self.publisher.find_unpublished()
         for cog in COGS:
             await self.add_cog(cog())
         await self._sync_commands_if_changed()
@@ -150,33 +150,35 @@ class Hexmarshal(commands.AutoShardedBot):
     on_shard_connect = on_shard_resumed
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self.publisher.channel_gone(channel.guild.id, channel.id)
+        await self.publisher.abandon_channel(channel.guild.id, channel.id)
 
     async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
-        await self.publisher.channel_gone(thread.guild_id, thread.thread_id)
+        await self.publisher.abandon_channel(thread.guild_id, thread.thread_id)
 
     async def on_guild_channel_update(self, _before: object, after: discord.abc.GuildChannel | discord.Role) -> None:
         """Try a server's blocked boards again, since the bot's permissions there may have changed."""
-        self.publisher.reconsider(after.guild.id)
+        self.publisher.retry_blocked(after.guild.id)
 
     # Without the members intent, the only member whose changes arrive is the bot itself.
     on_guild_role_update = on_member_update = on_guild_channel_update
 
     async def on_raw_thread_update(self, thread: discord.RawThreadUpdateEvent) -> None:
-        self.publisher.reconsider(thread.guild_id)
+        self.publisher.retry_blocked(thread.guild_id)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        self.publisher.reconsider(guild.id)
+        self.publisher.retry_blocked(guild.id)
 
     async def _tick(self) -> None:
         """Retry failed posts, store which steps have been posted, and act on deadlines if every shard is online."""
         # Any error that left this function would stop the loop for good.
         async with self._tick_lock:
             try:
-                self.publisher.retry()
+                self.publisher.retry_due()
                 await self.service.encounters.committer.flush_marks()
                 if not self._offline_shards:
-                    await self.service.deadlines.tick(self.publisher.wake, partial(self.publisher.wake, remind=True))
+                    await self.service.deadlines.tick(
+                        self.publisher.schedule, partial(self.publisher.schedule, remind=True)
+                    )
             except StorageError as error:
                 log.warning("The deadlines could not be kept: %s", error.__cause__ or error)
             except Exception:
@@ -208,7 +210,7 @@ class Hexmarshal(commands.AutoShardedBot):
         self._handled_interactions[ctx.interaction.id] = True
         self.service.throttle.consume(ctx.user)
         log.debug("Heard %s.", ctx)
-        ctx.responder.watch(self.publisher.channels.give_way())
+        ctx.responder.start_defer_timer(self.publisher.channels.prioritize_reply())
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
         """Dispatch an event, but keep slash commands and autocomplete from `on_interaction`.
@@ -228,7 +230,7 @@ class Hexmarshal(commands.AutoShardedBot):
             except (StaleComponent, DuplicateAction) as refusal:
                 await explain_stale(ctx, refusal)
         except Exception as error:
-            await ctx.fail(error)
+            await ctx.report_error(error)
 
     async def get_dn_view(self, channel: int) -> dict[str, object] | None:
         """Return the DN's view of a channel's fight, or None if it has none. This is for `hexmarshal play --json`."""
@@ -261,8 +263,3 @@ class Hexmarshal(commands.AutoShardedBot):
         """Shut down, and then disconnect from Discord."""
         await self.shut_down()
         await super().close()
-
-    # Aliases begin.
-    rest = shut_down
-    dn_state = get_dn_view
-    # Aliases end.

@@ -10,7 +10,7 @@ from pathlib import Path
 import discord
 
 from bot import hosting
-from bot.chat.bot_permissions import invite_link, name_of
+from bot.chat.bot_permissions import invite_link, permission_label
 from bot.private_apis import fetch_guild_permissions
 from bot.rules.refusal import Refusal
 from bot.rules.text import join_words, pluralize
@@ -93,7 +93,7 @@ def _check_permissions(servers: list[tuple[str, discord.Permissions]], link: str
         yield Finding("permissions", ok=False, text=f"The bot is in no server. Invite it: {link}")
     good_servers = []
     for server, permissions in servers:
-        missing = [name_of(flag) for flag in _REQUIRED_PERMISSIONS if not getattr(permissions, flag)]
+        missing = [permission_label(flag) for flag in _REQUIRED_PERMISSIONS if not getattr(permissions, flag)]
         if missing and not permissions.administrator:
             text = f"{server} lacks {join_words(missing)}. Grant that to the bot's role, or invite it again: {link}"
             yield Finding("permissions", ok=False, text=text)

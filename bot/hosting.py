@@ -161,4 +161,4 @@ async def run(settings: Settings) -> None:
                 connection.result()  # This raises whatever ended the connection.
             connection.cancel()  # The shards go on listening, so that those who act now are told to wait.
             log.info("Stopping, once what is in flight has finished.")
-            await bot.rest()
+            await bot.shut_down()

@@ -13,7 +13,7 @@ from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
 from bot.chat.controls import button
 from bot.chat.errors import REQUEST_ERRORS
-from bot.chat.post import Upload, embeds_of, note, packed
+from bot.chat.post import Upload, embed_post, pack_embeds, split_into_embeds
 from bot.rules import scenario
 from bot.rules.switches import parse_options
 from bot.rules.text import pluralize
@@ -51,7 +51,7 @@ def _make_channel_check(ctx: CommandContext) -> Callable[[int], Awaitable[bool]]
             return True
         if failed_lookups >= _MAX_FAILED_LOOKUPS:
             return False
-        await ctx.publisher.channels.turn()
+        await ctx.publisher.channels.wait_for_turn()
         try:
             await guild.fetch_channel(channel_id)
         except (discord.NotFound, discord.Forbidden, discord.InvalidData):
@@ -85,8 +85,10 @@ def _describe_import(result: transfer.ImportResult) -> str:
 async def erase_server(tap: Tap[ids.EraseServer]) -> None:
     ctx = tap.ctx
     old_boards = await erasing.erase_server(ctx.service, ctx.caller, tap.id.asked_at)
-    await ctx.panel(note("Erased."))
-    await ctx.public(note(f"<@{ctx.user}> has erased this server's fights, characters, library and settings."))
+    await ctx.show_panel(embed_post("Erased."))
+    await ctx.send_public(
+        embed_post(f"<@{ctx.user}> has erased this server's fights, characters, library and settings.")
+    )
     await _delete_boards(ctx, old_boards)
 
 
@@ -121,21 +123,23 @@ class CampaignCommands(GroupCog, group_name="campaign", group_description="This 
             await ctx.service.campaigns.change_settings(
                 ctx.caller, system, switches, make_default=bool(rules), dn_role=_dn_role_id(dn_role)
             )
-        settings = (await ctx.service.campaigns.of(ctx.caller.guild)).settings
+        settings = (await ctx.service.campaigns.get(ctx.caller.guild)).settings
         starters = f"<@&{settings.dn_role}>" if settings.dn_role else "anyone"
         lines = [f"Rules: **{system.title}**", f"Who may start fights: {starters}", ""]
-        lines += cards.switches(system.switches, {**system.defaults, **settings.options_for(system)})
-        await ctx.private(*packed(embeds_of(lines, "New fights on this server")))
+        lines += cards.switch_lines(system.switches, {**system.defaults, **settings.options_for(system)})
+        await ctx.send_private(*pack_embeds(split_into_embeds(lines, "New fights on this server")))
 
     @app_commands.command(description="Get all of this server's data as one file")
     async def export(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        upload = Upload("campaign.json.gz", await transfer.pack(ctx.service, ctx.caller))
-        post = note("/campaign import reads this on any host. It holds the DNs' secrets.")
+        upload = Upload("campaign.json.gz", await transfer.export_campaign(ctx.service, ctx.caller))
+        post = embed_post("/campaign import reads this on any host. It holds the DNs' secrets.")
         post.uploads.append(upload)
-        await ctx.give(post)
+        await ctx.send_files(post)
         # Like taking a fight over, seeing its secrets is done in the open.
-        await ctx.public(note(f"<@{ctx.user}> has exported this server's data, with what its DNs have hidden."))
+        await ctx.send_public(
+            embed_post(f"<@{ctx.user}> has exported this server's data, with what its DNs have hidden.")
+        )
 
     @app_commands.command(name="import", description="Take in a file from /campaign export")
     @options(file="The exported file", replace="Erase what this server has first")
@@ -143,10 +147,10 @@ class CampaignCommands(GroupCog, group_name="campaign", group_description="This 
         ctx = CommandContext.of(interaction)
         download = partial(read_attachment, file, transfer.MAX_BYTES)
         is_here = _make_channel_check(ctx)
-        result = await transfer.unpack(ctx.service, ctx.caller, download, replacing=replace, is_here=is_here)
-        await ctx.private(note(_describe_import(result)))
+        result = await transfer.import_campaign(ctx.service, ctx.caller, download, replacing=replace, is_here=is_here)
+        await ctx.send_private(embed_post(_describe_import(result)))
         for encounter_id in result.live_ids:
-            ctx.publisher.wake(encounter_id)
+            ctx.publisher.schedule(encounter_id)
         await _delete_boards(ctx, result.old_boards)
 
     @app_commands.command(description="Erase all of this server's data")
@@ -158,4 +162,4 @@ class CampaignCommands(GroupCog, group_name="campaign", group_description="This 
             "There is no undo; /campaign export keeps a copy."
         )
         confirm = button("Erase everything", ids.EraseServer(asked_at=int(ctx.service.clock())), style=controls.DANGER)
-        await ctx.private(note(text, rows=[[confirm]]))
+        await ctx.send_private(embed_post(text, rows=[[confirm]]))

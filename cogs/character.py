@@ -10,15 +10,15 @@ from bot.chat.context import CommandContext
 from bot.chat.controls import button
 from bot.chat.markup import escape
 from bot.chat.panels import joining
-from bot.chat.post import Post, Upload, note
+from bot.chat.post import Post, Upload, embed_post
 from bot.files.tables import FORMATS
 from bot.rules import names
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import join_words
 from bot.service import editing
-from bot.service.characters import CharacterPreview, preview_character, sheet_of
 from bot.service.editing import EditedCharacter
+from bot.service.sheets import CharacterPreview, preview_character, sheet_of
 from cogs import suggest
 from cogs.options import Modifier, Rounds, options, read_attachment
 from cogs.routing import Tap, find_by_key, on_tap
@@ -30,18 +30,18 @@ _MAX_NAMES_LISTED = 25
 async def _sheet_post(ctx: CommandContext, preview: CharacterPreview, lead: str = "", page: int | None = None) -> Post:
     """Return a stored character's sheet, under the text `lead`. With a `page`, the menus to change it go underneath."""
     character = preview.stored
-    post = cards.sheet(preview.fight, preview.fighter, character.owner)
+    post = cards.sheet_post(preview.fight, preview.fighter, character.owner)
     post.content = lead
     if page is not None:
-        campaign = await ctx.service.campaigns.of(ctx.caller.guild)
-        post.rows = joining.workshop(character, campaign.libraries[character.rules], page)
+        campaign = await ctx.service.campaigns.get(ctx.caller.guild)
+        post.rows = joining.character_editor_rows(character, campaign.libraries[character.rules], page)
     return post
 
 
 async def _editor_post(ctx: CommandContext, name: str, page: int) -> Post:
     """Return the sheet of the member's character with this name or id, and one page of the menus to change it."""
     characters = ctx.service.characters
-    preview = await characters.preview_here(ctx.caller, await characters.pick(ctx.caller, name))
+    preview = await characters.preview_here(ctx.caller, await characters.require(ctx.caller, name))
     return await _sheet_post(ctx, preview, page=page)
 
 
@@ -50,20 +50,20 @@ async def _show_edited(ctx: CommandContext, edited: EditedCharacter, page: int |
     lead = "Saved."
     if edited.is_fighting_here:
         lead += " The fight going on here keeps its own copy; the DN can change that one."
-    await ctx.panel(await _sheet_post(ctx, edited.preview, lead, page))
+    await ctx.show_panel(await _sheet_post(ctx, edited.preview, lead, page))
 
 
 @on_tap(ids.GearPage)
 async def turn_gear_page(tap: Tap[ids.GearPage]) -> None:
-    await tap.ctx.panel(await _editor_post(tap.ctx, tap.id.character, tap.id.page))
+    await tap.ctx.show_panel(await _editor_post(tap.ctx, tap.id.character, tap.id.page))
 
 
 @on_tap(ids.AddGear)
 async def add_gear(tap: Tap[ids.AddGear]) -> None:
     ctx = tap.ctx
-    character = await ctx.service.characters.pick(ctx.caller, tap.id.character)
-    campaign = await ctx.service.campaigns.of(ctx.caller.guild)
-    gear = joining.gear_in(SYSTEMS[character.rules], campaign.libraries[character.rules])
+    character = await ctx.service.characters.require(ctx.caller, tap.id.character)
+    campaign = await ctx.service.campaigns.get(ctx.caller.guild)
+    gear = joining.available_gear(SYSTEMS[character.rules], campaign.libraries[character.rules])
     edited = await editing.equip(ctx.service, ctx.caller, character.id, find_by_key(gear, tap.value))
     await _show_edited(ctx, edited, tap.id.page)
 
@@ -73,7 +73,7 @@ async def remake(tap: Tap[ids.Remake]) -> None:
     """Make the character afresh, or open a form first if the chosen method needs values to be typed."""
     ctx = tap.ctx
     method = tap.value
-    character = await ctx.service.characters.pick(ctx.caller, tap.id.character)
+    character = await ctx.service.characters.require(ctx.caller, tap.id.character)
     sheets = SYSTEMS[character.rules].sheets
     if method == "rolled" or method not in sheets.creation_methods:
         await _show_edited(ctx, await editing.remake(ctx.service, ctx.caller, character.id, method), page=0)
@@ -81,7 +81,7 @@ async def remake(tap: Tap[ids.Remake]) -> None:
     sheet = sheet_of(character)
     values = "\n".join(f"{name} {getattr(sheet, name)}" for name in sheets.score_names)
     form_id = ids.ValuesForm(character.id, method)
-    await ctx.form(controls.form("Values", "Values", form_id, hint=sheets.creation_methods[method], filled=values))
+    await ctx.open_form(controls.form("Values", "Values", form_id, hint=sheets.creation_methods[method], filled=values))
 
 
 @on_tap(ids.ValuesForm)
@@ -94,7 +94,7 @@ async def remake_with_values(tap: Tap[ids.ValuesForm]) -> None:
 @on_tap(ids.DeleteCharacter)
 async def delete_character(tap: Tap[ids.DeleteCharacter]) -> None:
     character = await tap.ctx.service.characters.delete(tap.ctx.caller, tap.id.character)
-    await tap.ctx.panel(note(f"**{escape(character.name)}** is deleted."))
+    await tap.ctx.show_panel(embed_post(f"**{escape(character.name)}** is deleted."))
 
 
 class CharacterCommands(GroupCog, group_name="character", group_description="Your characters"):
@@ -124,14 +124,14 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
         )
         preview = await ctx.service.characters.preview_here(ctx.caller, character)
         lead = "Made, and now in use. /join brings it into a fight."
-        await ctx.private(await _sheet_post(ctx, preview, lead, page=0))
+        await ctx.send_private(await _sheet_post(ctx, preview, lead, page=0))
 
     @app_commands.command(description="See a sheet, with where each number comes from")
     @options(character=("One of yours, or a fighter here", suggest.sheets))
     async def show(self, interaction: discord.Interaction, character: str = "") -> None:
         ctx = CommandContext.of(interaction)
         fight, fighter = await ctx.service.characters.find_sheet(ctx.caller, character)
-        await ctx.private(cards.sheet(fight, fighter, ctx.user))
+        await ctx.send_private(cards.sheet_post(fight, fighter, ctx.user))
 
     @app_commands.command(description="Change one value. With no options, change it by tapping")
     @options(stat=("Which", suggest.sheet_fields), value="What it becomes")
@@ -140,7 +140,7 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
     ) -> None:
         ctx = CommandContext.of(interaction)
         if not (stat or value):
-            await ctx.private(await _editor_post(ctx, character, page=0))
+            await ctx.send_private(await _editor_post(ctx, character, page=0))
             return
         if not (stat and value):
             raise Refusal("Give both the options stat and value, or neither.")
@@ -212,21 +212,23 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
         owner = member.id if member else None
         rested = await ctx.service.characters.rest(ctx.caller, character, owner=owner, everyone=everyone)
         rested_names = escape(join_words(row.name for row in rested))
-        await ctx.public(note(f"🛏️ Rested and whole again: **{rested_names}**. Any fight going on is not changed."))
+        await ctx.send_public(
+            embed_post(f"🛏️ Rested and whole again: **{rested_names}**. Any fight going on is not changed.")
+        )
 
     @app_commands.command(description="Choose the character that /join and /check use")
     @options(character=("Which", suggest.characters))
     async def use(self, interaction: discord.Interaction, character: str) -> None:
         ctx = CommandContext.of(interaction)
-        chosen = await ctx.service.characters.use(ctx.caller, character)
-        await ctx.private(note(f"**{escape(chosen.name)}** is now in use."))
+        chosen = await ctx.service.characters.set_active(ctx.caller, character)
+        await ctx.send_private(embed_post(f"**{escape(chosen.name)}** is now in use."))
 
     @app_commands.command(name="list", description="Your characters on this server")
     async def list_(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        campaign = await ctx.service.campaigns.of(ctx.caller.guild)
+        campaign = await ctx.service.campaigns.get(ctx.caller.guild)
         lines = []
-        for character in await ctx.service.characters.mine(ctx.caller):
+        for character in await ctx.service.characters.list_owned(ctx.caller):
             fighter = preview_character(campaign, character).fighter
             title = SYSTEMS[character.rules].title
             lines.append(f"**{escape(character.name)}** · {title} · {fighter.life}/{fighter.max_life}")
@@ -235,7 +237,7 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
             lines[0] += " · in use"
         else:
             lines = ["You have none yet. Make one with /character create."]
-        await ctx.private(note("\n".join(lines), "Your characters"))
+        await ctx.send_private(embed_post("\n".join(lines), "Your characters"))
 
     @app_commands.command(name="import", description="Bring in characters from TOML, JSON or CSV")
     @options(file="One character, or a row for each")
@@ -248,7 +250,7 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
         text = f"Imported {imported_names}. Each replaces any character of yours with its name."
         if skipped_columns:
             text += f" These columns were skipped: {escape(join_words(skipped_columns))}."
-        await ctx.private(note(text))
+        await ctx.send_private(embed_post(text))
 
     @app_commands.command(description="Get your characters as a file")
     @options(character=("Just this one; all if left out", suggest.characters))
@@ -256,15 +258,15 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
         ctx = CommandContext.of(interaction)
         file_format = names.resolve(format, FORMATS, "format")
         content = await ctx.service.characters.export_file(ctx.caller, character, file_format)
-        post = note("/character import reads this back.")
+        post = embed_post("/character import reads this back.")
         post.uploads.append(Upload(f"characters.{file_format}", content))
-        await ctx.give(post)
+        await ctx.send_files(post)
 
     @app_commands.command(description="Delete a character")
     @options(character=("Which", suggest.characters))
     async def delete(self, interaction: discord.Interaction, character: str) -> None:
         ctx = CommandContext.of(interaction)
-        chosen = await ctx.service.characters.pick(ctx.caller, character)
+        chosen = await ctx.service.characters.require(ctx.caller, character)
         text = f"Delete **{escape(chosen.name)}**? There is no undo; /character export keeps a copy."
         confirm = button("Delete for good", ids.DeleteCharacter(chosen.id), style=controls.DANGER)
-        await ctx.private(note(text, rows=[[confirm]]))
+        await ctx.send_private(embed_post(text, rows=[[confirm]]))

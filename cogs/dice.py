@@ -12,13 +12,13 @@ from bot.chat.chart import describe_chart, draw_chart
 from bot.chat.context import CommandContext
 from bot.chat.controls import button
 from bot.chat.markup import escape
-from bot.chat.post import Post, Upload, embeds_of, note, packed
+from bot.chat.post import Post, Upload, embed_post, pack_embeds, split_into_embeds
 from bot.rules import dice as notation
 from bot.rules import names, visibility
 from bot.rules.refusal import Refusal
 from bot.rules.text import truncate
 from bot.service.errors import StaleComponent
-from bot.service.rolls import MODES
+from bot.service.rolls import SECRET_MODES
 from cogs import suggest
 from cogs.options import ALL_CONTEXTS, ALL_INSTALLS, Modifier, anywhere, options
 from cogs.routing import Tap, on_tap
@@ -37,8 +37,8 @@ def _parse_secret_mode(ctx: CommandContext, secret: str) -> str:
     """Return the mode that the option `secret` names, or "" for an open roll."""
     if not secret:
         return ""
-    mode = names.resolve(secret, MODES, "kind of secret roll")
-    if mode != "me" and not ctx.at_home:
+    mode = names.resolve(secret, SECRET_MODES, "kind of secret roll")
+    if mode != "me" and not ctx.is_installed:
         raise Refusal("There is no DN here to see it: that takes a server which has the bot. Use secret:me.")
     return mode
 
@@ -48,16 +48,16 @@ async def _reply_in_secret(ctx: CommandContext, mode: str, text: str) -> None:
 
     Where the bot is not in the server it can only reply, so nothing is stored or announced.
     """
-    if not ctx.at_home:
-        await ctx.private(note(text, colour=style.ACTION))
+    if not ctx.is_installed:
+        await ctx.send_private(embed_post(text, colour=style.ACTION))
         return
-    roll_id, readable_text = await ctx.service.rolls.keep_secret(ctx.caller, mode, text)
-    await ctx.private(note(readable_text or "Rolled. Only the DN can see the result.", colour=style.ACTION))
+    roll_id, readable_text = await ctx.service.rolls.save_secret(ctx.caller, mode, text)
+    await ctx.send_private(embed_post(readable_text or "Rolled. Only the DN can see the result.", colour=style.ACTION))
     row = [
         button("Read", ids.SecretRoll(roll_id, reveal=False)),
         button("Reveal", ids.SecretRoll(roll_id, reveal=True)),
     ]
-    await ctx.announce(note(f"🤫 <@{ctx.user}> rolls {_SECRET_MODE_WORDS[mode]}.", rows=[row]))
+    await ctx.announce(embed_post(f"🤫 <@{ctx.user}> rolls {_SECRET_MODE_WORDS[mode]}.", rows=[row]))
 
 
 async def _roll(ctx: CommandContext, dice: str, *, mode: str = "", rolled: str = "", lead: str = "") -> None:
@@ -69,19 +69,19 @@ async def _roll(ctx: CommandContext, dice: str, *, mode: str = "", rolled: str =
     if mode:
         await _reply_in_secret(ctx, mode, reply)
         return
-    post = note(reply, colour=style.ACTION)
+    post = embed_post(reply, colour=style.ACTION)
     # The button reads the dice back from the embed's footer, so nothing has to be stored.
-    if ctx.rights.embed_links:
+    if ctx.bot_permissions.embed_links:
         post.embeds[0].set_footer(text=result.rolls.source)
         post.rows = [[button("Roll again", ids.RollAgain())]]
-    await ctx.public(post)
+    await ctx.send_public(post)
 
 
 def _odds_post(dice: str, macros: dict[str, str]) -> Post:
     """Return the odds of a roll, with their chart. This can be slow, so run it in a thread."""
     odds = notation.odds(dice, macros)
-    post = note(odds.markdown(), colour=style.RESULTS)
-    post.show(Upload("odds.png", draw_chart(odds), truncate(describe_chart(odds), _MAX_ALT_TEXT_LENGTH)))
+    post = embed_post(odds.markdown(), colour=style.RESULTS)
+    post.attach_picture(Upload("odds.png", draw_chart(odds), truncate(describe_chart(odds), _MAX_ALT_TEXT_LENGTH)))
     return post
 
 
@@ -101,9 +101,9 @@ async def read_secret(tap: Tap[ids.SecretRoll]) -> None:
     roll = await ctx.service.rolls.read_secret(ctx.caller, tap.id.roll, reveal=tap.id.reveal)
     text = f"secret roll by <@{roll.user}>, made <t:{int(roll.at)}:R>:\n{roll.text}"
     if tap.id.reveal:
-        await ctx.public(note(f"<@{ctx.user}> reveals a {text}", colour=style.ACTION))
+        await ctx.send_public(embed_post(f"<@{ctx.user}> reveals a {text}", colour=style.ACTION))
     else:
-        await ctx.private(note(f"A {text}", colour=style.ACTION))
+        await ctx.send_private(embed_post(f"A {text}", colour=style.ACTION))
 
 
 class DiceCommands(Cog):
@@ -125,8 +125,8 @@ class DiceCommands(Cog):
     @options(dice=_DICE_OPTION)
     async def odds(self, interaction: discord.Interaction, dice: str) -> None:
         ctx = CommandContext.of(interaction)
-        macros = await ctx.service.rolls.macros(ctx.caller)
-        await ctx.public(await asyncio.to_thread(_odds_post, dice, macros))
+        macros = await ctx.service.rolls.get_macros(ctx.caller)
+        await ctx.send_public(await asyncio.to_thread(_odds_post, dice, macros))
 
     @app_commands.command(description="Check one of your capabilities")
     @options(capability=("What to check", suggest.capabilities), as_=("Which fighter or character", suggest.sheets))
@@ -147,32 +147,34 @@ class DiceCommands(Cog):
             text += _BY_HAND_NOTE
         if visibility.is_hidden(result.fight, result.fighter):
             # Even announcing a secret roll would betray a hidden fighter.
-            await ctx.private(note(text, colour=style.ACTION))
+            await ctx.send_private(embed_post(text, colour=style.ACTION))
         elif mode:
             await _reply_in_secret(ctx, mode, text)
         else:
-            await ctx.public(note(text, colour=style.ACTION))
+            await ctx.send_public(embed_post(text, colour=style.ACTION))
 
     @macro.command(description="Save a roll under a name, to use alone or inside other dice")
     @options(name="One word, such as fireball", dice=_DICE_OPTION)
     async def save(self, interaction: discord.Interaction, name: str, dice: str) -> None:
         ctx = CommandContext.of(interaction)
         name = await ctx.service.rolls.save_macro(ctx.caller, name, dice)
-        await ctx.private(note(f"Saved **{escape(name)}**: {escape(dice)}. Roll it with /roll {escape(name)}."))
+        await ctx.send_private(
+            embed_post(f"Saved **{escape(name)}**: {escape(dice)}. Roll it with /roll {escape(name)}.")
+        )
 
     @macro.command(name="list", description="Your macros")
     async def list_(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        macros = await ctx.service.rolls.macros(ctx.caller)
+        macros = await ctx.service.rolls.get_macros(ctx.caller)
         lines = [
             f"**{escape(name)}**: {escape(truncate(dice, _MAX_LISTED_DICE_LENGTH))}" for name, dice in macros.items()
         ]
-        posts = packed(embeds_of(lines or ["You have none. Make one with /macro save."], "Your macros"))
-        await ctx.private(*posts[:_MAX_LIST_MESSAGES])
+        posts = pack_embeds(split_into_embeds(lines or ["You have none. Make one with /macro save."], "Your macros"))
+        await ctx.send_private(*posts[:_MAX_LIST_MESSAGES])
 
     @macro.command(description="Delete a macro")
     @options(name=("Which", suggest.macros))
     async def delete(self, interaction: discord.Interaction, name: str) -> None:
         ctx = CommandContext.of(interaction)
         name, dice = await ctx.service.rolls.delete_macro(ctx.caller, name)
-        await ctx.private(note(f"Deleted **{escape(name)}**, which was {escape(dice)}."))
+        await ctx.send_private(embed_post(f"Deleted **{escape(name)}**, which was {escape(dice)}."))

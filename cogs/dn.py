@@ -7,7 +7,7 @@ from discord.ext.commands import GroupCog
 from bot.chat.context import CommandContext
 from bot.rules import commands, names
 from bot.rules.api import TACTICS
-from bot.rules.grid.field import TERRAIN
+from bot.rules.grid.field import TERRAIN_KINDS
 from bot.rules.refusal import Refusal
 from cogs import suggest
 from cogs.components.dn_panel import show_dn_panel
@@ -40,7 +40,7 @@ class DnCommands(GroupCog, group_name="dn", group_description="The DN's own comm
     @app_commands.command(description="Open your panel")
     async def panel(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        await show_dn_panel(ctx, await ctx.service.encounters.need(ctx.caller))
+        await show_dn_panel(ctx, await ctx.service.encounters.require(ctx.caller))
 
     @app_commands.command(description="Hurt someone. Armour does not count")
     @options(target=_TARGET_OPTION, amount="A number, or dice")
@@ -146,7 +146,7 @@ class DnCommands(GroupCog, group_name="dn", group_description="The DN's own comm
 
     @app_commands.command(description="Lay walls and obstacles, or clear them")
     @options(
-        kind=("What to lay", suggest.words(*TERRAIN)),
+        kind=("What to lay", suggest.words(*TERRAIN_KINDS)),
         hexes="A list (A1 B2), line (A1-A9), box (A1:C4) or circle (D4+2)",
     )
     async def terrain(self, interaction: discord.Interaction, kind: str, hexes: str) -> None:
@@ -160,7 +160,7 @@ class DnCommands(GroupCog, group_name="dn", group_description="The DN's own comm
     )
     async def auto(self, interaction: discord.Interaction, target: str = "", tactic: str = "", until: str = "") -> None:
         ctx = CommandContext.of(interaction)
-        encounter = await ctx.service.encounters.need(ctx.caller)
+        encounter = await ctx.service.encounters.require(ctx.caller)
         one_window = encounter.system.turns.spans.window
         span = names.resolve(until, (one_window, _UNTIL_STOPPED), "span") if until else _UNTIL_STOPPED
         await ctx.act(commands.Auto(target=target, tactic=tactic, once=span == one_window))

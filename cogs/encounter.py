@@ -14,8 +14,8 @@ from bot.chat.context import CommandContext
 from bot.chat.controls import button
 from bot.chat.forecast import forecast_post
 from bot.chat.markup import escape
-from bot.chat.panels import directing, joining
-from bot.chat.post import Upload, embeds_of, note, packed
+from bot.chat.panels import dn_panel, joining
+from bot.chat.post import Upload, embed_post, pack_embeds, split_into_embeds
 from bot.files.tables import parse_pairs
 from bot.rules import commands
 from bot.rules.names import LABEL_SEPARATOR
@@ -70,17 +70,17 @@ def _find_voice_channel(ctx: CommandContext) -> discord.VoiceChannel | discord.S
 
 async def _start_fight(ctx: CommandContext, request: StartRequest) -> None:
     """Start a fight and show its DN their panel, unless the bot could not keep a board in this channel."""
-    if not ctx.at_home:
+    if not ctx.is_installed:
         raise Refusal("A fight needs the bot to be in the server. Ask someone with Manage Server to invite it.")
-    if ctx.lacking:
-        raise Refusal(f"I need {ctx.lacking} here to keep a board. Grant it, or use another channel.")
+    if ctx.missing_permissions:
+        raise Refusal(f"I need {ctx.missing_permissions} here to keep a board. Grant it, or use another channel.")
     step = await starting.start(ctx.service, ctx.caller, request)
-    await ctx.tell(step, directing.panel(step.encounter, await ctx.service.library_of(step.encounter)))
+    await ctx.reply_with_step(step, dn_panel.build(step.encounter, await ctx.service.library_of(step.encounter)))
 
 
 @on_tap(ids.Lobby)
 async def open_lobby(tap: Tap[ids.Lobby]) -> None:
-    await tap.ctx.panel(joining.lobby(await tap.ctx.service.system_in_use(tap.ctx.caller, tap.id.rules)))
+    await tap.ctx.show_panel(joining.lobby_panel(await tap.ctx.service.system_in_use(tap.ctx.caller, tap.id.rules)))
 
 
 @on_tap(ids.Start)
@@ -186,7 +186,7 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
             "monster": monster,
         }
         ctx = CommandContext.of(interaction)
-        await ctx.tell(await fighters.add(ctx.service, ctx.caller, values, details))
+        await ctx.reply_with_step(await fighters.add(ctx.service, ctx.caller, values, details))
 
     @app_commands.command(description="Begin the fight")
     async def begin(self, interaction: discord.Interaction) -> None:
@@ -206,9 +206,9 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
         if name or value or preset:
             await ctx.act(commands.SetOptions(values=parse_switch_options(name, value), preset=preset))
             return
-        encounter = await ctx.service.encounters.need(ctx.caller)
-        lines = cards.switches(encounter.system.switches, encounter.fight.options)
-        await ctx.private(*packed(embeds_of(lines, "This fight's switches")))
+        encounter = await ctx.service.encounters.require(ctx.caller)
+        lines = cards.switch_lines(encounter.system.switches, encounter.fight.options)
+        await ctx.send_private(*pack_embeds(split_into_embeds(lines, "This fight's switches")))
 
     @app_commands.command(description="Stop deadlines, plans and automatic fighters")
     async def pause(self, interaction: discord.Interaction) -> None:
@@ -221,7 +221,7 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
     @app_commands.command(description="Invite everyone in your voice channel to join")
     async def invite(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        encounter = await ctx.service.encounters.need(ctx.caller)
+        encounter = await ctx.service.encounters.require(ctx.caller)
         permissions.require_can_invite(ctx.caller, encounter.fight)
         voice_channel = _find_voice_channel(ctx)
         if voice_channel is None:
@@ -231,21 +231,21 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
         if not guests:
             raise Refusal("Everyone in the voice channel is in the fight already.")
         join = button("Join", ids.Join.for_fight(encounter), style=controls.PRIMARY)
-        post = note(f"You are invited to **{escape(encounter.fight.name)}**.", colour=style.BOARD, rows=[[join]])
+        post = embed_post(f"You are invited to **{escape(encounter.fight.name)}**.", colour=style.BOARD, rows=[[join]])
         post.content = " ".join(f"<@{user}>" for user in guests)
         post.pings = guests
-        await ctx.public(post)
+        await ctx.send_public(post)
 
     @app_commands.command(description="Play the fight out many times, and tell only you how it is likely to go")
     async def forecast(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        encounter = await ctx.service.encounters.need(ctx.caller)
+        encounter = await ctx.service.encounters.require(ctx.caller)
         async with aclosing(ctx.service.forecasts.run(ctx.caller, encounter.fight)) as progress:
             tally = await anext(progress)
-            await ctx.private(forecast_post(encounter, tally, done=False))
+            await ctx.send_private(forecast_post(encounter, tally, done=False))
             async for tally in progress:
-                await ctx.revise(forecast_post(encounter, tally, done=False))
-        await ctx.revise(forecast_post(encounter, tally, done=True))
+                await ctx.edit_reply(forecast_post(encounter, tally, done=False))
+        await ctx.edit_reply(forecast_post(encounter, tally, done=True))
 
     @app_commands.command(description="Get the fight's log. The DN also gets a file to resume it from")
     async def export(self, interaction: discord.Interaction) -> None:
@@ -258,9 +258,9 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
         else:
             text = "The log, and a file that /encounter start resumes from. Both hold your secrets."
             uploads.append(Upload("fight.json", export.saved_fight))
-        post = note(text)
+        post = embed_post(text)
         post.uploads = uploads
-        await ctx.give(post)
+        await ctx.send_files(post)
 
     @app_commands.command(description="End the fight. Characters keep their wounds")
     async def end(self, interaction: discord.Interaction) -> None:
@@ -269,4 +269,4 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
             await ctx.act(commands.End())
         except UnreadableFight as error:
             await ctx.service.encounters.close_unreadable(error)
-            await ctx.public(note("The damaged fight is closed. Start another with /encounter start."))
+            await ctx.send_public(embed_post("The damaged fight is closed. Start another with /encounter start."))

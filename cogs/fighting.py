@@ -193,11 +193,11 @@ class FightingCommands(Cog):
         if clear or has_orders:
             await ctx.act(commands.SetPlan(actor=as_, say=say, plan=None if clear else plan))
             return
-        encounter = await ctx.service.encounters.need(ctx.caller)
+        encounter = await ctx.service.encounters.require(ctx.caller)
         fighter = actors.find_actor(encounter.system, encounter.fight, ctx.caller.seat, as_)
         await show_planner(ctx, encounter, fighter)
 
     @app_commands.command(description="Take back your last step. The DN can take back any")
     async def undo(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        await ctx.tell(await ctx.service.encounters.undo(ctx.caller))
+        await ctx.reply_with_step(await ctx.service.encounters.undo(ctx.caller))

@@ -9,7 +9,7 @@ from bot.chat import controls, manual
 from bot.chat.context import CommandContext
 from bot.chat.controls import Choice, button, menu
 from bot.chat.markup import escape
-from bot.chat.post import Row, embeds_of, note, packed
+from bot.chat.post import Row, embed_post, pack_embeds, split_into_embeds
 from bot.rules.api import AnySystem
 from cogs import suggest
 from cogs.options import anywhere, options
@@ -33,8 +33,12 @@ def _topic_menus(system: AnySystem) -> list[Row]:
     """Return as many menus as it takes to offer every topic of a system's rules."""
     choices = [Choice(heading, heading) for heading in manual.topics(system)]
     return [
-        menu("Read about", choices[start : start + controls.PAGE], ids.RulesTopics(system.key, first_topic=start))
-        for start in range(0, len(choices), controls.PAGE)
+        menu(
+            "Read about",
+            choices[start : start + controls.MAX_MENU_OPTIONS],
+            ids.RulesTopics(system.key, first_topic=start),
+        )
+        for start in range(0, len(choices), controls.MAX_MENU_OPTIONS)
     ]
 
 
@@ -44,14 +48,14 @@ async def _show_rules(ctx: CommandContext, rules: str, topic: str) -> None:
     rows = _topic_menus(system)
     if not topic:
         text = "Choose a topic. A line marked **Ruling** is our answer, not the game's."
-        await ctx.panel(note(text, f"The {system.title} rules", rows=rows))
+        await ctx.show_panel(embed_post(text, f"The {system.title} rules", rows=rows))
         return
     heading = manual.find_topic(system, topic)
-    lines = manual.section(system, heading, await ctx.service.options_in_use(ctx.caller, system))
-    first_post, *later_posts = packed(embeds_of(lines, f"{system.title}: {heading}"))
+    lines = manual.section_lines(system, heading, await ctx.service.options_in_use(ctx.caller, system))
+    first_post, *later_posts = pack_embeds(split_into_embeds(lines, f"{system.title}: {heading}"))
     first_post.rows = rows
-    await ctx.panel(first_post)
-    await ctx.private(*later_posts)
+    await ctx.show_panel(first_post)
+    await ctx.send_private(*later_posts)
 
 
 @on_tap(ids.RulesTopics)
@@ -66,15 +70,17 @@ class HelpCommands(Cog):
     @anywhere
     async def help_(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        if not ctx.at_home:
-            await ctx.private(note(f"{_DICE_HELP}\n\nFights need a server that has the bot in it.", "Hexmarshal"))
+        if not ctx.is_installed:
+            await ctx.send_private(
+                embed_post(f"{_DICE_HELP}\n\nFights need a server that has the bot in it.", "Hexmarshal")
+            )
             return
         system = await ctx.service.system_in_use(ctx.caller)
         guide = "\n".join([f"**The {system.title} rules**", *map(escape, system.guide)])
-        post = note("\n\n".join([_PLAYER_HELP, guide, _DN_HELP, _DICE_HELP]), "Hexmarshal")
-        if await ctx.service.encounters.find(ctx.caller) is None:
+        post = embed_post("\n\n".join([_PLAYER_HELP, guide, _DN_HELP, _DICE_HELP]), "Hexmarshal")
+        if await ctx.service.encounters.get_live(ctx.caller) is None:
             post.rows = [[button("Start a fight", ids.Lobby())]]
-        await ctx.private(post)
+        await ctx.send_private(post)
 
     @app_commands.command(name="rules", description="Look up a rule, with our rulings and how this table has set them")
     @options(topic=("What about", suggest.topics))

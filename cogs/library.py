@@ -8,7 +8,7 @@ from discord.ext.commands import GroupCog
 
 from bot.chat.context import CommandContext
 from bot.chat.markup import escape
-from bot.chat.post import Post, Upload, embeds_of, note, packed
+from bot.chat.post import Post, Upload, embed_post, pack_embeds, split_into_embeds
 from bot.files.tables import FORMATS
 from bot.rules import names
 from bot.rules.parsing import dump_model
@@ -36,7 +36,7 @@ def _entry_post(shelved: ShelvedEntry, lead: str) -> Post:
     """Return an entry's values, under the sentence `lead`."""
     table = dump_model(shelved.entry, shelved.library)
     lines = [f"**{key}**: {escape(_format_value(value))}" for key, value in table.items() if key != "name"]
-    return note("\n".join([lead, *lines]), escape(shelved.entry.name))
+    return embed_post("\n".join([lead, *lines]), escape(shelved.entry.name))
 
 
 def _saved_post(shelved: ShelvedEntry) -> Post:
@@ -50,7 +50,7 @@ class LibraryCommands(GroupCog, group_name="library", group_description="This se
     @options(kind=_KIND_OPTION, name="What it is called", details=_DETAILS_OPTION)
     async def add(self, interaction: discord.Interaction, kind: str, name: str, details: str, rules: str = "") -> None:
         ctx = CommandContext.of(interaction)
-        await ctx.private(_saved_post(await ctx.service.libraries.add(ctx.caller, kind, name, details, rules)))
+        await ctx.send_private(_saved_post(await ctx.service.libraries.add(ctx.caller, kind, name, details, rules)))
 
     @app_commands.command(description="Change some of an entry's values. One that ships with the bot becomes your own")
     @options(name=("Which", suggest.changeable_entries), details=_DETAILS_OPTION, kind=_KIND_OPTION)
@@ -58,7 +58,7 @@ class LibraryCommands(GroupCog, group_name="library", group_description="This se
         self, interaction: discord.Interaction, name: str, details: str, kind: str = "", rules: str = ""
     ) -> None:
         ctx = CommandContext.of(interaction)
-        await ctx.private(_saved_post(await ctx.service.libraries.edit(ctx.caller, name, details, kind, rules)))
+        await ctx.send_private(_saved_post(await ctx.service.libraries.edit(ctx.caller, name, details, kind, rules)))
 
     @app_commands.command(description="See one entry")
     @options(name=("Which", suggest.entries), kind=_KIND_OPTION)
@@ -66,7 +66,7 @@ class LibraryCommands(GroupCog, group_name="library", group_description="This se
         ctx = CommandContext.of(interaction)
         shelved = await ctx.service.libraries.show(ctx.caller, name, kind, rules)
         lead = f"This server's {shelved.shelf}." if shelved.is_homebrew else f"This {shelved.shelf} ships with the bot."
-        await ctx.private(_entry_post(shelved, lead))
+        await ctx.send_private(_entry_post(shelved, lead))
 
     @app_commands.command(name="list", description="List the entries")
     @options(kind=_KIND_OPTION)
@@ -82,14 +82,14 @@ class LibraryCommands(GroupCog, group_name="library", group_description="This se
         lines.append(
             "*Bold entries are this server's. The monsters, spells and potions that ship with the bot are our own.*"
         )
-        await ctx.private(*packed(embeds_of(lines, f"The {system.title} library")))
+        await ctx.send_private(*pack_embeds(split_into_embeds(lines, f"The {system.title} library")))
 
     @app_commands.command(description="Remove one of this server's entries")
     @options(name=("Which", suggest.changeable_entries), kind=_KIND_OPTION)
     async def remove(self, interaction: discord.Interaction, name: str, kind: str = "", rules: str = "") -> None:
         ctx = CommandContext.of(interaction)
         removed = await ctx.service.libraries.remove(ctx.caller, name, kind, rules)
-        await ctx.private(_entry_post(removed, "Removed. Sheets that hold it keep their copy. It was:"))
+        await ctx.send_private(_entry_post(removed, "Removed. Sheets that hold it keep their copy. It was:"))
 
     @app_commands.command(name="import", description="Add or replace entries from TOML, JSON or CSV")
     @options(file="The entries", kind=("For entries that do not say; monster if left out", suggest.shelves))
@@ -103,7 +103,7 @@ class LibraryCommands(GroupCog, group_name="library", group_description="This se
         text = f"Imported {pluralize(len(entries), 'entry', 'entries')}: {imported_names}."
         if skipped_columns:
             text += f" These columns were skipped: {escape(join_words(skipped_columns))}."
-        await ctx.private(note(text))
+        await ctx.send_private(embed_post(text))
 
     @app_commands.command(description="Get this server's entries as a file")
     @options()
@@ -111,6 +111,6 @@ class LibraryCommands(GroupCog, group_name="library", group_description="This se
         ctx = CommandContext.of(interaction)
         file_format = names.resolve(format, FORMATS, "format")
         content = await ctx.service.libraries.export_file(ctx.caller, file_format)
-        post = note("/library import reads this back.")
+        post = embed_post("/library import reads this back.")
         post.uploads.append(Upload(f"library.{file_format}", content))
-        await ctx.give(post)
+        await ctx.send_files(post)

@@ -8,8 +8,8 @@ from bot.chat.context import CommandContext
 from bot.chat.controls import Choice, menu
 from bot.chat.map import describe_map, is_overview
 from bot.chat.markup import escape
-from bot.chat.panels import stepping
-from bot.chat.post import Post, Row, note
+from bot.chat.panels import path_panel
+from bot.chat.post import Post, Row, embed_post
 from bot.rules import names, view
 from bot.rules.grid import hexes
 from bot.rules.scene import Scene
@@ -30,7 +30,7 @@ async def show_map(ctx: CommandContext, encounter: Encounter, fighter: Fighter |
     """
     has_picture = _can_draw(ctx, encounter)
     if fighter:
-        scene = stepping.own_scene(encounter, fighter, ctx.user)
+        scene = path_panel.scene_with_reach(encounter, fighter, ctx.user)
         max_hexes = _MAX_HEXES_BESIDE_PICTURE if has_picture else _MAX_HEXES_WITHOUT_PICTURE
         lines = [_describe_range(fighter, scene), _describe_reach(scene, max_hexes)]
     else:
@@ -43,7 +43,7 @@ async def show_map(ctx: CommandContext, encounter: Encounter, fighter: Fighter |
         rows.append(_close_up_menu(encounter, fighter, scene))
     if near:
         scene = replace(scene, focus=_parse_focus(encounter, scene, near))
-    await show_with_picture(ctx, note("\n".join(lines), "Map", style.BOARD, rows), encounter, scene)
+    await show_with_picture(ctx, embed_post("\n".join(lines), "Map", style.BOARD, rows), encounter, scene)
 
 
 async def show_with_picture(ctx: CommandContext, post: Post, encounter: Encounter, scene: Scene) -> None:
@@ -51,16 +51,16 @@ async def show_with_picture(ctx: CommandContext, post: Post, encounter: Encounte
 
     The words go first, so that drawing never delays the reply.
     """
-    await ctx.panel(post)
+    await ctx.show_panel(post)
     if _can_draw(ctx, encounter):
-        post.show(await board.picture(scene))
-        await ctx.revise(post)
+        post.attach_picture(await board.render_map(scene))
+        await ctx.edit_reply(post)
 
 
 def _can_draw(ctx: CommandContext, encounter: Encounter) -> bool:
     """Return whether the fight's switches, the host's settings and the bot's rights here all allow a picture."""
     switches = encounter.fight.options
-    can_attach = ctx.rights.attach_files and ctx.rights.embed_links
+    can_attach = ctx.bot_permissions.attach_files and ctx.bot_permissions.embed_links
     return bool(switches["map"] and switches["pictures"] and ctx.service.settings.pictures and can_attach)
 
 
@@ -79,7 +79,9 @@ def _describe_reach(scene: Scene, max_hexes: int) -> str:
 def _close_up_menu(encounter: Encounter, fighter: Fighter | None, scene: Scene) -> Row:
     fighter_key = ids.short_key(fighter.name) if fighter else ""
     choices = [Choice(token.name, ids.short_key(token.name)) for token in scene.tokens]
-    return menu("Close-up on", choices[: controls.PAGE], ids.CloseUp.for_fight(encounter, fighter=fighter_key))
+    return menu(
+        "Close-up on", choices[: controls.MAX_MENU_OPTIONS], ids.CloseUp.for_fight(encounter, fighter=fighter_key)
+    )
 
 
 def _parse_focus(encounter: Encounter, scene: Scene, near: str) -> int:

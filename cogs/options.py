@@ -58,8 +58,8 @@ def options(**help_by_name: OptionHelp) -> Callable[[Callback], Callback]:
     Discord shows a name without its trailing underscore, so `as_` is the option `as`.
 
     In the body, `ctx.act` applies a command to the channel's fight and replies with what happened. Anything else calls
-    `ctx.service`, and replies with `ctx.private` or `ctx.public`. To turn the member down, raise `Refusal`. Give the
-    method no docstring, since discord.py reads descriptions from it.
+    `ctx.service`, and replies with `ctx.send_private` or `ctx.send_public`. To turn the member down, raise
+    `Refusal`. Give the method no docstring, since discord.py reads descriptions from it.
 
     Lastly, run tests/cogs/test_tree.py. It prints the lines to add to docs/commands.md and tests/fixtures/names.txt.
 

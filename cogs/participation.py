@@ -9,7 +9,7 @@ from bot.chat import menu_values
 from bot.chat.context import CommandContext
 from bot.chat.markup import escape
 from bot.chat.panels import joining
-from bot.chat.post import note
+from bot.chat.post import embed_post
 from bot.rules import commands
 from bot.rules.common import roster
 from bot.rules.text import join_words
@@ -25,8 +25,8 @@ from cogs.routing import Tap, find_by_key, on_tap
 async def open_join_menu(tap: Tap[ids.Join]) -> None:
     ctx = tap.ctx
     encounter = await tap.encounter()
-    characters = await ctx.service.characters.mine(ctx.caller)
-    await ctx.panel(joining.seats(encounter, characters, tap.id.page))
+    characters = await ctx.service.characters.list_owned(ctx.caller)
+    await ctx.show_panel(joining.join_panel(encounter, characters, tap.id.page))
 
 
 async def _join_command(ctx: CommandContext, encounter: Encounter, value: str) -> commands.Command:
@@ -36,7 +36,7 @@ async def _join_command(ctx: CommandContext, encounter: Encounter, value: str) -
         return commands.Claim(name=find_by_key(roster.claimable(encounter.fight), choice.key))
     characters = ctx.service.characters
     if isinstance(choice, menu_values.OwnCharacter):
-        character = await characters.pick(ctx.caller, choice.id)
+        character = await characters.require(ctx.caller, choice.id)
     else:
         member_name = ctx.interaction.user.display_name
         character = await characters.get_or_create_ready_made(ctx.caller, encounter.system, choice.kind, member_name)
@@ -60,11 +60,13 @@ class ParticipationCommands(Cog):
         result = await fighters.join(ctx.service, ctx.caller, character, at)
         if isinstance(result, fighters.AlreadyPlaying):
             fighter_names = escape(join_words(result.fighter_names))
-            await ctx.private(note(f"You are in this fight as {fighter_names}. Name a character to bring another."))
+            await ctx.send_private(
+                embed_post(f"You are in this fight as {fighter_names}. Name a character to bring another.")
+            )
         elif isinstance(result, fighters.MustChoose):
-            await ctx.private(joining.seats(result.encounter, result.characters))
+            await ctx.send_private(joining.join_panel(result.encounter, result.characters))
         else:
-            await ctx.tell(result)
+            await ctx.reply_with_step(result)
 
     @app_commands.command(description="Take your fighter out of the fight")
     @options(how=("In what manner", suggest.words("flee", "surrender")))
@@ -81,4 +83,6 @@ class ParticipationCommands(Cog):
     async def notify(self, interaction: discord.Interaction, dm: bool) -> None:
         ctx = CommandContext.of(interaction)
         await ctx.service.members.set_dms(ctx.caller, wanted=dm)
-        await ctx.private(note("I will send you a DM when you are awaited." if dm else "I will send you no DMs."))
+        await ctx.send_private(
+            embed_post("I will send you a DM when you are awaited." if dm else "I will send you no DMs.")
+        )

@@ -8,7 +8,7 @@ from bot.chat import component_ids as ids
 from bot.chat import controls
 from bot.chat.context import CommandContext
 from bot.chat.controls import button
-from bot.chat.post import note
+from bot.chat.post import embed_post
 from bot.rules.text import pluralize
 from bot.service import erasing
 from cogs.options import anywhere
@@ -26,8 +26,10 @@ _NOUNS = {"characters": "character", "macros": "macro", "secret_rolls": "secret 
 async def erase_member(tap: Tap[ids.EraseMember]) -> None:
     ctx = tap.ctx
     for encounter_id in await erasing.erase_member(ctx.service, ctx.caller, tap.id.asked_at):
-        ctx.publisher.wake(encounter_id)
-    await ctx.panel(note("Erased. Messages that are in Discord's channels are for their moderators to delete."))
+        ctx.publisher.schedule(encounter_id)
+    await ctx.show_panel(
+        embed_post("Erased. Messages that are in Discord's channels are for their moderators to delete.")
+    )
 
 
 class PrivacyCommands(Cog):
@@ -45,4 +47,4 @@ class PrivacyCommands(Cog):
             "from the fights' logs. There is no undo."
         )
         confirm = button("Erase my data", ids.EraseMember(asked_at=int(ctx.service.clock())), style=controls.DANGER)
-        await ctx.private(note(text, "Your data", rows=[[confirm]]))
+        await ctx.send_private(embed_post(text, "Your data", rows=[[confirm]]))

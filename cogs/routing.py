@@ -29,7 +29,7 @@ class Tap(Generic[Id_co]):
 
     async def encounter(self: "Tap[FightComponent]") -> Encounter:
         """Return the fight that the component was made for, which must still be going on."""
-        encounter = await self.ctx.service.encounters.newest(self.ctx.caller)
+        encounter = await self.ctx.service.encounters.get_latest(self.ctx.caller)
         if encounter is None or encounter.fight.ended:
             raise StaleComponent
         self.require_same_fight(encounter)

@@ -9,8 +9,8 @@ from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
 from bot.chat.controls import button
 from bot.chat.markup import escape
-from bot.chat.panels import acting, joining
-from bot.chat.post import embeds_of, packed
+from bot.chat.panels import fighter_panel, joining
+from bot.chat.post import pack_embeds, split_into_embeds
 from bot.rules import view, visibility
 from bot.rules.common import actors
 from bot.rules.common.events import Finished, Results
@@ -31,12 +31,12 @@ _MAX_RECAP_MESSAGES = 4
 async def _show_status(ctx: CommandContext, encounter: Encounter) -> None:
     """Show the member where the fight stands, in words, with the plans of their own fighters."""
     fight_view = view.view(encounter.fight, ctx.user)
-    lines = list(board.status(encounter, fight_view))
+    lines = list(board.status_lines(encounter, fight_view))
     for fighter in actors.controlled_by(encounter.fight, ctx.user):
-        lines += acting.plan_lines(fighter)
-    posts = packed(embeds_of(lines, escape(fight_view.name), style.BOARD))
+        lines += fighter_panel.plan_lines(fighter)
+    posts = pack_embeds(split_into_embeds(lines, escape(fight_view.name), style.BOARD))
     posts[-1].rows = [[button("Act", ids.Act.for_fight(encounter), style=controls.PRIMARY)]]
-    await ctx.private(*posts)
+    await ctx.send_private(*posts)
 
 
 async def _show_map_or_status(
@@ -52,16 +52,16 @@ async def _show_map_or_status(
 async def _show_recap(ctx: CommandContext, encounter: Encounter) -> None:
     """Show the member what has happened since they last acted, and where the fight stands now."""
     fight = encounter.fight
-    events = await ctx.service.encounters.events(encounter, since=ctx.user)
+    events = await ctx.service.encounters.list_events(encounter, since_user=ctx.user)
     events = [event for event in events if not isinstance(event, Results | Finished)]
     lines = narration.lines(fight, events, ctx.user)
     if not lines:
         lines = ["Nothing has happened since you last acted."]
     elif len(lines) > _MAX_RECAP_LINES:
         lines = ["*This is the end of it. /encounter export has the rest.*", *lines[-_MAX_RECAP_LINES:]]
-    heading = board.heading(encounter, view.view(fight, ctx.user))
-    posts = packed(embeds_of([*lines, "", *heading], "Since you last acted", style.RESULTS))
-    await ctx.private(*posts[-_MAX_RECAP_MESSAGES:])
+    heading = board.heading_lines(encounter, view.view(fight, ctx.user))
+    posts = pack_embeds(split_into_embeds([*lines, "", *heading], "Since you last acted", style.RESULTS))
+    await ctx.send_private(*posts[-_MAX_RECAP_MESSAGES:])
 
 
 @on_tap(ids.Map)
@@ -85,7 +85,7 @@ async def open_sheet(tap: Tap[ids.Sheet]) -> None:
     encounter = await tap.encounter()
     fighter = default_fighter(encounter, tap.ctx.user)
     if fighter:
-        await tap.ctx.private(cards.sheet(encounter.fight, fighter, tap.ctx.user))
+        await tap.ctx.send_private(cards.sheet_post(encounter.fight, fighter, tap.ctx.user))
     elif tap.ctx.user == encounter.fight.dn:
         await _show_status(tap.ctx, encounter)
     else:
@@ -103,19 +103,19 @@ class StatusCommands(Cog):
     @app_commands.command(description="Where the fight stands, in words. Only you see it")
     async def status(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        encounter = await ctx.service.encounters.newest(ctx.caller)
+        encounter = await ctx.service.encounters.get_latest(ctx.caller)
         if encounter and not encounter.fight.ended:
             await _show_status(ctx, encounter)
             return
-        post = joining.lobby(await ctx.service.system_in_use(ctx.caller))
+        post = joining.lobby_panel(await ctx.service.system_in_use(ctx.caller))
         post.content = "There is no fight in this channel."
-        await ctx.private(post)
+        await ctx.send_private(post)
 
     @app_commands.command(name="map", description="Your own view: where you can go, and who is in range")
     @options(near=("A fighter or a hex to see close up", suggest.fighters_in_sight))
     async def map_(self, interaction: discord.Interaction, as_: str = "", near: str = "") -> None:
         ctx = CommandContext.of(interaction)
-        encounter = await ctx.service.encounters.need(ctx.caller)
+        encounter = await ctx.service.encounters.require(ctx.caller)
         if as_:
             fighter = actors.find_actor(encounter.system, encounter.fight, ctx.caller.seat, as_)
         else:
@@ -125,4 +125,4 @@ class StatusCommands(Cog):
     @app_commands.command(description="What has happened since you last acted")
     async def recap(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        await _show_recap(ctx, await ctx.service.encounters.need(ctx.caller, or_ended=True))
+        await _show_recap(ctx, await ctx.service.encounters.require(ctx.caller, or_ended=True))

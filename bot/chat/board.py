@@ -14,7 +14,7 @@ from bot.chat import controls, style
 from bot.chat.controls import button
 from bot.chat.map import describe_map, draw_map, scene_codes
 from bot.chat.markup import escape
-from bot.chat.post import MAX_ALT_TEXT_CHARS, MAX_TOTAL_EMBED_CHARS, Post, Row, Upload, embeds_of
+from bot.chat.post import MAX_ALT_TEXT_CHARS, MAX_TOTAL_EMBED_CHARS, Post, Row, Upload, split_into_embeds
 from bot.rules.common.actors import base_name
 from bot.rules.scene import Scene
 from bot.rules.state import SIDE_NAMES
@@ -45,20 +45,20 @@ _STATUS_NOTICES = {
 }
 
 
-def board(encounter: Encounter, view: View) -> Post:
+def board_post(encounter: Encounter, view: View) -> Post:
     """Return the board with its buttons. The caller adds the map, which is slow to draw."""
-    top_lines = heading(encounter, view)
+    top_lines = heading_lines(encounter, view)
     roster = fit_roster(view, _MAX_BOARD_CHARS - sum(map(len, top_lines)))
-    embeds = embeds_of([*top_lines, "", *roster], escape(view.name), style.BOARD)
+    embeds = split_into_embeds([*top_lines, "", *roster], escape(view.name), style.BOARD)
     return Post(embeds, rows=_button_rows(encounter, view))
 
 
-def status(encounter: Encounter, view: View) -> list[str]:
+def status_lines(encounter: Encounter, view: View) -> list[str]:
     """Return everything on the board and in its picture as lines of Markdown, with no fighter left out."""
     codes = _map_codes(view)
     roster = [_format_fighter(line, codes, with_tags=True) for line in view.lines]
     prose = describe_map(view.scene, _MAX_MAP_PROSE_CHARS, hexes=bool(view.options["map"]))
-    return [*heading(encounter, view), "", *roster, "", *escape(prose).split("\n")]
+    return [*heading_lines(encounter, view), "", *roster, "", *escape(prose).split("\n")]
 
 
 # The map
@@ -69,7 +69,7 @@ def has_picture(view: View) -> bool:
     return bool(view.options["map"] and view.options["pictures"])
 
 
-async def picture(scene: Scene) -> Upload:
+async def render_map(scene: Scene) -> Upload:
     """Draw a map and write its alt text, off the event loop."""
 
     def render() -> Upload:
@@ -91,7 +91,7 @@ def stage_title(encounter: Encounter, view: View) -> str:
     return f"{encounter.system.round_name} {view.round} · {view.stage.title}"
 
 
-def heading(encounter: Encounter, view: View) -> list[str]:
+def heading_lines(encounter: Encounter, view: View) -> list[str]:
     """Return the lines of Markdown that say what stage the fight is at, who is awaited, and by when."""
     lines = []
     if view.round and view.status != "ended":
@@ -102,7 +102,7 @@ def heading(encounter: Encounter, view: View) -> list[str]:
         lines.append(f"🏆 The field is held by {SIDE_NAMES[view.winner]}. The DN closes the fight with /encounter end.")
     if awaited := _describe_awaited(view):
         lines.append(f"Waiting for {awaited}.")
-    if due_at := encounter.head.due_at:
+    if due_at := encounter.row.due_at:
         lines.append(f"⌛ Deadline <t:{int(due_at)}:R>, at <t:{int(due_at)}:f>.")
     return lines + [escape(notice) for notice in view.stage.notices]
 

@@ -26,7 +26,7 @@ def invite_link(application_id: int) -> str:
     return discord.utils.oauth_url(application_id, permissions=discord.Permissions(INVITE_PERMISSIONS))
 
 
-def name_of(permission: str) -> str:
+def permission_label(permission: str) -> str:
     """Return what Discord's settings call a permission, given discord.py's name for it."""
     return _LABELS.get(permission, permission.replace("_", " ").title())
 
@@ -35,7 +35,7 @@ def describe_missing_permissions(permissions: discord.Permissions, channel: obje
     """Return, in words, what the bot still needs in order to post a board in this channel, or "" if it has it all."""
     thread = channel if isinstance(channel, discord.Thread) else None
     needed = ("view_channel", "send_messages_in_threads" if thread else "send_messages")
-    missing = [name_of(permission) for permission in needed if not getattr(permissions, permission)]
+    missing = [permission_label(permission) for permission in needed if not getattr(permissions, permission)]
     if thread and thread.locked and not permissions.manage_threads:
         missing.append("Manage Threads (as this thread is locked)")
     return join_words(missing)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bot.chat import style
 from bot.chat.markup import escape
-from bot.chat.post import MAX_FIELD_CHARS, MAX_TOTAL_EMBED_CHARS, Post, chunk_lines, note
+from bot.chat.post import MAX_FIELD_CHARS, MAX_TOTAL_EMBED_CHARS, Post, chunk_lines, embed_post
 from bot.rules import view
 from bot.rules.api import AnyFight
 from bot.rules.state import Fighter
@@ -15,7 +15,7 @@ from bot.rules.systems import system_of
 _MAX_SHEET_CHARS = MAX_TOTAL_EMBED_CHARS - 500
 
 
-def sheet(fight: AnyFight, fighter: Fighter, viewer: int) -> Post:
+def sheet_post(fight: AnyFight, fighter: Fighter, viewer: int) -> Post:
     """Return a fighter's sheet as one embed, cut short if it does not fit.
 
     `viewer` decides only how its health is shown. The caller must check that they may read the sheet at all.
@@ -24,7 +24,7 @@ def sheet(fight: AnyFight, fighter: Fighter, viewer: int) -> Post:
     card = system.sheets.card(fight, fighter)
     health, _bar = view.health_of(fight, fighter, viewer)
     summary = " · ".join(filter(None, (f"{system.life_name} {health}", card.subtitle, ", ".join(fighter.conditions))))
-    post = note(escape(summary), escape(fighter.name), style.ACTION)
+    post = embed_post(escape(summary), escape(fighter.name), style.ACTION)
     [embed] = post.embeds
     sections = [*card.sections, ("Modifiers", tuple(map(str, fighter.modifiers)))]
     if fighter.sheet.notes:
@@ -46,7 +46,7 @@ def _format_sheet_line(line: str) -> str:
     return escape(line)
 
 
-def switches(known_switches: Iterable[Switch], options: Options) -> list[str]:
+def switch_lines(known_switches: Iterable[Switch], options: Options) -> list[str]:
     """Return a line for each switch, with its value and what it does. A value that is not the default is in bold."""
     lines = []
     for switch in known_switches:

@@ -31,7 +31,7 @@ class Channels:
         self._pending_replies: set[object] = set()
         self._no_pending_replies = asyncio.Event()
 
-    def give_way(self) -> Callable[[], None]:
+    def prioritize_reply(self) -> Callable[[], None]:
         """Hold requests back briefly while a reply is worked out, since a reply has a deadline and a board has none.
 
         Call the returned function once the reply is on its way. Calling it again does no harm.
@@ -47,7 +47,7 @@ class Channels:
 
         return release
 
-    async def turn(self) -> None:
+    async def wait_for_turn(self) -> None:
         """Wait until one more request may go. Call this before any request that is not made through this class."""
         if not self._paced:
             return
@@ -69,7 +69,7 @@ class Channels:
         A `nonce` makes it safe to try again. For some minutes, Discord answers a nonce that it has seen with the
         earlier message, and posts nothing.
         """
-        await self.turn()
+        await self.wait_for_turn()
         kwargs = post.to_kwargs(permissions)
         if nonce:
             kwargs["nonce"] = nonce
@@ -77,16 +77,16 @@ class Channels:
 
     async def edit(self, channel_id: int, message_id: int, post: Post, permissions: discord.Permissions) -> None:
         """Replace all of a message with the post."""
-        await self.turn()
+        await self.wait_for_turn()
         await self._partial_message(channel_id, message_id).edit(**post.to_kwargs(permissions, editing=True))
 
     async def delete(self, channel_id: int, message_id: int) -> None:
-        await self.turn()
+        await self.wait_for_turn()
         await self._partial_message(channel_id, message_id).delete()
 
     async def send_dm(self, user_id: int, post: Post) -> None:
         """Send a direct message. This takes two turns, since opening the channel is a request too."""
-        await self.turn()
+        await self.wait_for_turn()
         dm_channel = await self._client.create_dm(discord.Object(user_id))
         await self.send(dm_channel.id, post, discord.Permissions.all())
 

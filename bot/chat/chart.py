@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 
 from bot.chat.fonts import font
 from bot.rules.dice import Odds, RollOdds
-from bot.rules.dice.chances import decimal, percent
+from bot.rules.dice.chances import format_decimal, format_percent
 from bot.rules.text import truncate
 
 # The picture, and the edges of the area that the bars stand in. All lengths are in pixels.
@@ -121,7 +121,7 @@ def describe_chart(odds: Odds) -> str:
         # Rounding makes equal chances tie, so that the first of them is named.
         tallest = max(make_bars(roll), key=lambda bar: round(bar.chance, 12))
         totals = str(tallest.first) if tallest.first == tallest.last else f"{tallest.first} to {tallest.last}"
-        sentences.append(f"No bar is taller than that for {totals}, at {percent(tallest.chance)}.")
+        sentences.append(f"No bar is taller than that for {totals}, at {format_percent(tallest.chance)}.")
     if roll.succeeds:
         sentences.append(f"{roll.verdict().capitalize()}, shown in green.")
     return truncate(" ".join(sentences), _MAX_ALT_TEXT_LENGTH)
@@ -130,7 +130,7 @@ def describe_chart(odds: Odds) -> str:
 def _draw_headings(pen: ImageDraw.ImageDraw, roll: RollOdds, totals_per_bar: int) -> None:
     """Write the chance of success, or else the mean, and under it the expression that was rolled."""
     mean_label = "Mean margin" if roll.margin else "Mean"
-    title = roll.verdict() or f"{mean_label} {decimal(roll.mean)}"
+    title = roll.verdict() or f"{mean_label} {format_decimal(roll.mean)}"
     _draw_heading(pen, title, top=14, size=34, colour=_SUCCESS if roll.succeeds else _TEXT)
 
     remarks = []
@@ -159,7 +159,9 @@ def _draw_grid(pen: ImageDraw.ImageDraw, tallest_chance: float) -> float:
     for line in range(step_count + 1):
         y = round(_PLOT_BOTTOM - _PLOT_HEIGHT * line / step_count)
         pen.line((_PLOT_LEFT, y, _PLOT_RIGHT, y), fill=_GRID, width=2)
-        pen.text((_PLOT_LEFT - 10, y), f"{decimal(100 * step * line)}%", fill=_FAINT_TEXT, font=font(24), anchor="rm")
+        pen.text(
+            (_PLOT_LEFT - 10, y), f"{format_decimal(100 * step * line)}%", fill=_FAINT_TEXT, font=font(24), anchor="rm"
+        )
     return step * step_count
 
 

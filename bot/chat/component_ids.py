@@ -107,7 +107,7 @@ class DnPanelComponent(FightComponent):
     @classmethod
     def for_panel(cls, encounter: Encounter, **own_fields: Any) -> Self:
         """Return the id for the panel as it stands. `own_fields` are those that the subclass adds."""
-        return cls.for_fight(encounter, seq=encounter.head.seq, **own_fields)
+        return cls.for_fight(encounter, seq=encounter.row.seq, **own_fields)
 
 
 # The board.
@@ -327,7 +327,7 @@ class Flow(DnPanelComponent):
     """A button that begins, moves on, pauses, resumes or ends the fight."""
 
     action = "flow"
-    command: str  # A key of `panels.directing.FLOW`.
+    command: str  # A key of `panels.dn_panel.FLOW_COMMANDS`.
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ An action in a fight goes like this:
 
 1. `act` has the service store the step. The service claims the step for this task in its outbox, so that the publisher
    leaves it alone.
-2. `tell` narrates the step as the reply, since replies are exempt from Discord's rate limit. If the
+2. `reply_with_step` narrates the step as the reply, since replies are exempt from Discord's rate limit. If the
    channel has then heard all that it should, the step is marked as posted. Otherwise the claim is released, and the
    publisher posts the step.
 3. The publisher is asked to bring the board up to date.
 
-An error at any point ends in `fail`, and `close` runs when the interaction's task has ended.
+An error at any point ends in `report_error`, and `close` runs when the interaction's task has ended.
 """
 
 import asyncio
@@ -23,7 +23,7 @@ import discord
 from bot.chat import narration
 from bot.chat.bot_permissions import describe_missing_permissions
 from bot.chat.errors import INVALID_MESSAGE, REQUEST_ERRORS, advice_for, error_code
-from bot.chat.post import Post, note, refusal_post
+from bot.chat.post import Post, embed_post, refusal_post
 from bot.chat.publisher import Publisher
 from bot.chat.responder import Responder
 from bot.rules import visibility
@@ -34,7 +34,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.state import Seat
 from bot.service import Service
 from bot.service.caller import Caller
-from bot.service.encounters import Order
+from bot.service.encounters import CommandSource
 from bot.service.errors import StorageError
 from bot.service.steps import Step, is_public
 
@@ -60,9 +60,11 @@ class CommandContext:
         self.caller = Caller(guild_id, interaction.channel_id or 0, seat, roles, interaction.id, str(interaction.id))
         # Whether the bot has been added to this server. In a direct message, or where it is only a member's own app, it
         # can reply and do nothing else.
-        self.at_home = bool(guild_id) and (interaction.is_guild_integration() or not interaction.is_user_integration())
-        self.rights = interaction.app_permissions  # What the bot may do in this channel.
-        self.responder = Responder(interaction, self.rights)
+        self.is_installed = bool(guild_id) and (
+            interaction.is_guild_integration() or not interaction.is_user_integration()
+        )
+        self.bot_permissions = interaction.app_permissions  # What the bot may do in this channel.
+        self.responder = Responder(interaction, self.bot_permissions)
         self._task = asyncio.current_task()  # The outbox knows who claimed a step by its task.
         self._has_stored_step = False
 
@@ -88,20 +90,20 @@ class CommandContext:
         return self.caller.user
 
     @property
-    def in_panel(self) -> bool:
+    def is_from_panel(self) -> bool:
         """Whether the interaction is a tap on a private message."""
         message = self.interaction.message
         return message is not None and message.flags.ephemeral
 
     @property
-    def lacking(self) -> str:
+    def missing_permissions(self) -> str:
         """What the bot still needs in order to keep a board here, in words.
 
         It is empty if the bot has it all, and also where the bot has not been added to the server.
         """
-        return describe_missing_permissions(self.rights, self.interaction.channel) if self.at_home else ""
+        return describe_missing_permissions(self.bot_permissions, self.interaction.channel) if self.is_installed else ""
 
-    def once(self, token: str) -> None:
+    def set_step_token(self, token: str) -> None:
         """Let the member store at most one step under this token, however often they tap the control that it names."""
         self.caller = replace(self.caller, token=f"{self.user}:{token}")
 
@@ -111,63 +113,63 @@ class CommandContext:
         # The interaction and this context refer to each other, and would otherwise wait for the garbage collector.
         self.interaction.extras.clear()
         for encounter_id in self.service.encounters.outbox.release_all(self._task):
-            self.publisher.wake(encounter_id)
+            self.publisher.schedule(encounter_id)
 
     # Sending messages
 
-    async def private(self, *posts: Post) -> None:
+    async def send_private(self, *posts: Post) -> None:
         """Reply with messages that only the member sees."""
         await self.responder.send(posts, private=True)
 
-    async def public(self, *posts: Post) -> None:
+    async def send_public(self, *posts: Post) -> None:
         """Reply with messages that the whole channel sees. If the interaction has expired, post them there instead."""
         for post in posts:
             try:
                 await self.responder.send([post], private=False)
             except REQUEST_ERRORS:
-                if not self.responder.is_expired or not self.at_home or self.lacking:
+                if not self.responder.is_expired or not self.is_installed or self.missing_permissions:
                     raise
                 # In the channel it has no "used /command" above it to say whose it is.
                 await self.announce(replace(post, content=post.content or f"For <@{self.user}>:"))
 
-    async def panel(self, post: Post) -> None:
+    async def show_panel(self, post: Post) -> None:
         """Show a private panel, in place of the one that was tapped if there is one."""
-        await self.responder.send([post], private=True, replacing=self.in_panel)
+        await self.responder.send([post], private=True, replacing=self.is_from_panel)
 
-    async def give(self, post: Post) -> None:
+    async def send_files(self, post: Post) -> None:
         """Reply in private with a post that has files. Raise `Refusal` if Discord would not take them here."""
-        if not self.rights.attach_files:
+        if not self.bot_permissions.attach_files:
             raise Refusal("I need Attach Files here to give you a file. Grant it, or use another channel.")
         max_bytes = self.interaction.filesize_limit
         if any(len(upload.content) > max_bytes for upload in post.uploads):
             max_mb = max_bytes / _BYTES_PER_MB
             raise Refusal(f"That file is over the {max_mb:.0f} MB that Discord takes here. Ask the bot's host.")
-        await self.private(post)
+        await self.send_private(post)
 
-    async def revise(self, post: Post) -> None:
+    async def edit_reply(self, post: Post) -> None:
         """Replace the first reply, which must have been sent, with the post."""
         await self.responder.edit_response(post)
 
-    async def form(self, modal: discord.ui.Modal) -> None:
+    async def open_form(self, modal: discord.ui.Modal) -> None:
         """Open a form. It must be the first reply."""
         await self.responder.send_modal(modal)
 
     async def announce(self, post: Post) -> None:
         """Post in the channel, but not as a reply, whose "used /command" would show everyone the command's options."""
-        if self.at_home and not self.lacking:
-            for part in post.split(self.rights):
-                await self.publisher.channels.send(self.caller.channel, part, self.rights)
+        if self.is_installed and not self.missing_permissions:
+            for part in post.split(self.bot_permissions):
+                await self.publisher.channels.send(self.caller.channel, part, self.bot_permissions)
         else:
-            await self.private(note("I cannot post in this channel, so nobody else has been told."))
+            await self.send_private(embed_post("I cannot post in this channel, so nobody else has been told."))
 
     # Errors
 
-    async def fail(self, error: BaseException) -> None:
+    async def report_error(self, error: BaseException) -> None:
         """Log an error, unless it is an ordinary refusal, and tell the member in private if Discord allows."""
         self._log_error(error)
-        if self._has_stored_step or self.service.encounters.outbox.holds(self._task):
+        if self._has_stored_step or self.service.encounters.outbox.has_claim(self._task):
             # This must never look like a refusal, or the member would do it again.
-            post = note(f"That is done and stored, but my reply did not get through. {advice_for(error)}".strip())
+            post = embed_post(f"That is done and stored, but my reply did not get through. {advice_for(error)}".strip())
         elif isinstance(error, Refusal):
             post = refusal_post(error)
         elif _is_delivery_failure(error):
@@ -176,7 +178,7 @@ class CommandContext:
         else:
             post = refusal_post(Refusal(_INTERNAL_ERROR))
         with suppress(*REQUEST_ERRORS):
-            await self.private(post)
+            await self.send_private(post)
 
     def _log_error(self, error: BaseException) -> None:
         if isinstance(error, StorageError):
@@ -188,38 +190,40 @@ class CommandContext:
 
     # Steps of a fight
 
-    async def act(self, order: Order, rolled: str = "") -> None:
+    async def act(self, order: CommandSource, rolled: str = "") -> None:
         """Make a step in this channel's fight, and reply with it. `rolled` holds the faces of any real dice."""
         step = await self.service.encounters.act(self.caller, order, read_faces(rolled))
-        await self.tell(step)
+        await self.reply_with_step(step)
 
-    async def tell(self, step: Step, panel: Post | None = None) -> None:
+    async def reply_with_step(self, step: Step, panel: Post | None = None) -> None:
         """Reply with a stored step, after showing `panel` if there is one, and have the board brought up to date.
 
         Whatever the reply does not tell the channel, by design or because it fails, the publisher posts there.
         """
         if not step.events:
-            await self.panel(panel or note("That is how things stand already, so nothing changed."))
+            await self.show_panel(panel or embed_post("That is how things stand already, so nothing changed."))
             return
         outbox = self.service.encounters.outbox
-        head = step.encounter.head
+        encounter_row = step.encounter.row
         self._has_stored_step = True
         has_warned = False  # The member has been told why the bot cannot post here.
         try:
             if await self._narrate(step, panel):
-                outbox.posted(step.key)
-            if missing := self.lacking:
-                await self.private(note(f"That is done, but I cannot keep the board here without {missing}."))
+                outbox.mark_posted(step.key)
+            if missing := self.missing_permissions:
+                await self.send_private(
+                    embed_post(f"That is done, but I cannot keep the board here without {missing}.")
+                )
                 has_warned = True
         except REQUEST_ERRORS as error:
-            await self.fail(error)
+            await self.report_error(error)
             has_warned = bool(advice_for(error))
         finally:
             outbox.release(step.key)
-            changed_board = head.shown == head.seq
+            changed_board = encounter_row.shown == encounter_row.seq
             if changed_board:
                 should_warn = not has_warned and not self.responder.is_expired
-                self.publisher.wake(head.id, interaction=self.interaction if should_warn else None)
+                self.publisher.schedule(encounter_row.id, interaction=self.interaction if should_warn else None)
 
     async def _narrate(self, step: Step, panel: Post | None) -> bool:
         """Send the replies for a step, and return whether the channel needs to be told no more of it.
@@ -235,25 +239,25 @@ class CommandContext:
         )
         if panel is not None:
             # The panel is the first reply, and the narration follows it.
-            await self.panel(panel)
+            await self.show_panel(panel)
             if step.discreet:
                 await self._narrate_secrets(step, secrets)
                 return is_quiet
         elif step.discreet or is_quiet or not is_public(events):
-            posts = narration.posts(fight, events, self.user) or [note("Done.")]
-            await self.private(*posts)
+            posts = narration.posts(fight, events, self.user) or [embed_post("Done.")]
+            await self.send_private(*posts)
             return is_quiet
         if not is_quiet:
             await self.responder.send(narration.posts(fight, events, visibility.PUBLIC), private=False)
         # Marking it here keeps the publisher from repeating the public part if the private part fails.
-        self.service.encounters.outbox.posted(step.key)
+        self.service.encounters.outbox.mark_posted(step.key)
         await self._narrate_secrets(step, secrets)
         return True
 
     async def _narrate_secrets(self, step: Step, secrets: list[Event]) -> None:
         """Tell the member, in private, of those secret events that they may know of."""
         if secrets:
-            await self.private(*narration.posts(step.encounter.fight, secrets, self.user))
+            await self.send_private(*narration.posts(step.encounter.fight, secrets, self.user))
 
 
 def _is_delivery_failure(error: BaseException) -> bool:

@@ -12,7 +12,7 @@ from bot.chat.post import Control
 from bot.rules.commands import Command
 from bot.rules.text import truncate
 
-PAGE = 25  # The most options that Discord allows in a menu.
+MAX_MENU_OPTIONS = 25  # The most options that Discord allows in a menu.
 _MAX_BUTTON_LABEL_CHARS = 38  # Discord allows 80, and advises no more than this.
 _MAX_OPTION_CHARS = 95  # Discord allows 100 in an option's label or description, and may count an emoji as two.
 _MAX_FORM_HINT_CHARS = 100  # Discord allows this many in the description of a form's box.
@@ -73,7 +73,7 @@ def menu(placeholder: str, choices: Sequence[Choice], component_id: ComponentId,
             description=truncate(choice.detail, _MAX_OPTION_CHARS) or None,
             default=choice.selected,
         )
-        for choice in choices[page * PAGE : (page + 1) * PAGE]
+        for choice in choices[page * MAX_MENU_OPTIONS : (page + 1) * MAX_MENU_OPTIONS]
     ]
     if page_count > 1:
         placeholder += f" (page {page + 1} of {page_count})"
@@ -92,4 +92,4 @@ def form(title: str, label: str, component_id: ComponentId, *, hint: str = "", f
 
 def count_pages(*menus: Sequence[Choice]) -> int:
     """Return how many pages the longest of these menus takes, which is at least one."""
-    return max(1, *(ceil(len(choices) / PAGE) for choices in menus))
+    return max(1, *(ceil(len(choices) / MAX_MENU_OPTIONS) for choices in menus))

@@ -2,7 +2,7 @@
 
 from bot.chat import style
 from bot.chat.markup import escape
-from bot.chat.post import Post, note
+from bot.chat.post import Post, embed_post
 from bot.rules.forecast import MAX_ROUNDS, Tally
 from bot.rules.prompt import percent
 from bot.rules.text import join_words, pluralize
@@ -32,13 +32,13 @@ def forecast_post(encounter: Encounter, tally: Tally, *, done: bool) -> Post:
         f"Likely to fall among the Foes: {_describe_falls(encounter, tally, 'foe')}.",
         f"*From {tally.fights} fights, with the hidden revealed and everyone on a simple tactic.*",
     ]
-    return note("\n".join(lines), "Forecast", style.RESULTS)
+    return embed_post("\n".join(lines), "Forecast", style.RESULTS)
 
 
 def _progress_post(tally: Tally) -> Post:
     filled_cells = _PROGRESS_BAR_CELLS * tally.fights // FIGHTS
     bar = ("▰" * filled_cells).ljust(_PROGRESS_BAR_CELLS, "▱")
-    return note(f"{bar} {tally.fights} of {FIGHTS} fights played…", "Forecast")
+    return embed_post(f"{bar} {tally.fights} of {FIGHTS} fights played…", "Forecast")
 
 
 def _describe_falls(encounter: Encounter, tally: Tally, side: str) -> str:

@@ -67,7 +67,7 @@ def _score(text: str, query: str) -> int:
     return sum(_DEFINITION_WEIGHT if bracket else 1 for bracket in brackets)
 
 
-def section(system: AnySystem, topic: str, options: Options) -> list[str]:
+def section_lines(system: AnySystem, topic: str, options: Options) -> list[str]:
     """Return a topic's section as lines for Discord, followed by this table's values of the switches that it names."""
     text = topics(system)[topic]
     without_links = _LINK.sub(r"\1", text)

@@ -9,7 +9,7 @@ import discord
 
 from bot.chat import style
 from bot.chat.markup import escape, to_markdown
-from bot.chat.post import Post, embeds_of, note, packed
+from bot.chat.post import Post, embed_post, pack_embeds, split_into_embeds
 from bot.rules import visibility
 from bot.rules.api import AnyFight
 from bot.rules.common.events import Results
@@ -49,19 +49,21 @@ def _embeds(fight: AnyFight, events: list[Event], viewer: int) -> Iterator[disco
     """Yield an embed for each summary of results, and others for the runs of events between them."""
     for is_results, run in groupby(events, lambda event: isinstance(event, Results)):
         if not is_results:
-            yield from embeds_of(lines(fight, run, viewer), colour=style.ACTION)
+            yield from split_into_embeds(lines(fight, run, viewer), colour=style.ACTION)
             continue
         for event in run:
             assert isinstance(event, Results)
-            yield from embeds_of(lines(fight, [event], viewer), f"Results: {escape(event.title)}", style.RESULTS)
+            yield from split_into_embeds(
+                lines(fight, [event], viewer), f"Results: {escape(event.title)}", style.RESULTS
+            )
 
 
 def posts(fight: AnyFight, events: list[Event], viewer: int = visibility.PUBLIC) -> list[Post]:
     """Return the events as messages. If they would take too many, the middle is left out."""
-    messages = packed(_embeds(fight, events, viewer))
+    messages = pack_embeds(_embeds(fight, events, viewer))
     if len(messages) <= MAX_MESSAGES:
         return messages
-    gap = note("*More happened than fits here. /encounter export has all of it.*")
+    gap = embed_post("*More happened than fits here. /encounter export has all of it.*")
     return [*messages[: MAX_MESSAGES - 2], gap, messages[-1]]
 
 

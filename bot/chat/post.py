@@ -48,7 +48,7 @@ class Post:
     uploads: list[Upload] = field(default_factory=list)
     pings: Sequence[int] = ()  # The only users whom a mention in it notifies.
 
-    def show(self, picture: Upload) -> None:
+    def attach_picture(self, picture: Upload) -> None:
         """Attach a picture, and show it in the last embed."""
         self.uploads.append(picture)
         self.embeds[-1].set_image(url=f"attachment://{picture.name}")
@@ -140,7 +140,7 @@ def _build_embed(text: str, title: str, colour: int) -> discord.Embed:
     )
 
 
-def note(text: str, title: str = "", colour: int = style.QUIET, rows: Iterable[Row] = ()) -> Post:
+def embed_post(text: str, title: str = "", colour: int = style.NEUTRAL, rows: Iterable[Row] = ()) -> Post:
     """Return a post of one embed, cut short if it is too long.
 
     `text` and `title` are Markdown, in which members' words must have been escaped.
@@ -154,7 +154,7 @@ def refusal_post(refusal: Refusal) -> Post:
     # A backtick would close the block, and ˋ takes up the same width.
     if pointer := refusal.pointer().replace("`", "ˋ"):
         text += f"\n```\n{pointer}\n```"
-    return note(text, colour=style.REFUSED)
+    return embed_post(text, colour=style.REFUSED)
 
 
 def chunk_lines(lines: Iterable[str], max_chars: int) -> list[str]:
@@ -168,13 +168,13 @@ def chunk_lines(lines: Iterable[str], max_chars: int) -> list[str]:
     return chunks
 
 
-def embeds_of(lines: Iterable[str], title: str = "", colour: int = style.QUIET) -> list[discord.Embed]:
+def split_into_embeds(lines: Iterable[str], title: str = "", colour: int = style.NEUTRAL) -> list[discord.Embed]:
     """Return as few embeds as will hold these lines of Markdown. Only the first has the title."""
     chunks = [chunk for chunk in chunk_lines(lines, MAX_DESCRIPTION_CHARS) if chunk.strip()]
     return [_build_embed(chunk, title if index == 0 else "", colour) for index, chunk in enumerate(chunks)]
 
 
-def packed(embeds: Iterable[discord.Embed]) -> list[Post]:
+def pack_embeds(embeds: Iterable[discord.Embed]) -> list[Post]:
     """Return as few posts as will hold these embeds, in order."""
     posts: list[Post] = []
     for embed in embeds:

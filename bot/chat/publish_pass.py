@@ -24,11 +24,11 @@ from bot.chat.errors import (
     is_transient,
 )
 from bot.chat.markup import escape
-from bot.chat.post import Post, note
+from bot.chat.post import Post, embed_post
 from bot.rules import view
 from bot.service import Service
 from bot.service.rows import BoardRow, StepRow
-from bot.service.steps import Encounter, events_of, waited_for
+from bot.service.steps import Encounter, awaited_members, events_of
 
 log = logging.getLogger(__name__)
 
@@ -80,7 +80,7 @@ class PublishPass:
                 log.warning("A step of encounter %s was refused: %s", self.encounter.id, error)
                 await self._send(Post(content="Discord would not take this step. /recap has it."), f"{nonce}x")
         for step in steps:
-            self.service.encounters.outbox.posted((self.encounter.id, step.seq))
+            self.service.encounters.outbox.mark_posted((self.encounter.id, step.seq))
 
     async def update_board(self, *, was_interrupted: bool) -> bool:
         """Bring the board up to date, and ping whoever is newly awaited. Return False if it takes another pass.
@@ -88,15 +88,15 @@ class PublishPass:
         `was_interrupted` says that an earlier pass may have sent a board and never recorded it.
         """
         await self._delete_stale_board()
-        head = self.encounter.head
+        encounter_row = self.encounter.row
         old_row = self.board_row
-        if old_row.seq >= head.shown:
+        if old_row.seq >= encounter_row.shown:
             return True
         public_view = view.view(self.encounter.fight)
-        awaited = waited_for(public_view)
+        awaited = awaited_members(public_view)
         to_ping = self._users_to_ping(public_view, awaited)
         post = await self._build_board(public_view)
-        new_row = BoardRow(old_row.message, head.seq, public_view.window, tuple(awaited))
+        new_row = BoardRow(old_row.message, encounter_row.seq, public_view.window, tuple(awaited))
         if old_row.message and not to_ping and await self._try_to_edit(old_row.message, post):
             await self._record(new_row)
             return True
@@ -109,7 +109,7 @@ class PublishPass:
         new_row = replace(new_row, message=message.id, stale=old_row.message)
         # Discord may have answered with an earlier try, which shows an earlier step. That can also happen when there
         # are steps but no board on record, since the fight may have been imported over its own self.
-        may_be_earlier_try = was_interrupted or (old_row.message is None and head.seq > 0)
+        may_be_earlier_try = was_interrupted or (old_row.message is None and encounter_row.seq > 0)
         if may_be_earlier_try:
             has_pinged = message.content.startswith(post.content)
             new_row = replace(new_row, seq=_REDRAW, called=new_row.called if has_pinged else ())
@@ -128,11 +128,11 @@ class PublishPass:
 
     async def _build_board(self, public_view: view.View) -> Post:
         """Return the board, with its map if the table wants one and the bot can show it here."""
-        post = board.board(self.encounter, public_view)
+        post = board.board_post(self.encounter, public_view)
         can_show_picture = self.permissions.attach_files and self.permissions.embed_links
         if board.has_picture(public_view) and self.service.settings.pictures and can_show_picture:
             try:
-                post.show(await board.picture(public_view.scene))
+                post.attach_picture(await board.render_map(public_view.scene))
             except Exception:
                 # A board without its picture is better than one that never moves again.
                 log.exception("The map of encounter %s could not be drawn.", self.encounter.id)
@@ -141,7 +141,7 @@ class PublishPass:
     async def _try_to_edit(self, message_id: int, post: Post) -> bool:
         """Edit the board's message into the post. Return False if a new message must be sent instead."""
         try:
-            await self.channels.edit(self.encounter.head.channel, message_id, post, self.permissions)
+            await self.channels.edit(self.encounter.row.channel, message_id, post, self.permissions)
         except discord.RateLimited:
             # Discord asks for a long wait, which is how it rations edits to old messages.
             return False
@@ -155,7 +155,7 @@ class PublishPass:
         """Delete the board that the current one replaced, if it is still up. If Discord refuses, it is left there."""
         if message_id := self.board_row.stale:
             try:
-                await self.channels.delete(self.encounter.head.channel, message_id)
+                await self.channels.delete(self.encounter.row.channel, message_id)
             except discord.HTTPException as error:
                 if is_transient(error):
                     raise
@@ -163,13 +163,13 @@ class PublishPass:
 
     async def _send_dms(self, public_view: view.View, users: list[int], board_message_id: int) -> None:
         """Send a link to the board to those of the users who have asked for direct messages."""
-        head = self.encounter.head
-        link = f"https://discord.com/channels/{head.guild}/{head.channel}/{board_message_id}"
+        encounter_row = self.encounter.row
+        link = f"https://discord.com/channels/{encounter_row.guild}/{encounter_row.channel}/{board_message_id}"
         stage = escape(board.stage_title(self.encounter, public_view))
         text = f"You are awaited: {stage}. [Go to the board]({link})\n/notify turns these messages off."
-        for user in await self.service.members.wanting_dms(users):
+        for user in await self.service.members.filter_wanting_dms(users):
             try:
-                await self.channels.send_dm(user, note(text, escape(public_view.name)))
+                await self.channels.send_dm(user, embed_post(text, escape(public_view.name)))
             except REQUEST_ERRORS as error:
                 # They have been pinged in the channel anyway. Closed DMs are not tried again.
                 if error_code(error) in DMS_CLOSED:
@@ -177,23 +177,23 @@ class PublishPass:
 
     async def post_reminder(self) -> None:
         """Ping those who are awaited with their deadline, unless the fight has moved on since the reminder fell due."""
-        head = self.encounter.head
+        encounter_row = self.encounter.row
         # If a reminder is still to come, the deadline is a later one than this reminder was for.
-        if not head.due_at or head.remind_at is not None:
+        if not encounter_row.due_at or encounter_row.remind_at is not None:
             return
-        if awaited := waited_for(view.view(self.encounter.fight)):
-            text = f"{_mentions(awaited)} ⌛ The deadline is <t:{int(head.due_at)}:R>."
-            await self._send(Post(content=text, pings=awaited), f"r{int(head.due_at):x}")
+        if awaited := awaited_members(view.view(self.encounter.fight)):
+            text = f"{_mentions(awaited)} ⌛ The deadline is <t:{int(encounter_row.due_at)}:R>."
+            await self._send(Post(content=text, pings=awaited), f"r{int(encounter_row.due_at):x}")
 
     async def _send(self, post: Post, nonce: str) -> discord.Message:
         """Send a post to the fight's channel. The nonce need only be unique within the fight."""
-        head = self.encounter.head
-        return await self.channels.send(head.channel, post, self.permissions, f"{head.id:x}{nonce}")
+        encounter_row = self.encounter.row
+        return await self.channels.send(encounter_row.channel, post, self.permissions, f"{encounter_row.id:x}{nonce}")
 
     async def _record(self, new_row: BoardRow) -> None:
         """Store a new record of the board."""
         delay = _RECORD_DELAY_SECONDS if self.service.settings.rate_limits else 0
-        await self.service.boards.record(self.encounter.id, self.board_row, new_row, delay)
+        await self.service.boards.record_posted(self.encounter.id, self.board_row, new_row, delay)
         self.board_row = new_row
 
 

@@ -2,7 +2,7 @@
 
 A step is always stored first, and published afterwards:
 
-1. Whatever changed the fight calls `Publisher.wake`, which puts the fight in the `Backlog`.
+1. Whatever changed the fight calls `Publisher.schedule`, which puts the fight in the `Backlog`.
 2. When its turn comes, the publisher reads from the database what the channel has not been shown.
 3. A `PublishPass` posts that through `Channels`, which keeps to Discord's rate limit, and records what it posted.
 
@@ -75,7 +75,9 @@ class Publisher:
         # The ids of the encounters in whose channels the bot may not post, by the server's id.
         self._blocked: defaultdict[int, set[int]] = defaultdict(set)
 
-    def wake(self, encounter_id: int, *, remind: bool = False, interaction: discord.Interaction | None = None) -> None:
+    def schedule(
+        self, encounter_id: int, *, remind: bool = False, interaction: discord.Interaction | None = None
+    ) -> None:
         """Ask for a fight to be published, and return at once.
 
         With `remind`, those who are awaited are also reminded of their deadline. The member who sent `interaction` is
@@ -88,32 +90,32 @@ class Publisher:
             self._followups[encounter_id] = _Followup(interaction.application_id, interaction.token, expires_at)
         self._backlog.add(encounter_id)
 
-    async def take_stock(self) -> None:
-        """Find the fights that the last run left unpublished, for the next `retry` to queue.
+    async def find_unpublished(self) -> None:
+        """Find the fights that the last run left unpublished, for the next `retry_due` to queue.
 
         Call this at start-up, before anyone can act.
         """
-        self._interrupted = set(await self._service.boards.behind())
+        self._interrupted = set(await self._service.boards.list_outdated())
         self._retry_at = dict.fromkeys(self._interrupted, 0)
 
-    def retry(self) -> None:
+    def retry_due(self) -> None:
         """Queue the fights whose time to be tried again has come. The bot calls this on every tick of its clock."""
         now = self._service.clock()
         due = [encounter_id for encounter_id, retry_at in self._retry_at.items() if retry_at <= now]
         for encounter_id in due:
             del self._retry_at[encounter_id]
-            self.wake(encounter_id)
+            self.schedule(encounter_id)
 
-    def reconsider(self, guild_id: int) -> None:
+    def retry_blocked(self, guild_id: int) -> None:
         """Queue a server's fights that the bot was not allowed to post, because its permissions may have changed."""
         for encounter_id in self._blocked.pop(guild_id, ()):
-            self.wake(encounter_id)
+            self.schedule(encounter_id)
 
-    async def channel_gone(self, guild_id: int, channel_id: int) -> None:
+    async def abandon_channel(self, guild_id: int, channel_id: int) -> None:
         """End the fight in a channel that has been deleted, if it has one, and post nothing more for it."""
         with suppress(StorageError):
-            if head := await self._service.encounters.newest_row(guild_id, channel_id):
-                await self._abandon(head)
+            if encounter_row := await self._service.encounters.get_latest_row(guild_id, channel_id):
+                await self._abandon(encounter_row)
 
     async def stop(self, max_seconds: float) -> None:
         """Publish what is waiting, for at most `max_seconds`. The next run finds whatever is left."""
@@ -123,23 +125,23 @@ class Publisher:
         """Make one pass over a fight, and deal with its failure. The backlog calls this."""
         followup = self._followups.pop(encounter_id, None)
         self._retry_at.pop(encounter_id, None)
-        head = None
+        encounter_row = None
         try:
-            if unposted := await self._service.encounters.unposted(encounter_id):
+            if unposted := await self._service.encounters.get_unposted(encounter_id):
                 encounter, steps, board_row = unposted
-                head = encounter.head
+                encounter_row = encounter.row
                 await self._publish(encounter, steps, board_row, followup)
             self._failure_counts.pop(encounter_id, None)
         except (StorageError, *REQUEST_ERRORS) as error:
             self._interrupted.add(encounter_id)
             level = logging.ERROR if error_code(error) in INVALID_MESSAGE else logging.WARNING
             log.log(level, "Encounter %s was not published: %r", encounter_id, error.__cause__ or error)
-            if head is None or is_transient(error):
+            if encounter_row is None or is_transient(error):
                 self._retry_later(encounter_id, min_seconds=getattr(error, "retry_after", 0))
             elif error_code(error) in CHANNEL_GONE:
-                await self._abandon(head)
+                await self._abandon(encounter_row)
             else:
-                await self._block(head, followup, advice_for(error) or "The host's log has the cause.")
+                await self._block(encounter_row, followup, advice_for(error) or "The host's log has the cause.")
         except Exception:
             log.exception("Encounter %s was not published.", encounter_id)
 
@@ -147,20 +149,20 @@ class Publisher:
         self, encounter: Encounter, steps: list[StepRow], board_row: BoardRow, followup: _Followup | None
     ) -> None:
         """Post a fight's unposted steps, its board and any reminder, if the bot may post in its channel."""
-        head = encounter.head
-        permissions, channel = look_up_permissions(self._client, head.guild, head.channel)
+        encounter_row = encounter.row
+        permissions, channel = look_up_permissions(self._client, encounter_row.guild, encounter_row.channel)
         if missing := describe_missing_permissions(permissions, channel):
-            await self._block(head, followup, f"I need {missing} here.")
+            await self._block(encounter_row, followup, f"I need {missing} here.")
             return
         publish_pass = PublishPass(self._service, self.channels, encounter, permissions, board_row)
         await publish_pass.post_steps(steps)
-        is_up_to_date = await publish_pass.update_board(was_interrupted=head.id in self._interrupted)
+        is_up_to_date = await publish_pass.update_board(was_interrupted=encounter_row.id in self._interrupted)
         if not is_up_to_date:
-            self.wake(head.id)
-        self._interrupted.discard(head.id)
-        if head.id in self._due_reminder:
+            self.schedule(encounter_row.id)
+        self._interrupted.discard(encounter_row.id)
+        if encounter_row.id in self._due_reminder:
             await publish_pass.post_reminder()
-            self._due_reminder.discard(head.id)
+            self._due_reminder.discard(encounter_row.id)
 
     def _retry_later(self, encounter_id: int, *, min_seconds: float = 0) -> None:
         """Set the time of a fight's next try. The wait starts at one second, and doubles with each failure in a row."""
@@ -169,9 +171,9 @@ class Publisher:
         backoff = min(2**earlier_failures, _MAX_RETRY_SECONDS)
         self._retry_at[encounter_id] = self._service.clock() + max(min_seconds, backoff)
 
-    async def _block(self, head: EncounterRow, followup: _Followup | None, advice: str) -> None:
-        """Set a fight aside for `reconsider`, and tell whoever acted last why, if they can still be reached."""
-        self._blocked[head.guild].add(head.id)
+    async def _block(self, encounter_row: EncounterRow, followup: _Followup | None, advice: str) -> None:
+        """Set a fight aside for `retry_blocked`, and tell whoever acted last why, if they can still be reached."""
+        self._blocked[encounter_row.guild].add(encounter_row.id)
         if followup and self._service.clock() < followup.expires_at:
             post = Post(content=f"That is done, but I cannot keep the board here. {advice}")
             webhook = discord.Webhook.partial(followup.application_id, followup.token, client=self._client)
@@ -180,7 +182,7 @@ class Publisher:
             with suppress(*REQUEST_ERRORS):
                 await webhook.send(**post.to_kwargs(discord.Permissions.none()), ephemeral=True)
 
-    async def _abandon(self, head: EncounterRow) -> None:
+    async def _abandon(self, encounter_row: EncounterRow) -> None:
         """End a fight whose channel is gone, and record that nothing more is to be posted for it.
 
         Ending it writes the characters' wounds back to their sheets, and frees its place in the server's limit.
@@ -188,14 +190,14 @@ class Publisher:
         encounters = self._service.encounters
         with suppress(StorageError):
             try:
-                await encounters.act(Caller(head.guild, head.channel, REFEREE), End())
+                await encounters.act(Caller(encounter_row.guild, encounter_row.channel, REFEREE), End())
             except UnreadableFight as error:
                 await encounters.close_unreadable(error)
             except StorageError:
-                self._retry_later(head.id)
+                self._retry_later(encounter_row.id)
                 return
             except Refusal:
                 pass  # It has ended already.
-            await self._service.boards.give_up(head.id)
-        self._interrupted.discard(head.id)
-        self._failure_counts.pop(head.id, None)
+            await self._service.boards.abandon(encounter_row.id)
+        self._interrupted.discard(encounter_row.id)
+        self._failure_counts.pop(encounter_row.id, None)

@@ -12,7 +12,7 @@ from contextlib import asynccontextmanager, suppress
 import discord
 
 from bot.chat.errors import INTERACTION_EXPIRED, REQUEST_ERRORS, ErrorCode
-from bot.chat.post import Post, note
+from bot.chat.post import Post, embed_post
 from bot.rules.refusal import Refusal
 
 # This leaves one of Discord's three seconds for the deferral to get there.
@@ -39,7 +39,7 @@ class Responder:
         """Whether Discord has said that it takes nothing more for this interaction."""
         return self._expiry_error is not None
 
-    def watch(self, on_responding: Callable[[], None]) -> None:
+    def start_defer_timer(self, on_responding: Callable[[], None]) -> None:
         """Start the timer that defers the interaction if its initial response is slow.
 
         `on_responding` is called once there is no more hurry: before each request, and on closing.
@@ -131,7 +131,7 @@ class Responder:
         """Show a post after the initial response, first replacing "thinking" if that is showing."""
         if self._is_thinking:
             # A follow-up would take the place of "thinking", and be private whatever it asked for.
-            replacement = post if private else note("Done.")
+            replacement = post if private else embed_post("Done.")
             await self._interaction.edit_original_response(**replacement.to_kwargs(self._permissions, editing=True))
             self._is_thinking = False
             if private:

@@ -79,7 +79,7 @@ class Table(World):
 
     async def state(self, channel: int | None = None) -> Json | None:
         """Return the DN's view of the channel's fight as JSON, or None if the channel has no fight."""
-        state: Json | None = await self._call_bot("dn_state", channel or self.channel)
+        state: Json | None = await self._call_bot("get_dn_view", channel or self.channel)
         return state
 
     async def type(self, member: str, line: str, channel: int | None = None, files: Files | None = None) -> Outcome:
@@ -128,7 +128,7 @@ class Table(World):
 
     async def restart(self, *, downtime: float = 0) -> Outcome:
         """Stop the bot, start a new one `downtime` seconds later, and return what was posted meanwhile."""
-        await self._call_bot("rest")
+        await self._call_bot("shut_down")
         self.discord.advance_clock(downtime)
         await self.runner.restart_bot(self._make_bot())
         return await self.settle()
@@ -139,7 +139,7 @@ class Table(World):
 
     async def _stop(self) -> None:
         try:
-            await self._call_bot("rest")
+            await self._call_bot("shut_down")
         finally:
             await self.runner.shutdown()
 

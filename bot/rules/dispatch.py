@@ -23,7 +23,7 @@ _SHARED_ACTS: dict[type[commands.Act], Callable[[AnyContext, Any, Any], None]] =
 _SHARED_COMMANDS: dict[type[commands.Command], Callable[[AnyContext, Any], None]] = {
     commands.Join: roster.join,
     commands.Claim: roster.claim,
-    commands.Away: roster.away,
+    commands.Away: roster.set_away,
     commands.Transfer: roster.transfer,
     commands.Add: roster.add,
     commands.Remove: roster.remove,
@@ -44,7 +44,7 @@ _SHARED_COMMANDS: dict[type[commands.Command], Callable[[AnyContext, Any], None]
     commands.Place: overrides.place,
     commands.Hide: overrides.hide,
     commands.Reveal: overrides.reveal,
-    commands.Terrain: overrides.terrain,
+    commands.Terrain: overrides.lay_terrain,
 }
 
 

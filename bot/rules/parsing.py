@@ -203,7 +203,7 @@ class FileModel(BaseModel):
         """Turn any shorthand in the table into fields. The keys that are fields already have their proper names."""
         return data
 
-    def check_fields(self) -> None:
+    def validate_fields(self) -> None:
         """Refuse fields that do not go together."""
 
 
@@ -284,7 +284,7 @@ def parse_model(model_type: type[ModelT], data: object, library: Library) -> Mod
         model = model_type.model_validate(fields)
     except ValidationError as error:
         raise Refusal(describe_validation_error(error)) from None
-    model.check_fields()
+    model.validate_fields()
     return model
 
 

@@ -12,7 +12,7 @@ from typing import Generic, Self, TypeVar
 
 from bot.rules import visibility
 from bot.rules.grid.field import Field
-from bot.rules.grid.hexes import FEET, Hex, distance
+from bot.rules.grid.hexes import FEET_PER_HEX, Hex, distance
 from bot.rules.scene import Side, Trace
 from bot.rules.sheet import Modifier, Sheet
 from bot.rules.switches import Value
@@ -203,4 +203,4 @@ class Fight(Generic[FighterT]):
 
     def describe_distance(self, steps: int) -> str:
         """Put a distance in words: in hexes, or in feet while the map is off."""
-        return pluralize(steps, "hex", "hexes") if self.options["map"] else f"{steps * FEET} feet"
+        return pluralize(steps, "hex", "hexes") if self.options["map"] else f"{steps * FEET_PER_HEX} feet"

@@ -14,7 +14,7 @@ Value = bool | int | str
 Options = Mapping[str, Value]
 
 # While the map is off, the board calls an opponent near if it is within this many hexes.
-NEAR = 6
+MAX_NEAR_HEXES = 6
 # How many hexes away a fighter is put when the DN gives one of these words.
 NAMED_DISTANCES = {"engaged": 1, "near": 4, "far": 12}
 _MAX_APART = 50  # hexes

@@ -9,7 +9,7 @@ from bot.rules.events import ExactHealth, HealthWord
 from bot.rules.grid.hexes import distance, label
 from bot.rules.scene import Scene, Side, Token
 from bot.rules.state import Fighter
-from bot.rules.switches import NEAR, Options
+from bot.rules.switches import MAX_NEAR_HEXES, Options
 from bot.rules.systems import system_of
 from bot.rules.text import join_words
 from bot.rules.visibility import PUBLIC
@@ -154,7 +154,7 @@ def _nearness(fight: AnyFight, fighter: Fighter) -> str:
         return ""
     if engaged := [name for name, steps in distances.items() if steps == 1]:
         return f"engaged with {join_words(engaged, most=3)}"
-    return "near" if min(distances.values()) <= NEAR else "far"
+    return "near" if min(distances.values()) <= MAX_NEAR_HEXES else "far"
 
 
 def _status(fight: AnyFight) -> str:

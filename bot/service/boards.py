@@ -27,9 +27,3 @@ class Boards:
     async def abandon(self, encounter_id: int) -> None:
         """Record that nothing more is to be posted for a fight, because its channel is gone."""
         await self._db.write(store.abandon_posting, encounter_id)
-
-    # Aliases begin.
-    behind = list_outdated
-    record = record_posted
-    give_up = abandon
-    # Aliases end.

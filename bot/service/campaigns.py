@@ -160,7 +160,3 @@ class Campaigns:
             if new != old:
                 await self._db.write(store.save_settings, guild, new.model_dump_json())
                 self.invalidate(guild)
-
-    # Aliases begin.
-    of = get
-    # Aliases end.

@@ -13,7 +13,7 @@ from bot.rules.systems import SYSTEMS
 from bot.rules.text import fold_name
 from bot.service import character_files, creation, permissions
 from bot.service.caller import Caller
-from bot.service.sheets import CharacterPreview, preview_character, sheet_of, with_sheet
+from bot.service.sheets import CharacterPreview, preview_character, with_sheet
 from bot.store import characters as store
 from bot.store.characters import CharacterRow
 from bot.store.database import Sql
@@ -22,9 +22,6 @@ if TYPE_CHECKING:
     from bot.service import Service
 
 MAX_CHARACTERS = 25  # For one member on one server.
-# Aliases begin.
-__all__ = ["CharacterPreview", "preview_character", "sheet_of"]
-# Aliases end.
 
 
 def pick_character(owned: list[CharacterRow], name: str, rules: str = "") -> CharacterRow:
@@ -201,13 +198,6 @@ class Characters:
         if name or not characters:  # For a member who has none, `pick_character` gives the refusal.
             characters = [pick_character(characters, name)]
         return character_files.write_file(await self._campaigns.get(caller.guild), characters, file_format)
-
-    # Aliases begin.
-    mine = list_owned
-    pick = require
-    shown = preview
-    use = set_active
-    # Aliases end.
 
 
 def _rested_sheet(character: CharacterRow) -> dict[str, Any]:

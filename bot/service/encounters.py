@@ -29,9 +29,6 @@ MAX_STEPS = 50_000  # In one fight.
 
 # A command, or a function that chooses one once the encounter is locked and so cannot change under it.
 CommandSource = Command | Callable[[Encounter], Command]
-# Aliases begin.
-Order = CommandSource
-# Aliases end.
 
 
 class Encounters:
@@ -185,18 +182,6 @@ class Encounters:
             step_rows = await self._db.read(store.list_steps, encounter.id)
         events = (event for step in step_rows if not step.undone for event in steps.events_of(step))
         return [event for event in events if not (event.undone or isinstance(event, Undone))]
-
-    # Aliases begin.
-    need = require
-    find = get_live
-    newest = get_latest
-    newest_row = get_latest_row
-    unposted = get_unposted
-
-    async def events(self, encounter: Encounter, *, since: int | None = None) -> list[Event]:
-        return await self.list_events(encounter, since_user=since)
-
-    # Aliases end.
 
 
 def _read_encounter(sql: Sql, encounter_id: int) -> tuple[EncounterRow, Snapshot | None] | None:

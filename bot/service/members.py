@@ -28,7 +28,3 @@ class Members:
     async def record_dms_closed(self, user: int) -> None:
         """Turn off the DMs of a member who cannot be sent any, until they ask for them again."""
         await self._db.write(store.set_wants_dms, user, wanted=False)
-
-    # Aliases begin.
-    wanting_dms = filter_wanting_dms
-    # Aliases end.

@@ -67,10 +67,3 @@ class Outbox:
             raise
         finally:
             self._marks_being_written -= marks
-
-    # Aliases begin.
-    holds = has_claim
-    posted = mark_posted
-    settled = handled_steps
-    marks = take_marks
-    # Aliases end.

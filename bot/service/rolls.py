@@ -26,9 +26,6 @@ if TYPE_CHECKING:
 MAX_MACROS = 100  # For one member, across all servers.
 # A secret roll is for the roller alone, for the roller and the DN, or for the DN alone.
 SECRET_MODES = ("me", "dn", "blind")
-# Aliases begin.
-MODES = SECRET_MODES
-# Aliases end.
 
 
 @dataclass(frozen=True)
@@ -144,8 +141,3 @@ class Rolls:
         if reveal and not await self._db.write(store.reveal_secret_roll, roll_id):
             raise Refusal("That roll has been revealed already.")
         return roll
-
-    # Aliases begin.
-    macros = get_macros
-    keep_secret = save_secret
-    # Aliases end.

@@ -31,13 +31,6 @@ class Encounter:
     def system(self) -> AnySystem:
         return system_of(self.fight)
 
-    # Aliases begin.
-    @property
-    def head(self) -> EncounterRow:
-        return self.row
-
-    # Aliases end.
-
 
 @dataclass(frozen=True)
 class Step:
@@ -88,8 +81,3 @@ def awaited_members(fight_view: view.View) -> list[int]:
     if fight_view.winner and fight_view.status == "running":
         return [fight_view.dn]
     return fight_view.people
-
-
-# Aliases begin.
-waited_for = awaited_members
-# Aliases end.

@@ -99,12 +99,6 @@ async def import_campaign(
     return ImportResult(file, live_ids, old_boards)
 
 
-# Aliases begin.
-pack = export_campaign
-unpack = import_campaign
-# Aliases end.
-
-
 def _export_encounter(sql: Sql, encounter_id: int) -> ExportedEncounter | None:
     """Return a fight without its damaged snapshots, or None if it is gone or its current snapshot is one of those."""
     row = store.get_by_id(sql, encounter_id)

@@ -75,7 +75,7 @@ class StepRow:
 class Change:
     """All that one step writes."""
 
-    head: EncounterRow  # the encounter's row as it is to be after the step
+    row: EncounterRow  # the encounter's row as it is to be after the step
     step: StepRow
     snapshot: Snapshot
     people: Iterable[int] = ()  # members to record as having taken part
@@ -135,7 +135,7 @@ def insert_row(sql: Sql, encounter: EncounterRow) -> None:
 
 def create(sql: Sql, change: Change) -> EncounterRow:
     """Store a new fight with its first step, and drop the server's oldest ended fights beyond `MAX_ENDED_FIGHTS`."""
-    encounter = change.head
+    encounter = change.row
     if get_by_id(sql, encounter.id):
         raise DuplicateAction
     count_live = "SELECT count(*) FROM encounters WHERE guild = ? AND ended_at IS NULL"
@@ -182,7 +182,7 @@ def save_step(sql: Sql, change: Change) -> EncounterRow:
     It raises `DuplicateAction` if the step's token has been used, and `Refusal` if the stored fight is not exactly one
     step behind the change.
     """
-    encounter = change.head
+    encounter = change.row
     if change.wear:
         added = {
             character_id: characters.add_wear(sql, encounter.guild, character_id, wear)

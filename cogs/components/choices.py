@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from bot.chat.component_ids import FightComponent
 from bot.chat.context import CommandContext
-from bot.chat.panels import acting, directing, joining
-from bot.chat.post import Post, note, refusal_post
+from bot.chat.panels import dn_panel, fighter_panel, joining
+from bot.chat.post import Post, embed_post, refusal_post
 from bot.rules.commands import Command
 from bot.rules.common import actors
 from bot.rules.parsing import Library
@@ -41,22 +41,22 @@ def default_fighter(encounter: Encounter, user: int) -> Fighter | None:
 async def current_choices(ctx: CommandContext, encounter: Encounter | None) -> Post:
     """Return the panel that suits the member now: fights to start, the DN's panel, seats, or their fighter's panel."""
     if encounter is None or encounter.fight.ended:
-        return joining.lobby(await ctx.service.system_in_use(ctx.caller))
+        return joining.lobby_panel(await ctx.service.system_in_use(ctx.caller))
     library = await ctx.service.library_of(encounter)
     if ctx.user == encounter.fight.dn and len(_awaited_fighters(encounter, ctx.user)) != 1:
-        return directing.panel(encounter, library)
+        return dn_panel.build(encounter, library)
     fighter = default_fighter(encounter, ctx.user)
     if fighter is None:
-        return joining.seats(encounter, await ctx.service.characters.mine(ctx.caller))
-    return acting.panel(encounter, fighter, ctx.user, library)
+        return joining.join_panel(encounter, await ctx.service.characters.list_owned(ctx.caller))
+    return fighter_panel.build(encounter, fighter, ctx.user, library)
 
 
 async def explain_stale(ctx: CommandContext, refusal: Refusal) -> None:
     """Answer a stale or repeated tap with its refusal, above what the member can do instead."""
-    post = await current_choices(ctx, await ctx.service.encounters.find(ctx.caller))
+    post = await current_choices(ctx, await ctx.service.encounters.get_live(ctx.caller))
     explanation = refusal_post(Refusal(f"{refusal} Here is what you can do now."))
     post.embeds = explanation.embeds + post.embeds
-    await ctx.private(post)
+    await ctx.send_private(post)
 
 
 async def take_step(
@@ -79,12 +79,12 @@ async def take_step(
         tap.require_same_fight(encounter)
         return choose(encounter, library)
 
-    ctx.once(token or tap.custom_id)
+    ctx.set_step_token(token or tap.custom_id)
     step = await ctx.service.encounters.act(ctx.caller, order)
     if from_dn_panel and not step.encounter.fight.ended:
-        panel = directing.panel(step.encounter, library)
+        panel = dn_panel.build(step.encounter, library)
     elif _awaited_fighters(step.encounter, ctx.user):
         panel = await current_choices(ctx, step.encounter)
     else:
-        panel = note("Done. The board shows what comes next.")
-    await ctx.tell(step, panel)
+        panel = embed_post("Done. The board shows what comes next.")
+    await ctx.reply_with_step(step, panel)

@@ -2,7 +2,7 @@
 
 from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
-from bot.chat.panels import directing
+from bot.chat.panels import dn_panel
 from bot.rules.commands import Command
 from bot.rules.parsing import Library
 from bot.service import permissions
@@ -15,7 +15,7 @@ from cogs.routing import Tap, on_tap
 async def show_dn_panel(ctx: CommandContext, encounter: Encounter, page: int = 0) -> None:
     """Show one page of the DN's panel, or refuse a member who may not see it."""
     permissions.require_can_open_dn_panel(ctx.caller, encounter.fight)
-    await ctx.panel(directing.panel(encounter, await ctx.service.library_of(encounter), page))
+    await ctx.show_panel(dn_panel.build(encounter, await ctx.service.library_of(encounter), page))
 
 
 @on_tap(ids.DnPanel)
@@ -27,7 +27,7 @@ async def open_dn_panel(tap: Tap[ids.DnPanel]) -> None:
 async def move_fight_on(tap: Tap[ids.Flow]) -> None:
     def choose(encounter: Encounter, library: Library) -> Command:
         tap.require_same_window(encounter)
-        return directing.FLOW[tap.id.command]
+        return dn_panel.FLOW_COMMANDS[tap.id.command]
 
     await take_step(tap, choose, from_dn_panel=True)
 
@@ -46,10 +46,10 @@ async def _take_menu_choice(tap: Tap[ids.DnPanelComponent]) -> None:
     """Add the chosen monster, which works in any window, or give the chosen order, which works only in its own."""
 
     def choose(encounter: Encounter, library: Library) -> Command:
-        offered = directing.monsters(library)
+        offered = dn_panel.monster_options(library)
         if tap.value not in offered:
             tap.require_same_window(encounter)
-            offered = directing.orders(encounter)
+            offered = dn_panel.order_options(encounter)
         if tap.value not in offered:
             raise StaleComponent
         _choice, command = offered[tap.value]

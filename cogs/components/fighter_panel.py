@@ -3,7 +3,7 @@
 from bot.chat import component_ids as ids
 from bot.chat import controls
 from bot.chat.context import CommandContext
-from bot.chat.panels import acting, stepping
+from bot.chat.panels import fighter_panel, path_panel
 from bot.rules import commands, prompt
 from bot.rules.commands import Command
 from bot.rules.parsing import Library
@@ -19,7 +19,7 @@ from cogs.routing import Tap, on_tap
 async def act(tap: Tap[ids.Act]) -> None:
     encounter = await tap.encounter()
     tap.require_same_window(encounter)
-    await tap.ctx.private(await current_choices(tap.ctx, encounter))
+    await tap.ctx.send_private(await current_choices(tap.ctx, encounter))
 
 
 @on_tap(ids.Done)
@@ -35,12 +35,12 @@ async def done(tap: Tap[ids.Done]) -> None:
 
 @on_tap(ids.Undo)
 async def undo(tap: Tap[ids.Undo]) -> None:
-    await tap.ctx.tell(await tap.ctx.service.encounters.undo(tap.ctx.caller, tap.require_same_window))
+    await tap.ctx.reply_with_step(await tap.ctx.service.encounters.undo(tap.ctx.caller, tap.require_same_window))
 
 
 async def _show_fighter_panel(ctx: CommandContext, encounter: Encounter, fighter: Fighter, page: int = 0) -> None:
     library = await ctx.service.library_of(encounter)
-    await ctx.panel(acting.panel(encounter, fighter, ctx.user, library, page))
+    await ctx.show_panel(fighter_panel.build(encounter, fighter, ctx.user, library, page))
 
 
 @on_tap(ids.ActAs)
@@ -81,7 +81,7 @@ async def finish(tap: Tap[ids.Finish]) -> None:
 async def open_speech_form(tap: Tap[ids.Speak]) -> None:
     encounter = await tap.encounter()
     form_id = ids.SpeechForm.for_fighter(encounter, tap.fighter(encounter))
-    await tap.ctx.form(controls.form("Speak", "What you say", form_id))
+    await tap.ctx.open_form(controls.form("Speak", "What you say", form_id))
 
 
 @on_tap(ids.SpeechForm)
@@ -98,13 +98,13 @@ async def preview_path(tap: Tap[ids.PreviewPath]) -> None:
     encounter = await tap.encounter()
     if not encounter.fight.options["map"]:
         raise StaleComponent
-    post, scene = stepping.panel(encounter, tap.fighter(encounter), tap.ctx.user, tap.id.steps)
+    post, scene = path_panel.build(encounter, tap.fighter(encounter), tap.ctx.user, tap.id.steps)
     await show_with_picture(tap.ctx, post, encounter, scene)
 
 
 @on_tap(ids.FollowPath)
 async def follow_path(tap: Tap[ids.FollowPath]) -> None:
-    await take_step(tap, lambda encounter, library: stepping.command(tap.fighter(encounter), tap.id.steps))
+    await take_step(tap, lambda encounter, library: path_panel.move_command(tap.fighter(encounter), tap.id.steps))
 
 
 @on_tap(ids.Unhide)

@@ -2,7 +2,7 @@
 
 from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
-from bot.chat.panels import planning
+from bot.chat.panels import plan_panel
 from bot.rules.commands import Command, SetPlan
 from bot.rules.parsing import Library
 from bot.rules.state import Fighter
@@ -23,7 +23,7 @@ async def show_planner(
 ) -> None:
     """Show a fighter's plan panel, with the settings that `component_ids.Planner` describes."""
     library = await ctx.service.library_of(encounter)
-    await ctx.panel(planning.panel(encounter, fighter, library, standing, fallback, page))
+    await ctx.show_panel(plan_panel.build(encounter, fighter, library, standing, fallback, page))
 
 
 @on_tap(ids.Plan)
@@ -32,7 +32,7 @@ async def open_planner(tap: Tap[ids.Plan]) -> None:
     if fighter := default_fighter(encounter, tap.ctx.user):
         await show_planner(tap.ctx, encounter, fighter)
     else:
-        await tap.ctx.private(await current_choices(tap.ctx, encounter))
+        await tap.ctx.send_private(await current_choices(tap.ctx, encounter))
 
 
 @on_tap(ids.Planner)
@@ -55,7 +55,7 @@ async def choose_fallback(tap: Tap[ids.Fallback]) -> None:
 async def set_plan(tap: Tap[ids.SetPlan]) -> None:
     def choose(encounter: Encounter, library: Library) -> Command:
         fighter = tap.fighter(encounter, fresh=False)
-        plans = planning.plans(encounter, fighter, library, tap.id.standing, tap.id.fallback)
+        plans = plan_panel.plan_options(encounter, fighter, library, tap.id.standing, tap.id.fallback)
         if tap.value not in plans:
             raise StaleComponent
         _choice, command = plans[tap.value]

@@ -118,8 +118,8 @@ async def _read_request(interaction: discord.Interaction, typed: str) -> Autocom
     ctx = CommandContext.of(interaction)
     # A namespace answers to any attribute, even `keys`, so without `iter` it would be taken for a mapping.
     options = dict(iter(interaction.namespace))
-    campaign = await ctx.service.campaigns.of(ctx.caller.guild)
-    encounter = await ctx.service.encounters.find(ctx.caller)
+    campaign = await ctx.service.campaigns.get(ctx.caller.guild)
+    encounter = await ctx.service.encounters.get_live(ctx.caller)
     rules = names.find_exact(str(options.get("rules") or ""), SYSTEMS) or ""
     system = await ctx.service.system_in_use(ctx.caller, rules)
     return AutocompleteContext(ctx, typed[:_MAX_TYPED_LENGTH], options, campaign, encounter, system)

@@ -4,7 +4,7 @@ import string
 from collections.abc import Iterable
 
 from bot.chat import manual
-from bot.chat.panels.joining import gear_in
+from bot.chat.panels.joining import available_gear
 from bot.rules import visibility
 from bot.rules.common import overrides, roster
 from bot.rules.grid import hexes
@@ -71,12 +71,12 @@ def switch_values(request: AutocompleteContext) -> Suggestions:
 
 async def characters(request: AutocompleteContext) -> Suggestions:
     """Suggest the member's own characters."""
-    return [character.name for character in await request.ctx.service.characters.mine(request.ctx.caller)]
+    return [character.name for character in await request.ctx.service.characters.list_owned(request.ctx.caller)]
 
 
 async def joinable(request: AutocompleteContext) -> Suggestions:
     """Suggest what the member could join as: a character of theirs for these rules, or a fighter that is free."""
-    own_characters = await request.ctx.service.characters.mine(request.ctx.caller)
+    own_characters = await request.ctx.service.characters.list_owned(request.ctx.caller)
     details = {character.name: "yours" for character in own_characters if character.rules == request.system.key}
     if request.encounter:
         details |= dict.fromkeys(roster.claimable(request.encounter.fight), "free to claim")
@@ -100,13 +100,13 @@ async def capabilities(request: AutocompleteContext) -> Suggestions:
     if actor is not None:
         return request.system.sheets.check_names(actor)
     ctx = request.ctx
-    preview = await ctx.service.characters.shown(ctx.caller, request.option_text("as"), request.system.key)
+    preview = await ctx.service.characters.preview(ctx.caller, request.option_text("as"), request.system.key)
     return SYSTEMS[preview.stored.rules].sheets.check_names(preview.fighter)
 
 
 async def macros(request: AutocompleteContext) -> Suggestions:
     """Suggest the member's macros, each with its dice."""
-    return await request.ctx.service.rolls.macros(request.ctx.caller)
+    return await request.ctx.service.rolls.get_macros(request.ctx.caller)
 
 
 async def dice(request: AutocompleteContext) -> Suggestions:
@@ -117,7 +117,7 @@ async def dice(request: AutocompleteContext) -> Suggestions:
     typed = request.typed.strip()
     stem = typed.rstrip(string.ascii_letters + "_")
     partial_name = typed.removeprefix(stem)
-    saved_macros = await request.ctx.service.rolls.macros(request.ctx.caller)
+    saved_macros = await request.ctx.service.rolls.get_macros(request.ctx.caller)
     if not partial_name and stem[-1:].isalnum():
         # It ends in a number, as `2d6` does, and a macro cannot follow that.
         return {}
@@ -167,7 +167,7 @@ async def monsters(request: AutocompleteContext) -> Iterable[str]:
 
 async def entries(request: AutocompleteContext) -> Suggestions:
     """Suggest every library entry that the member may know of."""
-    return dict.fromkeys(await monsters(request), "monster") | gear_in(request.system, request.library)
+    return dict.fromkeys(await monsters(request), "monster") | available_gear(request.system, request.library)
 
 
 async def changeable_entries(request: AutocompleteContext) -> Suggestions:

@@ -85,11 +85,3 @@ class Hosted(Loopback):
     def count_messages(self, words, channel=None):
         """Return how many of the channel's messages hold these words."""
         return sum(words in message.text for message in self.messages(None, channel))
-
-    # Aliases begin.
-    run = start_bot
-    ask = transact
-    rows = query
-    stored = stored_fight
-    caught_up = wait_until_published
-    # Aliases end.

@@ -31,17 +31,6 @@ class Audit:
     speeches_repeated: int = 0  # Those that were posted more than once, which is allowed after a crash.
     faults: list[str] = field(default_factory=list)
 
-    # Aliases begin.
-    @property
-    def marked(self):
-        return self.speeches
-
-    @property
-    def told_again(self):
-        return self.speeches_repeated
-
-    # Aliases end.
-
 
 @dataclass(frozen=True)
 class _SentLine:
@@ -178,11 +167,6 @@ class KillTrial:
         steps = [seq for (seq,) in server.query("SELECT seq FROM steps WHERE encounter = ? ORDER BY seq", row.id)]
         self._check(steps == list(range(row.seq + 1)), f"The steps of {channel} have a gap.")
         self._check(server.ogre_wounds(channel) == hurts, f"The state of {channel} does not match its steps.")
-        expected = board.board(Encounter(row, fight), view.view(fight)).embeds[0].description
+        expected = board.board_post(Encounter(row, fight), view.view(fight)).embeds[0].description
         posted = [message.embeds[0]["description"] for message in server.boards(channel)]
         self._check(posted == [expected], f"{channel} has {len(posted)} boards, and should have one that is current.")
-
-
-# Aliases begin.
-Killing = KillTrial
-# Aliases end.

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.chat.panels import directing
+from bot.chat.panels import dn_panel
 from bot.store import database
 from tests.support.game import ARIA, OGRE, Game
 
@@ -135,7 +135,7 @@ async def test_a_repeated_roll_is_not_rolled_again(table):
 
 async def test_a_bug_after_the_commit_still_reports_the_step_as_stored_and_posts_it(table):
     errors = table.expect_errors()
-    with patch.object(directing, "panel", side_effect=KeyError("a bug")):
+    with patch.object(dn_panel, "build", side_effect=KeyError("a bug")):
         started = await table.do("dn", "/encounter start name:Ambush")
     assert "done and stored" in started.private
     assert "Ambush" in table.board().text

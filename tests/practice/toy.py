@@ -220,11 +220,11 @@ class Toy(commands.AutoShardedBot):
         [(life,)] = await self.db.execute_fetchall("SELECT life FROM ogre")
         return life
 
-    async def dn_state(self, channel_id):
+    async def get_dn_view(self, channel_id):
         """Return what `Table.state` gives. Every channel shares the one ogre."""
         return {"life": await self.ogre_life()}
 
-    async def rest(self):
+    async def shut_down(self):
         """Stop the loop and close the database. `Table` calls this before it stops the bot."""
         self.ring.cancel()
         if db := self.db:
@@ -232,7 +232,7 @@ class Toy(commands.AutoShardedBot):
             await db.close()
 
     async def close(self):
-        await self.rest()
+        await self.shut_down()
         await super().close()
 
 

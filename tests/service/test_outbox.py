@@ -10,15 +10,15 @@ STEP = 3
 
 def test_a_posted_step_needs_no_posting_while_its_mark_is_being_written():
     outbox = Outbox()
-    outbox.posted((ENCOUNTER, STEP))
-    with outbox.marks():
-        assert outbox.settled(ENCOUNTER) == {STEP}
+    outbox.mark_posted((ENCOUNTER, STEP))
+    with outbox.take_marks():
+        assert outbox.handled_steps(ENCOUNTER) == {STEP}
 
 
 def test_a_mark_whose_write_fails_goes_with_the_next_write():
     outbox = Outbox()
-    outbox.posted((ENCOUNTER, STEP))
-    with pytest.raises(OSError, match="full"), outbox.marks():
+    outbox.mark_posted((ENCOUNTER, STEP))
+    with pytest.raises(OSError, match="full"), outbox.take_marks():
         raise OSError("The disk is full.")
-    with outbox.marks() as marks:
+    with outbox.take_marks() as marks:
         assert marks == {(ENCOUNTER, STEP)}

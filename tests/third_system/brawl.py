@@ -83,7 +83,7 @@ def move(ctx, fighter, command):
     if fighter.moved:
         raise Refusal(f"{fighter.name} has moved already. Punch, or use /done.")
     movement = ctx.system.choices.movement(ctx.fight, fighter, "")
-    path = moving.route(ctx.fight, fighter, movement, moving.goal_of(ctx, fighter, command.to))
+    path = moving.route(ctx.fight, fighter, movement, moving.parse_goal(ctx, fighter, command.to))
     moving.walk(ctx, fighter, movement, path)
     fighter.moved = True
 

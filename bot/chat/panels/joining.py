@@ -3,7 +3,7 @@
 from bot.chat import component_ids as ids
 from bot.chat import controls, menu_values, style
 from bot.chat.controls import Choice, button, menu
-from bot.chat.post import Post, Row, note
+from bot.chat.post import Post, Row, embed_post
 from bot.rules.api import AnySystem
 from bot.rules.common import roster
 from bot.rules.parsing import Library
@@ -12,7 +12,7 @@ from bot.service.rows import CharacterRow
 from bot.service.steps import Encounter
 
 
-def lobby(system: AnySystem) -> Post:
+def lobby_panel(system: AnySystem) -> Post:
     """Return the panel of fights to start by one rule system, with a button that turns to the next system."""
     choices = [
         Choice(str(scenario["name"]), str(menu_values.Scenario(key)), str(scenario.get("about", "")))
@@ -23,10 +23,10 @@ def lobby(system: AnySystem) -> Post:
     next_key = system_keys[(system_keys.index(system.key) + 1) % len(system_keys)]
     rows = [menu("Start a fight", choices, ids.Start()), [button("Other rules", ids.Lobby(rules=next_key))]]
     text = f"Choose a fight by the {system.title} rules. Whoever starts it is its DN."
-    return note(text, "Start a fight", style.BOARD, rows)
+    return embed_post(text, "Start a fight", style.BOARD, rows)
 
 
-def seats(encounter: Encounter, own_characters: list[CharacterRow], page: int = 0) -> Post:
+def join_panel(encounter: Encounter, own_characters: list[CharacterRow], page: int = 0) -> Post:
     """Return the panel of fighters to play: those that nobody plays, the member's own, and the ready-made ones."""
     fight = encounter.fight
     choices = []
@@ -43,16 +43,16 @@ def seats(encounter: Encounter, own_characters: list[CharacterRow], page: int = 
     if controls.count_pages(choices) > 1:
         rows.append([button("More choices", ids.Join.for_fight(encounter, page=page + 1))])
     text = "Choose a fighter. /character create makes one to your own taste."
-    return note(text, "Join the fight", style.ACTION, rows)
+    return embed_post(text, "Join the fight", style.ACTION, rows)
 
 
-def workshop(character: CharacterRow, library: Library, page: int = 0) -> list[Row]:
+def character_editor_rows(character: CharacterRow, library: Library, page: int = 0) -> list[Row]:
     """Return the rows that go under a stored character's sheet: the ways to remake it, and one page of gear to add."""
     system = SYSTEMS[character.rules]
     ready_made = system.sheets.starter.names("character")
     remakes = [Choice(f"Remake as {name}", name, "ready-made, with gear") for name in ready_made]
     remakes += [Choice(f"Values: {method}", method, hint) for method, hint in system.sheets.creation_methods.items()]
-    gear = [Choice(name, ids.short_key(name), shelf) for name, shelf in gear_in(system, library).items()]
+    gear = [Choice(name, ids.short_key(name), shelf) for name, shelf in available_gear(system, library).items()]
     rows: list[Row] = [
         menu("Start over", remakes, ids.Remake(character.id)),
         menu("Add gear", gear, ids.AddGear(character.id, page=page), page=page),
@@ -62,6 +62,6 @@ def workshop(character: CharacterRow, library: Library, page: int = 0) -> list[R
     return rows
 
 
-def gear_in(system: AnySystem, library: Library) -> dict[str, str]:
+def available_gear(system: AnySystem, library: Library) -> dict[str, str]:
     """Return the name of all that a character can be given, each with its shelf of the library, such as "weapon"."""
     return {name: shelf for shelf in system.sheets.shelves for name in library.names(shelf)}

@@ -56,7 +56,7 @@ class Goal:
         return self.whom.name
 
 
-def goal_of(ctx: AnyContext, fighter: Fighter, text: str) -> Goal:
+def parse_goal(ctx: AnyContext, fighter: Fighter, text: str) -> Goal:
     """Parse where a fighter is told to go, or refuse. The name of someone in sight goes before any other reading."""
     fight = ctx.fight
     if names.find_exact(text, (other.name for other in fight.in_sight())):

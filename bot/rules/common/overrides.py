@@ -9,7 +9,7 @@ from bot.rules.common import actors, effects, events, placing, roster
 from bot.rules.context import AnyContext
 from bot.rules.dice import damage
 from bot.rules.grid import hexes
-from bot.rules.grid.field import TERRAIN
+from bot.rules.grid.field import TERRAIN_KINDS
 from bot.rules.parsing import (
     Library,
     dump_model,
@@ -286,12 +286,12 @@ def _already(targets: list[Fighter], state: str) -> Refusal:
     return Refusal(f"{join_words(fighter.name for fighter in targets)}: {state} already. Name someone who is not.")
 
 
-def terrain(ctx: AnyContext, command: Terrain) -> None:
+def lay_terrain(ctx: AnyContext, command: Terrain) -> None:
     """Lay walls or obstacles, or clear them. A wall cannot go on a fighter, even a hidden one."""
     fight = ctx.fight
     if not fight.options["map"]:
         raise Refusal(f"{placing.NO_HEXES} Turn it on with /encounter options to lay terrain.")
-    kind = names.resolve(fold_name(command.kind).removesuffix("s"), TERRAIN, "terrain")
+    kind = names.resolve(fold_name(command.kind).removesuffix("s"), TERRAIN_KINDS, "terrain")
     area = fight.field.parse_hexes(command.hexes)
     occupants = [fighter for fighter in fight.fighters.values() if fighter.at in area]
     if kind == "wall" and occupants:

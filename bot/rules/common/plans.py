@@ -55,7 +55,7 @@ def _resolve_move(ctx: AnyContext, fighter: Fighter, text: str) -> str:
     """Return where to move as a plan stores it: a goal with whole names, `NEAREST`, or empty for no move."""
     if not text:
         return ""
-    return NEAREST if is_nearest(text) else str(moving.goal_of(ctx, fighter, text))
+    return NEAREST if is_nearest(text) else str(moving.parse_goal(ctx, fighter, text))
 
 
 def _resolve_target(ctx: AnyContext, fighter: Fighter, text: str) -> str:

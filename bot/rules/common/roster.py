@@ -317,7 +317,7 @@ def assign(ctx: AnyContext, command: Assign) -> None:
         ctx.emit(events.Assigned(who=fighter.name, user=ctx.fight.controller(fighter)))
 
 
-def away(ctx: AnyContext, command: Away) -> None:
+def set_away(ctx: AnyContext, command: Away) -> None:
     """Mark all of the member's fighters as not to be waited for, or as back."""
     user = ctx.seat.user
     own = [fighter for fighter in ctx.fight.fighters.values() if fighter.player == user]

@@ -27,7 +27,7 @@ def into_range(
     """
 
     def can_shoot_from(at: Hex) -> bool:
-        return distance(at, target.at) <= max_range and fight.field.clear_line(at, target.at)
+        return distance(at, target.at) <= max_range and fight.field.has_line_of_sight(at, target.at)
 
     if distance(fighter.at, target.at) <= min(too_close, max_range - 1):
         yield Move(actor=fighter.name, to="away")

@@ -1,7 +1,7 @@
 """The shared kinds of event, in words. Each event here has been through `visibility.visible_events`."""
 
 from bot.rules.common import events
-from bot.rules.grid.hexes import FEET, label
+from bot.rules.grid.hexes import FEET_PER_HEX, label
 from bot.rules.richtext import Text, bold, code, italic, join, join_list
 from bot.rules.state import SIDE_NAMES, Deed
 from bot.rules.switches import format_switch_value
@@ -48,7 +48,7 @@ def _results(event: events.Results) -> Text:
 
 def _distance(event: events.Moved) -> str:
     """Say how far the fighter went: in hexes, or in feet while the map is off."""
-    return f"{event.steps * FEET} feet" if event.at is None else pluralize(event.steps, "hex", "hexes")
+    return f"{event.steps * FEET_PER_HEX} feet" if event.at is None else pluralize(event.steps, "hex", "hexes")
 
 
 def _moved(event: events.Moved) -> Text:

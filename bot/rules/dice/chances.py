@@ -79,7 +79,7 @@ class RollOdds:
         elif high < self.totals.low or self.totals.high < low or self._falls_in_gap(low, high):
             percentage = "0%"
         else:
-            percentage = percent(self.chance)
+            percentage = format_percent(self.chance)
         outcome = "that the first wins" if self.opposed else "of success"
         return f"{percentage} chance {outcome}"
 
@@ -92,7 +92,7 @@ class RollOdds:
         if self.low is not None and self.low == self.high:
             return f"The margin is always {self.low}." if self.margin else f"Always {self.low}."
         mean_name = "Mean margin" if self.margin else "Mean"
-        text = f"{mean_name} {decimal(self.mean)}, median {self.median}, {_describe_range(self.low, self.high)}"
+        text = f"{mean_name} {format_decimal(self.mean)}, median {self.median}, {_describe_range(self.low, self.high)}"
         if self.usual != (self.low, self.high):
             usual_low, usual_high = self.usual
             text += f"; at least 9 in 10 are from {usual_low} to {usual_high}"
@@ -180,23 +180,23 @@ def _format_paragraph(roll: RollOdds, style: Style) -> str:
 
 
 def _format_short_line(roll: RollOdds) -> str:
-    figure = roll.verdict() or f"mean {decimal(roll.mean)}"
+    figure = roll.verdict() or f"mean {format_decimal(roll.mean)}"
     return f"{MARKDOWN.escape(truncate(roll.expression, 16))}: {figure}"
 
 
-def decimal(number: float) -> str:
+def format_decimal(number: float) -> str:
     """Format a number to at most two decimal places, without trailing zeros."""
     rounded = round(number, 2) + 0.0  # adding 0.0 turns −0.0 into 0.0
     return f"{rounded:.2f}".rstrip("0").rstrip(".")
 
 
-def percent(chance: float) -> str:
+def format_percent(chance: float) -> str:
     """Format the chance of something that may or may not happen, so that it never reads as 0% or 100%."""
     if chance < 0.0001:
         return "under 0.01%"
     if chance > 0.9999:
         return "over 99.99%"
-    return f"{decimal(100 * chance)}%"
+    return f"{format_decimal(100 * chance)}%"
 
 
 def odds(text: str, macros: Mapping[str, str] = NO_MACROS) -> Odds:
@@ -248,7 +248,7 @@ def _calculate_odds(roll: Roll, budget: WorkBudget) -> RollOdds:
     notes = list(roll.notes)
     if calculator.zero_divisor_spot:
         notes.append(
-            f"It divides by zero, and is refused, in {percent(1 - calculator.valid_chance)} of rolls. "
+            f"It divides by zero, and is refused, in {format_percent(1 - calculator.valid_chance)} of rolls. "
             "These odds are for the rest."
         )
     usual_low, median, usual_high = totals.quantiles(0.05, 0.5, 0.95)

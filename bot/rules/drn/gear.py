@@ -41,7 +41,7 @@ class Weapon(Entry):
             return data
         return {**data, "kind": _missile_kind(str(data.get("name", "")), library)}
 
-    def check_fields(self) -> None:
+    def validate_fields(self) -> None:
         if self.kind == "melee" and self.range:
             raise Refusal("kind: a weapon with a range is a bow, a crossbow or thrown. Say which, or leave out range.")
         if self.kind != "melee" and not self.range:
@@ -133,7 +133,7 @@ class Spell(Entry):
                 raise Refusal(f"{_EFFECT_FIELDS[effect]} is missing: a spell whose effect is {effect} needs it.")
         return fields
 
-    def check_fields(self) -> None:
+    def validate_fields(self) -> None:
         effect_fields = _EFFECT_FIELDS.values()
         if len([name for name in effect_fields if getattr(self, name)]) != 1:
             raise Refusal(f"A spell does one thing. Give it exactly one of {join_words(effect_fields, 'or')}.")

@@ -39,7 +39,7 @@ def move(ctx: DrnContext, fighter: DrnFighter, command: Move) -> None:
     action_budget.require_minors(fight, fighter, 1, "A step")
 
     allowance = movement(fight, fighter)
-    goal = moving.goal_of(ctx, fighter, command.to)
+    goal = moving.parse_goal(ctx, fighter, command.to)
     path = _detour(fight, fighter, allowance, goal) or moving.route(fight, fighter, allowance, goal)
     if not path:
         raise Refusal(f"{fighter.name} is there already. Attack, move elsewhere, or use /done.")

@@ -58,7 +58,7 @@ class DrnSheet(Sheet):
     wield: Annotated[tuple[Name, ...], Field(max_length=2)] = ()
     fatigue: Annotated[int, Field(ge=0, le=MAX_FATIGUE)] = 0
 
-    def check_fields(self) -> None:
+    def validate_fields(self) -> None:
         for weapon in self.weapons:
             if self.weapons_by_name[weapon.name] != weapon:
                 raise Refusal(f"weapons: two different weapons are called {weapon.name}. Rename one.")

@@ -14,7 +14,7 @@ def adjacent_opponents(fight: DrnFight, fighter: DrnFighter) -> list[DrnFighter]
 def can_reach(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, reach: int) -> bool:
     """Whether the target is at most `reach` tiles away, with no wall in between."""
     steps = distance(fighter.at, target.at)
-    return steps <= reach and (steps <= 1 or fight.field.clear_line(fighter.at, target.at))
+    return steps <= reach and (steps <= 1 or fight.field.has_line_of_sight(fighter.at, target.at))
 
 
 def require_reach(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, reach: int, means: str) -> None:

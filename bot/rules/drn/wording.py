@@ -4,7 +4,7 @@ from bot.rules.dice import chain
 from bot.rules.drn import events
 from bot.rules.drn.action_budget import describe_cost
 from bot.rules.drn.state import FATIGUE_LIMIT
-from bot.rules.grid.hexes import FEET
+from bot.rules.grid.hexes import FEET_PER_HEX
 from bot.rules.richtext import Text, bold, code, join, join_list, quote
 from bot.rules.state import Deed
 from bot.rules.text import pluralize, with_sign
@@ -73,7 +73,7 @@ def _attacked(event: events.Attacked) -> Text:
     details: list[Text] = []
     if event.aim and event.steps is not None:
         verdict = "and needs" if event.attack else "short of"
-        accuracy = f": accurate to {event.aim.total * FEET} feet, {verdict} {event.steps * FEET}"
+        accuracy = f": accurate to {event.aim.total * FEET_PER_HEX} feet, {verdict} {event.steps * FEET_PER_HEX}"
         details.append([_throw_text(event.aim), accuracy])
     if event.attack and event.defense:
         details.append(_contest_text(event.attack, event.defense))

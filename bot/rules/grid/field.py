@@ -9,7 +9,7 @@ from bot.rules.grid.hexes import COLUMN_STRIDE, MAX_SIDE, Hex
 from bot.rules.refusal import Refusal
 from bot.rules.text import plain_punctuation, truncate
 
-TERRAIN = ("wall", "low", "high", "clear")
+TERRAIN_KINDS = ("wall", "low", "high", "clear")
 
 _HEX_PATTERN = r"[a-z]{1,2} ?\d+"
 _SHAPE = re.compile(
@@ -123,7 +123,7 @@ class Field:
             high=updated("high", self.high),
         )
 
-    def clear_line(self, a: Hex, b: Hex) -> bool:
+    def has_line_of_sight(self, a: Hex, b: Hex) -> bool:
         """Return whether there is a line of sight between two hexes.
 
         Only walls block it. Where it runs along an edge between hexes, either way round will do if it stays on the map.

@@ -20,7 +20,7 @@ Hex: TypeAlias = int
 COLUMN_STRIDE = 64  # stored fights depend on this
 
 MAX_SIDE = 60  # the most columns, and the most rows, that a map can have
-FEET = 5  # from the centre of one hex to the centre of the next
+FEET_PER_HEX = 5  # from the centre of one hex to the centre of the next
 
 # A direction is an index into each of these three, clockwise from north.
 DIRECTIONS = ("N", "NE", "SE", "S", "SW", "NW")

@@ -57,7 +57,7 @@ class Weapon(Entry):
     ignores_dar: bool = False
     uses: SmallInt = 0  # 0 for no limit
 
-    def check_fields(self) -> None:
+    def validate_fields(self) -> None:
         if self.range == 1 or (not self.range and (self.thrown or self.bow or self.load)):
             raise Refusal("range: a missile needs a range of 2 or more. Leave it out for a melee weapon.")
 
@@ -142,7 +142,7 @@ class Spell(Entry):
     ignores_dar: bool = False
     friendly: bool = False  # for a condition that one would wish on an ally
 
-    def check_fields(self) -> None:
+    def validate_fields(self) -> None:
         for name in _FIELDS_OF_EFFECT[self.effect]:
             if not getattr(self, name):
                 raise Refusal(f"{name} is missing: a spell whose effect is {self.effect} needs it.")

@@ -134,7 +134,7 @@ def validate_target(ctx: MomentContext, fighter: MomentFighter, target: MomentFi
 def missile_reaches(fight: MomentFight, fighter: MomentFighter, target: MomentFighter, weapon: Weapon) -> bool:
     """Whether the target is within the weapon's range, is not adjacent, and has no wall in the way."""
     is_in_range = MIN_MISSILE_DISTANCE <= distance(fighter.at, target.at) <= weapon.range
-    return is_in_range and fight.field.clear_line(fighter.at, target.at)
+    return is_in_range and fight.field.has_line_of_sight(fighter.at, target.at)
 
 
 def melee_targets(fight: MomentFight, fighter: MomentFighter) -> list[MomentFighter]:
@@ -162,7 +162,7 @@ def spell_targets(fight: MomentFight, fighter: MomentFighter, spell: Spell) -> l
     return [
         target
         for target in candidates
-        if distance(fighter.at, target.at) <= spell.range and fight.field.clear_line(fighter.at, target.at)
+        if distance(fighter.at, target.at) <= spell.range and fight.field.has_line_of_sight(fighter.at, target.at)
     ]
 
 

@@ -71,7 +71,7 @@ def _validate_target(ctx: MomentContext, fighter: MomentFighter, target: MomentF
             f"Out of range: {target.name} is {fight.describe_distance(steps)} away, and {spell.name} reaches "
             f"{fight.describe_distance(spell.range)}. Choose another target."
         )
-    if not fight.field.clear_line(fighter.at, target.at):
+    if not fight.field.has_line_of_sight(fighter.at, target.at):
         raise Refusal(f"A wall blocks the line to {target.name}. Choose another target.")
 
 

@@ -59,7 +59,7 @@ def move(ctx: MomentContext, fighter: MomentFighter, command: Move) -> None:
         _climb(ctx, fighter, command.climb)
     if command.to:
         require_can_move(fighter)
-        goal = moving.goal_of(ctx, fighter, command.to)
+        goal = moving.parse_goal(ctx, fighter, command.to)
         path = moving.route(fight, fighter, movement(fight, fighter, pace), goal)
         travel(ctx, fighter, path, pace)
     # One who runs into the hidden is left standing, because a refusal here would betray them.

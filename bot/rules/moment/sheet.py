@@ -115,7 +115,7 @@ class Block(Equipped):
     def usual_side(self) -> Side:
         return "party" if self.companion else "foe"
 
-    def check_fields(self) -> None:
+    def validate_fields(self) -> None:
         if self.missile and not self.missile.range:
             raise Refusal("missile: range is missing. Add it.")
 

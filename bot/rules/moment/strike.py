@@ -152,7 +152,7 @@ def _validate_missile_reach(fight: MomentFight, attacker: MomentFighter, target:
             f"Out of range: {target.name} is {fight.describe_distance(steps)} away, and the {weapon.name} reaches "
             f"{fight.describe_distance(weapon.range)}. Get closer."
         )
-    if not fight.field.clear_line(attacker.at, target.at):
+    if not fight.field.has_line_of_sight(attacker.at, target.at):
         raise Refusal(f"A wall blocks the line to {target.name}. Choose another target, or move first.")
 
 

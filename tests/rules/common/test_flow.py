@@ -60,7 +60,7 @@ def test_a_time_out_on_a_hand_back_keeps_the_rest_of_the_plan():
 def test_the_fight_does_not_wait_for_one_who_is_away():
     game = Game(aria(), bran("A1"))
     game.do(c.Away(away=True), by=ANA)
-    game.to("movement")
+    game.skip_to("movement")
     assert game.waiting == ["Bran"]
 
 
@@ -93,7 +93,7 @@ def test_automatic_fighters_alone_cannot_run_for_ever():
 def stalled():
     """A fight that waits for the DN, because everyone is held and a whole Moment had nobody to await."""
     game = Game(aria(), ogre())
-    game.give("everyone", "held")
+    game.give_condition("everyone", "held")
     game.next_moment()
     return game
 
@@ -140,7 +140,7 @@ def test_one_who_is_back_is_waited_for_again():
     game = Game(aria(), bran("A1"))
     game.do(c.Away(away=True), by=ANA)
     game.do(c.Away(away=False), by=ANA)
-    game.to("movement")
+    game.skip_to("movement")
     assert game.waiting == ["Aria", "Bran"]
 
 

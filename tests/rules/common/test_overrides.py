@@ -59,20 +59,20 @@ def test_a_player_cannot_overrule(game):
     ],
 )
 def test_setting_a_value_changes_what_follows_from_it(game, stat, value, derived, expected):
-    game.set("Aria", stat, value)
+    game.set_value("Aria", stat, value)
     assert game.value(derived) == expected
 
 
 def test_setting_a_value_does_not_pick_up_the_librarys_changes(game):
     sword = game.library.get("weapon", "long sword").model_copy(update={"damage": "9d6"})
     game.library = game.library.plus("weapon", [sword])
-    game.set("Aria", "level", 2)
+    game.set_value("Aria", "level", 2)
     assert game["Aria"].sheet.weapons[0].damage == "2d6+3"
 
 
 def test_setting_a_foes_health_tells_only_the_word(game):
-    assert game.set("Ogre", "life force", 17) == "The DN changes the health of **Ogre**. **Ogre** is wounded."
-    assert "41" not in game.set("Ogre", "max_life", 41)
+    assert game.set_value("Ogre", "life force", 17) == "The DN changes the health of **Ogre**. **Ogre** is wounded."
+    assert "41" not in game.set_value("Ogre", "max_life", 41)
     assert (game.life("Ogre"), game["Ogre"].max_life) == (28, 41)
 
 
@@ -81,17 +81,17 @@ def test_setting_a_foes_health_tells_only_the_word(game):
 )
 def test_an_impossible_value_is_refused(game, stat, value):
     with refused(None):
-        game.set("Aria", stat, value)
+        game.set_value("Aria", stat, value)
 
 
 def test_a_timed_condition_counts_this_moment(game):
-    game.give("Ogre", "Held", rounds=2)
+    game.give_condition("Ogre", "Held", rounds=2)
     assert "held" not in game.next_moment()
     assert "held ran out" in game.next_moment()
 
 
 def test_a_condition_comes_off_those_of_a_group_who_have_it(game):
-    game.give("Rat", "on fire")
+    game.give_condition("Rat", "on fire")
     assert game.do(c.SetCondition(target="foes", condition="on fire", remove=True)) == "**Rat**: **on fire** is lifted."
 
 
@@ -100,11 +100,11 @@ def test_a_condition_comes_off_those_of_a_group_who_have_it(game):
 )
 def test_an_impossible_condition_is_refused(game, name, rounds, reason):
     with refused(reason):
-        game.give("Ogre", name, rounds)
+        game.give_condition("Ogre", name, rounds)
 
 
 def test_a_misspelt_condition_is_a_label_with_a_hint_for_the_dn(game):
-    assert "If you meant" not in game.give("Ogre", "shakn")
+    assert "If you meant" not in game.give_condition("Ogre", "shakn")
     assert "If you meant shaken" in game.told(game.fight.dn)
 
 

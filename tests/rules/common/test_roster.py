@@ -85,7 +85,7 @@ def test_one_who_was_done_and_left_is_awaited_on_coming_back_in_a_later_phase():
     join(game, at="C6")
     game.do(c.Done(), by=BO)
     game.do(c.Leave(), by=BO)
-    game.to("melee")
+    game.skip_to("melee")
     join(game, at="C6")
     assert game.waiting == ["Aria", "Mage"]
 

@@ -131,5 +131,5 @@ def test_a_foes_health_bar_tells_no_more_than_its_word():
 
 def test_a_value_from_which_a_foes_health_follows_is_set_in_secret():
     game = Game(aria(), bran("A1", player="", side="foe"))
-    assert "durability" not in game.set("Bran", "durability", 12)
+    assert "durability" not in game.set_value("Bran", "durability", 12)
     assert "sets durability to 12" in game.told(DN.user)

@@ -26,7 +26,7 @@ def test_the_dn_says_how_far_apart_the_sides_start(apart, steps, place):
 
 def test_fighters_move_by_name_and_in_feet():
     game = game_without_map(aria(), ogre("C9"))
-    game.to("movement")
+    game.skip_to("movement")
     for to in ("C5", "S S"):
         with refused("The map is off"):
             game.move(to)

@@ -68,7 +68,7 @@ def test_a_line_is_a_chain_of_the_hexes_nearest_to_it():
 )  # fmt: skip
 def test_sight_along_an_edge_needs_one_clear_way_round_on_the_map(a, b, walls, clear):
     field = FIELD.with_terrain("wall", FIELD.parse_hexes(walls))
-    assert field.clear_line(parse(a), parse(b)) == field.clear_line(parse(b), parse(a)) == clear
+    assert field.has_line_of_sight(parse(a), parse(b)) == field.has_line_of_sight(parse(b), parse(a)) == clear
 
 
 @pytest.mark.parametrize(

@@ -66,9 +66,9 @@ class Game(Rig):
         super().__init__("moment", *fighters, **setup)
         self.first = next(iter(self.fight.fighters), "")
         if phase:
-            self.to(*phase.split())
+            self.skip_to(*phase.split())
 
-    def to(self, phase, side="party"):
+    def skip_to(self, phase, side="party"):
         """Skip to this side's part of this phase, in which someone must be awaited."""
         self.do(commands.Next(to=phase))
         if side == "foe" and self.now == (phase, "party"):
@@ -107,11 +107,11 @@ class Game(Rig):
         """Set a plan with these parts. This one is given by Aria's player, since a plan is private."""
         return self.act(commands.SetPlan, who=who, by=by, say=say, plan=Plan(**parts))
 
-    def give(self, name, condition, rounds=0):
+    def give_condition(self, name, condition, rounds=0):
         """Give the fighter a condition, which lasts unless `rounds` is given."""
         return self.do(commands.SetCondition(target=name, condition=condition, rounds=rounds))
 
-    def set(self, name, stat, value):
+    def set_value(self, name, stat, value):
         """Set one of the fighter's values, as `/dn set` does."""
         return self.do(commands.SetValue(target=name, stat=stat, value=str(value)))
 
@@ -145,7 +145,7 @@ class Game(Rig):
         """Return the label of the fighter's hex, such as C4."""
         return self.of(name)["at"]
 
-    def has(self, name, condition):
+    def has_condition(self, name, condition):
         """Whether the fighter has this condition."""
         return condition in self.of(name)["conditions"]
 

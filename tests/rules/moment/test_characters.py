@@ -129,7 +129,7 @@ def test_losing_a_life_force_modifier_does_not_fell():
     game = Game(aria(wounds=28), ogre())
     game.do(SetModifier(target="Aria", name="Vigour", stat="life_force", amount=10))
     assert game.life("Aria") == 12
-    game.set("Aria", "life", 4)
+    game.set_value("Aria", "life", 4)
     game.do(SetModifier(target="Aria", name="Vigour"))
     assert (game.life("Aria"), game["Aria"].max_life) == (1, 30)
 

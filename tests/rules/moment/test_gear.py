@@ -108,7 +108,7 @@ def test_a_heavy_crossbow_starts_loaded_and_then_needs_loading(weapon, moments):
     game.next_moment()
     for _ in range(moments):
         assert game.now == ("movement", "party")
-        game.to("management")
+        game.skip_to("management")
         game.manage("reload")
     assert (game.fight.round, game.now) == (2 + moments, ("missile", "party"))
 
@@ -125,5 +125,5 @@ def test_an_unloaded_crossbow_is_refused_beside_a_sling():
 def test_a_weapon_that_is_taken_away_needs_no_loading():
     game = Game(aria(weapons=["windlass crossbow"]), ogre("C12"), phase="missile")
     game.strike("20")
-    game.set("Aria", "weapons", "long sword")
+    game.set_value("Aria", "weapons", "long sword")
     assert not game["Aria"].loading

@@ -14,7 +14,7 @@ def lurker(at, **changes):
 def test_the_hidden_are_never_awaited_and_stop_nobody_from_being_shot():
     game = Game(aria(), ogre("C9"), lurker("C5"), phase="missile")
     assert "hits" in game.strike("1 1")
-    game.to("movement", "foe")
+    game.skip_to("movement", "foe")
     assert game.waiting == ["Ogre"]
 
 

@@ -43,7 +43,7 @@ def test_nothing_happens_without_the_switch():
 def test_the_attacker_chooses_the_hex_and_may_step_in(push, to):
     game = duel()
     game.strike(f"{GREAT_BLOW} 10", push=push, advance=True)
-    assert (places(game), game.has("Ogre", "shaken")) == (("C5", to), False)
+    assert (places(game), game.has_condition("Ogre", "shaken")) == (("C5", to), False)
 
 
 def test_the_hex_must_be_farther_from_the_attacker():
@@ -60,7 +60,7 @@ def test_a_wall_straight_behind_turns_the_push_aside():
 def test_with_no_free_hex_there_is_only_the_morale_check():
     game = duel(rat("B5"), rat("D5", wounds=6), map={"walls": ["C6"]})
     game.strike(f"{GREAT_BLOW} 11", advance=True)
-    assert (places(game), game.has("Ogre", "shaken")) == (("C4", "C5"), True)
+    assert (places(game), game.has_condition("Ogre", "shaken")) == (("C4", "C5"), True)
 
 
 def test_the_felled_are_not_pushed():
@@ -72,7 +72,7 @@ def test_the_felled_are_not_pushed():
 def test_a_monster_knocks_back_a_character_who_checks_vitality():
     game = duel(phase="melee foe")
     game.ogre_strikes("1 6 6 6 3 13")
-    assert (game.at("Aria"), game.needs, game.has("Aria", "shaken")) == ("C3", [12, 12], True)
+    assert (game.at("Aria"), game.needs, game.has_condition("Aria", "shaken")) == ("C3", [12, 12], True)
 
 
 def test_a_missile_knocks_back_but_the_archer_cannot_step_in():
@@ -103,7 +103,7 @@ def test_a_riposte_never_knocks_back():
 
 def test_an_attacker_felled_by_the_riposte_still_pushes_but_does_not_step_in():
     game = duel(reckless=True)
-    game.set("Aria", "life", 3)
+    game.set_value("Aria", "life", 3)
     game.strike(f"{GREAT_BLOW} 1 1 1 2 2 2 2 1", option="reckless", advance=True)
     assert (game.life("Aria"), places(game)) == (0, ("C4", "C6"))
 
@@ -146,7 +146,7 @@ def test_a_crippling_shot_takes_the_range_bonus_and_knocks_back():
 def test_an_options_modifier_adds_to_those_for_the_rear_and_a_defender(option, rolled, needs):
     game = Game(aria(), bran("C5", side="foe", player="", facing="S", vitality=30), phase="movement", preset="advanced")
     game.act(Defend, who="Bran")
-    game.give("Bran", "pinned")
-    game.to("melee")
+    game.give_condition("Bran", "pinned")
+    game.skip_to("melee")
     game.strike(rolled, "Bran", option=option)
     assert game.needs == needs

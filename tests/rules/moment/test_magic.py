@@ -44,9 +44,9 @@ def test_casting_needs_magic_twelve():
 def test_a_scroll_spends_a_charge_and_needs_no_magic():
     game = magic_phase(bran("C3", wands=["scroll of roots"]), ogre("C8"))
     game.cast("scroll", "Ogre", "9", who="Bran")
-    assert (game.needs, game.has("Ogre", "held"), game.of("Bran")["quanta"]) == ([9], True, 18)
+    assert (game.needs, game.has_condition("Ogre", "held"), game.of("Bran")["quanta"]) == ([9], True, 18)
     game.next_moment()
-    game.to("magic")
+    game.skip_to("magic")
     with refused("no charge left"):
         game.cast("scroll", "Ogre", who="Bran")
 
@@ -73,15 +73,15 @@ def test_a_duration_is_the_rest_of_this_moment_and_that_many_more():
     game = magic_phase(ogre("C8"), rat("C9", spells=["Spark"]))
     game.cast("Grasping Roots", "Ogre", "1")
     game.next_moment()
-    assert (game.fight.round, game.has("Ogre", "held")) == (2, True)
+    assert (game.fight.round, game.has_condition("Ogre", "held")) == (2, True)
     game.next_moment()
-    assert not game.has("Ogre", "held")
+    assert not game.has_condition("Ogre", "held")
 
 
 def test_a_modifier_spell_does_not_stack_and_runs_out():
     game = magic_phase()
     game.cast("Stone Skin", rolled="1")
-    game.to("magic")
+    game.skip_to("magic")
     game.cast("Stone Skin", rolled="1")
     dar_by_moment = {}
     while game.fight.round < 7:

@@ -32,9 +32,9 @@ def test_a_potion_has_its_own_dice_and_is_used_up():
 @pytest.mark.parametrize(("rolled", "life", "crippled"), [("12 4", 12, False), ("13", 8, True)])
 def test_a_successful_binding_heals_a_neighbour_and_ends_crippled(rolled, life, crippled):
     game = Game(aria(**HEALER), bran("C3", wounds=10), ogre("T20"), phase="management")
-    game.give("Bran", "crippled")
+    game.give_condition("Bran", "crippled")
     game.manage("bind", rolled, target="Bran")
-    assert (game.needs, game.life("Bran"), game.has("Bran", "crippled")) == ([12], life, crippled)
+    assert (game.needs, game.life("Bran"), game.has_condition("Bran", "crippled")) == ([12], life, crippled)
 
 
 def test_binding_needs_healer_a_neighbour_and_a_wound():
@@ -82,9 +82,9 @@ def test_a_held_action_lapses_for_one_who_cannot_act(mishap):
     game = Game(aria(wounds=20, **POTION), ogre(), phase="melee")
     game.manage("potion")
     if mishap == "felled":
-        game.set("Aria", "life", 0)
+        game.set_value("Aria", "life", 0)
     else:
-        game.give("Aria", "surprised")
+        game.give_condition("Aria", "surprised")
     assert "drinks" not in game.next_moment()
     assert not game["Aria"].used
 

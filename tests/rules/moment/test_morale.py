@@ -21,9 +21,9 @@ def tam(**changes):
 def test_morale_checks_the_value_that_suits_the_fighter(fighters, needs):
     game = Game(*fighters)
     game.do(Morale(target=game.first), str(needs))
-    assert (game.needs, game.has(game.first, "shaken")) == ([needs], False)
+    assert (game.needs, game.has_condition(game.first, "shaken")) == ([needs], False)
     game.do(Morale(target=game.first), str(needs + 1))
-    assert game.has(game.first, "shaken")
+    assert game.has_condition(game.first, "shaken")
 
 
 def test_a_call_checks_every_standing_foe():
@@ -34,14 +34,14 @@ def test_a_call_checks_every_standing_foe():
 
 def test_the_shaken_make_no_strikes():
     game = Game(aria(), bran("C6"), ogre(), phase="melee")
-    game.give("Aria", "shaken")
+    game.give_condition("Aria", "shaken")
     with refused("shaken"):
         game.strike()
 
 
 def test_the_shaken_take_no_step_nearer_the_nearest_foe():
     game = Game(aria("C8"), ogre("C11"), rat("C1"), phase="movement")
-    game.give("Aria", "shaken")
+    game.give_condition("Aria", "shaken")
     for to in ("C9", "Ogre"):
         with refused("no step nearer"):
             game.move(to)
@@ -56,16 +56,20 @@ def test_the_shaken_take_no_step_nearer_the_nearest_foe():
 def test_a_rally_ends_shaken_for_one_ally(rallier, needs):
     for rolled, still_shaken in ((needs, False), (needs + 1, True)):
         game = Game(rallier, bran("K9"), bran("K10", name="Cai"))
-        game.give("Bran, Cai", "shaken")
-        game.to("management")
+        game.give_condition("Bran, Cai", "shaken")
+        game.skip_to("management")
         game.manage("rally", str(rolled), target="Bran")
-        assert (game.needs, game.has("Bran", "shaken"), game.has("Cai", "shaken")) == ([needs], still_shaken, True)
+        assert (game.needs, game.has_condition("Bran", "shaken"), game.has_condition("Cai", "shaken")) == (
+            [needs],
+            still_shaken,
+            True,
+        )
 
 
 def test_shaken_lasts_until_one_rallies_oneself():
     game = Game(aria(), ogre("T20"))
-    game.give("Aria", "shaken")
+    game.give_condition("Aria", "shaken")
     game.next_moment()
-    game.to("management")
+    game.skip_to("management")
     game.manage("rally", "10")
-    assert not game.has("Aria", "shaken")
+    assert not game.has_condition("Aria", "shaken")

@@ -129,7 +129,7 @@ def test_a_move_can_be_steps_by_direction():
 def test_dropping_prone_costs_half_rounded_up(setup, left):
     game = movement_phase(mover=aria(shield="none"), **setup)
     game.move(stance="prone")
-    assert (game.of("Aria")["beats"], game.has("Aria", "prone")) == (left, True)
+    assert (game.of("Aria")["beats"], game.has_condition("Aria", "prone")) == (left, True)
 
 
 def test_dropping_prone_needs_the_beats():
@@ -139,16 +139,16 @@ def test_dropping_prone_needs_the_beats():
 
 def test_the_prone_cannot_move_and_rising_takes_all():
     game = movement_phase()
-    game.give("Aria", "prone")
+    game.give_condition("Aria", "prone")
     with refused("prone cannot move"):
         game.move("C5")
     game.move(stance="rise", more=True)
-    assert (game.of("Aria")["beats"], game.has("Aria", "prone"), game.waiting) == (0, False, ["Ogre"])
+    assert (game.of("Aria")["beats"], game.has_condition("Aria", "prone"), game.waiting) == (0, False, ["Ogre"])
 
 
 def test_a_cheaper_rise_leaves_beats_to_move_with():
     game = movement_phase(cost_rise=4)
-    game.give("Aria", "prone")
+    game.give_condition("Aria", "prone")
     game.move("C10", stance="rise")
     assert game.at("Aria") == "C10"
 
@@ -161,7 +161,7 @@ def test_one_who_cannot_pay_to_rise_is_not_awaited():
 
 def test_the_prone_take_no_other_modifier():
     game = Game(aria(), ogre(), phase="melee")
-    game.give("Aria", "prone")
+    game.give_condition("Aria", "prone")
     game.strike("20")
     assert game.needs == [14]
     game.ogre_strikes("20")

@@ -103,7 +103,7 @@ def test_the_chance_to_fell_with_two_strikes_and_a_knock_back_between_is_exact(f
 
 def test_the_odds_of_reckless_from_the_rear_are_exact():
     game = Game(aria(**SMALL_WEAPONS), ogre(life=10, facing="S"), phase="melee", reckless=True, rear_attack=True)
-    game.give("Ogre", "held")
+    game.give_condition("Ogre", "held")
     assert shown_odds(game, aria_strikes(option="reckless")) == pytest.approx(
         counted_odds(game, aria_strikes(option="reckless"))
     )
@@ -128,7 +128,7 @@ def test_the_odds_of_a_bushwhack_are_exact():
         rear_attack=True,
     )
     game.move("C4", pace="sneak")
-    game.to("melee")
+    game.skip_to("melee")
     assert shown_odds(game, aria_strikes(option="bushwhack")) == pytest.approx(
         counted_odds(game, aria_strikes(option="bushwhack"))
     )

@@ -87,7 +87,7 @@ def test_a_reckless_miss_draws_a_riposte_and_the_target_keeps_its_strike():
 @pytest.mark.parametrize("condition", ["surprised", "held", "shaken"])
 def test_the_surprised_held_and_shaken_do_not_riposte(condition):
     game = Game(aria(), ogre(), phase="melee", reckless=True)
-    game.give("Ogre", condition)
+    game.give_condition("Ogre", condition)
     game.strike("11", option="reckless")
     assert game.needs == [10]
 
@@ -140,7 +140,7 @@ def needs_of_three_rats(against):
     """Have Aria defend, and return the number that each of three rats then needs to hit her."""
     game = Game(aria(), rat("C3", "One"), rat("C5", "Two"), rat("D4", "Three"), phase="movement", defend=True)
     game.act(Defend, against=against)
-    game.to("melee", "foe")
+    game.skip_to("melee", "foe")
     needs = []
     for name in ("One", "Two", "Three"):
         assert game.strike("20", "Aria", who=name)
@@ -167,7 +167,7 @@ def test_defending_is_the_moments_strike_and_ends_with_it():
     with refused("no Management action"):
         game.manage("search")
     game.next_moment()
-    game.to("melee", "foe")
+    game.skip_to("melee", "foe")
     game.ogre_strikes("20")
     assert game.needs == [12]
 
@@ -175,7 +175,7 @@ def test_defending_is_the_moments_strike_and_ends_with_it():
 def test_defending_can_wait_for_the_foes_part_of_movement():
     game = Game(aria(), ogre(), phase="movement foe", defend=True)
     game.act(Defend)
-    assert game.has("Aria", "defending")
+    assert game.has_condition("Aria", "defending")
 
 
 @pytest.mark.parametrize("phase", ["parley", "melee foe"])
@@ -187,6 +187,6 @@ def test_defending_is_refused_outside_movement_and_ones_own_melee(phase):
 def test_defending_is_no_help_against_a_spell():
     game = Game(aria(), ogre(spells=["Spark"]), phase="melee", defend=True)
     game.act(Defend)
-    game.to("magic", "foe")
+    game.skip_to("magic", "foe")
     game.cast("Spark", "Aria", "20", who="Ogre")
     assert game.needs == [12]

@@ -40,18 +40,18 @@ def test_a_truce_lasts_as_many_moments_as_the_fast_talk_dice_show():
     game = start_truce()
     for _ in range(2):
         assert game.now[0] == "parley"
-        game.to("melee")
+        game.skip_to("melee")
         with refused("truce"):
             game.ogre_strikes()
         message = game.next_moment()
     assert "The truce is over" in message
-    game.to("melee", "foe")
+    game.skip_to("melee", "foe")
     assert "misses" in game.ogre_strikes("20")
 
 
 def test_a_strike_by_the_party_breaks_the_truce_hit_or_miss():
     game = start_truce()
-    game.to("melee")
+    game.skip_to("melee")
     assert "breaks the truce" in game.strike("20")
     assert game.waiting == ["Ogre"]
 
@@ -59,7 +59,7 @@ def test_a_strike_by_the_party_breaks_the_truce_hit_or_miss():
 def test_healing_keeps_the_truce_and_a_hostile_spell_breaks_it():
     for spell, target, left in (("Mend", "Wren", 6), ("Grasping Roots", "Ogre", 0)):
         game = start_truce(wren(persuasion=14, wounds=3), bran("A1", magic=12, spells=["Spark"]), ogre(), rolled="6")
-        game.to("magic")
+        game.skip_to("magic")
         game.cast(spell, target)
         assert game.fight.truce == left
 
@@ -67,7 +67,7 @@ def test_healing_keeps_the_truce_and_a_hostile_spell_breaks_it():
 def test_the_dn_ends_a_truce():
     game = start_truce()
     game.do(AnswerParley(answer="end"))
-    game.to("melee", "foe")
+    game.skip_to("melee", "foe")
     assert game.waiting == ["Ogre"]
 
 
@@ -113,7 +113,7 @@ def test_the_foes_can_be_ambushed():
     game = Game(aria(), ogre())
     game.do(Ambush(target="foes"), "11")
     game.do(Next())
-    assert game.has("Ogre", "surprised") and game.now == ("movement", "party")
+    assert game.has_condition("Ogre", "surprised") and game.now == ("movement", "party")
 
 
 def test_there_is_no_ambush_after_talk():

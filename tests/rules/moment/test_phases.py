@@ -38,12 +38,12 @@ def test_a_side_acts_in_any_order():
 @pytest.mark.parametrize("condition", ["held", "surprised"])
 def test_the_held_and_the_surprised_neither_move_turn_nor_strike(condition):
     game = Game(aria(), bran("C6"), ogre(), phase="movement")
-    game.give("Aria", condition)
+    game.give_condition("Aria", condition)
     assert game.waiting == ["Bran"]
     for options in ({"to": "C3"}, {"face": "N"}):
         with refused(condition):
             game.move(**options)
-    game.to("melee")
+    game.skip_to("melee")
     assert game.waiting == ["Bran"]
     with refused(condition):
         game.strike()

@@ -53,7 +53,7 @@ def test_a_part_that_has_become_illegal_is_handed_back_and_never_bent():
 def test_a_move_at_a_fallen_foe_is_handed_back():
     game = Game(aria(), rat("C9"), ogre("T20"))
     game.plan(move="Rat")
-    game.set("Rat", "life", 0)
+    game.set_value("Rat", "life", 0)
     foes_pass(game)
     assert (game.at("Aria"), game.waiting) == ("C4", ["Aria"])
     assert game["Aria"].plan.trouble.startswith("Rat is down")

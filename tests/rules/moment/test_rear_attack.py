@@ -19,7 +19,7 @@ def aria_behind_ogre(*others, **setup):
 @pytest.mark.parametrize(("faces", "needs"), {"N": 14, "NE": 14, "NW": 14, "SE": 18, "S": 18, "SW": 18}.items())
 def test_three_hexes_are_front_and_three_are_rear(faces, needs):
     game = Game(aria(), ogre(facing=faces), phase="melee", rear_attack=True)
-    game.give("Ogre", "held")
+    game.give_condition("Ogre", "held")
     game.strike("20")
     assert (game.needs, facing(game, "Ogre")) == ([needs], faces)
 
@@ -34,7 +34,7 @@ def test_a_free_target_turns_and_denies_the_bonus():
 def test_the_pinned_held_and_surprised_cannot_turn(condition):
     for switch, needs in ((True, 18), (False, 14)):
         game = aria_behind_ogre(rear_attack=switch)
-        game.give("Ogre", condition)
+        game.give_condition("Ogre", condition)
         game.strike("20")
         assert game.needs == [needs]
 
@@ -52,12 +52,12 @@ def test_a_pin_ends_with_the_moment():
     game = aria_behind_ogre()
     game.strike("1 1 1")
     game.next_moment()
-    assert not game.has("Ogre", "pinned")
+    assert not game.has_condition("Ogre", "pinned")
 
 
 def test_monsters_strike_from_the_rear_too():
     game = Game(aria(facing="N"), ogre(), phase="melee foe", rear_attack=True)
-    game.give("Aria", "held")
+    game.give_condition("Aria", "held")
     game.ogre_strikes("20")
     assert game.needs == [16]
 
@@ -65,7 +65,7 @@ def test_monsters_strike_from_the_rear_too():
 def test_a_missile_gets_no_bonus_and_turns_nobody_but_pins():
     game = Game(aria(), ogre("C9", facing="S"), phase="missile", rear_attack=True)
     game.strike("1 1")
-    assert (game.needs, facing(game, "Ogre"), game.has("Ogre", "pinned")) == ([13], "S", True)
+    assert (game.needs, facing(game, "Ogre"), game.has_condition("Ogre", "pinned")) == ([13], "S", True)
 
 
 @pytest.mark.parametrize(("face", "faces"), [("", "N"), ("sw", "SW"), ("Ogre", "S")])
@@ -85,7 +85,7 @@ def creep_up(pace="sneak", faces="S", learned=("Skullduggery",)):
     """Return a fight in Melee, in which Aria has just come up to the Ogre from the north."""
     game = Game(aria("C2", learned=list(learned)), ogre(facing=faces), phase="movement", rear_attack=True)
     game.move("C4", pace=pace)
-    game.to("melee")
+    game.skip_to("melee")
     return game
 
 
@@ -105,7 +105,7 @@ def test_a_bushwhack_needs_a_sneak_the_rear_and_the_skill(flaw):
 def test_last_moments_sneak_does_not_count():
     game = creep_up()
     game.next_moment()
-    game.to("melee")
+    game.skip_to("melee")
     with refused("this Moment"):
         game.strike(option="bushwhack")
 

@@ -27,7 +27,7 @@ def test_a_miss_ends_the_move_and_is_the_moments_strike():
     game = ready_to_rush()
     rush(game, "15")
     assert (game.at("Aria"), game.at("Ogre"), game.waiting) == ("C7", "C8", ["Ogre"])
-    game.to("melee", "foe")
+    game.skip_to("melee", "foe")
 
 
 def test_a_rush_needs_three_hexes_which_earlier_moves_count_towards():

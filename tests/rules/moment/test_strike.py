@@ -68,7 +68,7 @@ def test_there_is_one_strike_a_moment_of_any_kind():
     game = Game(aria(), ogre("C6"), phase="missile")
     game.strike("20")
     game.move("Ogre")
-    game.to("melee", "foe")
+    game.skip_to("melee", "foe")
     with refused("one strike a Moment"):
         game.strike()
 
@@ -120,12 +120,12 @@ def test_a_special_attack_has_its_own_strike_condition_and_uses():
     bite = {"name": "bite", "damage": "1d6", "strike": 7, "condition": "held", "duration": 1, "uses": 1}
     game = Game(aria(), ogre(special=[bite | {"ignores_dar": True}]), phase="melee foe")
     game.ogre_strikes("7 4", weapon="bite")
-    assert (game.needs, game.life("Aria"), game.has("Aria", "held")) == ([7], 26, True)
-    game.to("melee", "foe")
+    assert (game.needs, game.life("Aria"), game.has_condition("Aria", "held")) == ([7], 26, True)
+    game.skip_to("melee", "foe")
     with refused("used up the bite"):
         game.ogre_strikes(weapon="bite")
     game.next_moment()
-    assert not game.has("Aria", "held")
+    assert not game.has_condition("Aria", "held")
 
 
 def test_a_strike_by_hand_is_marked_for_all_to_see():

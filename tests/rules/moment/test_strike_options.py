@@ -107,9 +107,9 @@ def test_a_new_option_leaves_its_condition_on_a_hit(add_options, rolled, is_held
     message = game.strike(rolled, option="pinning_shot")
     assert ("**Ogre** is **held** for 1 more Moment" in message) == is_held
     game.next_moment()
-    assert game.has("Ogre", "held") == is_held
+    assert game.has_condition("Ogre", "held") == is_held
     game.next_moment()
-    assert not game.has("Ogre", "held")
+    assert not game.has_condition("Ogre", "held")
 
 
 def strings_in(path):

@@ -56,5 +56,5 @@ def test_a_tactic_for_one_phase_ends_with_it_for_the_whole_side():
 def test_the_dn_takes_automatic_fighters_back():
     game, _ = play_one_moment(ogre("C20"), "brute")
     game.do(Auto(tactic="off"))
-    game.to("movement", "foe")
+    game.skip_to("movement", "foe")
     assert game.waiting == ["Ogre"]

@@ -86,4 +86,4 @@ def test_aria_defends():
 def test_a_great_blow_knocks_the_ogre_back():
     game = Game(aria(), ogre(), phase="melee", knock_back=True)
     game.strike("2 6 6 11")
-    assert (game.life("Ogre"), game.at("Ogre"), game.has("Ogre", "shaken")) == (14, "C6", True)
+    assert (game.life("Ogre"), game.at("Ogre"), game.has_condition("Ogre", "shaken")) == (14, "C6", True)

@@ -9,7 +9,7 @@ from bot.chat import board, controls, style
 from bot.chat import component_ids as ids
 from bot.chat.controls import Choice, CommandChoice, button, command_choice, menu
 from bot.chat.markup import escape
-from bot.chat.post import MAX_DESCRIPTION_CHARS, Control, Post, note
+from bot.chat.post import MAX_DESCRIPTION_CHARS, Control, Post, embed_post
 from bot.rules import commands, view, visibility
 from bot.rules.api import TACTICS, AnyFight
 from bot.rules.common import actors
@@ -18,7 +18,7 @@ from bot.rules.state import Fighter
 from bot.service.steps import Encounter
 
 # The commands that move a fight on, by the names that `component_ids.Flow` holds.
-FLOW: dict[str, commands.Command] = {
+FLOW_COMMANDS: dict[str, commands.Command] = {
     "begin": commands.Begin(),
     "next": commands.Next(),
     "pause": commands.Pause(),
@@ -36,13 +36,13 @@ _TACTIC_ORDERS = {
 _MAX_TEXT_CHARS = MAX_DESCRIPTION_CHARS - 100
 
 
-def panel(encounter: Encounter, library: Library, page: int = 0) -> Post:
+def build(encounter: Encounter, library: Library, page: int = 0) -> Post:
     """Return the DN's panel, which shows hidden fighters too. All its menus turn their pages together."""
     fight = encounter.fight
     dn_view = view.view(fight, fight.dn)
     fighter_choices = _fighter_choices(fight, dn_view)
-    order_choices = [order.choice for order in orders(encounter).values()]
-    monster_choices = [monster.choice for monster in monsters(library).values()]
+    order_choices = [order.choice for order in order_options(encounter).values()]
+    monster_choices = [monster.choice for monster in monster_options(library).values()]
     buttons = _flow_buttons(encounter, dn_view)
     if controls.count_pages(fighter_choices, order_choices, monster_choices) > 1:
         buttons.append(button("More choices", ids.DnPanel.for_fight(encounter, page=page + 1)))
@@ -53,19 +53,21 @@ def panel(encounter: Encounter, library: Library, page: int = 0) -> Post:
         buttons,
     ]
     if fight.round:
-        top_lines = board.heading(encounter, dn_view)
+        top_lines = board.heading_lines(encounter, dn_view)
     else:
         top_lines = ["Add foes, wait for the players to join, then begin."]
     roster = board.fit_roster(dn_view, _MAX_TEXT_CHARS - sum(map(len, top_lines)))
-    return note("\n".join([*top_lines, "", *roster]), f"{escape(dn_view.name)}: the DN's panel", style.BOARD, rows)
+    return embed_post(
+        "\n".join([*top_lines, "", *roster]), f"{escape(dn_view.name)}: the DN's panel", style.BOARD, rows
+    )
 
 
-def orders(encounter: Encounter) -> dict[str, CommandChoice]:
+def order_options(encounter: Encounter) -> dict[str, CommandChoice]:
     """Return the orders that the DN can give now, by their values in the menu."""
     return {order.choice.value: order for order in _list_orders(encounter)}
 
 
-def monsters(library: Library) -> dict[str, CommandChoice]:
+def monster_options(library: Library) -> dict[str, CommandChoice]:
     """Return an option to add each of the library's monsters, in alphabetical order, by their values in the menu."""
     options = {}
     for name in sorted(library.names("monster"), key=str.casefold):

@@ -12,8 +12,8 @@ from bot.chat import component_ids as ids
 from bot.chat import controls, style
 from bot.chat.controls import Choice, CommandChoice, button, command_choice, menu
 from bot.chat.markup import escape
-from bot.chat.panels.acting import plan_lines
-from bot.chat.post import Post, note
+from bot.chat.panels.fighter_panel import plan_lines
+from bot.chat.post import Post, embed_post
 from bot.rules import prompt, visibility
 from bot.rules.commands import SetPlan
 from bot.rules.common.tactics import by_distance
@@ -34,11 +34,11 @@ class _Candidate(NamedTuple):
     detail: str = ""
 
 
-def panel(
+def build(
     encounter: Encounter, fighter: Fighter, library: Library, standing: bool, fallback: int, page: int = 0
 ) -> Post:
     """Return a fighter's plan panel with these settings. Picking a plan sets it, so that menu comes last."""
-    plan_choices = [option.choice for option in plans(encounter, fighter, library, standing, fallback).values()]
+    plan_choices = [option.choice for option in plan_options(encounter, fighter, library, standing, fallback).values()]
     fallback_choices = [
         Choice(f"Otherwise {label}", str(number), selected=number == fallback)
         for number, (_action, label) in _fallbacks(encounter).items()
@@ -57,10 +57,10 @@ def panel(
         menu("Choose the plan", plan_choices, set_plan, page=page),
     ]
     lines = [*plan_lines(fighter), "Only you and the DN see a plan. A part that cannot be done is handed back to you."]
-    return note("\n".join(lines), f"{escape(fighter.name)}: plan", style.ACTION, rows)
+    return embed_post("\n".join(lines), f"{escape(fighter.name)}: plan", style.ACTION, rows)
 
 
-def plans(
+def plan_options(
     encounter: Encounter, fighter: Fighter, library: Library, standing: bool, fallback: int
 ) -> dict[str, CommandChoice]:
     """Return the plans that the rules would accept for the fighter with these settings, by their values in the menu."""

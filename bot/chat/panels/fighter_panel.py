@@ -4,7 +4,7 @@ from bot.chat import board, controls, style
 from bot.chat import component_ids as ids
 from bot.chat.controls import Choice, button, menu
 from bot.chat.markup import escape
-from bot.chat.post import Control, Post, note
+from bot.chat.post import Control, Post, embed_post
 from bot.rules import prompt, view, visibility
 from bot.rules.api import Offer
 from bot.rules.commands import Move
@@ -18,7 +18,7 @@ from bot.service.steps import Encounter
 _MENUS = {"Attack or cast": ("strike", "spell"), "Move": ("move",), "Something else": ("other",)}
 
 
-def panel(encounter: Encounter, fighter: Fighter, viewer: int, library: Library, page: int = 0) -> Post:
+def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library, page: int = 0) -> Post:
     """Return a fighter's panel for `viewer`, who is its player or the DN. All its menus turn their pages together."""
     viewer_view = view.view(encounter.fight, viewer)
     fighter_line = next(line for line in viewer_view.lines if line.name == fighter.name)
@@ -35,7 +35,7 @@ def panel(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
         buttons.append(button("More choices", ids.FighterPage.for_fighter(encounter, fighter, page=page + 1)))
     rows += [_other_fighters_menu(encounter, fighter, viewer), buttons]
     text = _describe_situation(encounter, fighter, viewer_view, fighter_line)
-    return note(text, escape(fighter.name), style.ACTION, rows)
+    return embed_post(text, escape(fighter.name), style.ACTION, rows)
 
 
 def plan_lines(fighter: Fighter) -> list[str]:
@@ -57,7 +57,7 @@ def _describe_situation(
     if fighter_line.awaited:
         lines += [f"**{escape(board.stage_title(encounter, viewer_view))}**", escape(viewer_view.stage.hint)]
     else:
-        lines += board.heading(encounter, viewer_view)
+        lines += board.heading_lines(encounter, viewer_view)
     lines += plan_lines(fighter)
     # A hidden fighter may act although it is never awaited.
     is_idle = not fighter_line.awaited and not visibility.is_hidden(encounter.fight, fighter)

@@ -10,7 +10,7 @@ from bot.chat import component_ids as ids
 from bot.chat import controls, style
 from bot.chat.controls import button
 from bot.chat.markup import escape
-from bot.chat.post import Control, Post, note
+from bot.chat.post import Control, Post, embed_post
 from bot.rules import view, visibility
 from bot.rules.commands import Move
 from bot.rules.common import moving
@@ -29,7 +29,7 @@ _ARROWS = ("⬆️", "↗️", "↘️", "⬇️", "↙️", "↖️")
 _ARROW_ROWS = ((5, 0, 1), (4, 3, 2))
 
 
-def panel(encounter: Encounter, fighter: Fighter, viewer: int, steps: str) -> tuple[Post, Scene]:
+def build(encounter: Encounter, fighter: Fighter, viewer: int, steps: str) -> tuple[Post, Scene]:
     """Return the panel for the path so far, and the scene to draw as its map. An illegal path is shown as none."""
     visible_fight = visibility.without_hidden(encounter.fight, fighter)
     movement = encounter.system.choices.movement(visible_fight, fighter, "")
@@ -73,16 +73,16 @@ def panel(encounter: Encounter, fighter: Fighter, viewer: int, steps: str) -> tu
         lines.append("Someone is there: go on, or go back.")
     if path and destination in ground.halts:
         lines.append("The move stops here, next to a foe.")
-    post = note("\n".join(lines), f"{escape(fighter.name)}: step by step", style.ACTION, rows)
-    return post, replace(own_scene(encounter, fighter, viewer), path=whole_path, focus=destination)
+    post = embed_post("\n".join(lines), f"{escape(fighter.name)}: step by step", style.ACTION, rows)
+    return post, replace(scene_with_reach(encounter, fighter, viewer), path=whole_path, focus=destination)
 
 
-def command(fighter: Fighter, steps: str) -> Move:
+def move_command(fighter: Fighter, steps: str) -> Move:
     """Return the command that moves the fighter along these steps."""
     return Move(actor=fighter.name, to=" ".join(DIRECTIONS[int(digit)] for digit in steps))
 
 
-def own_scene(encounter: Encounter, fighter: Fighter, viewer: int) -> Scene:
+def scene_with_reach(encounter: Encounter, fighter: Fighter, viewer: int) -> Scene:
     """Return the viewer's scene, marked with where this fighter can go and whom it can strike."""
     visible_fight = visibility.without_hidden(encounter.fight, fighter)
     choices = encounter.system.choices

@@ -11,7 +11,7 @@ from bot.chat.markup import escape
 from bot.chat.post import Post, Upload, embed_post, pack_embeds, split_into_embeds
 from bot.files.tables import FORMATS
 from bot.rules import names
-from bot.rules.parsing import dump_model
+from bot.rules.models import dump_model
 from bot.rules.text import join_words, pluralize
 from bot.service.libraries import ShelvedEntry
 from cogs import suggest

@@ -11,7 +11,7 @@ from bot.chat.markup import escape
 from bot.chat.panels import joining
 from bot.chat.post import embed_post
 from bot.rules import commands
-from bot.rules.common import roster
+from bot.rules.common import seats
 from bot.rules.text import join_words
 from bot.service import fighters
 from bot.service.steps import Encounter
@@ -33,7 +33,7 @@ async def _join_command(ctx: CommandContext, encounter: Encounter, value: str) -
     """Return the command for a choice from the menu of fighters to play."""
     choice = menu_values.parse_seat_choice(value)
     if isinstance(choice, menu_values.FreeFighter):
-        return commands.Claim(name=find_by_key(roster.claimable(encounter.fight), choice.key))
+        return commands.Claim(name=find_by_key(seats.claimable(encounter.fight), choice.key))
     characters = ctx.service.characters
     if isinstance(choice, menu_values.OwnCharacter):
         character = await characters.require(ctx.caller, choice.id)

@@ -15,7 +15,7 @@ from bot.chat.controls import button
 from bot.chat.map import describe_map, draw_map, scene_codes
 from bot.chat.markup import escape
 from bot.chat.post import MAX_ALT_TEXT_CHARS, MAX_TOTAL_EMBED_CHARS, Post, Row, Upload, split_into_embeds
-from bot.rules.common.actors import base_name
+from bot.rules.common.selecting import base_name
 from bot.rules.scene import Scene
 from bot.rules.state import SIDE_NAMES
 from bot.rules.text import join_words

@@ -1,7 +1,7 @@
 """The lines that set the practice table up, so that one person can play at once."""
 
 from bot.rules import names, scenario
-from bot.rules.common.roster import claimable
+from bot.rules.common.seats import claimable
 from bot.service.starting import built_in_scenarios
 
 # The members whose view the page can show. It opens on the first.

@@ -16,7 +16,8 @@ from bot.rules.common import events, wording
 from bot.rules.dice import Dice
 from bot.rules.events import Event
 from bot.rules.grid.hexes import distance
-from bot.rules.parsing import Entry, Library, Table, accepted_keys, parse_model
+from bot.rules.models import Entry, Library, accepted_keys, parse_model
+from bot.rules.parsing import Table
 from bot.rules.refusal import Refusal
 from bot.rules.richtext import Text
 from bot.rules.scene import Side

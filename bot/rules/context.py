@@ -9,7 +9,7 @@ from bot.rules.api import FightT, System
 from bot.rules.common import events, wording
 from bot.rules.dice import Dice
 from bot.rules.events import Event
-from bot.rules.parsing import Library
+from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Trace
 from bot.rules.state import REFEREE, Fighter, FighterT, Seat

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from importlib.resources import files
 from typing import Any
 
-from bot.rules.parsing import Entry, Library, Table, describe_entry, error_context, parse_model
+from bot.rules.models import Entry, Library, parse_model
+from bot.rules.parsing import Table, describe_entry, error_context
 
 
 def load(package: str, name: str) -> dict[str, Any]:

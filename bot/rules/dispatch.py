@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from bot.rules import commands, visibility
-from bot.rules.common import actors, events, flow, overrides, plans, roster
+from bot.rules.common import actors, events, flow, overrides, plans, roster, seats
 from bot.rules.context import AnyContext
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE, Fighter
@@ -22,12 +22,12 @@ _SHARED_ACTS: dict[type[commands.Act], Callable[[AnyContext, Any, Any], None]] =
 # The rule for each other command that works the same in every rule system.
 _SHARED_COMMANDS: dict[type[commands.Command], Callable[[AnyContext, Any], None]] = {
     commands.Join: roster.join,
-    commands.Claim: roster.claim,
-    commands.Away: roster.set_away,
-    commands.Transfer: roster.transfer,
+    commands.Claim: seats.claim,
+    commands.Away: seats.set_away,
+    commands.Transfer: seats.transfer,
     commands.Add: roster.add,
     commands.Remove: roster.remove,
-    commands.Assign: roster.assign,
+    commands.Assign: seats.assign,
     commands.Begin: flow.begin,
     commands.Next: flow.move_on,
     commands.Pause: flow.pause,

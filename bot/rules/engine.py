@@ -10,7 +10,7 @@ from bot.rules.context import ActionContext, AnyContext
 from bot.rules.dice import Below, Dice
 from bot.rules.dispatch import execute
 from bot.rules.events import Event
-from bot.rules.parsing import Library
+from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE, Fighter, Seat
 from bot.rules.systems import system_of

@@ -8,7 +8,7 @@ from bot.rules.commands import Act, Command
 from bot.rules.common import events
 from bot.rules.context import ActionContext, AnyContext, trial_dice
 from bot.rules.dispatch import execute
-from bot.rules.parsing import Library
+from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter, Seat
 from bot.rules.systems import system_of

@@ -11,8 +11,8 @@ from bot.rules.context import ActionContext, AnyContext, trial_dice
 from bot.rules.grid import hexes
 from bot.rules.grid.field import Field, parse_size
 from bot.rules.grid.hexes import MAX_SIDE
+from bot.rules.models import Library
 from bot.rules.parsing import (
-    Library,
     describe_entry,
     error_context,
     normalize_key,

@@ -5,8 +5,8 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import Field
 
+from bot.rules.models import Entry, FileModel, Library, Name, Notes, parse_model
 from bot.rules.names import quoted
-from bot.rules.parsing import Entry, FileModel, Library, Name, Notes, parse_model
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Side
 from bot.rules.text import plain_punctuation, with_sign

@@ -2,7 +2,7 @@
 
 from bot.rules.api import AnySystem
 from bot.rules.dice import Below
-from bot.rules.parsing import Library
+from bot.rules.models import Library
 from bot.rules.switches import Options
 from bot.rules.systems import SYSTEMS, parse_system
 from bot.service.boards import Boards

@@ -13,7 +13,8 @@ from pydantic import BaseModel
 
 from bot.rules import names
 from bot.rules.api import AnySystem
-from bot.rules.parsing import Entry, Library, Table, normalize_key, parse_model
+from bot.rules.models import Entry, Library, parse_model
+from bot.rules.parsing import Table, normalize_key
 from bot.rules.switches import TABLE_SWITCHES, Options, Value
 from bot.rules.systems import DEFAULT_SYSTEM, SYSTEMS
 from bot.service import permissions

@@ -7,7 +7,8 @@ from bot.files import tables
 from bot.files.spreadsheet import FileTables
 from bot.rules import names
 from bot.rules.api import AnySystem
-from bot.rules.parsing import Library, accepted_keys, dump_model, error_context, normalize_key, parse_int, parse_list
+from bot.rules.models import Library, accepted_keys, dump_model
+from bot.rules.parsing import error_context, normalize_key, parse_int, parse_list
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
 from bot.service.campaigns import Campaign

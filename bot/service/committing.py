@@ -8,7 +8,7 @@ from dataclasses import replace
 from bot.rules import codec, view
 from bot.rules.api import AnyFight
 from bot.rules.commands import Command, Timeout
-from bot.rules.common import roster
+from bot.rules.common.wear import wear_of
 from bot.rules.engine import Outcome
 from bot.rules.switches import deadline_seconds
 from bot.service import steps
@@ -157,7 +157,7 @@ def _wear_gained(fight: AnyFight) -> _WearChanges:
     changes = {}
     for fighter in (*fight.fighters.values(), *fight.departed):
         if fighter.character:
-            change = Counter(roster.wear_of(fighter))
+            change = Counter(wear_of(fighter))
             change.subtract(fighter.entered)
             changes[fighter.character] = dict(change)
     return changes

@@ -8,7 +8,8 @@ from bot.files import tables
 from bot.rules import names
 from bot.rules.api import AnySystem
 from bot.rules.dice import Dice
-from bot.rules.parsing import Library, dump_model, error_context, normalize_key, parse_int, parse_list
+from bot.rules.models import Library, dump_model
+from bot.rules.parsing import error_context, normalize_key, parse_int, parse_list
 from bot.rules.refusal import Refusal
 from bot.rules.text import fold_name, join_words
 

@@ -11,7 +11,8 @@ from bot.rules import names
 from bot.rules.api import AnySystem
 from bot.rules.common.effects import parse_stat
 from bot.rules.dice import Dice
-from bot.rules.parsing import Library, Table, normalize_keys, require_absolute_value
+from bot.rules.models import Library
+from bot.rules.parsing import Table, normalize_keys, require_absolute_value
 from bot.rules.refusal import Refusal
 from bot.rules.state import Seat
 from bot.rules.systems import SYSTEMS

@@ -7,7 +7,7 @@ from typing import Any
 from bot.files.tables import parse_pairs
 from bot.rules import commands, names
 from bot.rules.api import AnySystem
-from bot.rules.common import actors, roster
+from bot.rules.common import actors, roster, seats
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import join_words
@@ -53,7 +53,7 @@ async def join(service: Service, caller: Caller, name: str = "", at: str = "") -
     fight = encounter.fight
     owned = await service.characters.list_owned(caller)
     suitable = [character for character in owned if character.rules == fight.rules]
-    free_names = roster.claimable(fight)
+    free_names = seats.claimable(fight)
 
     playing = [fighter.name for fighter in actors.controlled_by(fight, caller.user) if fighter.player]
     if playing and not name:

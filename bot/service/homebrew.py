@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 from bot.files import tables
 from bot.rules.api import AnySystem
-from bot.rules.parsing import Entry, Library, accepted_keys, dump_model, error_context, normalize_key
+from bot.rules.models import Entry, Library, accepted_keys, dump_model
+from bot.rules.parsing import error_context, normalize_key
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
 from bot.service.campaigns import MAX_ENTRIES, Campaign, parse_entry, parse_shelf, shelves_of

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from bot.files.tables import parse_pairs
 from bot.rules import names
 from bot.rules.api import AnySystem
-from bot.rules.parsing import Entry, Library, Table, dump_model, normalize_key
+from bot.rules.models import Entry, Library, dump_model
+from bot.rules.parsing import Table, normalize_key
 from bot.rules.refusal import Refusal
 from bot.rules.text import join_words
 from bot.service import homebrew, permissions

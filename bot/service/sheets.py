@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from bot.rules import scenario
 from bot.rules.api import AnyFight, AnySystem
-from bot.rules.common import roster
+from bot.rules.common import roster, wear
 from bot.rules.context import ActionContext, AnyContext, trial_dice
-from bot.rules.parsing import Library, Table, dump_model
+from bot.rules.models import Library, dump_model
+from bot.rules.parsing import Table
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Sheet
 from bot.rules.state import REFEREE, Fighter
@@ -60,7 +61,7 @@ def preview_character(campaign: Campaign, character: CharacterRow, *, strict: bo
             refusals.append(refusal)
             continue
         ctx.fight.options = {**system.defaults, **server_options}
-        roster.apply_wear(ctx, fighter, character.wear)
+        wear.apply_wear(ctx, fighter, character.wear)
         fighter.side = "party"
         ctx.fight.fighters = {fighter.name: fighter}
         return CharacterPreview(character, ctx.fight, fighter)

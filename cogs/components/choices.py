@@ -8,7 +8,7 @@ from bot.chat.panels import dn_panel, fighter_panel, joining
 from bot.chat.post import Post, embed_post, refusal_post
 from bot.rules.commands import Command
 from bot.rules.common import actors
-from bot.rules.parsing import Library
+from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
 from bot.service.steps import Encounter

@@ -4,7 +4,7 @@ from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
 from bot.chat.panels import dn_panel
 from bot.rules.commands import Command
-from bot.rules.parsing import Library
+from bot.rules.models import Library
 from bot.service import permissions
 from bot.service.errors import StaleComponent
 from bot.service.steps import Encounter

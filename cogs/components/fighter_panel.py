@@ -6,7 +6,7 @@ from bot.chat.context import CommandContext
 from bot.chat.panels import fighter_panel, path_panel
 from bot.rules import commands, prompt
 from bot.rules.commands import Command
-from bot.rules.parsing import Library
+from bot.rules.models import Library
 from bot.rules.state import Fighter
 from bot.service.errors import StaleComponent
 from bot.service.steps import Encounter

@@ -4,7 +4,7 @@ from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
 from bot.chat.panels import plan_panel
 from bot.rules.commands import Command, SetPlan
-from bot.rules.parsing import Library
+from bot.rules.models import Library
 from bot.rules.state import Fighter
 from bot.service.errors import StaleComponent
 from bot.service.steps import Encounter

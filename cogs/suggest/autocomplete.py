@@ -11,7 +11,7 @@ from bot.chat.context import CommandContext
 from bot.rules import names
 from bot.rules.api import AnySystem
 from bot.rules.common import actors
-from bot.rules.parsing import Library
+from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
 from bot.rules.systems import SYSTEMS

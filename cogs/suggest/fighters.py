@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.rules import prompt, view, visibility
 from bot.rules.commands import Act, Cast, Strike
-from bot.rules.common import actors, moving
+from bot.rules.common import actors, moving, selecting
 from bot.rules.common.tactics import by_distance
 from bot.rules.grid import hexes
 from bot.rules.state import Fighter
@@ -149,7 +149,7 @@ def dn_targets(request: AutocompleteContext) -> Suggestions:
     if request.encounter is None:
         return ()
     fight = request.encounter.fight
-    kinds = [actors.base_name(fighter.name) for fighter in fight.in_sight()]
+    kinds = [selecting.base_name(fighter.name) for fighter in fight.in_sight()]
     groups = ["foes", "party", "everyone", *(f"all {kind}" for kind in kinds if kinds.count(kind) > 1)]
     return _describe_fighters(request, visibility.known_fighters(fight, request.ctx.user)) | dict.fromkeys(groups, "")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from bot.chat import manual
 from bot.chat.panels.joining import available_gear
 from bot.rules import visibility
-from bot.rules.common import overrides, roster
+from bot.rules.common import overrides, seats
 from bot.rules.grid import hexes
 from bot.rules.switches import format_switch_value
 from bot.rules.systems import SYSTEMS
@@ -79,7 +79,7 @@ async def joinable(request: AutocompleteContext) -> Suggestions:
     own_characters = await request.ctx.service.characters.list_owned(request.ctx.caller)
     details = {character.name: "yours" for character in own_characters if character.rules == request.system.key}
     if request.encounter:
-        details |= dict.fromkeys(roster.claimable(request.encounter.fight), "free to claim")
+        details |= dict.fromkeys(seats.claimable(request.encounter.fight), "free to claim")
     return details
 
 

@@ -2,9 +2,10 @@
 
 import pytest
 
+from bot.rules.models import Library, dump_model, parse_model
 from bot.rules.moment import MOMENT
 from bot.rules.moment.gear import Armor, Spell, Weapon
-from bot.rules.parsing import Library, dump_model, parse_int, parse_list, parse_model
+from bot.rules.parsing import parse_int, parse_list
 from bot.rules.systems import SYSTEMS
 from tests.rules.moment.game import refused
 

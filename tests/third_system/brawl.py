@@ -12,7 +12,7 @@ from bot.rules.api import Chances, Choices, Movement, Offer, Sheets, Stage, Syst
 from bot.rules.commands import Move, Strike, require_only
 from bot.rules.common import effects, moving
 from bot.rules.events import Event, Health
-from bot.rules.parsing import Library, parse_model
+from bot.rules.models import Library, parse_model
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Side
 from bot.rules.sheet import Sheet

@@ -12,8 +12,8 @@ from bot.chat.markup import escape
 from bot.chat.post import MAX_DESCRIPTION_CHARS, Control, Post, embed_post
 from bot.rules import commands, view, visibility
 from bot.rules.api import TACTICS, AnyFight
-from bot.rules.common import actors
-from bot.rules.parsing import Library
+from bot.rules.common import actors, selecting
+from bot.rules.models import Library
 from bot.rules.state import Fighter
 from bot.service.steps import Encounter
 
@@ -118,7 +118,7 @@ def _list_orders(encounter: Encounter) -> Iterator[CommandChoice]:
 def _tactic_orders(foes: list[Fighter], window_name: str) -> Iterator[CommandChoice]:
     """Yield an order to follow each tactic for one decision window: for all foes, and for each kind with several."""
     targets_by_label = {"All foes": "foes"}
-    for kind, count in Counter(actors.base_name(foe.name) for foe in foes).items():
+    for kind, count in Counter(selecting.base_name(foe.name) for foe in foes).items():
         if 1 < count < len(foes) and "," not in kind:
             targets_by_label[f"Each {kind}"] = f"all {kind}"
     for label, target in targets_by_label.items():

@@ -10,7 +10,7 @@ from bot.rules.api import Offer
 from bot.rules.commands import Move
 from bot.rules.common import actors
 from bot.rules.grid.hexes import DIRECTIONS
-from bot.rules.parsing import Library
+from bot.rules.models import Library
 from bot.rules.state import Fighter
 from bot.service.steps import Encounter
 

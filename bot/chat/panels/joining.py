@@ -5,8 +5,8 @@ from bot.chat import controls, menu_values, style
 from bot.chat.controls import Choice, button, menu
 from bot.chat.post import Post, Row, embed_post
 from bot.rules.api import AnySystem
-from bot.rules.common import roster
-from bot.rules.parsing import Library
+from bot.rules.common import seats
+from bot.rules.models import Library
 from bot.rules.systems import SYSTEMS
 from bot.service.rows import CharacterRow
 from bot.service.steps import Encounter
@@ -30,7 +30,7 @@ def join_panel(encounter: Encounter, own_characters: list[CharacterRow], page: i
     """Return the panel of fighters to play: those that nobody plays, the member's own, and the ready-made ones."""
     fight = encounter.fight
     choices = []
-    for name in roster.claimable(fight):
+    for name in seats.claimable(fight):
         value = str(menu_values.FreeFighter(ids.short_key(name)))
         choices.append(Choice(f"Play {name}", value, "in this fight already"))
     characters_in_fight = {fighter.character for fighter in fight.fighters.values()}

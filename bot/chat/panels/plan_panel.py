@@ -18,7 +18,7 @@ from bot.rules import prompt, visibility
 from bot.rules.commands import SetPlan
 from bot.rules.common.tactics import by_distance
 from bot.rules.grid.hexes import distance
-from bot.rules.parsing import Library
+from bot.rules.models import Library
 from bot.rules.state import NEAREST, Fighter, Plan
 from bot.service.steps import Encounter
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot.rules import names
-from bot.rules.parsing import Entry, Library, Table
+from bot.rules.models import Entry, Library
+from bot.rules.parsing import Table
 from bot.rules.text import fold_name
 
 

@@ -1,4 +1,4 @@
-"""A move from start to end: `goal_of` reads what was typed, `route` turns that into a path, and `walk` follows it."""
+"""A move from start to end: `parse_goal` reads what was typed, `route` makes a path of it, and `walk` follows that."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -5,20 +5,13 @@ from collections.abc import Iterable
 from bot.rules import names, visibility
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.commands import Damage, Heal, Hide, Place, Reveal, SetCondition, SetModifier, SetValue, Terrain
-from bot.rules.common import actors, effects, events, placing, roster
+from bot.rules.common import effects, events, placing, roster, selecting
 from bot.rules.context import AnyContext
 from bot.rules.dice import damage
 from bot.rules.grid import hexes
 from bot.rules.grid.field import TERRAIN_KINDS
-from bot.rules.parsing import (
-    Library,
-    dump_model,
-    error_context,
-    normalize_key,
-    parse_model,
-    parse_name,
-    require_absolute_value,
-)
+from bot.rules.models import Library, dump_model, parse_model
+from bot.rules.parsing import error_context, normalize_key, parse_name, require_absolute_value
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Modifier
 from bot.rules.state import Fighter
@@ -38,7 +31,7 @@ _SHARED_STATS = ("life", "max_life", "side")
 
 def deal_damage(ctx: AnyContext, command: Damage) -> None:
     """Roll the amount once, and take it off each target. Armour does not count."""
-    targets = actors.select(ctx.fight, command.target)
+    targets = selecting.select(ctx.fight, command.target)
     amount, dice, faces = _roll_amount(ctx, command.amount)
     for target in targets:
         felled = effects.hurt(target, amount)
@@ -49,7 +42,7 @@ def deal_damage(ctx: AnyContext, command: Damage) -> None:
 
 def heal(ctx: AnyContext, command: Heal) -> None:
     """Roll the amount once, and heal each target by it. The amount `full` heals them completely."""
-    targets = actors.select(ctx.fight, command.target)
+    targets = selecting.select(ctx.fight, command.target)
     if fold_name(command.amount) in ("full", "all", "max"):
         for target in targets:
             _set_life(ctx, target, str(target.max_life))
@@ -83,7 +76,7 @@ def set_value(ctx: AnyContext, command: SetValue) -> None:
     if not clean_line(command.value):
         raise Refusal(f"There is nothing in the option value. Say what {stat} becomes.")
     require_absolute_value(command.value)
-    for fighter in actors.select(ctx.fight, command.target):
+    for fighter in selecting.select(ctx.fight, command.target):
         if stat == "life":
             _set_life(ctx, fighter, command.value)
         elif stat == "max_life":
@@ -168,7 +161,7 @@ def set_condition(ctx: AnyContext, command: SetCondition) -> None:
         raise Refusal(
             f"A condition lasts from 1 to {MAX_ROUNDS} {ctx.system.round_name}s. Leave that out for no limit."
         )
-    targets = actors.select(ctx.fight, command.target)
+    targets = selecting.select(ctx.fight, command.target)
     if command.remove:
         _lift_condition(ctx, targets, condition)
         return
@@ -199,7 +192,7 @@ def _lift_condition(ctx: AnyContext, targets: list[Fighter], text: str) -> None:
 
 def set_modifier(ctx: AnyContext, command: SetModifier) -> None:
     """Give each target a named modifier, or with an amount of 0 lift every one of that name."""
-    targets = actors.select(ctx.fight, command.target)
+    targets = selecting.select(ctx.fight, command.target)
     if not command.amount:
         _lift_modifier(ctx, targets, command.name)
         return
@@ -234,7 +227,7 @@ def place(ctx: AnyContext, command: Place) -> None:
     """Put the targets somewhere, or turn them, or both. A group that is sent to one hex gathers around it."""
     if not (command.at or command.face):
         raise Refusal("Say where with the option at, or which way it looks with the option face.")
-    for index, fighter in enumerate(actors.select(ctx.fight, command.target)):
+    for index, fighter in enumerate(selecting.select(ctx.fight, command.target)):
         if command.at:
             fighter.at = placing.parse_place(ctx.fight, fighter, command.at, spread=index > 0)
         if command.face:
@@ -245,7 +238,7 @@ def place(ctx: AnyContext, command: Place) -> None:
 def hide(ctx: AnyContext, command: Hide) -> None:
     """Hide those of the targets who are in sight."""
     fight = ctx.fight
-    targets = actors.select(fight, command.target)
+    targets = selecting.select(fight, command.target)
     in_sight = [fighter for fighter in targets if not visibility.is_hidden(fight, fighter)]
     if not in_sight:
         raise _already(targets, "hidden")
@@ -267,7 +260,7 @@ def _select_hidden(fight: AnyFight, text: str) -> list[Fighter]:
     """Return the hidden fighters that the DN means, or refuse. Here a group, such as `foes`, means its hidden ones."""
     group = fold_name(text)
     if group not in ("all", "everyone", "hidden", "foes", "party"):
-        targets = actors.select(fight, text)
+        targets = selecting.select(fight, text)
         hidden = [fighter for fighter in targets if visibility.is_hidden(fight, fighter)]
         if not hidden:
             raise _already(targets, "in plain sight")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.rules import names, visibility
 from bot.rules.api import TACTICS, AnyFight
 from bot.rules.commands import Act, Auto, Move, SetPlan
-from bot.rules.common import actors, events, moving
+from bot.rules.common import actors, events, moving, selecting
 from bot.rules.context import AnyContext
 from bot.rules.refusal import Refusal
 from bot.rules.state import NEAREST, Fight, Fighter, FighterT, Plan
@@ -118,7 +118,7 @@ def set_tactic(ctx: AnyContext, command: Auto) -> None:
     tactic = ""
     if command.tactic and not turning_off:
         tactic = names.resolve(command.tactic, TACTICS, "tactic")
-    fighters = actors.select(ctx.fight, command.target or "foes")
+    fighters = selecting.select(ctx.fight, command.target or "foes")
     for fighter in fighters:
         if turning_off:
             fighter.tactic = ""

@@ -1,32 +1,22 @@
-"""Who is in the fight and who plays them: fighters coming and going, the wear that they bring, and members' seats."""
+"""Who is in the fight: making fighters, and their coming and going."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from bot.rules import names, visibility
-from bot.rules.api import AnyFight
-from bot.rules.commands import Add, Assign, Away, Claim, Join, Leave, Remove, Transfer
-from bot.rules.common import actors, effects, events, placing
+from bot.rules.commands import Add, Join, Leave, Remove
+from bot.rules.common import effects, events, placing, selecting
+from bot.rules.common.wear import apply_wear
 from bot.rules.context import ActionContext, AnyContext
 from bot.rules.grid import hexes
-from bot.rules.parsing import (
-    MAX_NAME,
-    Library,
-    Table,
-    dump_model,
-    error_context,
-    normalize_keys,
-    parse_bool,
-    parse_int,
-    parse_text,
-)
+from bot.rules.models import Library, dump_model
+from bot.rules.parsing import MAX_NAME, Table, error_context, normalize_keys, parse_bool, parse_int, parse_text
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Side
 from bot.rules.sheet import Sheet
 from bot.rules.state import MAX_FIGHTERS, Fight, Fighter, FighterT
 from bot.rules.targets import RESERVED_NAMES
-from bot.rules.text import fold_name, join_words
+from bot.rules.text import fold_name
 
 # The keys of a `[[fighter]]` that say how it enters the fight, and are no part of its sheet.
 PLACEMENT_KEYS = ("side", "player", "at", "facing", "hidden", "count", "wounds")
@@ -170,46 +160,12 @@ def _put_in_fight(ctx: AnyContext, fighter: Fighter) -> None:
 def _unused_name(name: str, others: list[Fighter]) -> str:
     """Return the name if none of the others has it, or else the first free one of `Name 2`, `Name 3` and so on."""
     used = {fold_name(other.name) for other in others}
-    stem = actors.base_name(name)[:_MAX_STEM]
+    stem = selecting.base_name(name)[:_MAX_STEM]
     number = 1
     while fold_name(name) in used:
         number += 1
         name = f"{stem} {number}"
     return name
-
-
-# Wear, which a character carries from one fight to the next
-
-
-def wear_of(fighter: Fighter) -> dict[str, int]:
-    """Return all that a rest would give back to the fighter. Amounts of 0 are left out.
-
-    The key "life" holds its wounds, and "timed:NAME" the rounds that a modifier on its sheet has run. The rest of the
-    keys are those of `Fighter.used`.
-    """
-    wear = dict(fighter.used)
-    rounds_left = {modifier.name: modifier.rounds for modifier in fighter.modifiers}
-    for modifier in fighter.sheet.modifiers:
-        if modifier.rounds:
-            wear[f"timed:{modifier.name}"] = modifier.rounds - rounds_left.get(modifier.name, 0)
-    wear["life"] = fighter.max_life - fighter.life
-    return {key: amount for key, amount in wear.items() if amount > 0}
-
-
-def apply_wear(ctx: AnyContext, fighter: Fighter, wear: Mapping[str, int]) -> None:
-    """Put what `wear_of` gave on a fresh fighter, and note it as the wear that the fighter came in with."""
-    fighter.used = {key: amount for key, amount in wear.items() if key != "life" and not key.startswith("timed:")}
-    remaining = []
-    for modifier in fighter.modifiers:
-        rounds_left = modifier.rounds - wear.get(f"timed:{modifier.name}", 0)
-        if rounds_left > 0:
-            remaining.append(modifier.model_copy(update={"rounds": rounds_left}))
-        elif not modifier.rounds:
-            remaining.append(modifier)
-    fighter.modifiers = tuple(remaining)
-    ctx.system.sheets.refresh(ctx.fight, fighter)
-    fighter.life = max(0, fighter.max_life - wear.get("life", 0))
-    fighter.entered = wear_of(fighter)
 
 
 # Joining and leaving
@@ -265,7 +221,7 @@ def leave(ctx: AnyContext, fighter: Fighter, command: Leave) -> None:
 
 def remove(ctx: AnyContext, command: Remove) -> None:
     """Take the fighters that the DN names out of the fight."""
-    for fighter in actors.select(ctx.fight, command.target):
+    for fighter in selecting.select(ctx.fight, command.target):
         ctx.emit(events.Removed(who=fighter.name))
         _depart(ctx, fighter)
 
@@ -277,63 +233,3 @@ def _depart(ctx: AnyContext, fighter: Fighter) -> None:
     if fighter.character:
         fighter.plan = None
         fight.departed = (*fight.departed, fighter)
-
-
-# Seats: which member plays whom, and who is the DN
-
-
-def claimable(fight: AnyFight) -> list[str]:
-    """Return the names of the Party's fighters in sight that nobody plays, and that are kept for nobody."""
-    return [
-        fighter.name
-        for fighter in fight.in_sight()
-        if fighter.side == "party" and fighter.player is None and not fighter.reserved
-    ]
-
-
-def claim(ctx: AnyContext, command: Claim) -> None:
-    """Give the member a free fighter of the Party. They need not name it if it is the only one."""
-    free_names = claimable(ctx.fight)
-    if not free_names:
-        raise Refusal("There is no Party fighter left to claim. Make your own with /character create, then /join.")
-    if not command.name and len(free_names) > 1:
-        choices = join_words(free_names, "or")
-        raise Refusal(f"Say which with the option character: {choices}. Or use /character create.")
-    name = names.resolve(command.name, free_names, "free fighter") if command.name else free_names[0]
-    fighter = ctx.fight.fighters[name]
-    fighter.player = ctx.seat.user
-    fighter.tactic = ""
-    ctx.emit(events.Assigned(who=fighter.name, user=ctx.seat.user))
-
-
-def assign(ctx: AnyContext, command: Assign) -> None:
-    """Give fighters to a member to play, or back to the DN. They lose any orders that they had."""
-    for fighter in actors.select(ctx.fight, command.target):
-        fighter.player = None if command.to == ctx.fight.dn else command.to
-        fighter.reserved = ""
-        fighter.plan = None
-        fighter.away = False
-        fighter.tactic = ""
-        ctx.emit(events.Assigned(who=fighter.name, user=ctx.fight.controller(fighter)))
-
-
-def set_away(ctx: AnyContext, command: Away) -> None:
-    """Mark all of the member's fighters as not to be waited for, or as back."""
-    user = ctx.seat.user
-    own = [fighter for fighter in ctx.fight.fighters.values() if fighter.player == user]
-    if not own:
-        advice = "Use /encounter pause or /dn auto." if ctx.by_dn else "Use /join to get one."
-        raise Refusal(f"You play no fighter of your own here. {advice}")
-    for fighter in own:
-        fighter.away = command.away
-    ctx.emit(events.WentAway(user=user) if command.away else events.CameBack(user=user))
-
-
-def transfer(ctx: AnyContext, command: Transfer) -> None:
-    """Hand the DN's seat to another member, with every fighter that has no player."""
-    if not (ctx.by_dn or ctx.seat.manager):
-        raise Refusal("Only the DN, or a member with Manage Server, can hand the DN's seat on. Ask one of them.")
-    if command.to == ctx.fight.dn:
-        raise Refusal("That member is the DN already. Name someone else.")
-    ctx.emit(events.SeatTransferred(old=ctx.fight.dn, new=command.to, by=ctx.seat.user))
-    ctx.fight.dn = command.to

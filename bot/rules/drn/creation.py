@@ -9,7 +9,8 @@ from bot.rules.dice import Dice
 from bot.rules.drn import hands, sheet
 from bot.rules.drn.gear import ABILITIES, SHELVES
 from bot.rules.drn.sheet import KEYS, SCORE_NAMES, DrnSheet
-from bot.rules.parsing import Library, Table, normalize_keys
+from bot.rules.models import Library
+from bot.rules.parsing import Table, normalize_keys
 from bot.rules.refusal import Refusal
 from bot.rules.text import join_words
 

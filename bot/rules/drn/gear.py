@@ -9,7 +9,8 @@ from pydantic import Field
 
 from bot.rules import names
 from bot.rules.common.effects import parse_stat
-from bot.rules.parsing import Cleaned, DiceText, Entry, Library, error_context, parse_model, parse_name, parse_text
+from bot.rules.models import Cleaned, DiceText, Entry, Library, parse_model
+from bot.rules.parsing import error_context, parse_name, parse_text
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Amount, Rounds
 from bot.rules.text import fold_name, join_words

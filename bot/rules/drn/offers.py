@@ -11,7 +11,7 @@ from bot.rules.drn import action_budget, fatigue, grips, hands, magic, manage, m
 from bot.rules.drn.action_budget import describe_cost
 from bot.rules.drn.gear import FISTS, Weapon
 from bot.rules.drn.state import DrnFight, DrnFighter
-from bot.rules.parsing import Library
+from bot.rules.models import Library
 
 
 def offers(fight: DrnFight, fighter: DrnFighter, library: Library) -> Iterator[Offer]:

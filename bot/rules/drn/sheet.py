@@ -7,7 +7,8 @@ from pydantic import Field
 
 from bot.rules import names
 from bot.rules.drn.gear import ABILITIES, Armor, Potion, Shield, Spell, StatValue, Weapon
-from bot.rules.parsing import Library, Name, Table, accepted_keys, dump_model, normalize_keys, parse_model, parse_text
+from bot.rules.models import Library, Name, accepted_keys, dump_model, parse_model
+from bot.rules.parsing import Table, normalize_keys, parse_text
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Sheet
 

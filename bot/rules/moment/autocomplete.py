@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from bot.rules.models import Library
 from bot.rules.moment import inventory, management, movement
 from bot.rules.moment.state import MomentFight, MomentFighter
 from bot.rules.moment.strike_options import available_options
-from bot.rules.parsing import Library
 
 _SAME_FOR_EVERYONE = {"action": management.ACTIONS, "pace": movement.PACES, "stance": movement.STANCES}
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.rules import names
-from bot.rules.common import actors
+from bot.rules.common import selecting
 from bot.rules.dice import Dice
 from bot.rules.events import Event, Term
 from bot.rules.moment import events, values
@@ -89,7 +89,7 @@ def roll_check(fight: MomentFight, fighter: MomentFighter, name: str, modifier: 
 
 def select_standing(fight: MomentFight, text: str) -> list[MomentFighter]:
     """Return those whom the DN names for a check, leaving out the fallen. Refuse if that leaves nobody."""
-    standing = [fighter for fighter in actors.select(fight, text) if fighter.life]
+    standing = [fighter for fighter in selecting.select(fight, text) if fighter.life]
     if not standing:
         raise Refusal("The fallen make no checks. Name someone who stands.")
     return standing

@@ -5,9 +5,10 @@ from typing import Any
 
 from bot.rules.common.equipment import change_equipment
 from bot.rules.dice import Dice
+from bot.rules.models import Library
 from bot.rules.moment.gear import CAPABILITIES
 from bot.rules.moment.sheet import KEYS
-from bot.rules.parsing import Library, Table, normalize_keys
+from bot.rules.parsing import Table, normalize_keys
 from bot.rules.refusal import Refusal
 from bot.rules.text import join_words
 

@@ -5,18 +5,8 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import Field
 
 from bot.rules.common.effects import parse_stat
-from bot.rules.parsing import (
-    Cleaned,
-    DiceText,
-    Entry,
-    FileModel,
-    Library,
-    Name,
-    error_context,
-    normalize_key,
-    parse_int,
-    parse_name,
-)
+from bot.rules.models import Cleaned, DiceText, Entry, FileModel, Library, Name
+from bot.rules.parsing import error_context, normalize_key, parse_int, parse_name
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Amount, Rounds
 

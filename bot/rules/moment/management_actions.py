@@ -6,10 +6,10 @@ from bot.rules.commands import Manage
 from bot.rules.common import effects
 from bot.rules.common import events as shared_events
 from bot.rules.grid.hexes import distance
+from bot.rules.models import Library, dump_model
 from bot.rules.moment import checks, creation, events, fighters, inventory, legality, morale, sheet, values
 from bot.rules.moment.sheet import Character
 from bot.rules.moment.state import MomentContext, MomentFighter
-from bot.rules.parsing import Library, dump_model
 from bot.rules.refusal import Refusal
 from bot.rules.text import fold_name, join_words
 

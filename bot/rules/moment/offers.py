@@ -6,12 +6,12 @@ from bot.rules.api import Offer
 from bot.rules.commands import AnswerParley, Cast, Defend, Manage, Move, Parley, Strike
 from bot.rules.common.moving import move_offers
 from bot.rules.grid.hexes import DIRECTIONS, distance
+from bot.rules.models import Library
 from bot.rules.moment import inventory, legality, morale, values
 from bot.rules.moment.gear import Spell
 from bot.rules.moment.sheet import Character
 from bot.rules.moment.state import STRIKE_PHASES, MomentFight, MomentFighter
 from bot.rules.moment.strike_options import StrikeOption, available_options
-from bot.rules.parsing import Library
 from bot.rules.text import pluralize
 
 # How many of the nearest opponents get the offers that each cost a path search.

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from bot.rules import data, names
+from bot.rules.models import DiceText, Library, Name, accepted_keys, dump_model, parse_model
 from bot.rules.moment.gear import (
     CAPABILITIES,
     FISTS,
@@ -20,20 +21,7 @@ from bot.rules.moment.gear import (
     Wand,
     Weapon,
 )
-from bot.rules.parsing import (
-    DiceText,
-    Library,
-    Name,
-    Table,
-    accepted_keys,
-    dump_model,
-    error_context,
-    normalize_keys,
-    parse_int,
-    parse_list,
-    parse_model,
-    parse_text,
-)
+from bot.rules.parsing import Table, error_context, normalize_keys, parse_int, parse_list, parse_text
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Side
 from bot.rules.sheet import Sheet

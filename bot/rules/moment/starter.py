@@ -3,9 +3,9 @@
 from typing import Any
 
 from bot.rules import data
+from bot.rules.models import Library
 from bot.rules.moment import sheet
 from bot.rules.moment.gear import SHELVES
-from bot.rules.parsing import Library
 
 # An entry may name those of an earlier file.
 _FILES = ("gear.toml", "magic.toml", "monsters.toml", "characters.toml")

@@ -3,9 +3,9 @@
 import pytest
 
 from bot.rules import commands as c
-from bot.rules.common.roster import wear_of
+from bot.rules.common.wear import wear_of
+from bot.rules.models import Library
 from bot.rules.moment import MOMENT
-from bot.rules.parsing import Library
 from bot.rules.state import Seat
 from tests.rules.moment.game import Game, aria, bran, ogre, rat, refused
 from tests.rules.rig import ANA, BO

@@ -7,7 +7,7 @@ import pytest
 
 from bot.rules.dice import Dice
 from bot.rules.drn import DRN
-from bot.rules.parsing import Library, dump_model, parse_model
+from bot.rules.models import Library, dump_model, parse_model
 from bot.rules.refusal import Refusal
 from tests.rules.drn.helpers import BRAM, RAIDER, start_raid
 from tests.rules.rig import Rig

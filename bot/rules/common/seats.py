@@ -1,0 +1,66 @@
+"""Who plays whom: claiming and assigning fighters, being away, and handing the DN's seat on."""
+
+from bot.rules import names
+from bot.rules.api import AnyFight
+from bot.rules.commands import Assign, Away, Claim, Transfer
+from bot.rules.common import events, selecting
+from bot.rules.context import AnyContext
+from bot.rules.refusal import Refusal
+from bot.rules.text import join_words
+
+
+def claimable(fight: AnyFight) -> list[str]:
+    """Return the names of the Party's fighters in sight that nobody plays, and that are kept for nobody."""
+    return [
+        fighter.name
+        for fighter in fight.in_sight()
+        if fighter.side == "party" and fighter.player is None and not fighter.reserved
+    ]
+
+
+def claim(ctx: AnyContext, command: Claim) -> None:
+    """Give the member a free fighter of the Party. They need not name it if it is the only one."""
+    free_names = claimable(ctx.fight)
+    if not free_names:
+        raise Refusal("There is no Party fighter left to claim. Make your own with /character create, then /join.")
+    if not command.name and len(free_names) > 1:
+        choices = join_words(free_names, "or")
+        raise Refusal(f"Say which with the option character: {choices}. Or use /character create.")
+    name = names.resolve(command.name, free_names, "free fighter") if command.name else free_names[0]
+    fighter = ctx.fight.fighters[name]
+    fighter.player = ctx.seat.user
+    fighter.tactic = ""
+    ctx.emit(events.Assigned(who=fighter.name, user=ctx.seat.user))
+
+
+def assign(ctx: AnyContext, command: Assign) -> None:
+    """Give fighters to a member to play, or back to the DN. They lose any orders that they had."""
+    for fighter in selecting.select(ctx.fight, command.target):
+        fighter.player = None if command.to == ctx.fight.dn else command.to
+        fighter.reserved = ""
+        fighter.plan = None
+        fighter.away = False
+        fighter.tactic = ""
+        ctx.emit(events.Assigned(who=fighter.name, user=ctx.fight.controller(fighter)))
+
+
+def set_away(ctx: AnyContext, command: Away) -> None:
+    """Mark all of the member's fighters as not to be waited for, or as back."""
+    user = ctx.seat.user
+    own = [fighter for fighter in ctx.fight.fighters.values() if fighter.player == user]
+    if not own:
+        advice = "Use /encounter pause or /dn auto." if ctx.by_dn else "Use /join to get one."
+        raise Refusal(f"You play no fighter of your own here. {advice}")
+    for fighter in own:
+        fighter.away = command.away
+    ctx.emit(events.WentAway(user=user) if command.away else events.CameBack(user=user))
+
+
+def transfer(ctx: AnyContext, command: Transfer) -> None:
+    """Hand the DN's seat to another member, with every fighter that has no player."""
+    if not (ctx.by_dn or ctx.seat.manager):
+        raise Refusal("Only the DN, or a member with Manage Server, can hand the DN's seat on. Ask one of them.")
+    if command.to == ctx.fight.dn:
+        raise Refusal("That member is the DN already. Name someone else.")
+    ctx.emit(events.SeatTransferred(old=ctx.fight.dn, new=command.to, by=ctx.seat.user))
+    ctx.fight.dn = command.to

@@ -1,0 +1,69 @@
+"""Whom the DN means by a name, a list of names, or a group such as `all goblins`."""
+
+import re
+
+from bot.rules import names, visibility
+from bot.rules.refusal import Refusal
+from bot.rules.scene import Side
+from bot.rules.state import Fight, Fighter, FighterT
+from bot.rules.text import fold_name
+
+_BOTH_SIDES: tuple[Side, ...] = ("party", "foe")
+# The sides that each word for a group stands for.
+_GROUPS: dict[str, tuple[Side, ...]] = {
+    "foes": ("foe",),
+    "foe": ("foe",),
+    "enemies": ("foe",),
+    "party": ("party",),
+    "everyone": _BOTH_SIDES,
+    "all": _BOTH_SIDES,
+    "": _BOTH_SIDES,  # what is left of "all" once `_LEADING_WORDS` are taken off
+}
+_LEADING_WORDS = re.compile(r"^((all|every|the)\b\s*)+", re.IGNORECASE)
+# Each is a pattern for the end of a word, and what replaces it in the plural.
+_IRREGULAR_PLURALS = (("fe?$", "ves"), ("y$", "ies"), ("man$", "men"))
+
+
+def base_name(name: str) -> str:
+    """Return a fighter's name without its number, so that Goblin 2 gives Goblin."""
+    return re.sub(r" \d+$", "", name)
+
+
+def select(fight: Fight[FighterT], text: str) -> list[FighterT]:
+    """Return those that the DN means by a name, `foes`, `party`, `everyone`, `all goblins`, or a list of those.
+
+    A group holds only those in sight, unless it is `hidden` or a kind of which none is in sight. Refuse if the text
+    means nobody.
+    """
+    if name := names.find_exact(names.strip_label(text), fight.fighters):
+        return [fight.fighters[name]]
+    selected: dict[str, FighterT] = {}
+    for part in re.split(r"[,;]", text):
+        if part.strip():
+            selected |= {fighter.name: fighter for fighter in _select_part(fight, part.strip())}
+    if not selected:
+        raise Refusal(f"{names.quoted(text)} is nobody in sight. Name a fighter, or everyone, or hidden.")
+    return list(selected.values())
+
+
+def _select_part(fight: Fight[FighterT], text: str) -> list[FighterT]:
+    """Return those that one item of the DN's list means."""
+    if name := names.find_exact(text, fight.fighters):
+        return [fight.fighters[name]]
+    word = fold_name(_LEADING_WORDS.sub("", text))
+    if word == "hidden":
+        return visibility.hidden_fighters(fight)
+    if word in _GROUPS:
+        return [fighter for fighter in fight.in_sight() if fighter.side in _GROUPS[word]]
+    for fighters in (fight.in_sight(), visibility.hidden_fighters(fight)):
+        if of_that_kind := [fighter for fighter in fighters if _is_of_kind(fighter, word)]:
+            return of_that_kind
+    return [fight.fighters[names.resolve(text, fight.fighters, "fighter")]]
+
+
+def _is_of_kind(fighter: Fighter, word: str) -> bool:
+    """Whether a folded word is the fighter's base name or its plural, as `wolves` is for Wolf 2."""
+    kind = fold_name(base_name(fighter.name))
+    if word in (kind, f"{kind}s", f"{kind}es"):
+        return True
+    return any(word == re.sub(ending, plural, kind) for ending, plural in _IRREGULAR_PLURALS)

@@ -1,7 +1,7 @@
 """What a rule system must provide: a `System`, with its `Sheets`, `Turns` and `Choices`.
 
 Subclass the four protocols. The abstract methods, and the attributes that have no value, are required. The rest have
-defaults that suit a simple game. `docs/architecture.md` walks through a whole small system.
+defaults that suit a simple game. `tests/third_system/brawl.py` is a whole small system.
 """
 
 from __future__ import annotations

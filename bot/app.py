@@ -248,12 +248,11 @@ class Hexmarshal(commands.AutoShardedBot):
         await asyncio.shield(self._shutdown_task)
 
     async def _wind_down(self) -> None:
-        """Stop the periodic work, the interactions, the forecasts, the publisher and the database, in that order."""
+        """Stop the periodic work, the interactions, the publisher and the database, in that order."""
         async with self._tick_lock:
             self._tick_loop.cancel()
         if self._interaction_tasks:
             await asyncio.wait(self._interaction_tasks, timeout=_SHUTDOWN_WAIT_SECONDS)
-        self.service.forecasts.stop()
         await self.publisher.stop(_SHUTDOWN_WAIT_SECONDS)
         with suppress(StorageError):
             await self.service.encounters.committer.flush_marks()

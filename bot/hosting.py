@@ -152,7 +152,8 @@ async def run(settings: Settings) -> None:
     with explain_errors():
         async with bot:
             # Before Discord hears from us, so that a second process never gets as far as logging in.
-            await bot.service.db.open()
+            await bot.service.open()
+            bot.service.workers.warm_up()
             connection = asyncio.create_task(_connect(bot, token))
             stopping = asyncio.create_task(stop.wait())
             await asyncio.wait((connection, stopping), return_when=asyncio.FIRST_COMPLETED)

@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 from discord.ext.commands import GroupCog
 
-from bot.chat import cards, controls, menu_values, narration, style
+from bot.chat import cards, controls, menu_values, style
 from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
 from bot.chat.controls import button
@@ -17,7 +17,7 @@ from bot.chat.markup import escape
 from bot.chat.panels import dn_panel, joining
 from bot.chat.post import Upload, embed_post, pack_embeds, split_into_embeds
 from bot.files.tables import parse_pairs
-from bot.rules import commands
+from bot.rules import commands, telling
 from bot.rules.names import LABEL_SEPARATOR
 from bot.rules.refusal import Refusal
 from bot.rules.switches import NAMED_DISTANCES
@@ -251,7 +251,7 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
     async def export(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
         export = await exporting.export_fight(ctx.service, ctx.caller)
-        log = await asyncio.to_thread(narration.log, export.fight, export.events, ctx.user)
+        log = await asyncio.to_thread(telling.log_text, export.fight, export.events, ctx.user)
         uploads = [Upload("log.txt", log.encode()[-_MAX_LOG_BYTES:])]
         if export.saved_fight is None:
             text = "The fight's log, as you may know it."

@@ -43,6 +43,8 @@ class ActionContext(Generic[FightT, FighterT]):
     # The DN waits for nobody until this phase or the round's end, though plans and tactics still act on the way.
     skipping_to: str = ""
     revealed: bool = False  # something hidden has come to light in this step
+    # Lets the caller abandon a long step. `emit` and `attempt` call it, as must any other slow loop.
+    checkpoint: Callable[[], None] = lambda: None
 
     @property
     def by_dn(self) -> bool:
@@ -60,6 +62,7 @@ class ActionContext(Generic[FightT, FighterT]):
 
         The event becomes secret if its `who` or `whom` is hidden. Those two must be in the fight when this is called.
         """
+        self.checkpoint()
         event = visibility.secret_if_hidden(self.fight, event)
         self.events.append(event)
         summarize = self.system.deeds.get(type(event)) or wording.DEEDS.get(type(event))
@@ -71,6 +74,7 @@ class ActionContext(Generic[FightT, FighterT]):
 
     def whisper(self, event: Event) -> None:
         """Record an event that is told only to the DN, and to whoever plays its `who`."""
+        self.checkpoint()
         player = self.fight.fighters[event.who].player if event.who else None
         self.events.append(visibility.as_secret(event, also=player))
 
@@ -106,6 +110,7 @@ class ActionContext(Generic[FightT, FighterT]):
 
         The fight and its fighters are restored in place, so the caller's references to them stay good.
         """
+        self.checkpoint()
         saved = [(part, part.__dict__.copy()) for part in (self.fight, *self.fight.fighters.values())]
         event_count = len(self.events)
         try:

@@ -1,5 +1,6 @@
 """`apply`, through which every change to a fight goes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.rules import commands, visibility
@@ -37,6 +38,8 @@ def apply(
     below: Below,
     rolled: tuple[int, ...] = (),
     library: Library | None = None,
+    *,
+    checkpoint: Callable[[], None] = lambda: None,
 ) -> Outcome:
     """Make one step: carry out the command, and then let plans and tactics act until a person is awaited.
 
@@ -45,6 +48,7 @@ def apply(
     `seat` is the member who gives the command. `below` is the source of chance: `below(n)` returns a whole number from
     0 to n − 1, as `random.randrange` does. `rolled` holds faces that were rolled by hand, which are used first.
     `library` is where monsters and gear are looked up, and is by default what ships with the rule system.
+    `checkpoint` is called often during a long step, and may raise an exception to abandon it.
     """
     system = system_of(fight)
     if fight.ended:
@@ -52,7 +56,9 @@ def apply(
     if rolled:
         actors.require_hand_dice(fight, seat)
     dice = Dice(below, rolled)
-    ctx: AnyContext = ActionContext(system, fight.draft(), seat, dice, library or system.sheets.starter, rolled)
+    ctx: AnyContext = ActionContext(
+        system, fight.draft(), seat, dice, library or system.sheets.starter, rolled, checkpoint=checkpoint
+    )
     if seat is not REFEREE:
         ctx.fight.acted_round = fight.round
         if fight.paused == "idle" and isinstance(command, _WAKING_COMMANDS):

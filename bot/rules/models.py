@@ -3,8 +3,9 @@
 All leniency is in `parse_model`, so the models themselves load from storage with no Python validators.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from types import NoneType, UnionType
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, Union, get_args, get_origin
 
@@ -83,12 +84,25 @@ class Entry(FileModel):
         return entry
 
 
+@dataclass
+class UnreadEntry:
+    """A library entry that is read only when it is first used, since reading hundreds of sheets takes seconds."""
+
+    name: str
+    read: Callable[[], Entry]
+
+    @cached_property
+    def entry(self) -> Entry:
+        """The entry itself."""
+        return self.read()
+
+
 @dataclass(frozen=True)
 class Library:
     """The monsters, ready-made characters and gear that can be given by name. Each kind has a shelf of its own."""
 
     # By shelf, such as "weapon" or "monster", and then by `normalize_key` of the entry's name.
-    shelves: Mapping[str, Mapping[str, Entry]] = field(default_factory=dict)
+    shelves: Mapping[str, Mapping[str, Entry | UnreadEntry]] = field(default_factory=dict)
 
     def find(self, shelf: str, name: str) -> Entry | None:
         """Return the entry of this name, or None.
@@ -97,12 +111,13 @@ class Library:
         """
         entries = self.shelves.get(shelf, {})
         key = normalize_key(name)
-        return (
+        entry = (
             entries.get(key)
             or entries.get(key.removesuffix("s"))
             or entries.get(key + shelf)
             or entries.get(key.removesuffix(shelf))
         )
+        return entry.entry if isinstance(entry, UnreadEntry) else entry
 
     def get(self, shelf: str, name: str) -> Entry:
         """Return the entry that `find` finds, or refuse with suggestions."""
@@ -115,7 +130,12 @@ class Library:
         """Return the names of the entries on a shelf, as they are written."""
         return [entry.name for entry in self.shelves.get(shelf, {}).values()]
 
-    def plus(self, shelf: str, entries: list[Entry]) -> "Library":
+    def entries(self, shelf: str) -> list[Entry]:
+        """Return every entry on a shelf. This reads them all, so it can be slow."""
+        entries = self.shelves.get(shelf, {}).values()
+        return [entry.entry if isinstance(entry, UnreadEntry) else entry for entry in entries]
+
+    def plus(self, shelf: str, entries: Iterable[Entry | UnreadEntry]) -> "Library":
         """Return a new library that has these entries too. Each replaces any of the same name on that shelf."""
         added = {normalize_key(entry.name): entry for entry in entries}
         return Library({**self.shelves, shelf: {**self.shelves.get(shelf, {}), **added}})

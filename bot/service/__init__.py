@@ -16,6 +16,7 @@ from bot.service.libraries import Libraries
 from bot.service.members import Members
 from bot.service.rolls import Rolls
 from bot.service.steps import Encounter
+from bot.service.workers import Workers
 from bot.settings import Settings
 from bot.store import timers
 from bot.store.database import Database
@@ -30,14 +31,15 @@ class Service:
 
     These parts are attributes, each with a module of the same name:
 
-    - `encounters` looks up, starts, acts in and undoes a channel's fight. It loads through `encounter_cache`, stores
-      through `committing` and goes back through `undoing`. Its `outbox` tracks which steps have been posted.
+    - `encounters` looks up, starts, acts in and undoes a channel's fight. It loads through `encounter_cache`, runs the
+      rules through `applying`, stores through `committing` and goes back through `undoing`. Its `outbox` tracks which
+      steps have been posted.
     - `boards` records which message is each fight's board, and `deadlines` times out those who are awaited too long.
     - `campaigns` holds each server's settings and library. `libraries` changes the library, and reads and writes its
       files through `homebrew`.
     - `characters` holds members' characters, with the help of `creation`, `sheets` and `character_files`.
     - `rolls` makes rolls that are not steps of a fight, and holds macros and secret rolls.
-    - `forecasts` plays a fight out many times in a worker process.
+    - `workers` runs heavy work in other processes. `forecasts` plays a fight out many times there.
     - `members` holds what is stored about a member across servers.
 
     These modules have functions that take the service as their first argument:
@@ -57,12 +59,13 @@ class Service:
         self.throttle = Throttle(clock, enabled=settings.rate_limits)
         # The cogs, the chat layer and the app never use this: they call the parts below, which check permissions.
         self.db = Database(settings.db)
+        self.workers = Workers()
         self.campaigns = Campaigns(self.db)
-        self.encounters = Encounters(self.db, self.campaigns, clock, random_source)
+        self.encounters = Encounters(self.db, self.campaigns, self.workers, clock, random_source)
         self.boards = Boards(self.db, self.encounters.committer)
         self.deadlines = Deadlines(self.db, self.encounters, clock, settings.tick)
         self.members = Members(self.db)
-        self.forecasts = Forecasts()
+        self.forecasts = Forecasts(self.workers)
         self.characters = Characters(self)
         self.libraries = Libraries(self)
         self.rolls = Rolls(self)

@@ -16,7 +16,7 @@ from bot.rules.parsing import describe_validation_error
 from bot.rules.refusal import Refusal
 from bot.rules.switches import parse_options
 from bot.rules.systems import SYSTEMS
-from bot.service.campaigns import MAX_ENTRIES, CampaignSettings, build_libraries
+from bot.service.campaigns import MAX_ENTRIES, CampaignSettings, validate_entries
 from bot.service.sheets import sheet_of
 from bot.store.campaigns import LibraryEntry
 from bot.store.characters import CharacterRow
@@ -92,7 +92,7 @@ def read(content: bytes) -> CampaignFile:
 
 def _validate(file: CampaignFile) -> None:
     """Load each part of a file as the bot later would, so that whatever would fail then raises before it is stored."""
-    build_libraries(file.library)
+    validate_entries(file.library)
     for system in SYSTEMS.values():
         parse_options(file.settings.options_for(system), system.switches)
     for character in file.characters:

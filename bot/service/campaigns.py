@@ -5,15 +5,17 @@ added to those that ship with the bot.
 """
 
 import asyncio
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from cachetools import LRUCache
 from pydantic import BaseModel
 
 from bot.rules import names
 from bot.rules.api import AnySystem
-from bot.rules.models import Entry, Library, parse_model
+from bot.rules.models import Entry, Library, UnreadEntry, parse_model
 from bot.rules.parsing import Table, normalize_key
 from bot.rules.switches import TABLE_SWITCHES, Options, Value
 from bot.rules.systems import DEFAULT_SYSTEM, SYSTEMS
@@ -24,7 +26,8 @@ from bot.store.database import Database
 
 MAX_ENTRIES = 500  # In one server's homebrew, across all rule systems.
 NO_ROLE = 0  # No role has this id.
-_MAX_CACHED_CAMPAIGNS = 4096
+_MAX_CACHED_BYTES = 32 * 2**20
+_BYTES_OF_EMPTY_CAMPAIGN = 4096
 _TABLE_SECTION = "table"  # The key in `CampaignSettings.options` for the switches that every rule system has.
 
 
@@ -57,6 +60,7 @@ class Campaign:
     settings: CampaignSettings
     homebrew: Mapping[str, Library]  # The server's own entries alone.
     libraries: Mapping[str, Library]  # Those on top of the entries that ship with the bot.
+    size: int  # Roughly how many bytes it takes up in the cache.
 
     @property
     def system(self) -> AnySystem:
@@ -86,21 +90,33 @@ def parse_entry(system: AnySystem, shelf: str, table: Table, library: Library) -
     return system.sheets.parse(table, library)
 
 
-def build_libraries(rows: list[store.LibraryEntry]) -> tuple[dict[str, Library], dict[str, Library]]:
-    """Parse a server's stored entries, and return the `homebrew` and the `libraries` of its `Campaign`."""
+def validate_entries(rows: list[store.LibraryEntry]) -> None:
+    """Refuse entries that could not be read back once they were stored. This is slow for many."""
+    for rules, shelf, _, table in rows:
+        if rules in SYSTEMS and shelf in shelves_of(SYSTEMS[rules]):
+            parse_entry(SYSTEMS[rules], shelf, table, SYSTEMS[rules].sheets.starter)
+
+
+def _read_stored_entry(row: store.LibraryText) -> Entry:
+    system = SYSTEMS[row.rules]
+    return parse_entry(system, row.shelf, json.loads(row.json), system.sheets.starter)
+
+
+def _build_campaign(settings_json: str, rows: list[store.LibraryText]) -> Campaign:
+    """Return a server's campaign from what is stored. Its entries are read only as they are used."""
     homebrew = {}
     libraries = {}
     for rules, system in SYSTEMS.items():
-        starter = system.sheets.starter
         homebrew[rules] = Library()
-        libraries[rules] = starter
+        libraries[rules] = system.sheets.starter
         for shelf in shelves_of(system):
-            tables = [table for row_rules, row_shelf, _, table in rows if row_rules == rules and row_shelf == shelf]
-            entries = [parse_entry(system, shelf, table, starter) for table in tables]
+            on_shelf = [row for row in rows if row.rules == rules and row.shelf == shelf]
+            entries = [UnreadEntry(row.name, partial(_read_stored_entry, row)) for row in on_shelf]
             if entries:
                 homebrew[rules] = homebrew[rules].plus(shelf, entries)
                 libraries[rules] = libraries[rules].plus(shelf, entries)
-    return homebrew, libraries
+    size = _BYTES_OF_EMPTY_CAMPAIGN + sum(len(row.json) for row in rows)
+    return Campaign(CampaignSettings.model_validate_json(settings_json), homebrew, libraries, size)
 
 
 class Campaigns:
@@ -108,7 +124,7 @@ class Campaigns:
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._cache: LRUCache[int, Campaign] = LRUCache(maxsize=_MAX_CACHED_CAMPAIGNS)
+        self._cache: LRUCache[int, Campaign] = LRUCache(_MAX_CACHED_BYTES, getsizeof=lambda campaign: campaign.size)
         self._settings_lock = asyncio.Lock()
         self._invalidations = 0
 
@@ -117,12 +133,13 @@ class Campaigns:
         if cached := self._cache.get(guild):
             return cached
         invalidations_before = self._invalidations
-        settings_json, rows = await self._db.read_inline(
-            lambda sql: (store.get_settings(sql, guild), store.list_library(sql, guild))
+        settings_json, has_library = await self._db.read_inline(
+            lambda sql: (store.get_settings(sql, guild), store.has_library(sql, guild))
         )
-        campaign = Campaign(CampaignSettings.model_validate_json(settings_json), *build_libraries(rows))
+        rows = await self._db.read(store.list_library_texts, guild) if has_library else []
+        campaign = _build_campaign(settings_json, rows)
         # A change that was stored during the read may have made it out of date already.
-        if self._invalidations == invalidations_before:
+        if self._invalidations == invalidations_before and campaign.size <= _MAX_CACHED_BYTES:
             self._cache[guild] = campaign
         return campaign
 

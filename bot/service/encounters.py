@@ -7,11 +7,12 @@ from bot.rules.api import AnyFight
 from bot.rules.commands import Command, End
 from bot.rules.common.events import Started, Undone
 from bot.rules.dice import Below
-from bot.rules.engine import Outcome, apply
+from bot.rules.engine import Outcome
 from bot.rules.events import Event
 from bot.rules.refusal import Refusal
 from bot.rules.systems import system_of
 from bot.service import permissions, steps, undoing
+from bot.service.applying import apply_command
 from bot.service.caller import Caller, Clock
 from bot.service.campaigns import Campaigns
 from bot.service.committing import Committer
@@ -19,6 +20,7 @@ from bot.service.encounter_cache import EncounterCache
 from bot.service.errors import NoFight, UnreadableFight
 from bot.service.outbox import Outbox
 from bot.service.steps import Encounter, Step
+from bot.service.workers import Workers
 from bot.store import boards, seats
 from bot.store import encounters as store
 from bot.store.boards import BoardRow
@@ -38,9 +40,12 @@ class Encounters:
     the scenario reserved for their username.
     """
 
-    def __init__(self, db: Database, campaigns: Campaigns, clock: Clock, random_source: Below) -> None:
+    def __init__(
+        self, db: Database, campaigns: Campaigns, workers: Workers, clock: Clock, random_source: Below
+    ) -> None:
         self._db = db
         self._campaigns = campaigns
+        self._workers = workers
         self._clock = clock
         self._random_source = random_source
         self.cache = EncounterCache(db)
@@ -77,7 +82,9 @@ class Encounters:
                 raise Refusal(f"A fight holds at most {MAX_STEPS:,} steps. Export it, end it, and start from the file.")
             campaign = await self._campaigns.get(caller.guild)
             library = campaign.libraries[encounter.fight.rules]
-            outcome = apply(encounter.fight, command, caller.seat, self._random_source, rolled, library)
+            outcome = await apply_command(
+                self._workers, caller, encounter.fight, command, self._random_source, rolled, library
+            )
             if not outcome.events:
                 return Step(encounter, outcome.events, outcome.discreet)
             return await self.committer.commit(caller, encounter.row, encounter.fight, outcome, command)

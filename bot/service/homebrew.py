@@ -65,8 +65,8 @@ def write_file(campaign: Campaign, file_format: str) -> bytes:
     """Return the server's own entries, of every rule system, as a file that `read_file` reads."""
     tables_by_shelf: dict[str, list[dict[str, Any]]] = {}
     for rules, library in campaign.homebrew.items():
-        for shelf, entries in library.shelves.items():
-            for entry in entries.values():
+        for shelf in library.shelves:
+            for entry in library.entries(shelf):
                 table = {"rules": rules, **dump_model(entry, campaign.libraries[rules])}
                 tables_by_shelf.setdefault(shelf, []).append(table)
     if not tables_by_shelf:

@@ -13,7 +13,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.text import join_words
 from bot.service import homebrew, permissions
 from bot.service.caller import Caller, Download
-from bot.service.campaigns import MAX_ENTRIES, Campaign, build_libraries, parse_entry, parse_shelf, shelves_of
+from bot.service.campaigns import MAX_ENTRIES, Campaign, parse_entry, parse_shelf, shelves_of, validate_entries
 from bot.service.homebrew import NewEntry
 from bot.store import campaigns as store
 
@@ -174,7 +174,7 @@ class Libraries:
             if len(keys) > MAX_ENTRIES:
                 raise Refusal(f"A server's library holds at most {MAX_ENTRIES} entries. Remove some first.")
             # What is stored must read back, or the whole server would be shut out.
-            build_libraries(rows)
+            validate_entries(rows)
             await self._service.db.write(store.save_library_entries, guild, rows)
             self._service.campaigns.invalidate(guild)
 

@@ -13,12 +13,11 @@ from bot.rules.refusal import Refusal
 from bot.rules.switches import Options, parse_options
 from bot.rules.systems import SYSTEMS, parse_system
 from bot.rules.text import clean_line
-from bot.service import Service, permissions
+from bot.service import Service, permissions, wear
 from bot.service.caller import Caller
 from bot.service.campaigns import Campaign
 from bot.service.steps import Step
 from bot.service.user_tables import detect_system
-from bot.store import characters
 from bot.store.database import StorageError
 
 
@@ -129,14 +128,5 @@ async def _resume_saved_fight(service: Service, document: Any, request: StartReq
     fight.ended = False
     fight.name = clean_line(request.name)[: scenario.MAX_TITLE] or fight.name
     fight.options = {**fight.options, **_requested_options(system, request)}
-    server_characters = await service.db.read(characters.list_characters, caller.guild)
-    characters_by_id = {character.id: character for character in server_characters}
-    for fighter in (*fight.fighters.values(), *fight.departed):
-        character = characters_by_id.get(fighter.character)
-        if character and character.owner == fighter.owner:
-            # The first fight may have written its wounds back already, so count from what is stored.
-            fighter.entered = character.wear
-        else:
-            fighter.character = ""
-            fighter.entered = {}
+    await wear.link_resumed_fight(service.db, caller.guild, fight)
     return fight

@@ -2,12 +2,21 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.store.database import Sql
 
 # A library entry: its rule system, its shelf (the kind of thing that it is), its key, and its table of values.
 LibraryEntry = tuple[str, str, str, dict[str, Any]]
+
+
+class LibraryText(NamedTuple):
+    """A library entry that has not been parsed."""
+
+    rules: str
+    shelf: str
+    name: str
+    json: str
 
 
 def get_settings(sql: Sql, guild: int) -> str:
@@ -20,10 +29,21 @@ def save_settings(sql: Sql, guild: int, settings_json: str) -> None:
     sql.execute("INSERT OR REPLACE INTO campaigns VALUES (?, ?)", (guild, settings_json))
 
 
+def has_library(sql: Sql, guild: int) -> bool:
+    """Return whether the server has any library entry of its own."""
+    return sql.execute("SELECT 1 FROM library WHERE guild = ?", (guild,)).fetchone() is not None
+
+
 def list_library(sql: Sql, guild: int) -> list[LibraryEntry]:
     """Return every entry in the server's library, in order of key."""
     rows = sql.execute("SELECT rules, shelf, key, entry FROM library WHERE guild = ? ORDER BY key", (guild,))
     return [(rules, shelf, key, json.loads(entry)) for rules, shelf, key, entry in rows]
+
+
+def list_library_texts(sql: Sql, guild: int) -> list[LibraryText]:
+    """Return what `list_library` does, but with each entry's name and its table still as JSON, which is far quicker."""
+    query = "SELECT rules, shelf, json_extract(entry, '$.name'), entry FROM library WHERE guild = ? ORDER BY key"
+    return [LibraryText(*row) for row in sql.execute(query, (guild,))]
 
 
 def save_library_entries(sql: Sql, guild: int, entries: Iterable[tuple[str, str, str, Mapping[str, Any]]]) -> None:

@@ -131,6 +131,7 @@ def _line_up(ctx: AnyContext) -> None:
     # Each is placed in a fight that holds only those who were placed before it.
     fight.fighters = {}
     for fighter in sorted(everyone.values(), key=placing_order):
+        ctx.checkpoint()
         fighter.at = placing.usual_place(fight, fighter)
         fight.fighters = {**fight.fighters, fighter.name: fighter}
     fight.fighters = everyone

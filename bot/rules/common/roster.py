@@ -104,6 +104,7 @@ def _parse_entry(ctx: AnyContext, entry: object) -> tuple[Sheet, Table]:
 
 
 def _enlist_one(ctx: AnyContext, sheet: Sheet, setup: Table, *, spread: bool, from_file: bool) -> Fighter:
+    ctx.checkpoint()
     fight = ctx.fight
     fighter_stats = {key: value for key, value in setup.items() if key not in PLACEMENT_KEYS}
     fighter: Fighter = make_fighter(ctx, sheet, fighter_stats)

@@ -1,0 +1,121 @@
+"""Worker processes, for all work whose size a member chooses: users' files, exports, forecasts and long automatic play.
+
+A worker has a cap on its time and its memory, and is killed if it passes either, so no input can hold up the event
+loop or exhaust the bot. There are two, each in a lane of its own, so that a quick job never waits behind a slow one.
+Within a lane, servers take turns.
+"""
+
+import asyncio
+import multiprocessing
+import os
+import sys
+import threading
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+from pebble import ProcessExpired, ProcessPool
+
+from bot.rules.api import AnySystem
+from bot.rules.refusal import Refusal
+from bot.rules.systems import SYSTEMS
+
+T = TypeVar("T")
+
+MAX_WORKER_MEGABYTES = 170  # for each worker, of which the code takes about 45
+MAX_WAITING_JOBS = 20  # of one server, in one lane
+_NICENESS = 10
+
+
+@dataclass(frozen=True)
+class Lane:
+    """One worker process, and how long a job may take in it."""
+
+    name: str
+    max_seconds: float
+
+
+# For reading a file and checking it against the limits. The cap leaves time to refuse it within three seconds.
+QUICK = Lane("quick", max_seconds=2)
+# For work that is known to be within the limits. Split a long job up, so that other servers get their turns.
+SLOW = Lane("slow", max_seconds=120)
+
+
+class TooHeavy(Refusal):
+    """A job passed its cap on time or on memory."""
+
+
+class Workers:
+    """Runs functions in the worker processes, taking the servers that ask in turn."""
+
+    def __init__(self) -> None:
+        # A lock lets its waiters in first come, first served. A server has at most one job waiting for a lane's lock,
+        # so however many jobs it has, another server waits for no more than one of them.
+        self._lane_locks = {QUICK: asyncio.Lock(), SLOW: asyncio.Lock()}
+        self._server_locks: WeakValueDictionary[tuple[Lane, int], asyncio.Lock] = WeakValueDictionary()
+        self._job_counts: Counter[tuple[Lane, int]] = Counter()
+
+    async def run(self, lane: Lane, guild: int, job: Callable[[], T], *, too_heavy: str) -> T:
+        """Run `job` in a worker, and return its result or raise what it raised.
+
+        The job is a `functools.partial` of a module's function. It and its result are pickled, which holds the event
+        loop, so pass anything large as bytes or text. If it passes a cap, this raises `TooHeavy` with the message
+        `too_heavy`, which should name the way out. Cancelling the call kills the worker, and another takes its place.
+        """
+        queue = (lane, guild)
+        if self._job_counts[queue] >= MAX_WAITING_JOBS:
+            raise Refusal("This server has too many files and exports on the way. Try again in a minute.")
+        self._job_counts[queue] += 1
+        try:
+            async with self._server_locks.setdefault(queue, asyncio.Lock()), self._lane_locks[lane]:
+                future = _pool(lane).schedule(partial(_run_job, tuple(SYSTEMS.values()), job), timeout=lane.max_seconds)
+                return await asyncio.wrap_future(future)
+        except (TimeoutError, MemoryError, RecursionError, ProcessExpired):
+            raise TooHeavy(too_heavy) from None
+        finally:
+            self._job_counts[queue] -= 1
+            if not self._job_counts[queue]:
+                del self._job_counts[queue]
+
+    def warm_up(self) -> None:
+        """Start the quick lane's worker, so that the first file does not wait for it."""
+        _pool(QUICK).schedule(os.getpid)
+
+
+@cache
+def _pool(lane: Lane) -> ProcessPool:
+    """Return the lane's pool. It starts with its first job, and lasts until the process exits."""
+    # A forked worker would share the bot's sockets and database, and count all the bot's memory against its cap.
+    context = multiprocessing.get_context("spawn")
+    return ProcessPool(max_workers=1, initializer=_prepare_worker, context=context)
+
+
+def _prepare_worker() -> None:
+    """Give a new worker a low priority and its cap on memory, and make it exit if the bot dies."""
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    # Windows has neither of these, and macOS accepts the cap but does not hold a process to it.
+    if sys.platform != "win32":
+        import resource
+
+        os.nice(_NICENESS)
+        _, hard_limit = resource.getrlimit(resource.RLIMIT_DATA)
+        cap = MAX_WORKER_MEGABYTES * 2**20
+        if hard_limit == resource.RLIM_INFINITY or cap < hard_limit:
+            resource.setrlimit(resource.RLIMIT_DATA, (cap, hard_limit))
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run_job(systems: tuple[AnySystem, ...], job: Callable[[], T]) -> T:
+    """Run a job in the worker, which starts afresh and so must be told of any system that was added to the bot."""
+    if list(SYSTEMS) != [system.key for system in systems]:
+        SYSTEMS.clear()
+        SYSTEMS.update({system.key: system for system in systems})
+    return job()

@@ -10,6 +10,9 @@ import pytest
 import cogs
 from bot import app
 from bot.chat import component_ids
+from bot.rules import commands, dispatch
+from bot.rules.common import events, wording
+from bot.rules.events import EVENT_TYPES
 from bot.rules.moment import strike_options
 from bot.rules.moment.system import MomentSystem
 from bot.rules.systems import SYSTEMS
@@ -19,7 +22,9 @@ from tests.support.game import Game
 
 ROOT = Path(__file__).parents[1]
 PAGE = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
-OPTION, BUTTON_ID, COG, COG_TEST = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+OPTION, BUTTON_ID, COG, COG_TEST, COMMAND, EVENT, MESSAGE, RULE = re.findall(
+    r"```(?:python|text)\n(.*?)```", PAGE, re.DOTALL
+)
 
 
 def run_at_end_of(module, source):
@@ -58,3 +63,17 @@ async def test_the_command_and_its_button_pass_their_test(monkeypatch, tmp_path)
             await run_at_end_of(sys.modules["tally"], COG_TEST)["test_a_tally_can_be_shared"](table)
     finally:
         HANDLERS.pop(share_tally.action, None)
+
+
+def test_the_action_is_a_step_that_is_told(monkeypatch):
+    if hasattr(commands, "Salute"):
+        pytest.skip("The example has been added to the bot, where its own test covers it.")
+    monkeypatch.setattr(commands, "Salute", run_at_end_of(commands, COMMAND)["Salute"], raising=False)
+    try:
+        monkeypatch.setattr(events, "Saluted", run_at_end_of(events, EVENT)["Saluted"], raising=False)
+        monkeypatch.setitem(wording.MESSAGES, *eval(f"{{{MESSAGE}}}", vars(wording)).popitem())
+        monkeypatch.setitem(dispatch._SHARED_ACTS, commands.Salute, run_at_end_of(dispatch, RULE)["salute"])
+        told = moment.Game(moment.aria(), moment.ogre()).act(commands.Salute, target="og", say="Well met.")
+        assert told == "💬 **Aria**: “Well met.”\n**Aria** salutes **Ogre**."
+    finally:
+        EVENT_TYPES.pop("saluted", None)

@@ -25,6 +25,9 @@ _MAX_PINGS = 100  # Discord allows this many users in a message's allowed mentio
 _MAX_REFUSAL_CHARS = 1500  # This is counted before escaping, which can double it.
 _NO_MENTIONS = discord.AllowedMentions.none()
 
+MAX_ROWS = 5  # of controls, in one message
+MAX_ROW_WIDTH = 5  # buttons
+
 Control = discord.ui.Button[Any] | discord.ui.Select[Any]
 Row = Sequence[Control]
 
@@ -109,9 +112,12 @@ class Post:
 
     def _build_view(self) -> discord.ui.View | None:
         """Return the controls in the form that discord.py sends, or None if there are none."""
-        rows = [row for row in self.rows if row]
+        # Buttons that do not fit in their row go on in the next.
+        rows = [row[at : at + MAX_ROW_WIDTH] for row in self.rows for at in range(0, len(row), MAX_ROW_WIDTH)]
         if not rows:
             return None
+        if len(rows) > MAX_ROWS:
+            raise ValueError(f"A message holds {MAX_ROWS} rows, each of one menu or {MAX_ROW_WIDTH} buttons: {rows}")
         view = discord.ui.View(timeout=None)
         for row_number, row in enumerate(rows):
             for control in row:

@@ -14,7 +14,7 @@ from bot.rules.text import clean_line
 MAX_SAY = 500  # characters, in a spoken line or a note
 MAX_MODIFIER = 99
 
-# What a fighter can do in any rule system, at any time.
+# What a fighter can do in any rule system, at any time: before the fight begins, in a pause, and while it is down.
 _SHARED_ACTS: dict[type[commands.Act], Callable[[AnyContext, Any, Any], None]] = {
     commands.Leave: roster.leave,
     commands.SetPlan: plans.set_plan,

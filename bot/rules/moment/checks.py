@@ -50,7 +50,7 @@ def capability_needs(fight: MomentFight, fighter: MomentFighter, text: str, modi
         return stat_needs(fight, fighter, stat, modifier)
     key = fold_name(name)
     if isinstance(fighter.sheet, Character) and key in CAPABILITIES:
-        score = getattr(fighter.sheet, key)
+        score = values.capability(fighter, key)
     else:
         score = values.learned(fight, fighter, key) or 0
     return _with_modifier([(score, name)], modifier)

@@ -72,11 +72,6 @@ class StrikeOption:
         """The name as it is shown, such as Quick Shot."""
         return checks.title(self.name)
 
-    def why_unavailable(self, fight: MomentFight, fighter: MomentFighter) -> str:
-        """Return why the fighter cannot use this option at all in this fight, or "" if it can."""
-        switch = self.shared_switch or self.name
-        return legality.why_no_advanced_option(fight, fighter, switch, open_to_monsters=self.open_to_monsters)
-
     def first_blow(self, kind: str, weapon: Weapon, modifier: int) -> Blow:
         """Return the blow that the attributes describe."""
         on_the_die = ((self.die_modifier, self.title),) if self.die_modifier else ()
@@ -85,12 +80,21 @@ class StrikeOption:
 
     # The hooks that an option may override, in the order in which a strike comes to them.
 
+    def why_unavailable(self, fight: MomentFight, fighter: MomentFighter) -> str:
+        """Return why the fighter cannot use this option at all in this fight, or "" if it can.
+
+        This is for a requirement on the fighter, such as a least Agility, since it keeps the option out of plans and
+        suggestions too. An override should ask this method first. The reason takes no full stop.
+        """
+        switch = self.shared_switch or self.name
+        return legality.why_no_advanced_option(fight, fighter, switch, open_to_monsters=self.open_to_monsters)
+
     def prefers_missile(self, weapon: Weapon) -> bool:
         """Whether this missile weapon should be picked before others, when the command names none."""
         return True
 
     def validate(self, fight: MomentFight, attack: Attack) -> None:
-        """Refuse an attack that does not meet the option's own requirements. Those of every strike have been met."""
+        """Refuse an attack that fails a requirement on its weapon, target or place. The usual ones have been met."""
 
     def before_strike(self, ctx: MomentContext, attack: Attack) -> bool:
         """Do whatever comes before the Moment's strike is spent. Return whether the strike goes ahead."""

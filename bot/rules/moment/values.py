@@ -33,11 +33,20 @@ def modifiers(fighter: MomentFighter, stat: str) -> list[Term]:
 
 
 def value(fight: MomentFight, fighter: MomentFighter, stat: str) -> int:
-    """Return a value with its modifiers, which never take it below 0."""
+    """Return a derived value, such as "dar" or "melee_strike", with its modifiers, which never take it below 0.
+
+    For one of the eight capabilities, use `capability`.
+    """
     unmodified = base(fight, fighter, stat)
     if not fighter.modifiers:
         return unmodified
     return max(0, unmodified + fighter.bonus(*_MODIFIED_BY.get(stat, (stat,))))
+
+
+def capability(fighter: MomentFighter, name: str) -> int:
+    """Return one of the eight capabilities, such as "agility". It is 0 for a monster or companion, which has none."""
+    score: int = getattr(fighter.sheet, name) if isinstance(fighter.sheet, Character) else 0
+    return score
 
 
 def _find_hirer(fight: MomentFight, companion: MomentFighter, name: str) -> MomentFighter | None:

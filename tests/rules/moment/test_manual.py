@@ -15,5 +15,6 @@ def test_each_section_fits_a_reply():
 
 
 def test_every_switch_and_condition_is_described():
-    assert [switch.name for switch in MOMENT.own_switches if f"`{switch.name}`" not in SECTIONS["Switches"]] == []
+    missing = [switch.name for switch in MOMENT.own_switches if f"`{switch.name}`" not in SECTIONS["Switches"]]
+    assert not missing, f"Name {missing}, in backticks, under Switches in docs/rules/moment.md."
     assert [name for name in MOMENT.conditions if f"| {name} |" not in SECTIONS["Conditions"]] == []

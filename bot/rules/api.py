@@ -158,6 +158,10 @@ class Sheets(Protocol[FightT_contra, FighterT]):
         At the least, call `effects.set_max_life`.
         """
 
+    def supplies(self, fight: FightT_contra, fighter: FighterT) -> Mapping[str, int]:
+        """Return how much the fighter has, when rested, of each thing that it can use up, by its key in `used`."""
+        return {}
+
     def set_fighter_stat(self, fight: FightT_contra, fighter: FighterT, stat: str, text: str) -> None:
         """Set one of `fighter_stats` to the value that was typed."""
         raise Refusal("These rules have no such value.")

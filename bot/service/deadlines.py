@@ -92,6 +92,18 @@ class Deadlines:
         self._alive_at = now
         return postponed_ids
 
+    async def skip_idle_time(self, max_seconds: float) -> float:
+        """Return how many of the next `max_seconds` pass before anything is due, and count them as time alive.
+
+        This is for a simulated clock, which can then jump that far without the jump being taken for downtime.
+        """
+        now = self._clock()
+        next_due = await self._db.read(timers.get_next_due)
+        seconds = max_seconds if next_due is None else min(max_seconds, max(0, next_due - now))
+        # The tick after the jump finds that a heartbeat is due, and so does all that a heartbeat does.
+        self._alive_at = max(self._alive_at or 0, now + seconds - _HEARTBEAT_SECONDS)
+        return seconds
+
     async def _time_out(self, row: EncounterRow) -> None:
         """Give the fight a `Timeout` command, or raise `_NotDue` if its deadline is not the one in `row` any more."""
 

@@ -21,6 +21,13 @@ def list_due(sql: Sql, now: float, limit: int) -> list[EncounterRow]:
     return [EncounterRow(*row) for row in sql.execute(query, (now, limit))]
 
 
+def get_next_due(sql: Sql) -> float | None:
+    """Return when the next reminder or deadline of any fight falls due, or None if no fight has one."""
+    query = "SELECT min(coalesce(remind_at, due_at)) FROM encounters WHERE due_at IS NOT NULL"
+    next_due: float | None = sql.execute(query).fetchone()[0]
+    return next_due
+
+
 def save_deadline(sql: Sql, encounter: EncounterRow) -> None:
     """Store the encounter's `due_at` and `remind_at`, and nothing else of it."""
     sql.execute("UPDATE encounters SET due_at = :due_at, remind_at = :remind_at WHERE id = :id", vars(encounter))

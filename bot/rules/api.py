@@ -143,6 +143,10 @@ class Sheets(Protocol[FightT_contra, FighterT]):
     def validate_import(self, table: Table) -> None:
         """Refuse a table that is too incomplete to be imported as a player's character."""
 
+    def values_past_spread(self, sheet: Any) -> list[str]:
+        """Describe each way in which a sheet has more than a new character may. The DN is told when it joins."""
+        return []
+
     def equip(self, table: dict[str, Any], item: str, library: Library, *, remove: bool = False) -> dict[str, Any]:
         """Return the sheet's table with a library entry put on it, or taken off it."""
         raise Refusal("These rules have no gear. Change a value with /character edit.")

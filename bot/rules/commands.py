@@ -211,6 +211,23 @@ class Timeout(DnCommand):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Admit(DnCommand):
+    """Seat a member who has asked to join, or let one back who is kept out."""
+
+    member: int = 0  # it may be left out where only one could be meant
+    request: str = ""  # the `key` of the one request that this may answer; any, if it is left out
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decline(DnCommand):
+    """Turn down a member's request to join. `member` and `request` are as in `Admit`."""
+
+    member: int = 0
+    request: str = ""
+    keep_out: bool = False  # they may not join or ask again until the DN lets them back
+
+
+@dataclass(frozen=True, kw_only=True)
 class Override(DnCommand):
     """The base of the `/dn` commands. All are discreet, or the way one is answered could betray the hidden."""
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from bot.rules import commands, visibility
-from bot.rules.common import actors, events, flow, overrides, plans, roster, seats
+from bot.rules.common import actors, admission, events, flow, overrides, plans, roster, seats
 from bot.rules.context import AnyContext
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE, Fighter
@@ -21,8 +21,10 @@ _SHARED_ACTS: dict[type[commands.Act], Callable[[AnyContext, Any, Any], None]] =
 }
 # The rule for each other command that works the same in every rule system.
 _SHARED_COMMANDS: dict[type[commands.Command], Callable[[AnyContext, Any], None]] = {
-    commands.Join: roster.join,
-    commands.Claim: seats.claim,
+    commands.Join: admission.join,
+    commands.Claim: admission.claim,
+    commands.Admit: admission.admit,
+    commands.Decline: admission.decline,
     commands.Away: seats.set_away,
     commands.Transfer: seats.transfer,
     commands.Add: roster.add,

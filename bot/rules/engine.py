@@ -28,7 +28,8 @@ class Outcome:
     events: list[Event]  # secret ones too; none if the command was accepted and changed nothing
     faces: list[int]  # every die that was thrown, in order
     discreet: bool  # the command's own options hold a secret, so it must be answered in private
-    takes_back: bool  # its player may undo it: no die was thrown, nothing was revealed, and nobody else acted
+    # Its player may undo it: no die was thrown, nothing was revealed, nobody else acted, and the DN is the same.
+    takes_back: bool
 
 
 def apply(
@@ -76,7 +77,7 @@ def apply(
         ctx.events,
         dice.faces,
         discreet=command.discreet or _was_hidden(fight, actor),
-        takes_back=not (dice.faces or ctx.revealed or others_acted),
+        takes_back=not (dice.faces or ctx.revealed or others_acted or ctx.fight.dn != fight.dn),
     )
 
 

@@ -5,10 +5,13 @@ so every field below holds an immutable value, which is replaced and never edite
 these names, and programs read them, so none can be renamed.
 """
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Generic, Self, TypeVar
+from typing import Annotated, Generic, Self, TypeVar
+
+import pydantic
 
 from bot.rules import visibility
 from bot.rules.grid.field import Field
@@ -19,11 +22,15 @@ from bot.rules.switches import Value
 from bot.rules.text import pluralize
 
 MAX_FIGHTERS = 100
+MAX_JOIN_REQUESTS = 25  # that wait for the DN at one time
+MAX_KEPT_OUT = 1000  # members, in one fight
 SIDE_NAMES: Mapping[Side, str] = {"party": "the Party", "foe": "the Foes"}
 # In a plan, this stands for whichever opponent is nearest when the plan is carried out.
 NEAREST = "nearest"
 # One line in the summary of a phase or a round: who, did what, to whom, and any detail.
 Deed = tuple[str, str, str, str]
+# A member's id. The bounds refuse an edited file's number that the database could not hold.
+_UserId = Annotated[int, pydantic.Field(ge=0, lt=2**63)]
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,8 @@ class Seat:
 
 # Plans, tactics and deadlines act from this seat.
 REFEREE = Seat(0)
+# Stands in for a member who has erased their data. No Discord account has this id.
+NOBODY = 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,6 +90,23 @@ def _describe_target(name: str) -> str:
     return "the nearest foe" if name == NEAREST else name
 
 
+@dataclass(frozen=True)
+class JoinRequest:
+    """A member's request to join, which waits for the DN. Without a `character`, it is to claim a free fighter."""
+
+    user: _UserId
+    name: str  # of the fighter that they would play
+    character: str = ""  # the id of the stored character that they would bring
+    sheet: str = ""  # that character's table as JSON, so that what the DN admits is what was asked for
+    wear: Mapping[str, int] = field(default_factory=dict)
+    at: str = ""  # the place that they asked for, as it was typed
+
+    @property
+    def key(self) -> str:
+        """A few characters that tell this request from a different one by the same member."""
+        return hashlib.blake2b(f"{self.name}:{self.sheet}".encode(), digest_size=8).hexdigest()
+
+
 @dataclass(kw_only=True)
 class Fighter:
     """A character or a monster as it stands in one fight."""
@@ -103,6 +129,7 @@ class Fighter:
     character: str = ""  # the id of the stored character that it was copied from
     owner: int | None = None  # of that character
     entered: Mapping[str, int] = field(default_factory=dict)  # the wear that it came in with
+    inherited: Mapping[str, int] = field(default_factory=dict)  # the wear that it gained before the fight was resumed
 
     plan: Plan | None = None
     tactic: str = ""  # one of `api.TACTICS`, while it is automatic
@@ -165,6 +192,10 @@ class Fight(Generic[FighterT]):
     acted_round: int = 0  # the last round in which a person gave a command
     deeds: tuple[Deed, ...] = ()  # the summary of this phase or round so far
     traces: tuple[Trace, ...] = ()  # the latest moves and strikes, for the map
+    origin: int = 0  # the id of the encounter in which it was first played, which every resumed copy shares
+    join_requests: Annotated[tuple[JoinRequest, ...], pydantic.Field(max_length=MAX_JOIN_REQUESTS)] = ()
+    # The members who may not join until the DN lets them back.
+    kept_out: Annotated[tuple[_UserId, ...], pydantic.Field(max_length=MAX_KEPT_OUT)] = ()
 
     def draft(self) -> Self:
         """Return a copy whose fields, and whose fighters' fields, can be set without touching this fight."""
@@ -200,6 +231,15 @@ class Fight(Generic[FighterT]):
     def controller(self, fighter: Fighter) -> int:
         """Return the member who decides for this fighter: its player, or else the DN."""
         return fighter.player or self.dn
+
+    def keep_out(self, user: int) -> None:
+        """Bar a member from joining, and drop any request of theirs. Past `MAX_KEPT_OUT`, the oldest bar is lifted."""
+        self.join_requests = tuple(request for request in self.join_requests if request.user != user)
+        self.kept_out = (*self.kept_out, user)[-MAX_KEPT_OUT:]
+
+    def let_back(self, user: int) -> None:
+        """Lift any bar on a member's joining."""
+        self.kept_out = tuple(member for member in self.kept_out if member != user)
 
     def describe_distance(self, steps: int) -> str:
         """Put a distance in words: in hexes, or in feet while the map is off."""

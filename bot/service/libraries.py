@@ -11,10 +11,11 @@ from bot.rules.models import Entry, Library, dump_model
 from bot.rules.parsing import Table, normalize_key
 from bot.rules.refusal import Refusal
 from bot.rules.text import join_words
-from bot.service import homebrew, permissions
+from bot.service import homebrew, library_access, permissions
 from bot.service.caller import Caller, Download
 from bot.service.campaigns import MAX_ENTRIES, Campaign, parse_entry, parse_shelf, shelves_of, validate_entries
 from bot.service.homebrew import NewEntry
+from bot.service.steps import Encounter
 from bot.store import campaigns as store
 
 if TYPE_CHECKING:
@@ -51,6 +52,12 @@ class Libraries:
         self._service = service
         # Held from counting a server's entries to storing more, so that two changes cannot pass the limit together.
         self._save_lock = asyncio.Lock()
+
+    async def for_dn(self, caller: Caller, encounter: Encounter) -> Library:
+        """Return the library from which the caller, as a fight's DN, may add monsters to it."""
+        campaign = await self._service.campaigns.get(caller.guild)
+        readable = await library_access.readable_campaign(self._service.db, campaign, caller)
+        return readable.libraries[encounter.fight.rules]
 
     async def show(self, caller: Caller, name: str, kind: str = "", rules: str = "") -> ShelvedEntry:
         """Return one entry. To a member who may not see monsters, the server's own do not seem to exist."""

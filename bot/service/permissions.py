@@ -15,8 +15,10 @@ from typing import TYPE_CHECKING
 from bot.rules import visibility
 from bot.rules.api import AnyFight
 from bot.rules.common import actors
+from bot.rules.common.events import SeatTransferred
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
+from bot.service import steps
 from bot.service.caller import Caller
 from bot.service.errors import StaleComponent, UnreadableFight
 from bot.store.encounters import StepRow
@@ -53,10 +55,12 @@ async def is_channel_dn(service: "Service", caller: Caller) -> bool:
         return True
     if encounter and not encounter.fight.ended:
         return False
-    if caller.seat.manager:
-        return True
-    campaign = await service.campaigns.get(caller.guild)
-    return campaign.settings.dn_role in caller.roles
+    return _is_trusted(caller, await service.campaigns.get(caller.guild))
+
+
+def _is_trusted(caller: Caller, campaign: "Campaign") -> bool:
+    """Return whether the caller has the DN role or Manage Server. Unlike a DN's seat, these cannot just be taken."""
+    return caller.seat.manager or campaign.settings.dn_role in caller.roles
 
 
 def _require_manager(caller: Caller, action: str) -> None:
@@ -126,8 +130,24 @@ async def can_keep_library(service: "Service", caller: Caller) -> bool:
     return True
 
 
+def can_manage_entry(caller: Caller, campaign: "Campaign", author: int | None) -> bool:
+    """Return whether a member who may keep the library may change or export an entry, and read it if it is a monster.
+
+    An entry with no author is open to them all, so a change to it is announced.
+    """
+    return author in (None, caller.user) or _is_trusted(caller, campaign)
+
+
+def require_can_manage_entry(caller: Caller, campaign: "Campaign", author: int | None, name: str) -> None:
+    if not can_manage_entry(caller, campaign, author):
+        raise Refusal(
+            f"{name} is another member's entry. Only its author, the DN role or Manage Server may change it. "
+            "Ask one of them, or add your own under another name."
+        )
+
+
 async def can_see_monsters(service: "Service", caller: Caller) -> bool:
-    """Return whether the caller may see any monster's numbers, and the names of the server's own monsters."""
+    """Return whether the caller may look monsters up at all. `can_manage_entry` says which of the server's own."""
     return await can_keep_library(service, caller)
 
 
@@ -207,6 +227,9 @@ def require_can_undo(caller: Caller, fight: AnyFight, last_step: StepRow) -> Non
         return
     if last_step.user != caller.user:
         raise Refusal("You can undo only your own last step, while nobody has acted since. The DN can undo anything.")
+    # The first release stored a handover as a step that its member may take back, so the events decide.
+    if any(isinstance(event, SeatTransferred) for event in steps.events_of(last_step)):
+        raise Refusal("The DN's seat has been handed on, and only the new DN can undo that. Ask them.")
     if not last_step.takes_back:
         raise Refusal("That step threw dice, showed something hidden or let others act, so only the DN can undo it.")
 

@@ -19,6 +19,15 @@ class LibraryText(NamedTuple):
     json: str
 
 
+class Authorship(NamedTuple):
+    """Which member added a library entry."""
+
+    rules: str
+    shelf: str
+    key: str
+    author: int
+
+
 def get_settings(sql: Sql, guild: int) -> str:
     """Return the server's settings as JSON, which is an empty object if it has stored none."""
     row = sql.execute("SELECT settings FROM campaigns WHERE guild = ?", (guild,)).fetchone()
@@ -46,10 +55,31 @@ def list_library_texts(sql: Sql, guild: int) -> list[LibraryText]:
     return [LibraryText(*row) for row in sql.execute(query, (guild,))]
 
 
-def save_library_entries(sql: Sql, guild: int, entries: Iterable[tuple[str, str, str, Mapping[str, Any]]]) -> None:
-    """Add entries to the server's library, replacing any that has the same rule system, shelf and key."""
-    rows = [(guild, rules, shelf, key, json.dumps(table)) for rules, shelf, key, table in entries]
-    sql.executemany("INSERT OR REPLACE INTO library VALUES (?, ?, ?, ?, ?)", rows)
+def save_library_entries(
+    sql: Sql, guild: int, entries: Iterable[tuple[str, str, str, Mapping[str, Any]]], author: int | None = None
+) -> None:
+    """Add entries by `author` to the server's library.
+
+    One that has the rule system, shelf and key of a stored entry replaces its values, and leaves its author as it is.
+    """
+    rows = [(guild, rules, shelf, key, json.dumps(table), author) for rules, shelf, key, table in entries]
+    sql.executemany(
+        "INSERT INTO library VALUES (?, ?, ?, ?, ?, ?)"
+        " ON CONFLICT (guild, rules, shelf, key) DO UPDATE SET entry = excluded.entry",
+        rows,
+    )
+
+
+def list_authors(sql: Sql, guild: int) -> list[Authorship]:
+    """Return the author of each of the server's entries that has one."""
+    query = "SELECT rules, shelf, key, author FROM library WHERE guild = ? AND author IS NOT NULL"
+    return [Authorship(*row) for row in sql.execute(query, (guild,))]
+
+
+def set_authors(sql: Sql, guild: int, authors: Iterable[Authorship]) -> None:
+    """Record the authors of entries that are stored already."""
+    rows = [(author, guild, rules, shelf, key) for rules, shelf, key, author in authors]
+    sql.executemany("UPDATE library SET author = ? WHERE guild = ? AND rules = ? AND shelf = ? AND key = ?", rows)
 
 
 def delete_library_entry(sql: Sql, guild: int, rules: str, shelf: str, key: str) -> None:

@@ -21,8 +21,9 @@ class SecretRoll:
     mode: str  # who may see it: "me" for the roller, "blind" for the DN, or "dn" for both
     text: str  # the result, as it is shown
     at: float  # a Unix timestamp
-    dn: int  # the DN that it was rolled for, or 0 if there was no fight
+    dn: int  # the DN that it was rolled for, or 0 if that was not recorded
     revealed: bool = False
+    encounter: int = 0  # the fight whose DN it was rolled for, which may have ended by then, or 0 if there is none
 
 
 def get_macros(sql: Sql, user: int) -> dict[str, str]:
@@ -53,7 +54,8 @@ def set_wants_dms(sql: Sql, user: int, wanted: bool) -> None:
 
 def add_secret_roll(sql: Sql, roll: SecretRoll) -> bool:
     """Store a secret roll, and return whether it is new. The member's oldest beyond `MAX_SECRET_ROLLS` are deleted."""
-    added = sql.execute("INSERT OR IGNORE INTO secret_rolls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(roll)).rowcount
+    insert = "INSERT OR IGNORE INTO secret_rolls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    added = sql.execute(insert, astuple(roll)).rowcount
     oldest = "SELECT id FROM secret_rolls WHERE user = ? ORDER BY id DESC LIMIT -1 OFFSET ?"
     sql.execute(f"DELETE FROM secret_rolls WHERE id IN ({oldest})", (roll.user, MAX_SECRET_ROLLS))
     return bool(added)
@@ -81,16 +83,29 @@ def list_encounter_ids(sql: Sql, user: int) -> list[int]:
     return [encounter_id for (encounter_id,) in sql.execute("SELECT encounter FROM seats WHERE user = ?", (user,))]
 
 
+def list_newest_encounter_ids(sql: Sql, guild: int, user: int, limit: int) -> list[int]:
+    """Return the ids of up to `limit` fights in the server that the member has taken part in, live ones first."""
+    query = (
+        "SELECT id FROM seats JOIN encounters ON id = encounter WHERE user = ? AND guild = ?"
+        " ORDER BY ended_at IS NOT NULL, id DESC LIMIT ?"
+    )
+    return [encounter_id for (encounter_id,) in sql.execute(query, (user, guild, limit))]
+
+
 def count_rows(sql: Sql, user: int) -> dict[str, int]:
     """Return how many rows the member has in each table, by the table's name."""
     return {
         table: sql.execute(f"SELECT count(*) FROM {table} WHERE {column} = ?", (user,)).fetchone()[0]
-        for table, column in _OWNER_COLUMNS.items()
+        for table, column in (_OWNER_COLUMNS | {"library": "author"}).items()
     }
 
 
 def erase(sql: Sql, user: int) -> None:
-    """Delete the member's own rows in every server. The caller must take them out of their fights first."""
+    """Delete the member's own rows in every server. The caller must take them out of their fights first.
+
+    Their library entries belong to the server, so those stay, with no author.
+    """
+    sql.execute("UPDATE library SET author = NULL WHERE author = ?", (user,))
     sql.execute("UPDATE secret_rolls SET dn = 0 WHERE dn = ?", (user,))
     for table, column in _OWNER_COLUMNS.items():
         sql.execute(f"DELETE FROM {table} WHERE {column} = ?", (user,))

@@ -272,6 +272,50 @@ class Assigned(Event):
     user: MemberId
 
 
+class JoinAsked(Event):
+    """A member asked the DN to let them play the fighter `name`."""
+
+    tag = "join_asked"
+    user: MemberId
+    name: OwnWords
+
+
+class Admitted(Event):
+    """The DN granted a member's request to join."""
+
+    tag = "admitted"
+    user: MemberId
+
+
+class Declined(Event):
+    """The DN turned down a member's request to join."""
+
+    tag = "declined"
+    user: MemberId
+
+
+class KeptOut(Event):
+    """A member may not join until the DN lets them back. `who` is the fighter that they were removed with, if any."""
+
+    tag = "kept_out"
+    user: MemberId
+
+
+class LetBack(Event):
+    """A member who was kept out may join again."""
+
+    tag = "let_back"
+    user: MemberId
+
+
+class SheetQueried(Event):
+    """The sheet with which a member joins, or asks to, has more than a point spread and the library's gear."""
+
+    tag = "sheet_queried"
+    name: OwnWords
+    irregularities: OwnWords
+
+
 class Renamed(Event):
     """A hidden fighter gave up the name `old` to a newcomer in plain sight."""
 

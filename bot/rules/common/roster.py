@@ -172,8 +172,8 @@ def _unused_name(name: str, others: list[Fighter]) -> str:
 # Joining and leaving
 
 
-def join(ctx: AnyContext, command: Join) -> None:
-    """Bring a member's character into the Party.
+def join(ctx: AnyContext, command: Join, user: int) -> Fighter:
+    """Bring a character of the member `user` into the Party, and return its fighter.
 
     One that left this fight comes back as it was, so leaving buys no healing and no turn. Once the fight has begun it
     also comes back where it left, unless the DN brings it, so leaving buys no move either.
@@ -182,8 +182,8 @@ def join(ctx: AnyContext, command: Join) -> None:
     for other in fight.fighters.values():
         if other.character == command.character:
             raise Refusal(f"{other.name} is in this fight already. Name another character, or use /status.")
-    fighter = _take_from_departed(fight, command.character)
-    keeps_place = fighter is not None and fight.round > 0 and not ctx.by_dn
+    fighter: Fighter | None = _take_from_departed(fight, command.character)
+    keeps_place = fighter is not None and fight.round > 0 and user != fight.dn
     if fighter is None:
         fighter = make_fighter(ctx, command.sheet, {})
         apply_wear(ctx, fighter, command.wear)
@@ -193,14 +193,15 @@ def join(ctx: AnyContext, command: Join) -> None:
     fighter.side = "party"
     fighter.hidden = False
     fighter.character = command.character
-    fighter.player = ctx.seat.user
-    fighter.owner = ctx.seat.user
+    fighter.player = user
+    fighter.owner = user
     if not keeps_place:
         fighter.at = placing.parse_place(fight, fighter, command.at)
     elif fighter.at in placing.occupied_hexes(fight, fighter) or fighter.at in fight.field.walls:
         fighter.at = placing.free_near(fight, fighter.at, fighter)
     _put_in_fight(ctx, fighter)
-    ctx.emit(events.Joined(who=fighter.name, user=ctx.seat.user, at=fighter.at))
+    ctx.emit(events.Joined(who=fighter.name, user=user, at=fighter.at))
+    return fighter
 
 
 def _take_from_departed(fight: Fight[FighterT], character: str) -> FighterT | None:
@@ -221,9 +222,14 @@ def leave(ctx: AnyContext, fighter: Fighter, command: Leave) -> None:
 
 
 def remove(ctx: AnyContext, command: Remove) -> None:
-    """Take the fighters that the DN names out of the fight."""
-    for fighter in selecting.select(ctx.fight, command.target):
+    """Take the fighters that the DN names out of the fight, and keep their members from joining again."""
+    fight = ctx.fight
+    for fighter in selecting.select(fight, command.target):
         ctx.emit(events.Removed(who=fighter.name))
+        member = fighter.player or fighter.owner
+        if member and member != fight.dn and member not in fight.kept_out:
+            fight.keep_out(member)
+            ctx.emit(events.KeptOut(who=fighter.name, user=member))
         _depart(ctx, fighter)
 
 

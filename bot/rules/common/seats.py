@@ -6,6 +6,7 @@ from bot.rules.commands import Assign, Away, Claim, Transfer
 from bot.rules.common import events, selecting
 from bot.rules.context import AnyContext
 from bot.rules.refusal import Refusal
+from bot.rules.state import Fighter
 from bot.rules.text import join_words
 
 
@@ -18,8 +19,8 @@ def claimable(fight: AnyFight) -> list[str]:
     ]
 
 
-def claim(ctx: AnyContext, command: Claim) -> None:
-    """Give the member a free fighter of the Party. They need not name it if it is the only one."""
+def claim(ctx: AnyContext, command: Claim, user: int) -> Fighter:
+    """Give the member `user` a free fighter of the Party, and return it. The only one need not be named."""
     free_names = claimable(ctx.fight)
     if not free_names:
         raise Refusal("There is no Party fighter left to claim. Make your own with /character create, then /join.")
@@ -27,14 +28,20 @@ def claim(ctx: AnyContext, command: Claim) -> None:
         choices = join_words(free_names, "or")
         raise Refusal(f"Say which with the option character: {choices}. Or use /character create.")
     name = names.resolve(command.name, free_names, "free fighter") if command.name else free_names[0]
-    fighter = ctx.fight.fighters[name]
-    fighter.player = ctx.seat.user
+    fighter: Fighter = ctx.fight.fighters[name]
+    fighter.player = user
     fighter.tactic = ""
-    ctx.emit(events.Assigned(who=fighter.name, user=ctx.seat.user))
+    ctx.emit(events.Assigned(who=fighter.name, user=user))
+    return fighter
 
 
 def assign(ctx: AnyContext, command: Assign) -> None:
-    """Give fighters to a member to play, or back to the DN. They lose any orders that they had."""
+    """Give fighters to a member to play, or back to the DN. They lose any orders that they had.
+
+    A member who was kept out is thereby let back.
+    """
+    if command.to:
+        ctx.fight.let_back(command.to)
     for fighter in selecting.select(ctx.fight, command.target):
         fighter.player = None if command.to == ctx.fight.dn else command.to
         fighter.reserved = ""

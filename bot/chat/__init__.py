@@ -22,6 +22,7 @@ Building messages, none of which sends anything:
   one kind of message.
 - `map` and `chart` draw pictures, with the typefaces in `fonts`.
 - `controls` builds buttons, menus and forms. `component_ids` and `menu_values` say what a tap on one means.
+- `display_names` puts names in place of the mentions in a post's embeds, just before it is sent.
 - `markup` writes and escapes Markdown, and `style` has the colours.
 
 `errors` sorts Discord's errors by what to do about them, and `bot_permissions` checks what the bot may do in a channel.

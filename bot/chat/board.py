@@ -20,6 +20,7 @@ from bot.rules.scene import Scene
 from bot.rules.state import SIDE_NAMES
 from bot.rules.text import join_words
 from bot.rules.view import FighterLine, View
+from bot.service.erasing import NOBODY
 from bot.service.steps import Encounter
 
 # There is only one thread, so that maps can never crowd out the event loop or the database.
@@ -43,6 +44,7 @@ _STATUS_NOTICES = {
     "stalled": "Nobody has anything to do. The DN goes on with /encounter next.",
     "ended": "🏁 This fight is over.",
 }
+_EMPTY_SEAT_NOTICE = "🪑 This fight has no DN. A member with Manage Server can take the seat with /dn transfer."
 
 
 def board_post(encounter: Encounter, view: View) -> Post:
@@ -96,6 +98,8 @@ def heading_lines(encounter: Encounter, view: View) -> list[str]:
     lines = []
     if view.round and view.status != "ended":
         lines.append(f"**{escape(stage_title(encounter, view))}**")
+    if view.dn == NOBODY and view.status != "ended":
+        lines.append(_EMPTY_SEAT_NOTICE)
     if view.status != "running":
         return [*lines, _STATUS_NOTICES[view.status]]
     if view.winner:
@@ -113,9 +117,10 @@ def _describe_awaited(view: View) -> str:
     for line in view.lines:
         if line.awaited:
             names_by_user.setdefault(line.player or view.dn, []).append(escape(line.name))
-    groups = [
-        f"{join_words(names, most=_MAX_AWAITED_NAMES_PER_MEMBER)} (<@{user}>)" for user, names in names_by_user.items()
-    ]
+    groups = []
+    for user, names in names_by_user.items():
+        member = "the next DN" if user == NOBODY else f"<@{user}>"
+        groups.append(f"{join_words(names, most=_MAX_AWAITED_NAMES_PER_MEMBER)} ({member})")
     text = "; ".join(groups[:_MAX_AWAITED_MEMBERS])
     if len(groups) > _MAX_AWAITED_MEMBERS:
         text += " and more"

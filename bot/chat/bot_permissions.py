@@ -4,18 +4,16 @@ from contextlib import suppress
 
 import discord
 
+from bot.rules.refusal import Refusal
 from bot.rules.text import join_words
 
-# What the invite link asks for, as Discord's bit field.
+# What the invite link asks for, as Discord's bit field. The bot uses every one of them.
 INVITE_PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
     embed_links=True,
     attach_files=True,
-    read_message_history=True,
-    create_public_threads=True,
     send_messages_in_threads=True,
-    pin_messages=True,
 ).value
 # The labels that are not simply discord.py's name in title case.
 _LABELS = {"send_messages_in_threads": "Send Messages in Threads"}
@@ -24,6 +22,17 @@ _LABELS = {"send_messages_in_threads": "Send Messages in Threads"}
 def invite_link(application_id: int) -> str:
     """Return the address at which a server's manager adds the bot."""
     return discord.utils.oauth_url(application_id, permissions=discord.Permissions(INVITE_PERMISSIONS))
+
+
+class BotNotInServer(Refusal):
+    """What was asked takes a board, and the bot is not a member of the server. `link` is the invite link."""
+
+    def __init__(self, application_id: int) -> None:
+        super().__init__(
+            "A fight needs the bot to be in the server, and only its commands are here. "
+            "Ask someone with Manage Server to invite it with this link."
+        )
+        self.link = invite_link(application_id)
 
 
 def permission_label(permission: str) -> str:

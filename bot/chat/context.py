@@ -15,13 +15,14 @@ An error at any point ends in `report_error`, and `close` runs when the interact
 
 import asyncio
 import logging
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
 import discord
 
 from bot.chat import narration
-from bot.chat.bot_permissions import describe_missing_permissions
+from bot.chat.bot_permissions import BotNotInServer, describe_missing_permissions
 from bot.chat.errors import INVALID_MESSAGE, REQUEST_ERRORS, advice_for, error_code
 from bot.chat.post import Post, embed_post, refusal_post
 from bot.chat.publisher import Publisher
@@ -53,16 +54,17 @@ class CommandContext:
         self.interaction = interaction
         self.service = service
         self.publisher = publisher
+        self.names = publisher.names
+        self.names.learn(interaction)
         user = interaction.user
         roles = frozenset(role.id for role in user.roles if role) if isinstance(user, discord.Member) else frozenset()
         seat = Seat(user.id, user.name, interaction.permissions.manage_guild)
         guild_id = interaction.guild_id or 0
         self.caller = Caller(guild_id, interaction.channel_id or 0, seat, roles, interaction.id, str(interaction.id))
-        # Whether the bot has been added to this server. In a direct message, or where it is only a member's own app, it
-        # can reply and do nothing else.
-        self.is_installed = bool(guild_id) and (
-            interaction.is_guild_integration() or not interaction.is_user_integration()
-        )
+        # Whether the bot is a member of this server. In a direct message, where it is only a member's own app, or where
+        # a server has added its commands without its bot user, it can reply and do nothing else.
+        is_members_own_app = interaction.is_user_integration() and not interaction.is_guild_integration()
+        self.is_installed = not is_members_own_app and interaction.client.get_guild(guild_id) is not None
         self.bot_permissions = interaction.app_permissions  # What the bot may do in this channel.
         self.responder = Responder(interaction, self.bot_permissions)
         self._task = asyncio.current_task()  # The outbox knows who claimed a step by its task.
@@ -103,6 +105,11 @@ class CommandContext:
         """
         return describe_missing_permissions(self.bot_permissions, self.interaction.channel) if self.is_installed else ""
 
+    def require_installed(self) -> None:
+        """Raise `BotNotInServer`, which gives the invite link, unless the bot is a member of this server."""
+        if not self.is_installed:
+            raise BotNotInServer(self.interaction.application_id)
+
     def set_step_token(self, token: str) -> None:
         """Let the member store at most one step under this token, however often they tap the control that it names."""
         self.caller = replace(self.caller, token=f"{self.user}:{token}")
@@ -119,13 +126,13 @@ class CommandContext:
 
     async def send_private(self, *posts: Post) -> None:
         """Reply with messages that only the member sees."""
-        await self.responder.send(posts, private=True)
+        await self._reply(posts, private=True)
 
     async def send_public(self, *posts: Post) -> None:
         """Reply with messages that the whole channel sees. If the interaction has expired, post them there instead."""
         for post in posts:
             try:
-                await self.responder.send([post], private=False)
+                await self._reply([post], private=False)
             except REQUEST_ERRORS:
                 if not self.responder.is_expired or not self.is_installed or self.missing_permissions:
                     raise
@@ -134,7 +141,7 @@ class CommandContext:
 
     async def show_panel(self, post: Post) -> None:
         """Show a private panel, in place of the one that was tapped if there is one."""
-        await self.responder.send([post], private=True, replacing=self.is_from_panel)
+        await self._reply([post], private=True, replacing=self.is_from_panel)
 
     async def send_files(self, post: Post) -> None:
         """Reply in private with a post that has files. Raise `Refusal` if Discord would not take them here."""
@@ -148,7 +155,7 @@ class CommandContext:
 
     async def edit_reply(self, post: Post) -> None:
         """Replace the first reply, which must have been sent, with the post."""
-        await self.responder.edit_response(post)
+        await self.responder.edit_response(await self._with_names(post))
 
     async def open_form(self, modal: discord.ui.Modal) -> None:
         """Open a form. It must be the first reply."""
@@ -157,10 +164,24 @@ class CommandContext:
     async def announce(self, post: Post) -> None:
         """Post in the channel, but not as a reply, whose "used /command" would show everyone the command's options."""
         if self.is_installed and not self.missing_permissions:
+            post = await self._with_names(post)
             for part in post.split(self.bot_permissions):
                 await self.publisher.channels.send(self.caller.channel, part, self.bot_permissions)
         else:
             await self.send_private(embed_post("I cannot post in this channel, so nobody else has been told."))
+
+    async def _reply(self, posts: Iterable[Post], *, private: bool, replacing: bool = False) -> None:
+        named_posts = [await self._with_names(post) for post in posts]
+        await self.responder.send(named_posts, private=private, replacing=replacing)
+
+    async def _with_names(self, post: Post) -> Post:
+        """Return the post with names for the mentions in its embeds, looking up the fight only if that takes it."""
+        encounter = None
+        if self.names.needs_fight(post, self.caller.guild):
+            # The reply must go out even if the fight cannot be read.
+            with suppress(Refusal):
+                encounter = await self.service.encounters.get_latest(self.caller)
+        return self.names.fill_in(post, self.caller.guild, encounter.fight if encounter else None)
 
     # Errors
 
@@ -170,6 +191,8 @@ class CommandContext:
         if self._has_stored_step or self.service.encounters.outbox.has_claim(self._task):
             # This must never look like a refusal, or the member would do it again.
             post = embed_post(f"That is done and stored, but my reply did not get through. {advice_for(error)}".strip())
+        elif isinstance(error, BotNotInServer):
+            post = refusal_post(error, link=error.link)
         elif isinstance(error, Refusal):
             post = refusal_post(error)
         elif _is_delivery_failure(error):
@@ -248,7 +271,7 @@ class CommandContext:
             await self.send_private(*posts)
             return is_quiet
         if not is_quiet:
-            await self.responder.send(narration.posts(fight, events, visibility.PUBLIC), private=False)
+            await self._reply(narration.posts(fight, events, visibility.PUBLIC), private=False)
         # Marking it here keeps the publisher from repeating the public part if the private part fails.
         self.service.encounters.outbox.mark_posted(step.key)
         await self._narrate_secrets(step, secrets)

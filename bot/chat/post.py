@@ -154,12 +154,17 @@ def embed_post(text: str, title: str = "", colour: int = style.NEUTRAL, rows: It
     return Post([_build_embed(text, title, colour)], rows=list(rows))
 
 
-def refusal_post(refusal: Refusal) -> Post:
-    """Return a refusal's message, with a code block that points at the mistake if the refusal has a pointer."""
+def refusal_post(refusal: Refusal, link: str = "") -> Post:
+    """Return a refusal's message, with a code block that points at the mistake if the refusal has a pointer.
+
+    `link` is an address to put after it. In the message itself it would be escaped, and could not be tapped.
+    """
     text = style.REFUSED_MARK + escape(truncate(refusal.message, _MAX_REFUSAL_CHARS))
     # A backtick would close the block, and ˋ takes up the same width.
     if pointer := refusal.pointer().replace("`", "ˋ"):
         text += f"\n```\n{pointer}\n```"
+    if link:
+        text += f"\n{link}"
     return embed_post(text, colour=style.REFUSED)
 
 

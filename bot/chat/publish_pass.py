@@ -14,6 +14,7 @@ import discord
 
 from bot.chat import board, narration
 from bot.chat.channels import Channels
+from bot.chat.display_names import DisplayNames
 from bot.chat.errors import (
     CANNOT_EDIT,
     DMS_CLOSED,
@@ -27,6 +28,7 @@ from bot.chat.markup import escape
 from bot.chat.post import Post, embed_post
 from bot.rules import view
 from bot.service import Service
+from bot.service.erasing import NOBODY
 from bot.service.rows import BoardRow, StepRow
 from bot.service.steps import Encounter, awaited_members, events_of
 
@@ -50,6 +52,7 @@ class PublishPass:
 
     service: Service
     channels: Channels
+    names: DisplayNames
     encounter: Encounter
     permissions: discord.Permissions  # What the bot may do in the fight's channel.
     board_row: BoardRow  # The record of the board, which is kept the same as the stored one.
@@ -66,7 +69,7 @@ class PublishPass:
         """Narrate the steps as one run of events, and mark them as posted."""
         events = [event for step in steps for event in events_of(step)]
         posts = narration.posts(self.encounter.fight, events)
-        parts = [part for post in posts for part in post.split(self.permissions)]
+        parts = [part for post in posts for part in self._with_names(post).split(self.permissions)]
         # A run of steps must not share its nonces with its last step, which may have been sent alone.
         kind = "." if len(steps) == 1 else "+"
         for index, part in enumerate(parts):
@@ -93,7 +96,7 @@ class PublishPass:
         if old_row.seq >= encounter_row.shown:
             return True
         public_view = view.view(self.encounter.fight)
-        awaited = awaited_members(public_view)
+        awaited = _reachable_awaited(public_view)
         to_ping = self._users_to_ping(public_view, awaited)
         post = await self._build_board(public_view)
         new_row = BoardRow(old_row.message, encounter_row.seq, public_view.window, tuple(awaited))
@@ -128,7 +131,7 @@ class PublishPass:
 
     async def _build_board(self, public_view: view.View) -> Post:
         """Return the board, with its map if the table wants one and the bot can show it here."""
-        post = board.board_post(self.encounter, public_view)
+        post = self._with_names(board.board_post(self.encounter, public_view))
         can_show_picture = self.permissions.attach_files and self.permissions.embed_links
         if board.has_picture(public_view) and self.service.settings.pictures and can_show_picture:
             try:
@@ -181,9 +184,12 @@ class PublishPass:
         # If a reminder is still to come, the deadline is a later one than this reminder was for.
         if not encounter_row.due_at or encounter_row.remind_at is not None:
             return
-        if awaited := awaited_members(view.view(self.encounter.fight)):
+        if awaited := _reachable_awaited(view.view(self.encounter.fight)):
             text = f"{_mentions(awaited)} ⌛ The deadline is <t:{int(encounter_row.due_at)}:R>."
             await self._send(Post(content=text, pings=awaited), f"r{int(encounter_row.due_at):x}")
+
+    def _with_names(self, post: Post) -> Post:
+        return self.names.fill_in(post, self.encounter.row.guild, self.encounter.fight)
 
     async def _send(self, post: Post, nonce: str) -> discord.Message:
         """Send a post to the fight's channel. The nonce need only be unique within the fight."""
@@ -195,6 +201,11 @@ class PublishPass:
         delay = _RECORD_DELAY_SECONDS if self.service.settings.rate_limits else 0
         await self.service.boards.record_posted(self.encounter.id, self.board_row, new_row, delay)
         self.board_row = new_row
+
+
+def _reachable_awaited(public_view: view.View) -> list[int]:
+    """Return the members who are awaited, without the stand-in for one who has erased their data."""
+    return [user for user in awaited_members(public_view) if user != NOBODY]
 
 
 def _mentions(users: list[int]) -> str:

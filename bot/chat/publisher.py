@@ -24,6 +24,7 @@ import discord
 from bot.chat.backlog import Backlog
 from bot.chat.bot_permissions import describe_missing_permissions, look_up_permissions
 from bot.chat.channels import Channels
+from bot.chat.display_names import DisplayNames
 from bot.chat.errors import CHANNEL_GONE, INVALID_MESSAGE, REQUEST_ERRORS, advice_for, error_code, is_transient
 from bot.chat.post import Post
 from bot.chat.publish_pass import PublishPass
@@ -65,6 +66,7 @@ class Publisher:
         self._service = service
         paced = service.settings.rate_limits
         self.channels = Channels(client, paced=paced)
+        self.names = DisplayNames(client)
         self._backlog = Backlog(self._try_to_publish, _PAUSE_SECONDS if paced else 0)
         # These five are keyed by the encounter's id.
         self._followups: dict[int, _Followup] = {}
@@ -154,7 +156,7 @@ class Publisher:
         if missing := describe_missing_permissions(permissions, channel):
             await self._block(encounter_row, followup, f"I need {missing} here.")
             return
-        publish_pass = PublishPass(self._service, self.channels, encounter, permissions, board_row)
+        publish_pass = PublishPass(self._service, self.channels, self.names, encounter, permissions, board_row)
         await publish_pass.post_steps(steps)
         is_up_to_date = await publish_pass.update_board(was_interrupted=encounter_row.id in self._interrupted)
         if not is_up_to_date:

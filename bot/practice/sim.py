@@ -7,8 +7,8 @@ version is pinned. Each use has a comment that begins "Private" and gives the re
 import asyncio
 import logging
 import secrets
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -20,8 +20,6 @@ from simcord import _dpy_internals, _modal, interactions
 from simcord.backend import Backend, models, serializers
 from simcord.backend.command_access import command_access
 from simcord.enums import OverwriteType
-from simcord.http import router
-from simcord.preview import _markdown
 
 from bot.rules.refusal import Refusal
 
@@ -54,18 +52,6 @@ _FOLLOW_SCRIPT = Path(__file__).with_name("follow.js").read_text(encoding="utf-8
 _SCREENSHOT_PAGE = "python"
 
 
-def _handle_pin(request: router.RequestContext) -> None:
-    """Pin or unpin a message, if the bot has the Pin Messages permission."""
-    channel = request.require_channel_permissions(request.int_arg("channel_id"), "pin_messages")
-    message = request.require_message(channel.id, request.int_arg("message_id"))
-    request.backend.set_pinned(channel.id, message.id, request.method == "PUT")
-
-
-# Private: simcord's own route asks for Manage Messages. Of two equal routes the first wins, so ours goes in front.
-for _method in ("PUT", "DELETE"):
-    router._ROUTES[_method].insert(0, (["channels", "{channel_id}", "messages", "pins", "{message_id}"], _handle_pin))
-
-
 def is_user_installable(command: Json) -> bool:
     """Return whether a registered command is offered to users who installed the app. It is unless it says otherwise."""
     return USER_INSTALL in (command.get("integration_types") or [USER_INSTALL])
@@ -87,12 +73,29 @@ class SimulatedDiscord(Backend):
         self.watchers: list[MessageWatcher] = []
         # The servers that have not added the bot, where it runs as a user-installed app.
         self.uninvited_guilds: set[int] = set()
+        # Those of them that have added its commands all the same.
+        self.command_only_guilds: set[int] = set()
         super().__init__()
         self.bot_user.name = "Hexmarshal"
         # `elapsed` is also the bot's monotonic clock, which is never near zero on a real machine.
         self.clock.elapsed = 100_000.0
         # Private: the clock starts at a fixed date, whereas a kept database needs each run to start at the real time.
         self.clock._epoch = datetime.now(UTC) - timedelta(seconds=self.clock.elapsed)
+
+    def set_clock(self, now: datetime) -> None:
+        """Set the time of day, forward or back, and leave the monotonic clock alone. Do it before the bot starts."""
+        # Private: the clock has no other way to go back.
+        self.clock._epoch = now - timedelta(seconds=self.clock.elapsed)
+
+    @contextmanager
+    def bot_offline(self) -> Iterator[None]:
+        """Lose every gateway event of the block, as happens when no bot is connected."""
+        subscribers = list(self.subscribers)
+        self.subscribers.clear()
+        try:
+            yield
+        finally:
+            self.subscribers.extend(subscribers)
 
     def set_next_id(self, next_id: int) -> None:
         """Give this id to the next thing that is created."""
@@ -131,9 +134,39 @@ class SimulatedDiscord(Backend):
         if event == "INTERACTION_CREATE" or guild not in self.uninvited_guilds:
             super().emit(event, payload)
 
+    def remove_bot(self, guild: int, *, keep_commands: bool) -> None:
+        """Take the bot out of a server, and tell it so."""
+        self.emit("GUILD_DELETE", {"id": str(guild)})
+        del self.guilds[guild].members[BOT_ID]
+        self.uninvited_guilds.add(guild)
+        if keep_commands:
+            self.command_only_guilds.add(guild)
+
+    def add_bot(self, guild: int) -> None:
+        """Make the bot a member of a server, with its own role, and tell it so."""
+        self.uninvited_guilds.discard(guild)
+        self.command_only_guilds.discard(guild)
+        self.add_member(guild, BOT_ID, roles=[role.id for role in self.guilds[guild].roles.values() if role.managed])
+        # Discord leaves `unavailable` out for a server that the bot has just joined.
+        payload = dict(serializers.guild_create_payload(self, self.guilds[guild]))
+        payload.pop("unavailable", None)
+        self.emit("GUILD_CREATE", payload)
+
+    def announce_guild(self, guild: int, *, is_available: bool) -> None:
+        """Send the gateway event with which an outage of one server begins or ends."""
+        if is_available:
+            payload = serializers.guild_create_payload(self, self.guilds[guild])
+            self.emit("GUILD_CREATE", {**payload, "unavailable": False})
+        else:
+            self.emit("GUILD_DELETE", {"id": str(guild), "unavailable": True})
+
+    def _is_user_app_in(self, guild: int | None) -> bool:
+        """Return whether a server has added nothing of the app, so that only a member's own install works there."""
+        return guild in self.uninvited_guilds and guild not in self.command_only_guilds
+
     def can_use_command(self, command: Json, user: int, channel: int) -> bool:
         """Return whether Discord's client would offer this command to the user in this channel."""
-        if self.channels[channel].guild_id in self.uninvited_guilds and not is_user_installable(command):
+        if self._is_user_app_in(self.channels[channel].guild_id) and not is_user_installable(command):
             return False
         return command_access(self, command, user_id=user, channel_id=channel).allowed
 
@@ -201,7 +234,7 @@ class SimulatedDiscord(Backend):
             self, type=kind, channel_id=channel, guild_id=guild, user_id=user, data=data
         )
         payload["attachment_size_limit"] = UPLOAD_LIMIT
-        if guild in self.uninvited_guilds:
+        if self._is_user_app_in(guild):
             payload["authorizing_integration_owners"] = {str(USER_INSTALL): str(user)}
         else:
             payload["authorizing_integration_owners"] = {str(GUILD_INSTALL): str(guild or 0)}
@@ -262,9 +295,6 @@ class PracticePage:
     def __init__(
         self, runner: BotRunner, backend: SimulatedDiscord, channel: int, viewers: Sequence[int], port: int | None
     ) -> None:
-        # Private: Discord shows a mention in an embed as a name, where simcord would leave the id. It has no setting.
-        for embed_part in ("embed_description", "embed_field_value"):
-            _markdown._FIELD_POLICIES[embed_part]["mentions"] = True
         stored_channel = backend.channels[channel]
         guild = simcord.GuildHandle(runner, backend.guilds[stored_channel.guild_id or 0])
         users = [simcord.UserHandle(runner, backend.users[viewer]) for viewer in viewers]

@@ -126,9 +126,15 @@ class Table(World):
             await self.runner.jump_clock(seconds / steps + 1e-6)
         return await self.settle()
 
-    async def restart(self, *, downtime: float = 0) -> Outcome:
-        """Stop the bot, start a new one `downtime` seconds later, and return what was posted meanwhile."""
+    async def restart(self, *, downtime: float = 0, meanwhile: Callable[[], object] | None = None) -> Outcome:
+        """Stop the bot, start a new one `downtime` seconds later, and return what was posted meanwhile.
+
+        `meanwhile` is called while no bot is running, so that neither hears of what it changes.
+        """
         await self._call_bot("shut_down")
+        if meanwhile:
+            with self.discord.bot_offline():
+                meanwhile()
         self.discord.advance_clock(downtime)
         await self.runner.restart_bot(self._make_bot())
         return await self.settle()

@@ -13,7 +13,9 @@ from bot.practice.sim import BOT_ID, SimulatedDiscord, StoredMessage
 
 # The members with these names have the Manage Server permission, in every server.
 MANAGERS = ("dn", "admin")
-_MEMBER_PERMISSIONS = discord.Permissions(INVITE_PERMISSIONS, use_application_commands=True, connect=True)
+_MEMBER_PERMISSIONS = discord.Permissions(
+    INVITE_PERMISSIONS, read_message_history=True, use_application_commands=True, connect=True
+)
 _MENTION = re.compile(r"(?<!\\)<(?P<prefix>@[!&]?|#)(?P<id>\d{1,20})>")
 
 
@@ -63,6 +65,26 @@ class World:
         self._ensure_role(guild_id, "Members", _MEMBER_PERMISSIONS.value)
         self._ensure_role(guild_id, "Managers", discord.Permissions.manage_guild.flag)
         return self._ensure_channel(guild_id, "table", discord.ChannelType.text)
+
+    def remove_bot(self, channel: int | None = None, *, keep_commands: bool = False) -> None:
+        """Remove the bot from a channel's server. The server, its members and its messages stay.
+
+        With `keep_commands` the server still offers every command, as one does that added the app without its bot user.
+        """
+        self.discord.remove_bot(self.guild_of(channel), keep_commands=keep_commands)
+
+    def invite_bot(self, channel: int | None = None) -> None:
+        """Add the bot to a channel's server, which it is not in."""
+        self.discord.add_bot(self.guild_of(channel))
+
+    def set_outage(self, channel: int | None = None, *, is_out: bool = True) -> None:
+        """Tell the bot that a channel's server is unavailable, or that it is available again."""
+        self.discord.announce_guild(self.guild_of(channel), is_available=not is_out)
+
+    def set_nickname(self, member: str, nickname: str, channel: int | None = None) -> None:
+        """Set what a member is called in a channel's server."""
+        user = self.member(member, channel).id
+        self.discord.guilds[self.guild_of(channel)].members[user].nick = nickname
 
     def member(self, name: str, channel: int | None = None) -> Member:
         """Return the member of that name, in any case. On first use they are created, and join the channel's server."""

@@ -13,6 +13,7 @@ from bot.chat import board
 from bot.practice import interactions
 from bot.rules import view
 from bot.service.steps import Encounter
+from tests.support.limits import is_same_but_for_names
 
 _HURT = "/dn damage target:Ogre amount:1"
 # A marker is a word such as "mark7" that is used only once, by which a step can be found again in the channel.
@@ -169,4 +170,5 @@ class KillTrial:
         self._check(server.ogre_wounds(channel) == hurts, f"The state of {channel} does not match its steps.")
         expected = board.board_post(Encounter(row, fight), view.view(fight)).embeds[0].description
         posted = [message.embeds[0]["description"] for message in server.boards(channel)]
-        self._check(posted == [expected], f"{channel} has {len(posted)} boards, and should have one that is current.")
+        is_current = len(posted) == 1 and is_same_but_for_names(expected, posted[0])
+        self._check(is_current, f"{channel} has {len(posted)} boards, and should have one that is current.")

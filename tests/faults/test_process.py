@@ -156,5 +156,5 @@ async def test_invite_reads_the_application_from_the_token(server):
     token = base64.urlsafe_b64encode(b"123456789012345678").decode().rstrip("=") + ".made.up"
     status, link = await server.run_cli("invite", DISCORD_TOKEN=token)
     assert status == 0
-    for part in ("client_id=123456789012345678", "permissions=2252109051448320", "scope=bot+applications.commands"):
+    for part in ("client_id=123456789012345678", "permissions=274877959168", "scope=bot+applications.commands"):
         assert part in link

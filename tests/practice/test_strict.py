@@ -195,11 +195,9 @@ def test_a_tree_may_have_a_hundred_commands_and_no_more():
 
 async def test_a_lost_permission_stops_a_post(table):
     channel = channel_of(table)
-    message = await channel.send("Pin me")
     requests_by_permission = {
         "embed_links": lambda: channel.send(embed=discord.Embed(title="a")),
         "attach_files": lambda: channel.send(file=make_file()),
-        "pin_messages": message.pin,
     }
     for permission, request in requests_by_permission.items():
         table.deny(permission)

@@ -78,13 +78,13 @@ async def test_the_bot_has_the_invites_permissions_and_its_name(table):
         observed["permissions"] = interaction.app_permissions.value
         observed["name"] = interaction.guild.me.name
         observed["upload_limit"] = interaction.filesize_limit
-        message = await interaction.channel.send("Pin me")
-        await message.pin()
-        await interaction.response.send_message("Pinned")
+        await interaction.response.send_message("Seen")
 
     table.bot.handler = handler
     assert (await table.type("ana", "/do")).ok
-    assert observed == {"permissions": 2252109051448320, "name": "Hexmarshal", "upload_limit": 10 * 1024 * 1024}
+    # These are the bits of View Channel, Send Messages, Embed Links, Attach Files and Send Messages in Threads.
+    permissions = sum(1 << bit for bit in (10, 11, 14, 15, 38))
+    assert observed == {"permissions": permissions, "name": "Hexmarshal", "upload_limit": 10 * 1024 * 1024}
 
 
 @pytest.mark.parametrize(

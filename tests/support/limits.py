@@ -10,7 +10,11 @@ from collections import Counter
 from discord import AppCommandOptionType, AppCommandType
 
 from bot.practice.sim import UPLOAD_LIMIT, is_user_installable
+from bot.service.erasing import NOBODY
 
+_MENTION = re.compile(r"<@[!&]?\d+>")
+# Discord reads no mention in code, or where its first character is escaped.
+_LITERAL_TEXT = re.compile(r"\\.|```.*?```|`[^`]+`", re.DOTALL)
 _NAME = re.compile(r"[-_'\w]{1,32}")
 _SLASH_COMMAND = AppCommandType.chat_input.value
 _MAX_COMMANDS_BY_TYPE = {_SLASH_COMMAND: 100, AppCommandType.user.value: 15, AppCommandType.message.value: 15}
@@ -81,6 +85,23 @@ def message_violations(body, files, before=None):
     allowed_mentions = body.get("allowed_mentions") or {}
     if any(len(allowed_mentions.get(kind, [])) > 100 for kind in ("users", "roles")):
         yield "over 100 mentions are allowed"
+
+
+def mention_violations(message):
+    """Check a posted `Message` for mentions that could show as raw ids, which Discord would not reject."""
+    for embed in message.embeds:
+        texts = [embed.get("title"), embed.get("description"), *(field["value"] for field in embed.get("fields", []))]
+        for text in filter(None, texts):
+            if _MENTION.search(_LITERAL_TEXT.sub("", text)):
+                yield f"an embed holds a mention, which can show as a raw id: {text}"
+    if f"<@{NOBODY}>" in _LITERAL_TEXT.sub("", message.content):
+        yield f"the stand-in for an erased member is mentioned: {message.content}"
+
+
+def is_same_but_for_names(written, posted):
+    """Return whether an embed's posted text is the text that was written, with a name for each mention."""
+    pattern = "[^\n]+?".join(map(re.escape, _MENTION.split(written)))
+    return re.fullmatch(pattern, posted) is not None
 
 
 def _command_size(node):

@@ -9,6 +9,7 @@ from unittest.mock import patch
 from simcord.http import router
 
 from bot.practice import Control, Table, interactions
+from tests.support.limits import mention_violations
 from tests.support.strict_api import RESPONSE_SECONDS, StrictApi, typed_options
 
 
@@ -156,6 +157,7 @@ class StrictTable(Table):
                 name = payload["data"].get("name") or payload["data"]["custom_id"]
                 violations.append(f"{name} is still thinking" if record.responded else f"{name} is unanswered")
         for message in messages:
+            violations.extend(mention_violations(message))
             if message.only_for is None:
                 violations.extend(self._leaks(message))
         if violations:

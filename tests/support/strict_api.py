@@ -20,7 +20,7 @@ NONCE_WINDOW = timedelta(minutes=2)
 
 # This is taken before `StrictTable` patches it.
 _simcord_dispatch = router.dispatch
-_MESSAGES_PATH = re.compile(r"/channels/(?P<channel>\d+)/messages(?:/pins)?(?:/(?P<message>\d+))?")
+_MESSAGES_PATH = re.compile(r"/channels/(?P<channel>\d+)/messages(?:/(?P<message>\d+))?")
 _WEBHOOK_PATH = re.compile(r"/webhooks/\d+/(?P<token>[^/]+)(?:/messages/(?P<message>\d+|@original))?")
 _CALLBACK_PATH = re.compile(r"/interactions/\d+/(?P<token>[^/]+)/callback")
 _NEW_MESSAGE_RESPONSES = (

@@ -8,6 +8,7 @@ column. A third coordinate, s = −q − r, makes the three axes of the grid sym
 """
 
 import re
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from string import ascii_uppercase
 from typing import TypeAlias
@@ -33,15 +34,18 @@ _AXIAL = [(column, row - column // 2) for column in range(COLUMN_STRIDE) for row
 
 # `distance` is the most used function of the rules, so it is a look-up. `_PACKED` holds each hex's q and r in one
 # number, in such a way that subtracting two of them subtracts q from q and r from r. `_STEPS` is indexed by that.
-_PACKED = [q * 256 + r for q, r in _AXIAL]
+_Q_UNIT = 256
+_PACKED = [q * _Q_UNIT + r for q, r in _AXIAL]
+# The way back, for the hexes of the largest map.
+_UNPACKED = {_PACKED[at]: at for at in range(MAX_SIDE * COLUMN_STRIDE) if at % COLUMN_STRIDE < MAX_SIDE}
 
 
 def _tabulate_steps() -> bytes:
-    steps = bytearray(128 * 256)
+    steps = bytearray(128 * _Q_UNIT)
     for q in range(-63, 64):
         for r in range(-95, 96):
             # Each step changes two of the three coordinates by 1. Negative indexes fill the second half.
-            steps[q * 256 + r] = (abs(q) + abs(r) + abs(q + r)) // 2
+            steps[q * _Q_UNIT + r] = (abs(q) + abs(r) + abs(q + r)) // 2
     return bytes(steps)
 
 
@@ -113,24 +117,24 @@ def squared_distance(a: Hex, b: Hex) -> int:
     return q * q + q * r + r * r
 
 
-def _from_axial(q: int, r: int) -> Hex | None:
-    """Return the hex at these axial coordinates, or None if it is off the largest map."""
-    row = r + q // 2
-    return hex_at(q, row) if 0 <= q < MAX_SIDE and 0 <= row < MAX_SIDE else None
-
-
 def step(at: Hex, direction: int) -> Hex | None:
     """Return the next hex in a direction, or None if it is off the largest map."""
-    q, r = _AXIAL[at]
     step_q, step_r = _AXIAL_STEPS[direction]
-    return _from_axial(q + step_q, r + step_r)
+    return _UNPACKED.get(_PACKED[at] + step_q * _Q_UNIT + step_r)
 
 
-@lru_cache(maxsize=4096)
-def neighbours(at: Hex) -> tuple[Hex, ...]:
-    """Return the hexes that touch this one on the largest map, clockwise from north."""
+def _find_neighbours(at: Hex) -> tuple[Hex, ...]:
     adjacent = [step(at, direction) for direction in range(len(DIRECTIONS))]
     return tuple(neighbour for neighbour in adjacent if neighbour is not None)
+
+
+# What `neighbours` returns, indexed by the hex. The path searches read this directly.
+NEIGHBOURS = [_find_neighbours(at) for at in range(len(_AXIAL))]
+
+
+def neighbours(at: Hex) -> tuple[Hex, ...]:
+    """Return the hexes that touch this one on the largest map, clockwise from north."""
+    return NEIGHBOURS[at]
 
 
 @lru_cache(maxsize=4096)
@@ -147,25 +151,55 @@ def bearing(a: Hex, b: Hex) -> int:
 def line(a: Hex, b: Hex, side: int = 1) -> list[Hex]:
     """Return the hexes on the straight line from `a` to `b`, both included, except any that are off the largest map.
 
-    It takes evenly spaced points along the line, and finds the hex that each lies in. Where the line runs along an edge
-    between two hexes, `side` (1 or −1) picks the way round, by nudging the points a little to one side.
+    Where the line runs along an edge between two hexes, `side` (1 or −1) picks the way round.
+    """
+    return [a, *(at for at in _follow_line(a, b, side) if at is not None)]
+
+
+def as_mask(area: Iterable[Hex]) -> bytes:
+    """Return an area as a byte for each hex, which is 1 for those in it. Unlike sets, masks are quick to compare."""
+    mask = bytearray(len(_AXIAL))
+    for at in area:
+        mask[at] = 1
+    return bytes(mask)
+
+
+# This holds the lines from each of 50 fighters to each of 50 others, and back.
+@lru_cache(maxsize=5000)
+def is_line_within(a: Hex, b: Hex, mask: bytes) -> bool:
+    """Whether the line from `a` to `b` keeps to the area that `as_mask` gave. Along an edge, either side will do."""
+    if not mask[a]:
+        return False
+    for side in (1, -1):
+        for at in _follow_line(a, b, side):
+            if at is None or not mask[at]:
+                break
+        else:
+            return True
+    return False
+
+
+def _follow_line(a: Hex, b: Hex, side: int) -> Iterator[Hex | None]:
+    """Yield each hex that the straight line from `a` to `b` enters, or None for one that is off the largest map.
+
+    Of the three coordinates, the one that has furthest to go changes by 1 at every step. A second one drifts by an
+    equal fraction at every step, and is rounded, with `side` deciding a half. The third follows from those two.
     """
     length = distance(a, b)
     a_q, a_r = _AXIAL[a]
     b_q, b_r = _AXIAL[b]
-    line_hexes = [a]
+    q, r = b_q - a_q, b_r - a_r
+    # `stride` and `drift_unit` are what a change of 1 in the first and in the second adds to a packed hex.
+    if abs(q) == length:
+        stride = _Q_UNIT if q > 0 else -_Q_UNIT
+        drift, drift_unit = r, 1
+    elif abs(r) == length:
+        stride = 1 if r > 0 else -1
+        drift, drift_unit = q, _Q_UNIT
+    else:
+        stride = _Q_UNIT if q + r > 0 else -_Q_UNIT
+        drift, drift_unit = r, 1 - _Q_UNIT
+    half = length // 2 if side > 0 else (length - 1) // 2
+    origin = _PACKED[a]
     for index in range(1, length + 1):
-        q = a_q + (b_q - a_q) * index / length + side * 1e-6
-        r = a_r + (b_r - a_r) * index / length + side * 2e-6
-        s = -q - r
-        # Round all three coordinates. They must add up to 0, so the one that moved furthest follows from the others.
-        hex_q, hex_r, hex_s = round(q), round(r), round(s)
-        error_q, error_r, error_s = abs(hex_q - q), abs(hex_r - r), abs(hex_s - s)
-        if error_q > error_r and error_q > error_s:
-            hex_q = -hex_r - hex_s
-        elif error_r > error_s:
-            hex_r = -hex_q - hex_s
-        at = _from_axial(hex_q, hex_r)
-        if at is not None:
-            line_hexes.append(at)
-    return line_hexes
+        yield _UNPACKED.get(origin + index * stride + (index * drift + half) // length * drift_unit)

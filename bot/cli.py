@@ -62,7 +62,7 @@ def run(context: click.Context, or_practice: bool) -> None:
 
 @contextmanager
 def _offline_bot(db: Path | None) -> Iterator[tuple[Callable[[], "Hexmarshal"], Path | None]]:
-    """Yield a function that makes a bot for the simulated Discord, and the file that keeps the simulated channel.
+    """Yield a function that makes a bot for the simulated Discord, and the file that keeps the simulated channels.
 
     Without `db`, the bot has a temporary database and there is no such file.
     """

@@ -8,9 +8,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 from textwrap import indent
 
-from bot.practice.messages import Message, Outcome
-from bot.practice.script import ScriptLine, read_script
+from bot.practice.forms import parse_answers
+from bot.practice.memory import ensure_place, load_channel, place_names, save_channel
+from bot.practice.messages import Message, Modal, Outcome
+from bot.practice.script import ScriptLine, Wait, read_script
+from bot.practice.sim import Json
+from bot.practice.syntax import split_first_word
 from bot.practice.table import MakeBot, Table
+from bot.practice.waiting import wait
 from bot.rules.refusal import Refusal
 
 # The Markdown that a transcript leaves out or rewrites. Code comes first, since nothing inside it is markup.
@@ -31,31 +36,80 @@ _MAX_FILENAME_LENGTH = 100
 
 
 async def play(script: Path, make_bot: MakeBot, *, as_json: bool, out: Path | None, memory: Path | None = None) -> None:
-    """Type each line of a script at the bot, and print a transcript, or one JSON object for each line.
+    """Play each line of a script at the bot, and print a transcript, or one JSON object for each line.
 
     The files that the script attaches are read from its own folder. `out` is a folder in which to save the bot's
-    attachments, and `memory` is a file that keeps the channel for a later script.
+    attachments, and `memory` is a file that keeps the channels, the open forms and the clock for a later script.
     """
     lines = read_script(script)
     if out:
         _make_folder(out)
-    async with Table(make_bot, memory=memory) as table:
-        for line in lines:
-            outcome = await table.type(line.member, line.text, files=script.parent)
-            if out:
-                _save_attachments(outcome, line, out)
-            if as_json:
-                result = {
-                    "line": line.number,
-                    "ok": outcome.ok,
-                    "public": outcome.public,
-                    "private": outcome.private,
-                    "state": await table.state(),
-                }
-                _print(json.dumps(result))
-            else:
-                transcript = "\n".join(_transcript(table, line, outcome))
-                _print(_CONTROL_CHARACTERS.sub("", transcript))
+    table = Table(make_bot)
+    forms = load_channel(table, memory, rewind_clock=True) if memory else {}
+    async with table:
+        try:
+            for line in lines:
+                if isinstance(line, Wait):
+                    channel = table.channel
+                    outcome = await wait(table, line.seconds)
+                else:
+                    channel = ensure_place(table, line.channel, line.thread)
+                    outcome = await _type_line(table, line, channel, forms, script.parent)
+                if out:
+                    _save_attachments(outcome, line.number, out)
+                if as_json:
+                    _print(json.dumps(await _json_result(table, line.number, channel, outcome)))
+                else:
+                    transcript = "\n".join(_transcript(table, line, channel, outcome))
+                    _print(_CONTROL_CHARACTERS.sub("", transcript))
+        finally:
+            if memory:
+                save_channel(table, memory, forms)
+
+
+async def _type_line(table: Table, line: ScriptLine, channel: int, forms: dict[str, Modal], folder: Path) -> Outcome:
+    """Type a member's line in a channel. This keeps `forms` up to date: the form that each member has open, by name."""
+    member = table.member(line.member, channel).name
+    word, rest = split_first_word(line.text)
+    try:
+        match word.casefold().removesuffix(":"):
+            case "submit":
+                form = _require_open_form(table, forms.get(member), channel)
+                outcome = await table.submit(member, form, parse_answers(form, rest))
+                del forms[member]
+            case "wait":
+                raise Refusal("Time passes for everyone, so write wait with no member before it, like this: wait 2h")
+            case _:
+                outcome = await table.type(member, line.text, channel, folder)
+    except Refusal as refusal:
+        return Outcome(ok=False, private=refusal.message, notice=refusal.message)
+    if outcome.modal:
+        forms[member] = outcome.modal
+    return outcome
+
+
+def _require_open_form(table: Table, form: Modal | None, channel: int) -> Modal:
+    if form is None:
+        raise Refusal("You have no form open. Use the command or the button that opens one first.")
+    if form.channel != channel:
+        place = _place_label(table, form.channel)
+        raise Refusal(f"Your form {form.title} is open in #{place}. Submit it there, with @{place} after your name.")
+    return form
+
+
+async def _json_result(table: Table, line_number: int, channel: int, outcome: Outcome) -> Json:
+    return {
+        "line": line_number,
+        "ok": outcome.ok,
+        "public": outcome.public,
+        "private": outcome.private,
+        "state": await table.state(channel),
+    }
+
+
+def _place_label(table: Table, channel: int) -> str:
+    """Return a channel's name as a script writes it, which for a thread is `channel/thread`."""
+    return "/".join(name for name in place_names(table, channel) if name)
 
 
 def _print(text: str) -> None:
@@ -64,25 +118,25 @@ def _print(text: str) -> None:
     print(text.encode(encoding, "replace").decode(encoding), flush=True)
 
 
-def _transcript(table: Table, line: ScriptLine, outcome: Outcome) -> Iterator[str]:
+def _transcript(table: Table, line: ScriptLine | Wait, channel: int, outcome: Outcome) -> Iterator[str]:
     """Yield the text to print for one line: the line itself, and then each message that it caused."""
-    yield f"{line.member}: {line.text}"
+    yield str(line)
     for message in outcome.messages:
-        if caption := _caption(table, message):
+        if caption := _caption(table, message, channel):
             yield f"  ({caption})"
         text = _MARKDOWN.sub(_replace_markup, message.text)
         # Without the predicate, blank lines would get no margin.
         yield indent(text, _MARGIN, predicate=lambda _: True)
         yield ""
-    if outcome.notice:
+    if outcome.notice and isinstance(line, ScriptLine):
         audience = f"only {table.member(line.member).name} sees this"
         yield f"  ({audience})" if outcome.ok else f"  (refused, {audience})"
         yield indent(outcome.notice, _MARGIN)
         yield ""
 
 
-def _caption(table: Table, message: Message) -> str:
-    """Return the note that goes above a message. It is empty for a new, public post in the table's own channel."""
+def _caption(table: Table, message: Message, channel: int) -> str:
+    """Return the note that goes above a message. It is empty for a new, public post in the line's own channel."""
     notes = []
     if message.refusal:
         notes.append("refused")
@@ -92,8 +146,8 @@ def _caption(table: Table, message: Message) -> str:
         notes.append(f"only {message.only_for} sees this")
         if not message.ephemeral:
             notes.append("by DM")
-    elif message.channel != table.channel:
-        notes.append(f"in #{table.discord.channels[message.channel].name}")
+    elif message.channel != channel:
+        notes.append(f"in #{_place_label(table, message.channel)}")
     return ", ".join(notes)
 
 
@@ -111,12 +165,12 @@ def _make_folder(folder: Path) -> None:
         raise Refusal(f"Cannot use {folder} as a folder: {error.strerror}.") from None
 
 
-def _save_attachments(outcome: Outcome, line: ScriptLine, folder: Path) -> None:
+def _save_attachments(outcome: Outcome, line_number: int, folder: Path) -> None:
     """Save each attachment under its line's number and its own name. None replaces another, even of an earlier run."""
     for message in outcome.messages:
         for name, content in message.files.items():
             safe_name = re.sub(r"[^A-Za-z0-9_.-]+", "_", name)[-_MAX_FILENAME_LENGTH:].rstrip(".")
-            filename = f"{line.number:03}-{safe_name}"
+            filename = f"{line_number:03}-{safe_name}"
             try:
                 _unused_path(folder / filename).write_bytes(content)
             except OSError as error:

@@ -23,6 +23,7 @@ _QUOTATION_IN_LINE = rf"(?<![^\s:]){_DOUBLE_QUOTED}|(?:(?<=:)|(?<=:\s)){_SINGLE_
 _QUOTATION_OR_COMMENT = re.compile(f"{_QUOTATION_IN_LINE}|(?P<comment>#)")
 _QUOTATION_OR_OPTION = re.compile(rf"{_QUOTATION_IN_LINE}|(?<![^\s{_DOUBLE_QUOTES}])(?P<name>[^\W\d][\w-]*):(?!//)")
 _FIRST_WORD = re.compile(r"\s*(\S*)(.*)", re.DOTALL)
+_WORD = re.compile(r"[^\W_]+")
 # A word that is this much like an option's name, out of 100, is taken for a misspelling of it.
 _MISSPELLING_SCORE = 80
 
@@ -81,6 +82,28 @@ def split_options(text: str, command: str, known: Collection[str]) -> tuple[str,
     values[current_option] = unquote(text[value_start:])
     leading_text = values.pop("")
     return leading_text, values
+
+
+def option_name(label: str) -> str:
+    """Return the name by which a line gives the form's field with this label: `What you say` is `what_you_say`."""
+    name = "_".join(_WORD.findall(label.casefold()))
+    return name if name[:1].isalpha() else f"_{name}"
+
+
+def replace_labels(text: str, labels: Collection[str]) -> str:
+    """Put its `option_name` in place of each label that has a colon after it, unless that is inside a quotation.
+
+    A label may be in quotes of its own, in any letter case, and with any punctuation between its words.
+    """
+    for label in sorted(labels, key=len, reverse=True):
+        words = r"[\W_]{1,3}".join(_WORD.findall(label))
+        quotes = f"{_DOUBLE_QUOTES}'‘’"
+        typed_label = rf"(?<!\S)[{quotes}]?{words}[^\w\s:]{{0,3}}\s?:"
+        matches = re.finditer(f"(?P<label>{typed_label})|{_QUOTATION_IN_LINE}", text, re.IGNORECASE)
+        for match in reversed(list(matches)):
+            if match["label"]:
+                text = f"{text[: match.start()]}{option_name(label)}:{text[match.end() :]}"
+    return text
 
 
 def _is_colon_punctuation(value_so_far: str, after_colon: str) -> bool:

@@ -1,6 +1,5 @@
 """Handles `/encounter`, which starts a fight, moves it on and ends it, and the menus that start one."""
 
-import asyncio
 from contextlib import aclosing
 from typing import Any
 
@@ -16,8 +15,9 @@ from bot.chat.forecast import forecast_post
 from bot.chat.markup import escape
 from bot.chat.panels import dn_panel, joining
 from bot.chat.post import Upload, embed_post, pack_embeds, split_into_embeds
+from bot.files import documents
 from bot.files.tables import parse_pairs
-from bot.rules import commands, telling
+from bot.rules import commands
 from bot.rules.names import LABEL_SEPARATOR
 from bot.rules.refusal import Refusal
 from bot.rules.switches import NAMED_DISTANCES
@@ -28,8 +28,6 @@ from cogs import suggest
 from cogs.options import options, read_attachment
 from cogs.routing import Tap, on_tap
 
-# A longer log loses its start, to stay under Discord's limit for a file.
-_MAX_LOG_BYTES = 9_000_000
 # An invitation mentions each guest, and must fit in one message.
 _MAX_GUESTS = 60
 
@@ -66,6 +64,16 @@ def _find_voice_channel(ctx: CommandContext) -> discord.VoiceChannel | discord.S
         if channel.id == ctx.caller.channel:
             return channel
     return None
+
+
+async def _read_fight_file(file: discord.Attachment) -> tuple[str, bytes]:
+    """Download a scenario or a saved fight. Which it is, and so which limit it has, shows only in its content."""
+    if file.size > starting.MAX_SAVED_FIGHT_BYTES:
+        raise Refusal(
+            f"A scenario has at most {documents.MAX_BYTES // 2**20} MB, and a saved fight "
+            f"{starting.MAX_SAVED_FIGHT_BYTES // 2**20} MB. This file is larger, so trim it."
+        )
+    return await read_attachment(file, starting.MAX_SAVED_FIGHT_BYTES)
 
 
 async def _start_fight(ctx: CommandContext, request: StartRequest) -> None:
@@ -125,7 +133,7 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
             rules=rules,
             preset=preset,
             scenario=scenario,
-            file=await read_attachment(file) if file else None,
+            file=await _read_fight_file(file) if file else None,
             name=name,
             size=size,
             options={switch: value for switch, value in switch_options.items() if value not in ("", None)},
@@ -251,13 +259,16 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
     async def export(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
         export = await exporting.export_fight(ctx.service, ctx.caller)
-        log = await asyncio.to_thread(telling.log_text, export.fight, export.events, ctx.user)
-        uploads = [Upload("log.txt", log.encode()[-_MAX_LOG_BYTES:])]
-        if export.saved_fight is None:
+        uploads = [Upload("log.txt", export.log)]
+        if export.is_too_large_to_save:
+            text = "The log, with your secrets. The fight is too large to save for resuming: remove some fighters."
+        elif export.saved_fight is None:
             text = "The fight's log, as you may know it."
         else:
             text = "The log, and a file that /encounter start resumes from. Both hold your secrets."
             uploads.append(Upload("fight.json", export.saved_fight))
+        if export.is_log_cut:
+            text += " The log is too long for one file, so its start is left out."
         post = embed_post(text)
         post.uploads = uploads
         await ctx.send_files(post)

@@ -41,11 +41,6 @@ def log_lines(fight: AnyFight, events: Iterable[Event], viewer: int) -> Iterator
                 yield prefix + line
 
 
-def log_text(fight: AnyFight, events: Iterable[Event], viewer: int) -> str:
-    """Return the whole text of a log file."""
-    return "\n".join([fight.name, "", *log_lines(fight, events, viewer)]) + "\n"
-
-
 def describe_member(fight: AnyFight, user: int) -> str:
     """Call a member by their part in the fight, since no usernames are stored."""
     if user == fight.dn:

@@ -1,6 +1,8 @@
-"""Characters, to and from files."""
+"""Characters, to and from files. The work is done in the worker processes."""
 
-from collections.abc import Callable, Mapping
+import json
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from typing import Any
 
 from bot.files import tables
@@ -11,44 +13,79 @@ from bot.rules.models import Library, accepted_keys, dump_model
 from bot.rules.parsing import error_context, normalize_key, parse_int, parse_list
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
+from bot.rules.text import fold_name
+from bot.service import user_files
+from bot.service.caller import Caller
 from bot.service.campaigns import Campaign
 from bot.service.creation import new_character_id, with_gear
 from bot.service.sheets import sheet_of, with_sheet
+from bot.service.user_files import Attachment
 from bot.service.user_tables import detect_system, pop_text
+from bot.service.workers import Workers
 from bot.store.characters import CharacterRow
 
+MAX_CHARACTERS = 25  # For one member on one server.
 # These are ignored, so that a scenario's fighter can be imported as it stands, without its place in that fight.
 _IGNORED_KEYS = ("shelf", "side", "player", "at", "facing", "hidden")
 _MAX_WEAR_KINDS = 100
 _MAX_WEAR_NAME = 60  # Characters.
 
 
-def read_tables(filename: str, content: bytes) -> FileTables:
+async def import_characters(
+    workers: Workers,
+    caller: Caller,
+    campaign: Campaign,
+    default_system: AnySystem,
+    file: Attachment,
+    *,
+    gear_allowed_for: Collection[str] | None,
+) -> tuple[list[CharacterRow], tuple[str, ...]]:
+    """Return a file's characters as the caller's, and the columns that were skipped. This stores nothing.
+
+    A character loses `allow_gear` unless its folded name is in `gear_allowed_for`, or that is None.
+    """
+    parse = partial(_parse_characters, campaign, caller.user, default_system.key, gear_allowed_for)
+    return await user_files.read(workers, caller.guild, partial(_read_tables, *file), parse)
+
+
+async def export_characters(
+    workers: Workers, caller: Caller, campaign: Campaign, characters: list[CharacterRow], file_format: str
+) -> bytes:
+    """Return a file of characters that can be imported on any server."""
+    job = partial(_write_file, campaign, characters, file_format)
+    size = sum(len(json.dumps(character.sheet)) for character in characters)
+    return await workers.run_bounded(caller.guild, job, size=size, too_heavy=user_files.TOO_HEAVY_TO_WRITE)
+
+
+def _read_tables(filename: str, content: bytes) -> FileTables:
     """Return a file's tables, one for each character, as they were written."""
     columns = {"rules", "wear", "gear"}
     for system in SYSTEMS.values():
         columns.update(system.sheets.keys)
-    return tables.read_tables(filename, content, sorted(columns), {"character": "character", "fighter": "character"})
+    lists = {"character": "character", "fighter": "character"}
+    file_tables = tables.read_tables(filename, content, sorted(columns), lists)
+    count = len(file_tables.tables)
+    if count > MAX_CHARACTERS:
+        raise Refusal(f"A member has at most {MAX_CHARACTERS} characters, and this file has {count}.")
+    return file_tables
 
 
-def parse_characters(
+def _parse_characters(
     campaign: Campaign,
     owner: int,
-    default_system: AnySystem,
+    default_rules: str,
+    gear_allowed_for: Collection[str] | None,
     file_tables: FileTables,
-    can_allow_gear: Callable[[CharacterRow], bool],
 ) -> tuple[list[CharacterRow], tuple[str, ...]]:
-    """Return the characters in the result of `read_tables`, and the columns that were skipped.
-
-    A character loses `allow_gear` unless `can_allow_gear` is true of it.
-    """
+    """Return the characters in the result of `_read_tables`, and the columns that were skipped."""
     characters: list[CharacterRow] = []
     skipped = list(file_tables.skipped)
     for place, table in file_tables.tables.items():
         with error_context(place):
-            character, derived_keys = _parse_character(campaign, owner, default_system, table)
+            character, derived_keys = _parse_character(campaign, owner, SYSTEMS[default_rules], table)
             skipped += derived_keys
-            if character.sheet.get("allow_gear") and not can_allow_gear(character):
+            can_allow_gear = gear_allowed_for is None or fold_name(character.name) in gear_allowed_for
+            if character.sheet.get("allow_gear") and not can_allow_gear:
                 character = with_sheet(campaign, character, character.sheet | {"allow_gear": False})
             if names.find_exact(character.name, (other.name for other in characters)):
                 raise Refusal(f"name: there is another {character.name} in this file. Keep one.")
@@ -56,8 +93,7 @@ def parse_characters(
     return characters, tuple(dict.fromkeys(skipped))
 
 
-def write_file(campaign: Campaign, characters: list[CharacterRow], file_format: str) -> bytes:
-    """Return a file of characters that can be imported on any server."""
+def _write_file(campaign: Campaign, characters: list[CharacterRow], file_format: str) -> bytes:
     character_tables = []
     for character in characters:
         sheet = dump_model(sheet_of(character), _portable_library(campaign, character.rules))
@@ -73,10 +109,10 @@ def _portable_library(campaign: Campaign, rules: str) -> Library:
 
     Only these read the same here and on any other server, so only these may be written as just a name.
     """
-    server_shelves = campaign.libraries[rules].shelves
+    server_shelves = campaign.homebrew[rules].shelves
     shelves = {}
     for shelf, entries in SYSTEMS[rules].sheets.starter.shelves.items():
-        shelves[shelf] = {key: entry for key, entry in entries.items() if server_shelves[shelf][key] is entry}
+        shelves[shelf] = {key: entry for key, entry in entries.items() if key not in server_shelves.get(shelf, {})}
     return Library(shelves)
 
 
@@ -131,3 +167,21 @@ def _parse_wear(character_table: Mapping[str, Any]) -> dict[str, int]:
         if amount > 0:
             wear[kind[:_MAX_WEAR_NAME]] = amount
     return wear
+
+
+# The same work, done on the event loop.
+
+read_tables = _read_tables
+write_file = _write_file
+
+
+def parse_characters(
+    campaign: Campaign,
+    owner: int,
+    default_system: AnySystem,
+    file_tables: FileTables,
+    can_allow_gear: Callable[[CharacterRow], bool],
+) -> tuple[list[CharacterRow], tuple[str, ...]]:
+    characters, _ = _parse_characters(campaign, owner, default_system.key, None, file_tables)
+    allowed = {fold_name(character.name) for character in characters if can_allow_gear(character)}
+    return _parse_characters(campaign, owner, default_system.key, allowed, file_tables)

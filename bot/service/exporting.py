@@ -1,27 +1,125 @@
-"""What a member may take away from one fight."""
+"""What a member may take away from one fight: its log, a recap of its latest events, and a file that resumes it.
 
+A fight's steps are read newest first, a batch at a time, and only until there is enough.
+"""
+
+import logging
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from functools import partial
 
 from bot.files import saved
-from bot.rules.api import AnyFight
+from bot.rules import codec, telling, visibility
+from bot.rules.common.events import Finished, Results, Undone
 from bot.rules.events import Event
 from bot.service import Service, permissions
 from bot.service.caller import Caller
+from bot.service.starting import MAX_SAVED_FIGHT_BYTES
+from bot.service.steps import Encounter
+from bot.store import batches
+from bot.store.batches import LoggedStep
+
+log = logging.getLogger(__name__)
+
+# A longer log loses its start, to stay under Discord's limit for a file.
+MAX_LOG_BYTES = 9_000_000
+_CUT_NOTICE = "[The start of this log is left out, because the whole is too long for one file.]"
+_LOG_BATCH_BYTES = 2**20
+_RECAP_BATCH_BYTES = 16 * 2**10  # These are decoded on the event loop.
+_MAX_RECAP_STEPS = 2000  # How far back a recap looks.
+_TOO_HEAVY = "This fight is more than I can write out. Ask the host for hexmarshal backup."
 
 
 @dataclass(frozen=True)
 class FightExport:
-    """The material for `/encounter export`."""
+    """The files of `/encounter export`."""
 
-    fight: AnyFight
-    events: list[Event]  # All that was not undone. Narrating them leaves out what the reader may not know.
+    log: bytes  # All that was not undone, as far as the caller may know it.
+    is_log_cut: bool
     saved_fight: bytes | None  # The file that resumes the fight, or None if the caller may not have it.
+    is_too_large_to_save: bool  # The caller may have that file, but it would be over the limit for resuming.
 
 
 async def export_fight(service: Service, caller: Caller) -> FightExport:
     """Return the channel's fight, or else its last one, for the caller to keep."""
     encounter = await service.encounters.require(caller, or_ended=True)
     fight = encounter.fight
-    events = await service.encounters.list_events(encounter)
-    saved_fight = saved.write_fight(fight) if permissions.can_save_fight(caller, fight) else None
-    return FightExport(fight, events, saved_fight)
+    state = codec.dump(fight)
+    log_file, is_log_cut = await _write_log(service, caller, encounter, state)
+    if not permissions.can_save_fight(caller, fight):
+        return FightExport(log_file, is_log_cut, saved_fight=None, is_too_large_to_save=False)
+    job = partial(_write_saved_fight, fight.rules, state)
+    saved_fight = await service.workers.run_bounded(caller.guild, job, size=len(state), too_heavy=_TOO_HEAVY)
+    if len(saved_fight) > MAX_SAVED_FIGHT_BYTES:
+        return FightExport(log_file, is_log_cut, saved_fight=None, is_too_large_to_save=True)
+    return FightExport(log_file, is_log_cut, saved_fight, is_too_large_to_save=False)
+
+
+async def list_recap_events(service: Service, caller: Caller, encounter: Encounter, limit: int) -> list[Event]:
+    """Return the newest `limit` events since the caller's last step that they may know of, oldest first.
+
+    Summaries, and the ends of fighters' turns, are left out.
+    """
+    newest_first: list[Event] = []
+    async for batch in _read_backwards(service, encounter, _RECAP_BATCH_BYTES):
+        for step in batch:
+            is_too_old = encounter.row.seq - step.seq >= _MAX_RECAP_STEPS
+            if step.user == caller.user or is_too_old or len(newest_first) >= limit:
+                return newest_first[:limit][::-1]
+            for event in reversed(_standing_events(step.events)):
+                is_news = not isinstance(event, Results | Finished)
+                if is_news and visibility.is_told(encounter.fight, event, caller.user):
+                    newest_first.append(event)
+    return newest_first[:limit][::-1]
+
+
+async def _read_backwards(service: Service, encounter: Encounter, batch_bytes: int) -> AsyncIterator[list[LoggedStep]]:
+    """Yield the encounter's steps in batches, newest first."""
+    before = encounter.row.seq + 1
+    while batch := await service.db.read(batches.list_steps_before, encounter.id, before, batch_bytes):
+        yield batch
+        before = batch[-1].seq
+
+
+async def _write_log(service: Service, caller: Caller, encounter: Encounter, state: bytes) -> tuple[bytes, bool]:
+    """Return the log file, and whether it has lost its start. `state` is the fight as `codec` writes it."""
+    title = f"{encounter.fight.name}\n\n".encode()
+    newest_first = []
+    size = len(title)
+    async for batch in _read_backwards(service, encounter, _LOG_BATCH_BYTES):
+        stored_events = [step.events for step in reversed(batch)]
+        job = partial(_write_lines, encounter.fight.rules, state, stored_events, caller.user)
+        job_size = len(state) + sum(map(len, stored_events))
+        lines = await service.workers.run_bounded(caller.guild, job, size=job_size, too_heavy=_TOO_HEAVY)
+        newest_first.append(lines)
+        size += len(lines)
+        if size > MAX_LOG_BYTES:
+            break
+    body = b"".join(reversed(newest_first))
+    if size <= MAX_LOG_BYTES:
+        return title + body, False
+    heading = title + f"{_CUT_NOTICE}\n\n".encode()
+    room = MAX_LOG_BYTES - len(heading)
+    first_whole_line = body.index(b"\n", len(body) - room - 1) + 1
+    return heading + body[first_whole_line:], True
+
+
+def _write_lines(rules: str, state: bytes, stored_events: list[str], viewer: int) -> bytes:
+    """Return the log's lines for some steps, each of which is given as its events in JSON. This runs in a worker."""
+    fight = codec.load(rules, codec.FORMAT, state)
+    events = (event for stored in stored_events for event in _standing_events(stored))
+    return "".join(f"{line}\n" for line in telling.log_lines(fight, events, viewer)).encode()
+
+
+def _write_saved_fight(rules: str, state: bytes) -> bytes:
+    return saved.write_fight(codec.load(rules, codec.FORMAT, state))
+
+
+def _standing_events(stored: str) -> list[Event]:
+    """Return a step's events, without those that tell of an undo. A damaged step has none."""
+    try:
+        events = codec.load_events(stored)
+    except ValueError:
+        log.warning("The events of a step cannot be read, and are left out.")
+        return []
+    return [event for event in events if not (event.undone or isinstance(event, Undone))]

@@ -1,23 +1,32 @@
-"""A library's entries, to and from files."""
+"""A library's entries, to and from files. The work is done in the worker processes."""
 
+import json
+from functools import partial
 from typing import Any, NamedTuple
 
 from bot.files import tables
+from bot.files.spreadsheet import FileTables
 from bot.rules.api import AnySystem
 from bot.rules.models import Entry, Library, accepted_keys, dump_model
 from bot.rules.parsing import error_context, normalize_key
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
+from bot.service import user_files
+from bot.service.caller import Caller
 from bot.service.campaigns import MAX_ENTRIES, Campaign, parse_entry, parse_shelf, shelves_of
+from bot.service.user_files import Attachment
 from bot.service.user_tables import detect_system, pop_text
+from bot.service.workers import Workers
 
 
-class NewEntry(NamedTuple):
-    """An entry that is to be stored, and where it goes."""
+class EntryText(NamedTuple):
+    """An entry in the form in which it is stored, which is known to read back."""
 
-    system: AnySystem
+    rules: str
     shelf: str
-    entry: Entry
+    key: str
+    name: str
+    json: str
 
 
 class _ClassifiedTable(NamedTuple):
@@ -29,10 +38,37 @@ class _ClassifiedTable(NamedTuple):
     values: dict[str, Any]
 
 
-def read_file(
-    campaign: Campaign, default_system: AnySystem, filename: str, content: bytes, default_shelf: str
-) -> tuple[list[NewEntry], tuple[str, ...]]:
-    """Return a file's entries, and the columns that were skipped. The defaults are for tables that do not say."""
+async def import_entries(
+    workers: Workers,
+    caller: Caller,
+    campaign: Campaign,
+    default_system: AnySystem,
+    file: Attachment,
+    default_shelf: str,
+) -> tuple[list[EntryText], tuple[str, ...]]:
+    """Return a file's entries, and the columns that were skipped. This stores nothing.
+
+    The defaults are for tables that do not say.
+    """
+    parse = partial(_parse_entries, campaign, default_system.key, default_shelf)
+    return await user_files.read(workers, caller.guild, partial(_read_tables, *file), parse)
+
+
+async def export_entries(workers: Workers, caller: Caller, campaign: Campaign, file_format: str) -> bytes:
+    """Return the server's own entries, of every rule system, as a file that `import_entries` reads."""
+    job = partial(_write_file, campaign, file_format)
+    return await workers.run_bounded(caller.guild, job, size=campaign.size, too_heavy=user_files.TOO_HEAVY_TO_WRITE)
+
+
+def entry_text(system: AnySystem, shelf: str, entry: Entry) -> EntryText:
+    """Return an entry as it is to be stored, or refuse one that could not be read back."""
+    table = dump_model(entry, Library())
+    parse_entry(system, shelf, table, system.sheets.starter)
+    return EntryText(system.key, shelf, normalize_key(entry.name), entry.name, json.dumps(table))
+
+
+def _read_tables(filename: str, content: bytes) -> FileTables:
+    """Return a file's tables, one for each entry, as they were written."""
     columns = {"rules", "shelf", "kind"}
     for system in SYSTEMS.values():
         columns |= _entry_keys(system)
@@ -40,29 +76,34 @@ def read_file(
     count = len(file_tables.tables)
     if count > MAX_ENTRIES:
         raise Refusal(f"A server's library holds at most {MAX_ENTRIES} entries, and this file has {count}.")
+    return file_tables
 
+
+def _parse_entries(
+    campaign: Campaign, default_rules: str, default_shelf: str, file_tables: FileTables
+) -> tuple[list[EntryText], tuple[str, ...]]:
+    """Return the entries in the result of `_read_tables`, and the columns that were skipped."""
     classified = []
     for place, written in file_tables.tables.items():
         with error_context(place):
-            classified.append(_classify(place, written, default_system, default_shelf))
+            classified.append(_classify(place, written, SYSTEMS[default_rules], default_shelf))
     # Gear comes first, so that a monster can name what the same file brings.
     classified.sort(key=lambda table: shelves_of(table.system).index(table.shelf))
 
     libraries: dict[str, Library] = dict(campaign.libraries)
-    new_entries: dict[tuple[str, str, str], NewEntry] = {}
+    new_entries: dict[tuple[str, str, str], EntryText] = {}
     for place, system, shelf, values in classified:
         with error_context(place):
             entry = parse_entry(system, shelf, values, libraries[system.key])
             key = (system.key, shelf, normalize_key(entry.name))
             if key in new_entries:
                 raise Refusal(f"name: there is another {shelf} called {entry.name} in this file. Keep one.")
+            new_entries[key] = entry_text(system, shelf, entry)
         libraries[system.key] = libraries[system.key].plus(shelf, [entry])
-        new_entries[key] = NewEntry(system, shelf, entry)
     return list(new_entries.values()), file_tables.skipped
 
 
-def write_file(campaign: Campaign, file_format: str) -> bytes:
-    """Return the server's own entries, of every rule system, as a file that `read_file` reads."""
+def _write_file(campaign: Campaign, file_format: str) -> bytes:
     tables_by_shelf: dict[str, list[dict[str, Any]]] = {}
     for rules, library in campaign.homebrew.items():
         for shelf in library.shelves:
@@ -119,3 +160,28 @@ def _entry_keys(system: AnySystem) -> set[str]:
     for entry_type in system.sheets.shelves.values():
         keys.update(accepted_keys(entry_type))
     return keys
+
+
+# The same work, done on the event loop.
+
+write_file = _write_file
+
+
+class NewEntry(NamedTuple):
+    """An entry that is to be stored, and where it goes."""
+
+    system: AnySystem
+    shelf: str
+    entry: Entry
+
+
+def read_file(
+    campaign: Campaign, default_system: AnySystem, filename: str, content: bytes, default_shelf: str
+) -> tuple[list[NewEntry], tuple[str, ...]]:
+    texts, skipped = _parse_entries(campaign, default_system.key, default_shelf, _read_tables(filename, content))
+    entries = []
+    for text in texts:
+        system = SYSTEMS[text.rules]
+        entry = parse_entry(system, text.shelf, json.loads(text.json), system.sheets.starter)
+        entries.append(NewEntry(system, text.shelf, entry))
+    return entries, skipped

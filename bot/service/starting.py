@@ -1,24 +1,33 @@
 """Where a new fight comes from: nothing, a built-in scenario, a scenario file or a saved fight."""
 
+import json
+import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from bot.files import documents, saved
-from bot.rules import names, scenario
+from bot.rules import codec, names, scenario
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.parsing import Table, error_context, normalize_keys, parse_text
 from bot.rules.refusal import Refusal
 from bot.rules.switches import Options, parse_options
 from bot.rules.systems import SYSTEMS, parse_system
 from bot.rules.text import clean_line
-from bot.service import Service, permissions, wear
+from bot.service import Service, permissions, user_files, wear
 from bot.service.caller import Caller
 from bot.service.campaigns import Campaign
 from bot.service.steps import Step
+from bot.service.user_files import Attachment
 from bot.service.user_tables import detect_system
 from bot.store.database import StorageError
+
+# This is Discord's limit for a file. A hundred full sheets take about a quarter of it.
+MAX_SAVED_FIGHT_BYTES = 10 * 2**20
+# An editor may have put in a byte order mark, or spaces.
+_SAVED_FIGHT_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"hexmarshal"\s*:\s*"fight"')
 
 
 @dataclass(frozen=True)
@@ -28,10 +37,19 @@ class StartRequest:
     rules: str = ""
     preset: str = ""
     scenario: str = ""  # The key or the title of a built-in scenario.
-    file: tuple[str, bytes] | None = None  # The name and content of a scenario file or a saved fight.
+    file: Attachment | None = None  # A scenario file or a saved fight.
     name: str = ""
     size: str = ""  # Of the map.
     options: Mapping[str, Any] = field(default_factory=dict)  # Values for switches, by name.
+
+
+@dataclass(frozen=True)
+class _BuiltFight:
+    """A fight in the form in which it comes back from a worker."""
+
+    rules: str
+    state: bytes
+    is_resumed: bool  # It is from a saved fight, and not from a scenario.
 
 
 def built_in_scenarios() -> dict[str, tuple[AnySystem, Table]]:
@@ -44,11 +62,12 @@ async def start(service: Service, caller: Caller, request: StartRequest) -> Step
     campaign = await service.campaigns.get(caller.guild)
     # Storing the fight checks this too, but a member who will be refused must not get a file parsed.
     permissions.require_can_start_fight(caller, campaign)
-    document = _read_document(request)
-    if saved.is_saved_fight(document):
-        fight = await _resume_saved_fight(service, document, request, caller)
+    if request.file and request.scenario:
+        raise Refusal("A fight starts from a scenario or from a file, not both. Leave one out.")
+    if request.file:
+        fight = await _fight_from_file(service, caller, campaign, request, request.file)
     else:
-        fight = _build_from_scenario(document, request, caller, campaign)
+        fight = _build_from_scenario(_built_in_scenario(request.scenario), request, caller, campaign)
     step = await service.encounters.start(caller, fight)
     # This is only a convenience, so it must not spoil a start that is stored.
     with suppress(StorageError):
@@ -56,19 +75,46 @@ async def start(service: Service, caller: Caller, request: StartRequest) -> Step
     return step
 
 
-def _read_document(request: StartRequest) -> Any:
-    """Return the content of the request's file or built-in scenario, or an empty table if it has neither."""
-    if request.file and request.scenario:
-        raise Refusal("A fight starts from a scenario or from a file, not both. Leave one out.")
-    if request.file:
-        return documents.read_document(*request.file)
-    if not request.scenario:
+async def _fight_from_file(
+    service: Service, caller: Caller, campaign: Campaign, request: StartRequest, file: Attachment
+) -> AnyFight:
+    """Return the fight in a scenario file or a saved fight, which is read in the workers."""
+    build = partial(_build_from_document, replace(request, file=None), caller, campaign)
+    built = await user_files.read(service.workers, caller.guild, partial(_read_document, *file), build)
+    fight = codec.load(built.rules, codec.FORMAT, built.state)
+    if built.is_resumed:
+        await wear.link_resumed_fight(service.db, caller.guild, fight)
+    return fight
+
+
+def _read_document(filename: str, content: bytes) -> Any:
+    """Parse a scenario file or a saved fight. Only a saved fight may be larger than other files."""
+    if len(content) <= documents.MAX_BYTES or not _SAVED_FIGHT_START.match(content):
+        return documents.read_document(filename, content)
+    try:
+        return json.loads(content)
+    except ValueError:
+        raise Refusal("This saved fight is damaged. Attach it just as /encounter export gave it.") from None
+
+
+def _build_from_document(request: StartRequest, caller: Caller, campaign: Campaign, document: Any) -> _BuiltFight:
+    is_resumed = saved.is_saved_fight(document)
+    if is_resumed:
+        fight = _resume_saved_fight(document, request, caller)
+    else:
+        fight = _build_from_scenario(document, request, caller, campaign)
+    return _BuiltFight(fight.rules, codec.dump(fight), is_resumed)
+
+
+def _built_in_scenario(name: str) -> Table:
+    """Return the built-in scenario that has this key or title, or an empty table if `name` is empty."""
+    if not name:
         return {}
     scenarios = built_in_scenarios()
-    key = names.find_exact(request.scenario, scenarios)
+    key = names.find_exact(name, scenarios)
     if not key:
         keys_by_title = {table["name"]: key for key, (_, table) in scenarios.items()}
-        key = keys_by_title[names.resolve(request.scenario, keys_by_title, "scenario")]
+        key = keys_by_title[names.resolve(name, keys_by_title, "scenario")]
     system, table = scenarios[key]
     return {**table, "rules": system.key}
 
@@ -118,8 +164,8 @@ def _requested_options(system: AnySystem, request: StartRequest) -> Options:
     return {**scenario.parse_preset(system, request.preset), **parse_options(request.options, system.switches)}
 
 
-async def _resume_saved_fight(service: Service, document: Any, request: StartRequest, caller: Caller) -> AnyFight:
-    """Return a saved fight under a new DN. A fighter stays linked to its character only if this server has that."""
+def _resume_saved_fight(document: Any, request: StartRequest, caller: Caller) -> AnyFight:
+    """Return a saved fight under a new DN."""
     fight = saved.read_fight(document)
     system = SYSTEMS[fight.rules]
     if request.size or (request.rules and parse_system(request.rules) is not system):
@@ -128,5 +174,4 @@ async def _resume_saved_fight(service: Service, document: Any, request: StartReq
     fight.ended = False
     fight.name = clean_line(request.name)[: scenario.MAX_TITLE] or fight.name
     fight.options = {**fight.options, **_requested_options(system, request)}
-    await wear.link_resumed_fight(service.db, caller.guild, fight)
     return fight

@@ -12,6 +12,7 @@ import sys
 import threading
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import TypeVar
@@ -27,7 +28,8 @@ T = TypeVar("T")
 
 MAX_WORKER_MEGABYTES = 170  # for each worker, of which the code takes about 45
 MAX_WAITING_JOBS = 20  # of one server, in one lane
-_NICENESS = 10
+# A job with more input than this would often run out of time in the quick lane, so it is not tried there.
+_MAX_QUICK_JOB_BYTES = 100_000
 
 
 @dataclass(frozen=True)
@@ -36,12 +38,14 @@ class Lane:
 
     name: str
     max_seconds: float
+    niceness: int  # How far its process gives way to others.
 
 
 # For reading a file and checking it against the limits. The cap leaves time to refuse it within three seconds.
-QUICK = Lane("quick", max_seconds=2)
+# It gives way to nothing, or a busy host would refuse small files.
+QUICK = Lane("quick", max_seconds=2, niceness=0)
 # For work that is known to be within the limits. Split a long job up, so that other servers get their turns.
-SLOW = Lane("slow", max_seconds=120)
+SLOW = Lane("slow", max_seconds=120, niceness=10)
 
 
 class TooHeavy(Refusal):
@@ -80,6 +84,16 @@ class Workers:
             if not self._job_counts[queue]:
                 del self._job_counts[queue]
 
+    async def run_bounded(self, guild: int, job: Callable[[], T], *, size: int, too_heavy: str) -> T:
+        """Run a job that is within the limits, and so must finish. `size` is about how many bytes it works on.
+
+        A small job is tried in the quick lane first, so that it seldom waits behind a slow one. It may so run twice.
+        """
+        if size <= _MAX_QUICK_JOB_BYTES:
+            with suppress(TooHeavy):
+                return await self.run(QUICK, guild, job, too_heavy=too_heavy)
+        return await self.run(SLOW, guild, job, too_heavy=too_heavy)
+
     def warm_up(self) -> None:
         """Start the quick lane's worker, so that the first file does not wait for it."""
         _pool(QUICK).schedule(os.getpid)
@@ -90,17 +104,17 @@ def _pool(lane: Lane) -> ProcessPool:
     """Return the lane's pool. It starts with its first job, and lasts until the process exits."""
     # A forked worker would share the bot's sockets and database, and count all the bot's memory against its cap.
     context = multiprocessing.get_context("spawn")
-    return ProcessPool(max_workers=1, initializer=_prepare_worker, context=context)
+    return ProcessPool(max_workers=1, initializer=_prepare_worker, initargs=[lane.niceness], context=context)
 
 
-def _prepare_worker() -> None:
-    """Give a new worker a low priority and its cap on memory, and make it exit if the bot dies."""
+def _prepare_worker(niceness: int) -> None:
+    """Give a new worker its priority and its cap on memory, and make it exit if the bot dies."""
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     # Windows has neither of these, and macOS accepts the cap but does not hold a process to it.
     if sys.platform != "win32":
         import resource
 
-        os.nice(_NICENESS)
+        os.nice(niceness)
         _, hard_limit = resource.getrlimit(resource.RLIMIT_DATA)
         cap = MAX_WORKER_MEGABYTES * 2**20
         if hard_limit == resource.RLIM_INFINITY or cap < hard_limit:

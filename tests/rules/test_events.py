@@ -107,4 +107,4 @@ def test_the_same_event_is_told_in_markdown_and_in_plain_text():
     joined = events.Joined(who="*Aria* <@5>", user=DN, at=parse("C4"))
     fight = fight_with()
     assert narration.lines(fight, [joined], DN) == [r"**\*Aria\* \<@5>** joins the Party at C4, played by <@1>."]
-    assert "\n*Aria* <@5> joins the Party at C4, played by The DN.\n" in telling.log_text(fight, [joined], DN)
+    assert "*Aria* <@5> joins the Party at C4, played by The DN." in telling.log_lines(fight, [joined], DN)

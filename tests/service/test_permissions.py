@@ -56,7 +56,6 @@ async def service(tmp_path):
         await fighters.add(service, DN, {"name": "Rat"})
         yield service
     finally:
-        service.forecasts.stop()
         await service.close()
 
 

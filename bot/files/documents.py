@@ -7,8 +7,9 @@ import tomllib
 from collections.abc import Callable
 from typing import Any
 
+from bot.rules.parsing import MAX_DEPTH, TOO_DEEP, TOO_MANY_DIGITS, validate_document
 from bot.rules.refusal import Refusal
-from bot.rules.text import plain_punctuation
+from bot.rules.text import clean_line, plain_punctuation
 
 MAX_BYTES = 1024 * 1024
 # The first bytes of a zip file (.xlsx, .docx, .ods) and of an older Office file (.xls, .doc).
@@ -16,11 +17,20 @@ _OFFICE_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # UTF-32's byte order mark begins with UTF-16's, so it must be tried first.
 _BYTE_ORDER_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 _JSON_START = re.compile(r"\s*(\{|\[\s*[{\]])")
-# A line that holds a [table] heading, or begins with `key =`.
-_TOML_LINE = re.compile(r"^\s*(\[\[?[\w\" ]+\]\]?\s*(#.*)?$|\"?\w[\w -]*\"?\s*=)", re.MULTILINE)
-_QUOTED_STRING = r'"(?:[^"\\\n]|\\.)*"'
-# The patterns that mend a file backtrack, so they are not tried on a line longer than anyone would type.
-_MAX_MENDED_LINE = 5000
+# A line that holds a [table] heading, or begins with `key =`. `*+` never backtracks, which keeps this linear.
+_TOML_LINE = re.compile(r'^[^\S\n]*+(\[\[?[\w" ]++\]\]?[^\S\n]*+(#|$)|"?\w[\w -]*+"?\s*+=)', re.MULTILINE)
+# A quoted string, or an escaped quote outside one. Were that taken to open a string, each would scan its line again.
+_QUOTED_STRING = r'"(?:[^"\\\n]++|\\.)*"|\\["\\]'
+# TOML's four kinds of string, and its comments. One that is never closed matches too, so nothing is scanned twice.
+_TOML_STRING_OR_COMMENT = re.compile(
+    r'"""(?:[^"\\]+|\\.|"(?!""))*"{0,5}'
+    r"|'''(?:[^']+|'(?!''))*'{0,5}"
+    r'|"(?:[^"\\\n]+|\\.)*"?'
+    r"|'[^'\n]*'?"
+    r"|#[^\n]*",
+    re.DOTALL,
+)
+_DEEP_DOTTED_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]++[ \t]*+){{{MAX_DEPTH}}}")
 
 
 def validate_size(size: int, limit: int = MAX_BYTES) -> None:
@@ -77,7 +87,7 @@ def _table_without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for key, value in pairs:
         if key in table:
-            raise Refusal(f"The key {key[:40]} is given twice in one table. Keep one.")
+            raise Refusal(f"The key {clean_line(key[:40])} is given twice in one table. Keep one.")
         table[key] = value
     return table
 
@@ -109,6 +119,9 @@ def _mend(text: str, file_format: str) -> str:
 def _parse_strictly(text: str, file_format: str) -> Any:
     if file_format == "json":
         return json.loads(text, object_pairs_hook=_table_without_repeats)
+    # The time and memory that `tomllib` takes over a key such as a.b.c grow with the square of its length.
+    if _DEEP_DOTTED_KEY.search(_TOML_STRING_OR_COMMENT.sub("text", text)):
+        raise Refusal(TOO_DEEP)
     return tomllib.loads(text)
 
 
@@ -117,20 +130,22 @@ def _parse_leniently(text: str, file_format: str) -> Any:
     try:
         return _parse_strictly(text, file_format)
     except ValueError:
-        if any(len(line) > _MAX_MENDED_LINE for line in text.split("\n")):
-            raise
         return _parse_strictly(_mend(text, file_format), file_format)
 
 
 def parse(text: str, file_format: str) -> Any:
     """Parse "json" or "toml" text, forgiving common slips, and refuse with a hint what still cannot be read."""
     try:
-        return _parse_leniently(text, file_format)
+        document = _parse_leniently(text, file_format)
     except RecursionError:
-        raise Refusal("The file nests its brackets too deeply. Flatten it.") from None
-    except ValueError as error:
+        raise Refusal(TOO_DEEP) from None
+    except (json.JSONDecodeError, tomllib.TOMLDecodeError) as error:
         hint = "Text goes in double quotes, and every bracket needs its partner."
         raise Refusal(f"This is not valid {file_format.upper()}: {str(error)[:200]}. {hint}") from None
+    except ValueError:  # Python itself refuses to read a number of thousands of digits.
+        raise Refusal(TOO_MANY_DIGITS) from None
+    validate_document(document)
+    return document
 
 
 def read_document(name: str, content: bytes) -> Any:

@@ -4,16 +4,23 @@ import csv
 import io
 import json
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from bot.rules import names
 from bot.rules.parsing import Table, normalize_key
 from bot.rules.refusal import Refusal
+from bot.rules.text import truncate
 
+MAX_TABLES = 1000  # in a file of any format, which is twice what a library holds
+MAX_COLUMNS = 500  # that have a heading
+TOO_MANY_TABLES = f"A file holds at most {MAX_TABLES:,} rows or entries, and this one has more. Split it."
+
+_MAX_SKIPPED_HEADING = 100  # characters that are reported of it
 _SEPARATORS = ",;\t|"
-_HEADER_SEARCH_ROWS = 30  # how far down the file the header may be
+_HEADER_SEARCH_ROWS = 30  # how far down the file the header may be, not counting blank rows
 _MIN_KNOWN_HEADINGS = 2  # "name" and one other
 # The start of a cell that a spreadsheet would run as a formula, after any apostrophes that escape it.
 _FORMULA = re.compile(r"'*[=+\-@]")
@@ -38,48 +45,65 @@ class _Columns:
     unknown: Sequence[str]
 
 
-def _split_rows(text: str, separator: str) -> list[list[str]]:
+def _split_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Yield the cells of each row that is not blank, with its number. Spreadsheets count rows from 1."""
+    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
-        rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        return [[cell.strip() for cell in row] for row in rows]
+        for number, row in enumerate(rows, start=1):
+            if any(row):
+                yield number, [cell.strip() for cell in row]
     except csv.Error as error:
         raise Refusal(f"This is not valid CSV: {error}. Look for a quote that is never closed.") from None
 
 
-def _find_header(text: str, known_keys: Collection[str]) -> tuple[list[list[str]], int]:
-    """Return the file's rows, and the index of its header.
+def _find_header(text: str, known_keys: Collection[str]) -> tuple[str, int, list[str]]:
+    """Return the file's separator, and the number and the cells of its header.
 
     Each separator is tried. The header is the first row that has a "name" column and the most known headings.
     """
-    best_score = 0
-    best_rows: list[list[str]] = []
-    best_index = 0
+    best_score = _MIN_KNOWN_HEADINGS - 1
+    best = None
+    refusal = Refusal("No header row was found. The first row should name the columns, and one of them must be name.")
     for separator in _SEPARATORS:
-        rows = _split_rows(text, separator)
-        for index, row in enumerate(rows[:_HEADER_SEARCH_ROWS]):
-            headings = {normalize_key(cell) for cell in row}
-            score = len(headings.intersection(known_keys))
-            if "name" in headings and score > best_score:
-                best_score = score
-                best_rows = rows
-                best_index = index
-    if best_score < _MIN_KNOWN_HEADINGS:
-        raise Refusal("No header row was found. The first row should name the columns, and one of them must be name.")
-    return best_rows, best_index
+        try:
+            for number, row in islice(_split_rows(text, separator), _HEADER_SEARCH_ROWS):
+                score = _score_as_header(row, known_keys)
+                if score > best_score:
+                    best_score = score
+                    best = separator, number, row
+        except Refusal as not_csv:
+            # The file may be sound under another separator.
+            refusal = not_csv
+    if best is None:
+        raise refusal
+    return best
+
+
+def _score_as_header(row: Sequence[str], known_keys: Collection[str]) -> int:
+    """Return how many known headings a row has, or 0 if "name" is not among them."""
+    filled_cells = [cell for cell in row if cell]
+    headings = {normalize_key(cell) for cell in filled_cells[:MAX_COLUMNS]}
+    return len(headings.intersection(known_keys)) if "name" in headings else 0
 
 
 def _classify_columns(header: Sequence[str], known_keys: Collection[str]) -> _Columns:
+    count = sum(1 for heading in header if heading)
+    if count > MAX_COLUMNS:
+        raise Refusal(f"A file has at most {MAX_COLUMNS} columns, and this one has {count:,}. Remove some.")
     plain = {}
     numbered = {}
     unknown = []
-    for index, heading in enumerate(header):
+    for index, cell in enumerate(header):
+        if not cell:
+            continue
+        heading = " ".join(cell.split())
         if normalize_key(heading) in known_keys:
             plain[index] = heading
         stem = heading.rstrip("0123456789 ")
         if stem != heading and normalize_key(stem) in known_keys:
             numbered[index] = stem
-        if heading and index not in plain and index not in numbered:
-            unknown.append(heading)
+        if index not in plain and index not in numbered:
+            unknown.append(truncate(heading, _MAX_SKIPPED_HEADING))
     return _Columns(plain, numbered, unknown)
 
 
@@ -110,16 +134,16 @@ def read_rows(text: str, keys: Collection[str]) -> FileTables:
     `keys` are the headings that mean something. Any other column is skipped.
     """
     known_keys = {normalize_key(key) for key in keys}
-    rows, header_index = _find_header(text, known_keys)
-    header = rows[header_index]
-    header_number = header_index + 1  # Spreadsheets count rows from 1.
+    separator, header_number, header = _find_header(text, known_keys)
     columns = _classify_columns(header, known_keys)
     _validate_columns(columns, keys, header_number)
-    tables = {}
-    for number, row in enumerate(rows[header_index + 1 :], start=header_number + 1):
-        is_blank = not any(row[index] for index in columns.plain if index < len(row))
-        if is_blank or row == header:
+    tables: dict[str, Any] = {}
+    for number, row in _split_rows(text, separator):
+        is_blank = not any(cell for index, cell in enumerate(row) if index in columns.plain)
+        if number <= header_number or is_blank or row == header:
             continue
+        if len(tables) == MAX_TABLES:
+            raise Refusal(TOO_MANY_TABLES)
         if any(row[len(header) :]):
             raise Refusal(
                 f"row {number}: it has more cells than the header. Put quotes round a cell that holds a list."

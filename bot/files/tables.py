@@ -11,11 +11,11 @@ from typing import Any
 import tomli_w
 
 from bot.files import documents, spreadsheet
-from bot.files.spreadsheet import FileTables
+from bot.files.spreadsheet import MAX_TABLES, TOO_MANY_TABLES, FileTables
 from bot.rules import names
-from bot.rules.parsing import Table, error_context, normalize_key
+from bot.rules.parsing import MAX_NAME, Table, error_context, normalize_key, parse_text
 from bot.rules.refusal import Refusal
-from bot.rules.text import plain_punctuation
+from bot.rules.text import plain_punctuation, truncate
 
 FORMATS = ("toml", "json", "csv")
 # A bracket, or a word followed by = or : that comes first or after a space, comma or semicolon.
@@ -42,6 +42,8 @@ def read_tables(name: str, content: bytes, keys: Collection[str], lists: Mapping
 def _tables_in_document(document: Any, lists: Mapping[str, str]) -> FileTables:
     """Return the tables of a document that is a list of tables, a single table, or several named lists of them."""
     if isinstance(document, list):
+        if len(document) > MAX_TABLES:
+            raise Refusal(TOO_MANY_TABLES)
         return FileTables({f"entry {number}": table for number, table in enumerate(document, start=1)})
     if not isinstance(document, dict):
         raise Refusal("The file should hold a table, or a list of them.")
@@ -55,16 +57,23 @@ def _tables_in_document(document: Any, lists: Mapping[str, str]) -> FileTables:
 
 def _tables_in_named_lists(document: Mapping[str, Any], lists: Mapping[str, str]) -> FileTables:
     """Return the tables of every list. A `rules` key at the top of the document is a default for them all."""
-    defaults = {key: value for key, value in document.items() if normalize_key(key) == "rules"}
-    tables = {}
+    rules_keys = [key for key in document if normalize_key(key) == "rules"]
+    if len(rules_keys) > 1:
+        raise Refusal("rules is given twice. Keep one.")
+    # Every table gets a copy of this, so it is tidied only once.
+    with error_context("rules"):
+        defaults = {" ".join(key.split()): parse_text(document[key] or "") for key in rules_keys}
+    tables: dict[str, Any] = {}
     for key, value in document.items():
-        if key in defaults:
+        if key in rules_keys:
             continue
         list_name = normalize_key(key)
         shelf = lists.get(list_name) or lists.get(list_name.removesuffix("s"))
-        if shelf is None:
+        if shelf is None or len(key) > MAX_NAME:
             raise names.unknown_name(key, list(lists), "list")
         entries = value if isinstance(value, list) else [value]
+        if len(tables) + len(entries) > MAX_TABLES:
+            raise Refusal(TOO_MANY_TABLES)
         for number, table in enumerate(entries, start=1):
             place = f"{key} {number}"
             with error_context(place):
@@ -118,6 +127,6 @@ def parse_pairs(text: str) -> dict[str, str]:
     for match, value_end in zip(matches, value_ends, strict=True):
         key = match["key"].lower()
         if key in table:
-            raise Refusal(f"{match['key']} is given twice. Keep one.")
+            raise Refusal(f"{truncate(match['key'], MAX_NAME)} is given twice. Keep one.")
         table[key] = text[match.end() : value_end].strip(' ,;"')
     return table

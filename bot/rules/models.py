@@ -5,7 +5,7 @@ All leniency is in `parse_model`, so the models themselves load from storage wit
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
 from types import NoneType, UnionType
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, Union, get_args, get_origin
 
@@ -15,10 +15,10 @@ from bot.rules import names
 from bot.rules.dice import damage
 from bot.rules.names import quoted
 from bot.rules.parsing import (
+    MAX_ITEMS,
     MAX_NAME,
     _unpack,
     describe_validation_error,
-    error_context,
     normalize_key,
     normalize_keys,
     parse_bool,
@@ -26,9 +26,10 @@ from bot.rules.parsing import (
     parse_list,
     parse_name,
     parse_text,
+    with_place,
 )
 from bot.rules.refusal import Refusal
-from bot.rules.text import fold_name
+from bot.rules.text import MAX_LINE, fold_name, is_one_line
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,10 @@ class UnreadEntry:
         """The entry itself."""
         return self.read()
 
+    def __reduce__(self) -> tuple[type[Self], tuple[str, Callable[[], Entry]]]:
+        """Pickle it unread, so that sending a library to a worker process does not copy hundreds of sheets."""
+        return type(self), (self.name, self.read)
+
 
 @dataclass(frozen=True)
 class Library:
@@ -149,15 +154,45 @@ def accepted_keys(model_type: type[FileModel]) -> dict[str, str]:
     return {name: name for name in model_type.model_fields} | dict(model_type.aliases)
 
 
+# Converts what was written for one field. Limits on numbers and lengths are left for pydantic to check.
+_FieldParser = Callable[[Any, Library], Any]
+
+
+@dataclass(frozen=True)
+class _Reader:
+    """What it takes to read one type of model. Working this out from the annotations is slow, so it is done once."""
+
+    keys: Mapping[str, str]  # as `accepted_keys` gives them
+    parsers: Mapping[str, _FieldParser]  # by field
+    cleaners: Mapping[str, Callable[[str], str]]  # of the fields that are marked `Cleaned`
+
+
+@cache
+def _reader(model_type: type[FileModel]) -> _Reader:
+    parsers = {}
+    cleaners = {}
+    for name, info in model_type.model_fields.items():
+        parsers[name] = _field_parser(info.rebuild_annotation())
+        for mark in info.metadata:
+            if isinstance(mark, Cleaned):
+                cleaners[name] = mark.clean
+    return _Reader(accepted_keys(model_type), parsers, cleaners)
+
+
 def parse_model(model_type: type[ModelT], data: object, library: Library) -> ModelT:
     """Read a table into a model, or refuse with the place of the mistake. What it only names is found in `library`."""
-    keys = accepted_keys(model_type)
+    reader = _reader(model_type)
     # An unknown key may be shorthand, so it is refused only if `prepare` leaves it there.
-    prepared = model_type.prepare(normalize_keys(data, keys, keep_unknown=True), library)
-    fields = normalize_keys(prepared, keys)
+    table = normalize_keys(data, reader.keys, keep_unknown=True)
+    fields = model_type.prepare(table, library)
+    if fields is not table or not table.keys() <= reader.keys.keys():
+        fields = normalize_keys(fields, reader.keys)
     for name, value in fields.items():
-        with error_context(name):
-            fields[name] = _parse_field(model_type.model_fields[name].rebuild_annotation(), value, library)
+        # This runs for every value of a file, where `error_context` would cost more than the parsing.
+        try:
+            fields[name] = reader.parsers[name](value, library)
+        except Refusal as refusal:
+            raise with_place(name, refusal) from None
     try:
         model = model_type.model_validate(fields)
     except ValidationError as error:
@@ -166,55 +201,111 @@ def parse_model(model_type: type[ModelT], data: object, library: Library) -> Mod
     return model
 
 
-def _parse_field(annotation: Any, value: Any, library: Library) -> Any:
-    """Convert a value to the type with which its field is annotated. Limits are left for pydantic to check."""
+def _field_parser(annotation: Any, max_items: int = MAX_ITEMS) -> _FieldParser:
+    """Return the function that converts a value to the type with which its field is annotated."""
     origin = get_origin(annotation)
     args = get_args(annotation)
     if origin is Annotated:
         inner_type, *marks = args
         for mark in marks:
             if isinstance(mark, Cleaned):
-                return mark.clean(parse_text(value))
-        return _parse_field(inner_type, value, library)
+                return partial(_parse_cleaned, mark.clean)
+            max_items = getattr(mark, "max_length", max_items)
+        return _field_parser(inner_type, max_items)
     if origin in (Union, UnionType):
-        return _parse_union(args, value, library)
+        return partial(_parse_union, args, _field_parser(args[0]))
     if origin is tuple:
-        item_type = args[0]
-        return tuple(_parse_field(item_type, item, library) for item in parse_list(value))
+        return partial(_parse_tuple, _field_parser(args[0]), max_items)
     if origin is Literal:
-        return names.resolve(parse_text(value), args, "choice", whole=True)
+        return lambda value, library: names.resolve(parse_text(value), args, "choice", whole=True)
     if issubclass(annotation, FileModel):
-        return _parse_nested_model(annotation, value, library)
+        return partial(_parse_nested_model, annotation)
     if annotation is bool:
-        return parse_bool(value)
+        return lambda value, library: parse_bool(value)
     if annotation is int:
-        return parse_int(value)
-    return parse_text(value)
+        return lambda value, library: parse_int(value)
+    return lambda value, library: _parse_line(value)
 
 
-def _parse_union(types: tuple[Any, ...], value: Any, library: Library) -> Any:
+def _parse_line(value: object) -> str:
+    """Parse a text field. Each has a limit, since gear is copied into every sheet that names it."""
+    text = parse_text(value)
+    if len(text) > MAX_LINE:
+        raise Refusal(f"No text has more than {MAX_LINE:,} characters, and this has {len(text):,}. Shorten it.")
+    return text
+
+
+def _parse_cleaned(clean: Callable[[str], str], value: object, library: Library) -> str:
+    return clean(parse_text(value))
+
+
+def _parse_tuple(parse_item: _FieldParser, max_items: int, value: object, library: Library) -> tuple[Any, ...]:
+    return tuple([parse_item(item, library) for item in parse_list(value, max_items)])
+
+
+def _parse_union(types: tuple[Any, ...], parse_main_type: _FieldParser, value: Any, library: Library) -> Any:
     """Parse a field such as `Shield | None` as the first of its types, or as None if the value says so."""
-    if NoneType in types and isinstance(value, str) and fold_name(value) in ("none", "no", ""):
+    word = fold_name(str(value)) if isinstance(value, str | bool) else None
+    if NoneType in types and word in ("none", "no", "", "false"):
         return None
     main_type = types[0]
     # A column "shield" that says yes means the plain shield, which is the entry that has the name of its shelf.
-    if issubclass(main_type, Entry) and fold_name(str(value)) in ("yes", "true"):
+    if word in ("yes", "true") and issubclass(main_type, Entry):
         shelf = main_type.shelf
         if library.find(shelf, shelf):
             value = shelf
-    return _parse_field(main_type, value, library)
+    return parse_main_type(value, library)
 
 
 def _parse_nested_model(model_type: type[FileModel], value: object, library: Library) -> FileModel:
     """Parse a field that is itself a model. Its value is a table, text such as an entry's name, or a ready model."""
-    if isinstance(value, model_type):
-        return value
-    value = _unpack(value)
-    if not isinstance(value, Mapping):
-        return model_type.from_text(parse_text(value), library)
-    if issubclass(model_type, Entry) and list(value) == ["name"]:
+    # A plain dictionary is the usual case, and asking pydantic whether something is a model is slow.
+    if not isinstance(value, dict):
+        if isinstance(value, model_type):
+            return value
+        value = _unpack(value)
+        if not isinstance(value, Mapping):
+            return model_type.from_text(parse_text(value), library)
+    if len(value) == 1 and "name" in value and issubclass(model_type, Entry):
         return model_type.from_text(parse_text(value["name"]), library)
     return parse_model(model_type, value, library)
+
+
+def validate_loaded(model: FileModel) -> None:
+    """Refuse a model that `parse_model` would not have made, such as one whose dice cannot be rolled.
+
+    Loading a model from JSON checks only its types and ranges, so call this on one that a member may have edited.
+    """
+    model_type = type(model)
+    cleaners = _reader(model_type).cleaners
+    defaults = _defaults(model_type)
+    for name, default in defaults.items():
+        value = getattr(model, name)
+        if type(value) in (int, bool) or value == default:
+            continue
+        try:
+            _validate_loaded_field(value, cleaners.get(name, _parse_line))
+        except Refusal as refusal:
+            raise with_place(name, refusal) from None
+    model.validate_fields()
+
+
+@cache
+def _defaults(model_type: type[FileModel]) -> dict[str, Any]:
+    """Return each field's default. A required field has a marker that equals no value."""
+    return {name: info.default for name, info in model_type.model_fields.items()}
+
+
+def _validate_loaded_field(value: object, clean: Callable[[str], str]) -> None:
+    if isinstance(value, str):
+        # Spaces are not compared, since taking an invisible character out of a name can leave two together.
+        if len(value) > MAX_LINE or not is_one_line(value) or clean(value).split() != value.split():
+            raise Refusal(f"{quoted(value)} will not do.")
+    elif isinstance(value, tuple):
+        for item in value:
+            _validate_loaded_field(item, clean)
+    elif isinstance(value, FileModel):
+        validate_loaded(value)
 
 
 def dump_model(model: FileModel, library: Library) -> dict[str, Any]:
@@ -222,15 +313,17 @@ def dump_model(model: FileModel, library: Library) -> dict[str, Any]:
 
     Fields that are at their defaults are left out, and an entry that `library` holds unchanged is written as its name.
     """
-    fields = type(model).model_fields
-    keys = [name for name in fields if name in model.always or getattr(model, name) != fields[name].default]
+    defaults = _defaults(type(model))
+    keys = [name for name, default in defaults.items() if name in model.always or getattr(model, name) != default]
     # A table with only a name would be read as the library's entry of that name, so it gets one more field.
     if keys == ["name"]:
-        keys += [name for name in fields if name != "name"][:1]
+        keys += [name for name in defaults if name != "name"][:1]
     return {key: _dump_field(getattr(model, key), library) for key in keys}
 
 
 def _dump_field(value: object, library: Library) -> object:
+    if isinstance(value, str | int):
+        return value
     if isinstance(value, tuple):
         return [_dump_field(item, library) for item in value]
     if isinstance(value, Entry) and library.find(value.shelf, value.name) == value:

@@ -15,6 +15,8 @@ _MAX_SUGGESTIONS = 5
 _MAX_RESPELLINGS = 3
 _MIN_SIMILARITY = 65  # out of 100
 _MIN_SEARCH_WORD = 4  # characters; a shorter word, such as "the", would match too much
+_MAX_SEARCH_WORDS = 5  # each is compared with every word of every name
+_MAX_COMPARED = 200  # characters of the text for which similar names are sought
 # A token's code on the map puts the number first: 2Go is Goblin 2.
 _TOKEN_CODE = re.compile(r"(?P<number>\d+)(?P<letters>\D+)")
 
@@ -51,6 +53,7 @@ def find_by_prefix(text: str, names: Iterable[str]) -> list[str]:
 
 def find_similar(text: str, names: Collection[str]) -> list[str]:
     """Return a few names that `text` may have meant: by spelling, or else by its start, or else by one of its words."""
+    text = text.strip()[:_MAX_COMPARED]
     respellings = process.extract(
         text, list(names), scorer=fuzz.ratio, processor=fold_name, score_cutoff=_MIN_SIMILARITY, limit=_MAX_RESPELLINGS
     )
@@ -59,7 +62,7 @@ def find_similar(text: str, names: Collection[str]) -> list[str]:
     if by_prefix := find_by_prefix(text, names):
         return by_prefix[:_MAX_SUGGESTIONS]
     words = [word for word in text.split() if len(word) >= _MIN_SEARCH_WORD]
-    by_word = dict.fromkeys(name for word in words for name in find_by_prefix(word, names))
+    by_word = dict.fromkeys(name for word in words[:_MAX_SEARCH_WORDS] for name in find_by_prefix(word, names))
     return list(by_word)[:_MAX_SUGGESTIONS]
 
 

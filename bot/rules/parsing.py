@@ -14,16 +14,30 @@ from pydantic import ValidationError
 from bot.rules import names
 from bot.rules.names import quoted
 from bot.rules.refusal import Refusal
-from bot.rules.text import clean_line, fold_name, plain_punctuation
+from bot.rules.text import clean_line, fold_name, plain_punctuation, truncate
 
 Table = Mapping[str, Any]
 MAX_NAME = 32  # characters
+# These are far beyond what any real file needs.
+MAX_DEPTH = 32  # of lists and tables within each other
+MAX_KEYS = 1000  # in one table
+MAX_DIGITS = 100  # in a number
+MAX_ITEMS = 250  # in a list that has no limit of its own
+TOO_DEEP = f"This nests its lists and tables too deeply: the limit is {MAX_DEPTH} levels. Flatten it."
+TOO_MANY_DIGITS = f"A number has at most {MAX_DIGITS} digits, and one here has more. Shorten it."
 
 _TRUE_WORDS = ("true", "yes", "y", "on", "1")
 _FALSE_WORDS = ("false", "no", "n", "off", "0")
 _AMERICAN_SPELLINGS = {"armour": "armor", "defence": "defense", "colour": "color"}
-# This matches "potion x2" and "potion (×2)".
-_REPEATED_ITEM = re.compile(r"(?P<item>.+?)\s+\(?[x×]\s*(?P<count>\d{1,2})\)?", re.IGNORECASE)
+_NUMBER_LIMIT = 10**MAX_DIGITS
+_INT_LIMIT = 10**9  # `parse_int` reads nine digits
+_SCIENTIFIC_NUMBER = re.compile(r"\d(\.\d{1,9})?E\+0\d")
+# 14.0 and 14,00 both mean 14. Three zeros are refused, since they could be thousands.
+_WHOLE_NUMBER = re.compile(r"(?P<number>[+-]?\d{1,9})(?:[.,]0{1,2})?")
+# This finds the end of "potion x2" and "potion (×2)". The lookbehind has each run of spaces tried only once.
+_REPEAT_SUFFIX = re.compile(r"(?<=\S)\s+\(?[x×]\s*(?P<count>\d{1,2})\)?\Z", re.IGNORECASE)
+# JSON can spell half of a character, which cannot be stored or sent.
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 # Saying where a mistake is
@@ -35,7 +49,12 @@ def error_context(place: str) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise Refusal(f"{place}: {refusal.message}", refusal.spot) from None
+        raise with_place(place, refusal) from None
+
+
+def with_place(place: str, refusal: Refusal) -> Refusal:
+    """Return the refusal with `place` in front of its message."""
+    return Refusal(f"{place}: {refusal.message}", refusal.spot)
 
 
 def describe_entry(kind: str, number: int, name: object) -> str:
@@ -47,11 +66,42 @@ def describe_entry(kind: str, number: int, name: object) -> str:
 
 def describe_validation_error(error: ValidationError) -> str:
     """Put the first of pydantic's complaints into a sentence for a member."""
-    complaint = error.errors()[0]
-    place = ".".join(map(str, complaint["loc"][:4]))
+    complaint = error.errors(include_url=False, include_context=False)[0]
+    place = ".".join(truncate(str(part), MAX_NAME) for part in complaint["loc"][:4])
     if complaint["type"] == "missing":
         return f"{place} is missing. Add it."
     return f"{place}: {quoted(str(complaint['input']))} will not do. {complaint['msg'].replace('Input', 'It')}."
+
+
+# Whole documents
+
+
+def validate_document(document: object) -> None:
+    """Refuse parsed TOML or JSON that is past one of the limits on depth, keys and digits, or holds broken text.
+
+    Any part of a document that passes can safely be turned into text, as a refusal that quotes it does.
+    """
+    level = [document]
+    for _ in range(MAX_DEPTH + 1):
+        next_level: list[object] = []
+        for value in level:
+            if isinstance(value, str):
+                if not value.isascii() and _SURROGATE.search(value):
+                    raise Refusal("Some text here holds half of a character, such as \\ud83d alone. Take it out.")
+            elif isinstance(value, int):
+                if abs(value) >= _NUMBER_LIMIT:
+                    raise Refusal(TOO_MANY_DIGITS)
+            elif isinstance(value, list):
+                next_level += value
+            elif isinstance(value, dict):
+                if len(value) > MAX_KEYS:
+                    raise Refusal(f"A table has at most {MAX_KEYS:,} keys, and one here has {len(value):,}. Trim it.")
+                next_level += value.keys()
+                next_level += value.values()
+        if not next_level:
+            return
+        level = next_level
+    raise Refusal(TOO_DEEP)
 
 
 # Single values and keys
@@ -69,11 +119,12 @@ def parse_name(text: str) -> str:
 
 def parse_int(value: object) -> int:
     """Parse a whole number, in any of the ways in which a spreadsheet may have saved it, such as `'14` or `1.4E+01`."""
+    if type(value) is int and abs(value) < _INT_LIMIT:
+        return value
     text = plain_punctuation(str(value)).strip().lstrip("'").replace(" ", "").replace("\u00a0", "")
-    if re.fullmatch(r"\d(\.\d{1,9})?E\+0\d", text):
+    if _SCIENTIFIC_NUMBER.fullmatch(text):
         text = f"{float(text):.10g}"
-    # 14.0 and 14,00 both mean 14. Three zeros are refused, since they could be thousands.
-    match = re.fullmatch(r"(?P<number>[+-]?\d{1,9})(?:[.,]0{1,2})?", text)
+    match = _WHOLE_NUMBER.fullmatch(text)
     if match is None:
         raise Refusal(f"{quoted(str(value))} is not a whole number. Write one such as 12.")
     return int(match["number"])
@@ -87,6 +138,8 @@ def require_absolute_value(text: str) -> None:
 
 def parse_bool(value: object) -> bool:
     """Parse true or false, or a word that means the same, such as `yes` or `off`."""
+    if isinstance(value, bool):
+        return value
     word = fold_name(str(value))
     if word in _TRUE_WORDS:
         return True
@@ -97,15 +150,18 @@ def parse_bool(value: object) -> bool:
 
 def parse_text(value: object) -> str:
     """Return text, or a whole number, as one tidy line. Refuse a value of any other type."""
-    if isinstance(value, bool) or not isinstance(value, str | int):
+    if isinstance(value, str):
+        return clean_line(value)
+    if isinstance(value, bool) or not isinstance(value, int):
         raise Refusal(f"{quoted(str(value))} should be text. Put it in quotes.")
-    return clean_line(str(value))
+    return str(value)
 
 
-def parse_list(value: object) -> list[Any]:
+def parse_list(value: object, limit: int = MAX_ITEMS, noun: str = "items") -> list[Any]:
     """Parse a list, or a spreadsheet's cell such as `long sword; short bow; potion x2`.
 
-    Blank items are dropped, and a value of any other type becomes a list of one.
+    Blank items are dropped, and a value of any other type becomes a list of one. A list of more than `limit` items is
+    refused before any repeat is written out. `noun` is what that refusal calls them.
     """
     value = _unpack(value)
     if isinstance(value, str):
@@ -114,23 +170,31 @@ def parse_list(value: object) -> list[Any]:
         pieces = value
     else:
         pieces = [value]
-    items: list[Any] = []
-    for piece in pieces:
-        repeated = _REPEATED_ITEM.fullmatch(piece.strip()) if isinstance(piece, str) else None
-        if repeated:
-            items += [repeated["item"]] * int(repeated["count"])
-        elif str(piece).strip():
-            items.append(piece)
-    return items
+    counted = [_split_repeat(piece) for piece in pieces if not isinstance(piece, str) or piece.strip()]
+    total = sum(count for _, count in counted)
+    if total > limit:
+        raise Refusal(f"There can be at most {limit:,} {noun}, and this has {total:,}. Remove some.")
+    return [item for item, count in counted for _ in range(count)]
+
+
+def _split_repeat(piece: object) -> tuple[object, int]:
+    """Return the item that a piece of a list stands for, and how many of it: `potion x2` gives `("potion", 2)`."""
+    if isinstance(piece, str):
+        text = piece.strip()
+        if suffix := _REPEAT_SUFFIX.search(text):
+            return text[: suffix.start()], int(suffix["count"])
+    return piece, 1
 
 
 def _unpack(value: object) -> object:
     """Decode a cell that holds a table or a list as JSON, and turn a tuple into a list. Leave anything else alone."""
     if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
         try:
-            return json.loads(value)
+            document = json.loads(value)
         except (ValueError, RecursionError):
             raise Refusal(f"{quoted(value)} starts like JSON but is not. Mend it, or write plain names.") from None
+        validate_document(document)
+        return document
     return list(value) if isinstance(value, tuple) else value
 
 
@@ -149,12 +213,15 @@ def normalize_keys(data: object, accepted: Mapping[str, str], *, keep_unknown: b
     """
     if not isinstance(data, Mapping):
         raise Refusal(f"This should be a table of keys and values, not {quoted(str(data))}.")
-    proper_keys = {normalize_key(key): proper_key for key, proper_key in accepted.items()}
+    by_normal_form: dict[str, str] = {}  # Most keys are spelt just as accepted, so this is filled only when needed.
     table: dict[str, Any] = {}
     for key, value in data.items():
         if value is None or (isinstance(value, str) and not value.strip()):
             continue
-        proper_key = proper_keys.get(normalize_key(key))
+        proper_key = accepted.get(key)
+        if proper_key is None:
+            by_normal_form = by_normal_form or {normalize_key(name): proper for name, proper in accepted.items()}
+            proper_key = by_normal_form.get(normalize_key(key))
         if proper_key is None and not keep_unknown:
             raise names.unknown_name(key, list(dict.fromkeys(accepted.values())), "field")
         if proper_key in table:

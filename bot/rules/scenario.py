@@ -9,7 +9,7 @@ from bot.rules.api import AnyFight, AnySystem, FightT, System
 from bot.rules.common import placing, roster
 from bot.rules.context import ActionContext, AnyContext, trial_dice
 from bot.rules.grid import hexes
-from bot.rules.grid.field import Field, parse_size
+from bot.rules.grid.field import MAX_SHAPES, Field, parse_size
 from bot.rules.grid.hexes import MAX_SIDE
 from bot.rules.models import Library
 from bot.rules.parsing import (
@@ -18,6 +18,7 @@ from bot.rules.parsing import (
     normalize_key,
     normalize_keys,
     parse_bool,
+    parse_int,
     parse_list,
     parse_text,
 )
@@ -87,9 +88,10 @@ def build(system: AnySystem, data: object, dn: int, library: Library, under: Opt
         own_options = parse_options(table.get("options", {}), system.switches)
     fight: AnyFight = empty_fight(system, dn, {**under, **preset, **own_options, **over}, name)
     with error_context("fighter"):
-        entries = parse_list(table.get("fighter", []))
-        if len(entries) > MAX_FIGHTERS:
-            raise Refusal(f"A fight holds at most {MAX_FIGHTERS} fighters, and this has {len(entries)}.")
+        entries = parse_list(table.get("fighter", []), MAX_FIGHTERS, "fighters")
+        total = sum(_count_of(entry) for entry in entries)
+        if total > MAX_FIGHTERS:
+            raise Refusal(f"A fight holds at most {MAX_FIGHTERS} fighters, and this has {total}. Lower some counts.")
     with error_context("map"):
         fight.field = _parse_map(table.get("map", {}), entries, fight.options)
     _enlist_all(ActionContext(system, fight, Seat(dn), trial_dice(), library), entries)
@@ -103,6 +105,15 @@ def _peek(entry: object, key: str) -> Any:
             if normalize_key(written_key) == key:
                 return value
     return ""
+
+
+def _count_of(entry: object) -> int:
+    """Return how many fighters an entry stands for. A bad count is reported, with its place, when it is enlisted."""
+    try:
+        count = parse_int(_peek(entry, "count") or 1)
+    except Refusal:
+        return 1
+    return count if 1 <= count <= MAX_FIGHTERS else 1
 
 
 def _starts_hidden(entry: object) -> bool:
@@ -122,7 +133,7 @@ def _parse_map(data: object, entries: list[Any], options: Options) -> Field:
             field = Field(*parse_size(parse_text(table["size"])))
     for kind in ("low", "high", "wall"):
         with error_context(kind):
-            if areas := parse_list(table.get(kind, [])):
+            if areas := parse_list(table.get(kind, []), MAX_SHAPES, "hexes, lines, boxes and circles"):
                 field = field.with_terrain(kind, field.parse_hexes(" ".join(map(parse_text, areas))))
     return field if "size" in table else _shrink_to_fit(field, entries, options)
 

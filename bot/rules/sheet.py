@@ -33,7 +33,8 @@ class Modifier(FileModel):
     @classmethod
     def from_text(cls, text: str, library: Library) -> Self:
         """Read a modifier that is written like `Ring +1 damage for 3`."""
-        match = _MODIFIER_TEXT.fullmatch(plain_punctuation(text))
+        # The pattern would backtrack over a run of spaces.
+        match = _MODIFIER_TEXT.fullmatch(" ".join(plain_punctuation(text).split()))
         if match is None:
             raise Refusal(f"I cannot read {quoted(text)}. Write a name, an amount and a value: Ring +1 damage for 3.")
         return parse_model(cls, match.groupdict(), library)

@@ -10,23 +10,43 @@ _PLAIN_PUNCTUATION = str.maketrans(
 # These have no width, but some scripts and emoji are written with them.
 _JOINERS = "\u200c\u200d"
 _IGNORED_IN_NAMES = " _-'\""
+# Unicode normalisation takes quadratic time on a run of accents, so text that is too long to be of use is spared it.
+MAX_LINE = 1000  # characters; no longer line is ever stored
+_MAX_FOLDED = 256  # characters; no name is nearly as long
 
 
 def plain_punctuation(text: str) -> str:
     """Turn a phone's curly quotes and long dashes into the plain ones."""
-    return text.translate(_PLAIN_PUNCTUATION)
+    return text if text.isascii() else text.translate(_PLAIN_PUNCTUATION)
 
 
 def clean_line(text: str) -> str:
     """Return the text as one line with single spaces, and with no control or direction characters."""
     line = " ".join(text.split())
-    printable = "".join(char for char in line if char.isprintable() or char in _JOINERS)
-    return unicodedata.normalize("NFC", printable).strip()
+    if not line.isprintable():
+        line = "".join(char for char in line if char.isprintable() or char in _JOINERS).strip()
+    return unicodedata.normalize("NFC", line) if len(line) <= MAX_LINE else line
+
+
+def is_one_line(text: str) -> bool:
+    """Return whether the text is free of the line breaks, control and direction characters that `clean_line` drops."""
+    return text.isprintable() or all(char.isprintable() or char in _JOINERS for char in text)
+
+
+def fold_name(text: str) -> str:
+    """Return the form in which names are compared. It has no case, accents, spaces, quotes, dashes or underscores.
+
+    Text that is far too long to be a name loses only its case and its spaces.
+    """
+    if len(text) > _MAX_FOLDED:
+        text = "".join(text.split())
+        if len(text) > _MAX_FOLDED:
+            return text.casefold()
+    return _fold(text)
 
 
 @lru_cache(maxsize=4096)
-def fold_name(text: str) -> str:
-    """Return the form in which names are compared. It has no case, accents, spaces, quotes, dashes or underscores."""
+def _fold(text: str) -> str:
     # This normal form splits each accent from its letter.
     decomposed = unicodedata.normalize("NFKD", plain_punctuation(text)).casefold()
     return "".join(

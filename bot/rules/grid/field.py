@@ -1,8 +1,10 @@
 """The map that a fight is played on: its size, its terrain and its lines of sight."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 from bot.rules.grid import hexes
 from bot.rules.grid.hexes import COLUMN_STRIDE, MAX_SIDE, Hex
@@ -10,6 +12,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.text import plain_punctuation, truncate
 
 TERRAIN_KINDS = ("wall", "low", "high", "clear")
+MAX_SHAPES = 5000  # in one area, which is enough to name every hex of the largest map singly
 
 _HEX_PATTERN = r"[a-z]{1,2} ?\d+"
 _SHAPE = re.compile(
@@ -79,7 +82,11 @@ class Field:
         text = plain_punctuation(text)
         area: set[Hex] = set()
         position = 0
+        shape_count = 0
         while position < len(text) or not area:
+            shape_count += 1
+            if shape_count > MAX_SHAPES:
+                raise Refusal(f"An area has at most {MAX_SHAPES:,} hexes, lines, boxes and circles. Use larger ones.")
             shape = _SHAPE.match(text, position)
             if shape is None:
                 raise Refusal(
@@ -91,12 +98,11 @@ class Field:
             position = shape.end()
         return frozenset(area)
 
-    def _hexes_in_shape(self, shape: re.Match[str]) -> list[Hex]:
+    def _hexes_in_shape(self, shape: re.Match[str]) -> Iterable[Hex]:
         """Return the hexes on this map that a match of _SHAPE covers."""
         first = self.parse_hex(shape["first"])
         if shape["radius"]:
-            radius = int(shape["radius"])
-            return [at for at in self.all_hexes() if hexes.distance(first, at) <= radius]
+            return self._circle(first, int(shape["radius"]))
         if not shape["second"]:
             return [first]
         second = self.parse_hex(shape["second"])
@@ -108,6 +114,18 @@ class Field:
         columns = range(min(first_column, second_column), max(first_column, second_column) + 1)
         rows = range(min(first_row, second_row), max(first_row, second_row) + 1)
         return _rectangle(columns, rows)
+
+    def _circle(self, centre: Hex, radius: int) -> Iterable[Hex]:
+        """Return the hexes on this map that are within `radius` steps of `centre`."""
+        centre_column, centre_row = hexes.column_row(centre)
+        strips = []
+        for column in range(max(0, centre_column - radius), min(self.columns, centre_column + radius + 1)):
+            # Each column further out is one hex shorter, and starts half a hex lower. Odd columns sit lower already.
+            columns_out = abs(column - centre_column)
+            top = centre_row - radius + (columns_out + centre_column % 2) // 2
+            height = 2 * radius + 1 - columns_out
+            strips.append(_strip(column, range(max(0, top), min(self.rows, top + height))))
+        return chain.from_iterable(strips)
 
     def with_terrain(self, terrain: str, area: frozenset[Hex]) -> "Field":
         """Return a copy of the map in which every hex of `area` has this kind of terrain, whatever it had before."""
@@ -131,8 +149,13 @@ class Field:
         return not self.walls or _is_line_clear(self, a, b)
 
 
+def _strip(column: int, rows: range) -> range:
+    """Return the hexes in these rows of one column, which are consecutive numbers."""
+    return range(hexes.hex_at(column, rows.start), hexes.hex_at(column, rows.stop))
+
+
 def _rectangle(columns: range, rows: range) -> list[Hex]:
-    return [hexes.hex_at(column, row) for column in columns for row in rows]
+    return list(chain.from_iterable(_strip(column, rows) for column in columns))
 
 
 @lru_cache(maxsize=2048)

@@ -127,7 +127,8 @@ def parse(table: Table, library: Library) -> Character | Block:
     """Read a sheet. It is a full character if it states any capability, and otherwise a block."""
     fields = normalize_keys(table, KEYS)
     if "scrolls" in fields:
-        fields["wands"] = parse_list(fields.get("wands", [])) + parse_list(fields.pop("scrolls"))
+        with error_context("wands"):
+            fields["wands"] = parse_list(fields.get("wands", [])) + parse_list(fields.pop("scrolls"))
     if "ac" in fields:
         with error_context("ac"):
             fields["dar"] = UNARMOURED_AC - int_between(-20, UNARMOURED_AC)(str(fields.pop("ac")))

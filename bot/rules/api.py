@@ -325,6 +325,12 @@ class System(Protocol[FightT, FighterT]):
         """Pickle a system as its class alone. That is how it reaches the worker process of a forecast."""
         return type(self), ()
 
+    def validate_state(self, fight: FightT) -> None:
+        """Refuse a state from a file in which this system's own fields hold what its rules could not have put there.
+
+        What every system shares has been checked by then. `integrity.require` words the refusal.
+        """
+
     def board_notes(self, fight: FightT, fighter: FighterT) -> list[str]:
         """Return the short notes that the board shows beside a standing fighter, such as its Beats left."""
         return []

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 
 from bot.chat.markup import to_markdown
-from bot.rules import codec, prompt, view, visibility
+from bot.rules import codec, integrity, prompt, view, visibility
 from bot.rules import commands as c
 from bot.rules.common import actors
 from bot.rules.engine import apply
@@ -23,6 +23,8 @@ ROUNDING_ERROR = 1e-9
 
 def check_state(system, fight):
     """Assert what must hold of any fight between two steps."""
+    # Otherwise the fight could be exported, but not resumed.
+    integrity.validate_state(system, fight)
     places = [fighter.at for fighter in fight.in_sight()]
     assert len(places) == len(set(places)), "two fighters share a hex"
     for name, fighter in fight.fighters.items():

@@ -9,6 +9,7 @@ from bot.rules.drn import (
     creation,
     fighters,
     gear,
+    integrity,
     magic,
     manage,
     moves,
@@ -110,5 +111,6 @@ class DrnSystem(System[DrnFight, DrnFighter]):
         "/move moves, /strike attacks, /cast casts, /manage does the small things, /done ends the turn.",
     )
 
+    validate_state = staticmethod(integrity.validate_state)
     board_notes = staticmethod(board.board_notes)
     json_figures = staticmethod(board.json_figures)

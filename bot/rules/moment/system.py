@@ -10,6 +10,7 @@ from bot.rules.moment import (
     defending,
     fighters,
     gear,
+    integrity,
     magic,
     management,
     morale,
@@ -125,6 +126,7 @@ class MomentSystem(System[MomentFight, MomentFighter]):
         "/parley speaks, /strike shoots or swings, /move moves, /cast casts, /defend defends, /manage does the rest.",
     )
 
+    validate_state = staticmethod(integrity.validate_state)
     board_notes = staticmethod(card.board_notes)
     json_figures = staticmethod(card.json_figures)
 

@@ -1,0 +1,174 @@
+"""What the rules take for granted about a fight's state, checked for a state that a member may have edited.
+
+Each check must pass for every state that play can reach. A rule system adds its own in `System.validate_state`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import is_dataclass
+
+from bot.rules.api import TACTICS, AnyFight, AnySystem
+from bot.rules.common.effects import MAX_EFFECTS
+from bot.rules.common.overrides import MAX_ROUNDS
+from bot.rules.context import MAX_DEEDS, MAX_TRACES
+from bot.rules.grid import hexes
+from bot.rules.grid.field import Field
+from bot.rules.grid.hexes import DIRECTIONS, MAX_SIDE, Hex
+from bot.rules.models import FileModel, validate_loaded
+from bot.rules.parsing import MAX_NAME, error_context
+from bot.rules.refusal import Refusal
+from bot.rules.scenario import MAX_TITLE
+from bot.rules.state import MAX_FIGHTERS, Fight, Fighter, FighterT
+from bot.rules.targets import RESERVED_NAMES
+from bot.rules.text import fold_name, is_one_line, truncate
+
+# These limits are far beyond any real fight, and keep an edited value within what ids and the database can hold.
+_ROUND_LIMIT = 10**6
+_COUNTER_LIMIT = 10**9
+_AMOUNT_LIMIT = 10**12  # of something that has been used up
+_USER_ID_LIMIT = 2**63
+_NUMBER_LIMIT = 10**24  # of any number at all; a tally of the largest damage stays below it
+_MAX_TEXT = 2000  # characters, in any text at all
+_MAX_ITEMS = 10_000  # in any collection at all
+_MAX_WEAR_KINDS = 500
+_MAX_CHARACTER_ID = 64  # characters
+# The rules may give conditions, and `/dn set` modifiers, beyond the number that the DN may give.
+_MAX_EFFECTS = 2 * MAX_EFFECTS
+
+
+def require(condition: bool, key: str) -> None:
+    """Refuse the state unless the condition holds, naming the key whose value is at fault."""
+    if not condition:
+        raise Refusal(f"{key} has a value that play cannot give it.")
+
+
+def with_departed(fight: Fight[FighterT]) -> list[FighterT]:
+    """Return the fighters and then the departed, who must be as sound since they can come back."""
+    return [*fight.fighters.values(), *fight.departed]
+
+
+def validate_state(system: AnySystem, fight: AnyFight) -> None:
+    """Refuse a state that the rules could not have reached. The refusal names the fighter and the key at fault."""
+    _validate_fields(fight)
+    _validate_progress(fight)
+    _validate_map(fight)
+    for fighter in with_departed(fight):
+        with error_context(truncate(fighter.name, MAX_NAME)):
+            _validate_fighter(system, fight, fighter)
+    _validate_roster(fight)
+    system.validate_state(fight)
+
+
+def _validate_fields(state: object) -> None:
+    """Check the size of everything in a dataclass, whichever fields its rule system has added."""
+    for key, value in vars(state).items():
+        if value:
+            _validate_value(key, value)
+
+
+def _validate_value(key: str, value: object) -> None:
+    if isinstance(value, int):
+        require(abs(value) < _NUMBER_LIMIT, key)
+    elif isinstance(value, str):
+        require(len(value) <= _MAX_TEXT, key)
+    elif isinstance(value, tuple | frozenset):
+        require(len(value) <= _MAX_ITEMS, key)
+        for item in value:
+            _validate_value(key, item)
+    elif isinstance(value, Fighter):
+        with error_context(truncate(value.name, MAX_NAME)):
+            _validate_fields(value)
+    elif isinstance(value, FileModel):
+        with error_context(key):
+            validate_loaded(value)
+    elif isinstance(value, Mapping):
+        _validate_value(key, tuple(value.items()))
+    elif is_dataclass(value):
+        _validate_fields(value)
+
+
+def _is_name(text: str, limit: int = MAX_NAME) -> bool:
+    return len(text) <= limit and is_one_line(text) and bool(fold_name(text))
+
+
+def _is_on(field: Field, at: Hex) -> bool:
+    return at >= 0 and at in field
+
+
+def _validate_progress(fight: AnyFight) -> None:
+    """Check the fight's own values. A round that lay ahead would keep automatic play from ever stopping."""
+    require(len(fight.name) <= MAX_TITLE and is_one_line(fight.name), "name")
+    require(0 <= fight.dn < _USER_ID_LIMIT, "dn")
+    require(0 <= fight.round < _ROUND_LIMIT, "round")
+    require(0 <= fight.window < _COUNTER_LIMIT, "window")
+    for key in ("awaited_round", "decided_round", "acted_round"):
+        require(0 <= getattr(fight, key) <= fight.round, key)
+    require(fight.paused in ("", "dn", "idle"), "paused")
+    require(len(fight.deeds) <= MAX_DEEDS, "deeds")
+
+
+def _validate_map(fight: AnyFight) -> None:
+    field = fight.field
+    require(0 < field.columns <= MAX_SIDE, "columns")
+    require(0 < field.rows <= MAX_SIDE, "rows")
+    terrain = [*field.walls, *field.low, *field.high]
+    require(len(set(terrain)) == len(terrain) and all(_is_on(field, at) for at in terrain), "field")
+    require(len(fight.traces) <= MAX_TRACES, "traces")
+    for trace in fight.traces:
+        require(bool(trace.hexes) and all(_is_on(field, at) for at in trace.hexes), "traces")
+
+
+def _validate_fighter(system: AnySystem, fight: AnyFight, fighter: Fighter) -> None:
+    name = fighter.name
+    is_hex = " " not in name and hexes.parse(name) is not None
+    require(_is_name(name) and not is_hex and fold_name(name) not in RESERVED_NAMES, "name")
+    require(_is_on(fight.field, fighter.at), "at")
+    require(0 <= fighter.facing < len(DIRECTIONS), "facing")
+    require(0 < fighter.max_life < _COUNTER_LIMIT, "max_life")
+    require(0 <= fighter.life <= fighter.max_life, "life")
+    require(abs(fighter.extra_life) < _COUNTER_LIMIT, "extra_life")
+    require(0 <= fighter.acts < _COUNTER_LIMIT, "acts")
+    for key in ("dealt", "taken", "felled"):
+        require(getattr(fighter, key) >= 0, key)
+    _validate_effects(system, fighter)
+    _validate_owners(fighter)
+    _validate_orders(fight, fighter)
+
+
+def _validate_effects(system: AnySystem, fighter: Fighter) -> None:
+    require(len(fighter.conditions) <= _MAX_EFFECTS, "conditions")
+    for condition, rounds in fighter.conditions.items():
+        # A condition is a name in lower case, which in a few alphabets is longer.
+        require(_is_name(condition, 2 * MAX_NAME) and 0 <= rounds <= MAX_ROUNDS, "conditions")
+    require(len(fighter.modifiers) <= _MAX_EFFECTS, "modifiers")
+    require(all(modifier.stat in system.sheets.modifier_stats for modifier in fighter.modifiers), "modifiers")
+    for key, wear in (("used", fighter.used), ("entered", fighter.entered)):
+        require(len(wear) <= _MAX_WEAR_KINDS and all(0 <= amount < _AMOUNT_LIMIT for amount in wear.values()), key)
+
+
+def _validate_owners(fighter: Fighter) -> None:
+    require(0 <= (fighter.player or 0) < _USER_ID_LIMIT, "player")
+    require(0 <= (fighter.owner or 0) < _USER_ID_LIMIT, "owner")
+    require(len(fighter.reserved) <= MAX_NAME and is_one_line(fighter.reserved), "reserved")
+    require(len(fighter.character) <= _MAX_CHARACTER_ID, "character")
+
+
+def _validate_orders(fight: AnyFight, fighter: Fighter) -> None:
+    """Check a fighter's plan, tactic and pass. Whom a plan names may have left, so that is found out as it is tried."""
+    require(not fighter.tactic or fighter.tactic in TACTICS, "tactic")
+    require(-1 <= fighter.tactic_window <= fight.window, "tactic_window")
+    require(0 <= fighter.passing <= fight.round + 1, "passing")
+    if plan := fighter.plan:
+        require(0 <= plan.round <= fight.round + 1 and -1 <= plan.handed_back <= fight.window, "plan")
+
+
+def _validate_roster(fight: AnyFight) -> None:
+    """Check that no two fighters share a name, a character or a hex, and that none is in a wall."""
+    fighters = fight.fighters
+    require(len(fighters) <= MAX_FIGHTERS, "fighters")
+    require(all(name == fighter.name for name, fighter in fighters.items()), "name")
+    require(len({fold_name(name) for name in fighters}) == len(fighters), "name")
+    characters = [fighter.character for fighter in with_departed(fight) if fighter.character]
+    require(len(set(characters)) == len(characters), "character")
+    places = [fighter.at for fighter in fight.in_sight()]
+    require(len(set(places)) == len(places), "at")
+    require(fight.field.walls.isdisjoint(fighter.at for fighter in fighters.values()), "at")

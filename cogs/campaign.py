@@ -13,11 +13,12 @@ from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
 from bot.chat.controls import button
 from bot.chat.errors import REQUEST_ERRORS
+from bot.chat.markup import escape
 from bot.chat.post import Upload, embed_post, pack_embeds, split_into_embeds
 from bot.rules import scenario
 from bot.rules.switches import parse_options
 from bot.rules.text import pluralize
-from bot.service import erasing, permissions, transfer
+from bot.service import campaign_file, erasing, permissions, transfer
 from bot.service.campaigns import NO_ROLE
 from cogs import suggest
 from cogs.encounter import parse_switch_options
@@ -69,15 +70,28 @@ def _dn_role_id(role: discord.Role | None) -> int | None:
     return NO_ROLE if role.is_default() else role.id
 
 
+def _describe_export(export: transfer.CampaignExport) -> str:
+    if export.import_refusal:
+        sentences = [f"Keep this as a record, but /campaign import will refuse it: “{escape(export.import_refusal)}”"]
+    else:
+        sentences = ["/campaign import reads this on any host."]
+    sentences.append("It holds the DNs' secrets.")
+    if export.undo_depth == 0:
+        sentences.append("To fit in one file, it has no undo history.")
+    elif export.undo_depth:
+        sentences.append(f"To fit in one file, it has only the last {export.undo_depth} steps of each undo history.")
+    if export.damaged_fights:
+        sentences.append(f"It leaves out {pluralize(export.damaged_fights, 'damaged fight')}.")
+    return " ".join(sentences)
+
+
 def _describe_import(result: transfer.ImportResult) -> str:
-    characters = pluralize(len(result.file.characters), "character")
-    entries = pluralize(len(result.file.library), "library entry", "library entries")
-    fights = pluralize(len(result.file.encounters), "fight")
+    characters = pluralize(result.character_count, "character")
+    entries = pluralize(result.entry_count, "library entry", "library entries")
+    fights = pluralize(result.fight_count, "fight")
     text = f"Imported {characters}, {entries} and {fights}."
-    live_in_file = sum(fight.head.ended_at is None for fight in result.file.encounters)
-    stranded = live_in_file - len(result.live_ids)
-    if stranded:
-        text += f" {pluralize(stranded, 'fight')} could not go on, having no channel here."
+    if result.stranded_count:
+        text += f" {pluralize(result.stranded_count, 'fight')} could not go on, having no channel here."
     return text
 
 
@@ -132,9 +146,9 @@ class CampaignCommands(GroupCog, group_name="campaign", group_description="This 
     @app_commands.command(description="Get all of this server's data as one file")
     async def export(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        upload = Upload("campaign.json.gz", await transfer.export_campaign(ctx.service, ctx.caller))
-        post = embed_post("/campaign import reads this on any host. It holds the DNs' secrets.")
-        post.uploads.append(upload)
+        export = await transfer.export_campaign(ctx.service, ctx.caller)
+        post = embed_post(_describe_export(export))
+        post.uploads.append(Upload("campaign.json.gz", export.content))
         await ctx.send_files(post)
         # Like taking a fight over, seeing its secrets is done in the open.
         await ctx.send_public(
@@ -145,7 +159,7 @@ class CampaignCommands(GroupCog, group_name="campaign", group_description="This 
     @options(file="The exported file", replace="Erase what this server has first")
     async def import_(self, interaction: discord.Interaction, file: discord.Attachment, replace: bool = False) -> None:
         ctx = CommandContext.of(interaction)
-        download = partial(read_attachment, file, transfer.MAX_BYTES)
+        download = partial(read_attachment, file, campaign_file.MAX_BYTES)
         is_here = _make_channel_check(ctx)
         result = await transfer.import_campaign(ctx.service, ctx.caller, download, replacing=replace, is_here=is_here)
         await ctx.send_private(embed_post(_describe_import(result)))

@@ -78,12 +78,12 @@ async def _read_fight_file(file: discord.Attachment) -> tuple[str, bytes]:
 
 async def _start_fight(ctx: CommandContext, request: StartRequest) -> None:
     """Start a fight and show its DN their panel, unless the bot could not keep a board in this channel."""
-    if not ctx.is_installed:
-        raise Refusal("A fight needs the bot to be in the server. Ask someone with Manage Server to invite it.")
+    ctx.require_installed()
     if ctx.missing_permissions:
         raise Refusal(f"I need {ctx.missing_permissions} here to keep a board. Grant it, or use another channel.")
     step = await starting.start(ctx.service, ctx.caller, request)
-    await ctx.reply_with_step(step, dn_panel.build(step.encounter, await ctx.service.library_of(step.encounter)))
+    library = await ctx.service.libraries.for_dn(ctx.caller, step.encounter)
+    await ctx.reply_with_step(step, dn_panel.build(step.encounter, library))
 
 
 @on_tap(ids.Lobby)

@@ -1,115 +1,88 @@
-"""The file that holds all of a server's data, as gzipped JSON: its format, and reading and writing it.
+"""The format of the file that holds all of a server's data, and its limits.
 
-The names of the fields here are the file's keys, so they cannot be changed.
+The file is gzipped JSON: one object with the fields of `Header`, and the lists `library`, `characters` and
+`encounters`. An encounter is an object with its `head`, its `people`, and the lists `steps` and `snapshots`. The names
+of the fields here are the file's keys, so they cannot be changed.
+
+Format 2 differs from format 1 in that its events are in their typed form, it names the library's authors, a snapshot
+may be a delta, and the gzip may be several joined end to end, which is still one gzip. `campaign_reader` reads both.
 """
 
-import gzip
-import json
-import zlib
-from typing import Annotated, Literal
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from bot.files import saved
-from bot.rules import codec
-from bot.rules.parsing import describe_validation_error
+from bot.files.deltas import Delta
 from bot.rules.refusal import Refusal
-from bot.rules.switches import parse_options
-from bot.rules.systems import SYSTEMS
-from bot.service.campaigns import MAX_ENTRIES, CampaignSettings, validate_entries
-from bot.service.sheets import sheet_of
-from bot.store.campaigns import LibraryEntry
-from bot.store.characters import CharacterRow
-from bot.store.encounters import MAX_ENDED_FIGHTS, MAX_LIVE_FIGHTS, EncounterRow, StepRow
+from bot.service.campaigns import MAX_ENTRIES, CampaignSettings
+from bot.store.campaigns import Authorship
+from bot.store.encounters import MAX_ENDED_FIGHTS, MAX_LIVE_FIGHTS
 
-# Format 2 stores events in their typed form. Those of format 1 are upgraded when they are read.
 FORMAT = 2
-_MAX_UNPACKED_BYTES = 200 * 1024 * 1024
-_MAX_CHARACTER_ID_LENGTH = 32
-_COMPRESSION_LEVEL = 6
-_GZIP_MAGIC = b"\x1f\x8b"
-_GZIP_WBITS = zlib.MAX_WBITS + 16  # This tells zlib to expect a gzip header.
-_ADVICE = "Attach the file just as /campaign export gave it."
+_MB = 2**20
+MAX_BYTES = 10 * _MB  # Discord's limit for a file.
+MAX_UNPACKED_BYTES = 200 * _MB
+MAX_STATE_BYTES = 500 * _MB  # Of all the snapshots, once their deltas are decoded.
+MAX_CHARACTERS = 50_000
+MAX_FIGHTS = MAX_LIVE_FIGHTS + MAX_ENDED_FIGHTS + 1
 
 
-class ExportedSnapshot(BaseModel):
-    """One snapshot of a fight's undo stack."""
-
-    depth: int
-    seq: int  # The step that made it.
-    format: int
-    state: str  # JSON, as `codec` writes it.
-
-
-class ExportedEncounter(BaseModel):
-    """All that is stored about one fight, but for its board."""
-
-    head: EncounterRow
-    people: list[int]  # The members who have taken part.
-    steps: list[StepRow]
-    snapshots: list[ExportedSnapshot]  # The oldest is first.
-
-
-class CampaignFile(BaseModel):
-    """The content of a campaign file."""
+class Header(BaseModel):
+    """All of a campaign file but its lists."""
 
     hexmarshal: Literal["campaign"]  # This tells it from the bot's other files.
     format: int
     guild: int  # The server that it was exported from.
     at: float  # When it was exported, in seconds since 1970.
     settings: CampaignSettings
-    library: Annotated[list[LibraryEntry], Field(max_length=MAX_ENTRIES)]
-    characters: list[CharacterRow]
-    encounters: Annotated[list[ExportedEncounter], Field(max_length=MAX_LIVE_FIGHTS + MAX_ENDED_FIGHTS + 1)]
+    authors: Annotated[list[Authorship], Field(max_length=MAX_ENTRIES)] = []  # Of the library's entries.
 
 
-def write(file: CampaignFile) -> bytes:
-    """Return the bytes of a campaign file. This is slow, so use a thread."""
-    return gzip.compress(file.model_dump_json().encode(), _COMPRESSION_LEVEL)
+class ExportedEntry(NamedTuple):
+    """One entry of the library, which the file holds as a list."""
+
+    rules: str
+    shelf: str
+    key: str
+    table: dict[str, Any]
 
 
-def read(content: bytes) -> CampaignFile:
-    """Parse and validate a campaign file, gzipped or not, or raise `Refusal`. This is slow, so use a thread."""
-    try:
-        if content.startswith(_GZIP_MAGIC):
-            content = zlib.decompressobj(_GZIP_WBITS).decompress(content, _MAX_UNPACKED_BYTES)
-        file = CampaignFile.model_validate_json(content)
-    except zlib.error:
-        raise Refusal(f"That file is damaged. {_ADVICE}") from None
-    except ValidationError as error:
-        problem = describe_validation_error(error)
-        raise Refusal(f"That is not a campaign file, or it is damaged ({problem}) {_ADVICE}") from None
-    rules_used = {file.settings.rules, file.settings.last_rules, *(character.rules for character in file.characters)}
-    rules_used.discard("")
-    if file.format > FORMAT or not rules_used <= SYSTEMS.keys():
-        raise Refusal("That campaign was exported by a newer release of Hexmarshal. Ask the host to upgrade.")
-    try:
-        _validate(file)
-    except (ValueError, LookupError, TypeError, AttributeError):
-        raise Refusal(f"That campaign file is damaged. {_ADVICE}") from None
-    return file
+@dataclass(frozen=True)
+class ExportedSnapshot:
+    """One snapshot of a fight's undo stack."""
+
+    depth: int
+    seq: int  # The step that made it.
+    format: int
+    state: str | Delta  # JSON as `codec` writes it, or a delta from the snapshot before this one in the file.
 
 
-def _validate(file: CampaignFile) -> None:
-    """Load each part of a file as the bot later would, so that whatever would fail then raises before it is stored."""
-    validate_entries(file.library)
-    for system in SYSTEMS.values():
-        parse_options(file.settings.options_for(system), system.switches)
-    for character in file.characters:
-        sheet_of(character)
-        if not character.id.isalnum() or len(character.id) > _MAX_CHARACTER_ID_LENGTH:
-            raise ValueError("A character's id must fit in a button's.")
-    for encounter in file.encounters:
-        _validate_encounter(encounter)
+class TooLarge(Refusal):
+    """A campaign is past one of the limits on its size."""
+
+    @classmethod
+    def past(cls, limit: str) -> Self:
+        """Return the refusal for a limit, which is given in words such as "500 fights"."""
+        return cls(f"A campaign file holds at most {limit}. Ask the host for hexmarshal backup.")
 
 
-def _validate_encounter(encounter: ExportedEncounter) -> None:
-    row = encounter.head
-    if not isinstance(json.loads(row.bound), dict) or not isinstance(json.loads(row.carried), dict):
-        raise ValueError("The claims and the wear must be JSON objects.")
-    if encounter.snapshots[-1].depth != row.depth or max(step.seq for step in encounter.steps) != row.seq:
-        raise ValueError("The steps and snapshots do not match.")
-    for snapshot in encounter.snapshots:
-        saved.load_untrusted(row.rules, snapshot.format, snapshot.state.encode())
-    for step in encounter.steps:
-        codec.load_events(step.events)
+@dataclass
+class Size:
+    """How large a campaign file is so far. The export and the import both count with this."""
+
+    packed: int = 0
+    unpacked: int = 0
+    states: int = 0
+
+    def add(self, *, packed: int = 0, unpacked: int = 0, states: int = 0) -> None:
+        """Count more bytes, and raise `TooLarge` if that passes a limit."""
+        self.packed += packed
+        self.unpacked += unpacked
+        self.states += states
+        if self.packed > MAX_BYTES:
+            raise TooLarge.past(f"{MAX_BYTES // _MB} MB, which is Discord's limit for a file")
+        if self.unpacked > MAX_UNPACKED_BYTES:
+            raise TooLarge.past(f"{MAX_UNPACKED_BYTES // _MB} MB once it is unpacked")
+        if self.states > MAX_STATE_BYTES:
+            raise TooLarge.past(f"{MAX_STATE_BYTES // _MB} MB of fights and their undo history")

@@ -16,7 +16,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.switches import Options, parse_options
 from bot.rules.systems import SYSTEMS, parse_system
 from bot.rules.text import clean_line
-from bot.service import Service, permissions, user_files, wear
+from bot.service import Service, games, library_access, permissions, user_files, wear
 from bot.service.caller import Caller
 from bot.service.campaigns import Campaign
 from bot.service.steps import Step
@@ -62,6 +62,7 @@ async def start(service: Service, caller: Caller, request: StartRequest) -> Step
     campaign = await service.campaigns.get(caller.guild)
     # Storing the fight checks this too, but a member who will be refused must not get a file parsed.
     permissions.require_can_start_fight(caller, campaign)
+    campaign = await library_access.readable_campaign(service.db, campaign, caller)
     if request.file and request.scenario:
         raise Refusal("A fight starts from a scenario or from a file, not both. Leave one out.")
     if request.file:
@@ -83,6 +84,7 @@ async def _fight_from_file(
     built = await user_files.read(service.workers, caller.guild, partial(_read_document, *file), build)
     fight = codec.load(built.rules, codec.FORMAT, built.state)
     if built.is_resumed:
+        await games.restrict_resumed_fight(service, caller, fight)
         await wear.link_resumed_fight(service.db, caller.guild, fight)
     return fight
 

@@ -1,59 +1,58 @@
 """Exporting all of a server's data as one file, and importing it, so that a campaign can move to another host."""
 
-import asyncio
 import sqlite3
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.rules.refusal import Refusal
-from bot.service import Service, campaign_file, permissions
+from bot.service import Service, campaign_reader, campaign_writer, permissions
 from bot.service.caller import Caller, Download
-from bot.service.campaign_file import CampaignFile, ExportedEncounter, ExportedSnapshot
-from bot.store import boards, campaigns, characters
-from bot.store import encounters as store
-from bot.store.database import Sql
-from bot.store.encounters import EncounterRow, Snapshot
+from bot.service.campaign_file import TooLarge
+from bot.service.campaign_reader import SplitFile
+from bot.service.campaign_writer import WrittenFile
+from bot.store import boards, campaigns
+from bot.store import transfer as store
+from bot.store.database import Sql, StorageError
+from bot.store.encounters import UNDO_DEPTH, EncounterRow
 
-MAX_BYTES = 10 * 1024 * 1024  # Discord's limit for a file.
 # An export or an import counts as this many commands towards the member's rate limit.
 _THROTTLE_COST = 10
+# How many steps of each fight's undo history an export keeps if the whole does not fit, and if that does not either.
+_SHORTER_UNDO_DEPTHS = (20, 0)
+
+
+@dataclass(frozen=True)
+class CampaignExport:
+    """A campaign file, and all that the member should know of it."""
+
+    content: bytes
+    undo_depth: int | None  # How many steps of each fight can be undone, or None if it holds all the history.
+    damaged_fights: int  # How many fights it lacks because their state cannot be read.
+    import_refusal: str  # What an import of it would be refused with. This is empty unless what is stored is damaged.
 
 
 @dataclass(frozen=True)
 class ImportResult:
     """What came of importing a campaign file."""
 
-    file: CampaignFile
+    character_count: int
+    entry_count: int
+    fight_count: int
+    stranded_count: int  # The fights that were going on, and have been ended because their channel is not here.
     live_ids: list[int]  # The fights that go on.
     old_boards: list[tuple[int, int]]  # The channel and the message of each board of a fight that was replaced.
 
 
-async def export_campaign(service: Service, caller: Caller) -> bytes:
+async def export_campaign(service: Service, caller: Caller) -> CampaignExport:
     """Return all of the data of the caller's server, secrets included, as a file that `import_campaign` reads."""
     permissions.require_can_export_server(caller)
     service.throttle.consume(caller.user, _THROTTLE_COST)
-    guild = caller.guild
-    db = service.db
-    encounters = []
-    # Read one fight at a time, so that other servers' actions get in between.
-    for encounter_id in await db.read(campaigns.list_encounter_ids, guild):
-        if encounter := await db.read(_export_encounter, encounter_id):
-            encounters.append(encounter)
-    file = CampaignFile(
-        hexmarshal="campaign",
-        format=campaign_file.FORMAT,
-        guild=guild,
-        at=service.clock(),
-        settings=(await service.campaigns.get(guild)).settings,
-        library=await db.read(campaigns.list_library, guild),
-        # The character that is saved last is put in use, so the one in use goes last.
-        characters=list(reversed(await db.read(characters.list_characters, guild))),
-        encounters=encounters,
-    )
-    content = await asyncio.to_thread(campaign_file.write, file)
-    if len(content) > MAX_BYTES:
-        raise Refusal("This server's data is over Discord's 10 MB for a file. Ask the host for hexmarshal backup.")
-    return content
+    with service.workers.sole_transfer(caller.guild):
+        async with service.workers.transfer_slots:
+            file, undo_depth = await _write_to_fit(service, caller.guild)
+            import_refusal = await _rehearse_import(service, caller.guild, file.content)
+    return CampaignExport(file.content, undo_depth, file.damaged_fights, import_refusal)
 
 
 async def import_campaign(
@@ -61,62 +60,106 @@ async def import_campaign(
 ) -> ImportResult:
     """Make an exported file the data of the caller's server, which must have none unless `replacing` is set.
 
-    `is_here` says whether a channel is in this server. A fight whose channel is not is kept as ended.
+    All of the file is stored, or none of it. `is_here` says whether a channel is in this server. A fight whose channel
+    is not is kept as ended.
     """
     permissions.require_can_import_server(caller)
     service.throttle.consume(caller.user, _THROTTLE_COST)
     guild = caller.guild
-    old_boards = await service.db.read(boards.list_live_messages, guild)
-    _, content = await download()
-    file = await asyncio.to_thread(campaign_file.read, content)
-    is_same_server = file.guild == guild
-    live_channels = {encounter.head.channel for encounter in file.encounters if encounter.head.ended_at is None}
+    with service.workers.sole_transfer(guild):
+        _, content = await download()
+        await campaign_reader.screen(service.workers, guild, content)
+        await service.db.read(_require_room, guild, replacing=replacing)
+        async with service.workers.transfer_slots:
+            file = await campaign_reader.split(service.workers, guild, content)
+            await _delete_staged(service, guild)
+            try:
+                fights = await _stage(service, guild, file)
+                return await _swap_in(service, guild, file, fights, replacing=replacing, is_here=is_here)
+            except (OverflowError, sqlite3.IntegrityError):
+                raise Refusal(
+                    "That campaign file contradicts itself. Attach it just as /campaign export gave it."
+                ) from None
+            finally:
+                # What cannot be deleted now goes when the bot next starts.
+                with suppress(StorageError):
+                    await _delete_staged(service, guild)
+
+
+async def _write_to_fit(service: Service, guild: int) -> tuple[WrittenFile, int | None]:
+    """Return a file with as much undo history as fits, and its depth, which is None if nothing was left out."""
+    with suppress(TooLarge):
+        return await campaign_writer.write(service, guild, UNDO_DEPTH), None
+    *longer_depths, shortest_depth = _SHORTER_UNDO_DEPTHS
+    for depth in longer_depths:
+        with suppress(TooLarge):
+            return await campaign_writer.write(service, guild, depth), depth
+    try:
+        return await campaign_writer.write(service, guild, shortest_depth), shortest_depth
+    except TooLarge as error:
+        raise Refusal(f"This server's data is too large, even without its undo history. {error}") from None
+
+
+async def _rehearse_import(service: Service, guild: int, content: bytes) -> str:
+    """Read a file just as an import does, storing nothing, and return the refusal that it meets, if any."""
+    try:
+        file = await campaign_reader.split(service.workers, guild, content)
+        async for _ in campaign_reader.read_pieces(service.workers, guild, file):
+            pass
+    except Refusal as refusal:
+        return refusal.message
+    return ""
+
+
+def _require_room(sql: Sql, guild: int, *, replacing: bool) -> None:
+    if not replacing and campaigns.has_data(sql, guild):
+        raise Refusal("This server has data already. Add replace:true to erase it and take the file's instead.")
+
+
+async def _stage(service: Service, guild: int, file: SplitFile) -> list[EncounterRow]:
+    """Store a file's rows where nobody sees them, and return its fights' rows under the ids that they were given."""
+    fights: list[EncounterRow] = []
+    async for rows in campaign_reader.read_pieces(service.workers, guild, file):
+        fights += await service.db.write(store.stage, guild, rows, fights)
+    return fights
+
+
+async def _swap_in(
+    service: Service,
+    guild: int,
+    file: SplitFile,
+    fights: list[EncounterRow],
+    *,
+    replacing: bool,
+    is_here: Callable[[int], Awaitable[bool]],
+) -> ImportResult:
+    """Make what is staged the server's data, in one transaction."""
+    header = file.header
+    is_same_server = header.guild == guild
+    live_channels = [fight.channel for fight in fights if fight.ended_at is None]
     channels_here = {channel for channel in live_channels if is_same_server and await is_here(channel)}
     # A role's id means nothing in another server.
-    settings = file.settings if is_same_server else file.settings.model_copy(update={"dn_role": None})
+    settings = header.settings if is_same_server else header.settings.model_copy(update={"dn_role": None})
     now = service.clock()
+    moved = [_move_row(fight, guild, channels_here, exported_at=header.at, now=now) for fight in fights]
 
-    def work(sql: Sql) -> list[int]:
-        if campaigns.has_data(sql, guild) and not replacing:
-            raise Refusal("This server has data already. Add replace:true to erase it and take the file's instead.")
-        campaigns.erase(sql, guild)
-        campaigns.save_settings(sql, guild, settings.model_dump_json())
-        campaigns.save_library_entries(sql, guild, file.library)
-        characters.save_characters(sql, guild, file.characters)
-        live_ids = []
-        for encounter in file.encounters:
-            row = _move_row(encounter.head, guild, channels_here, exported_at=file.at, now=now)
-            encounter_id = _insert_encounter(sql, row, encounter)
-            if row.ended_at is None:
-                live_ids.append(encounter_id)
-        return live_ids
+    def work(sql: Sql) -> list[tuple[int, int]]:
+        _require_room(sql, guild, replacing=replacing)
+        old_boards = boards.list_live_messages(sql, guild)
+        store.swap_in(sql, guild, settings.model_dump_json(), moved)
+        campaigns.set_authors(sql, guild, header.authors)
+        return old_boards
 
-    try:
-        live_ids = await service.db.write(work)
-    except (OverflowError, sqlite3.IntegrityError):
-        raise Refusal("That campaign file contradicts itself. Attach it just as /campaign export gave it.") from None
+    old_boards = await service.db.write(work)
     service.invalidate_caches(guild)
-    return ImportResult(file, live_ids, old_boards)
+    live_ids = [fight.id for fight in moved if fight.ended_at is None]
+    stranded_count = len(live_channels) - len(live_ids)
+    return ImportResult(file.character_count, file.entry_count, len(fights), stranded_count, live_ids, old_boards)
 
 
-def _export_encounter(sql: Sql, encounter_id: int) -> ExportedEncounter | None:
-    """Return a fight without its damaged snapshots, or None if it is gone or its current snapshot is one of those."""
-    row = store.get_by_id(sql, encounter_id)
-    snapshots = []
-    for depth, seq in campaigns.list_snapshots(sql, encounter_id):
-        snapshot = store.get_snapshot(sql, encounter_id, depth)
-        if snapshot and snapshot.state:
-            state = snapshot.state.decode()
-            snapshots.append(ExportedSnapshot(depth=depth, seq=seq, format=snapshot.format, state=state))
-    if row is None or not snapshots or snapshots[-1].depth != row.depth:
-        return None
-    # SQLite gives booleans back as integers.
-    steps = [
-        replace(step, takes_back=bool(step.takes_back), undone=bool(step.undone), posted=True)
-        for step in store.list_steps(sql, encounter_id)
-    ]
-    people = campaigns.list_participants(sql, encounter_id)
-    return ExportedEncounter(head=row, people=people, steps=steps, snapshots=snapshots)
+async def _delete_staged(service: Service, guild: int) -> None:
+    while await service.db.write(store.delete_staged_batch, guild):
+        pass
 
 
 def _move_row(
@@ -132,20 +175,3 @@ def _move_row(
     if row.due_at:
         return replace(row, due_at=row.due_at + max(0, now - exported_at))
     return row
-
-
-def _insert_encounter(sql: Sql, row: EncounterRow, encounter: ExportedEncounter) -> int:
-    """Store an exported fight under `row`, and return its id, which is the next free one if its own is taken."""
-    while store.get_by_id(sql, row.id):
-        row = replace(row, id=row.id + 1)
-    store.insert_row(sql, row)
-    store.add_participants(sql, row.id, encounter.people)
-    for step in encounter.steps:
-        store.add_step(sql, row.id, replace(step, posted=True))
-    for exported in encounter.snapshots:
-        snapshot = Snapshot(exported.format, exported.state.encode())
-        store.push_snapshot(sql, row.id, exported.depth, exported.seq, snapshot)
-    if row.ended_at is not None:
-        # Record its board as up to date, so that none is posted.
-        boards.save_board(sql, row.id, boards.BoardRow(seq=row.shown))
-    return row.id

@@ -11,8 +11,8 @@ import os
 import sys
 import threading
 from collections import Counter
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import TypeVar
@@ -28,6 +28,7 @@ T = TypeVar("T")
 
 MAX_WORKER_MEGABYTES = 170  # for each worker, of which the code takes about 45
 MAX_WAITING_JOBS = 20  # of one server, in one lane
+_MAX_TRANSFERS = 2  # of campaigns at once, across all servers
 # A job with more input than this would often run out of time in the quick lane, so it is not tried there.
 _MAX_QUICK_JOB_BYTES = 100_000
 
@@ -61,6 +62,9 @@ class Workers:
         self._lane_locks = {QUICK: asyncio.Lock(), SLOW: asyncio.Lock()}
         self._server_locks: WeakValueDictionary[tuple[Lane, int], asyncio.Lock] = WeakValueDictionary()
         self._job_counts: Counter[tuple[Lane, int]] = Counter()
+        self._transferring: set[int] = set()
+        # Hold this while exporting or importing a campaign, whose file stays in the bot's memory between its jobs.
+        self.transfer_slots = asyncio.Semaphore(_MAX_TRANSFERS)
 
     async def run(self, lane: Lane, guild: int, job: Callable[[], T], *, too_heavy: str) -> T:
         """Run `job` in a worker, and return its result or raise what it raised.
@@ -93,6 +97,17 @@ class Workers:
             with suppress(TooHeavy):
                 return await self.run(QUICK, guild, job, too_heavy=too_heavy)
         return await self.run(SLOW, guild, job, too_heavy=too_heavy)
+
+    @contextmanager
+    def sole_transfer(self, guild: int) -> Iterator[None]:
+        """Mark a server as exporting or importing its campaign, or refuse if it is doing so already."""
+        if guild in self._transferring:
+            raise Refusal("This server's campaign is being exported or imported. Try again when that has finished.")
+        self._transferring.add(guild)
+        try:
+            yield
+        finally:
+            self._transferring.remove(guild)
 
     def warm_up(self) -> None:
         """Start the quick lane's worker, so that the first file does not wait for it."""

@@ -77,9 +77,11 @@ async def import_library(service, caller):
 async def import_server(service, caller):
     """Replace the server with its own export, and fail the test if a stranger gets as far as the download."""
 
+    exported = (await transfer.export_campaign(service, MANAGER)).content
+
     async def download():
         assert caller != STRANGER, "A file was downloaded for a member who is to be refused."
-        return "campaign.json.gz", await transfer.export_campaign(service, MANAGER)
+        return "campaign.json.gz", exported
 
     async def is_here(channel):
         return True

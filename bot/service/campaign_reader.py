@@ -1,0 +1,347 @@
+"""Reading a campaign file in the worker processes, with no more than a piece of it unpacked at a time.
+
+1. `screen` looks at the file in the quick lane, so that one that is plainly bad is refused within three seconds.
+2. `split` reads it all, checks its shape and its limits, and cuts it into small compressed pieces.
+3. `read_pieces` loads each piece as the bot later would, and yields its rows as they are to be stored.
+"""
+
+import json
+import pickle
+import zlib
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from math import inf
+from time import monotonic
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from bot.files import deltas, saved
+from bot.files.json_stream import JsonStream, Malformed, Unpacker
+from bot.rules import codec
+from bot.rules.parsing import describe_validation_error
+from bot.rules.refusal import Refusal
+from bot.rules.switches import parse_options
+from bot.rules.systems import SYSTEMS
+from bot.service import campaign_file
+from bot.service.campaign_file import ExportedEntry, ExportedSnapshot, Header, Size, TooLarge
+from bot.service.campaigns import MAX_ENTRIES, parse_entry, shelves_of
+from bot.service.sheets import sheet_of
+from bot.service.starting import MAX_SAVED_FIGHT_BYTES
+from bot.service.workers import QUICK, SLOW, TooHeavy, Workers
+from bot.store import transfer as store
+from bot.store.characters import CharacterRow
+from bot.store.encounters import EncounterRow, StepRow
+from bot.store.transfer import CharacterText, EntryText, PackedSnapshot, Rows
+
+T = TypeVar("T")
+
+# How long `screen` spends on the file's shape, and then on its size.
+_SHAPE_SECONDS = 0.4
+_SIZE_SECONDS = 1.0
+# A piece is one job for a worker and one write for the database. It ends with the record that takes it to this size.
+_PIECE_BYTES = 256 * 2**10
+_STATE_COMPRESSION = 8  # A snapshot counts for about what it takes up when it is stored.
+# The pieces are held in the bot's own process. They are compressed much as the file was, so no real file nears this.
+_MAX_PIECES_BYTES = 4 * campaign_file.MAX_BYTES
+_MAX_SETTINGS_BYTES = 20_000
+_MAX_CHARACTER_ID_LENGTH = 32
+_ADVICE = "Attach the file just as /campaign export gave it."
+_TOO_HEAVY = f"That file takes more time or memory to read than a campaign may. {_ADVICE}"
+_NEWER_RELEASE = "That campaign was exported by a newer release of Hexmarshal. Ask the host to upgrade."
+
+_ENTRY = TypeAdapter(ExportedEntry)
+_CHARACTER = TypeAdapter(CharacterRow)
+_HEAD = TypeAdapter(EncounterRow)
+_PEOPLE = TypeAdapter(list[int])
+_STEP = TypeAdapter(StepRow)
+_SNAPSHOT = TypeAdapter(ExportedSnapshot)
+
+# One thing that the file holds. A list is of the members who have taken part in a fight.
+_Record = ExportedEntry | CharacterRow | EncounterRow | StepRow | ExportedSnapshot | list[int]
+_NO_FIGHT = -1
+
+
+@dataclass(frozen=True)
+class SplitFile:
+    """A campaign file that has the right shape and is within the limits."""
+
+    header: Header
+    entry_count: int
+    character_count: int
+    fight_rules: list[str]  # The rule system of each fight. A fight is known by its index here.
+    pieces: list[bytes]  # Those that hold the fights' heads come first.
+
+
+async def screen(workers: Workers, guild: int, content: bytes) -> None:
+    """Refuse a file for whatever can be found wrong with it in the quick lane's time."""
+    # Running out of that time proves nothing about the file, and `split` is held to the same cap on memory.
+    with suppress(TooHeavy):
+        await workers.run(QUICK, guild, partial(_screen, content), too_heavy=_TOO_HEAVY)
+
+
+async def split(workers: Workers, guild: int, content: bytes) -> SplitFile:
+    """Return a file in pieces, or refuse one that has the wrong shape or is past a limit."""
+    return await workers.run(SLOW, guild, partial(_split, content), too_heavy=_TOO_HEAVY)
+
+
+async def read_pieces(workers: Workers, guild: int, file: SplitFile) -> AsyncIterator[Rows]:
+    """Yield the rows of each piece in turn, or refuse one that holds anything that the bot could not load."""
+    last_state = b""
+    for piece in file.pieces:
+        job = partial(_load_piece, piece, file.fight_rules, last_state)
+        rows, last_state = await workers.run(SLOW, guild, job, too_heavy=_TOO_HEAVY)
+        yield rows
+
+
+# The rest runs in the workers.
+
+
+class _OutOfTime(Exception):
+    """`screen` has had its time."""
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    """Turn the errors that a damaged file causes into refusals."""
+    try:
+        yield
+    except Malformed as error:
+        raise Refusal(f"That is not a campaign file, or it is damaged: {error}. {_ADVICE}") from None
+    except ValidationError as error:
+        problem = describe_validation_error(error)
+        raise Refusal(f"That is not a campaign file, or it is damaged ({problem}) {_ADVICE}") from None
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise Refusal(f"That campaign file is damaged. {_ADVICE}") from None
+
+
+def _screen(content: bytes) -> None:
+    with suppress(_OutOfTime):
+        _split(content, stop_at=monotonic() + _SHAPE_SECONDS)
+        return
+    stop_at = monotonic() + _SIZE_SECONDS
+    size = Size()
+    unpacker = Unpacker(content, lambda count: size.add(unpacked=count))
+    with _refusing_damage():
+        while unpacker.read() and monotonic() < stop_at:
+            pass
+
+
+def _split(content: bytes, stop_at: float = inf) -> SplitFile:
+    with _refusing_damage():
+        return _Splitter(content, stop_at).split()
+
+
+class _Pieces:
+    """Gathers records into compressed pieces."""
+
+    def __init__(self) -> None:
+        self._pieces: list[bytes] = []
+        self._total_bytes = 0
+        self._records: list[bytes] = []
+        self._weight = 0
+
+    def add(self, fight: int, record: _Record, extra_weight: int = 0) -> None:
+        """Add a record of the fight with this index, or of `_NO_FIGHT`."""
+        pickled = pickle.dumps((fight, record))
+        self._records.append(pickled)
+        self._weight += len(pickled) + extra_weight
+        if self._weight >= _PIECE_BYTES:
+            self._close_piece()
+
+    def finish(self) -> list[bytes]:
+        """Return all the pieces."""
+        if self._records:
+            self._close_piece()
+        return self._pieces
+
+    def _close_piece(self) -> None:
+        piece = zlib.compress(pickle.dumps(self._records))
+        self._pieces.append(piece)
+        self._total_bytes += len(piece)
+        if self._total_bytes > _MAX_PIECES_BYTES:
+            raise Refusal(_TOO_HEAVY)
+        self._records = []
+        self._weight = 0
+
+
+class _Splitter:
+    """One pass through a file. It raises `_OutOfTime` if it is still reading at the monotonic time `stop_at`."""
+
+    def __init__(self, content: bytes, stop_at: float) -> None:
+        self._size = Size()
+        self._size.add(packed=len(content))
+        self._stop_at = stop_at
+        self._stream = JsonStream(content, self._count_unpacked)
+        self._heads = _Pieces()
+        self._pieces = _Pieces()
+
+    def split(self) -> SplitFile:
+        fields: dict[str, Any] = {}
+        counts = {}
+        fight_rules = None
+        for key in self._stream.object_keys():
+            if key == "library":
+                counts[key] = self._read_list(_ENTRY, MAX_ENTRIES, "library entries")
+            elif key == "characters":
+                counts[key] = self._read_list(_CHARACTER, campaign_file.MAX_CHARACTERS, "characters")
+            elif key == "encounters":
+                fight_rules = self._read_fights()
+            elif key in Header.model_fields:
+                fields[key] = self._stream.value()
+                _require_known_kind(fields)
+            else:
+                raise Malformed("it has a key that no campaign has")
+        self._stream.finish()
+        header = Header.model_validate(fields)
+        _validate_settings(header)
+        if any(authorship.author <= 0 for authorship in header.authors):
+            raise Malformed("an author is not a member")
+        if fight_rules is None:
+            raise Malformed("its fights are missing")
+        pieces = self._heads.finish() + self._pieces.finish()
+        return SplitFile(header, counts["library"], counts["characters"], fight_rules, pieces)
+
+    def _count_unpacked(self, count: int) -> None:
+        self._size.add(unpacked=count)
+        if monotonic() > self._stop_at:
+            raise _OutOfTime
+
+    def _read(self, adapter: TypeAdapter[T]) -> T:
+        return adapter.validate_python(self._stream.value())
+
+    def _read_list(self, adapter: TypeAdapter[Any], limit: int, plural: str) -> int:
+        """Read a list of at most `limit` records that belong to no fight, and return its length."""
+        count = 0
+        for _ in self._stream.list_items():
+            count += 1
+            if count > limit:
+                raise TooLarge.past(f"{limit:,} {plural}")
+            self._pieces.add(_NO_FIGHT, self._read(adapter))
+        return count
+
+    def _read_fights(self) -> list[str]:
+        """Read every fight, and return the rule system of each."""
+        fight_rules = []
+        for fight in self._stream.list_items():
+            if fight >= campaign_file.MAX_FIGHTS:
+                raise TooLarge.past(f"{campaign_file.MAX_FIGHTS:,} fights")
+            fight_rules.append(self._read_fight(fight).rules)
+        return fight_rules
+
+    def _read_fight(self, fight: int) -> EncounterRow:
+        head = None
+        last_seq = None
+        top_depth = None
+        for key in self._stream.object_keys():
+            if key == "head":
+                head = self._read(_HEAD)
+            elif key == "people":
+                self._pieces.add(fight, self._read(_PEOPLE))
+            elif key == "steps":
+                last_seq = max(self._read_steps(fight), default=None)
+            elif key == "snapshots":
+                top_depth = max(self._read_snapshots(fight), default=None)
+            else:
+                raise Malformed("a fight has a key that no fight has")
+        if head is None or head.seq != last_seq or head.depth != top_depth:
+            raise Malformed("a fight's steps and snapshots do not match")
+        if head.rules not in SYSTEMS:
+            raise Refusal(_NEWER_RELEASE)
+        self._heads.add(fight, head)
+        return head
+
+    def _read_steps(self, fight: int) -> Iterator[int]:
+        """Read a fight's steps, and yield the number of each."""
+        for _ in self._stream.list_items():
+            step = self._read(_STEP)
+            self._pieces.add(fight, step)
+            yield step.seq
+
+    def _read_snapshots(self, fight: int) -> Iterator[int]:
+        """Read a fight's snapshots without decoding their deltas, and yield the depth of each."""
+        length = 0
+        for _ in self._stream.list_items():
+            snapshot = self._read(_SNAPSHOT)
+            state = snapshot.state
+            length = len(state) if isinstance(state, str) else deltas.decoded_length(length, state)
+            if length > MAX_SAVED_FIGHT_BYTES:
+                raise TooLarge.past(f"{MAX_SAVED_FIGHT_BYTES // 2**20} MB for one state of a fight")
+            self._size.add(states=length)
+            self._pieces.add(fight, snapshot, extra_weight=length // _STATE_COMPRESSION)
+            yield snapshot.depth
+
+
+def _require_known_kind(fields: dict[str, Any]) -> None:
+    """Refuse another kind of file, or a later format, as soon as the fields that have been read show it."""
+    if fields.get("hexmarshal") == "fight":
+        raise Refusal("That is one saved fight, and not a campaign. Resume it with /encounter start.")
+    if fields.get("format", 0) > campaign_file.FORMAT:
+        raise Refusal(_NEWER_RELEASE)
+
+
+def _validate_settings(header: Header) -> None:
+    settings = header.settings
+    if not {settings.rules, settings.last_rules} <= {"", *SYSTEMS}:
+        raise Refusal(_NEWER_RELEASE)
+    if len(settings.model_dump_json()) > _MAX_SETTINGS_BYTES:
+        raise Malformed("its settings are too large")
+    for system in SYSTEMS.values():
+        parse_options(settings.options_for(system), system.switches)
+
+
+def _load_piece(piece: bytes, fight_rules: list[str], last_state: bytes) -> tuple[Rows, bytes]:
+    """Return a piece's rows, and the last state that has been read, which the next piece's first delta is from."""
+    rows = Rows()
+    state = last_state.decode()
+    with _refusing_damage():
+        for pickled in pickle.loads(zlib.decompress(piece)):
+            fight, record = pickle.loads(pickled)
+            match record:
+                case ExportedEntry():
+                    rows.entries.append(_load_entry(record))
+                case CharacterRow():
+                    rows.characters.append(_load_character(record))
+                case EncounterRow():
+                    _validate_head(record)
+                    rows.heads.append(record)
+                case StepRow():
+                    codec.load_events(record.events)
+                    rows.steps.append((fight, replace(record, posted=True)))
+                case ExportedSnapshot():
+                    state = record.state if isinstance(record.state, str) else deltas.decode(state, record.state)
+                    saved.load_untrusted(fight_rules[fight], record.format, state.encode())
+                    packed = PackedSnapshot(record.depth, record.seq, record.format, store.pack_state(state))
+                    rows.snapshots.append((fight, packed))
+                case list():
+                    rows.people.append((fight, record))
+        return rows, state.encode()
+
+
+def _load_entry(entry: ExportedEntry) -> EntryText:
+    system = SYSTEMS.get(entry.rules)
+    if system and entry.shelf in shelves_of(system):
+        parse_entry(system, entry.shelf, entry.table, system.sheets.starter)
+        # The library lists its entries by this, without parsing them.
+        if not isinstance(entry.table["name"], str):
+            raise ValueError("An entry's name must be text.")
+    return EntryText(entry.rules, entry.shelf, entry.key, json.dumps(entry.table))
+
+
+def _load_character(character: CharacterRow) -> CharacterText:
+    if character.rules not in SYSTEMS:
+        raise Refusal(_NEWER_RELEASE)
+    if not character.id.isalnum() or len(character.id) > _MAX_CHARACTER_ID_LENGTH:
+        raise ValueError("A character's id must fit in a button's.")
+    if "name" not in character.sheet:
+        raise ValueError("Characters are listed by this key, without being parsed.")
+    sheet_of(character)
+    sheet = json.dumps(character.sheet)
+    return CharacterText(character.id, character.owner, character.rules, sheet, json.dumps(character.wear))
+
+
+def _validate_head(head: EncounterRow) -> None:
+    if not isinstance(json.loads(head.bound), dict) or not isinstance(json.loads(head.carried), dict):
+        raise ValueError("The claims and the wear must be JSON objects.")

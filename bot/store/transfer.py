@@ -1,0 +1,219 @@
+"""The queries that export and import all that a server holds, each of which takes only a batch of rows.
+
+An import is staged under the negative of the server's id, where nobody sees it, and then swapped in by one
+transaction. The fights that it replaces are set aside under that same id, to be deleted a batch at a time. Whatever is
+under a negative id therefore belongs to nobody.
+"""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import NamedTuple
+
+from bot.store import boards, campaigns, encounters
+from bot.store.batches import fetch_batch
+from bot.store.database import Sql
+from bot.store.encounters import EncounterRow, StepRow
+
+_COMPRESSION_LEVEL = 1  # as for the snapshots of play
+_STEP_COLUMNS = ", ".join(column.name for column in fields(StepRow))
+# How many rows one call deletes, by table.
+_FIGHT_ROWS_PER_DELETE = {"snapshots": 20, "steps": 500}
+_SERVER_ROWS_PER_DELETE = {"encounters": 20, "characters": 100, "library": 100}
+
+
+class EntryText(NamedTuple):
+    """A row of `library`, without its server."""
+
+    rules: str
+    shelf: str
+    key: str
+    json: str
+
+
+class CharacterText(NamedTuple):
+    """A row of `characters`, without its server or its rank. Its sheet and its wear are JSON."""
+
+    id: str
+    owner: int
+    rules: str
+    sheet: str
+    wear: str
+
+
+class PackedSnapshot(NamedTuple):
+    """A row of `snapshots`, without its fight. Its state is compressed."""
+
+    depth: int
+    seq: int
+    format: int
+    state: bytes
+
+
+@dataclass(frozen=True)
+class FightOutline:
+    """What an export reads of a fight at one instant. The rest is read later, as far as it agrees with this."""
+
+    head: EncounterRow
+    people: list[int]  # the members who have taken part
+    current: PackedSnapshot | None
+    stacked_seqs: frozenset[int]  # the steps that made its snapshots
+
+
+@dataclass
+class Rows:
+    """A batch of rows to import. A fight's are paired with its index in the file."""
+
+    entries: list[EntryText] = field(default_factory=list)
+    characters: list[CharacterText] = field(default_factory=list)
+    heads: list[EncounterRow] = field(default_factory=list)
+    people: list[tuple[int, list[int]]] = field(default_factory=list)
+    steps: list[tuple[int, StepRow]] = field(default_factory=list)
+    snapshots: list[tuple[int, PackedSnapshot]] = field(default_factory=list)
+
+
+def pack_state(state: str) -> bytes:
+    """Return a fight's state as a `PackedSnapshot` holds it."""
+    return zlib.compress(state.encode(), _COMPRESSION_LEVEL)
+
+
+# Exporting
+
+
+def list_entries_after(sql: Sql, guild: int, last: EntryText | None, max_bytes: int) -> list[EntryText]:
+    """Return the batch of library entries that follows `last`, or the first batch."""
+    after = (last.rules, last.shelf, last.key) if last else ("", "", "")
+    query = (
+        "SELECT rules, shelf, key, entry FROM library"
+        " WHERE guild = ? AND (rules, shelf, key) > (?, ?, ?) ORDER BY rules, shelf, key"
+    )
+    return [EntryText(*row) for row in fetch_batch(sql.execute(query, (guild, *after)), max_bytes)]
+
+
+def list_character_ids(sql: Sql, guild: int) -> list[str]:
+    """Return the ids of the server's characters. Each member's character in use comes after their others."""
+    rows = sql.execute("SELECT id FROM characters WHERE guild = ? ORDER BY chosen", (guild,))
+    return [character_id for (character_id,) in rows]
+
+
+def get_characters(sql: Sql, guild: int, character_ids: Sequence[str]) -> list[CharacterText]:
+    """Return those of these characters that still exist, in the same order."""
+    query = "SELECT id, owner, rules, sheet, wear FROM characters WHERE guild = ? AND id = ?"
+    rows = [sql.execute(query, (guild, character_id)).fetchone() for character_id in character_ids]
+    return [CharacterText(*row) for row in rows if row]
+
+
+def list_encounter_ids(sql: Sql, guild: int) -> list[int]:
+    """Return the ids of all the server's fights, ended or not, oldest first."""
+    rows = sql.execute("SELECT id FROM encounters WHERE guild = ? ORDER BY id", (guild,))
+    return [encounter_id for (encounter_id,) in rows]
+
+
+def get_outline(sql: Sql, encounter_id: int) -> FightOutline | None:
+    """Return the outline of a fight, or None if it is gone."""
+    head = encounters.get_by_id(sql, encounter_id)
+    if head is None:
+        return None
+    people = sql.execute("SELECT user FROM seats WHERE encounter = ? ORDER BY user", (encounter_id,))
+    stacked = sql.execute("SELECT seq FROM snapshots WHERE encounter = ?", (encounter_id,))
+    top = list_snapshots(sql, head, range(head.depth, head.depth + 1), max_bytes=0)
+    current = top[0] if top else None
+    return FightOutline(head, [user for (user,) in people], current, frozenset(seq for (seq,) in stacked))
+
+
+def list_snapshots(sql: Sql, head: EncounterRow, depths: range, max_bytes: int) -> list[PackedSnapshot]:
+    """Return a batch of the snapshots at these depths, newest first, without any that is newer than `head`."""
+    query = (
+        "SELECT depth, seq, format, state FROM snapshots"
+        " WHERE encounter = ? AND depth >= ? AND depth < ? AND seq <= ? ORDER BY depth DESC"
+    )
+    cursor = sql.execute(query, (head.id, depths.start, depths.stop, head.seq))
+    return [PackedSnapshot(*row) for row in fetch_batch(cursor, max_bytes)]
+
+
+def list_steps_after(sql: Sql, head: EncounterRow, seq: int, max_bytes: int) -> list[StepRow]:
+    """Return a batch of the steps after step `seq`, oldest first, without any that is newer than `head`."""
+    query = f"SELECT {_STEP_COLUMNS} FROM steps WHERE encounter = ? AND seq > ? AND seq <= ? ORDER BY seq"
+    return [StepRow(*row) for row in fetch_batch(sql.execute(query, (head.id, seq, head.seq)), max_bytes)]
+
+
+# Importing
+
+
+def stage(sql: Sql, guild: int, rows: Rows, fights: Sequence[EncounterRow]) -> list[EncounterRow]:
+    """Stage a batch of rows for a server, and return its heads, each under the id that it was given.
+
+    `fights` are the heads that earlier batches returned.
+    """
+    staging = -guild
+    sql.executemany(
+        "INSERT OR REPLACE INTO library (guild, rules, shelf, key, entry) VALUES (?, ?, ?, ?, ?)",
+        [(staging, *entry) for entry in rows.entries],
+    )
+    # Each owner's last character becomes the one that they have in use.
+    next_rank = "SELECT coalesce(max(rowid), 0) + 1 FROM characters"
+    sql.executemany(
+        "INSERT INTO characters (guild, id, owner, rules, sheet, wear, chosen)"
+        f" VALUES (?, ?, ?, ?, ?, ?, ({next_rank}))",
+        [(staging, *character) for character in rows.characters],
+    )
+    for fight, people in rows.people:
+        encounters.add_participants(sql, fights[fight].id, people)
+    for fight, step in rows.steps:
+        encounters.add_step(sql, fights[fight].id, step)
+    sql.executemany(
+        "INSERT INTO snapshots (encounter, depth, seq, format, state) VALUES (?, ?, ?, ?, ?)",
+        [(fights[fight].id, *snapshot) for fight, snapshot in rows.snapshots],
+    )
+    return [_stage_head(sql, staging, head) for head in rows.heads]
+
+
+def _stage_head(sql: Sql, staging: int, head: EncounterRow) -> EncounterRow:
+    """Store a fight's row as ended and with nothing to post, and return `head` under a free id near its own."""
+    stride = 1
+    while encounters.get_by_id(sql, head.id):
+        head = replace(head, id=head.id + stride)
+        stride *= 2  # A long run of taken ids must not take long to pass.
+    encounters.insert_row(sql, replace(head, guild=staging, due_at=None, remind_at=None, ended_at=1))
+    boards.save_board(sql, head.id, boards.BoardRow(seq=head.shown))
+    return head
+
+
+def swap_in(sql: Sql, guild: int, settings_json: str, fights: Sequence[EncounterRow]) -> None:
+    """Make what is staged the server's data, in place of all that it has. `fights` are the rows as they are to be."""
+    staging = -guild
+    for encounter_id in list_encounter_ids(sql, guild):
+        boards.abandon_posting(sql, encounter_id)
+    set_aside = "UPDATE encounters SET guild = ?, due_at = NULL, remind_at = NULL, ended_at = 1 WHERE guild = ?"
+    sql.execute(set_aside, (staging, guild))
+    campaigns.erase(sql, guild)
+    campaigns.save_settings(sql, guild, settings_json)
+    for table in ("library", "characters"):
+        sql.execute(f"UPDATE {table} SET guild = ? WHERE guild = ?", (guild, staging))
+    sql.executemany(
+        "UPDATE encounters SET guild = :guild, channel = :channel, due_at = :due_at, ended_at = :ended_at"
+        " WHERE id = :id",
+        [vars(fight) for fight in fights],
+    )
+    # A fight that has no board gets one posted.
+    live_ids = [(fight.id,) for fight in fights if fight.ended_at is None]
+    sql.executemany("DELETE FROM boards WHERE encounter = ?", live_ids)
+
+
+def delete_staged_batch(sql: Sql, guild: int) -> bool:
+    """Delete some of what is staged or set aside for a server, and return whether there was any."""
+    for table, limit in _FIGHT_ROWS_PER_DELETE.items():
+        batch = f"SELECT rowid FROM {table} WHERE encounter IN (SELECT id FROM encounters WHERE guild = ?) LIMIT ?"
+        if sql.execute(f"DELETE FROM {table} WHERE rowid IN ({batch})", (-guild, limit)).rowcount:
+            return True
+    for table, limit in _SERVER_ROWS_PER_DELETE.items():
+        batch = f"SELECT rowid FROM {table} WHERE guild = ? LIMIT ?"
+        if sql.execute(f"DELETE FROM {table} WHERE rowid IN ({batch})", (-guild, limit)).rowcount:
+            return True
+    return False
+
+
+def delete_all_staged(sql: Sql) -> None:
+    """Delete whatever an import left behind when the bot was stopped in the middle of it."""
+    for table in _SERVER_ROWS_PER_DELETE:
+        sql.execute(f"DELETE FROM {table} WHERE guild < 0")

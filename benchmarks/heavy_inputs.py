@@ -1,0 +1,138 @@
+"""Builds the files of the stall benchmark: the largest that the limits allow, and small ones that cost a great deal."""
+
+import gzip
+import json
+from itertools import product
+
+import tomli_w
+
+from bot.files.documents import MAX_BYTES
+from bot.rules.grid.hexes import MAX_SIDE, column_name
+from bot.rules.parsing import Table
+from bot.rules.state import MAX_FIGHTERS
+from bot.service.campaigns import MAX_ENTRIES
+from bot.service.characters import MAX_CHARACTERS
+
+LARGEST_MAP = f"{MAX_SIDE}x{MAX_SIDE}"
+_CAPABILITIES = ("might", "agility", "magic", "perception", "intellect", "persuasion", "vitality", "durability")
+_SHIPPED_WEAPONS = (
+    "dagger", "dart", "short bow", "sling", "long bow", "crossbow", "war bow", "hatchet", "war axe", "bill", "glaive",
+    "long sword",
+)  # fmt: skip
+_SHIPPED_SPELLS = ("Spark", "Fire Lance", "Soul Lash", "Mend", "Second Wind", "Stone Skin", "True Aim", "Dread")
+_LIBRARY_FILES = 5  # A library of full sheets does not fit in fewer.
+
+
+def as_json(table: Table) -> bytes:
+    return json.dumps(table, separators=(",", ":")).encode()
+
+
+def as_toml(table: Table) -> bytes:
+    return tomli_w.dumps(table).encode()
+
+
+def padded(toml: bytes) -> bytes:
+    """Return a TOML file, filled up with comments to the largest size that is allowed."""
+    comment = b"# a comment\n"
+    return toml + comment * ((MAX_BYTES - len(toml)) // len(comment))
+
+
+def full_sheet(name: str) -> Table:
+    """Return a Moment sheet on which every list is full, with gear of its own that no other sheet has."""
+    return {
+        "name": name,
+        **dict.fromkeys(_CAPABILITIES, 18),
+        "armor": "mail",
+        "weapons": [{"name": f"{name} axe {n}", "damage": f"2d6+{n}", "range": 60, "thrown": True} for n in range(12)],
+        "spells": [{"name": f"{name} bolt {n}", "level": 1, "range": 60, "dice": f"2d6+{n}"} for n in range(25)],
+        "potions": [{"name": f"{name} tonic {n}", "dice": "2d6"} for n in range(25)],
+        "wands": [{"name": f"{name} wand {n}", "spell": "Spark", "charges": 5} for n in range(25)],
+        "modifiers": [f"Charm {n} +1 DAR" for n in range(20)],
+        "notes": "word " * 99,
+    }
+
+
+def _shipped_sheet(name: str) -> Table:
+    """Return a Moment sheet that is laden with gear from the library, so that it is short in a file."""
+    return {
+        "name": name,
+        **dict.fromkeys(_CAPABILITIES, 18),
+        "weapons": _SHIPPED_WEAPONS,
+        "spells": _SHIPPED_SPELLS,
+        "potions": ["healing potion x25"],
+        "wands": ["wand of sparks x25"],
+        "modifiers": [f"Charm {n} +1 DAR" for n in range(20)],
+    }
+
+
+def _places(first_column: int, rows: int) -> list[str]:
+    """Return the hexes of the top `rows` rows, column by column from this one."""
+    columns = range(first_column, MAX_SIDE)
+    return [f"{column_name(column)}{row + 1}" for column, row in product(columns, range(rows))]
+
+
+def full_scenario(player: str) -> Table:
+    """Return a scenario on the largest map, in which the player's Hero faces 99 foes and every sheet is full."""
+    hero = full_sheet("Hero") | {"player": player, "side": "party", "at": "C5"}
+    places = _places(first_column=6, rows=10)
+    foes = [full_sheet(f"Foe {n}") | {"side": "foe", "at": places[n]} for n in range(1, MAX_FIGHTERS)]
+    return {"rules": "moment", "preset": "advanced", "map": {"size": LARGEST_MAP}, "fighter": [hero, *foes]}
+
+
+def archer_scenario(player: str) -> Table:
+    """Return a scenario in which the player's Hero has 12 weapons, and 99 foes in range of them all."""
+    hero = full_sheet("Hero") | {"player": player, "side": "party", "at": "C5"}
+    foes = [{"monster": "goblin", "at": place} for place in _places(first_column=6, rows=10)[: MAX_FIGHTERS - 1]]
+    return {"rules": "moment", "preset": "advanced", "map": {"size": LARGEST_MAP}, "fighter": [hero, *foes]}
+
+
+def maze_scenario(rules: str) -> Table:
+    """Return a scenario with 50 fighters at each end of one passage, which winds through the whole largest map."""
+    walls = []
+    for number, column in enumerate(map(column_name, range(2, MAX_SIDE - 2, 2))):
+        first_row = 1 + number % 2
+        walls.append(f"{column}{first_row}-{column}{first_row + MAX_SIDE - 2}")
+    side_size = MAX_FIGHTERS // 2
+    party = [{"monster": "bandit", "side": "party", "at": place} for place in _places(0, side_size)[:side_size]]
+    foes = [{"monster": "orc", "at": place} for place in _places(MAX_SIDE - 1, side_size)]
+    return {"rules": rules, "map": {"size": LARGEST_MAP, "walls": walls}, "fighter": party + foes}
+
+
+def circles_scenario() -> bytes:
+    """Return a scenario with 2,000 circles of low obstacles, each of which covers the whole of the largest map."""
+    circles = [f"{place}+99" for place in _places(0, MAX_SIDE)[:2000]]
+    return as_toml({"rules": "moment", "map": {"size": LARGEST_MAP, "low": circles}})
+
+
+def full_characters() -> bytes:
+    """Return as many full characters as a member may have."""
+    return padded(as_toml({"character": [full_sheet(f"Hero {n}") for n in range(MAX_CHARACTERS)]}))
+
+
+def character_csv(weapons: str, blank_lines: int = 0) -> bytes:
+    """Return a CSV file of one character with this `weapons` cell, after so many blank lines."""
+    header = ",".join(("name", *_CAPABILITIES, "weapons"))
+    row = ",".join(("Aria", *["15"] * len(_CAPABILITIES), weapons))
+    return ("\n" * blank_lines + f"{header}\n{row}\n").encode()
+
+
+def largest_library() -> bytes:
+    """Return one file of as many monsters as a server may have."""
+    return padded(as_toml({"monster": [_shipped_sheet(f"Beast {n}") for n in range(MAX_ENTRIES)]}))
+
+
+def full_library_files() -> list[bytes]:
+    """Return files that together hold as many monsters as a server may have, each with a full sheet."""
+    monsters = [full_sheet(f"Beast {n}") for n in range(MAX_ENTRIES)]
+    return [as_json({"monster": monsters[start::_LIBRARY_FILES]}) for start in range(_LIBRARY_FILES)]
+
+
+def campaign_bomb(empty_characters: int) -> bytes:
+    """Return a campaign file of very many empty characters. It takes about 3 KB for each million."""
+    head = b'{"hexmarshal":"campaign","format":2,"guild":1,"at":0,"settings":{},"library":[],"encounters":[],'
+    return gzip.compress(head + b'"characters":[' + b"{}," * empty_characters + b"{}]}")
+
+
+def blank_campaign(megabytes: int) -> bytes:
+    """Return a gzip file that unpacks to this many megabytes of spaces."""
+    return gzip.compress(b" " * megabytes * 2**20, compresslevel=1)

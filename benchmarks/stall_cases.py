@@ -1,0 +1,245 @@
+"""The cases of the stall benchmark: each costly input, with the server that it needs and what should come of it."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from enum import Enum
+from functools import partial
+
+from benchmarks import heavy_inputs as inputs
+from benchmarks.stall_stage import Answer, Failure, Scene, Stage
+from bot.files.documents import MAX_BYTES
+from bot.rules import view
+from bot.rules.state import MAX_FIGHTERS
+from bot.service.encounters import MAX_STEPS
+from bot.service.rolls import MAX_MACROS
+from bot.store.encounters import MAX_ENDED_FIGHTS, MAX_LIVE_FIGHTS
+from tests.support.game import ARIA, OGRE
+
+# A function that sets up a new server.
+Arrange = Callable[[Scene], Awaitable[None]]
+# A function that sends the input which is measured, and returns its last answer.
+Send = Callable[[], Awaitable[Answer]]
+
+_SPARE_STEPS = 20  # The long fight stops this far short of the limit, so that it can still be played.
+_FULL_FIGHT_STEPS = 140
+
+
+class Expected(Enum):
+    """What should come of an input."""
+
+    FINISHED = "finished"
+    REFUSED = "refused"
+    EITHER = "finished or refused"  # No stated limit decides it.
+
+
+@dataclass(frozen=True)
+class Case:
+    """One input. `prepare` does all that is not measured, and returns the function that sends the input."""
+
+    name: str
+    prepare: Callable[[Stage], Awaitable[Send]]
+    expected: Expected = Expected.FINISHED
+
+
+async def _scene_for(stage: Stage, arrange: Arrange | None) -> Scene:
+    return await stage.scene(arrange) if arrange else await stage.new_scene()
+
+
+def typed(name: str, arrange: Arrange | None, *lines: str, expected: Expected = Expected.FINISHED) -> Case:
+    """Return a case of lines such as `ana: /status`, in the server that `arrange` sets up or else in a new one."""
+
+    async def send(scene: Scene) -> Answer:
+        *earlier_lines, last_line = lines
+        for line in earlier_lines:
+            await scene.do(*line.split(": ", 1))
+        return await scene.type(*last_line.split(": ", 1))
+
+    async def prepare(stage: Stage) -> Send:
+        return partial(send, await _scene_for(stage, arrange))
+
+    return Case(name, prepare, expected)
+
+
+def upload(name: str, command: str, filename: str, build: Callable[[], bytes], expected: Expected) -> Case:
+    """Return a case in which the DN of a new server attaches a file to a command."""
+
+    async def prepare(stage: Stage) -> Send:
+        scene = await stage.new_scene()
+        scene.files[filename] = build()
+        return partial(scene.type, "dn", f"{command} file:{filename}")
+
+    return Case(name, prepare, expected)
+
+
+def reimport(name: str, arrange: Arrange, export: str, command: str, filename: str) -> Case:
+    """Return a case in which a new server takes in the file that another has exported."""
+
+    async def prepare(stage: Stage) -> Send:
+        source = await stage.scene(arrange)
+        if filename not in source.files:
+            await source.do("dn", export)
+        if filename not in source.files:
+            raise Failure(f"{export} gave no {filename}")
+        scene = await stage.new_scene()
+        scene.files[filename] = source.files[filename]
+        return partial(scene.type, "dn", f"{command} file:{filename}")
+
+    return Case(name, prepare)
+
+
+def suggestion(name: str, arrange: Arrange, part: str, command: str, option: str, text: str = "") -> Case:
+    """Return a case in which a member has typed this much of an option, and is given suggestions."""
+
+    async def prepare(stage: Stage) -> Send:
+        return partial((await stage.scene(arrange)).suggest, part, command, option, text)
+
+    return Case(name, prepare)
+
+
+def _maze(rules: str) -> Arrange:
+    async def arrange(scene: Scene) -> None:
+        await scene.start_fight(inputs.as_json(inputs.maze_scenario(rules)))
+        await scene.do("dn", "/dn auto target:everyone")
+
+    return arrange
+
+
+def _archer(phase: str) -> Arrange:
+    async def arrange(scene: Scene) -> None:
+        await scene.start_fight(inputs.as_json(inputs.archer_scenario(scene.member("ana"))))
+        await scene.do("dn", "/encounter begin")
+        await scene.do("dn", f"/encounter next to:{phase}")
+        await _wait_for_hero(scene)
+
+    return arrange
+
+
+async def _wait_for_hero(scene: Scene) -> None:
+    """Move the fight past the foes' part of the phase, if they have the initiative."""
+    _, fight = scene.stage.stored_fight(scene.channel)
+    if view.as_json(fight)["side"] != "party":
+        await scene.do("dn", "/encounter next")
+
+
+async def _full_fight(scene: Scene) -> None:
+    """Set up a fight of 100 full sheets, with a history of 140 steps."""
+    await scene.start_fight(inputs.as_json(inputs.full_scenario(scene.member("ana"))))
+    await scene.do("dn", "/encounter begin")
+    await scene.do("dn", "/encounter next to:missile")
+    await _wait_for_hero(scene)
+    await scene.do("dn", "/dn damage target:foes amount:1")
+    await scene.repeat_last_step(_FULL_FIGHT_STEPS)
+
+
+async def _duel(scene: Scene) -> None:
+    """Set up a fight of two, in which ana has just spoken."""
+    fighters = [ARIA | {"player": scene.member("ana")}, OGRE]
+    await scene.start_fight(inputs.as_json({"rules": "moment", "fighter": fighters}))
+    await scene.do("dn", "/encounter begin")
+    await scene.do("ana", f"/parley say:{'Let us pass. ' * 8}")
+
+
+async def _long_fight(scene: Scene) -> None:
+    """Set up a fight of nearly the most steps, almost all of which are ana's and hold her words."""
+    await _duel(scene)
+    await scene.repeat_last_step(MAX_STEPS - _SPARE_STEPS)
+
+
+async def _many_fights(scene: Scene) -> None:
+    await _duel(scene)
+    await scene.copy_fight(live=MAX_LIVE_FIGHTS - 1, ended=MAX_ENDED_FIGHTS)
+
+
+async def _full_library(scene: Scene) -> None:
+    """Set up a library of 500 full sheets, and a fight that draws on it."""
+    for content in inputs.full_library_files():
+        scene.files["beasts.json"] = content
+        await scene.do("dn", "/library import file:beasts.json rules:moment")
+    await scene.do("dn", f"/encounter start rules:moment size:{inputs.LARGEST_MAP}")
+
+
+async def _full_characters(scene: Scene) -> None:
+    scene.files["heroes.toml"] = inputs.full_characters()
+    await scene.do("dn", "/character import file:heroes.toml")
+
+
+async def _full_macros(scene: Scene) -> None:
+    for number in range(MAX_MACROS):
+        await scene.do("ana", f"/macro save name:attack_{number} dice:{'+'.join(['1d6'] * 120)}")
+
+
+async def _prepare_forecast(stage: Stage) -> Send:
+    scene = await stage.scene(_ARCHER_SHOOTING)
+    return partial(scene.type, "dn", "/encounter forecast", without="fights played…")
+
+
+_ARCHER_SHOOTING = _archer("missile")
+_CHARACTERS = "/character import"
+_SCENARIO = "/encounter start"
+_LIBRARY = "/library import rules:moment"
+_CAMPAIGN = "/campaign import"
+_CAMPAIGN_FILE = "campaign.json.gz"
+FINISHED, REFUSED, EITHER = Expected
+
+# A case that destroys what its server holds comes after the others that share the server.
+CASES = [
+    upload("file-blank-lines", _CHARACTERS, "a.txt", lambda: inputs.character_csv("dagger", 16_000), FINISHED),
+    upload("file-spaces", _CHARACTERS, "a.csv", lambda: inputs.character_csv(f"long{' ' * 20_000}sword"), EITHER),
+    upload("file-repeats", _CHARACTERS, "a.csv", lambda: inputs.character_csv("dagger x99;" * 1000), REFUSED),
+    upload("file-dotted-key", _SCENARIO, "a.toml", lambda: b"a." * 10_000 + b"a = 1", REFUSED),
+    upload("file-circles", _SCENARIO, "a.toml", inputs.circles_scenario, EITHER),
+    upload("file-nesting", _SCENARIO, "a.json", lambda: b'{"map":' + b"[" * (MAX_BYTES - 10), REFUSED),
+    upload("file-empty-tables", _LIBRARY, "a.toml", lambda: b"[[monster]]\n" * (MAX_BYTES // 12), REFUSED),
+    upload("file-too-large", _SCENARIO, "a.toml", lambda: b"#" * (MAX_BYTES + 1), REFUSED),
+    upload("bomb-1kb", _CAMPAIGN, _CAMPAIGN_FILE, lambda: inputs.campaign_bomb(300_000), REFUSED),
+    upload("bomb-30kb", _CAMPAIGN, _CAMPAIGN_FILE, lambda: inputs.campaign_bomb(10_000_000), REFUSED),
+    upload("bomb-spaces", _CAMPAIGN, _CAMPAIGN_FILE, lambda: inputs.blank_campaign(250), REFUSED),
+    upload("scenario-largest", _SCENARIO, "a.toml", lambda: inputs.as_toml(inputs.full_scenario("ana")), FINISHED),
+    upload("characters-import", _CHARACTERS, "a.toml", inputs.full_characters, FINISHED),
+    typed("characters-show", _full_characters, "dn: /character list", "dn: /character show"),
+    typed("characters-export", _full_characters, "dn: /character export format:csv", "dn: /character export"),
+    upload("library-import", _LIBRARY, "a.toml", inputs.largest_library, FINISHED),
+    typed("library-edit", _full_library, 'dn: /library edit name:"Beast 7" details:might=17', "dn: /library list"),
+    typed("library-panel", _full_library, "dn: /dn panel"),
+    suggestion("library-suggest", _full_library, "dn", "/encounter add", "name", "baest"),
+    typed("library-add", _full_library, f'dn: /encounter add name:"Beast 9" count:{MAX_FIGHTERS}'),
+    typed("library-export", _full_library, "dn: /library export", expected=EITHER),
+    typed("library-campaign-export", _full_library, "dn: /campaign export"),
+    reimport("library-campaign-import", _full_library, "/campaign export", _CAMPAIGN, _CAMPAIGN_FILE),
+    typed("maze-moment", _maze("moment"), "dn: /encounter begin"),
+    typed("maze-drn", _maze("drn"), "dn: /encounter begin"),
+    typed("act-shoot", _ARCHER_SHOOTING, "ana: click Act", "ana: click More choices", "ana: click Hero axe 0"),
+    typed("act-move", _archer("movement"), "ana: click Act"),
+    typed("act-cast", _archer("magic"), "ana: click Act"),
+    Case("forecast", _prepare_forecast),
+    typed("full-status", _full_fight, "ana: /status"),
+    typed("full-map", _full_fight, "ana: /map", "dn: /map"),
+    typed("full-recap", _full_fight, "ana: /recap"),
+    typed("full-panel", _full_fight, "dn: /dn panel"),
+    typed("full-plan", _full_fight, "ana: /plan"),
+    suggestion("full-suggest-target", _full_fight, "ana", "/strike", "target"),
+    suggestion("full-suggest-place", _full_fight, "ana", "/move", "to"),
+    typed("full-damage", _full_fight, "dn: /dn damage target:everyone amount:1"),
+    typed("full-undo", _full_fight, "dn: /undo"),
+    typed("full-terrain", _full_fight, f"dn: /dn terrain kind:clear hexes:{'AD30+99 ' * 124}"),
+    typed("full-export", _full_fight, "dn: /encounter export"),
+    reimport("full-resume", _full_fight, "/encounter export", _SCENARIO, "fight.json"),
+    typed("full-campaign-export", _full_fight, "dn: /campaign export"),
+    reimport("full-campaign-import", _full_fight, "/campaign export", _CAMPAIGN, _CAMPAIGN_FILE),
+    typed("full-privacy", _full_fight, "ana: /privacy", "ana: click Erase my data"),
+    typed("long-recap", _long_fight, "bo: /recap"),
+    typed("long-undo", _long_fight, "dn: /undo"),
+    typed("long-export", _long_fight, "dn: /encounter export"),
+    typed("long-campaign-export", _long_fight, "dn: /campaign export"),
+    reimport("long-campaign-import", _long_fight, "/campaign export", _CAMPAIGN, _CAMPAIGN_FILE),
+    typed("long-privacy", _long_fight, "ana: /privacy", "ana: click Erase my data"),
+    typed("long-delete", _long_fight, "dn: /campaign delete", "dn: click Erase everything"),
+    typed("many-campaign-export", _many_fights, "dn: /campaign export"),
+    reimport("many-campaign-import", _many_fights, "/campaign export", _CAMPAIGN, _CAMPAIGN_FILE),
+    typed("many-delete", _many_fights, "dn: /campaign delete", "dn: click Erase everything"),
+    typed("roll-most-dice", None, f"ana: /roll dice:10000d1000000{'dl1' * 10}"),
+    typed("roll-most-terms", None, f"ana: /roll dice:50x {'+'.join(['2d9k'] * 99)}"),
+    typed("roll-macros", _full_macros, "ana: /macro list", "ana: /roll dice:attack_99"),
+    typed("odds-large", None, "ana: /odds dice:20d100", "ana: /odds dice:20d10kh5", "ana: /odds dice:50x 100d6"),
+    typed("odds-too-large", None, "ana: /odds dice:10000d1000000kh5000", expected=EITHER),
+]

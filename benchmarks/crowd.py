@@ -1,4 +1,4 @@
-"""Sets up many fights for the load benchmark.
+"""Sets up many fights for the load benchmark, and says what their members send.
 
 A few *model* fights are played through the real service, from one script. Their rows are then copied to every table,
 each with its own channel and members, which is far quicker than playing thousands of fights.
@@ -14,9 +14,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.chat import board
-from bot.practice import interactions
-from bot.practice.sim import BOT_ID
+from bot.chat import board, component_ids
+from bot.practice import Control, interactions
+from bot.practice.sim import BOT_ID, StoredMessage
 from bot.practice.world import fixed_id
 from bot.rules import codec, commands, scenario, view
 from bot.rules.api import AnyFight
@@ -33,9 +33,12 @@ from bot.store import encounters as store
 from bot.store.database import Database
 from tests.faults.hosted import Hosted
 from tests.support.game import ARIA, OGRE
+from tests.support.limits import is_same_but_for_names
 
 _FIGHTS_PER_GUILD = 5
 _STEPS_PER_ROUND = 7  # six strikes, and the DN moves on to the next melee
+# The share of strikes that are tapped. Moving on is always typed, so this makes half of all actions taps.
+_TAPPED_STRIKES = _STEPS_PER_ROUND / (_STEPS_PER_ROUND - 1) / 2
 _SCRIPT_LENGTH = 2400
 _LONG_FIGHT_STEPS = 100  # A fight this old is slow to play, so it gets only one model.
 _AMPLE_LIFE = 9999
@@ -53,6 +56,20 @@ class ScriptStep(NamedTuple):
     member: str  # who acts
     line: str  # what they type; it is empty for the opening steps, which only the models play
     command: commands.Command  # what that line stands for
+    window: int = 0  # the decision window in which it is taken
+    chooses_fighter: bool = False  # whether the member has several fighters awaited, so that Act first asks which
+
+
+class Action(NamedTuple):
+    """The interactions that a member sends for one step, each when the one before it has been answered."""
+
+    member: str
+    opening: list[interactions.PreparedInteraction]  # the requests for suggestions and the command, or the tap on Act
+    menu_choices: tuple[str, ...] = ()  # the labels to pick after that, each from the panel that the last answer shows
+
+    @property
+    def interaction_count(self) -> int:
+        return len(self.opening) + len(self.menu_choices)
 
 
 def _opening_fight(*, maps: bool) -> AnyFight:
@@ -92,11 +109,12 @@ def _choose_step(fight: AnyFight) -> ScriptStep:
     """Return the next action: the first awaited fighter strikes the nearest opponent, or the DN moves on to melee."""
     if _SYSTEM.turns.stage(fight).phase != "melee":
         return ScriptStep("dn", "/encounter next to:melee", commands.Next(to="melee"))
-    fighter = actors.awaited(_SYSTEM, fight)[0]
+    fighter, *other_awaited = actors.awaited(_SYSTEM, fight)
     member = next(name for name, seat in _SEATS.items() if seat.user == fight.controller(fighter))
     target = fight.nearest(fighter).name
     line = f"/strike as:{fighter.name} target:{target}"
-    return ScriptStep(member, line, commands.Strike(actor=fighter.name, target=target))
+    chooses_fighter = any(fight.controller(other) == fight.controller(fighter) for other in other_awaited)
+    return ScriptStep(member, line, commands.Strike(actor=fighter.name, target=target), fight.window, chooses_fighter)
 
 
 async def _play_models(path: Path, lengths: list[int], *, maps: bool) -> None:
@@ -119,6 +137,8 @@ class Table:
     number: int
     channel: int
     steps_played: int
+    encounter_id: int
+    first_board: StoredMessage
 
     def member_name(self, script_name: str) -> str:
         """Return the name of this table's own member, who plays the part of `script_name`."""
@@ -131,7 +151,8 @@ class Crowd:
     def __init__(self, server: Hosted) -> None:
         self.server = server
         self.tables: list[Table] = []
-        self._acts_by_line: dict[str, interactions.PreparedInteraction] = {}  # so that each line is parsed only once
+        self._random = random.Random(0)
+        self._typing_by_line: dict[str, list[interactions.PreparedInteraction]] = {}  # Each line is parsed only once.
 
     async def create_tables(self, fight_count: int, age: int, *, maps: bool) -> None:
         """Fill the server's database with fights that are about `age` steps old, each with an up-to-date board."""
@@ -154,17 +175,23 @@ class Crowd:
                 if number % _FIGHTS_PER_GUILD == 0:
                     lobby = server.add_guild(f"Server {number}")
                 model, snapshot = models[number % len(models)]
-                table = Table(number, server.add_channel(f"table-{number}", lobby), steps_played=model.seq)
+                channel = server.add_channel(f"table-{number}", lobby)
+                table = Table(number, channel, model.seq, server.discord.snowflake(), self._post_board(channel))
                 self.tables.append(table)
                 self._copy_model(sql, table, model, snapshot)
             sql.commit()
 
+    def _post_board(self, channel: int) -> StoredMessage:
+        # The server recognises a board by its Undo button. The numbers are Discord's for a row and a grey button.
+        buttons = {"type": 1, "components": [{"type": 2, "style": 2, "label": "Undo", "custom_id": "hm:undo"}]}
+        return self.server.discord.create_message(channel, BOT_ID, "An old board", components=[buttons])
+
     def _copy_model(
         self, sql: sqlite3.Connection, table: Table, model: store.EncounterRow, snapshot: store.Snapshot
     ) -> None:
-        """Store a copy of a model fight for the table, with the table's members in its seats, and post its board."""
+        """Store a copy of a model fight for the table, with the table's members in its seats."""
         server = self.server
-        row = replace(model, id=server.discord.snowflake(), guild=server.guild_of(table.channel), channel=table.channel)
+        row = replace(model, id=table.encounter_id, guild=server.guild_of(table.channel), channel=table.channel)
         users = [fixed_id("user", table.member_name(name)) for name in _SEATS]
         state = snapshot.state
         for seat, user in zip(_SEATS.values(), users, strict=True):
@@ -183,21 +210,45 @@ class Crowd:
         sql.execute(replace_state, (zlib.compress(state, level=1), row.id, row.depth))
 
         public_view = view.view(codec.load(row.rules, snapshot.format, state))
-        # The server recognises a board by its Undo button. The numbers are Discord's for a row and a grey button.
-        buttons = {"type": 1, "components": [{"type": 2, "style": 2, "label": "Undo", "custom_id": "hm:undo"}]}
-        message = server.discord.create_message(table.channel, BOT_ID, "An old board", components=[buttons])
-        board_row = boards.BoardRow(message.id, row.seq, public_view.window, tuple(awaited_members(public_view)))
-        boards.save_board(sql, row.id, board_row)
+        called = tuple(awaited_members(public_view))
+        boards.save_board(sql, row.id, boards.BoardRow(table.first_board.id, row.seq, public_view.window, called))
 
-    def next_act(self, table: Table) -> interactions.PreparedInteraction:
-        """Return the table's next action in the script, ready to send, and count it as played."""
+    def next_action(self, table: Table) -> Action:
+        """Return the table's next action in the script, tapped or typed at random, and count it as played."""
         step = _script()[table.steps_played]
         table.steps_played += 1
         name = table.member_name(step.member)
-        if step.line not in self._acts_by_line:
-            self._acts_by_line[step.line] = interactions.parse_line(self.server, name, step.line, table.channel, {})
+        if isinstance(step.command, commands.Strike) and self._random.random() < _TAPPED_STRIKES:
+            choices = (f"Strike {step.command.target}",)
+            if step.chooses_fighter:
+                choices = (step.command.actor, *choices)
+            return Action(name, [interactions.press(self.server, name, self._act_button(table, step))], choices)
+        if step.line not in self._typing_by_line:
+            self._typing_by_line[step.line] = self._type_with_suggestions(name, step, table.channel)
         member = self.server.member(name, table.channel)
-        return replace(self._acts_by_line[step.line], member=member, channel=table.channel)
+        typing = self._typing_by_line[step.line]
+        return Action(name, [replace(prepared, member=member, channel=table.channel) for prepared in typing])
+
+    def _act_button(self, table: Table, step: ScriptStep) -> Control:
+        """Return the Act button as an up-to-date board has it. The one in the channel may be waiting for its turn."""
+        custom_id = str(component_ids.Act(fight=f"{table.encounter_id:x}", window=step.window))
+        source = self.server.discord.message_payload(table.first_board)
+        return Control("Act", custom_id, value=None, description="", disabled=False, source=source)
+
+    def _type_with_suggestions(
+        self, name: str, step: ScriptStep, channel: int
+    ) -> list[interactions.PreparedInteraction]:
+        """Return what a client sends for a line: two requests for its last option's suggestions, then the command."""
+        if isinstance(step.command, commands.Strike):
+            command, option, earlier_options = "/strike", "target", {"as": step.command.actor}
+        else:
+            command, option, earlier_options = "/encounter next", "to", {}
+        _, _, value = step.line.rpartition(":")
+        requests = [
+            interactions.autocomplete(self.server, name, command, option, earlier_options | {option: typed}, channel)
+            for typed in ("", value[:2])
+        ]
+        return [*requests, interactions.parse_line(self.server, name, step.line, channel, {})]
 
     def is_current(self, table: Table, *, maps: bool) -> bool:
         """Return whether all the table's actions are stored, and its channel has one board, which shows that state."""
@@ -207,5 +258,7 @@ class Crowd:
         if row.seq != table.steps_played or len(posted_boards) != 1:
             return False
         [posted] = posted_boards
-        has_expected_text = bool(posted.embeds) and posted.embeds[0]["description"] == expected_text
+        has_expected_text = bool(posted.embeds) and is_same_but_for_names(
+            expected_text, posted.embeds[0]["description"]
+        )
         return has_expected_text and bool(posted.files) == maps

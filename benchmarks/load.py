@@ -3,6 +3,7 @@
 Run it as `scripts/bench load [PART…]`, where the parts are the keys of `PARTS`. It works only on Linux.
 
 The actions are the strikes and phase changes of three-against-three fights at chat pace, with the default settings.
+Half are tapped: Act, and then a choice from its menu. The rest are typed, each after two requests for suggestions.
 The loopback server runs in this process, so its own time is part of every latency.
 """
 
@@ -17,22 +18,29 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from http import HTTPStatus
-from itertools import cycle, islice
+from itertools import cycle
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from benchmarks.crowd import Crowd, Table
+from benchmarks.crowd import Action, Crowd, Table
+from benchmarks.offers import check_offers
 from benchmarks.report import Report
 from bot.practice import interactions
 from bot.store import boards
 from tests.faults.hosted import Hosted
-from tests.support.loopback import BotProcess
+from tests.support.loopback import BotProcess, Reply
 
 USUAL_AGE = 20  # the steps that a fight has had before the benchmark starts
 LANES = 32  # the actions that are on their way at once, when sending flat out
 FLAT_OUT_SECONDS = 6
+FLAT_OUT_FIGHTS = 12 * LANES  # This is more than the cache holds, so each has left it by its next action.
+MANY_FIGHTS = 10_000
+STEADY_RATE = 100  # interactions a second
+STEADY_SECONDS = 60
+MAPS_RATE = 50  # interactions a second, which is about 20 actions
+SHORT_SECONDS = 6  # for each run that is only compared with another
 SAME_TIME_RATIO = 1.25  # On a machine with noise, a time up to this many times another counts as the same.
 NOTABLE_NOISE = 0.15  # the share of a core that other programs may take before the report says so
 STARTUP_TIMEOUT = 120  # in seconds
@@ -43,14 +51,17 @@ BACKLOG_TIMEOUT = 300  # in seconds
 class Run:
     """The measurements of one spell of sending actions."""
 
-    latencies: list[float] = field(default_factory=list)  # in ms; infinite for a refusal or no answer
+    latencies: list[float] = field(
+        default_factory=list
+    )  # of each interaction, in ms; infinite for a refusal or no answer
+    actions: int = 0
     seconds: float = 0
     bot_cpu_seconds: float = 0
     other_cpu_seconds: float = 0  # the processor time of all other programs meanwhile
 
     @property
     def all_answered(self) -> bool:
-        """Whether every action was accepted and answered without being deferred."""
+        """Whether every interaction was accepted and answered without being deferred."""
         return inf not in self.latencies
 
     @property
@@ -58,7 +69,7 @@ class Run:
         return sum(latency < inf for latency in self.latencies) / self.seconds
 
     @property
-    def cpu_ms_per_action(self) -> float:
+    def cpu_ms_per_interaction(self) -> float:
         return 1000 * self.bot_cpu_seconds / len(self.latencies)
 
     @property
@@ -69,15 +80,32 @@ class Run:
     def p99_ms(self) -> float:
         return sorted(self.latencies)[len(self.latencies) * 99 // 100]
 
-    async def send(self, server: Hosted, act: interactions.PreparedInteraction) -> None:
-        """Send one action, and record how long its answer took."""
-        reply = await server.send(act)
-        is_answered = reply.ok and not reply.deferred
+    async def send(self, server: Hosted, action: Action) -> None:
+        """Send one action's interactions in turn, and record how long each answer took."""
+        self.actions += 1
+        for prepared in action.opening:
+            reply = await self._send_interaction(server, prepared)
+        for label in action.menu_choices:
+            controls = reply.message.controls if reply.message else ()
+            choice = next((control for control in controls if control.label == label), None)
+            if choice is None:
+                self.latencies.append(inf)
+                return
+            reply = await self._send_interaction(server, interactions.press(server, action.member, choice))
+
+    async def _send_interaction(self, server: Hosted, prepared: interactions.PreparedInteraction) -> Reply:
+        record, payload = prepared.register(server)
+        reply = await server.deliver(record, payload)
+        is_answered = reply.ok and not reply.deferred and record.autocomplete_choices != []
         self.latencies.append(1000 * reply.latency if is_answered else inf)
+        return reply
 
     def __str__(self) -> str:
+        rate = f"{self.answers_per_second:.0f} interactions a second ({self.actions / self.seconds:.0f} actions)"
         waits = f"median {self.median_ms:.1f} ms, p99 {self.p99_ms:.1f} ms"
-        text = f"{self.answers_per_second:.0f} a second, {waits}, {self.cpu_ms_per_action:.2f} ms of CPU each"
+        text = f"{rate}, {waits}, {self.cpu_ms_per_interaction:.2f} ms of CPU each"
+        if not self.all_answered:
+            text += f", {self.latencies.count(inf)} refused, deferred or unanswered"
         noise = self.other_cpu_seconds / self.seconds
         if noise > NOTABLE_NOISE:
             text += f" [other programs took {noise:.0%} of a core]"
@@ -116,14 +144,12 @@ def timed_run(bot: BotProcess) -> Iterator[Run]:
     gc.enable()
 
 
-async def send_flat_out(
-    server: Hosted, bot: BotProcess, next_act: Callable[[int], interactions.PreparedInteraction]
-) -> Run:
-    """Send actions in `LANES` lanes at once. Each sends `next_act(lane)` as soon as its last action is answered."""
+async def send_flat_out(server: Hosted, bot: BotProcess, next_action: Callable[[int], Action]) -> Run:
+    """Send actions in `LANES` lanes at once. Each sends `next_action(lane)` as soon as its last one is answered."""
 
     async def keep_sending(lane: int) -> None:
         while time.perf_counter() < end:
-            await run.send(server, next_act(lane))
+            await run.send(server, next_action(lane))
 
     with timed_run(bot) as run:
         end = time.perf_counter() + FLAT_OUT_SECONDS
@@ -131,18 +157,16 @@ async def send_flat_out(
     return run
 
 
-async def send_steadily(
-    server: Hosted, bot: BotProcess, actions: list[interactions.PreparedInteraction], per_second: float
-) -> Run:
-    """Send the actions at random times, at that average rate, whether or not the bot keeps up."""
+async def send_steadily(server: Hosted, bot: BotProcess, actions: list[Action], seconds: float) -> Run:
+    """Start the actions at random times within so many seconds, whether or not the bot keeps up."""
     rng = random.Random(0)
-    delays = sorted(rng.uniform(0, len(actions) / per_second) for _ in actions)
+    delays = sorted(rng.uniform(0, seconds) for _ in actions)
     tasks = []
     with timed_run(bot) as run:
         start = time.perf_counter()
-        for act, delay in zip(actions, delays, strict=True):
+        for action, delay in zip(actions, delays, strict=True):
             await asyncio.sleep(start + delay - time.perf_counter())
-            tasks.append(asyncio.create_task(run.send(server, act)))
+            tasks.append(asyncio.create_task(run.send(server, action)))
         await asyncio.gather(*tasks)
     return run
 
@@ -160,19 +184,25 @@ async def host_fights(
             bot = await server.start_bot()
             await server.wait_until(lambda: "Ready as" in bot.output, STARTUP_TIMEOUT)
             # What is done once in a process, such as loading the fonts, is not the cost of an action.
-            await server.send(crowd.next_act(crowd.tables[0]))
+            await Run().send(server, crowd.next_action(crowd.tables[0]))
             await server.wait_until_published()
             yield crowd, bot
             assert " ERROR " not in bot.output, bot.output
 
 
-def spread_actions(crowd: Crowd, action_count: int) -> tuple[list[Table], list[interactions.PreparedInteraction]]:
-    """Spread actions over as many tables as can be, and return those tables and the actions.
+async def send_spread_out(crowd: Crowd, bot: BotProcess, per_second: float, seconds: float) -> tuple[Run, list[Table]]:
+    """Send so many interactions a second, spread over as many tables as can be. Return the run and those tables.
 
-    This is the worst case: no fight is in memory, and no two actions share a board.
+    This is the worst case: no fight is in memory when its action starts, and no two actions share a board.
     """
-    tables = random.Random(0).sample(crowd.tables, min(action_count, len(crowd.tables)))
-    return tables, [crowd.next_act(table) for table in islice(cycle(tables), action_count)]
+    shuffled_tables = random.Random(0).sample(crowd.tables, len(crowd.tables))
+    next_tables = cycle(shuffled_tables)
+    actions = []
+    interaction_count = 0
+    while interaction_count < per_second * seconds:
+        actions.append(crowd.next_action(next(next_tables)))
+        interaction_count += actions[-1].interaction_count
+    return await send_steadily(crowd.server, bot, actions, seconds), shuffled_tables[: len(actions)]
 
 
 def database_megabytes(crowd: Crowd) -> float:
@@ -205,10 +235,10 @@ async def check_backlog(report: Report, crowd: Crowd, tables: list[Table], *, ma
 
 
 def check_scaling(report: Report, work: str, small: SizedRun, large: SizedRun) -> None:
-    """Check that ten times the data takes the same time for an action, and at most ten times the disk."""
+    """Check that ten times the data takes the same time for an interaction, and at most ten times the disk."""
     met = (
         large.run.median_ms <= SAME_TIME_RATIO * small.run.median_ms
-        and large.run.cpu_ms_per_action <= SAME_TIME_RATIO * small.run.cpu_ms_per_action
+        and large.run.cpu_ms_per_interaction <= SAME_TIME_RATIO * small.run.cpu_ms_per_interaction
         and small.run.all_answered
         and large.run.all_answered
     )
@@ -218,55 +248,53 @@ def check_scaling(report: Report, work: str, small: SizedRun, large: SizedRun) -
 
 
 def check_p99(report: Report, work: str, run: Run, target_ms: int) -> None:
-    """Check that every action was answered, and 99 in 100 of them within the target."""
+    """Check that every interaction was answered, and 99 in 100 of them within the target."""
     report.check(work, str(run), f"p99 under {target_ms} ms", run.p99_ms < target_ms and run.all_answered)
 
 
 async def measure_rate(report: Report) -> None:
-    """Compare the most actions that the bot can take in a second with those of a bot that does nothing."""
+    """Compare the most interactions that the bot can take in a second with those of a bot that does nothing."""
     with TemporaryDirectory() as folder:
         async with Hosted(Path(folder), lean=True) as server:
             bot = await server.launch("benchmarks.bare_bot:main")
-            ping = interactions.parse_line(server, "ana", "/ping", server.channel, {})
+            ping = Action("ana", [interactions.parse_line(server, "ana", "/ping", server.channel, {})])
             bare_run = await send_flat_out(server, bot, lambda lane: ping)
-            steady_bare_run = await send_steadily(server, bot, [ping] * 500, per_second=100)
+            steady_bare_run = await send_steadily(server, bot, [ping] * 3 * STEADY_RATE, seconds=3)
             report.note("The bare bot, flat out", str(bare_run))
             report.note("The bare bot, steadily", f"{steady_bare_run}, {bot.peak_megabytes:.0f} MB")
-    async with host_fights(8 * LANES) as (crowd, bot):
+    async with host_fights(FLAT_OUT_FIGHTS) as (crowd, bot):
         # Each lane has its own tables, so that a fight's actions arrive in order.
         tables_by_lane = [cycle(crowd.tables[lane::LANES]) for lane in range(LANES)]
-        run = await send_flat_out(crowd.server, bot, lambda lane: crowd.next_act(next(tables_by_lane[lane])))
+        run = await send_flat_out(crowd.server, bot, lambda lane: crowd.next_action(next(tables_by_lane[lane])))
         figure = f"{run}: {run.answers_per_second / bare_run.answers_per_second:.0%} of the bare bot's rate"
         met = run.answers_per_second >= bare_run.answers_per_second / 3 and run.all_answered
-        report.check("Stored and answered, flat out", figure, "a third", met)
+        report.check(f"Flat out, over {FLAT_OUT_FIGHTS} fights", figure, "a third", met)
         # The bare bot is quick enough for this server to be what holds it back.
-        cpu_ratio = run.cpu_ms_per_action / bare_run.cpu_ms_per_action
-        report.note("  Processor time an action", f"{cpu_ratio:.1f} times the bare bot's")
+        cpu_ratio = run.cpu_ms_per_interaction / bare_run.cpu_ms_per_interaction
+        report.note("  Processor time an interaction", f"{cpu_ratio:.1f} times the bare bot's")
         await check_backlog(report, crowd, crowd.tables)
 
 
 async def measure_many_fights(report: Report) -> None:
     """Measure latency and memory with 10,000 fights, and compare them with 1,000."""
-    async with host_fights(1000) as (crowd, bot):
+    async with host_fights(MANY_FIGHTS // 10) as (crowd, bot):
+        small_megabytes = database_megabytes(crowd)
+        small_run, _ = await send_spread_out(crowd, bot, STEADY_RATE, SHORT_SECONDS)
+    async with host_fights(MANY_FIGHTS) as (crowd, bot):
         megabytes = database_megabytes(crowd)
-        _, actions = spread_actions(crowd, 1000)
-        small = SizedRun(await send_steadily(crowd.server, bot, actions, per_second=100), megabytes)
-    async with host_fights(10_000) as (crowd, bot):
-        megabytes = database_megabytes(crowd)
-        tables, actions = spread_actions(crowd, 2000)
-        large = SizedRun(await send_steadily(crowd.server, bot, actions, per_second=100), megabytes)
-        check_p99(report, "10,000 fights in 2,000 servers", large.run, target_ms=50)
+        run, tables = await send_spread_out(crowd, bot, STEADY_RATE, STEADY_SECONDS)
+        check_p99(report, f"{MANY_FIGHTS:,} fights, for {STEADY_SECONDS} s", run, target_ms=50)
         await check_backlog(report, crowd, tables)
         report.check("  Memory at its peak", f"{bot.peak_megabytes:.0f} MB", "under 200 MB", bot.peak_megabytes < 200)
-    check_scaling(report, "From 1,000 fights to 10,000", small, large)
+    work = f"From {MANY_FIGHTS // 10:,} fights to {MANY_FIGHTS:,}"
+    check_scaling(report, work, SizedRun(small_run, small_megabytes), SizedRun(run, megabytes))
 
 
 async def measure_maps(report: Report) -> None:
     """Measure latency and memory with 10,000 fights whose boards have pictures."""
-    async with host_fights(10_000, maps=True) as (crowd, bot):
-        tables, actions = spread_actions(crowd, 500)
-        run = await send_steadily(crowd.server, bot, actions, per_second=20)
-        check_p99(report, "10,000 fights with maps", run, target_ms=100)
+    async with host_fights(MANY_FIGHTS, maps=True) as (crowd, bot):
+        run, tables = await send_spread_out(crowd, bot, MAPS_RATE, 2 * SHORT_SECONDS)
+        check_p99(report, f"{MANY_FIGHTS:,} fights with maps", run, target_ms=100)
         await check_backlog(report, crowd, tables, maps=True)
         report.note("  Memory at its peak", f"{bot.peak_megabytes:.0f} MB")
 
@@ -277,13 +305,19 @@ async def measure_long_fights(report: Report) -> None:
     for age in (200, 2000):
         async with host_fights(100, age) as (crowd, bot):
             megabytes = database_megabytes(crowd)
-            _, actions = spread_actions(crowd, 700)
-            runs.append(SizedRun(await send_steadily(crowd.server, bot, actions, per_second=100), megabytes))
+            run, _ = await send_spread_out(crowd, bot, STEADY_RATE, SHORT_SECONDS)
+            runs.append(SizedRun(run, megabytes))
     small, large = runs
     check_scaling(report, "From fights of 200 steps to 2,000", small, large)
 
 
+async def measure_offers(report: Report) -> None:
+    """Measure Act's offers alone, in this process."""
+    check_offers(report)
+
+
 PARTS: dict[str, Callable[[Report], Awaitable[None]]] = {
+    "offers": measure_offers,
     "rate": measure_rate,
     "many": measure_many_fights,
     "maps": measure_maps,

@@ -75,9 +75,9 @@ def load_channel(world: World, path: Path, *, rewind_clock: bool = False) -> dic
     backend = world.discord
     try:
         saved = json.loads(path.read_text(encoding="utf-8"))
-        lead = (datetime.fromisoformat(saved["clock"]) - backend.clock.now()).total_seconds()
-        if lead > 0 or rewind_clock:
-            backend.advance_clock(lead)
+        saved_time = datetime.fromisoformat(saved["clock"])
+        if rewind_clock or saved_time > backend.clock.now():
+            backend.set_clock(saved_time)
         # The first release wrote no `last_id`, `other_channels` or `forms`.
         backend.skip_ids_up_to(saved.get("last_id", 0))
         for name in saved["members"]:

@@ -61,7 +61,8 @@ def validate_state(system: AnySystem, fight: AnyFight) -> None:
 def _validate_fields(state: object) -> None:
     """Check the size of everything in a dataclass, whichever fields its rule system has added."""
     for key, value in vars(state).items():
-        if value:
+        # A private attribute is a cache, and not part of the state.
+        if value and not key.startswith("_"):
             _validate_value(key, value)
 
 

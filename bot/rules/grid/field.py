@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 from itertools import chain
 
 from bot.rules.grid import hexes
@@ -146,7 +146,12 @@ class Field:
 
         Only walls block it. Where it runs along an edge between hexes, either way round will do if it stays on the map.
         """
-        return not self.walls or _is_line_clear(self, a, b)
+        return not self.walls or hexes.is_line_within(a, b, self._sight_mask)
+
+    @cached_property
+    def _sight_mask(self) -> bytes:
+        """The hexes that a line of sight may cross. One that left the map could pass a wall from edge to edge."""
+        return hexes.as_mask(at for at in self.all_hexes() if at not in self.walls)
 
 
 def _strip(column: int, rows: range) -> range:
@@ -156,17 +161,6 @@ def _strip(column: int, rows: range) -> range:
 
 def _rectangle(columns: range, rows: range) -> list[Hex]:
     return list(chain.from_iterable(_strip(column, rows) for column in columns))
-
-
-@lru_cache(maxsize=2048)
-def _is_line_clear(field: Field, a: Hex, b: Hex) -> bool:
-    for side in (1, -1):
-        line = [at for at in hexes.line(a, b, side) if at in field]
-        # A line that leaves the map does not count, or a wall from edge to edge could be shot past.
-        stays_on_map = len(line) == hexes.distance(a, b) + 1
-        if stays_on_map and field.walls.isdisjoint(line):
-            return True
-    return False
 
 
 def parse_size(text: str) -> tuple[int, int]:

@@ -16,7 +16,9 @@ from cogs.routing import Tap, on_tap
 
 _WHAT_IS_STORED = (
     "I store Discord ids, and what you give me: characters, macros, secret rolls (for 30 days at most), and the "
-    "steps of the fights that you are in, with what you said in them. I never read messages."
+    "steps of the fights that you are in, with what you said in them. A ready-made character has your Discord name in "
+    "its own, and a scenario may hold your username. I never read messages. A server's data is erased 30 days after I "
+    "am removed from it."
 )
 # What to call each thing that the service counts.
 _NOUNS = {"characters": "character", "macros": "macro", "secret_rolls": "secret roll", "seats": "fight"}
@@ -25,8 +27,8 @@ _NOUNS = {"characters": "character", "macros": "macro", "secret_rolls": "secret 
 @on_tap(ids.EraseMember)
 async def erase_member(tap: Tap[ids.EraseMember]) -> None:
     ctx = tap.ctx
-    for encounter_id in await erasing.erase_member(ctx.service, ctx.caller, tap.id.asked_at):
-        ctx.publisher.schedule(encounter_id)
+    await erasing.erase_member(ctx.service, ctx.caller, tap.id.asked_at, ctx.publisher.schedule)
+    ctx.names.forget(ctx.user)
     await ctx.show_panel(
         embed_post("Erased. Messages that are in Discord's channels are for their moderators to delete.")
     )
@@ -43,8 +45,8 @@ class PrivacyCommands(Cog):
         summary = ", ".join(pluralize(counts[key], noun) for key, noun in _NOUNS.items())
         text = (
             f"{_WHAT_IS_STORED}\n\nFor you, on all servers: {summary}.\n\n"
-            "Erasing deletes all of that, takes your characters out of their fights, and strips your id and words "
-            "from the fights' logs. There is no undo."
+            "Erasing deletes all of that, takes your characters out of their fights, and strips your id, names and "
+            "words from the fights' logs and undo histories. The fights go on without you. This cannot be undone."
         )
         confirm = button("Erase my data", ids.EraseMember(asked_at=int(ctx.service.clock())), style=controls.DANGER)
         await ctx.send_private(embed_post(text, "Your data", rows=[[confirm]]))

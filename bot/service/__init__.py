@@ -9,16 +9,19 @@ from bot.service.boards import Boards
 from bot.service.caller import Caller, Clock, Throttle
 from bot.service.campaigns import Campaigns
 from bot.service.characters import Characters
+from bot.service.cleanup import Cleanup
 from bot.service.deadlines import Deadlines
 from bot.service.encounters import Encounters
 from bot.service.forecasts import Forecasts
 from bot.service.libraries import Libraries
 from bot.service.members import Members
 from bot.service.rolls import Rolls
+from bot.service.servers import Servers
 from bot.service.steps import Encounter
 from bot.service.workers import Workers
 from bot.settings import Settings
 from bot.store import timers
+from bot.store import transfer as transfer_store
 from bot.store.database import Database
 
 
@@ -40,7 +43,8 @@ class Service:
     - `characters` holds members' characters, with the help of `creation`, `sheets` and `character_files`.
     - `rolls` makes rolls that are not steps of a fight, and holds macros and secret rolls.
     - `workers` runs heavy work in other processes. `forecasts` plays a fight out many times there.
-    - `members` holds what is stored about a member across servers.
+    - `members` holds what is stored about a member across servers, and `servers` tracks which servers have the bot.
+    - `cleanup` carries out erasures in batches, and rewrites a fight without a member through `scrubbing`.
 
     These modules have functions that take the service as their first argument:
 
@@ -48,8 +52,9 @@ class Service:
     - `editing` changes a character's sheet.
     - `transfer` exports and imports a whole server as a `campaign_file`, and `erasing` erases a server or a member.
 
-    The rest is shared: `caller`, `steps`, `rows` and `errors` hold the types that the layers above use, and
-    `user_tables` helps to read what users wrote.
+    The rest is shared: `caller`, `steps`, `rows` and `errors` hold the types that the layers above use.
+    `user_files` reads members' files in the workers, `user_tables` helps to read what users wrote, and `wear` passes
+    wounds between a fight and its characters.
     """
 
     def __init__(self, settings: Settings, clock: Clock, random_source: Below) -> None:
@@ -63,7 +68,9 @@ class Service:
         self.campaigns = Campaigns(self.db)
         self.encounters = Encounters(self.db, self.campaigns, self.workers, clock, random_source)
         self.boards = Boards(self.db, self.encounters.committer)
-        self.deadlines = Deadlines(self.db, self.encounters, clock, settings.tick)
+        self.servers = Servers(self.db, self.encounters.cache, clock)
+        self.cleanup = Cleanup(self)
+        self.deadlines = Deadlines(self.db, self.encounters, self.cleanup, clock, settings.tick)
         self.members = Members(self.db)
         self.forecasts = Forecasts(self.workers)
         self.characters = Characters(self)
@@ -71,11 +78,14 @@ class Service:
         self.rolls = Rolls(self)
 
     async def open(self) -> None:
-        """Open the database and bring its schema up to date. This does nothing if it is open already."""
-        await self.db.open()
+        """Open the database and bring its schema up to date. This may be called again while it is open."""
+        if not self.db.is_open:
+            await self.db.open()
+            await self.db.write(transfer_store.delete_all_staged)
 
     async def close(self) -> None:
         """Close the database, so that another process can open it."""
+        await self.cleanup.stop()
         await self.db.close()
 
     def invalidate_caches(self, guild: int) -> None:

@@ -1,17 +1,16 @@
 """Storing one step: its line in the log, its snapshot, the fight's deadline, and any wear on the characters."""
 
 import json
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
 from bot.rules import codec, view
 from bot.rules.api import AnyFight
 from bot.rules.commands import Command, Timeout
-from bot.rules.common.wear import wear_of
+from bot.rules.common import admission
 from bot.rules.engine import Outcome
 from bot.rules.switches import deadline_seconds
-from bot.service import steps
+from bot.service import steps, wear
 from bot.service.caller import Caller, Clock
 from bot.service.encounter_cache import EncounterCache
 from bot.service.outbox import Outbox
@@ -22,9 +21,6 @@ from bot.store.encounters import Change, EncounterRow, StepRow
 
 _MAX_COMMAND_CHARACTERS = 1000  # Of the description of a command in the log.
 _REMINDER_FRACTION = 0.75  # How much of the time allowed has passed when those who are awaited are reminded.
-
-# How much to add to each kind of wear, by character id.
-_WearChanges = dict[str, dict[str, int]]
 
 
 class Committer:
@@ -61,12 +57,7 @@ class Committer:
         is_public = steps.is_public(outcome.events)
         changes_board = is_public or before is None or view.view(before) != view.view(after)
         seq = row.seq + 1
-        if undoes is None:
-            depth = row.depth + 1
-            wear = _wear_gained(after) if after.ended else {}
-        else:
-            depth = row.depth - 1
-            wear = _wear_to_take_back(row) if before and before.ended else {}
+        depth = row.depth + 1 if undoes is None else row.depth - 1
         due_at, remind_at = _next_deadline(row, before, after, now, restart=isinstance(command, Timeout))
         new_row = replace(
             row,
@@ -89,7 +80,16 @@ class Committer:
             posted=not is_public,  # A wholly secret step has nothing to post.
         )
         newcomers = {caller.user, *_members_in(after)} - _members_in(before)
-        change = Change(new_row, step_row, steps.snapshot_of(after), newcomers, wear, undoes)
+        change = Change(
+            new_row,
+            step_row,
+            steps.snapshot_of(after),
+            newcomers,
+            wear_added=wear.entries_at_end(after, row.channel) if after.ended else {},
+            wear_withdrawn=list(wear.linked_fighters(before)) if before and before.ended else (),
+            interaction=str(caller.interaction) if caller.interaction else None,
+            undoes=undoes,
+        )
         save = store.create if seq == 0 else store.save_step
 
         # Whatever happens to this task, the next one must not find the old state in memory.
@@ -124,10 +124,16 @@ class Committer:
 
 
 def _members_in(fight: AnyFight | None) -> set[int]:
-    """Return the ids of a fight's DN and players."""
+    """Return the ids of a fight's DN, its players, its characters' owners, and those who wait or are kept outside."""
     if fight is None:
         return set()
-    return {fight.dn, *(fighter.player for fighter in fight.fighters.values() if fighter.player)}
+    members = {fight.dn, *admission.members_outside(fight)}
+    for fighter in (*fight.fighters.values(), *fight.departed):
+        if fighter.player:
+            members.add(fighter.player)
+        if fighter.owner:
+            members.add(fighter.owner)
+    return members
 
 
 def _next_deadline(
@@ -150,22 +156,3 @@ def _next_deadline(
             return row.due_at, row.remind_at
     remind_at = now + seconds * _REMINDER_FRACTION if after.options["pace"] == "chat" else None
     return now + seconds, remind_at
-
-
-def _wear_gained(fight: AnyFight) -> _WearChanges:
-    """Return how each stored character's wear has changed since it joined the fight."""
-    changes = {}
-    for fighter in (*fight.fighters.values(), *fight.departed):
-        if fighter.character:
-            change = Counter(wear_of(fighter))
-            change.subtract(fighter.entered)
-            changes[fighter.character] = dict(change)
-    return changes
-
-
-def _wear_to_take_back(row: EncounterRow) -> _WearChanges:
-    """Return the changes that cancel the wear that was written to the characters when the fight ended."""
-    changes = {}
-    for character_id, wear in json.loads(row.carried).items():
-        changes[character_id] = {kind: -amount for kind, amount in wear.items()}
-    return changes

@@ -1,6 +1,7 @@
 """Acting on deadlines. Each is stored in its encounter's row, and one loop polls them all.
 
-`committing` decides when a deadline falls. The same loop records that the bot is alive, and deletes old secret rolls.
+`committing` decides when a deadline falls. The same loop records that the bot is alive, deletes old secret rolls, and
+sets `cleanup` going.
 """
 
 import logging
@@ -12,6 +13,7 @@ from bot.rules.commands import Command, Timeout
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE
 from bot.service.caller import Caller, Clock
+from bot.service.cleanup import Cleanup
 from bot.service.encounters import Encounters
 from bot.service.steps import Encounter
 from bot.store import encounters as store
@@ -37,9 +39,12 @@ class _NotDue(Refusal):
 class Deadlines:
     """Sends reminders and times out those who are awaited too long. The app calls `tick` every `tick_seconds`."""
 
-    def __init__(self, db: Database, encounters: Encounters, clock: Clock, tick_seconds: float) -> None:
+    def __init__(
+        self, db: Database, encounters: Encounters, cleanup: Cleanup, clock: Clock, tick_seconds: float
+    ) -> None:
         self._db = db
         self._encounters = encounters
+        self._cleanup = cleanup
         self._clock = clock
         self._max_gap_seconds = _MISSED_BEATS_FOR_DOWNTIME * max(tick_seconds, _HEARTBEAT_SECONDS)
         self._alive_at: float | None = None  # The last heartbeat: None until it is read, and 0 if there never was one.
@@ -53,6 +58,8 @@ class Deadlines:
         for encounter_id in await self.make_up_for_downtime():
             on_change(encounter_id)
         for row in await self._db.read_inline(timers.list_due, self._clock(), _MAX_DEADLINES_PER_TICK):
+            if self._cleanup.is_busy_in(row.channel):
+                continue
             try:
                 if row.remind_at is not None:
                     await self._replace_deadline(row, replace(row, remind_at=None))
@@ -70,6 +77,7 @@ class Deadlines:
             except Exception:
                 log.exception("The deadline of encounter %s failed, and is dropped.", row.id)
                 await self._drop_deadline(row)
+        await self._cleanup.tick(on_change)
 
     async def make_up_for_downtime(self) -> list[int]:
         """Record a heartbeat, postpone every deadline by any downtime, and return the ids of the fights postponed.

@@ -1,17 +1,21 @@
 """The operations on a channel's fight: looking it up, starting it, acting in it and undoing."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
 from bot.rules import scenario
 from bot.rules.api import AnyFight
-from bot.rules.commands import Command, End
-from bot.rules.common.events import Started, Undone
+from bot.rules.commands import Command, End, Resume
+from bot.rules.common.events import Resumed, Started, Undone
 from bot.rules.dice import Below
 from bot.rules.engine import Outcome
 from bot.rules.events import Event
 from bot.rules.refusal import Refusal
+from bot.rules.state import REFEREE, clone
 from bot.rules.systems import system_of
-from bot.service import permissions, steps, undoing
+from bot.service import library_access, permissions, steps, undoing
 from bot.service.applying import apply_command
 from bot.service.caller import Caller, Clock
 from bot.service.campaigns import Campaigns
@@ -21,10 +25,10 @@ from bot.service.errors import NoFight, UnreadableFight
 from bot.service.outbox import Outbox
 from bot.service.steps import Encounter, Step
 from bot.service.workers import Workers
-from bot.store import boards, seats
+from bot.store import boards, cleanup, departures, seats
 from bot.store import encounters as store
 from bot.store.boards import BoardRow
-from bot.store.database import Database, Sql
+from bot.store.database import Database, Sql, StorageError
 from bot.store.encounters import EncounterRow, Snapshot, StepRow
 
 MAX_STEPS = 50_000  # In one fight.
@@ -55,8 +59,12 @@ class Encounters:
     # Changing a fight.
 
     async def start(self, caller: Caller, fight: AnyFight) -> Step:
-        """Store a new fight in the caller's channel, unless one is going on there."""
+        """Store a new fight in the caller's channel, unless one is going on there. The last one loses its history.
+
+        `fight` may be changed in place.
+        """
         permissions.require_can_start_fight(caller, await self._campaigns.get(caller.guild))
+        fight.origin = fight.origin or caller.interaction
         async with self.cache.lock(caller.guild, caller.channel):
             latest = await self.cache.load(caller.guild, caller.channel)
             if latest and not latest.fight.ended:
@@ -66,7 +74,13 @@ class Encounters:
             started = Started(name=fight.name, title=system_of(fight).title, user=fight.dn)
             fight = scenario.claim_reserved(fight, caller.seat)
             outcome = Outcome(fight, [started], faces=[], discreet=True, takes_back=False)
-            return await self.committer.commit(caller, row, None, outcome, "Start")
+            step = await self.committer.commit(caller, row, None, outcome, "Start")
+        # This only frees space, so it must not spoil a start that is stored.
+        if latest:
+            with suppress(StorageError):
+                while await self._db.write(cleanup.delete_history, latest.id, latest.row.depth):
+                    pass
+        return step
 
     async def act(self, caller: Caller, source: CommandSource, rolled: tuple[int, ...] = ()) -> Step:
         """Apply a command to the channel's fight, and store the step. `rolled` holds faces that were rolled by hand.
@@ -81,7 +95,9 @@ class Encounters:
             if encounter.row.seq >= MAX_STEPS and not isinstance(command, End):
                 raise Refusal(f"A fight holds at most {MAX_STEPS:,} steps. Export it, end it, and start from the file.")
             campaign = await self._campaigns.get(caller.guild)
-            library = campaign.libraries[encounter.fight.rules]
+            library = await library_access.library_for_command(
+                self._db, campaign, caller, encounter.fight.rules, command
+            )
             outcome = await apply_command(
                 self._workers, caller, encounter.fight, command, self._random_source, rolled, library
             )
@@ -103,7 +119,31 @@ class Encounters:
                 raise NoFight
             if validate:
                 validate(encounter)
-            return await undoing.undo_last_step(self._db, self.committer, caller, encounter)
+            return await undoing.undo_last_step(
+                self._db, self.committer, caller, encounter, partial(self._play_on, encounter.row)
+            )
+
+    async def move_on_if_stuck(self, encounter: Encounter) -> None:
+        """Let a fight go on if an erasure has left it waiting for nobody. The channel's lock must be held."""
+        row = encounter.row
+        if outcome := await self._play_on(row, encounter.fight):
+            await self.committer.commit(
+                Caller(row.guild, row.channel, REFEREE), row, encounter.fight, outcome, "MoveOn"
+            )
+
+    async def _play_on(self, row: EncounterRow, fight: AnyFight) -> Outcome | None:
+        """Return what follows by itself in a running fight that waits for nobody, or None for any other fight."""
+        is_running = fight.round and not (fight.paused or fight.stalled or fight.ended or row.guild < 0)
+        if not is_running or system_of(fight).turns.awaited(fight):
+            return None
+        # The rules play on only after a command, and resuming is the one that does nothing else.
+        paused = clone(fight)
+        paused.paused = "dn"
+        referee = Caller(row.guild, row.channel, REFEREE)
+        library = (await self._campaigns.get(row.guild)).libraries[fight.rules]
+        outcome = await apply_command(self._workers, referee, paused, Resume(), self._random_source, (), library)
+        events = [event for event in outcome.events if not isinstance(event, Resumed)]
+        return replace(outcome, events=events, takes_back=False)
 
     async def close_unreadable(self, error: UnreadableFight) -> None:
         """End the damaged fight that `error` is about, unless it has changed since that was raised."""
@@ -162,10 +202,13 @@ class Encounters:
     async def get_unposted(self, encounter_id: int) -> tuple[Encounter, list[StepRow], BoardRow] | None:
         """Return an encounter, its steps that nobody has posted or is posting, and the record of its board.
 
-        All three are as of one instant. The result is None if there is no such encounter, or it is damaged.
+        All three are as of one instant. The result is None if there is no such encounter, if it is damaged, or if the
+        bot has been removed from its server.
         """
 
         def read(sql: Sql) -> tuple[tuple[EncounterRow, Snapshot | None] | None, list[StepRow], BoardRow]:
+            if not departures.is_active(sql, encounter_id):
+                return None, [], BoardRow()
             stored = _read_encounter(sql, encounter_id)
             return stored, store.list_unposted_steps(sql, encounter_id), boards.get_board(sql, encounter_id)
 

@@ -56,10 +56,12 @@ def load_fight(row: EncounterRow, snapshot: Snapshot | None) -> AnyFight | None:
     if snapshot is None:
         return None
     try:
-        return codec.load(row.rules, snapshot.format, snapshot.state)
+        fight = codec.load(row.rules, snapshot.format, snapshot.state)
     except Refusal as refusal:
         log.warning("Encounter %s cannot be read: %s", row.id, refusal)
         return None
+    fight.origin = fight.origin or row.id  # The first release stored none.
+    return fight
 
 
 def events_of(step: StepRow) -> list[Event]:

@@ -4,6 +4,7 @@ The channel's lock must be held for each function here.
 """
 
 import json
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from bot.rules import scenario, view, visibility
@@ -12,7 +13,7 @@ from bot.rules.common.events import Results, Resumed, Undone
 from bot.rules.engine import Outcome
 from bot.rules.events import Event
 from bot.rules.refusal import Refusal
-from bot.rules.state import Seat, clone
+from bot.rules.state import NOBODY, Seat, clone
 from bot.service import permissions, steps
 from bot.service.caller import Caller
 from bot.service.committing import Committer
@@ -26,8 +27,17 @@ from bot.store.encounters import UNDO_DEPTH
 _WINDOWS_SKIPPED_ON_RECOVERY = 1000
 
 
-async def undo_last_step(db: Database, committer: Committer, caller: Caller, encounter: Encounter) -> Step:
-    """Take back the newest step that has not been undone, if the caller may."""
+async def undo_last_step(
+    db: Database,
+    committer: Committer,
+    caller: Caller,
+    encounter: Encounter,
+    play_on: Callable[[AnyFight], Awaitable[Outcome | None]],
+) -> Step:
+    """Take back the newest step that has not been undone, if the caller may.
+
+    `play_on` moves the restored fight on if it waits for nobody, as it does in the turn of a member who was erased.
+    """
     row = encounter.row
     fight = encounter.fight
     last_step, snapshot = await db.read_inline(
@@ -42,6 +52,8 @@ async def undo_last_step(db: Database, committer: Committer, caller: Caller, enc
     for username, user in json.loads(row.bound).items():
         restored = scenario.claim_reserved(restored, Seat(user, username))
     restored = clone(restored)
+    if restored.dn == NOBODY:
+        restored.dn = fight.dn
 
     undone_events = steps.events_of(last_step)
     was_public = steps.is_public(undone_events)
@@ -52,6 +64,8 @@ async def undo_last_step(db: Database, committer: Committer, caller: Caller, enc
     if struck_out := _event_to_strike_out(undone_events, restored):
         events.append(struck_out)
     outcome = Outcome(restored, events, faces=[], discreet=not is_visible, takes_back=False)
+    if sequel := await play_on(restored):
+        outcome = replace(outcome, fight=sequel.fight, events=[*events, *sequel.events], faces=sequel.faces)
     return await committer.commit(caller, row, fight, outcome, "Undo", undoes=last_step.seq)
 
 

@@ -1,11 +1,26 @@
 """Members' characters, and their wear: what fights have cost them, which they carry into the next one."""
 
 import json
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bot.store.database import Sql
+
+_COLUMNS = "id, owner, rules, sheet, wear, wear_log"
+
+
+@dataclass(frozen=True)
+class WearEntry:
+    """What the end of one fight did to a character. `bot.store.wear` explains how these add up."""
+
+    channel: int  # where the fight ended
+    origin: int  # the fight's `origin`
+    gained: dict[str, int]  # the change in wear during this fight; healing is negative
+    inherited: dict[str, int]  # the change before it was resumed from a file
+    limits: dict[str, int]  # the most wear of each kind that the character can have
+    before: dict[str, int] = field(default_factory=dict)  # the character's wear just before the end
+    rested: bool = False  # the character has rested since
 
 
 @dataclass(frozen=True)
@@ -17,6 +32,7 @@ class CharacterRow:
     rules: str  # the key of its rule system
     sheet: dict[str, Any]
     wear: dict[str, int]  # how much of each thing it has lost or used up
+    wear_log: tuple[WearEntry, ...] = ()  # its latest fights, oldest first
 
     @property
     def name(self) -> str:
@@ -25,15 +41,35 @@ class CharacterRow:
 
 def list_characters(sql: Sql, guild: int, owner: int | None = None) -> list[CharacterRow]:
     """Return one member's characters, or the whole server's if `owner` is None. The one in use comes first."""
-    select = "SELECT id, owner, rules, sheet, wear FROM characters WHERE guild = ?"
+    select = f"SELECT {_COLUMNS} FROM characters WHERE guild = ?"
     if owner is None:
         rows = sql.execute(f"{select} ORDER BY chosen DESC", (guild,))
     else:
         rows = sql.execute(f"{select} AND owner = ? ORDER BY chosen DESC", (guild, owner))
-    return [
-        CharacterRow(character_id, user, rules, json.loads(sheet), json.loads(wear))
-        for character_id, user, rules, sheet, wear in rows
-    ]
+    return [_to_character(*row) for row in rows]
+
+
+def get_character(sql: Sql, guild: int, character_id: str) -> CharacterRow | None:
+    row = sql.execute(f"SELECT {_COLUMNS} FROM characters WHERE guild = ? AND id = ?", (guild, character_id)).fetchone()
+    return _to_character(*row) if row else None
+
+
+def _to_character(character_id: str, owner: int, rules: str, sheet: str, wear: str, log: str) -> CharacterRow:
+    return CharacterRow(character_id, owner, rules, json.loads(sheet), json.loads(wear), tuple(_load_log(log)))
+
+
+def _load_log(text: str) -> list[WearEntry]:
+    return [WearEntry(**entry) for entry in json.loads(text)]
+
+
+def _dump_log(log: Iterable[WearEntry]) -> str:
+    return json.dumps([vars(entry) for entry in log])
+
+
+def _rested_log(sql: Sql, guild: int, character_id: str) -> list[WearEntry]:
+    """Return a character's log as it is to be once its wear has been replaced. It is empty for a new character."""
+    _, log = get_wear(sql, guild, character_id) or ({}, [])
+    return [replace(entry, rested=True) for entry in log]
 
 
 def save_characters(sql: Sql, guild: int, characters: Iterable[CharacterRow]) -> None:
@@ -41,8 +77,11 @@ def save_characters(sql: Sql, guild: int, characters: Iterable[CharacterRow]) ->
     for character in characters:
         sheet = json.dumps(character.sheet)
         wear = json.dumps(character.wear)
-        row = (guild, character.id, character.owner, character.rules, sheet, wear)
-        sql.execute("INSERT OR REPLACE INTO characters VALUES (?, ?, ?, ?, ?, ?, 0)", row)
+        log = _dump_log(character.wear_log or _rested_log(sql, guild, character.id))
+        row = (guild, character.id, character.owner, character.rules, sheet, wear, log)
+        sql.execute(
+            f"INSERT OR REPLACE INTO characters (guild, {_COLUMNS}, chosen) VALUES (?, ?, ?, ?, ?, ?, ?, 0)", row
+        )
         set_active(sql, guild, character)
 
 
@@ -60,26 +99,21 @@ def set_sheet(sql: Sql, guild: int, character_id: str, sheet: Mapping[str, Any])
 
 
 def set_wear(sql: Sql, guild: int, character_id: str, wear: Mapping[str, int]) -> None:
-    sql.execute("UPDATE characters SET wear = ? WHERE guild = ? AND id = ?", (json.dumps(wear), guild, character_id))
+    """Replace a character's wear, as a rest does. Undoing the end of an earlier fight will then take nothing off."""
+    save_wear(sql, guild, character_id, wear, _rested_log(sql, guild, character_id))
 
 
-def add_wear(sql: Sql, guild: int, character_id: str, change: Mapping[str, int]) -> dict[str, int]:
-    """Add to a character's wear, and return what was really added, since no total goes below zero.
+def get_wear(sql: Sql, guild: int, character_id: str) -> tuple[Mapping[str, int], list[WearEntry]] | None:
+    """Return a character's wear and its log, or None if there is no such character."""
+    query = "SELECT wear, wear_log FROM characters WHERE guild = ? AND id = ?"
+    row = sql.execute(query, (guild, character_id)).fetchone()
+    return (json.loads(row[0]), _load_log(row[1])) if row else None
 
-    It takes changes and not totals, so that two fights in two channels both count. Nothing is added to a character that
-    has been deleted.
-    """
-    row = sql.execute("SELECT wear FROM characters WHERE guild = ? AND id = ?", (guild, character_id)).fetchone()
-    if row is None:
-        return {}
-    wear: dict[str, int] = json.loads(row[0])
-    added = {}
-    for key, amount in change.items():
-        before = wear.get(key, 0)
-        wear[key] = max(0, before + amount)
-        added[key] = wear[key] - before
-    set_wear(sql, guild, character_id, {key: amount for key, amount in wear.items() if amount})
-    return added
+
+def save_wear(sql: Sql, guild: int, character_id: str, wear: Mapping[str, int], log: Sequence[WearEntry]) -> None:
+    """Store a character's wear together with the log that accounts for it."""
+    row = (json.dumps(wear), _dump_log(log), guild, character_id)
+    sql.execute("UPDATE characters SET wear = ?, wear_log = ? WHERE guild = ? AND id = ?", row)
 
 
 def delete(sql: Sql, guild: int, character_id: str) -> None:

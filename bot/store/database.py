@@ -175,6 +175,10 @@ class Database:
         self._task_lock = asyncio.Lock()  # held by the task that is using the connection
         self._waiting_writes: list[_Write[Any]] = []
 
+    @property
+    def is_open(self) -> bool:
+        return self._connection is not None
+
     async def open(self) -> None:
         """Lock the file, create or migrate it, and connect. This does nothing if it is open already."""
         if self._connection is not None:

@@ -12,14 +12,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass, field, replace
 
 from bot.rules.refusal import Refusal
-from bot.store import characters
+from bot.store import wear
+from bot.store.characters import WearEntry
+from bot.store.cleanup import DISCARDED
 from bot.store.database import Sql
 
 UNDO_DEPTH = 200  # steps that can be undone in a row
 MAX_LIVE_FIGHTS = 500  # fights going on in one server
 MAX_ENDED_FIGHTS = 500  # ended fights kept for one server
 _MAX_RECENT_STEPS = 2000  # returned to a member who is catching up
-_COMPRESSION_LEVEL = 1  # zlib's fastest, because every action compresses a snapshot
+COMPRESSION_LEVEL = 1  # zlib's fastest, because every action compresses a snapshot
 
 
 class DuplicateAction(Refusal):
@@ -41,7 +43,7 @@ class EncounterRow:
     shown: int = 0  # its newest step that changed the board
     depth: int = 0  # its current snapshot
     bound: str = "{}"  # JSON: usernames from the scenario, to members' ids; undo leaves these alone
-    carried: str = "{}"  # JSON: the wear written back to each character at its end, so that undo can take it off
+    carried: str = "{}"  # JSON: the wear written back at its end, if the first release ended it
     due_at: float | None = None  # the deadline of those who are awaited
     remind_at: float | None = None  # when to remind them of it
     ended_at: float | None = None
@@ -79,7 +81,9 @@ class Change:
     step: StepRow
     snapshot: Snapshot
     people: Iterable[int] = ()  # members to record as having taken part
-    wear: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # wear to add, by character id
+    wear_added: Mapping[str, WearEntry] = field(default_factory=dict)  # by character id, if the step ends the fight
+    wear_withdrawn: Iterable[str] = ()  # the ids of the fight's characters, if the step undoes its end
+    interaction: str | None = None  # the id of the interaction behind the step
     undoes: int | None = None  # the step that this one undoes, if it is an undo
 
 
@@ -134,7 +138,7 @@ def insert_row(sql: Sql, encounter: EncounterRow) -> None:
 
 
 def create(sql: Sql, change: Change) -> EncounterRow:
-    """Store a new fight with its first step, and drop the server's oldest ended fights beyond `MAX_ENDED_FIGHTS`."""
+    """Store a new fight with its first step, and discard the server's oldest ended fights beyond `MAX_ENDED_FIGHTS`."""
     encounter = change.row
     if get_by_id(sql, encounter.id):
         raise DuplicateAction
@@ -145,25 +149,28 @@ def create(sql: Sql, change: Change) -> EncounterRow:
     oldest_ended = (
         "SELECT id FROM encounters WHERE guild = ? AND ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT -1 OFFSET ?"
     )
-    sql.execute(f"DELETE FROM encounters WHERE id IN ({oldest_ended})", (encounter.guild, MAX_ENDED_FIGHTS))
+    discard = f"UPDATE encounters SET guild = ? WHERE id IN ({oldest_ended})"
+    sql.execute(discard, (DISCARDED, encounter.guild, MAX_ENDED_FIGHTS))
     return save_step(sql, change)
 
 
-def add_step(sql: Sql, encounter_id: int, step: StepRow) -> None:
+def add_step(sql: Sql, encounter_id: int, step: StepRow, interaction: str | None = None) -> None:
     # Every action comes through here, and `astuple` is slow because it copies each field deeply.
-    row = (encounter_id, *vars(step).values())
-    sql.execute(f"INSERT INTO steps (encounter, {_STEP_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+    row = (encounter_id, interaction, *vars(step).values())
+    sql.execute(
+        f"INSERT INTO steps (encounter, interaction, {_STEP_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row
+    )
 
 
 def push_snapshot(sql: Sql, encounter_id: int, depth: int, seq: int, snapshot: Snapshot) -> None:
     """Put the snapshot that step `seq` made on the fight's stack, at this depth."""
-    row = (encounter_id, depth, seq, snapshot.format, zlib.compress(snapshot.state, _COMPRESSION_LEVEL))
+    row = (encounter_id, depth, seq, snapshot.format, zlib.compress(snapshot.state, COMPRESSION_LEVEL))
     sql.execute("INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?, ?, ?)", row)
 
 
 def replace_snapshot(sql: Sql, encounter: EncounterRow, snapshot: Snapshot, people: Iterable[int] = ()) -> None:
     """Replace the fight's current snapshot and its `bound` without logging a step, and record who has taken part."""
-    row = (snapshot.format, zlib.compress(snapshot.state, _COMPRESSION_LEVEL), encounter.id, encounter.depth)
+    row = (snapshot.format, zlib.compress(snapshot.state, COMPRESSION_LEVEL), encounter.id, encounter.depth)
     sql.execute("UPDATE snapshots SET format = ?, state = ? WHERE encounter = ? AND depth = ?", row)
     sql.execute("UPDATE encounters SET bound = ? WHERE id = ?", (encounter.bound, encounter.id))
     add_participants(sql, encounter.id, people)
@@ -182,13 +189,7 @@ def save_step(sql: Sql, change: Change) -> EncounterRow:
     It raises `DuplicateAction` if the step's token has been used, and `Refusal` if the stored fight is not exactly one
     step behind the change.
     """
-    encounter = change.row
-    if change.wear:
-        added = {
-            character_id: characters.add_wear(sql, encounter.guild, character_id, wear)
-            for character_id, wear in change.wear.items()
-        }
-        encounter = replace(encounter, carried=json.dumps(added if encounter.ended_at else {}))
+    encounter = _save_wear(sql, change)
     updated = sql.execute(
         "UPDATE encounters SET seq = :seq, shown = :shown, depth = :depth, carried = :carried, due_at = :due_at,"
         " remind_at = :remind_at, ended_at = :ended_at WHERE id = :id AND guild = :guild AND seq = :seq - 1",
@@ -196,22 +197,48 @@ def save_step(sql: Sql, change: Change) -> EncounterRow:
     )
     if not updated.rowcount:
         raise Refusal("This fight has just been erased or replaced. /status shows where things stand.")
+    is_tap = change.step.token != change.interaction
+    if is_tap:
+        _free_undone_token(sql, encounter.id, change.step.token, change.interaction)
     try:
-        add_step(sql, encounter.id, change.step)
+        add_step(sql, encounter.id, change.step, change.interaction if is_tap else None)
     except sqlite3.IntegrityError:
         raise DuplicateAction from None
     if change.undoes is None:
         push_snapshot(sql, encounter.id, encounter.depth, encounter.seq, change.snapshot)
-        add_participants(sql, encounter.id, change.people)
     else:
         sql.execute("UPDATE steps SET undone = 1 WHERE encounter = ? AND seq = ?", (encounter.id, change.undoes))
         sql.execute("DELETE FROM snapshots WHERE encounter = ? AND depth > ?", (encounter.id, encounter.depth))
         replace_snapshot(sql, encounter, change.snapshot)
-    # An ended fight keeps just enough to undo its end.
-    undoable_steps = 1 if encounter.ended_at else UNDO_DEPTH
-    if encounter.depth > undoable_steps:
-        delete_old_snapshots(sql, encounter.id, below=encounter.depth - undoable_steps)
+    add_participants(sql, encounter.id, change.people)
+    if encounter.depth > UNDO_DEPTH:
+        delete_old_snapshots(sql, encounter.id, below=encounter.depth - UNDO_DEPTH)
     return encounter
+
+
+def _save_wear(sql: Sql, change: Change) -> EncounterRow:
+    """Write a step's wear to the characters, or take it off them, and return the encounter's row as it then is."""
+    encounter = change.row
+    for character_id, entry in change.wear_added.items():
+        wear.add(sql, encounter.guild, character_id, entry)
+    if change.wear_withdrawn and encounter.carried != "{}":
+        wear.withdraw_unlogged(sql, encounter.guild, encounter.id, json.loads(encounter.carried))
+        return replace(encounter, carried="{}")
+    for character_id in change.wear_withdrawn:
+        wear.withdraw(sql, encounter.guild, character_id, encounter.channel)
+    return encounter
+
+
+def _free_undone_token(sql: Sql, encounter_id: int, token: str | None, interaction: str | None) -> None:
+    """Let a tap be made again if the step that has its token was undone, but refuse the very same interaction.
+
+    The undone step takes its interaction's id as its token, so that this interaction still cannot be stored twice.
+    """
+    sql.execute(
+        "UPDATE steps SET token = interaction WHERE encounter = ? AND token = ? AND undone", (encounter_id, token)
+    )
+    if sql.execute("SELECT 1 FROM steps WHERE encounter = ? AND token = ?", (encounter_id, interaction)).fetchone():
+        raise DuplicateAction
 
 
 def delete_old_snapshots(sql: Sql, encounter_id: int, below: int) -> None:

@@ -109,9 +109,3 @@ def erase(sql: Sql, user: int) -> None:
     sql.execute("UPDATE secret_rolls SET dn = 0 WHERE dn = ?", (user,))
     for table, column in _OWNER_COLUMNS.items():
         sql.execute(f"DELETE FROM {table} WHERE {column} = ?", (user,))
-
-
-def rewrite_step(sql: Sql, encounter_id: int, seq: int, user: int, events: str) -> None:
-    """Replace a step's user and events, and blank its command and token, to take an erased member out of it."""
-    update = "UPDATE steps SET user = ?, events = ?, command = '', token = NULL WHERE encounter = ? AND seq = ?"
-    sql.execute(update, (user, events, encounter_id, seq))

@@ -1,7 +1,11 @@
 """Deadlines, and the `meta` table, in which the bot keeps a few facts about itself."""
 
 from bot.store.database import Sql
+from bot.store.departures import IN_ACTIVE_SERVER
 from bot.store.encounters import EncounterRow
+
+# A condition on a row of `encounters`. A deadline stands still while the bot is out of its server.
+_RUNNING = f"due_at IS NOT NULL AND {IN_ACTIVE_SERVER}"
 
 
 def get_meta(sql: Sql, key: str) -> str | None:
@@ -17,13 +21,15 @@ def set_meta(sql: Sql, key: str, value: str) -> None:
 
 def list_due(sql: Sql, now: float, limit: int) -> list[EncounterRow]:
     """Return up to `limit` fights whose reminder is due, or whose deadline is due with no reminder left to send."""
-    query = "SELECT * FROM encounters WHERE due_at IS NOT NULL AND coalesce(remind_at, due_at) <= ? LIMIT ?"
+    query = (
+        f"SELECT * FROM encounters INDEXED BY deadlines WHERE {_RUNNING} AND coalesce(remind_at, due_at) <= ? LIMIT ?"
+    )
     return [EncounterRow(*row) for row in sql.execute(query, (now, limit))]
 
 
 def get_next_due(sql: Sql) -> float | None:
     """Return when the next reminder or deadline of any fight falls due, or None if no fight has one."""
-    query = "SELECT min(coalesce(remind_at, due_at)) FROM encounters WHERE due_at IS NOT NULL"
+    query = f"SELECT min(coalesce(remind_at, due_at)) FROM encounters WHERE {_RUNNING}"
     next_due: float | None = sql.execute(query).fetchone()[0]
     return next_due
 
@@ -40,9 +46,7 @@ def postpone_deadlines(sql: Sql, seconds: float, now: float) -> list[int]:
     bot was alive, so that the same downtime is not counted twice.
     """
     set_meta(sql, "alive_at", str(now))
-    sql.execute(
-        "UPDATE encounters SET due_at = due_at + ?1, remind_at = remind_at + ?1 WHERE due_at IS NOT NULL", (seconds,)
-    )
-    with_deadline = "SELECT id FROM encounters WHERE due_at IS NOT NULL"
+    sql.execute(f"UPDATE encounters SET due_at = due_at + ?1, remind_at = remind_at + ?1 WHERE {_RUNNING}", (seconds,))
+    with_deadline = f"SELECT id FROM encounters WHERE {_RUNNING}"
     sql.execute(f"UPDATE boards SET seq = -1 WHERE encounter IN ({with_deadline})")
     return [encounter_id for (encounter_id,) in sql.execute(with_deadline)]

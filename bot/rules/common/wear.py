@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from bot.rules.api import AnyFight, AnySystem
 from bot.rules.context import AnyContext
 from bot.rules.state import Fighter
 
@@ -19,6 +20,17 @@ def wear_of(fighter: Fighter) -> dict[str, int]:
             wear[f"timed:{modifier.name}"] = modifier.rounds - rounds_left.get(modifier.name, 0)
     wear["life"] = fighter.max_life - fighter.life
     return {key: amount for key, amount in wear.items() if amount > 0}
+
+
+def wear_limits(system: AnySystem, fight: AnyFight, fighter: Fighter) -> dict[str, int]:
+    """Return the most wear of each kind that the fighter's character can have, by the keys of `wear_of`."""
+    limits = dict(system.sheets.supplies(fight, fighter))
+    for modifier in fighter.sheet.modifiers:
+        if modifier.rounds:
+            limits[f"timed:{modifier.name}"] = modifier.rounds
+    # What the DN has added to the maximum stays behind in the fight.
+    limits["life"] = fighter.max_life - fighter.extra_life
+    return limits
 
 
 def apply_wear(ctx: AnyContext, fighter: Fighter, wear: Mapping[str, int]) -> None:

@@ -20,6 +20,7 @@ from bot.rules.drn import (
     strike,
     tactics,
     turns,
+    values,
     wording,
 )
 from bot.rules.drn.state import CONDITIONS, DrnFight, DrnFighter
@@ -45,6 +46,7 @@ class DrnSheets(Sheets[DrnFight, DrnFighter]):
     equip = staticmethod(creation.equip)
     create_fighter = staticmethod(fighters.create_fighter)
     refresh = staticmethod(fighters.refresh)
+    supplies = staticmethod(values.supplies)
     set_fighter_stat = staticmethod(fighters.set_fighter_stat)
     card = staticmethod(card.card)
     check_names = staticmethod(checks.check_names)

@@ -3,6 +3,8 @@
 Many come in two forms: a number, and the terms that add up to it, from which a message shows the sum.
 """
 
+from collections import Counter
+
 from bot.rules.drn.state import FATIGUE_LIMIT, DrnFight, DrnFighter
 from bot.rules.events import Term
 
@@ -70,3 +72,8 @@ def protection_terms(fighter: DrnFighter) -> list[Term]:
 def potions_left(fighter: DrnFighter) -> dict[str, int]:
     """Return how many of each potion the fighter still has, by name. Those that have run out are not listed."""
     return fighter.items_left(potion.name for potion in fighter.sheet.potions)
+
+
+def supplies(fight: DrnFight, fighter: DrnFighter) -> dict[str, int]:
+    """Return how many of each potion the fighter has when it is rested, by their keys in `used`."""
+    return Counter(f"item:{potion.name}" for potion in fighter.sheet.potions)

@@ -1,9 +1,12 @@
 """What a fighter carries and knows, how much of it is left, and which of it a player means."""
 
+from collections import Counter
+
 from bot.rules import names
+from bot.rules.moment import values
 from bot.rules.moment.gear import FISTS, Spell, Wand, Weapon
 from bot.rules.moment.sheet import Character
-from bot.rules.moment.state import MomentFighter
+from bot.rules.moment.state import MomentFight, MomentFighter
 from bot.rules.refusal import Refusal
 from bot.rules.text import join_words, pluralize
 
@@ -21,6 +24,17 @@ def resolve_name(fighter: MomentFighter, text: str, carried: list[str], noun: st
 
 
 # Things that get used up
+
+
+def supplies(fight: MomentFight, fighter: MomentFighter) -> dict[str, int]:
+    """Return how many quanta, potions, charges and uses of a weapon the fighter has when it is rested."""
+    amounts = Counter(f"item:{potion.name}" for potion in fighter.sheet.potions)
+    for wand in fighter.sheet.wands:
+        amounts[f"item:{wand.name}"] += wand.charges
+    for weapon in weapons(fighter).values():
+        if weapon.uses:
+            amounts[f"item:{weapon.name}"] += weapon.uses
+    return {**amounts, "quanta": values.value(fight, fighter, "quanta")}
 
 
 def use_item(fighter: MomentFighter, name: str) -> None:

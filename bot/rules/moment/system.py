@@ -11,6 +11,7 @@ from bot.rules.moment import (
     fighters,
     gear,
     integrity,
+    inventory,
     magic,
     management,
     morale,
@@ -49,6 +50,7 @@ class MomentSheets(Sheets[MomentFight, MomentFighter]):
     equip = staticmethod(creation.equip)
     create_fighter = staticmethod(fighters.create_fighter)
     refresh = staticmethod(fighters.refresh)
+    supplies = staticmethod(inventory.supplies)
     set_fighter_stat = staticmethod(fighters.set_fighter_stat)
     card = staticmethod(card.card)
     check_names = staticmethod(checks.check_names)

@@ -11,7 +11,7 @@ from bot.rules import targets, visibility
 from bot.rules.api import AnyFight
 from bot.rules.grid import hexes
 from bot.rules.grid.hexes import Hex, distance, squared_distance
-from bot.rules.grid.paths import distance_to_nearest
+from bot.rules.grid.paths import distance_to_nearest, distances_to_nearest
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
 from bot.rules.switches import NAMED_DISTANCES
@@ -91,8 +91,10 @@ def usual_place(fight: AnyFight, fighter: Fighter, apart: int | None = None) -> 
     if not other_side:
         return free_near(fight, home, fighter)
 
+    distances = distances_to_nearest(fight.field, fight.field.all_hexes(), other_side)
+
     def rank(at: Hex) -> tuple[int, int]:
-        return abs(distance_to_nearest(at, other_side) - gap), squared_distance(home, at)
+        return abs(distances[at] - gap), squared_distance(home, at)
 
     return _best_free_hex(fight, fighter, rank)
 

@@ -69,11 +69,11 @@ def towards(ground: Ground, fighter: Fighter, movement: Movement, other: Fighter
     """Return a path that ends next to another fighter, or as far along the way there as this one can get."""
     if distance(fighter.at, other.at) == 1:
         return []
-    whole_path = paths.cheapest_path(ground, fighter.at, other.at, short=1)
+    whole_path = paths.cheapest_path(ground, fighter.at, other.at, short=1, budget=movement.budget)
     if not whole_path:
         # With no clear way, it heads there all the same, and stops where the rules say.
         open_ground = replace(ground, halts=frozenset(), crowded=frozenset())
-        whole_path = paths.cheapest_path(open_ground, fighter.at, other.at, short=1)
+        whole_path = paths.cheapest_path(open_ground, fighter.at, other.at, short=1, budget=movement.budget)
     if path := paths.affordable_part(ground, whole_path or [], movement.budget):
         return path
     # It can take no step of that way, so it settles for any hex that is nearer.
@@ -94,7 +94,8 @@ def away_from(ground: Ground, fighter: Fighter, movement: Movement, others: Sequ
         raise Refusal(f"{fighter.name} sees no opponent to keep away from. Name a place or a fighter.")
     avoided = sorted((other.at for other in others), key=lambda at: distance(at, fighter.at))[:_MAX_AVOIDED]
     reach = paths.reach(ground, fighter.at, movement.budget)
-    best = max(reach.costs, key=lambda at: (distance_to_nearest(at, avoided), -reach.costs[at]), default=fighter.at)
+    distances = paths.distances_to_nearest(ground.field, reach.costs, avoided)
+    best = max(reach.costs, key=lambda at: (distances[at], -reach.costs[at]), default=fighter.at)
     if distance_to_nearest(best, avoided) <= distance_to_nearest(fighter.at, avoided):
         raise Refusal(f"{fighter.name} can get no farther away. Stand with /done, or quit the fight with /leave.")
     return reach.path(best)

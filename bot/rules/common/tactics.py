@@ -33,7 +33,7 @@ def into_range(
         yield Move(actor=fighter.name, to="away")
     elif not can_shoot_from(fighter.at):
         ground = moving.ground_for(fight, fighter, movement)
-        whole_path = paths.cheapest_path(ground, fighter.at, target.at, short=1) or []
+        whole_path = paths.cheapest_path(ground, fighter.at, target.at, short=1, budget=movement.budget) or []
         trail = [fighter.at]
         for at in paths.affordable_part(ground, whole_path, movement.budget):
             trail.append(at)

@@ -40,7 +40,9 @@ def move(ctx: DrnContext, fighter: DrnFighter, command: Move) -> None:
 
     allowance = movement(fight, fighter)
     goal = moving.parse_goal(ctx, fighter, command.to)
-    path = _detour(fight, fighter, allowance, goal) or moving.route(fight, fighter, allowance, goal)
+    path = _detour(fight, fighter, allowance, goal)
+    ctx.checkpoint()
+    path = path or moving.route(fight, fighter, allowance, goal)
     if not path:
         raise Refusal(f"{fighter.name} is there already. Attack, move elsewhere, or use /done.")
     fighter.minors -= moving.walk(ctx, fighter, allowance, path).cost
@@ -55,12 +57,13 @@ def _detour(fight: DrnFight, fighter: DrnFighter, allowance: Movement, goal: mov
     if goal.way != "close" or goal.whom is None or goal.whom is fighter:
         return []
     ground = moving.ground_for(fight, fighter, allowance)
-    straight_path = paths.cheapest_path(ground, fighter.at, goal.whom.at, 1) or []
+    straight_path = paths.cheapest_path(ground, fighter.at, goal.whom.at, short=1, budget=allowance.budget) or []
     cost_since_free_hex = 0
     for at in straight_path:
         cost_since_free_hex += ground.cost(at)
         if cost_since_free_hex > MINOR_ACTIONS_PER_TURN:
-            way_round = paths.cheapest_path(replace(ground, blocked=ground.crowded), fighter.at, goal.whom.at, 1)
+            free_ground = replace(ground, blocked=ground.crowded)
+            way_round = paths.cheapest_path(free_ground, fighter.at, goal.whom.at, short=1, budget=allowance.budget)
             return paths.affordable_part(ground, way_round or [], allowance.budget)
         if at not in ground.crowded:
             cost_since_free_hex = 0

@@ -8,7 +8,7 @@ column. A third coordinate, s = −q − r, makes the three axes of the grid sym
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from string import ascii_uppercase
 from typing import TypeAlias
@@ -148,58 +148,68 @@ def bearing(a: Hex, b: Hex) -> int:
     return alignments.index(max(alignments))
 
 
-def line(a: Hex, b: Hex, side: int = 1) -> list[Hex]:
-    """Return the hexes on the straight line from `a` to `b`, both included, except any that are off the largest map.
+def _line_slope(a: Hex, b: Hex) -> tuple[int, int, int]:
+    """Return the stride, the drift and the drift's unit of the straight line from `a` to `b`.
 
-    Where the line runs along an edge between two hexes, `side` (1 or −1) picks the way round.
-    """
-    return [a, *(at for at in _follow_line(a, b, side) if at is not None)]
-
-
-def as_mask(area: Iterable[Hex]) -> bytes:
-    """Return an area as a byte for each hex, which is 1 for those in it. Unlike sets, masks are quick to compare."""
-    mask = bytearray(len(_AXIAL))
-    for at in area:
-        mask[at] = 1
-    return bytes(mask)
-
-
-# This holds the lines from each of 50 fighters to each of 50 others, and back.
-@lru_cache(maxsize=5000)
-def is_line_within(a: Hex, b: Hex, mask: bytes) -> bool:
-    """Whether the line from `a` to `b` keeps to the area that `as_mask` gave. Along an edge, either side will do."""
-    if not mask[a]:
-        return False
-    for side in (1, -1):
-        for at in _follow_line(a, b, side):
-            if at is None or not mask[at]:
-                break
-        else:
-            return True
-    return False
-
-
-def _follow_line(a: Hex, b: Hex, side: int) -> Iterator[Hex | None]:
-    """Yield each hex that the straight line from `a` to `b` enters, or None for one that is off the largest map.
-
-    Of the three coordinates, the one that has furthest to go changes by 1 at every step. A second one drifts by an
-    equal fraction at every step, and is rounded, with `side` deciding a half. The third follows from those two.
+    Of the three coordinates, the one that has furthest to go changes by 1 at every step, which adds the stride to a
+    packed hex. A second changes by the drift over the whole line, in equal shares that are rounded, and each 1 of that
+    adds the drift's unit. The third follows from those two.
     """
     length = distance(a, b)
     a_q, a_r = _AXIAL[a]
     b_q, b_r = _AXIAL[b]
     q, r = b_q - a_q, b_r - a_r
-    # `stride` and `drift_unit` are what a change of 1 in the first and in the second adds to a packed hex.
     if abs(q) == length:
-        stride = _Q_UNIT if q > 0 else -_Q_UNIT
-        drift, drift_unit = r, 1
-    elif abs(r) == length:
-        stride = 1 if r > 0 else -1
-        drift, drift_unit = q, _Q_UNIT
-    else:
-        stride = _Q_UNIT if q + r > 0 else -_Q_UNIT
-        drift, drift_unit = r, 1 - _Q_UNIT
+        return (_Q_UNIT if q > 0 else -_Q_UNIT), r, 1
+    if abs(r) == length:
+        return (1 if r > 0 else -1), q, _Q_UNIT
+    return (_Q_UNIT if q + r > 0 else -_Q_UNIT), r, 1 - _Q_UNIT
+
+
+def line(a: Hex, b: Hex, side: int = 1) -> list[Hex]:
+    """Return the hexes on the straight line from `a` to `b`, both included, except any that are off the largest map.
+
+    Where the line runs along an edge between two hexes, `side` (1 or −1) picks the way round.
+    """
+    length = distance(a, b)
+    stride, drift, drift_unit = _line_slope(a, b)
+    # Adding this before a division rounds to the nearest, with a half going up or down.
     half = length // 2 if side > 0 else (length - 1) // 2
-    origin = _PACKED[a]
+    line_hexes = [a]
     for index in range(1, length + 1):
-        yield _UNPACKED.get(origin + index * stride + (index * drift + half) // length * drift_unit)
+        packed = _PACKED[a] + index * stride + (index * drift + half) // length * drift_unit
+        if packed in _UNPACKED:
+            line_hexes.append(_UNPACKED[packed])
+    return line_hexes
+
+
+def as_mask(area: Iterable[Hex]) -> bytes:
+    """Return an area in the form that `is_line_within` takes, which unlike a set is quick to compare."""
+    mask = bytearray(COLUMN_STRIDE * _Q_UNIT)
+    for at in area:
+        mask[_PACKED[at]] = 1
+    return bytes(mask)
+
+
+# The cache holds the lines from each of 50 fighters to each of 50 others, and back.
+@lru_cache(maxsize=5000)
+def is_line_within(a: Hex, b: Hex, mask: bytes) -> bool:
+    """Whether every hex of the `line` from `a` to `b`, by one side or the other, is in the area that `as_mask` gave.
+
+    A crowd asks this thousands of times for one board, so it follows the line itself, and stops at the first gap.
+    """
+    origin = _PACKED[a]
+    if not mask[origin]:
+        return False
+    length = distance(a, b)
+    stride, drift, drift_unit = _line_slope(a, b)
+    for half in (length // 2, (length - 1) // 2):
+        for index in range(1, length + 1):
+            if not mask[origin + index * stride + (index * drift + half) // length * drift_unit]:
+                break
+        else:
+            return True
+        is_on_edge = index * drift % length * 2 == length
+        if not is_on_edge:
+            return False  # the other side goes through the same hex
+    return False

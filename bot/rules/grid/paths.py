@@ -3,25 +3,25 @@
 A *path* is the list of hexes that a move enters, in order. It does not include the hex that the move starts from.
 """
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from heapq import heappop, heappush
-from typing import TypeAlias
+from heapq import heapify, heappop, heappush
 
 from bot.rules.grid.field import Field
-from bot.rules.grid.hexes import Hex, distance, neighbours, squared_distance
+from bot.rules.grid.hexes import NEIGHBOURS, Hex, distance, neighbours, squared_distance
 
 # A whole number that is larger than any real distance or cost.
 _INFINITY = 1 << 30
-
-# The neighbours of each hex of a map that are on the map themselves.
-_NeighbourTable: TypeAlias = dict[Hex, tuple[Hex, ...]]
+# A search that heads for its goal gives way to a survey of the whole map once it has been to this many hexes.
+_MAX_DIRECT_SEARCH = 250
+# To flood one hex of a map takes about as long as to measure this many distances.
+_DISTANCES_PER_FLOODED_HEX = 3
 
 
 @dataclass(frozen=True)
 class Ground:
-    """The map as one moving fighter finds it: what each hex costs to enter, and where they may go."""
+    """The map as one moving fighter finds it: what each hex costs to enter, and where they may go. No cost is 0."""
 
     field: Field
     plain: int  # the cost of entering a clear hex
@@ -43,55 +43,71 @@ class Ground:
     def exits(self, at: Hex) -> Iterable[Hex]:
         """Return the hexes that can be entered in one step from `at`. It is for the caller to check `halts`."""
         field = self.field
-        walls = field.walls
-        blocked = self.blocked
-        adjacent = _neighbour_table(field.columns, field.rows)[at]
-        exits = [neighbour for neighbour in adjacent if neighbour not in walls and neighbour not in blocked]
-        if self.shunned:
-            distances = _distances_to_nearest(field.columns, field.rows, self.shunned)
-            return [neighbour for neighbour in exits if distances[neighbour] >= distances[at]]
-        return exits
+        min_distance = distance_to_nearest(at, self.shunned)
+        return [
+            neighbour
+            for neighbour in neighbours(at)
+            if neighbour in field
+            and neighbour not in field.walls
+            and neighbour not in self.blocked
+            and distance_to_nearest(neighbour, self.shunned) >= min_distance
+        ]
+
+
+# Distances that ignore terrain
 
 
 def distance_to_nearest(at: Hex, others: Iterable[Hex]) -> int:
     """Return the distance from a hex to the nearest of `others`, or a huge number if there are none."""
-    return min((distance(at, other) for other in others), default=_INFINITY)
+    nearest = _INFINITY
+    # This is a hot path, and the loop takes half as long as `min`.
+    for other in others:
+        steps = distance(at, other)
+        if steps < nearest:
+            nearest = steps
+    return nearest
 
 
-@lru_cache(maxsize=16)
-def _neighbour_table(columns: int, rows: int) -> _NeighbourTable:
-    field = Field(columns, rows)
-    return {at: tuple(neighbour for neighbour in neighbours(at) if neighbour in field) for at in field.all_hexes()}
-
-
-def _flood_fill(table: _NeighbourTable, starts: Iterable[Hex], blocked: Set[Hex]) -> dict[Hex, int]:
-    """Return the number of steps from the nearest of `starts` to each hex that can be reached, breadth first."""
-    steps = dict.fromkeys(starts, 0)
-    queue = list(steps)
-    for at in queue:  # the queue grows during the loop
-        for neighbour in table[at]:
-            if neighbour not in steps and neighbour not in blocked:
-                steps[neighbour] = steps[at] + 1
-                queue.append(neighbour)
-    return steps
+def distances_to_nearest(field: Field, places: Collection[Hex], others: Sequence[Hex]) -> dict[Hex, int]:
+    """Return `distance_to_nearest` for each of many places on a map, by whichever way is quicker."""
+    if len(places) * len(others) <= field.columns * field.rows * _DISTANCES_PER_FLOODED_HEX:
+        return {at: distance_to_nearest(at, others) for at in places}
+    distances = _flood_distances(field.columns, field.rows, tuple(others))
+    return {at: distances[at] for at in places}
 
 
 @lru_cache(maxsize=8)
-def _distances_to_nearest(columns: int, rows: int, others: tuple[Hex, ...]) -> dict[Hex, int]:
-    """Return the distance from every hex of a map to the nearest of `others`, ignoring terrain."""
-    return _flood_fill(_neighbour_table(columns, rows), others, blocked=frozenset())
+def _flood_distances(columns: int, rows: int, others: tuple[Hex, ...]) -> list[int]:
+    """Return the distance from every hex of a map to the nearest of `others`, indexed by the hex."""
+    unvisited = set(_all_hexes(columns, rows)).difference(others)
+    distances = [0] * len(NEIGHBOURS)
+    queue = list(others)
+    for at in queue:  # the queue grows during the loop
+        for neighbour in NEIGHBOURS[at]:
+            if neighbour in unvisited:
+                unvisited.remove(neighbour)
+                distances[neighbour] = distances[at] + 1
+                queue.append(neighbour)
+    return distances
+
+
+@lru_cache(maxsize=8)
+def _all_hexes(columns: int, rows: int) -> list[Hex]:
+    return Field(columns, rows).all_hexes()
+
+
+# Searching
 
 
 @lru_cache(maxsize=16)
-def _find_rooms(field: Field) -> dict[Hex, Hex]:
-    """Map each hex that is not a wall to its room: an area that walls close off, which is named by its first hex."""
-    table = _neighbour_table(field.columns, field.rows)
-    rooms: dict[Hex, Hex] = {}
-    for at in table:
-        if at not in rooms and at not in field.walls:
-            room_hexes = _flood_fill(table, starts=(at,), blocked=field.walls)
-            rooms.update(dict.fromkeys(room_hexes, at))
-    return rooms
+def _terrain_costs(field: Field, plain: int, low: int, high: int) -> list[int]:
+    """Return the cost of entering each hex, indexed by the hex. It is 0 for a wall, and off the map."""
+    costs = [0] * len(NEIGHBOURS)
+    areas = (_all_hexes(field.columns, field.rows), field.low, field.high, field.walls)
+    for area, cost in zip(areas, (plain, low, high, 0), strict=True):
+        for at in area:
+            costs[at] = cost
+    return costs
 
 
 def _trace_path(came_from: dict[Hex, Hex], end: Hex) -> list[Hex]:
@@ -105,64 +121,182 @@ def _trace_path(came_from: dict[Hex, Hex], end: Hex) -> list[Hex]:
     return path
 
 
-def _possible_ends(ground: Ground, start: Hex, candidates: Iterable[Hex]) -> set[Hex]:
-    """Return the candidates that a move from `start` might end on.
+@dataclass(frozen=True)
+class _Survey:
+    """The cheapest ways from one hex to all the others that can be reached."""
 
-    Ruling out the others here saves searching a whole map for a way that is not there.
+    costs: dict[Hex, int]
+    came_from: dict[Hex, Hex]  # the hex before each hex on a cheapest path
+    also_from: dict[Hex, list[Hex]]  # for a hex with several cheapest paths, the hexes before it on the others
+    forks: dict[tuple[Hex, ...], tuple[Hex, set[Hex]]]  # what `find_fork` has returned so far
+
+    def find_fork(self, ends: tuple[Hex, ...]) -> tuple[Hex, set[Hex]]:
+        """Return the last hex that all the cheapest paths to `ends` share, and every hex of theirs from there on."""
+        if ends in self.forks:
+            return self.forks[ends]
+        area = set(ends)
+        # Step back from the dearest hex each time, until the paths have met in one.
+        heap = [(-self.costs[at], at) for at in area]
+        heapify(heap)
+        while len(heap) > 1:
+            _, at = heappop(heap)
+            for before in (self.came_from[at], *self.also_from.get(at, ())):
+                if before not in area:
+                    area.add(before)
+                    heappush(heap, (-self.costs[before], before))
+        _, fork = heap[0]
+        self.forks[ends] = fork, area
+        return fork, area
+
+
+class _PathFinder:
+    """Finds paths from one hex over one ground, and remembers them, so nothing that it returns may be changed.
+
+    A panel asks for the paths to many goals. A move asks for one several times: to choose, rehearse and make it.
     """
-    ends = {at for at in candidates if at not in ground.crowded and at not in ground.blocked}
-    if ground.field.walls:
-        rooms = _find_rooms(ground.field)
-        ends = {at for at in ends if at in rooms and rooms[at] == rooms.get(start)}
-    if ground.shunned:
-        start_distance = distance_to_nearest(start, ground.shunned)
-        ends = {at for at in ends if distance_to_nearest(at, ground.shunned) >= start_distance}
-    return ends
+
+    def __init__(self, ground: Ground, start: Hex) -> None:
+        field = ground.field
+        self._ground = ground
+        self._start = start
+        self._halts = ground.halts - {start}
+        # These two lists say what `Ground.exits` and `Ground.cost` do, in a form that is quick enough for a search.
+        self._entry_costs = _terrain_costs(field, ground.plain, ground.low, ground.high).copy()
+        for at in ground.blocked:
+            self._entry_costs[at] = 0
+        self._shunned_distances = _flood_distances(field.columns, field.rows, ground.shunned)
+        self._surveys: dict[int, _Survey] = {}  # by budget
+        self._paths: dict[tuple[Hex, int, int], list[Hex] | None] = {}
+
+    def survey(self, budget: int) -> _Survey:
+        """Find the cheapest ways to every hex that costs at most `budget` to reach, by Dijkstra's algorithm."""
+        if budget in self._surveys:
+            return self._surveys[budget]
+        entry_costs, shunned_distances = self._entry_costs, self._shunned_distances
+        costs = {self._start: 0}
+        came_from: dict[Hex, Hex] = {}
+        also_from: dict[Hex, list[Hex]] = {}
+        heap = [(0, self._start)]
+        while heap:
+            cost_so_far, at = heappop(heap)
+            if at in self._halts:
+                continue
+            for neighbour in NEIGHBOURS[at]:
+                if not entry_costs[neighbour] or shunned_distances[neighbour] < shunned_distances[at]:
+                    continue
+                cost = cost_so_far + entry_costs[neighbour]
+                # A hex costs the same to enter from every side, so the first way to it is a cheapest one.
+                if neighbour not in costs:
+                    if cost <= budget:
+                        costs[neighbour] = cost
+                        came_from[neighbour] = at
+                        heappush(heap, (cost, neighbour))
+                elif cost == costs[neighbour]:
+                    also_from.setdefault(neighbour, []).append(at)
+        self._surveys[budget] = _Survey(costs, came_from, also_from, forks={})
+        return self._surveys[budget]
+
+    def path(self, goal: Hex, short: int, budget: int) -> list[Hex] | None:
+        """Return the path that `cheapest_path` describes."""
+        if (goal, short, budget) not in self._paths:
+            self._paths[goal, short, budget] = self._find_path(goal, short, budget)
+        return self._paths[goal, short, budget]
+
+    def _find_path(self, goal: Hex, short: int, budget: int) -> list[Hex] | None:
+        """Head straight for the goal, which is quick in the open. In a maze, one survey serves every goal."""
+        ends = self._possible_ends(neighbours(goal) if short else (goal,))
+        if not ends:
+            return None
+        if _INFINITY not in self._surveys:
+            path = self._head_for(goal, self._start, ends, within=range(len(NEIGHBOURS)), limit=_MAX_DIRECT_SEARCH)
+            if path is not None:
+                return path
+        return self._trace_back(self.survey(_INFINITY), goal, ends, budget)
+
+    def _possible_ends(self, candidates: Iterable[Hex]) -> list[Hex]:
+        """Return the candidates that a move might end on. Ruling out the others saves searching for them."""
+        min_distance = self._shunned_distances[self._start]
+        return [
+            at
+            for at in candidates
+            if self._entry_costs[at] and at not in self._ground.crowded and self._shunned_distances[at] >= min_distance
+        ]
+
+    def _head_for(
+        self, goal: Hex, start: Hex, ends: Container[Hex], *, within: Container[Hex], limit: int = _INFINITY
+    ) -> list[Hex] | None:
+        """Return the cheapest path from `start` to one of `ends`, or None if `limit` hexes of searching find none.
+
+        This is an A* search. It always continues from the hex whose cost so far, plus the least that the rest of the
+        way to the goal could cost, is lowest. Ties go to the hex that is nearest to the goal in a straight line, so
+        paths look direct.
+        """
+        entry_costs, shunned_distances = self._entry_costs, self._shunned_distances
+        min_step_cost = min(self._ground.plain, self._ground.low, self._ground.high)
+        costs = {start: 0}
+        came_from: dict[Hex, Hex] = {}
+        # Each entry holds the estimated cost of the whole path, the tie-breaker, the cost so far, and the hex.
+        heap = [(0, 0, 0, start)]
+        while heap and len(costs) <= limit:
+            _, _, cost_so_far, at = heappop(heap)
+            if at in ends:
+                return _trace_path(came_from, at)
+            # A hex is in the heap twice if a cheaper way to it was found later.
+            if cost_so_far > costs[at] or at in self._halts:
+                continue
+            for neighbour in NEIGHBOURS[at]:
+                if not entry_costs[neighbour] or shunned_distances[neighbour] < shunned_distances[at]:
+                    continue
+                cost = cost_so_far + entry_costs[neighbour]
+                if cost < costs.get(neighbour, _INFINITY) and neighbour in within:
+                    costs[neighbour] = cost
+                    came_from[neighbour] = at
+                    estimate = cost + distance(neighbour, goal) * min_step_cost
+                    heappush(heap, (estimate, squared_distance(neighbour, goal), cost, neighbour))
+        return None
+
+    def _trace_back(self, survey: _Survey, goal: Hex, ends: list[Hex], budget: int) -> list[Hex] | None:
+        """Return the path that `_head_for` would find with no limit, by following a survey back from its end.
+
+        Where there are several cheapest ways, `_head_for` chooses, but it has only to search from where they fork.
+        Any of them will do for a stretch that is beyond the budget, and has nobody in it.
+        """
+        reached = [at for at in ends if at in survey.costs]
+        if not reached:
+            return None
+        min_cost = min(survey.costs[at] for at in reached)
+        choices = tuple(at for at in reached if survey.costs[at] == min_cost)
+        backwards: list[Hex] = []
+        while True:
+            fork, area = survey.find_fork(choices)
+            if survey.costs[fork] < budget or not area.isdisjoint(self._ground.crowded):
+                backwards += reversed(self._head_for(goal, fork, choices, within=area) or [])
+                at = fork
+            else:
+                at = choices[0]
+            while at != self._start and (at not in survey.also_from or survey.costs[at] > survey.costs[fork]):
+                backwards.append(at)
+                at = survey.came_from[at]
+            if at == self._start:
+                return backwards[::-1]
+            backwards.append(at)
+            choices = (survey.came_from[at], *survey.also_from[at])
 
 
-def cheapest_path(ground: Ground, start: Hex, goal: Hex, short: int = 0) -> list[Hex] | None:
+_path_finder = lru_cache(maxsize=8)(_PathFinder)
+
+
+def cheapest_path(
+    ground: Ground, start: Hex, goal: Hex, short: int = 0, *, budget: int = _INFINITY
+) -> list[Hex] | None:
     """Return the cheapest path from `start` to `goal`, or None if there is no way.
 
     `short` is how many hexes short of the goal to stop: 0, or 1 to end next to it. The path is empty if `start` is
-    already such a hex.
+    already such a hex. A caller that will walk only the `affordable_part` can give its `budget`, which saves making the
+    rest of the path look direct.
     """
-    path = _search(ground, start, goal, short)
+    path = _path_finder(ground, start).path(goal, short, budget)
     return None if path is None else list(path)
-
-
-# One move often asks for the same path more than once: to choose it, to rehearse it, and to make it.
-@lru_cache(maxsize=32)
-def _search(ground: Ground, start: Hex, goal: Hex, short: int) -> list[Hex] | None:
-    """Find the path for `cheapest_path`. The result is cached, so it must not be changed.
-
-    This is an A* search. It always continues from the hex whose cost so far, plus the least that the rest of the way
-    could cost, is lowest. Ties go to the hex that is nearest to the goal in a straight line, so paths look direct.
-    """
-    ends = _possible_ends(ground, start, neighbours(goal) if short else (goal,))
-    if not ends:
-        return None
-    min_step_cost = min(ground.plain, ground.low, ground.high)
-    obstacles = ground.field.low | ground.field.high
-    best_costs: dict[Hex, int] = {start: 0}
-    came_from: dict[Hex, Hex] = {}
-    # Each entry holds the estimated cost of the whole path, the tie-breaker, the cost so far, and the hex.
-    heap = [(0, 0, 0, start)]
-    while heap:
-        _, _, cost_so_far, at = heappop(heap)
-        if at in ends:
-            return _trace_path(came_from, at)
-        if cost_so_far > best_costs[at]:
-            continue  # a cheaper way here was found after this entry was added
-        if at in ground.halts and at != start:
-            continue
-        for neighbour in ground.exits(at):
-            cost = cost_so_far + (ground.cost(neighbour) if neighbour in obstacles else ground.plain)
-            if cost < best_costs.get(neighbour, _INFINITY):
-                best_costs[neighbour] = cost
-                came_from[neighbour] = at
-                estimate = cost + (distance(neighbour, goal) - short) * min_step_cost
-                heappush(heap, (estimate, squared_distance(neighbour, goal), cost, neighbour))
-    return None
 
 
 @dataclass(frozen=True)
@@ -178,24 +312,12 @@ class Reach:
 
 
 def reach(ground: Ground, start: Hex, budget: int) -> Reach:
-    """Find every hex that a move from `start` can end on for a cost of at most `budget`, by Dijkstra's algorithm."""
-    best_costs: dict[Hex, int] = {start: 0}
-    came_from: dict[Hex, Hex] = {}
-    heap = [(0, start)]
-    while heap:
-        cost_so_far, at = heappop(heap)
-        if cost_so_far > best_costs[at]:
-            continue  # a cheaper way here was found after this entry was added
-        if at in ground.halts and at != start:
-            continue
-        for neighbour in ground.exits(at):
-            cost = cost_so_far + ground.cost(neighbour)
-            if cost <= budget and cost < best_costs.get(neighbour, _INFINITY):
-                best_costs[neighbour] = cost
-                came_from[neighbour] = at
-                heappush(heap, (cost, neighbour))
-    costs = {at: cost for at, cost in best_costs.items() if at != start and at not in ground.crowded}
-    return Reach(costs, came_from)
+    """Find every hex that a move from `start` can end on for a cost of at most `budget`."""
+    survey = _path_finder(ground, start).survey(budget)
+    costs = survey.costs.copy()
+    for at in (start, *ground.crowded):
+        costs.pop(at, None)
+    return Reach(costs, survey.came_from)
 
 
 def affordable_part(ground: Ground, path: Sequence[Hex], budget: int) -> list[Hex]:

@@ -45,6 +45,8 @@ class ActionContext(Generic[FightT, FighterT]):
     revealed: bool = False  # something hidden has come to light in this step
     # Lets the caller abandon a long step. `emit` and `attempt` call it, as must any other slow loop.
     checkpoint: Callable[[], None] = lambda: None
+    # Only whether the command is allowed matters, so no summary is kept, and a rule may skip rolling a blow.
+    rehearsing: bool = False
 
     @property
     def by_dn(self) -> bool:
@@ -67,7 +69,7 @@ class ActionContext(Generic[FightT, FighterT]):
         self.events.append(event)
         summarize = self.system.deeds.get(type(event)) or wording.DEEDS.get(type(event))
         # The summary is public, so it is made from what the public is told.
-        if summarize and visibility.is_told(self.fight, event, visibility.PUBLIC):
+        if summarize and not self.rehearsing and visibility.is_told(self.fight, event, visibility.PUBLIC):
             deed = summarize(visibility.redact(self.fight, event, visibility.PUBLIC))
             if deed:
                 self.fight.deeds = (*self.fight.deeds, deed)[-MAX_DEEDS:]

@@ -1,5 +1,6 @@
 """What a fighter may do now, with the odds. Each offer is tried on a draft, so none can disagree with the rules."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.rules import visibility
@@ -23,13 +24,32 @@ def offers(fight: AnyFight, fighter: Fighter, viewer: int, library: Library) -> 
 
     Nothing that is hidden makes any difference to the result.
     """
-    legal = []
-    for offer in system_of(fight).choices.offers(visibility.without_hidden(fight, fighter), fighter, library):
-        rehearsal = rehearse(fight, fighter, offer.command, library)
-        if rehearsal is not None:
-            detail = offer.detail or _describe_move(rehearsal)
-            legal.append(replace(offer, detail=detail, chances=chances(fight, fighter, offer.command, viewer)))
-    return legal
+    legal = (verify(fight, fighter, offer, library) for offer in candidates(fight, fighter, library))
+    return [with_chances(fight, fighter, offer, viewer) for offer in legal if offer is not None]
+
+
+def candidates(fight: AnyFight, fighter: Fighter, library: Library) -> Iterable[Offer]:
+    """Return what the rule system would offer the fighter. None of it may be shown until `verify` has passed it.
+
+    A crowd can make thousands, so a panel verifies, and works out the odds of, only those that it needs.
+    """
+    return system_of(fight).choices.offers(visibility.without_hidden(fight, fighter), fighter, library)
+
+
+def verify(fight: AnyFight, fighter: Fighter, offer: Offer, library: Library) -> Offer | None:
+    """Rehearse a candidate. Return None if the rules refuse it, and else the offer, saying how far any move goes."""
+    rehearsal = rehearse(fight, fighter, offer.command, library)
+    if rehearsal is None:
+        return None
+    if not offer.detail and (move := _describe_move(rehearsal)):
+        return replace(offer, detail=move)
+    return offer
+
+
+def with_chances(fight: AnyFight, fighter: Fighter, offer: Offer, viewer: int) -> Offer:
+    """Return a verified offer with its odds, as the member `viewer` may know them."""
+    odds = chances(fight, fighter, offer.command, viewer)
+    return offer if odds is None else replace(offer, chances=odds)
 
 
 def rehearse(fight: AnyFight, fighter: Fighter, command: Command, library: Library) -> AnyContext | None:
@@ -39,6 +59,7 @@ def rehearse(fight: AnyFight, fighter: Fighter, command: Command, library: Libra
     if draft.paused == "idle":
         draft.paused = ""
     ctx: AnyContext = ActionContext(system_of(fight), draft, Seat(fight.controller(fighter)), trial_dice(), library)
+    ctx.rehearsing = True
     try:
         execute(ctx, command)
     except Refusal:

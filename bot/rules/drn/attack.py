@@ -79,6 +79,8 @@ def resolve(ctx: DrnContext, attacker: DrnFighter, target: DrnFighter, blow: Blo
 
     The dice go in the rulebook's order, on which faces rolled by hand depend: aim, attack, defence, damage, protection.
     """
+    if ctx.rehearsing:
+        return
     fight, dice = ctx.fight, ctx.dice
     was_passed_out = values.is_passed_out(fight, target)
 

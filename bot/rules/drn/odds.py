@@ -1,7 +1,7 @@
 """Exact chances for what a fighter is about to do. They follow the steps of `attack.resolve`."""
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 
 from bot.rules.api import Chances
 from bot.rules.commands import Act, Cast, Strike
@@ -43,17 +43,16 @@ def _blow_chances(fight: DrnFight, attacker: DrnFighter, target: DrnFighter, blo
     if fatigue.would_fail(attacker, blow.fatigue):
         return Chances(hit=0, damage=0, fell=0, warning=warning)
     dice_count = int(fight.options["drn_dice"])
-    margins = _margin_chances(dice_count)
 
     # A tie misses, so the attack needs 1 more than the gap.
-    hit = _chance_of_at_least(margins, values.defense(fight, target) - values.total(blow.attack) + 1)
+    hit = _chance_of_margin(dice_count, values.defense(fight, target) - values.total(blow.attack) + 1)
     if blow.needs_aim:
         aim_needed = distance(attacker.at, target.at) - values.current(attacker, "precision")
         hit *= _chance_of_at_least(drn_chances(dice_count), aim_needed)
 
     damage_before_dice = values.total(blow.damage) - values.total(values.protection_terms(target))
-    damage_if_hit = sum(max(0, damage_before_dice + margin) * chance for margin, chance in margins.items())
-    fell_if_hit = _chance_of_at_least(margins, target.life - damage_before_dice)
+    damage_if_hit = _mean_damage(dice_count, damage_before_dice)
+    fell_if_hit = _chance_of_margin(dice_count, target.life - damage_before_dice)
     return Chances(hit=hit, damage=hit * damage_if_hit, fell=hit * fell_if_hit, warning=warning)
 
 
@@ -77,6 +76,20 @@ def _margin_chances(dice_count: int) -> dict[int, float]:
     return dict(margins)
 
 
+# The next two are cached because like targets and like weapons ask the same questions.
+@lru_cache(maxsize=1024)
+def _chance_of_margin(dice_count: int, minimum: int) -> float:
+    """Return the chance that one DRN exceeds another by at least this much."""
+    return _chance_of_at_least(_margin_chances(dice_count), minimum)
+
+
+@lru_cache(maxsize=1024)
+def _mean_damage(dice_count: int, before_dice: int) -> float:
+    """Return the mean damage of a hit, given by how much its damage exceeds Protection before either has its DRN."""
+    margins = _margin_chances(dice_count)
+    return sum([(before_dice + margin) * chance for margin, chance in margins.items() if margin > -before_dice])
+
+
 def _chance_of_at_least(distribution: dict[int, float], minimum: int) -> float:
     # Rounding can take the sum just over 1.
-    return min(1.0, sum(chance for amount, chance in distribution.items() if amount >= minimum))
+    return min(1.0, sum([chance for amount, chance in distribution.items() if amount >= minimum]))

@@ -35,6 +35,8 @@ def cast(ctx: MomentContext, fighter: MomentFighter, command: Cast) -> None:
     blows.spend_strike(ctx, fighter, None if spell.helps else target)
     _pay_for_spell(ctx, fighter, source)
     if spell.effect == "damage":
+        if ctx.rehearsing:
+            return
         if hit := blows.resolve(ctx, fighter, target, spell_blow(spell, command.modifier)):
             pushing.knock_back(ctx, fighter, target, hit.damage, push_to)
         return

@@ -1,21 +1,17 @@
 """Exact chances for what a fighter is about to do. They are worked out from the same blows that the rules roll."""
 
-from collections import defaultdict
 from dataclasses import replace
 
 from bot.rules.api import Chances
 from bot.rules.commands import Act, Cast, Manage, Strike
 from bot.rules.common import placing
-from bot.rules.dice import damage
 from bot.rules.moment import blows, checks, inventory, magic, morale, pushing, strike
 from bot.rules.moment.blows import Blow
+from bot.rules.moment.spread import Spread, damage_spread
 from bot.rules.moment.state import MomentFight, MomentFighter
 from bot.rules.moment.strike_options import Attack
 from bot.rules.state import clone
 from bot.rules.targets import find_target
-
-# Each amount of damage that a hit can do, with its chance.
-Spread = dict[int, float]
 
 
 def chances(fight: MomentFight, fighter: MomentFighter, command: Act) -> Chances | None:
@@ -42,24 +38,11 @@ def _damage_spread(fight: MomentFight, attacker: MomentFighter, target: MomentFi
     """Return the damage that the blow does, given that it hits."""
     bonus = sum(amount for amount, _ in blows.damage_bonuses(fight, attacker, blow))
     dar = blows.dar_against(fight, target, blow)
-    extra_rolls = damage(blow.extra_damage.dice).chances() if blow.extra_damage else {0: 1.0}
-    spread: Spread = defaultdict(float)
-    for weapon_roll, weapon_chance in damage(blow.weapon.damage).chances().items():
-        for extra_roll, extra_chance in extra_rolls.items():
-            spread[max(0, weapon_roll + extra_roll + bonus - dar)] += weapon_chance * extra_chance
-    return spread
-
-
-def _mean(spread: Spread) -> float:
-    return sum(amount * chance for amount, chance in spread.items())
-
-
-def _chance_of_at_least(spread: Spread, minimum: int) -> float:
-    return sum(chance for amount, chance in spread.items() if amount >= minimum)
+    return damage_spread(blow.weapon.damage, blow.extra_damage.dice if blow.extra_damage else "", bonus - dar)
 
 
 def _blow_chances(hit: float, spread: Spread, target: MomentFighter) -> Chances:
-    return Chances(hit, damage=hit * _mean(spread), fell=hit * _chance_of_at_least(spread, target.life))
+    return Chances(hit, damage=hit * spread.mean, fell=hit * spread.chance_of_at_least(target.life))
 
 
 # Strikes
@@ -102,7 +85,7 @@ def _riposte_warning(fight: MomentFight, attack: Attack) -> str:
     placing.face(attacker, attack.target)
     riposte = blows.riposte_by(attack.target)
     hit = _hit_chance(fight, attack.target, attacker, riposte)
-    expected_damage = hit * _mean(_damage_spread(fight, attack.target, attacker, riposte))
+    expected_damage = hit * _damage_spread(fight, attack.target, attacker, riposte).mean
     return f"riposte {hit:.0%}, {expected_damage:.1f} damage"
 
 
@@ -116,20 +99,20 @@ def _two_blow_chances(fight: MomentFight, attack: Attack, first_hit: float, firs
 
     # Expected damage counts the second strike even where a fall would stop it, or it would betray the target's health.
     second_is_made = 1 if follows_a_miss else first_hit
-    expected_damage = first_hit * _mean(first_spread) + second_is_made * second_hit * _mean(second_spread)
+    expected_damage = first_hit * first_spread.mean + second_is_made * second_hit * second_spread.mean
 
-    fell = first_hit * _chance_of_at_least(first_spread, target.life)
+    fell = first_hit * first_spread.chance_of_at_least(target.life)
     if attack.second_target is target:
         # Either the first blow hits and the second finishes the job, or the first misses and the second does it all.
+        great_blow = min(pushing.min_great_blow(target), target.life)
+        in_place = first_spread.chance_to_total(second_spread, target.life, first_in=range(great_blow))
+        pushed = first_spread.chance_to_total(second_spread, target.life, first_in=range(great_blow, target.life))
         second_hit_if_pushed = second_hit
-        if fight.options["knock_back"]:
+        if pushed and fight.options["knock_back"]:
             second_hit_if_pushed = _hit_chance_after_knock_back(fight, attack, second_blow)
-        for dealt, chance in first_spread.items():
-            if dealt < target.life:
-                hit = second_hit_if_pushed if pushing.is_great_blow(target, dealt) else second_hit
-                fell += first_hit * chance * hit * _chance_of_at_least(second_spread, target.life - dealt)
+        fell += first_hit * (second_hit * in_place + second_hit_if_pushed * pushed)
         if follows_a_miss:
-            fell += (1 - first_hit) * second_hit * _chance_of_at_least(second_spread, target.life)
+            fell += (1 - first_hit) * second_hit * second_spread.chance_of_at_least(target.life)
 
     any_hit = 1 - (1 - first_hit) * (1 - second_hit) if follows_a_miss else first_hit
     return Chances(any_hit, expected_damage, fell)

@@ -42,9 +42,9 @@ def parse_push(
     return at
 
 
-def is_great_blow(target: MomentFighter, damage: int) -> bool:
-    """Whether this much damage is more than half the target's maximum Life Force, as a knock-back takes."""
-    return damage * 2 > target.max_life
+def min_great_blow(target: MomentFighter) -> int:
+    """Return the least damage that is more than half the target's maximum Life Force, as a knock-back takes."""
+    return target.max_life // 2 + 1
 
 
 def knock_back(
@@ -61,7 +61,7 @@ def knock_back(
     It goes to `push_to` if that is free, and otherwise as straight back as it can. With `advance`, an attacker who
     stands next to it steps into the empty hex.
     """
-    if not (ctx.fight.options["knock_back"] and target.life and is_great_blow(target, damage)):
+    if not (ctx.fight.options["knock_back"] and target.life and damage >= min_great_blow(target)):
         return
     free = hexes_to_push_into(ctx.fight, attacker, target)
     if free:

@@ -36,7 +36,8 @@ def strike(ctx: MomentContext, fighter: MomentFighter, command: Strike) -> None:
         ctx.dice.give(())
         return
     blows.spend_strike(ctx, fighter, target)
-    _resolve(ctx, attack, push_to)
+    if not ctx.rehearsing:
+        _resolve(ctx, attack, push_to)
 
 
 # What is meant

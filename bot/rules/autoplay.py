@@ -21,6 +21,7 @@ def advance_until_input(ctx: AnyContext) -> bool:
     if fight.stalled and _anyone_could_act(ctx):
         fight.stalled = False
     while fight.round and not (fight.paused == "dn" or fight.ended or fight.stalled):
+        ctx.checkpoint()
         if ctx.skipping_to and (turns.stage(fight).phase == ctx.skipping_to or fight.round != first_round):
             ctx.skipping_to = ""
         awaited = turns.awaited(fight)

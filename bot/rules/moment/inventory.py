@@ -112,6 +112,11 @@ def spell_sources(fighter: MomentFighter) -> dict[str, SpellSource]:
     return {source.name: source for source in sources}
 
 
+def spell_sources_by_range(fighter: MomentFighter) -> list[SpellSource]:
+    """Return the `spell_sources`, starting with the one that reaches farthest."""
+    return sorted(spell_sources(fighter).values(), key=lambda source: spell_of(source).range, reverse=True)
+
+
 def parse_spell_source(fighter: MomentFighter, text: str) -> SpellSource:
     """Return the fighter's spell or wand whose name was typed."""
     sources = spell_sources(fighter)

@@ -3,6 +3,8 @@
 A `why_no_*` function returns the reason as a sentence with no full stop, or "" if nothing stands in the way.
 """
 
+from collections.abc import Iterator
+
 from bot.rules import visibility
 from bot.rules.common import actors
 from bot.rules.grid.hexes import distance
@@ -143,27 +145,66 @@ def melee_targets(fight: MomentFight, fighter: MomentFighter) -> list[MomentFigh
     return [opponent for opponent in fight.opponents(fighter) if distance(at, opponent.at) == 1]
 
 
+def _opponents_to_shoot(fight: MomentFight, fighter: MomentFighter) -> Iterator[MomentFighter]:
+    max_range = max((weapon.range for weapon in inventory.ready_missiles(fighter)), default=0)
+    if max_range:
+        yield from _in_range(fight, fighter, fight.opponents(fighter), MIN_MISSILE_DISTANCE, max_range)
+
+
 def missile_targets(fight: MomentFight, fighter: MomentFighter) -> list[MomentFighter]:
     """Return the opponents that the fighter could shoot with a weapon that is ready."""
-    longest = max(inventory.ready_missiles(fighter), key=lambda weapon: weapon.range, default=None)
-    if longest is None:
-        return []
-    return [opponent for opponent in fight.opponents(fighter) if missile_reaches(fight, fighter, opponent, longest)]
+    return list(_opponents_to_shoot(fight, fighter))
+
+
+def has_missile_target(fight: MomentFight, fighter: MomentFighter) -> bool:
+    """Whether there are any `missile_targets`. This looks no further than the first."""
+    return any(_opponents_to_shoot(fight, fighter))
+
+
+def _suited_to(fight: MomentFight, fighter: MomentFighter, spell: Spell) -> list[MomentFighter]:
+    """Return those on whom the spell would make sense, however far off they are."""
+    if spell.effect == "healing":
+        return [ally for ally in fight.allies(fighter) if ally.life < ally.max_life]
+    if spell.helps:
+        return [ally for ally in fight.allies(fighter) if ally.life]
+    return fight.opponents(fighter)
 
 
 def spell_targets(fight: MomentFight, fighter: MomentFighter, spell: Spell) -> list[MomentFighter]:
     """Return those within the spell's reach on whom it would make sense."""
-    if spell.effect == "healing":
-        candidates = [ally for ally in fight.allies(fighter) if ally.life < ally.max_life]
-    elif spell.helps:
-        candidates = [ally for ally in fight.allies(fighter) if ally.life]
-    else:
-        candidates = fight.opponents(fighter)
-    return [
-        target
-        for target in candidates
-        if distance(fighter.at, target.at) <= spell.range and fight.field.has_line_of_sight(fighter.at, target.at)
-    ]
+    return list(_in_range(fight, fighter, _suited_to(fight, fighter, spell), 0, spell.range))
+
+
+def has_spell_target(fight: MomentFight, fighter: MomentFighter) -> bool:
+    """Whether any spell or wand that the fighter can pay for has any `spell_targets`."""
+    return any(
+        any(_in_range(fight, fighter, _suited_to(fight, fighter, spell), 0, spell.range))
+        for spell in _farthest_spells(fight, fighter)
+    )
+
+
+def _farthest_spells(fight: MomentFight, fighter: MomentFighter) -> Iterator[Spell]:
+    """Yield the farthest-reaching spell that the fighter can pay for of each kind: healing, helpful and hostile.
+
+    Between them they have every target that any of its spells has.
+    """
+    kinds_yielded = set()
+    for source in inventory.spell_sources_by_range(fighter):
+        spell = inventory.spell_of(source)
+        kind = (spell.effect == "healing", spell.helps)
+        if kind not in kinds_yielded and not why_no_spell(fight, fighter, source):
+            kinds_yielded.add(kind)
+            yield spell
+
+
+def _in_range(
+    fight: MomentFight, fighter: MomentFighter, others: list[MomentFighter], min_range: int, max_range: int
+) -> Iterator[MomentFighter]:
+    """Yield those of the others who are between these distances from the fighter, with no wall in the way."""
+    at, field = fighter.at, fight.field
+    for other in others:
+        if min_range <= distance(at, other.at) <= max_range and field.has_line_of_sight(at, other.at):
+            yield other
 
 
 def patients(fight: MomentFight, fighter: MomentFighter) -> list[MomentFighter]:

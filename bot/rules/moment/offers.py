@@ -11,7 +11,7 @@ from bot.rules.moment import inventory, legality, morale, values
 from bot.rules.moment.gear import Spell
 from bot.rules.moment.sheet import Character
 from bot.rules.moment.state import STRIKE_PHASES, MomentFight, MomentFighter
-from bot.rules.moment.strike_options import StrikeOption, available_options
+from bot.rules.moment.strike_options import PLAIN, StrikeOption, available_options
 from bot.rules.text import pluralize
 
 # How many of the nearest opponents get the offers that each cost a path search.
@@ -20,12 +20,13 @@ MAX_APPROACHED = 6
 
 def offers(fight: MomentFight, fighter: MomentFighter, library: Library) -> Iterator[Offer]:
     """Yield what the fighter might do now."""
+    can_strike = not legality.why_no_strike(fight, fighter)
     for phase in STRIKE_PHASES:
-        if legality.is_in_part(fight, fighter, phase):
+        if can_strike and legality.is_in_part(fight, fighter, phase):
             yield from _strike_offers(fight, fighter, phase)
     if legality.is_in_part(fight, fighter, "movement"):
         yield from _movement_offers(fight, fighter)
-    if legality.is_in_part(fight, fighter, "magic"):
+    if can_strike and legality.is_in_part(fight, fighter, "magic"):
         yield from _spell_offers(fight, fighter)
     if fight.phase == "parley" and not fight.fast_talker:
         fast_talk = Parley(actor=fighter.name, say="Wait! Hear me out.", fast_talk=True)
@@ -77,17 +78,27 @@ def _strike_offers(fight: MomentFight, fighter: MomentFighter, phase: str) -> It
         weapons = [weapon for weapon in fighter.sheet.arms if weapon.range]
     targets = _nearest_first(fighter, targets)
     weapon_names = list(dict.fromkeys(weapon.name for weapon in weapons))
+    targets_by_weapon = {name: _targets_for(fighter, name, targets) for name in weapon_names}
 
-    def strikes(verb: str, option_name: str = "") -> Iterator[Offer]:
+    def strikes(verb: str, option: StrikeOption) -> Iterator[Offer]:
         for weapon_name in weapon_names:
             which_weapon = f" ({weapon_name})" if len(weapon_names) > 1 else ""
-            for target in targets:
-                command = Strike(actor=fighter.name, target=target.name, weapon=weapon_name, option=option_name)
+            weapon_targets = targets if option.weapon else targets_by_weapon[weapon_name]
+            for target in weapon_targets:
+                command = Strike(actor=fighter.name, target=target.name, weapon=weapon_name, option=option.name)
                 yield Offer("strike", f"{verb} {target.name}{which_weapon}", command)
 
-    yield from strikes(plain_verb)
+    yield from strikes(plain_verb, PLAIN)
     for option in _options_of_phase(fight, fighter, phase):
-        yield from strikes(f"{option.title}:", option.name)
+        yield from strikes(f"{option.title}:", option)
+
+
+def _targets_for(fighter: MomentFighter, weapon_name: str, targets: list[MomentFighter]) -> list[MomentFighter]:
+    """Leave out the targets that this weapon is plainly no use against, which would leave gaps in a crowd's pages."""
+    weapon = inventory.weapons(fighter).get(weapon_name)
+    if weapon is None or inventory.why_unready(fighter, weapon):
+        return []
+    return [target for target in targets if distance(fighter.at, target.at) <= max(1, weapon.range)]
 
 
 def _movement_offers(fight: MomentFight, fighter: MomentFighter) -> Iterator[Offer]:

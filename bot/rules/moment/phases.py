@@ -4,7 +4,7 @@ from bot.rules import names, visibility
 from bot.rules.api import Stage
 from bot.rules.commands import Next
 from bot.rules.common import effects
-from bot.rules.moment import events, inventory, legality, management, values
+from bot.rules.moment import events, legality, management, values
 from bot.rules.moment.state import PHASES, MomentContext, MomentFight, MomentFighter
 from bot.rules.moment.strike_options import OPTIONS
 from bot.rules.refusal import Refusal
@@ -32,7 +32,7 @@ def _can_talk(fight: MomentFight, fighter: MomentFighter) -> bool:
 
 
 def _can_shoot(fight: MomentFight, fighter: MomentFighter) -> bool:
-    return not legality.why_no_strike(fight, fighter) and bool(legality.missile_targets(fight, fighter))
+    return not legality.why_no_strike(fight, fighter) and legality.has_missile_target(fight, fighter)
 
 
 def _can_move(fight: MomentFight, fighter: MomentFighter) -> bool:
@@ -61,10 +61,7 @@ def _can_strike_in_melee(fight: MomentFight, fighter: MomentFighter) -> bool:
 def _can_cast(fight: MomentFight, fighter: MomentFighter) -> bool:
     if not (fighter.sheet.spells or fighter.sheet.wands) or legality.why_no_strike(fight, fighter):
         return False
-    return any(
-        legality.spell_targets(fight, fighter, inventory.spell_of(source))
-        for source in legality.castable_sources(fight, fighter)
-    )
+    return legality.has_spell_target(fight, fighter)
 
 
 def _can_manage(fight: MomentFight, fighter: MomentFighter) -> bool:

@@ -54,9 +54,10 @@ def _shoot(fight: MomentFight, fighter: MomentFighter, tactic: str) -> Iterator[
     if tactic == "brute" and steps - 1 <= values.beats_left(fight, fighter):
         return
     spell_damage, spell_range = _best_spell(fight, fighter)
+    targets = by_distance(fighter, legality.missile_targets(fight, fighter))[:MAX_SHOT_TARGETS]
     for weapon in sorted(inventory.ready_missiles(fighter), key=_weapon_worth, reverse=True):
         if _weapon_worth(weapon) >= spell_damage or steps > spell_range:
-            for target in by_distance(fighter, legality.missile_targets(fight, fighter))[:MAX_SHOT_TARGETS]:
+            for target in targets:
                 yield Strike(actor=fighter.name, target=target.name, weapon=weapon.name)
 
 

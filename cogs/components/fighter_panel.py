@@ -1,9 +1,11 @@
 """Handles the board's Act, Done and Undo, and a fighter's panel."""
 
+from functools import partial
+
 from bot.chat import component_ids as ids
 from bot.chat import controls
 from bot.chat.context import CommandContext
-from bot.chat.panels import fighter_panel, path_panel
+from bot.chat.panels import crowds, fighter_panel, path_panel
 from bot.rules import commands, prompt
 from bot.rules.commands import Command
 from bot.rules.models import Library
@@ -40,7 +42,8 @@ async def undo(tap: Tap[ids.Undo]) -> None:
 
 async def _show_fighter_panel(ctx: CommandContext, encounter: Encounter, fighter: Fighter, page: int = 0) -> None:
     library = await ctx.service.library_of(encounter)
-    await ctx.show_panel(fighter_panel.build(encounter, fighter, ctx.user, library, page))
+    build = partial(fighter_panel.build, encounter, fighter, ctx.user, library, page)
+    await ctx.show_panel(await crowds.work_out(encounter.fight, build))
 
 
 @on_tap(ids.ActAs)
@@ -58,11 +61,22 @@ async def turn_page(tap: Tap[ids.FighterPage]) -> None:
 
 @on_tap(ids.Offers)
 async def take_offer(tap: Tap[ids.Offers]) -> None:
+    # A crowd's offers take a while to look through, so that is done before the fight is locked.
+    before = await tap.encounter()
+    find = partial(
+        fighter_panel.find_command,
+        before,
+        tap.fighter(before, fresh=False),
+        await tap.ctx.service.library_of(before),
+        tap.value,
+    )
+    command = await crowds.work_out(before.fight, find)
+
     def choose(encounter: Encounter, library: Library) -> Command:
-        for offer in prompt.offers(encounter.fight, tap.fighter(encounter), tap.ctx.user, library):
-            if ids.short_key(offer.command) == tap.value:
-                return offer.command
-        raise StaleComponent
+        fighter = tap.fighter(encounter)
+        if command is None or not prompt.rehearse(encounter.fight, fighter, command, library):
+            raise StaleComponent
+        return command
 
     await take_step(tap, choose)
 
@@ -98,7 +112,8 @@ async def preview_path(tap: Tap[ids.PreviewPath]) -> None:
     encounter = await tap.encounter()
     if not encounter.fight.options["map"]:
         raise StaleComponent
-    post, scene = path_panel.build(encounter, tap.fighter(encounter), tap.ctx.user, tap.id.steps)
+    build = partial(path_panel.build, encounter, tap.fighter(encounter), tap.ctx.user, tap.id.steps)
+    post, scene = await crowds.work_out(encounter.fight, build)
     await show_with_picture(tap.ctx, post, encounter, scene)
 
 

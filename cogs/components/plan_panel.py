@@ -1,8 +1,10 @@
 """Handles the plan panel. A plan is for later, so its components outlive the window in which they were made."""
 
+from functools import partial
+
 from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
-from bot.chat.panels import plan_panel
+from bot.chat.panels import crowds, plan_panel
 from bot.rules.commands import Command, SetPlan
 from bot.rules.models import Library
 from bot.rules.state import Fighter
@@ -23,7 +25,8 @@ async def show_planner(
 ) -> None:
     """Show a fighter's plan panel, with the settings that `component_ids.Planner` describes."""
     library = await ctx.service.library_of(encounter)
-    await ctx.show_panel(plan_panel.build(encounter, fighter, library, standing, fallback, page))
+    build = partial(plan_panel.build, encounter, fighter, library, standing, fallback, page)
+    await ctx.show_panel(await crowds.work_out(encounter.fight, build))
 
 
 @on_tap(ids.Plan)
@@ -55,10 +58,9 @@ async def choose_fallback(tap: Tap[ids.Fallback]) -> None:
 async def set_plan(tap: Tap[ids.SetPlan]) -> None:
     def choose(encounter: Encounter, library: Library) -> Command:
         fighter = tap.fighter(encounter, fresh=False)
-        plans = plan_panel.plan_options(encounter, fighter, library, tap.id.standing, tap.id.fallback)
-        if tap.value not in plans:
+        command = plan_panel.find_command(encounter, fighter, library, tap.id.standing, tap.id.fallback, tap.value)
+        if command is None:
             raise StaleComponent
-        _choice, command = plans[tap.value]
         return command
 
     await take_step(tap, choose)

@@ -4,10 +4,11 @@ from bot.chat import board, controls, style
 from bot.chat import component_ids as ids
 from bot.chat.controls import Choice, button, menu
 from bot.chat.markup import escape
+from bot.chat.panels.paging import legal_page
 from bot.chat.post import Control, Post, embed_post
 from bot.rules import prompt, view, visibility
 from bot.rules.api import Offer
-from bot.rules.commands import Move
+from bot.rules.commands import Command, Move
 from bot.rules.common import actors
 from bot.rules.grid.hexes import DIRECTIONS
 from bot.rules.models import Library
@@ -22,13 +23,21 @@ def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
     """Return a fighter's panel for `viewer`, who is its player or the DN. All its menus turn their pages together."""
     viewer_view = view.view(encounter.fight, viewer)
     fighter_line = next(line for line in viewer_view.lines if line.name == fighter.name)
-    offers = prompt.offers(encounter.fight, fighter, viewer, library)
+    fight = encounter.fight
+    candidates = list(prompt.candidates(fight, fighter, library))
+
+    def verify(offer: Offer) -> Offer | None:
+        return prompt.verify(fight, fighter, offer, library)
+
+    def to_choice(offer: Offer) -> Choice:
+        return _offer_choice(prompt.with_chances(fight, fighter, offer, viewer))
+
     rows = []
     has_more_pages = False
     for index, (placeholder, groups) in enumerate(_MENUS.items()):
-        choices = [_offer_choice(offer) for offer in offers if offer.group in groups]
-        rows.append(menu(placeholder, choices, ids.Offers.for_fighter(encounter, fighter, menu=index), page=page))
-        if controls.count_pages(choices) > 1:
+        offers = legal_page([offer for offer in candidates if offer.group in groups], verify, page)
+        rows.append(offers.menu(placeholder, to_choice, ids.Offers.for_fighter(encounter, fighter, menu=index)))
+        if offers.count > 1:
             has_more_pages = True
     buttons = _buttons(encounter, fighter, viewer, library, awaited=fighter_line.awaited)
     if has_more_pages:
@@ -36,6 +45,14 @@ def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
     rows += [_other_fighters_menu(encounter, fighter, viewer), buttons]
     text = _describe_situation(encounter, fighter, viewer_view, fighter_line)
     return embed_post(text, escape(fighter.name), style.ACTION, rows)
+
+
+def find_command(encounter: Encounter, fighter: Fighter, library: Library, value: str) -> Command | None:
+    """Return the command that a value of the panel's menus stands for, or None if it is not on offer any more."""
+    for offer in prompt.candidates(encounter.fight, fighter, library):
+        if ids.short_key(offer.command) == value and prompt.rehearse(encounter.fight, fighter, offer.command, library):
+            return offer.command
+    return None
 
 
 def plan_lines(fighter: Fighter) -> list[str]:

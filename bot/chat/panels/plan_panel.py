@@ -13,9 +13,10 @@ from bot.chat import controls, style
 from bot.chat.controls import Choice, CommandChoice, button, command_choice, menu
 from bot.chat.markup import escape
 from bot.chat.panels.fighter_panel import plan_lines
+from bot.chat.panels.paging import legal_page
 from bot.chat.post import Post, embed_post
 from bot.rules import prompt, visibility
-from bot.rules.commands import SetPlan
+from bot.rules.commands import Command, SetPlan
 from bot.rules.common.tactics import by_distance
 from bot.rules.grid.hexes import distance
 from bot.rules.models import Library
@@ -38,7 +39,11 @@ def build(
     encounter: Encounter, fighter: Fighter, library: Library, standing: bool, fallback: int, page: int = 0
 ) -> Post:
     """Return a fighter's plan panel with these settings. Picking a plan sets it, so that menu comes last."""
-    plan_choices = [option.choice for option in plan_options(encounter, fighter, library, standing, fallback).values()]
+
+    def verify(option: CommandChoice) -> CommandChoice | None:
+        return option if prompt.rehearse(encounter.fight, fighter, option.command, library) else None
+
+    plans = legal_page(list(_plan_options(encounter, fighter, library, standing, fallback).values()), verify, page)
     fallback_choices = [
         Choice(f"Otherwise {label}", str(number), selected=number == fallback)
         for number, (_action, label) in _fallbacks(encounter).items()
@@ -47,31 +52,39 @@ def build(
     buttons = [button(f"Repeat every {encounter.system.round_name}: {'on' if standing else 'off'}", toggle_repeat)]
     if fighter.plan:
         buttons.append(button("Clear my plan", ids.ClearPlan.for_fighter(encounter, fighter), style=controls.DANGER))
-    if controls.count_pages(plan_choices) > 1:
+    if plans.count > 1:
         next_page = ids.Planner.for_fighter(encounter, fighter, standing=standing, fallback=fallback, page=page + 1)
         buttons.append(button("More choices", next_page))
     set_plan = ids.SetPlan.for_fighter(encounter, fighter, standing=standing, fallback=fallback)
     rows = [
         menu("If I cannot attack", fallback_choices, ids.Fallback.for_fighter(encounter, fighter, standing=standing)),
         buttons,
-        menu("Choose the plan", plan_choices, set_plan, page=page),
+        plans.menu("Choose the plan", lambda option: option.choice, set_plan),
     ]
     lines = [*plan_lines(fighter), "Only you and the DN see a plan. A part that cannot be done is handed back to you."]
     return embed_post("\n".join(lines), f"{escape(fighter.name)}: plan", style.ACTION, rows)
 
 
-def plan_options(
+def find_command(
+    encounter: Encounter, fighter: Fighter, library: Library, standing: bool, fallback: int, value: str
+) -> Command | None:
+    """Return the command that a value of the menu of plans stands for, or None if it is not on offer any more."""
+    option = _plan_options(encounter, fighter, library, standing, fallback).get(value)
+    if option is None or not prompt.rehearse(encounter.fight, fighter, option.command, library):
+        return None
+    return option.command
+
+
+def _plan_options(
     encounter: Encounter, fighter: Fighter, library: Library, standing: bool, fallback: int
 ) -> dict[str, CommandChoice]:
-    """Return the plans that the rules would accept for the fighter with these settings, by their values in the menu."""
+    """Return the plans to offer with these settings, by their values in the menu. They are yet to be rehearsed."""
     fallback_action, _label = _fallbacks(encounter).get(fallback, _DO_NOTHING)
     options = {}
     for candidate in _candidates(encounter, fighter, library):
         plan = replace(candidate.plan, standing=standing, otherwise=fallback_action)
-        command = SetPlan(actor=fighter.name, plan=plan)
-        if prompt.rehearse(encounter.fight, fighter, command, library):
-            option = command_choice(candidate.label, command, candidate.detail)
-            options[option.choice.value] = option
+        option = command_choice(candidate.label, SetPlan(actor=fighter.name, plan=plan), candidate.detail)
+        options[option.choice.value] = option
     return options
 
 

@@ -67,6 +67,21 @@ def _validate_spread(scores: Mapping[str, int]) -> None:
         raise Refusal(f"{rule}. These values add {points}. {advice}")
 
 
+def values_past_spread(sheet: DrnSheet) -> list[str]:
+    """Describe each way in which a sheet has more than a point spread gives."""
+    # A score that is lower than the spread allows buys no further points.
+    scores = {name: max(getattr(sheet, name), MIN_SPREAD_SCORE) for name in SCORE_NAMES}
+    points = sum(score - DEFAULT_SCORE for score in scores.values())
+    if points > SPREAD_POINTS:
+        raised = ", ".join(f"{name} {score}" for name, score in scores.items() if score > DEFAULT_SCORE)
+        excesses = [f"{points} points where the spread has {SPREAD_POINTS} ({raised})"]
+    else:
+        excesses = [f"{name} {score}" for name, score in scores.items() if not _is_allowed_in_spread(name, score)]
+    if sheet.protection > 0:
+        excesses.append(f"protection {sheet.protection}")
+    return excesses
+
+
 def validate_import(table: Table) -> None:
     """Refuse a table that gives none of a character's scores."""
     if normalize_keys(table, KEYS).keys().isdisjoint(SCORE_NAMES):

@@ -7,7 +7,7 @@ from bot.rules.common.equipment import change_equipment
 from bot.rules.dice import Dice
 from bot.rules.models import Library
 from bot.rules.moment.gear import CAPABILITIES
-from bot.rules.moment.sheet import KEYS
+from bot.rules.moment.sheet import KEYS, Block, Character
 from bot.rules.parsing import Table, normalize_keys
 from bot.rules.refusal import Refusal
 from bot.rules.text import join_words
@@ -51,6 +51,21 @@ def _validate_point_spread(capabilities: Mapping[str, int]) -> None:
             f"A point spread starts from {STARTING_SCORE} in each and adds exactly {POINTS_TO_SPREAD}. "
             f"These values add {points}{lowered}. Mend them, or choose the method typed."
         )
+
+
+def values_past_spread(sheet: Character | Block) -> list[str]:
+    """Describe each way in which a sheet has more than a point spread gives."""
+    if isinstance(sheet, Block):
+        return ["the stated values of a monster"]
+    raised = {name: getattr(sheet, name) for name in CAPABILITIES if getattr(sheet, name) > STARTING_SCORE}
+    points = sum(score - STARTING_SCORE for score in raised.values())
+    excesses = []
+    if points > POINTS_TO_SPREAD:
+        scores = ", ".join(f"{name} {score}" for name, score in raised.items())
+        excesses.append(f"{points} points where the spread has {POINTS_TO_SPREAD} ({scores})")
+    if sheet.natural_dar > 0:
+        excesses.append(f"natural DAR {sheet.natural_dar}")
+    return excesses
 
 
 def validate_import(table: Table) -> None:

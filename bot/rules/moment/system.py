@@ -47,6 +47,7 @@ class MomentSheets(Sheets[MomentFight, MomentFighter]):
     parse = staticmethod(sheet.parse)
     new_character = staticmethod(creation.new_character)
     validate_import = staticmethod(creation.validate_import)
+    values_past_spread = staticmethod(creation.values_past_spread)
     equip = staticmethod(creation.equip)
     create_fighter = staticmethod(fighters.create_fighter)
     refresh = staticmethod(fighters.refresh)

@@ -13,10 +13,11 @@ from bot.chat.panels import joining
 from bot.chat.post import Post, Upload, embed_post
 from bot.files.tables import FORMATS
 from bot.rules import names
+from bot.rules.parsing import MAX_NAME
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
-from bot.rules.text import join_words
-from bot.service import editing
+from bot.rules.text import join_words, truncate
+from bot.service import editing, user_files
 from bot.service.editing import EditedCharacter
 from bot.service.sheets import CharacterPreview, preview_character, sheet_of
 from cogs import suggest
@@ -25,6 +26,8 @@ from cogs.routing import Tap, find_by_key, on_tap
 
 # The reply to an import names at most this many characters.
 _MAX_NAMES_LISTED = 25
+# This many mentions fit in the text of one message.
+_MAX_OWNERS_MENTIONED = 70
 
 
 async def _sheet_post(ctx: CommandContext, preview: CharacterPreview, lead: str = "", page: int | None = None) -> Post:
@@ -167,6 +170,14 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
         edited = await editing.equip(
             ctx.service, ctx.caller, character, item, remove=remove, allow_gear=allow, owner=owner
         )
+        changed = edited.preview.stored
+        # This goes first, so that a failure to show the sheet cannot leave the owner untold.
+        if changed.owner != ctx.user:
+            item_name = escape(truncate(item, MAX_NAME))
+            action = f"takes {item_name} from" if remove else f"gives {item_name} to"
+            allowance = ", and allows it gear whose minimum it does not meet" if allow else ""
+            text = f"<@{changed.owner}>: <@{ctx.user}> {action} your **{escape(changed.name)}**{allowance}."
+            await ctx.send_public(Post(content=text, pings=[changed.owner]))
         await _show_edited(ctx, edited)
 
     @app_commands.command(description="Learn a spell or a capability, or forget it")
@@ -200,7 +211,7 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
         await _show_edited(ctx, edited)
 
     @app_commands.command(description="Heal all wounds, and get back all that was used up")
-    @options(everyone="For the DN: rest every character on this server", member="For the DN: whose character")
+    @options(everyone="For the DN: rest every character in your game", member="For the DN: whose character")
     async def rest(
         self,
         interaction: discord.Interaction,
@@ -212,9 +223,12 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
         owner = member.id if member else None
         rested = await ctx.service.characters.rest(ctx.caller, character, owner=owner, everyone=everyone)
         rested_names = escape(join_words(row.name for row in rested))
-        await ctx.send_public(
-            embed_post(f"🛏️ Rested and whole again: **{rested_names}**. Any fight going on is not changed.")
-        )
+        post = embed_post(f"🛏️ Rested and whole again: **{rested_names}**. Any fight going on is not changed.")
+        if owners := list(dict.fromkeys(row.owner for row in rested if row.owner != ctx.user)):
+            mentions = join_words((f"<@{user}>" for user in owners), most=_MAX_OWNERS_MENTIONED)
+            post.content = f"{mentions}: <@{ctx.user}> has rested your characters."
+            post.pings = owners[:_MAX_OWNERS_MENTIONED]
+        await ctx.send_public(post)
 
     @app_commands.command(description="Choose the character that /join and /check use")
     @options(character=("Which", suggest.characters))
@@ -258,7 +272,7 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
         ctx = CommandContext.of(interaction)
         file_format = names.resolve(format, FORMATS, "format")
         content = await ctx.service.characters.export_file(ctx.caller, character, file_format)
-        post = embed_post("/character import reads this back.")
+        post = embed_post(user_files.describe_export("/character import", content))
         post.uploads.append(Upload(f"characters.{file_format}", content))
         await ctx.send_files(post)
 

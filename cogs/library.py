@@ -13,7 +13,8 @@ from bot.files.tables import FORMATS
 from bot.rules import names
 from bot.rules.models import dump_model
 from bot.rules.text import join_words, pluralize
-from bot.service.libraries import ShelvedEntry
+from bot.service import user_files
+from bot.service.libraries import Notice, ShelvedEntry
 from cogs import suggest
 from cogs.options import options, read_attachment
 
@@ -43,6 +44,28 @@ def _saved_post(shelved: ShelvedEntry) -> Post:
     return _entry_post(shelved, f"Saved as this server's {shelved.shelf}. Sheets that hold it keep their copy.")
 
 
+def _describe_notice(notice: Notice) -> str:
+    return f"the {notice.shelf} **{escape(notice.name)}**" if notice.name else f"a {notice.shelf}"
+
+
+async def _reply_and_announce(ctx: CommandContext, reply: Post, verb: str, notices: list[Notice]) -> None:
+    """Reply in private, and tell the channel of any change that reaches past the member's own entries."""
+    lines = []
+    if unauthored := [_describe_notice(notice) for notice in notices if not notice.is_built_in]:
+        lines.append(f"📚 <@{ctx.user}> {verb} what has no author in the library: {join_words(unauthored)}.")
+    if built_in := [_describe_notice(notice) for notice in notices if notice.is_built_in]:
+        lines.append(
+            f"📚 <@{ctx.user}> {verb} this server's version of what ships with the bot: {join_words(built_in)}."
+        )
+    try:
+        await ctx.send_private(reply)
+    finally:
+        if lines:
+            # A reply needs no permissions, so a channel in which the bot cannot post is no place to go unseen.
+            send = ctx.send_public if ctx.missing_permissions else ctx.announce
+            await send(embed_post("\n".join(lines)))
+
+
 class LibraryCommands(GroupCog, group_name="library", group_description="This server's monsters, gear and spells"):
     """The commands under `/library`. Their option `kind` names a shelf of the library."""
 
@@ -50,7 +73,8 @@ class LibraryCommands(GroupCog, group_name="library", group_description="This se
     @options(kind=_KIND_OPTION, name="What it is called", details=_DETAILS_OPTION)
     async def add(self, interaction: discord.Interaction, kind: str, name: str, details: str, rules: str = "") -> None:
         ctx = CommandContext.of(interaction)
-        await ctx.send_private(_saved_post(await ctx.service.libraries.add(ctx.caller, kind, name, details, rules)))
+        saved, notices = await ctx.service.libraries.add(ctx.caller, kind, name, details, rules)
+        await _reply_and_announce(ctx, _saved_post(saved), "adds", notices)
 
     @app_commands.command(description="Change some of an entry's values. One that ships with the bot becomes your own")
     @options(name=("Which", suggest.changeable_entries), details=_DETAILS_OPTION, kind=_KIND_OPTION)
@@ -58,7 +82,8 @@ class LibraryCommands(GroupCog, group_name="library", group_description="This se
         self, interaction: discord.Interaction, name: str, details: str, kind: str = "", rules: str = ""
     ) -> None:
         ctx = CommandContext.of(interaction)
-        await ctx.send_private(_saved_post(await ctx.service.libraries.edit(ctx.caller, name, details, kind, rules)))
+        saved, notices = await ctx.service.libraries.edit(ctx.caller, name, details, kind, rules)
+        await _reply_and_announce(ctx, _saved_post(saved), "changes", notices)
 
     @app_commands.command(description="See one entry")
     @options(name=("Which", suggest.entries), kind=_KIND_OPTION)
@@ -88,8 +113,9 @@ class LibraryCommands(GroupCog, group_name="library", group_description="This se
     @options(name=("Which", suggest.changeable_entries), kind=_KIND_OPTION)
     async def remove(self, interaction: discord.Interaction, name: str, kind: str = "", rules: str = "") -> None:
         ctx = CommandContext.of(interaction)
-        removed = await ctx.service.libraries.remove(ctx.caller, name, kind, rules)
-        await ctx.send_private(_entry_post(removed, "Removed. Sheets that hold it keep their copy. It was:"))
+        removed, notices = await ctx.service.libraries.remove(ctx.caller, name, kind, rules)
+        reply = _entry_post(removed, "Removed. Sheets that hold it keep their copy. It was:")
+        await _reply_and_announce(ctx, reply, "removes", notices)
 
     @app_commands.command(name="import", description="Add or replace entries from TOML, JSON or CSV")
     @options(file="The entries", kind=("For entries that do not say; monster if left out", suggest.shelves))
@@ -98,19 +124,22 @@ class LibraryCommands(GroupCog, group_name="library", group_description="This se
     ) -> None:
         ctx = CommandContext.of(interaction)
         download = partial(read_attachment, file)
-        entries, skipped_columns = await ctx.service.libraries.import_file(ctx.caller, download, kind, rules)
+        entries, skipped_columns, notices = await ctx.service.libraries.import_file(ctx.caller, download, kind, rules)
         imported_names = escape(join_words(entry.name for entry in entries))
         text = f"Imported {pluralize(len(entries), 'entry', 'entries')}: {imported_names}."
         if skipped_columns:
             text += f" These columns were skipped: {escape(join_words(skipped_columns))}."
-        await ctx.send_private(embed_post(text))
+        await _reply_and_announce(ctx, embed_post(text), "replaces", notices)
 
     @app_commands.command(description="Get this server's entries as a file")
     @options()
     async def export(self, interaction: discord.Interaction, format: str = "toml") -> None:
         ctx = CommandContext.of(interaction)
         file_format = names.resolve(format, FORMATS, "format")
-        content = await ctx.service.libraries.export_file(ctx.caller, file_format)
-        post = embed_post("/library import reads this back.")
+        content, left_out = await ctx.service.libraries.export_file(ctx.caller, file_format)
+        text = user_files.describe_export("/library import", content)
+        if left_out:
+            text += f" It leaves out {pluralize(left_out, 'entry', 'entries')} by other members."
+        post = embed_post(text)
         post.uploads.append(Upload(f"library.{file_format}", content))
         await ctx.send_files(post)

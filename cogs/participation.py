@@ -1,4 +1,4 @@
-"""Handles how a member takes part in a fight: `/join`, `/leave`, `/away` and `/notify`, and the Join button."""
+"""Handles how a member takes part in a fight: `/join`, `/leave`, `/away` and `/notify`, and the buttons for joining."""
 
 import discord
 from discord import app_commands
@@ -11,12 +11,13 @@ from bot.chat.markup import escape
 from bot.chat.panels import joining
 from bot.chat.post import embed_post
 from bot.rules import commands
-from bot.rules.common import seats
+from bot.rules.common import admission, seats
+from bot.rules.refusal import Refusal
 from bot.rules.text import join_words
 from bot.service import fighters
 from bot.service.steps import Encounter
 from cogs import suggest
-from cogs.components.choices import take_step
+from cogs.components.choices import ping_about_joining, take_step
 from cogs.options import options
 from cogs.routing import Tap, find_by_key, on_tap
 
@@ -25,12 +26,15 @@ from cogs.routing import Tap, find_by_key, on_tap
 async def open_join_menu(tap: Tap[ids.Join]) -> None:
     ctx = tap.ctx
     encounter = await tap.encounter()
+    admission.require_can_join(encounter.fight, ctx.user)
     characters = await ctx.service.characters.list_owned(ctx.caller)
     await ctx.show_panel(joining.join_panel(encounter, characters, tap.id.page))
 
 
 async def _join_command(ctx: CommandContext, encounter: Encounter, value: str) -> commands.Command:
     """Return the command for a choice from the menu of fighters to play."""
+    # The rules check this too, but no ready-made character is to be made for a member who will be refused.
+    admission.require_can_join(encounter.fight, ctx.user)
     choice = menu_values.parse_seat_choice(value)
     if isinstance(choice, menu_values.FreeFighter):
         return commands.Claim(name=find_by_key(seats.claimable(encounter.fight), choice.key))
@@ -50,6 +54,31 @@ async def join_from_menu(tap: Tap[ids.Seat]) -> None:
     await take_step(tap, lambda encounter, library: command, token=str(tap.ctx.caller.interaction))
 
 
+@on_tap(ids.Admit)
+async def admit(tap: Tap[ids.Admit]) -> None:
+    await _answer_request(tap, commands.Admit(member=tap.id.member, request=tap.id.request))
+
+
+@on_tap(ids.Decline)
+async def decline(tap: Tap[ids.Decline]) -> None:
+    await _answer_request(tap, commands.Decline(member=tap.id.member, request=tap.id.request, keep_out=tap.id.keep_out))
+
+
+async def _answer_request(tap: Tap[ids.FightComponent], command: commands.Admit | commands.Decline) -> None:
+    """Give the DN's answer, in whichever window. The rules refuse anyone else, and a second answer."""
+
+    def choose(encounter: Encounter) -> commands.Command:
+        tap.require_same_fight(encounter)
+        # A button that lets a member back must not grant a request that they have made since.
+        if not command.request and command.member not in encounter.fight.kept_out:
+            raise Refusal("That member is not kept out any more, so there is nothing to do.")
+        return command
+
+    step = await tap.ctx.service.encounters.act(tap.ctx.caller, choose)
+    await tap.ctx.reply_with_step(step)
+    await ping_about_joining(tap.ctx, step)
+
+
 class ParticipationCommands(Cog):
     """The commands with which a member comes, goes, and is called back."""
 
@@ -67,6 +96,7 @@ class ParticipationCommands(Cog):
             await ctx.send_private(joining.join_panel(result.encounter, result.characters))
         else:
             await ctx.reply_with_step(result)
+            await ping_about_joining(ctx, result)
 
     @app_commands.command(description="Take your fighter out of the fight")
     @options(how=("In what manner", suggest.words("flee", "surrender")))

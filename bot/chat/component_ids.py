@@ -203,6 +203,25 @@ class Seat(FightComponent):
     action = "seat"
 
 
+@dataclass(frozen=True)
+class Admit(FightComponent):
+    """The button with which the DN grants a request to join, or lets a member back."""
+
+    action = "admit"
+    member: int
+    request: str = ""  # The request's `key`, or "" to let the member back.
+
+
+@dataclass(frozen=True)
+class Decline(FightComponent):
+    """A button with which the DN turns down a request to join."""
+
+    action = "decline"
+    member: int
+    request: str  # The request's `key`.
+    keep_out: bool
+
+
 # A fighter's panel.
 
 

@@ -1,7 +1,7 @@
 """Characters, to and from files. The work is done in the worker processes."""
 
 import json
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
 from typing import Any
 
@@ -167,21 +167,3 @@ def _parse_wear(character_table: Mapping[str, Any]) -> dict[str, int]:
         if amount > 0:
             wear[kind[:_MAX_WEAR_NAME]] = amount
     return wear
-
-
-# The same work, done on the event loop.
-
-read_tables = _read_tables
-write_file = _write_file
-
-
-def parse_characters(
-    campaign: Campaign,
-    owner: int,
-    default_system: AnySystem,
-    file_tables: FileTables,
-    can_allow_gear: Callable[[CharacterRow], bool],
-) -> tuple[list[CharacterRow], tuple[str, ...]]:
-    characters, _ = _parse_characters(campaign, owner, default_system.key, None, file_tables)
-    allowed = {fold_name(character.name) for character in characters if can_allow_gear(character)}
-    return _parse_characters(campaign, owner, default_system.key, allowed, file_tables)

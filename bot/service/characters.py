@@ -1,7 +1,7 @@
 """The operations on members' characters: making, choosing, showing, resting, deleting, importing and exporting."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bot.rules import names, visibility
 from bot.rules.api import AnyFight, AnySystem
@@ -13,21 +13,33 @@ from bot.rules.systems import SYSTEMS
 from bot.rules.text import fold_name
 from bot.service import character_files, creation, permissions
 from bot.service.caller import Caller
+from bot.service.character_files import MAX_CHARACTERS
+from bot.service.permissions import CharacterScope
 from bot.service.sheets import CharacterPreview, preview_character, with_sheet
 from bot.store import characters as store
+from bot.store import members
 from bot.store.characters import CharacterRow
 from bot.store.database import Sql
 
 if TYPE_CHECKING:
     from bot.service import Service
 
-MAX_CHARACTERS = 25  # For one member on one server.
+# Resting everyone takes this many members to a transaction, so that a large server does not hold the database.
+_OWNERS_PER_WRITE = 8
 
 
-def pick_character(owned: list[CharacterRow], name: str, rules: str = "") -> CharacterRow:
+class RestedCharacter(NamedTuple):
+    """A character whose wear has been cleared."""
+
+    name: str
+    owner: int
+
+
+def pick_character(owned: list[CharacterRow], name: str, rules: str = "", *, is_own: bool = True) -> CharacterRow:
     """Return the one of a member's characters that has `name` as its id or its name.
 
-    With no name, return the one that was used last, preferring one that is made for the system `rules`.
+    With no name, return the one that was used last, preferring one that is made for the system `rules`. A refusal
+    is worded for their DN unless `is_own` is set.
     """
     if not owned:
         raise Refusal("That takes a character on this server, and there is none yet. /character create makes one.")
@@ -37,7 +49,7 @@ def pick_character(owned: list[CharacterRow], name: str, rules: str = "") -> Cha
         if character.id == name:
             return character
     by_name = {character.name: character for character in owned}
-    return by_name[names.resolve(name, by_name, "character of yours")]
+    return by_name[names.resolve(name, by_name, "character of yours" if is_own else "character of theirs in your game")]
 
 
 class Characters:
@@ -142,27 +154,35 @@ class Characters:
 
     async def rest(
         self, caller: Caller, name: str, *, owner: int | None = None, everyone: bool = False
-    ) -> list[CharacterRow]:
-        """Clear the wear of one character, or with `everyone` of all on the server, and return those rested.
+    ) -> list[RestedCharacter]:
+        """Clear the wear of one character, or with `everyone` of all that the caller may rest, and return those rested.
 
         `owner` is the member whose character it is, and defaults to the caller.
         """
+        if everyone:
+            return await self._rest_everyone(caller)
         owner = owner or caller.user
-        await permissions.require_can_rest(self._service, caller, None if everyone else owner)
+        scope = await permissions.require_can_rest(self._service, caller, owner)
 
-        def work(sql: Sql) -> list[CharacterRow]:
-            if everyone:
-                characters = store.list_characters(sql, caller.guild)
-            else:
-                characters = [pick_character(store.list_characters(sql, caller.guild, owner), name)]
-            for character in characters:
-                store.set_sheet(sql, caller.guild, character.id, _rested_sheet(character))
-                store.set_wear(sql, caller.guild, character.id, {})
-            return characters
+        def work(sql: Sql) -> RestedCharacter:
+            permitted = scope.require_among(store.list_characters(sql, caller.guild, owner))
+            return _rest(sql, caller.guild, pick_character(permitted, name, is_own=owner == caller.user))
 
-        rested = await self._db.write(work)
+        return [await self._db.write(work)]
+
+    async def _rest_everyone(self, caller: Caller) -> list[RestedCharacter]:
+        scope = await permissions.require_can_rest(self._service, caller, None)
+        if scope.owners is None:
+            owners = await self._db.read(members.list_character_owners, caller.guild)
+            if not owners:
+                raise Refusal("Nobody on this server has a character yet. /character create makes one.")
+        else:
+            owners = list(dict.fromkeys(scope.owners.values()))
+        rested = []
+        for start in range(0, len(owners), _OWNERS_PER_WRITE):
+            rested += await self._db.write(_rest_all_of, caller.guild, owners[start : start + _OWNERS_PER_WRITE], scope)
         if not rested:
-            raise Refusal("Nobody on this server has a character yet. /character create makes one.")
+            raise Refusal("A DN rests only characters that have joined their game, and none has. Players use /join.")
         return rested
 
     async def import_file(
@@ -175,18 +195,15 @@ class Characters:
         """
         can_allow_gear = await permissions.can_allow_gear(self._service, caller)
         campaign = await self._campaigns.get(caller.guild)
-        file_tables = character_files.read_tables(filename, content)
-        count = len(file_tables.tables)
-        if count > MAX_CHARACTERS:
-            raise Refusal(f"A member has at most {MAX_CHARACTERS} characters, and this file has {count}.")
         owned = await self.list_owned(caller)
         already_allowed = {fold_name(character.name) for character in owned if character.sheet.get("allow_gear")}
-        characters, skipped = character_files.parse_characters(
+        characters, skipped = await character_files.import_characters(
+            self._service.workers,
+            caller,
             campaign,
-            caller.user,
             default_system,
-            file_tables,
-            can_allow_gear=lambda character: can_allow_gear or fold_name(character.name) in already_allowed,
+            (filename, content),
+            gear_allowed_for=None if can_allow_gear else already_allowed,
         )
         # The one that is saved last is put in use, and that should be the file's first.
         await self._db.write(_add_or_replace, caller, list(reversed(characters)))
@@ -197,7 +214,22 @@ class Characters:
         characters = await self.list_owned(caller)
         if name or not characters:  # For a member who has none, `pick_character` gives the refusal.
             characters = [pick_character(characters, name)]
-        return character_files.write_file(await self._campaigns.get(caller.guild), characters, file_format)
+        campaign = await self._campaigns.get(caller.guild)
+        return await character_files.export_characters(self._service.workers, caller, campaign, characters, file_format)
+
+
+def _rest(sql: Sql, guild: int, character: CharacterRow) -> RestedCharacter:
+    sheet = _rested_sheet(character)
+    if sheet != character.sheet:
+        store.set_sheet(sql, guild, character.id, sheet)
+    store.set_wear(sql, guild, character.id, {})
+    return RestedCharacter(character.name, character.owner)
+
+
+def _rest_all_of(sql: Sql, guild: int, owners: list[int], scope: CharacterScope) -> list[RestedCharacter]:
+    """Rest those characters of these members that are in the scope."""
+    characters = [character for owner in owners for character in store.list_characters(sql, guild, owner)]
+    return [_rest(sql, guild, character) for character in characters if character in scope]
 
 
 def _rested_sheet(character: CharacterRow) -> dict[str, Any]:

@@ -4,7 +4,7 @@ In each operation, `character` is a name or an id, or is empty for the character
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from bot.rules import names
@@ -14,13 +14,13 @@ from bot.rules.dice import Dice
 from bot.rules.models import Library
 from bot.rules.parsing import Table, normalize_keys, require_absolute_value
 from bot.rules.refusal import Refusal
-from bot.rules.state import Seat
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import fold_name
 from bot.service import Service, permissions
 from bot.service.caller import Caller
 from bot.service.characters import pick_character
 from bot.service.creation import new_sheet
+from bot.service.permissions import CharacterScope
 from bot.service.sheets import CharacterPreview, with_sheet
 from bot.store import characters as store
 from bot.store.characters import CharacterRow
@@ -65,7 +65,7 @@ async def equip(
     `owner` is the member whose character it is, and defaults to the caller. `allow_gear` lets the character use gear
     whose minimum it does not meet, under rules that have minimums.
     """
-    await permissions.require_can_equip(service, caller, owner or caller.user, allow_gear=allow_gear)
+    scope = await permissions.require_can_equip(service, caller, owner or caller.user, allow_gear=allow_gear)
 
     def edit(system: AnySystem, table: dict[str, Any], library: Library) -> Table:
         table = system.sheets.equip(table, item, library, remove=remove)
@@ -73,8 +73,7 @@ async def equip(
             return table | {"allow_gear": True}
         return table
 
-    as_owner = replace(caller, seat=Seat(owner)) if owner else caller
-    return await _apply(service, as_owner, character, edit)
+    return await _apply(service, caller, character, edit, owner=owner, scope=scope)
 
 
 async def learn(service: Service, caller: Caller, character: str, name: str, *, remove: bool) -> EditedCharacter:
@@ -123,21 +122,34 @@ async def remake(service: Service, caller: Caller, character: str, method: str, 
     return await _apply(service, caller, character, edit)
 
 
-async def _apply(service: Service, owner: Caller, character: str, edit: _Edit) -> EditedCharacter:
-    """Read a character of `owner`, edit it, validate it and store it, all in one transaction."""
-    campaign = await service.campaigns.get(owner.guild)
+async def _apply(
+    service: Service,
+    caller: Caller,
+    character: str,
+    edit: _Edit,
+    *,
+    owner: int | None = None,
+    scope: CharacterScope | None = None,
+) -> EditedCharacter:
+    """Read a character, edit it, validate it and store it, all in one transaction.
+
+    It is the caller's own, or else one of those of `owner` that are in `scope`.
+    """
+    campaign = await service.campaigns.get(caller.guild)
 
     def work(sql: Sql) -> CharacterRow:
-        owned = store.list_characters(sql, owner.guild, owner.user)
-        old = pick_character(owned, character)
+        owned = store.list_characters(sql, caller.guild, owner or caller.user)
+        old = pick_character(
+            scope.require_among(owned) if scope else owned, character, is_own=owner in (None, caller.user)
+        )
         new = with_sheet(campaign, old, edit(SYSTEMS[old.rules], dict(old.sheet), campaign.libraries[old.rules]))
         if names.find_exact(new.name, (other.name for other in owned if other is not old)):
             raise Refusal(f"You have another character called {new.name}. Choose another name.")
-        store.set_sheet(sql, owner.guild, new.id, new.sheet)
+        store.set_sheet(sql, caller.guild, new.id, new.sheet)
         return new
 
     edited = await service.db.write(work)
-    encounter = await service.encounters.get_live(owner)
+    encounter = await service.encounters.get_live(caller)
     fighters = encounter.fight.fighters.values() if encounter else ()
     is_fighting_here = any(fighter.character == edited.id for fighter in fighters)
-    return EditedCharacter(await service.characters.preview_here(owner, edited), is_fighting_here)
+    return EditedCharacter(await service.characters.preview_here(caller, edited), is_fighting_here)

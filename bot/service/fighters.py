@@ -7,7 +7,7 @@ from typing import Any
 from bot.files.tables import parse_pairs
 from bot.rules import commands, names
 from bot.rules.api import AnySystem
-from bot.rules.common import actors, roster, seats
+from bot.rules.common import actors, admission, roster, seats
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import join_words
@@ -60,6 +60,8 @@ async def join(service: Service, caller: Caller, name: str = "", at: str = "") -
         return AlreadyPlaying(playing)
     if names.find_exact(name, playing) and not names.find_exact(name, (character.name for character in suitable)):
         return AlreadyPlaying(playing)
+    # The rules check this too, but a member who will be refused is not to be asked to choose first.
+    admission.require_can_join(fight, caller.user)
 
     if name:
         candidates = dict.fromkeys([*(character.name for character in owned), *free_names])
@@ -86,7 +88,7 @@ async def add(service: Service, caller: Caller, options: Mapping[str, Any], deta
     filled = {key: value for key, value in options.items() if value not in ("", None)}
     entry = parse_pairs(details) | filled
     encounter = await service.encounters.require(caller)
-    library = await service.library_of(encounter)
+    library = await service.libraries.for_dn(caller, encounter)
     _require_known_keys(encounter.system, [key for key in options if key in entry])
     if "dar" in filled and "ac" in filled:
         raise Refusal("The options dar and ac are two ways to say one thing. Keep one.")

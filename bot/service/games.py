@@ -17,19 +17,20 @@ if TYPE_CHECKING:
 MAX_FIGHTS_IN_GAME = 50  # Only this many of the newest fights that a member had a part in are looked at.
 
 
-async def list_character_ids(service: "Service", caller: Caller) -> set[str]:
-    """Return the ids of the characters that have been in those fights on this server whose DN is the caller."""
+async def list_characters(service: "Service", caller: Caller) -> dict[str, int]:
+    """Return the owner of each character in the caller's game on this server, by the character's id."""
     encounter_ids = await service.db.read(
         members.list_newest_encounter_ids, caller.guild, caller.user, MAX_FIGHTS_IN_GAME
     )
-    character_ids: set[str] = set()
+    owners: dict[str, int] = {}
     for encounter_id in encounter_ids:
         encounter = await service.encounters.get_by_id(encounter_id)
         if encounter and encounter.fight.dn == caller.user:
-            fighters = (*encounter.fight.fighters.values(), *encounter.fight.departed)
-            character_ids.update(fighter.character for fighter in fighters if fighter.character)
+            for fighter in (*encounter.fight.fighters.values(), *encounter.fight.departed):
+                if fighter.character and fighter.owner:
+                    owners[fighter.character] = fighter.owner
         await asyncio.sleep(0)  # A large fight is slow to load, so let other servers in between two.
-    return character_ids
+    return owners
 
 
 async def restrict_resumed_fight(service: "Service", caller: Caller, fight: AnyFight) -> None:
@@ -42,7 +43,7 @@ async def restrict_resumed_fight(service: "Service", caller: Caller, fight: AnyF
     linked = [fighter for fighter in (*fight.fighters.values(), *fight.departed) if fighter.character]
     if not linked:
         return
-    permitted_ids = await list_character_ids(service, caller)
+    permitted_ids = set(await list_characters(service, caller))
     permitted_ids.update(character.id for character in await service.characters.list_owned(caller))
     for fighter in linked:
         if fighter.character not in permitted_ids:

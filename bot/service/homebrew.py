@@ -160,28 +160,3 @@ def _entry_keys(system: AnySystem) -> set[str]:
     for entry_type in system.sheets.shelves.values():
         keys.update(accepted_keys(entry_type))
     return keys
-
-
-# The same work, done on the event loop.
-
-write_file = _write_file
-
-
-class NewEntry(NamedTuple):
-    """An entry that is to be stored, and where it goes."""
-
-    system: AnySystem
-    shelf: str
-    entry: Entry
-
-
-def read_file(
-    campaign: Campaign, default_system: AnySystem, filename: str, content: bytes, default_shelf: str
-) -> tuple[list[NewEntry], tuple[str, ...]]:
-    texts, skipped = _parse_entries(campaign, default_system.key, default_shelf, _read_tables(filename, content))
-    entries = []
-    for text in texts:
-        system = SYSTEMS[text.rules]
-        entry = parse_entry(system, text.shelf, json.loads(text.json), system.sheets.starter)
-        entries.append(NewEntry(system, text.shelf, entry))
-    return entries, skipped

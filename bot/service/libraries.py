@@ -10,11 +10,13 @@ from bot.rules.api import AnySystem
 from bot.rules.models import Entry, Library, dump_model
 from bot.rules.parsing import Table, normalize_key
 from bot.rules.refusal import Refusal
+from bot.rules.systems import SYSTEMS
 from bot.rules.text import join_words
 from bot.service import homebrew, library_access, permissions
 from bot.service.caller import Caller, Download
-from bot.service.campaigns import MAX_ENTRIES, Campaign, parse_entry, parse_shelf, shelves_of, validate_entries
-from bot.service.homebrew import NewEntry
+from bot.service.campaigns import MAX_ENTRIES, Campaign, parse_entry, parse_shelf, shelves_of
+from bot.service.homebrew import EntryText
+from bot.service.library_access import EntryKey
 from bot.service.steps import Encounter
 from bot.store import campaigns as store
 
@@ -41,26 +43,33 @@ class ShelfListing:
     built_in: list[str]  # Without those that a listed homebrew entry replaces.
 
 
+@dataclass(frozen=True)
+class Notice:
+    """A change that the channel is to be told of, because it reaches past its maker's own entries."""
+
+    shelf: str
+    name: str  # It is empty for a monster that some in the channel may not know of.
+    is_built_in: bool  # The entry takes the place of one that ships with the bot. Otherwise it has no author.
+
+
 class Libraries:
     """The operations behind `/library`.
 
     In each, `rules` names a rule system and defaults to the one in use, `kind` names a shelf, and `details` is text
-    of the form `key=value, key=value`.
+    of the form `key=value, key=value`. An operation that changes the library also returns what to announce.
     """
 
     def __init__(self, service: "Service") -> None:
         self._service = service
-        # Held from counting a server's entries to storing more, so that two changes cannot pass the limit together.
+        # Held from checking a change to storing it, so that two cannot pass the limit together, or both be an author.
         self._save_lock = asyncio.Lock()
 
     async def for_dn(self, caller: Caller, encounter: Encounter) -> Library:
         """Return the library from which the caller, as a fight's DN, may add monsters to it."""
-        campaign = await self._service.campaigns.get(caller.guild)
-        readable = await library_access.readable_campaign(self._service.db, campaign, caller)
-        return readable.libraries[encounter.fight.rules]
+        return (await self._get_readable(caller)).libraries[encounter.fight.rules]
 
     async def show(self, caller: Caller, name: str, kind: str = "", rules: str = "") -> ShelvedEntry:
-        """Return one entry. To a member who may not see monsters, the server's own do not seem to exist."""
+        """Return one entry. Those of the server's own monsters that the member may not read do not seem to exist."""
         campaign, system = await self._load(caller, rules)
         library = campaign.libraries[system.key]
         if not await permissions.can_see_monsters(self._service, caller):
@@ -76,7 +85,7 @@ class Libraries:
 
     async def list_shelves(self, caller: Caller, system: AnySystem, kind: str = "") -> list[ShelfListing]:
         """Return the names that the caller may see on one shelf, or on every shelf if `kind` is empty."""
-        campaign = await self._service.campaigns.get(caller.guild)
+        campaign = await self._get_readable(caller)
         listings = []
         for shelf in _shelves_named(system, kind):
             own_names = campaign.homebrew[system.key].names(shelf)
@@ -90,26 +99,30 @@ class Libraries:
         """Return the names of the monsters that the caller may know of."""
         if not await permissions.can_see_monsters(self._service, caller):
             return system.sheets.starter.names("monster")
-        campaign = await self._service.campaigns.get(caller.guild)
+        campaign = await self._get_readable(caller)
         return campaign.libraries[system.key].names("monster")
 
     async def changeable_entries(self, caller: Caller, system: AnySystem) -> dict[str, str]:
         """Return the shelf of each of the server's own entries that the caller may change, by the entry's name."""
         if not await permissions.can_keep_library(self._service, caller):
             return {}
-        campaign = await self._service.campaigns.get(caller.guild)
-        library = campaign.homebrew[system.key]
+        library = (await self._get_manageable(caller)).homebrew[system.key]
         return {name: shelf for shelf in library.shelves for name in library.names(shelf)}
 
-    async def add(self, caller: Caller, kind: str, name: str, details: str, rules: str = "") -> ShelvedEntry:
+    async def add(
+        self, caller: Caller, kind: str, name: str, details: str, rules: str = ""
+    ) -> tuple[ShelvedEntry, list[Notice]]:
         """Add an entry, unless the server has one of that name on that shelf already."""
         campaign, system = await self._load_as_keeper(caller, rules)
         shelf = parse_shelf(system, kind)
         if names.find_exact(name, campaign.homebrew[system.key].names(shelf)):
+            await self._require_can_change(caller, {(system.key, shelf, normalize_key(name)): name[:32]})
             raise Refusal(f"This server has a {shelf} called {name[:32]} already. Change it with /library edit.")
         return await self._parse_and_save(caller, campaign, system, shelf, {**parse_pairs(details), "name": name})
 
-    async def edit(self, caller: Caller, name: str, details: str, kind: str = "", rules: str = "") -> ShelvedEntry:
+    async def edit(
+        self, caller: Caller, name: str, details: str, kind: str = "", rules: str = ""
+    ) -> tuple[ShelvedEntry, list[Notice]]:
         """Change some of an entry's values. One that ships with the bot is copied, and becomes the server's own."""
         campaign, system = await self._load_as_keeper(caller, rules)
         shelf, entry = _find_entry(system, campaign.libraries[system.key], kind, name)
@@ -121,35 +134,57 @@ class Libraries:
         unchanged = {key: value for key, value in old_values.items() if normalize_key(key) not in changed_keys}
         return await self._parse_and_save(caller, campaign, system, shelf, unchanged | changes)
 
-    async def remove(self, caller: Caller, name: str, kind: str = "", rules: str = "") -> ShelvedEntry:
+    async def remove(
+        self, caller: Caller, name: str, kind: str = "", rules: str = ""
+    ) -> tuple[ShelvedEntry, list[Notice]]:
         """Remove one of the server's own entries, which must be named in full, and return it as it was."""
         campaign, system = await self._load_as_keeper(caller, rules)
         shelf, entry = _find_entry(system, campaign.homebrew[system.key], kind, name, whole=True)
-        await self._service.db.write(
-            store.delete_library_entry, caller.guild, system.key, shelf, normalize_key(entry.name)
-        )
-        self._service.campaigns.invalidate(caller.guild)
-        return ShelvedEntry(entry, shelf, system.sheets.starter, is_homebrew=True)
+        key = (system.key, shelf, normalize_key(entry.name))
+        async with self._save_lock:
+            notices = await self._require_can_change(caller, {key: entry.name})
+            await self._service.db.write(store.delete_library_entry, caller.guild, *key)
+            self._service.campaigns.invalidate(caller.guild)
+        return ShelvedEntry(entry, shelf, system.sheets.starter, is_homebrew=True), notices
 
     async def import_file(
         self, caller: Caller, download: Download, kind: str = "", rules: str = ""
-    ) -> tuple[list[Entry], tuple[str, ...]]:
+    ) -> tuple[list[EntryText], tuple[str, ...], list[Notice]]:
         """Add or replace all of a file's entries, or none. Return them, and the columns that were skipped."""
         campaign, system = await self._load_as_keeper(caller, rules)
-        filename, content = await download()
-        new_entries, skipped = homebrew.read_file(campaign, system, filename, content, kind)
-        await self._save_entries(caller.guild, new_entries)
-        return [new_entry.entry for new_entry in new_entries], skipped
+        file = await download()
+        entries, skipped = await homebrew.import_entries(self._service.workers, caller, campaign, system, file, kind)
+        return entries, skipped, await self._save_entries(caller, entries)
 
-    async def export_file(self, caller: Caller, file_format: str) -> bytes:
-        """Return the server's own entries, of every rule system, as a file that `import_file` reads."""
-        campaign, _ = await self._load_as_keeper(caller, "")
-        return homebrew.write_file(campaign, file_format)
+    async def export_file(self, caller: Caller, file_format: str) -> tuple[bytes, int]:
+        """Return a file that `import_file` reads, and how many entries it leaves out because they are others'.
+
+        It holds the server's own entries of every rule system.
+        """
+        await permissions.require_can_keep_library(self._service, caller)
+        campaign = await self._service.campaigns.get(caller.guild)
+        foreign_keys = await library_access.list_foreign_keys(self._service.db, campaign, caller)
+        if foreign_keys and foreign_keys == _list_keys(campaign):
+            raise Refusal(
+                "This server's entries are all other members'. Ask their authors, the DN role or Manage Server."
+            )
+        manageable = library_access.without_entries(campaign, foreign_keys)
+        return await homebrew.export_entries(self._service.workers, caller, manageable, file_format), len(foreign_keys)
+
+    async def _get_readable(self, caller: Caller) -> Campaign:
+        """Return the caller's campaign, without the monsters that are another member's to know."""
+        campaign = await self._service.campaigns.get(caller.guild)
+        return await library_access.readable_campaign(self._service.db, campaign, caller)
+
+    async def _get_manageable(self, caller: Caller) -> Campaign:
+        """Return the caller's campaign, without any entry that is another member's to change."""
+        campaign = await self._service.campaigns.get(caller.guild)
+        foreign_keys = await library_access.list_foreign_keys(self._service.db, campaign, caller)
+        return library_access.without_entries(campaign, foreign_keys)
 
     async def _load(self, caller: Caller, rules: str) -> tuple[Campaign, AnySystem]:
-        """Return the caller's campaign, and the rule system that the command is about."""
-        campaign = await self._service.campaigns.get(caller.guild)
-        return campaign, await self._service.system_in_use(caller, rules)
+        """Return the campaign as the caller may read it, and the rule system that the command is about."""
+        return await self._get_readable(caller), await self._service.system_in_use(caller, rules)
 
     async def _load_as_keeper(self, caller: Caller, rules: str) -> tuple[Campaign, AnySystem]:
         """Refuse a member who may not keep the library, and otherwise return what `_load` does."""
@@ -158,32 +193,52 @@ class Libraries:
 
     async def _parse_and_save(
         self, caller: Caller, campaign: Campaign, system: AnySystem, shelf: str, table: Table
-    ) -> ShelvedEntry:
+    ) -> tuple[ShelvedEntry, list[Notice]]:
         """Read one entry from its values, and store it."""
         library = campaign.libraries[system.key]
         entry = parse_entry(system, shelf, table, library)
-        await self._save_entries(caller.guild, [NewEntry(system, shelf, entry)])
-        return ShelvedEntry(entry, shelf, library, is_homebrew=True)
+        notices = await self._save_entries(caller, [homebrew.entry_text(system, shelf, entry)])
+        return ShelvedEntry(entry, shelf, library, is_homebrew=True), notices
 
-    async def _save_entries(self, guild: int, new_entries: list[NewEntry]) -> None:
-        """Store entries, each in place of any of its name, unless the library would then be over its limit."""
+    async def _save_entries(self, caller: Caller, entries: list[EntryText]) -> list[Notice]:
+        """Store entries, each in place of any of its name, unless one is another's or they are too many."""
+        names_by_key = {(entry.rules, entry.shelf, entry.key): entry.name for entry in entries}
+        rows = [(entry.rules, entry.shelf, entry.key, entry.json) for entry in entries]
         async with self._save_lock:
-            campaign = await self._service.campaigns.get(guild)
-            keys: set[tuple[str, str, str]] = set()
-            for rules, library in campaign.homebrew.items():
-                for shelf, entries in library.shelves.items():
-                    keys.update((rules, shelf, key) for key in entries)
-            rows = []
-            for system, shelf, entry in new_entries:
-                key = normalize_key(entry.name)
-                keys.add((system.key, shelf, key))
-                rows.append((system.key, shelf, key, dump_model(entry, Library())))
-            if len(keys) > MAX_ENTRIES:
+            notices = await self._require_can_change(caller, names_by_key)
+            campaign = await self._service.campaigns.get(caller.guild)
+            if len(_list_keys(campaign) | names_by_key.keys()) > MAX_ENTRIES:
                 raise Refusal(f"A server's library holds at most {MAX_ENTRIES} entries. Remove some first.")
-            # What is stored must read back, or the whole server would be shut out.
-            validate_entries(rows)
-            await self._service.db.write(store.save_library_entries, guild, rows)
-            self._service.campaigns.invalidate(guild)
+            await self._service.db.write(store.save_library_texts, caller.guild, rows, caller.user)
+            self._service.campaigns.invalidate(caller.guild)
+        return notices
+
+    async def _require_can_change(self, caller: Caller, names_by_key: dict[EntryKey, str]) -> list[Notice]:
+        """Refuse if any of these entries is another member's, and otherwise return the changes to announce."""
+        campaign = await self._service.campaigns.get(caller.guild)
+        authors = await library_access.get_authors(self._service.db, campaign, caller.guild)
+        unauthored_keys = _list_keys(campaign) - authors.keys()
+        # With no DN role and no fight here, whoever reads the notice could look up a monster that has no author.
+        can_name_monsters = not campaign.settings.dn_role and not await self._service.encounters.get_live(caller)
+        notices = []
+        for key, name in names_by_key.items():
+            permissions.require_can_manage_entry(caller, campaign, authors.get(key), name)
+            rules, shelf, _ = key
+            if SYSTEMS[rules].sheets.starter.find(shelf, name):
+                notices.append(Notice(shelf, name, is_built_in=True))
+            elif key in unauthored_keys:
+                public_name = name if shelf != "monster" or can_name_monsters else ""
+                notices.append(Notice(shelf, public_name, is_built_in=False))
+        return notices
+
+
+def _list_keys(campaign: Campaign) -> set[EntryKey]:
+    """Return the rule system, shelf and key of each of a server's own entries."""
+    keys: set[EntryKey] = set()
+    for rules, library in campaign.homebrew.items():
+        for shelf, entries in library.shelves.items():
+            keys.update((rules, shelf, key) for key in entries)
+    return keys
 
 
 def _shelves_named(system: AnySystem, kind: str) -> list[str]:

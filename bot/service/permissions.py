@@ -6,10 +6,12 @@ these themselves, so a cog cannot skip a check. A cog calls one directly only to
 where it shows something and calls no operation, as with the DN's panel.
 
 Checks on a command inside a fight are not here. That only the DN gives the DN's commands, and that a member acts only
-as their own fighter, is checked by the rules, because `engine.apply` is public and must hold without the service.
+as their own fighter, is checked by the rules, because `engine.apply` is public and must hold without the service. So
+is who may join, in `bot.rules.common.admission`.
 """
 
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from bot.rules import visibility
@@ -18,9 +20,11 @@ from bot.rules.common import actors
 from bot.rules.common.events import SeatTransferred
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
-from bot.service import steps
+from bot.service import games, steps
 from bot.service.caller import Caller
 from bot.service.errors import StaleComponent, UnreadableFight
+from bot.service.steps import Encounter
+from bot.store.characters import CharacterRow
 from bot.store.encounters import StepRow
 from bot.store.members import SecretRoll
 
@@ -42,15 +46,20 @@ def _is_fight_dn(caller: Caller, fight: AnyFight) -> bool:
     return caller.user == fight.dn
 
 
+async def _get_latest_readable(service: "Service", caller: Caller) -> Encounter | None:
+    """Return the channel's fight, or else its last one, or None if there is none or it is damaged."""
+    with suppress(UnreadableFight):
+        return await service.encounters.get_latest(caller)
+    return None
+
+
 async def is_channel_dn(service: "Service", caller: Caller) -> bool:
     """Return whether the caller counts as the DN in their channel.
 
     During a fight that is its DN alone. Between fights it is the last fight's DN, and also anyone with the DN role or
     Manage Server.
     """
-    encounter = None
-    with suppress(UnreadableFight):
-        encounter = await service.encounters.get_latest(caller)
+    encounter = await _get_latest_readable(service, caller)
     if encounter and _is_fight_dn(caller, encounter.fight):
         return True
     if encounter and not encounter.fight.ended:
@@ -164,24 +173,52 @@ async def require_can_allow_gear(service: "Service", caller: Caller) -> None:
         raise Refusal("Only the DN allows gear whose minimum is not met. Ask them for /character equip with allow.")
 
 
-async def _can_change_characters_of(service: "Service", caller: Caller, owner: int | None) -> bool:
-    """Return whether the caller may change the characters of the member `owner`, or of every member if it is None."""
-    return owner == caller.user or await is_channel_dn(service, caller)
+@dataclass(frozen=True)
+class CharacterScope:
+    """The characters that a member may equip or rest."""
+
+    # The owner of each, by the character's id. It is None if there is no restriction.
+    owners: dict[str, int] | None = None
+
+    def __contains__(self, character: CharacterRow) -> bool:
+        return self.owners is None or character.id in self.owners
+
+    def require_among(self, owned: list[CharacterRow]) -> list[CharacterRow]:
+        """Return those of one member's characters that are in the scope, or refuse if the scope leaves none."""
+        permitted = [character for character in owned if character in self]
+        if not permitted and self.owners is not None:
+            raise Refusal(
+                "A DN changes only characters that have joined their game, and none of that member's has. "
+                "Ask them to /join your fight, or to make the change themselves."
+            )
+        return permitted
 
 
-async def require_can_equip(service: "Service", caller: Caller, owner: int, *, allow_gear: bool) -> None:
-    """Refuse a member who may not change the gear of a character of `owner`, or may not also waive its minimum."""
-    permitted = await _can_change_characters_of(service, caller, owner)
-    if permitted and allow_gear:
-        permitted = await can_allow_gear(service, caller)
-    if not permitted:
+async def _scope_as_dn(service: "Service", caller: Caller) -> CharacterScope:
+    """Return the characters that the channel's DN may change: those in their game, or all with Manage Server.
+
+    Anyone can become a DN by starting a fight, so it takes the owner's joining to give them a hold on a character.
+    """
+    if caller.seat.manager and await service.encounters.get_live(caller) is None:
+        return CharacterScope()
+    return CharacterScope(await games.list_characters(service, caller))
+
+
+async def require_can_equip(service: "Service", caller: Caller, owner: int, *, allow_gear: bool) -> CharacterScope:
+    """Return which characters of `owner` the caller may equip, or refuse them. `allow_gear` also waives a minimum."""
+    is_own = owner == caller.user
+    if (allow_gear or not is_own) and not await is_channel_dn(service, caller):
         raise Refusal("Only the DN may use the options allow and member. Ask them, or leave those out.")
+    return CharacterScope() if is_own else await _scope_as_dn(service, caller)
 
 
-async def require_can_rest(service: "Service", caller: Caller, owner: int | None) -> None:
-    """Refuse a member who may not rest a character of `owner`, or every character on the server if it is None."""
-    if not await _can_change_characters_of(service, caller, owner):
+async def require_can_rest(service: "Service", caller: Caller, owner: int | None) -> CharacterScope:
+    """Return which characters of `owner`, or of every member if it is None, the caller may rest, or refuse them."""
+    if owner == caller.user:
+        return CharacterScope()
+    if not await is_channel_dn(service, caller):
         raise Refusal("Resting others is for this channel's DN, or between fights also Manage Server. Ask one of them.")
+    return await _scope_as_dn(service, caller)
 
 
 # Fights.
@@ -248,18 +285,48 @@ async def require_can_give_faces(service: "Service", caller: Caller) -> None:
         actors.require_hand_dice(encounter.fight, caller.seat)
 
 
-def can_read_secret_roll(caller: Caller, roll: SecretRoll, *, is_dn: bool) -> bool:
-    """Return whether the caller may read and reveal a secret roll. `is_dn` is what `is_channel_dn` says of them."""
+async def find_dn_for_roll(service: "Service", caller: Caller) -> tuple[int, int]:
+    """Return the DN whom the caller's secret roll is for, and the id of the fight whose seat that is. Either may be 0.
+
+    That is the DN of the channel's fight, or else of its last one. Between fights, a member with the DN role or Manage
+    Server rolls as a DN in their own right, unless they were a player in that last fight.
+    """
+    encounter = await _get_latest_readable(service, caller)
+    if encounter:
+        fight = encounter.fight
+        has_played = any(fighter.player == caller.user for fighter in (*fight.fighters.values(), *fight.departed))
+        if not fight.ended or has_played or _is_fight_dn(caller, fight):
+            return fight.dn, encounter.id
+    if _is_trusted(caller, await service.campaigns.get(caller.guild)):
+        return caller.user, 0
+    return (encounter.fight.dn, encounter.id) if encounter else (0, 0)
+
+
+async def _is_dn_of_roll(service: "Service", caller: Caller, roll: SecretRoll) -> bool:
+    """Return whether the caller is the DN that a roll was made for, or has been handed that seat."""
+    if caller.user == roll.dn:
+        return True
     is_roller = caller.user == roll.user
-    # Becoming the DN later does not open one's own blind roll.
-    reads_as_dn = caller.user == roll.dn or (is_dn and not is_roller)
-    if roll.mode == "me":
-        return is_roller
-    if roll.mode == "dn":
-        return is_roller or reads_as_dn
-    return reads_as_dn
+    if not roll.dn and not roll.encounter:
+        # The channel had never had a DN, so the roll is for those whom the server trusts to be one.
+        return not is_roller and _is_trusted(caller, await service.campaigns.get(caller.guild))
+    encounter = await service.encounters.get_by_id(roll.encounter)
+    if encounter is None or encounter.row.guild != roll.guild or not _is_fight_dn(caller, encounter.fight):
+        return False
+    # Becoming the DN later does not open one's own blind roll. The first release recorded no DN between fights, but
+    # the DN of a fight that had ended before the roll was the DN already.
+    ended_at = encounter.row.ended_at
+    return not is_roller or (not roll.dn and ended_at is not None and ended_at <= roll.at)
 
 
-def require_can_read_secret_roll(caller: Caller, roll: SecretRoll, *, is_dn: bool) -> None:
-    if not can_read_secret_roll(caller, roll, is_dn=is_dn):
-        raise Refusal(f"That roll is for {_SECRET_ROLL_READERS[roll.mode]} alone. Ask them to reveal it.")
+async def can_read_secret_roll(service: "Service", caller: Caller, roll: SecretRoll) -> bool:
+    """Return whether the caller may read and reveal a secret roll."""
+    if caller.user == roll.user and roll.mode != "blind":
+        return True
+    return roll.mode != "me" and await _is_dn_of_roll(service, caller, roll)
+
+
+async def require_can_read_secret_roll(service: "Service", caller: Caller, roll: SecretRoll) -> None:
+    if not await can_read_secret_roll(service, caller, roll):
+        note = "" if roll.mode == "me" else " It stays with the DN that it was made for."
+        raise Refusal(f"That roll is for {_SECRET_ROLL_READERS[roll.mode]} alone.{note} Ask them to reveal it.")

@@ -15,6 +15,7 @@ from bot.rules.systems import system_of
 from bot.rules.text import clean_line
 from bot.service import permissions
 from bot.service.caller import Caller
+from bot.service.deadlines import MAX_SECRET_ROLL_SECONDS
 from bot.store import members as store
 from bot.store.database import Sql
 from bot.store.encounters import DuplicateAction
@@ -118,26 +119,26 @@ class Rolls:
         return name, macros[name]
 
     async def save_secret(self, caller: Caller, mode: str, text: str) -> tuple[int, str | None]:
-        """Store the result of a secret roll, for the DN of the channel's fight if there is one.
+        """Store the result of a secret roll, for whoever is the channel's DN.
 
         Return the roll's id, and its text, which is None if the caller may not read their own roll.
         """
-        encounter = await self._service.encounters.get_live(caller)
-        dn = encounter.fight.dn if encounter else 0
+        dn, encounter_id = await permissions.find_dn_for_roll(self._service, caller)
         now = self._service.clock()
-        roll = SecretRoll(caller.interaction, caller.guild, caller.channel, caller.user, mode, text, now, dn)
+        roll = SecretRoll(
+            caller.interaction, caller.guild, caller.channel, caller.user, mode, text, now, dn, encounter=encounter_id
+        )
         if not await self._db.write(store.add_secret_roll, roll):
             raise DuplicateAction
-        is_readable = permissions.can_read_secret_roll(caller, roll, is_dn=caller.user == dn)
+        is_readable = await permissions.can_read_secret_roll(self._service, caller, roll)
         return roll.id, text if is_readable else None
 
     async def read_secret(self, caller: Caller, roll_id: int, *, reveal: bool) -> SecretRoll:
         """Return a secret roll of the caller's channel. `reveal` also marks it as revealed, which works only once."""
-        is_dn = await permissions.is_channel_dn(self._service, caller)
         roll = await self._db.read(store.get_secret_roll, roll_id, caller.channel)
-        if roll is None:
+        if roll is None or self._service.clock() - roll.at > MAX_SECRET_ROLL_SECONDS:
             raise Refusal("That roll is no longer kept: secret rolls last 30 days at most. Roll it again.")
-        permissions.require_can_read_secret_roll(caller, roll, is_dn=is_dn)
+        await permissions.require_can_read_secret_roll(self._service, caller, roll)
         if reveal and not await self._db.write(store.reveal_secret_roll, roll_id):
             raise Refusal("That roll has been revealed already.")
         return roll

@@ -35,7 +35,10 @@ def sheet_of(character: CharacterRow) -> Sheet:
 
 def with_sheet(campaign: Campaign, character: CharacterRow, table: Table) -> CharacterRow:
     """Return the character with `table` as its sheet, unless the rules or the server's switches refuse that."""
-    sheet = SYSTEMS[character.rules].sheets.parse(table, campaign.libraries[character.rules])
+    # A sheet that only names a monster is filled in from it, so a character gets none to name.
+    shelves = campaign.libraries[character.rules].shelves
+    gear_library = Library({shelf: entries for shelf, entries in shelves.items() if shelf != "monster"})
+    sheet = SYSTEMS[character.rules].sheets.parse(table, gear_library)
     # With an empty library every item is written out in full, so the sheet does not depend on the server's entries.
     changed = replace(character, sheet=dump_model(sheet, Library()))
     preview_character(campaign, changed, strict=True)

@@ -55,14 +55,19 @@ def list_library_texts(sql: Sql, guild: int) -> list[LibraryText]:
     return [LibraryText(*row) for row in sql.execute(query, (guild,))]
 
 
-def save_library_entries(
-    sql: Sql, guild: int, entries: Iterable[tuple[str, str, str, Mapping[str, Any]]], author: int | None = None
-) -> None:
-    """Add entries by `author` to the server's library.
+def save_library_entries(sql: Sql, guild: int, entries: Iterable[tuple[str, str, str, Mapping[str, Any]]]) -> None:
+    """Do what `save_library_texts` does, for entries that have no author and whose values are tables."""
+    save_library_texts(
+        sql, guild, [(rules, shelf, key, json.dumps(table)) for rules, shelf, key, table in entries], None
+    )
+
+
+def save_library_texts(sql: Sql, guild: int, entries: Iterable[tuple[str, str, str, str]], author: int | None) -> None:
+    """Add entries by `author` to the server's library. Each is its rule system, shelf, key and values as JSON.
 
     One that has the rule system, shelf and key of a stored entry replaces its values, and leaves its author as it is.
     """
-    rows = [(guild, rules, shelf, key, json.dumps(table), author) for rules, shelf, key, table in entries]
+    rows = [(guild, *entry, author) for entry in entries]
     sql.executemany(
         "INSERT INTO library VALUES (?, ?, ?, ?, ?, ?)"
         " ON CONFLICT (guild, rules, shelf, key) DO UPDATE SET entry = excluded.entry",

@@ -92,6 +92,11 @@ def list_newest_encounter_ids(sql: Sql, guild: int, user: int, limit: int) -> li
     return [encounter_id for (encounter_id,) in sql.execute(query, (user, guild, limit))]
 
 
+def list_character_owners(sql: Sql, guild: int) -> list[int]:
+    """Return the ids of the members who have a character in the server."""
+    return [owner for (owner,) in sql.execute("SELECT DISTINCT owner FROM characters WHERE guild = ?", (guild,))]
+
+
 def count_rows(sql: Sql, user: int) -> dict[str, int]:
     """Return how many rows the member has in each table, by the table's name."""
     return {

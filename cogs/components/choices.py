@@ -7,11 +7,11 @@ from bot.chat.context import CommandContext
 from bot.chat.panels import dn_panel, fighter_panel, joining
 from bot.chat.post import Post, embed_post, refusal_post
 from bot.rules.commands import Command
-from bot.rules.common import actors
+from bot.rules.common import actors, events
 from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
-from bot.service.steps import Encounter
+from bot.service.steps import Encounter, Step
 from cogs.routing import Tap
 
 
@@ -42,13 +42,12 @@ async def current_choices(ctx: CommandContext, encounter: Encounter | None) -> P
     """Return the panel that suits the member now: fights to start, the DN's panel, seats, or their fighter's panel."""
     if encounter is None or encounter.fight.ended:
         return joining.lobby_panel(await ctx.service.system_in_use(ctx.caller))
-    library = await ctx.service.library_of(encounter)
     if ctx.user == encounter.fight.dn and len(_awaited_fighters(encounter, ctx.user)) != 1:
-        return dn_panel.build(encounter, library)
+        return dn_panel.build(encounter, await ctx.service.libraries.for_dn(ctx.caller, encounter))
     fighter = default_fighter(encounter, ctx.user)
     if fighter is None:
         return joining.join_panel(encounter, await ctx.service.characters.list_owned(ctx.caller))
-    return fighter_panel.build(encounter, fighter, ctx.user, library)
+    return fighter_panel.build(encounter, fighter, ctx.user, await ctx.service.library_of(encounter))
 
 
 async def explain_stale(ctx: CommandContext, refusal: Refusal) -> None:
@@ -73,7 +72,10 @@ async def take_step(
     With `from_dn_panel`, the panel stays the DN's for as long as the fight goes on.
     """
     ctx = tap.ctx
-    library = await ctx.service.library_of(await tap.encounter())
+    if from_dn_panel:
+        library = await ctx.service.libraries.for_dn(ctx.caller, await tap.encounter())
+    else:
+        library = await ctx.service.library_of(await tap.encounter())
 
     def order(encounter: Encounter) -> Command:
         tap.require_same_fight(encounter)
@@ -83,8 +85,16 @@ async def take_step(
     step = await ctx.service.encounters.act(ctx.caller, order)
     if from_dn_panel and not step.encounter.fight.ended:
         panel = dn_panel.build(step.encounter, library)
+    elif any(isinstance(event, events.JoinAsked) for event in step.events):
+        panel = embed_post("The DN has been asked. You will be pinged when they answer.")
     elif _awaited_fighters(step.encounter, ctx.user):
         panel = await current_choices(ctx, step.encounter)
     else:
         panel = embed_post("Done. The board shows what comes next.")
     await ctx.reply_with_step(step, panel)
+    await ping_about_joining(ctx, step)
+
+
+async def ping_about_joining(ctx: CommandContext, step: Step) -> None:
+    """Ping the DN about a request to join or an irregular sheet, or a member about the DN's answer."""
+    await ctx.send_public(*joining.admission_posts(step))

@@ -15,7 +15,7 @@ from cogs.routing import Tap, on_tap
 async def show_dn_panel(ctx: CommandContext, encounter: Encounter, page: int = 0) -> None:
     """Show one page of the DN's panel, or refuse a member who may not see it."""
     permissions.require_can_open_dn_panel(ctx.caller, encounter.fight)
-    await ctx.show_panel(dn_panel.build(encounter, await ctx.service.library_of(encounter), page))
+    await ctx.show_panel(dn_panel.build(encounter, await ctx.service.libraries.for_dn(ctx.caller, encounter), page))
 
 
 @on_tap(ids.DnPanel)

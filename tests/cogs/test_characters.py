@@ -241,7 +241,9 @@ async def test_a_signed_value_is_refused_as_ambiguous(table):
 
 async def test_the_last_fights_dn_rests_the_party(table):
     await table.do("ana", CREATE_ARIA)
-    for line in ("/encounter start", "/encounter end", "/character rest everyone:true"):
+    await table.do("bo", "/encounter start")
+    await table.do("ana", "/join")
+    for line in ("/encounter end", "/character rest everyone:true"):
         rested = await table.do("bo", line)
     assert "Aria" in rested.public
     await table.refused("cy", "/character rest everyone:true")

@@ -15,10 +15,13 @@ FIGHTER = {**FIGHT, "fighter": "a9084610", "acts": 3}
 RELEASED_IDS = {
     "hm:act:1b8dfec100000083:5": ids.Act(**FIGHT),
     "hm:add:1b8dfec100000083:5:14": ids.AddMonster(**FIGHT, seq=14),
+    "hm:admit:1b8dfec100000083:5:77": ids.Admit(**FIGHT, member=77, request=""),
+    "hm:admit:1b8dfec100000083:5:77:0f3a": ids.Admit(**FIGHT, member=77, request="0f3a"),
     "hm:again": ids.RollAgain(),
     "hm:as:1b8dfec100000083:5": ids.ActAs(**FIGHT),
     "hm:closeup:1b8dfec100000083:5:": ids.CloseUp(**FIGHT, fighter=""),
     "hm:closeup:1b8dfec100000083:5:a9084610": ids.CloseUp(**FIGHT, fighter="a9084610"),
+    "hm:decline:1b8dfec100000083:5:77:0f3a:1": ids.Decline(**FIGHT, member=77, request="0f3a", keep_out=True),
     "hm:delete:ac4c09c2e7e3": ids.DeleteCharacter(character="ac4c09c2e7e3"),
     "hm:dn:1b8dfec100000083:5:0": ids.DnPanel(**FIGHT, page=0),
     "hm:dn:1b8dfec100000083:5:1": ids.DnPanel(**FIGHT, page=1),

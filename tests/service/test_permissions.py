@@ -53,6 +53,7 @@ async def service(tmp_path):
         await service.characters.create(STRANGER, MOMENT, "Crow")
         await service.encounters.start(new_interaction(DN), new_fight(DN))
         await service.encounters.require(PLAYER)  # This claims Aria.
+        await fighters.join(service, PLAYER, "Wren")
         await fighters.add(service, DN, {"name": "Rat"})
         yield service
     finally:
@@ -256,7 +257,7 @@ async def test_only_the_dn_invites_and_opens_the_dns_panel(service, require):
 
 @pytest.mark.parametrize(
     ("caller", "names"),
-    [(STRANGER, set()), (PLAYER, {"Aria"}), (DN, {"Aria", "Ogre", "Rat"})],
+    [(STRANGER, set()), (PLAYER, {"Aria", "Wren"}), (DN, {"Aria", "Wren", "Ogre", "Rat"})],
     ids=["stranger", "player", "dn"],
 )
 async def test_a_member_may_act_as_their_own_fighters_and_the_dn_as_any(service, caller, names):

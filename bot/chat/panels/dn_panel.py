@@ -88,9 +88,14 @@ def _fighter_choices(fight: AnyFight, dn_view: view.View) -> list[Choice]:
 
 
 def _list_orders(encounter: Encounter) -> Iterator[CommandChoice]:
-    """Yield the rule system's own offers to the DN, and then the orders that make fighters automatic, or stop them."""
+    """Yield answers to requests to join, the rule system's own offers, and the orders about automatic fighters."""
     fight = encounter.fight
     window_name = encounter.system.turns.spans.window
+    for request in fight.join_requests:
+        admit = commands.Admit(member=request.user, request=request.key)
+        decline = commands.Decline(member=request.user, request=request.key)
+        yield command_choice(f"Admit {request.name}", admit, "asks to join")
+        yield command_choice(f"Decline {request.name}", decline, "asks to join")
     for offer in encounter.system.choices.dn_offers(fight):
         yield command_choice(offer.label, offer.command, offer.detail)
 

@@ -1,15 +1,26 @@
 """The panels with which a member gets ready without typing: starting a fight, joining one, and fitting out a sheet."""
 
+from dataclasses import replace
+
 from bot.chat import component_ids as ids
 from bot.chat import controls, menu_values, style
 from bot.chat.controls import Choice, button, menu
+from bot.chat.markup import escape
 from bot.chat.post import Post, Row, embed_post
 from bot.rules.api import AnySystem
-from bot.rules.common import seats
+from bot.rules.common import admission, events, seats
 from bot.rules.models import Library
 from bot.rules.systems import SYSTEMS
 from bot.service.rows import CharacterRow
-from bot.service.steps import Encounter
+from bot.service.steps import Encounter, Step
+
+# What a member is told of each of the DN's answers.
+_ANSWERS = {
+    events.Admitted: "the DN has admitted you. Tap Act on the board to play.",
+    events.Declined: "the DN has declined your request to join.",
+    events.LetBack: "the DN has let you back. Tap Join on the board, or use /join.",
+}
+_MAX_LET_BACK_POSTS = 4
 
 
 def lobby_panel(system: AnySystem) -> Post:
@@ -43,7 +54,58 @@ def join_panel(encounter: Encounter, own_characters: list[CharacterRow], page: i
     if controls.count_pages(choices) > 1:
         rows.append([button("More choices", ids.Join.for_fight(encounter, page=page + 1))])
     text = "Choose a fighter. /character create makes one to your own taste."
+    if fight.options["joining"] == "approve":
+        text += " The DN approves each join."
+    elif fight.options["joining"] == "closed":
+        text = "The DN has closed this fight to joining. Ask them to open it."
     return embed_post(text, "Join the fight", style.ACTION, rows)
+
+
+def admission_posts(step: Step) -> list[Post]:
+    """Return the messages that ping whoever must hear of a step's joining: the DN, or a member who has been answered.
+
+    The step's own narration has the details, but a mention notifies nobody from inside an embed.
+    """
+    encounter = step.encounter
+    dn = encounter.fight.dn
+    is_queried = any(isinstance(event, events.SheetQueried) for event in step.events)
+    warning = " Their sheet has gear or values of its own." if is_queried else ""
+    posts = []
+    for event in step.events:
+        if isinstance(event, events.JoinAsked):
+            text = f"<@{dn}>: <@{event.user}> asks to join as **{escape(event.name)}**.{warning}"
+            posts.append(Post(content=text, pings=[dn], rows=[_answer_buttons(encounter, event.user)]))
+        elif isinstance(event, events.Joined) and is_queried:
+            text = (
+                f"<@{dn}>: <@{event.user}> has joined.{warning} /character show has it, and /dn remove keeps them out."
+            )
+            posts.append(Post(content=text, pings=[dn]))
+        elif isinstance(event, events.Admitted | events.Declined | events.LetBack):
+            posts.append(Post(content=f"<@{event.user}>: {_ANSWERS[type(event)]}", pings=[event.user]))
+    return posts
+
+
+def _answer_buttons(encounter: Encounter, user: int) -> Row:
+    """Return the buttons with which the DN answers the request that a member has just made."""
+    request = admission.find_request(encounter.fight, user)
+    assert request is not None
+    admit = ids.Admit.for_fight(encounter, member=user, request=request.key)
+    decline = ids.Decline.for_fight(encounter, member=user, request=request.key, keep_out=False)
+    return [
+        button("Admit", admit, style=controls.SUCCESS),
+        button("Decline", decline),
+        button("Keep out", replace(decline, keep_out=True), style=controls.DANGER),
+    ]
+
+
+def let_back_posts(step: Step) -> list[Post]:
+    """Return a private message for the DN about each of the first few members whom a step has kept out."""
+    members = [event.user for event in step.events if isinstance(event, events.KeptOut)]
+    posts = []
+    for member in members[:_MAX_LET_BACK_POSTS]:
+        let_back = button("Let them back", ids.Admit.for_fight(step.encounter, member=member))
+        posts.append(embed_post(f"<@{member}> is kept out of this fight, with any character.", rows=[[let_back]]))
+    return posts
 
 
 def character_editor_rows(character: CharacterRow, library: Library, page: int = 0) -> list[Row]:

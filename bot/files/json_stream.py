@@ -10,6 +10,7 @@ import ijson
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _CHUNK_BYTES = 128 * 2**10
+_MAX_CHUNK_BYTES = 2**20
 # The limits of one value that is read whole. A token is a bracket, a key or a single value.
 _MAX_VALUE_BYTES = 16 * 2**20
 _MAX_VALUE_TOKENS = 100_000
@@ -42,9 +43,9 @@ class JsonStream:
     """A position in a JSON file. Each method reads the value that is there, and raises `Malformed` if it cannot."""
 
     def __init__(self, content: bytes, on_read: Callable[[int], None]) -> None:
-        self._on_read = on_read
         self._value_bytes = 0  # About how much has been read since the last whole value.
-        self._tokens = ijson.basic_parse(Unpacker(content, self._count), buf_size=_CHUNK_BYTES, use_float=True)
+        self._unpacker = Unpacker(content, on_read)
+        self._tokens = ijson.basic_parse(self, use_float=True)
         self._peeked: tuple[str, Any] | None = None
 
     def object_keys(self) -> Iterator[str]:
@@ -99,8 +100,13 @@ class JsonStream:
         except (ijson.JSONError, UnicodeError):
             raise Malformed("it is not valid JSON") from None
 
-    def _count(self, size: int) -> None:
-        self._on_read(size)
-        self._value_bytes += size
+    def read(self, size: int) -> bytes:
+        """Give ijson the next chunk. It asks for nothing at first, to learn whether this gives bytes or text."""
+        if not size:
+            return b""
         if self._value_bytes > _MAX_VALUE_BYTES:
             raise Malformed("one of its parts is too large")
+        # ijson scans an unfinished string from its start with each chunk, so a long one is given longer chunks.
+        chunk = self._unpacker.read(min(max(_CHUNK_BYTES, self._value_bytes), _MAX_CHUNK_BYTES))
+        self._value_bytes += len(chunk)
+        return chunk

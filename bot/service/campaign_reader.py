@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
-from time import monotonic
+from time import process_time
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
@@ -38,9 +38,9 @@ from bot.store.transfer import CharacterText, EntryText, PackedSnapshot, Rows
 
 T = TypeVar("T")
 
-# How long `screen` spends on the file's shape, and then on its size.
-_SHAPE_SECONDS = 0.4
-_SIZE_SECONDS = 1.0
+# `screen` spends this much processor time on the file's shape, and what is left of its whole time on its size.
+_SHAPE_SECONDS = 0.5
+_SCREEN_SECONDS = 1.5
 # A piece is one job for a worker and one write for the database. It ends with the record that takes it to this size.
 _PIECE_BYTES = 256 * 2**10
 _STATE_COMPRESSION = 8  # A snapshot counts for about what it takes up when it is stored.
@@ -55,6 +55,8 @@ _NEWER_RELEASE = "That campaign was exported by a newer release of Hexmarshal. A
 _ENTRY = TypeAdapter(ExportedEntry)
 _CHARACTER = TypeAdapter(CharacterRow)
 _HEAD = TypeAdapter(EncounterRow)
+_CLAIMS = TypeAdapter(dict[str, int])
+_CARRIED_WEAR = TypeAdapter(dict[str, dict[str, int]])
 _PEOPLE = TypeAdapter(list[int])
 _STEP = TypeAdapter(StepRow)
 _SNAPSHOT = TypeAdapter(ExportedSnapshot)
@@ -118,14 +120,14 @@ def _refusing_damage() -> Iterator[None]:
 
 
 def _screen(content: bytes) -> None:
+    stop_at = process_time() + _SCREEN_SECONDS
     with suppress(_OutOfTime):
-        _split(content, stop_at=monotonic() + _SHAPE_SECONDS)
+        _split(content, stop_at=process_time() + _SHAPE_SECONDS)
         return
-    stop_at = monotonic() + _SIZE_SECONDS
     size = Size()
     unpacker = Unpacker(content, lambda count: size.add(unpacked=count))
     with _refusing_damage():
-        while unpacker.read() and monotonic() < stop_at:
+        while unpacker.read() and process_time() < stop_at:
             pass
 
 
@@ -168,7 +170,7 @@ class _Pieces:
 
 
 class _Splitter:
-    """One pass through a file. It raises `_OutOfTime` if it is still reading at the monotonic time `stop_at`."""
+    """One pass through a file. It raises `_OutOfTime` if it is still reading at the processor time `stop_at`."""
 
     def __init__(self, content: bytes, stop_at: float) -> None:
         self._size = Size()
@@ -206,7 +208,7 @@ class _Splitter:
 
     def _count_unpacked(self, count: int) -> None:
         self._size.add(unpacked=count)
-        if monotonic() > self._stop_at:
+        if process_time() > self._stop_at:
             raise _OutOfTime
 
     def _read(self, adapter: TypeAdapter[T]) -> T:
@@ -305,7 +307,8 @@ def _load_piece(piece: bytes, fight_rules: list[str], last_state: bytes) -> tupl
                 case CharacterRow():
                     rows.characters.append(_load_character(record))
                 case EncounterRow():
-                    _validate_head(record)
+                    _CLAIMS.validate_json(record.bound, strict=True)
+                    _CARRIED_WEAR.validate_json(record.carried, strict=True)
                     rows.heads.append(record)
                 case StepRow():
                     codec.load_events(record.events)
@@ -339,9 +342,5 @@ def _load_character(character: CharacterRow) -> CharacterText:
         raise ValueError("Characters are listed by this key, without being parsed.")
     sheet_of(character)
     sheet = json.dumps(character.sheet)
-    return CharacterText(character.id, character.owner, character.rules, sheet, json.dumps(character.wear))
-
-
-def _validate_head(head: EncounterRow) -> None:
-    if not isinstance(json.loads(head.bound), dict) or not isinstance(json.loads(head.carried), dict):
-        raise ValueError("The claims and the wear must be JSON objects.")
+    wear_log = json.dumps([vars(entry) for entry in character.wear_log])
+    return CharacterText(character.id, character.owner, character.rules, sheet, json.dumps(character.wear), wear_log)

@@ -19,7 +19,6 @@ from bot.service.campaign_file import ExportedEntry, ExportedSnapshot, Header, S
 from bot.service.workers import SLOW
 from bot.store import campaigns
 from bot.store import transfer as store
-from bot.store.characters import CharacterRow
 from bot.store.encounters import StepRow
 from bot.store.transfer import CharacterText, EntryText, FightOutline, PackedSnapshot
 
@@ -191,10 +190,11 @@ def _entry_items(entries: Iterable[EntryText]) -> _Items:
 
 
 def _character_items(characters: Iterable[CharacterText]) -> _Items:
-    rows = (
-        CharacterRow(row.id, row.owner, row.rules, json.loads(row.sheet), json.loads(row.wear)) for row in characters
-    )
-    return _Items([to_json(row) for row in rows])
+    texts = []
+    for character in characters:
+        tables = {name: json.loads(getattr(character, name)) for name in ("sheet", "wear", "wear_log")}
+        texts.append(to_json(character._asdict() | tables))
+    return _Items(texts)
 
 
 def _step_items(steps: Iterable[StepRow], stacked_seqs: frozenset[int]) -> _Items:

@@ -1,5 +1,6 @@
 """Where a new fight comes from: nothing, a built-in scenario, a scenario file or a saved fight."""
 
+import asyncio
 import json
 import re
 from collections.abc import Mapping
@@ -24,7 +25,7 @@ from bot.service.user_files import Attachment
 from bot.service.user_tables import detect_system
 from bot.store.database import StorageError
 
-# This is Discord's limit for a file. A hundred full sheets take about a quarter of it.
+# This is Discord's limit for a file. A hundred full sheets take a fraction of it.
 MAX_SAVED_FIGHT_BYTES = 10 * 2**20
 # An editor may have put in a byte order mark, or spaces.
 _SAVED_FIGHT_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"hexmarshal"\s*:\s*"fight"')
@@ -83,6 +84,8 @@ async def _fight_from_file(
     build = partial(_build_from_document, replace(request, file=None), caller, campaign)
     built = await user_files.read(service.workers, caller.guild, partial(_read_document, *file), build)
     fight = codec.load(built.rules, codec.FORMAT, built.state)
+    # Loading the largest fight takes half of the loop's allowance, and so does storing it. Let others in between.
+    await asyncio.sleep(0)
     if built.is_resumed:
         await games.restrict_resumed_fight(service, caller, fight)
         await wear.link_resumed_fight(service.db, caller.guild, fight)

@@ -11,7 +11,7 @@ from bot.service.caller import Caller, Download
 from bot.service.campaign_file import TooLarge
 from bot.service.campaign_reader import SplitFile
 from bot.service.campaign_writer import WrittenFile
-from bot.store import boards, campaigns
+from bot.store import boards, campaigns, cleanup
 from bot.store import transfer as store
 from bot.store.database import Sql, StorageError
 from bot.store.encounters import UNDO_DEPTH, EncounterRow
@@ -112,6 +112,8 @@ async def _rehearse_import(service: Service, guild: int, content: bytes) -> str:
 
 
 def _require_room(sql: Sql, guild: int, *, replacing: bool) -> None:
+    if guild in cleanup.list_server_erasures(sql):
+        raise Refusal("This server's data is still being erased. Try again in a minute.")
     if not replacing and campaigns.has_data(sql, guild):
         raise Refusal("This server has data already. Add replace:true to erase it and take the file's instead.")
 

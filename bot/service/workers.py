@@ -8,6 +8,7 @@ Within a lane, servers take turns.
 import asyncio
 import multiprocessing
 import os
+import signal
 import sys
 import threading
 from collections import Counter
@@ -28,6 +29,8 @@ T = TypeVar("T")
 
 MAX_WORKER_MEGABYTES = 170  # for each worker, of which the code takes about 45
 MAX_WAITING_JOBS = 20  # of one server, in one lane
+# A job is also killed after this many times its cap by the clock. Windows has only the clock, and so no such slack.
+_CLOCK_SLACK = 1 if sys.platform == "win32" else 10
 _MAX_TRANSFERS = 2  # of campaigns at once, across all servers
 # A job with more input than this would often run out of time in the quick lane, so it is not tried there.
 _MAX_QUICK_JOB_BYTES = 100_000
@@ -38,12 +41,12 @@ class Lane:
     """One worker process, and how long a job may take in it."""
 
     name: str
-    max_seconds: float
+    max_seconds: float  # Of processor time, so that a busy host does not make a job too heavy.
     niceness: int  # How far its process gives way to others.
 
 
 # For reading a file and checking it against the limits. The cap leaves time to refuse it within three seconds.
-# It gives way to nothing, or a busy host would refuse small files.
+# It gives way to nothing, so that this holds on a busy host too.
 QUICK = Lane("quick", max_seconds=2, niceness=0)
 # For work that is known to be within the limits. Split a long job up, so that other servers get their turns.
 SLOW = Lane("slow", max_seconds=120, niceness=10)
@@ -79,7 +82,8 @@ class Workers:
         self._job_counts[queue] += 1
         try:
             async with self._server_locks.setdefault(queue, asyncio.Lock()), self._lane_locks[lane]:
-                future = _pool(lane).schedule(partial(_run_job, tuple(SYSTEMS.values()), job), timeout=lane.max_seconds)
+                capped_job = partial(_run_job, tuple(SYSTEMS.values()), job, lane.max_seconds)
+                future = _pool(lane).schedule(capped_job, timeout=lane.max_seconds * _CLOCK_SLACK)
                 return await asyncio.wrap_future(future)
         except (TimeoutError, MemoryError, RecursionError, ProcessExpired):
             raise TooHeavy(too_heavy) from None
@@ -142,9 +146,20 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _run_job(systems: tuple[AnySystem, ...], job: Callable[[], T]) -> T:
+def _run_job(systems: tuple[AnySystem, ...], job: Callable[[], T], max_seconds: float) -> T:
     """Run a job in the worker, which starts afresh and so must be told of any system that was added to the bot."""
     if list(SYSTEMS) != [system.key for system in systems]:
         SYSTEMS.clear()
         SYSTEMS.update({system.key: system for system in systems})
-    return job()
+    _limit_processor_time(max_seconds)
+    try:
+        return job()
+    finally:
+        _limit_processor_time(0)
+
+
+def _limit_processor_time(seconds: float) -> None:
+    """Have the system kill this process once it has used this much more processor time. Zero lifts the limit."""
+    if sys.platform != "win32":
+        # The signal has no handler, so it ends the process even in the middle of a long call into C.
+        signal.setitimer(signal.ITIMER_PROF, seconds)

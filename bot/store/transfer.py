@@ -32,13 +32,14 @@ class EntryText(NamedTuple):
 
 
 class CharacterText(NamedTuple):
-    """A row of `characters`, without its server or its rank. Its sheet and its wear are JSON."""
+    """A row of `characters`, without its server or its rank. The last three fields are JSON."""
 
     id: str
     owner: int
     rules: str
     sheet: str
     wear: str
+    wear_log: str
 
 
 class PackedSnapshot(NamedTuple):
@@ -98,7 +99,7 @@ def list_character_ids(sql: Sql, guild: int) -> list[str]:
 
 def get_characters(sql: Sql, guild: int, character_ids: Sequence[str]) -> list[CharacterText]:
     """Return those of these characters that still exist, in the same order."""
-    query = "SELECT id, owner, rules, sheet, wear FROM characters WHERE guild = ? AND id = ?"
+    query = "SELECT id, owner, rules, sheet, wear, wear_log FROM characters WHERE guild = ? AND id = ?"
     rows = [sql.execute(query, (guild, character_id)).fetchone() for character_id in character_ids]
     return [CharacterText(*row) for row in rows if row]
 
@@ -153,8 +154,8 @@ def stage(sql: Sql, guild: int, rows: Rows, fights: Sequence[EncounterRow]) -> l
     # Each owner's last character becomes the one that they have in use.
     next_rank = "SELECT coalesce(max(rowid), 0) + 1 FROM characters"
     sql.executemany(
-        "INSERT INTO characters (guild, id, owner, rules, sheet, wear, chosen)"
-        f" VALUES (?, ?, ?, ?, ?, ?, ({next_rank}))",
+        "INSERT INTO characters (guild, id, owner, rules, sheet, wear, wear_log, chosen)"
+        f" VALUES (?, ?, ?, ?, ?, ?, ?, ({next_rank}))",
         [(staging, *character) for character in rows.characters],
     )
     for fight, people in rows.people:

@@ -135,6 +135,19 @@ async def test_every_state_and_step_survives_an_export_in_many_batches(table, mo
     assert [query(table, statement) for statement in reads] == before
 
 
+async def test_a_characters_wear_and_its_log_survive_an_export(table):
+    await table.do("ana", "/character create name:Ash")
+    await table.fight(OGRE)
+    await table.do("ana", "/join")
+    await table.do("dn", "/dn damage target:Ash amount:3")
+    await table.do("dn", "/encounter end")
+    before = query(table, "SELECT wear, wear_log FROM characters")
+    await table.do("dn", REPLACE, files=(await table.do("dn", "/campaign export")).files)
+    assert query(table, "SELECT wear, wear_log FROM characters") == before
+    await table.do("dn", "/undo")
+    assert query(table, "SELECT wear FROM characters") == [("{}",)]
+
+
 async def test_an_export_that_fits_only_without_its_history_says_so_and_imports(table, monkeypatch):
     await table.fight(ARIA, OGRE)
     await wound_ogre(table, 3)

@@ -36,7 +36,7 @@ async def test_a_job_runs_in_another_process_and_its_refusal_comes_back():
 @pytest.mark.parametrize(
     ("job", "argument"),
     [
-        (time.sleep, 600),
+        (sum, range(10**15)),
         (os._exit, 1),
         pytest.param(
             bytearray,
@@ -51,6 +51,21 @@ async def test_a_job_past_a_cap_is_refused_and_the_next_one_runs(job, argument):
     with pytest.raises(TooHeavy, match="Use a smaller file"):
         await run(pool, job, argument)
     assert await run(pool, abs, -3) == 3
+
+
+async def test_a_job_that_hangs_is_killed_by_the_clock(monkeypatch):
+    monkeypatch.setattr("bot.service.workers._CLOCK_SLACK", 0.1)
+    with pytest.raises(TooHeavy, match="Use a smaller file"):
+        await run(Workers(), time.sleep, 600)
+
+
+async def test_a_server_transfers_one_campaign_at_a_time():
+    pool = Workers()
+    with pool.sole_transfer(SERVER), pool.sole_transfer(OTHER_SERVER):  # noqa: SIM117
+        with pytest.raises(Refusal, match="being exported or imported"), pool.sole_transfer(SERVER):
+            pass
+    with pool.sole_transfer(SERVER):
+        pass
 
 
 async def test_a_server_with_many_jobs_holds_up_another_by_one():

@@ -96,3 +96,12 @@ def test_a_map_size_is_columns_by_rows_within_the_limits():
     for text in ("61x1", "0x5", "big"):
         with pytest.raises(Refusal):
             parse_size(text)
+
+
+def test_a_line_is_within_an_area_that_holds_all_of_it_by_one_side():
+    area = {at for at in Field(7, 6).all_hexes() if at % 11}
+    mask = hexes.as_mask(area)
+    for a, b in product(Field(7, 6).all_hexes(), repeat=2):
+        lines = [hexes.line(a, b, side) for side in (1, -1)]
+        expected = any(len(line) == hexes.distance(a, b) + 1 and area.issuperset(line) for line in lines)
+        assert hexes.is_line_within(a, b, mask) == expected

@@ -7,7 +7,7 @@ import pytest
 
 from bot.rules.grid import paths
 from bot.rules.grid.field import Field
-from bot.rules.grid.hexes import distance
+from bot.rules.grid.hexes import distance, hex_at
 
 
 class RandomMap:
@@ -99,3 +99,39 @@ def test_paths_are_legal_and_cheapest(seed):
         part = paths.affordable_part(case.ground, whole, budget)
         assert case.walk(part) <= budget
         assert part == whole[: len(part)]
+
+
+def winding_ground(seed):
+    """Return a map with long walls that have a gap at alternate ends, and with some obstacles and people on it."""
+    rng = random.Random(seed)
+    all_hexes = Field(20, 12).all_hexes()
+    gap_rows = {4: 0, 9: 11, 14: 0}
+    walls = frozenset(hex_at(column, row) for column, gap in gap_rows.items() for row in range(12) if row != gap)
+    low = frozenset(rng.sample(all_hexes, 20)) - walls
+    return paths.Ground(Field(20, 12, walls, low), 1, 2, 3, crowded=frozenset(rng.sample(all_hexes, 4)))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_survey_of_a_maze_chooses_the_paths_that_a_direct_search_does(seed, monkeypatch):
+    ground = winding_ground(seed)
+    start = hex_at(1, 6)
+    goals = random.Random(seed).sample(ground.field.all_hexes(), 30)
+
+    def find_paths(max_direct_search, **budget):
+        monkeypatch.setattr(paths, "_MAX_DIRECT_SEARCH", max_direct_search)
+        paths._path_finder.cache_clear()
+        return [paths.cheapest_path(ground, start, goal, short=1, **budget) or [] for goal in goals]
+
+    direct = find_paths(9999)
+    assert find_paths(0) == direct
+    for whole, budgeted in zip(direct, find_paths(0, budget=9), strict=True):
+        assert sum(map(ground.cost, budgeted)) == sum(map(ground.cost, whole))
+        assert paths.affordable_part(ground, budgeted, 9) == paths.affordable_part(ground, whole, 9)
+
+
+@pytest.mark.parametrize("count", [1, 12])
+def test_distances_to_the_nearest_of_few_or_of_many_are_those_measured_one_by_one(count):
+    field = Field(9, 7)
+    others = random.Random(count).sample(field.all_hexes(), count)
+    measured = {at: min(distance(at, other) for other in others) for at in field.all_hexes()}
+    assert paths.distances_to_nearest(field, field.all_hexes(), others) == measured

@@ -59,7 +59,8 @@ class Goal:
 def parse_goal(ctx: AnyContext, fighter: Fighter, text: str) -> Goal:
     """Parse where a fighter is told to go, or refuse. The name of someone in sight goes before any other reading."""
     fight = ctx.fight
-    if names.find_exact(text, (other.name for other in fight.in_sight())):
+    names_in_sight = [other.name for other in fight.in_sight()]
+    if text in names_in_sight or names.find_exact(text, names_in_sight):
         return Goal("close", ctx.target(fighter, text))
     text = names.strip_label(text).strip()
     if fold_name(text) in ("away", "keepaway", "flee"):

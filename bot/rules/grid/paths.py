@@ -78,9 +78,14 @@ def distances_to_nearest(field: Field, places: Collection[Hex], others: Sequence
 
 @lru_cache(maxsize=8)
 def _flood_distances(columns: int, rows: int, others: tuple[Hex, ...]) -> list[int]:
-    """Return the distance from every hex of a map to the nearest of `others`, indexed by the hex."""
-    unvisited = set(_all_hexes(columns, rows)).difference(others)
+    """Return the distance from every hex of a map to the nearest of `others`, indexed by the hex.
+
+    With no others, every distance is 0.
+    """
     distances = [0] * len(NEIGHBOURS)
+    if not others:
+        return distances
+    unvisited = set(_all_hexes(columns, rows)).difference(others)
     queue = list(others)
     for at in queue:  # the queue grows during the loop
         for neighbour in NEIGHBOURS[at]:
@@ -127,7 +132,8 @@ class _Survey:
 
     costs: dict[Hex, int]
     came_from: dict[Hex, Hex]  # the hex before each hex on a cheapest path
-    also_from: dict[Hex, list[Hex]]  # for a hex with several cheapest paths, the hexes before it on the others
+    # For a hex with several cheapest paths, the hexes before it on the others. Only a survey with no budget has these.
+    also_from: dict[Hex, list[Hex]]
     forks: dict[tuple[Hex, ...], tuple[Hex, set[Hex]]]  # what `find_fork` has returned so far
 
     def find_fork(self, ends: tuple[Hex, ...]) -> tuple[Hex, set[Hex]]:
@@ -173,6 +179,7 @@ class _PathFinder:
         if budget in self._surveys:
             return self._surveys[budget]
         entry_costs, shunned_distances = self._entry_costs, self._shunned_distances
+        is_whole_map = budget == _INFINITY
         costs = {self._start: 0}
         came_from: dict[Hex, Hex] = {}
         also_from: dict[Hex, list[Hex]] = {}
@@ -191,7 +198,7 @@ class _PathFinder:
                         costs[neighbour] = cost
                         came_from[neighbour] = at
                         heappush(heap, (cost, neighbour))
-                elif cost == costs[neighbour]:
+                elif is_whole_map and cost == costs[neighbour]:
                     also_from.setdefault(neighbour, []).append(at)
         self._surveys[budget] = _Survey(costs, came_from, also_from, forks={})
         return self._surveys[budget]

@@ -4,7 +4,6 @@ import asyncio
 import hashlib
 import json
 import logging
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -16,6 +15,8 @@ from discord.ext import commands, tasks
 
 from bot import entropy
 from bot.chat.context import CommandContext
+from bot.chat.discord_clock import DiscordClock
+from bot.chat.open_panels import OpenPanels
 from bot.chat.publisher import Publisher
 from bot.rules import view
 from bot.rules.dice import Below
@@ -27,6 +28,7 @@ from bot.service.errors import DuplicateAction, StaleComponent, StorageError
 from bot.settings import Settings
 from cogs import COGS, routing
 from cogs.components.choices import explain_stale
+from cogs.options import filled_options, replace_labels
 
 log = logging.getLogger(__name__)
 
@@ -37,20 +39,10 @@ _MAX_REMEMBERED_INTERACTIONS = 4096
 _COMPONENT_INTERACTIONS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
-def _option_values(data: Any) -> Iterator[tuple[str, object]]:
-    """Yield the name and value of each option in a command's payload, including those under a subcommand.
-
-    This reads the payload itself, because `interaction.namespace` would be built a second time.
-    """
-    for option in data.get("options", ()):
-        if "value" in option:
-            yield option["name"], option["value"]
-        else:
-            yield from _option_values(option)
-
-
 def _validate_option_lengths(interaction: discord.Interaction[Any]) -> None:
-    for name, value in _option_values(interaction.data):
+    for option in filled_options(interaction.data):
+        name = option["name"]
+        value = option["value"]
         if isinstance(value, str) and len(value) > MAX_OPTION_LENGTH and name not in _OPTIONS_WITH_OWN_LIMITS:
             raise Refusal(f"The option {name} takes at most {MAX_OPTION_LENGTH} characters. Shorten it.")
 
@@ -62,12 +54,13 @@ class Tree(app_commands.CommandTree["Hexmarshal"]):
         """Give an interaction its context, and return whether it may run. One that may not is answered here."""
         ctx = self.client.create_context(interaction)
         if interaction.type is discord.InteractionType.autocomplete:
-            return True
+            return not ctx.responder.is_surely_late
         try:
-            self.client.accept_interaction(ctx)
+            await self.client.accept_interaction(ctx)
             _validate_option_lengths(interaction)
-        except Refusal as refusal:
-            await ctx.report_error(refusal)
+            await replace_labels(interaction)
+        except Exception as error:
+            await ctx.report_error(error)
             return False
         return True
 
@@ -93,6 +86,7 @@ class Hexmarshal(commands.AutoShardedBot):
     """
 
     def __init__(self, settings: Settings, random_source: Below = entropy.below) -> None:
+        self.discord_clock = DiscordClock()
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
@@ -107,9 +101,11 @@ class Hexmarshal(commands.AutoShardedBot):
             shard_count=settings.shards,
             # A longer wait is raised and not slept through, so that one channel cannot hold up the others.
             max_ratelimit_timeout=30,
+            http_trace=self.discord_clock.create_trace(),
         )
         self.service = Service(settings, lambda: discord.utils.utcnow().timestamp(), random_source)
         self.publisher = Publisher(self, self.service)
+        self._open_panels = OpenPanels()
         self._interaction_tasks: set[asyncio.Task[Any]] = set()
         self._handled_interactions: LRUCache[int, bool] = LRUCache(maxsize=_MAX_REMEMBERED_INTERACTIONS)
         self._offline_shards: set[int] = set()
@@ -189,7 +185,7 @@ class Hexmarshal(commands.AutoShardedBot):
 
         Every interaction starts here, in a task of its own. A shutdown waits for those tasks.
         """
-        ctx = CommandContext(interaction, self.service, self.publisher)
+        ctx = CommandContext(interaction, self.service, self.publisher, self.discord_clock, self._open_panels)
         interaction.extras["reply"] = ctx
         if task := asyncio.current_task():
             self._interaction_tasks.add(task)
@@ -197,10 +193,11 @@ class Hexmarshal(commands.AutoShardedBot):
             task.add_done_callback(lambda _: ctx.close())
         return ctx
 
-    def accept_interaction(self, ctx: CommandContext) -> None:
+    async def accept_interaction(self, ctx: CommandContext) -> None:
         """Start watching that an interaction is answered in time, or raise `Refusal` if it is not to be handled.
 
-        It is refused during a shutdown, if it has come before, or if its member is sending too many.
+        It is refused during a shutdown, if it has come before, if it comes too late to be answered, or if its member is
+        sending too many.
         """
         if self._shutdown_task:
             raise Refusal("The bot is restarting, so nothing was changed. Try again in a minute.")
@@ -208,6 +205,7 @@ class Hexmarshal(commands.AutoShardedBot):
         if self._handled_interactions.get(ctx.interaction.id):
             raise DuplicateAction
         self._handled_interactions[ctx.interaction.id] = True
+        await ctx.require_in_time()
         self.service.throttle.consume(ctx.user)
         log.debug("Heard %s.", ctx)
         ctx.responder.start_defer_timer(self.publisher.channels.prioritize_reply())
@@ -224,7 +222,7 @@ class Hexmarshal(commands.AutoShardedBot):
         """Handle a button, a menu or a form."""
         ctx = self.create_context(interaction)
         try:
-            self.accept_interaction(ctx)
+            await self.accept_interaction(ctx)
             try:
                 await routing.dispatch(ctx)
             except (StaleComponent, DuplicateAction) as refusal:

@@ -10,7 +10,7 @@ from pathlib import Path
 import discord
 
 from bot import hosting
-from bot.chat.bot_permissions import invite_link, permission_label
+from bot.chat.bot_permissions import REQUIRED_PERMISSIONS, invite_link, permission_label
 from bot.private_apis import fetch_guild_permissions
 from bot.rules.refusal import Refusal
 from bot.rules.text import join_words, pluralize
@@ -18,7 +18,6 @@ from bot.settings import Settings
 from bot.store import maintenance
 from bot.store.opening import DatabaseInUse, lock_database
 
-_REQUIRED_PERMISSIONS = ("view_channel", "send_messages", "send_messages_in_threads", "embed_links", "attach_files")
 _MEGABYTE = 2**20
 _MIN_FREE_BYTES = 100 * _MEGABYTE
 
@@ -87,15 +86,39 @@ def _check_application(application: discord.AppInfo) -> Finding:
     return Finding("application", ok=True, text="Its settings on the Developer Portal suit the bot.")
 
 
+def _check_install_settings(application: discord.AppInfo) -> Finding:
+    """Check that the Add App button on the bot's profile adds the bot user, with the permissions that it needs."""
+    guild_install = application.guild_integration_config
+    if application.user_integration_config and not guild_install:
+        text = "No server can add the bot. Tick Guild Install on the Developer Portal's Installation page."
+        return Finding("install", ok=False, text=text)
+    defaults = guild_install.oauth2_install_params if guild_install else application.install_params
+    if defaults is None or application.custom_install_url:
+        return Finding("install", ok=True, text="Discord's default install link is not in use.")
+    where = "under Default Install Settings, Guild Install, on the Developer Portal's Installation page"
+    if "bot" not in defaults.scopes:
+        text = f"Add App would add the commands without the bot, and no fight could start. Add the scope bot {where}."
+        return Finding("install", ok=False, text=text)
+    if missing := _describe_missing(defaults.permissions):
+        return Finding("install", ok=False, text=f"Add App would not grant {missing}. Add that {where}.")
+    return Finding("install", ok=True, text="Add App adds the bot, with all that it needs.")
+
+
+def _describe_missing(permissions: discord.Permissions) -> str:
+    """Return, in words, which of the permissions that the bot needs are not among these, or "" if they all are."""
+    if permissions.administrator:
+        return ""
+    return join_words(permission_label(flag) for flag in REQUIRED_PERMISSIONS if not getattr(permissions, flag))
+
+
 def _check_permissions(servers: list[tuple[str, discord.Permissions]], link: str) -> Iterator[Finding]:
     """Yield a finding for each server in which the bot lacks a permission, and one for all the others together."""
     if not servers:
         yield Finding("permissions", ok=False, text=f"The bot is in no server. Invite it: {link}")
     good_servers = []
     for server, permissions in servers:
-        missing = [permission_label(flag) for flag in _REQUIRED_PERMISSIONS if not getattr(permissions, flag)]
-        if missing and not permissions.administrator:
-            text = f"{server} lacks {join_words(missing)}. Grant that to the bot's role, or invite it again: {link}"
+        if missing := _describe_missing(permissions):
+            text = f"{server} lacks {missing}. Grant that to the bot's role, or invite it again: {link}"
             yield Finding("permissions", ok=False, text=text)
         else:
             good_servers.append(server)
@@ -117,6 +140,7 @@ async def _check_discord(settings: Settings) -> list[Finding]:
     return [
         Finding("token", ok=True, text=f"Discord knows it as {client.user}."),
         _check_application(application),
+        _check_install_settings(application),
         *_check_permissions(servers, invite_link(application.id)),
     ]
 

@@ -178,7 +178,7 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
         details: str = "",
     ) -> None:
         values: dict[str, Any] = {
-            "name": _without_detail(name),
+            "name": name,
             "count": count,
             "side": side,
             "at": at,

@@ -1,7 +1,7 @@
 """Helps to declare a slash command: the descriptions and suggestions of its options, and where it can be used."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import discord
@@ -36,6 +36,9 @@ SHARED_OPTIONS: dict[str, OptionHelp] = {
     "secret": ("Who sees the result: me, dn (and me), or blind (only the DN)", suggest.words("me", "dn", "blind")),
     "format": ("The kind of file", suggest.words("toml", "json", "csv")),
 }
+
+# The suggester of each option that has one, by the command's callback and the option's name as Discord shows it.
+_SUGGESTERS: dict[tuple[Callable[..., Any], str], Suggester] = {}
 
 
 def options(**help_by_name: OptionHelp) -> Callable[[Callback], Callback]:
@@ -93,10 +96,37 @@ def _declare_option(callback: Callable[..., Any], name: str, option_help: Option
         description = option_help
     else:
         description, suggester = option_help
+        _SUGGESTERS[callback, name.removesuffix("_")] = suggester
         app_commands.autocomplete(**{name: suggest.as_autocomplete(suggester)})(callback)
     app_commands.describe(**{name: description})(callback)
     if name.endswith("_"):
         app_commands.rename(**{name: name.removesuffix("_")})(callback)
+
+
+def filled_options(data: Any) -> Iterator[dict[str, Any]]:
+    """Yield each option that has a value in a command's payload, including those under a subcommand.
+
+    This reads the payload itself, because `interaction.namespace` would be built a second time.
+    """
+    for option in data.get("options", ()):
+        if "value" in option:
+            yield option
+        else:
+            yield from filled_options(option)
+
+
+async def replace_labels(interaction: discord.Interaction) -> None:
+    """Put its value in place of each suggestion's label in a command's payload, before discord.py reads that."""
+    command = interaction.command
+    if command is None:
+        return
+    filled = list(filled_options(interaction.data))
+    values = {option["name"]: option["value"] for option in filled}
+    # What is suggested for the other options can depend on who acts.
+    for option in sorted(filled, key=lambda option: option["name"] != "as"):
+        name = option["name"]
+        if suggester := _SUGGESTERS.get((command.callback, name)):
+            option["value"] = values[name] = await suggest.parse_label(interaction, suggester, option["value"], values)
 
 
 def anywhere(callback: Callback) -> Callback:

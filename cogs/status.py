@@ -13,9 +13,9 @@ from bot.chat.panels import fighter_panel, joining
 from bot.chat.post import pack_embeds, split_into_embeds
 from bot.rules import view, visibility
 from bot.rules.common import actors
-from bot.rules.common.events import Finished, Results
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
+from bot.service import exporting
 from bot.service.steps import Encounter
 from cogs import suggest
 from cogs.components.choices import default_fighter
@@ -52,8 +52,7 @@ async def _show_map_or_status(
 async def _show_recap(ctx: CommandContext, encounter: Encounter) -> None:
     """Show the member what has happened since they last acted, and where the fight stands now."""
     fight = encounter.fight
-    events = await ctx.service.encounters.list_events(encounter, since_user=ctx.user)
-    events = [event for event in events if not isinstance(event, Results | Finished)]
+    events = await exporting.list_recap_events(ctx.service, ctx.caller, encounter, _MAX_RECAP_LINES + 1)
     lines = narration.lines(fight, events, ctx.user)
     if not lines:
         lines = ["Nothing has happened since you last acted."]

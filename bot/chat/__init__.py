@@ -6,7 +6,8 @@ A panel is a private message whose buttons and menus replace it when they are ta
 Replying to a member:
 
 - `context` has `CommandContext`, through which a cog answers a command or a tap. Start reading here.
-- `responder` keeps Discord's rules for answering one interaction.
+- `responder` keeps Discord's rules for answering one interaction, and `discord_clock` tells it how old that is.
+- `open_panels` keeps a late edit of a panel from undoing a newer one.
 
 Keeping a fight's channel up to date, after the reply:
 

@@ -4,7 +4,7 @@ All that is said of the fighters comes from a `View`, and so is only what that v
 """
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import groupby
@@ -36,6 +36,7 @@ _MAX_BOARD_CHARS = MAX_TOTAL_EMBED_CHARS - 300
 # The room that is kept for the line which says that a roster was cut short.
 _OVERFLOW_LINE_CHARS = 60
 _MAX_MAP_PROSE_CHARS = 2500
+_MAX_NAMELESS_ROSTER_CHARS = 3000
 
 # What the heading says for each status but "running".
 _STATUS_NOTICES = {
@@ -44,6 +45,11 @@ _STATUS_NOTICES = {
     "stalled": "Nobody has anything to do. The DN goes on with /encounter next.",
     "ended": "🏁 This fight is over.",
 }
+_STAND_IN_TITLE = "The fight"
+_NAMELESS_NOTICE = (
+    "*Discord would not take this board with its names. They come back once the fighter or condition that it objects "
+    "to is gone. Meanwhile, try /status.*"
+)
 _EMPTY_SEAT_NOTICE = "🪑 This fight has no DN. A member with Manage Server can take the seat with /dn transfer."
 
 
@@ -53,6 +59,33 @@ def board_post(encounter: Encounter, view: View) -> Post:
     roster = fit_roster(view, _MAX_BOARD_CHARS - sum(map(len, top_lines)))
     embeds = split_into_embeds([*top_lines, "", *roster], escape(view.name), style.BOARD)
     return Post(embeds, rows=_button_rows(encounter, view))
+
+
+def plainer_board_posts(encounter: Encounter, view: View) -> Iterator[Post]:
+    """Yield boards to fall back on if Discord refuses the whole one, each with less in it that could be the cause.
+
+    The first has no picture, and not the fight's name. The last holds no word that a member wrote.
+    """
+    options = {**view.options, "pictures": False}
+    untitled = board_post(encounter, replace(view, name=_STAND_IN_TITLE, options=options))
+    yield untitled
+
+    nameless_lines = tuple(
+        # Without a map, a place names other fighters.
+        replace(line, name=f"Fighter {number}", tags=(), place=line.place if options["map"] else "")
+        for number, line in enumerate(view.lines, start=1)
+    )
+    top_lines = [_NAMELESS_NOTICE]
+    if view.round and view.status != "ended":
+        top_lines.append(f"**{encounter.system.round_name} {view.round}**")
+    if view.dn == NOBODY and view.status != "ended":
+        top_lines.append(_EMPTY_SEAT_NOTICE)
+    if view.status != "running":
+        top_lines.append(_STATUS_NOTICES[view.status])
+    elif due_at := encounter.row.due_at:
+        top_lines.append(_deadline_line(due_at))
+    roster = fit_roster(replace(view, lines=nameless_lines, options=options), _MAX_NAMELESS_ROSTER_CHARS)
+    yield Post(split_into_embeds([*top_lines, "", *roster], _STAND_IN_TITLE, style.BOARD), rows=untitled.rows)
 
 
 def status_lines(encounter: Encounter, view: View) -> list[str]:
@@ -107,8 +140,12 @@ def heading_lines(encounter: Encounter, view: View) -> list[str]:
     if awaited := _describe_awaited(view):
         lines.append(f"Waiting for {awaited}.")
     if due_at := encounter.row.due_at:
-        lines.append(f"⌛ Deadline <t:{int(due_at)}:R>, at <t:{int(due_at)}:f>.")
+        lines.append(_deadline_line(due_at))
     return lines + [escape(notice) for notice in view.stage.notices]
+
+
+def _deadline_line(due_at: float) -> str:
+    return f"⌛ Deadline <t:{int(due_at)}:R>, at <t:{int(due_at)}:f>."
 
 
 def _describe_awaited(view: View) -> str:

@@ -7,14 +7,10 @@ import discord
 from bot.rules.refusal import Refusal
 from bot.rules.text import join_words
 
-# What the invite link asks for, as Discord's bit field. The bot uses every one of them.
-INVITE_PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    embed_links=True,
-    attach_files=True,
-    send_messages_in_threads=True,
-).value
+# Every permission that the bot uses, by discord.py's name for it.
+REQUIRED_PERMISSIONS = ("view_channel", "send_messages", "send_messages_in_threads", "embed_links", "attach_files")
+# What the invite link asks for, as Discord's bit field.
+INVITE_PERMISSIONS = discord.Permissions(**dict.fromkeys(REQUIRED_PERMISSIONS, True)).value
 # The labels that are not simply discord.py's name in title case.
 _LABELS = {"send_messages_in_threads": "Send Messages in Threads"}
 

@@ -23,7 +23,9 @@ import discord
 
 from bot.chat import narration
 from bot.chat.bot_permissions import BotNotInServer, describe_missing_permissions
+from bot.chat.discord_clock import DiscordClock
 from bot.chat.errors import INVALID_MESSAGE, REQUEST_ERRORS, advice_for, error_code
+from bot.chat.open_panels import OpenPanel, OpenPanels
 from bot.chat.post import Post, embed_post, refusal_post
 from bot.chat.publisher import Publisher
 from bot.chat.responder import Responder
@@ -50,7 +52,14 @@ _INTERNAL_ERROR = (
 class CommandContext:
     """One interaction: who sent it and where, and the ways to answer it. Create it in the task that handles it."""
 
-    def __init__(self, interaction: discord.Interaction, service: Service, publisher: Publisher) -> None:
+    def __init__(
+        self,
+        interaction: discord.Interaction,
+        service: Service,
+        publisher: Publisher,
+        clock: DiscordClock,
+        panels: OpenPanels,
+    ) -> None:
         self.interaction = interaction
         self.service = service
         self.publisher = publisher
@@ -66,7 +75,9 @@ class CommandContext:
         is_members_own_app = interaction.is_user_integration() and not interaction.is_guild_integration()
         self.is_installed = not is_members_own_app and interaction.client.get_guild(guild_id) is not None
         self.bot_permissions = interaction.app_permissions  # What the bot may do in this channel.
-        self.responder = Responder(interaction, self.bot_permissions)
+        self.responder = Responder(interaction, self.bot_permissions, clock)
+        self._panels = panels
+        self._panel: OpenPanel | None = None  # The panel that this interaction has shown, if it has.
         self._task = asyncio.current_task()  # The outbox knows who claimed a step by its task.
         self._has_stored_step = False
 
@@ -105,6 +116,12 @@ class CommandContext:
         """
         return describe_missing_permissions(self.bot_permissions, self.interaction.channel) if self.is_installed else ""
 
+    async def require_in_time(self) -> None:
+        """Raise `Refusal` if the interaction arrived dead. Its member saw it fail, and will send it again."""
+        if await self.responder.has_arrived_dead():
+            log.info("%s came too late to be answered, and was not applied.", self)
+            raise Refusal("That reached me too late, so nothing was changed. Try again.")
+
     def require_installed(self) -> None:
         """Raise `BotNotInServer`, which gives the invite link, unless the bot is a member of this server."""
         if not self.is_installed:
@@ -141,7 +158,22 @@ class CommandContext:
 
     async def show_panel(self, post: Post) -> None:
         """Show a private panel, in place of the one that was tapped if there is one."""
-        await self._reply([post], private=True, replacing=self.is_from_panel)
+        tapped = self.interaction.message
+        if tapped and self.is_from_panel:
+            panel = self._panels.get(tapped.id)
+            # An earlier tap's picture may be on its way, and must not land after this.
+            async with panel.lock:
+                await self._reply([post], private=True, replacing=True)
+                self._record_panel()
+        else:
+            await self._reply([post], private=True)
+            self._record_panel()
+
+    def _record_panel(self) -> None:
+        """Note that the message of the first reply shows this interaction's panel."""
+        if message_id := self.responder.message_id:
+            self._panel = self._panels.get(message_id)
+            self._panel.shown_by = self.interaction.id
 
     async def send_files(self, post: Post) -> None:
         """Reply in private with a post that has files. Raise `Refusal` if Discord would not take them here."""
@@ -154,8 +186,17 @@ class CommandContext:
         await self.send_private(post)
 
     async def edit_reply(self, post: Post) -> None:
-        """Replace the first reply, which must have been sent, with the post."""
-        await self.responder.edit_response(await self._with_names(post))
+        """Replace the first reply, which must have been sent, with the post.
+
+        If that reply was a panel, and a later tap has replaced it, the post is dropped.
+        """
+        post = await self._with_names(post)
+        if self._panel is None:
+            await self.responder.edit_response(post)
+            return
+        async with self._panel.lock:
+            if self._panel.shown_by == self.interaction.id:
+                await self.responder.edit_response(post)
 
     async def open_form(self, modal: discord.ui.Modal) -> None:
         """Open a form. It must be the first reply."""

@@ -34,6 +34,7 @@ class ErrorCode(IntEnum):
     THREAD_LOCKED = 160005
     TOO_MANY_ACTIVE_THREADS = 160006
     BLOCKED_BY_AUTOMOD = 200000
+    BLOCKED_AS_HARMFUL_LINK = 240000
 
 
 # The interaction was answered too late, and nothing more can be sent through it.
@@ -46,6 +47,15 @@ CANNOT_EDIT = (ErrorCode.UNKNOWN_MESSAGE, ErrorCode.THREAD_ARCHIVED, ErrorCode.T
 DMS_CLOSED = (ErrorCode.CANNOT_MESSAGE_USER, ErrorCode.NO_MUTUAL_GUILDS)
 # The bot built a message that Discord can never accept, which is a bug in the bot.
 INVALID_MESSAGE = (ErrorCode.INVALID_FORM_BODY, ErrorCode.EMPTY_MESSAGE, ErrorCode.REQUEST_TOO_LARGE)
+# The bot may not post in the channel, whatever the message says.
+_CHANNEL_CLOSED = (
+    *CHANNEL_GONE,
+    ErrorCode.MISSING_ACCESS,
+    ErrorCode.MISSING_PERMISSIONS,
+    ErrorCode.CHANNEL_IS_FORUM,
+    ErrorCode.THREAD_LOCKED,
+    ErrorCode.TOO_MANY_ACTIVE_THREADS,
+)
 
 _ADVICE: dict[int, str] = {
     ErrorCode.MISSING_ACCESS: (
@@ -60,6 +70,7 @@ _ADVICE: dict[int, str] = {
     ErrorCode.BLOCKED_BY_AUTOMOD: (
         "This server's AutoMod blocked it. Change the name or words that it objects to, or exempt me."
     ),
+    ErrorCode.BLOCKED_AS_HARMFUL_LINK: "Discord took part of it for a harmful link. Change that name or those words.",
 }
 
 
@@ -76,6 +87,16 @@ def is_transient(error: BaseException) -> bool:
     if not isinstance(error, discord.HTTPException):
         return True
     return error.status >= HTTPStatus.INTERNAL_SERVER_ERROR or error.status == HTTPStatus.TOO_MANY_REQUESTS
+
+
+def is_content_refusal(error: BaseException) -> bool:
+    """Return whether Discord may have refused a message for what it holds, so that a plainer one could get through.
+
+    Discord adds filters from time to time, so any refusal counts that is not known to have another cause.
+    """
+    if not isinstance(error, discord.HTTPException) or is_transient(error):
+        return False
+    return error.status != HTTPStatus.UNAUTHORIZED and error.code not in (*_CHANNEL_CLOSED, *CANNOT_EDIT)
 
 
 def advice_for(error: BaseException) -> str:

@@ -5,10 +5,16 @@ someone is newly awaited, and the old one is deleted.
 
 A pass can be cut short between sending a message and recording it. Every message in the channel therefore has a nonce
 that is the same on the next try, so that Discord does not post it twice.
+
+A message that Discord refuses for its content would be refused for ever, and hold up all that follows. So a plainer one
+is sent in its place.
 """
 
 import logging
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
 
 import discord
 
@@ -18,10 +24,9 @@ from bot.chat.display_names import DisplayNames
 from bot.chat.errors import (
     CANNOT_EDIT,
     DMS_CLOSED,
-    INVALID_MESSAGE,
     REQUEST_ERRORS,
-    ErrorCode,
     error_code,
+    is_content_refusal,
     is_transient,
 )
 from bot.chat.markup import escape
@@ -33,6 +38,8 @@ from bot.service.rows import BoardRow, StepRow
 from bot.service.steps import Encounter, awaited_members, events_of
 
 log = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
 
 # More unposted steps than this are narrated together, so that catching up does not flood the channel.
 _MAX_SEPARATE_STEPS = 8
@@ -56,6 +63,7 @@ class PublishPass:
     encounter: Encounter
     permissions: discord.Permissions  # What the bot may do in the fight's channel.
     board_row: BoardRow  # The record of the board, which is kept the same as the stored one.
+    board_refusal: discord.HTTPException | None = None  # Why Discord would not take the whole board, if it would not.
 
     async def post_steps(self, steps: list[StepRow]) -> None:
         """Narrate the steps in the channel, and mark them as posted."""
@@ -74,14 +82,8 @@ class PublishPass:
         kind = "." if len(steps) == 1 else "+"
         for index, part in enumerate(parts):
             nonce = f"{kind}{steps[-1].seq:x}.{index:x}"
-            try:
-                await self._send(part, nonce)
-            except discord.HTTPException as error:
-                if error.code not in (ErrorCode.BLOCKED_BY_AUTOMOD, *INVALID_MESSAGE):
-                    raise
-                # It would fail the same way for ever, and hold up all that follows.
-                log.warning("A step of encounter %s was refused: %s", self.encounter.id, error)
-                await self._send(Post(content="Discord would not take this step. /recap has it."), f"{nonce}x")
+            if not await self._try_to_send(part, nonce):
+                await self._try_to_send(Post(content="Discord would not take this step. /recap has it."), f"{nonce}x")
         for step in steps:
             self.service.encounters.outbox.mark_posted((self.encounter.id, step.seq))
 
@@ -100,7 +102,11 @@ class PublishPass:
         to_ping = self._users_to_ping(public_view, awaited)
         post = await self._build_board(public_view)
         new_row = BoardRow(old_row.message, encounter_row.seq, public_view.window, tuple(awaited))
-        if old_row.message and not to_ping and await self._try_to_edit(old_row.message, post):
+        if (
+            old_row.message
+            and not to_ping
+            and await self._try_to_edit(old_row.message, self._boards(post, public_view))
+        ):
             await self._record(new_row)
             return True
 
@@ -108,7 +114,8 @@ class PublishPass:
             post.content = _mentions(to_ping)
             post.pings = to_ping
         # The nonce names the board that this one follows, so an earlier try is found, and not left lying about.
-        message = await self._send(post, f"b{(old_row.message or 0) % _NONCE_MODULUS:x}")
+        nonce = f"b{(old_row.message or 0) % _NONCE_MODULUS:x}"
+        message = await self._show_first_accepted(self._boards(post, public_view), partial(self._send, nonce=nonce))
         new_row = replace(new_row, message=message.id, stale=old_row.message)
         # Discord may have answered with an earlier try, which shows an earlier step. That can also happen when there
         # are steps but no board on record, since the fight may have been imported over its own self.
@@ -141,16 +148,37 @@ class PublishPass:
                 log.exception("The map of encounter %s could not be drawn.", self.encounter.id)
         return post
 
-    async def _try_to_edit(self, message_id: int, post: Post) -> bool:
-        """Edit the board's message into the post. Return False if a new message must be sent instead."""
+    def _boards(self, whole: Post, public_view: view.View) -> Iterator[Post]:
+        """Yield the whole board, and then the plainer ones, which have the same pings."""
+        yield whole
+        for post in board.plainer_board_posts(self.encounter, public_view):
+            yield replace(self._with_names(post), content=whole.content, pings=whole.pings)
+
+    async def _show_first_accepted(self, boards: Iterable[Post], show: Callable[[Post], Awaitable[Result]]) -> Result:
+        """Call `show` with each board until Discord takes one. If it refuses them all, raise its last refusal."""
+        for post in boards:
+            try:
+                return await show(post)
+            except discord.HTTPException as error:
+                if not is_content_refusal(error):
+                    raise
+                log.warning("A board of encounter %s was refused: %s", self.encounter.id, error)
+                self.board_refusal = error
+        assert self.board_refusal
+        raise self.board_refusal
+
+    async def _try_to_edit(self, message_id: int, boards: Iterable[Post]) -> bool:
+        """Edit the board's message into one of these. Return False if a new message must be sent instead."""
+        edit = partial(self.channels.edit, self.encounter.row.channel, message_id, permissions=self.permissions)
         try:
-            await self.channels.edit(self.encounter.row.channel, message_id, post, self.permissions)
+            await self._show_first_accepted(boards, edit)
         except discord.RateLimited:
             # Discord asks for a long wait, which is how it rations edits to old messages.
             return False
         except discord.HTTPException as error:
-            if error.code not in CANNOT_EDIT:
+            if error.code not in CANNOT_EDIT and not is_content_refusal(error):
                 raise
+            self.board_refusal = None
             return False
         return True
 
@@ -186,10 +214,21 @@ class PublishPass:
             return
         if awaited := _reachable_awaited(view.view(self.encounter.fight)):
             text = f"{_mentions(awaited)} ⌛ The deadline is <t:{int(encounter_row.due_at)}:R>."
-            await self._send(Post(content=text, pings=awaited), f"r{int(encounter_row.due_at):x}")
+            await self._try_to_send(Post(content=text, pings=awaited), f"r{int(encounter_row.due_at):x}")
 
     def _with_names(self, post: Post) -> Post:
         return self.names.fill_in(post, self.encounter.row.guild, self.encounter.fight)
+
+    async def _try_to_send(self, post: Post, nonce: str) -> bool:
+        """Send a post to the fight's channel, and return False if Discord refuses it for its content."""
+        try:
+            await self._send(post, nonce)
+        except discord.HTTPException as error:
+            if not is_content_refusal(error):
+                raise
+            log.warning("A message of encounter %s was refused: %s", self.encounter.id, error)
+            return False
+        return True
 
     async def _send(self, post: Post, nonce: str) -> discord.Message:
         """Send a post to the fight's channel. The nonce need only be unique within the fight."""

@@ -10,8 +10,8 @@ However many steps pile up while a fight waits its turn, they cost one board, so
 of fights. Since the work is read from the database, a crash loses none of it.
 
 What follows a failed pass depends on the cause. After a passing fault, the fight is tried again at growing intervals.
-If Discord refuses, it waits for its next step or for the server's permissions to change. If the channel is gone, the
-fight is ended.
+If Discord refuses even the plainest board, it waits for its next step or for the server's permissions to change. If the
+channel is gone, the fight is ended.
 """
 
 import logging
@@ -44,6 +44,7 @@ _PAUSE_SECONDS = 1.0
 _MAX_RETRY_SECONDS = 300
 # Discord takes follow-ups to an interaction for 15 minutes.
 _FOLLOWUP_SECONDS = 14 * 60
+_SEE_LOG = "The host's log has the cause."
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,7 +144,7 @@ class Publisher:
             elif error_code(error) in CHANNEL_GONE:
                 await self._abandon(encounter_row)
             else:
-                await self._block(encounter_row, followup, advice_for(error) or "The host's log has the cause.")
+                await self._block(encounter_row, followup, advice_for(error) or _SEE_LOG)
         except Exception:
             log.exception("Encounter %s was not published.", encounter_id)
 
@@ -159,6 +160,9 @@ class Publisher:
         publish_pass = PublishPass(self._service, self.channels, self.names, encounter, permissions, board_row)
         await publish_pass.post_steps(steps)
         is_up_to_date = await publish_pass.update_board(was_interrupted=encounter_row.id in self._interrupted)
+        if publish_pass.board_refusal:
+            advice = advice_for(publish_pass.board_refusal) or _SEE_LOG
+            await self._warn(followup, f"That is done, but Discord would take only part of the board. {advice}")
         if not is_up_to_date:
             self.schedule(encounter_row.id)
         self._interrupted.discard(encounter_row.id)
@@ -176,8 +180,12 @@ class Publisher:
     async def _block(self, encounter_row: EncounterRow, followup: _Followup | None, advice: str) -> None:
         """Set a fight aside for `retry_blocked`, and tell whoever acted last why, if they can still be reached."""
         self._blocked[encounter_row.guild].add(encounter_row.id)
+        await self._warn(followup, f"That is done, but I cannot keep the board here. {advice}")
+
+    async def _warn(self, followup: _Followup | None, text: str) -> None:
+        """Tell whoever acted last something in private, if they can still be reached."""
         if followup and self._service.clock() < followup.expires_at:
-            post = Post(content=f"That is done, but I cannot keep the board here. {advice}")
+            post = Post(content=text)
             webhook = discord.Webhook.partial(followup.application_id, followup.token, client=self._client)
             # discord.py lets only an application's webhook send a private message.
             webhook.type = discord.WebhookType.application

@@ -105,6 +105,10 @@ class SimulatedDiscord(Backend):
         """Make every id that is generated from here on greater than this one."""
         self._last_id = max(self._last_id, used_id)
 
+    def rewind_ids(self) -> None:
+        """Make the next id tell the time on the clock, even if that has gone back since the last one was made."""
+        self._last_id = 0
+
     def snowflake(self) -> int:
         """Return the id from `set_next_id` if one is waiting, or else a new one that is made from the clock."""
         if self._chosen_ids:

@@ -47,7 +47,10 @@ def connect(path: Path, timeout: float) -> Sql:
     with suppress(OSError):  # It is there already, or SQLite will say what is wrong.
         path.touch(0o600, exist_ok=False)
     # The path is made absolute, so that a name such as ":memory:" means nothing special to SQLite.
-    return sqlite3.connect(path.resolve(), timeout=timeout, isolation_level=None, check_same_thread=False)
+    sql = sqlite3.connect(path.resolve(), timeout=timeout, isolation_level=None, check_same_thread=False)
+    # On macOS a plain fsync leaves the data in the drive's cache, where a power cut loses it. Others ignore this.
+    sql.execute("PRAGMA fullfsync = ON")
+    return sql
 
 
 def read_migrations() -> list[str]:

@@ -3,6 +3,9 @@
 A suggester is a function, which may be asynchronous, that takes an `AutocompleteContext` and returns `Suggestions`. It
 returns every value that could apply, best first, and `as_autocomplete` picks out those that match what was typed. If it
 raises `Refusal`, nothing is suggested. A command names the suggester of an option in `cogs.options.options`.
+
+A suggestion is shown as a label: its value, and then any detail. If Discord submits that label, `parse_label` has
+turned it back into the value before the command runs.
 """
 
 from cogs.suggest.autocomplete import AutocompleteContext, Suggester, Suggestions, as_autocomplete
@@ -17,6 +20,7 @@ from cogs.suggest.fighters import (
     playable_fighters,
     with_odds,
 )
+from cogs.suggest.labels import parse_label
 from cogs.suggest.vocabulary import (
     capabilities,
     changeable_entries,
@@ -73,6 +77,7 @@ __all__ = [
     "modifier_stats",
     "monsters",
     "opponents",
+    "parse_label",
     "places",
     "planned_targets",
     "playable_fighters",

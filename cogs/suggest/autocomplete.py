@@ -21,11 +21,17 @@ from bot.service.steps import Encounter
 
 # These two are Discord's limits.
 _MAX_CHOICES = 25
-_MAX_VALUE_LENGTH = 100
+MAX_VALUE_LENGTH = 100
 # Discord's limit is 100, but it may count an emoji as two.
 _MAX_LABEL_LENGTH = 95
+# With less room than this, a label has no detail.
+_MIN_DETAIL_LENGTH = 2
 # Anything typed beyond this is ignored, to keep matching quick.
 _MAX_TYPED_LENGTH = 200
+
+
+class LiveDetail(str):
+    """A detail that changes as the fight goes on, so that a label may come back with an earlier one."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,8 @@ class AutocompleteContext:
     campaign: Campaign
     encounter: Encounter | None  # The fight that is going on in the channel, if there is one.
     system: AnySystem  # The one that the option `rules` names, or else the one in use here.
+    # The values are wanted only to find which one a submitted label stands for, so slow details can be left out.
+    is_parsing_label: bool = False
 
     def option_text(self, name: str) -> str:
         """Return what one of the command's options holds so far, or "" if it is not filled in."""
@@ -86,20 +94,36 @@ def as_autocomplete(suggester: Suggester) -> AutocompleteCallback:
 
     async def complete(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
         try:
-            request = await _read_request(interaction, typed)
-            suggestions = suggester(request)
-            if isinstance(suggestions, Awaitable):
-                suggestions = await suggestions
+            # A namespace answers to any attribute, even `keys`, so without `iter` it would be taken for a mapping.
+            request = await read_request(interaction, typed, dict(iter(interaction.namespace)))
+            details = await collect_details(suggester, request)
         except Refusal:
             return []
-        details = details_by_value(suggestions)
         return [
-            Choice(name=truncate(join_label(value, details[value]), _MAX_LABEL_LENGTH), value=value)
+            Choice(name=label_for(value, details), value=value)
             for value in request.best_matches(details)
-            if 0 < len(value) <= _MAX_VALUE_LENGTH
+            if 0 < len(value) <= MAX_VALUE_LENGTH
         ]
 
     return complete
+
+
+async def collect_details(suggester: Suggester, request: AutocompleteContext) -> dict[str, str]:
+    """Call a suggester, and return the detail of each of its values."""
+    suggestions = suggester(request)
+    if isinstance(suggestions, Awaitable):
+        suggestions = await suggestions
+    return details_by_value(suggestions)
+
+
+def label_for(value: str, details: Mapping[str, str]) -> str:
+    """Return the label of one of these values. Only its detail is ever cut short, so it always tells the value."""
+    room = _MAX_LABEL_LENGTH - len(value) - len(names.LABEL_SEPARATOR)
+    if room < _MIN_DETAIL_LENGTH:
+        return value
+    label = join_label(value, truncate(" ".join(details[value].split()), room))
+    # A label that spelt another value would be taken for that one.
+    return value if label in details else label
 
 
 def details_by_value(suggestions: Suggestions) -> dict[str, str]:
@@ -114,10 +138,9 @@ def join_label(*parts: str) -> str:
     return names.LABEL_SEPARATOR.join(part for part in parts if part)
 
 
-async def _read_request(interaction: discord.Interaction, typed: str) -> AutocompleteContext:
+async def read_request(interaction: discord.Interaction, typed: str, options: Mapping[str, Any]) -> AutocompleteContext:
+    """Gather what a suggester is told."""
     ctx = CommandContext.of(interaction)
-    # A namespace answers to any attribute, even `keys`, so without `iter` it would be taken for a mapping.
-    options = dict(iter(interaction.namespace))
     campaign = await ctx.service.campaigns.get(ctx.caller.guild)
     encounter = await ctx.service.encounters.get_live(ctx.caller)
     rules = names.find_exact(str(options.get("rules") or ""), SYSTEMS) or ""

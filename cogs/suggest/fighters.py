@@ -12,7 +12,14 @@ from bot.rules.grid import hexes
 from bot.rules.state import Fighter
 from bot.rules.switches import NAMED_DISTANCES
 from bot.service import permissions
-from cogs.suggest.autocomplete import AutocompleteContext, Suggester, Suggestions, details_by_value, join_label
+from cogs.suggest.autocomplete import (
+    AutocompleteContext,
+    LiveDetail,
+    Suggester,
+    Suggestions,
+    details_by_value,
+    join_label,
+)
 
 # The options of each command that its odds depend on.
 _ODDS_OPTIONS = {Strike: ("target", "weapon", "option"), Cast: ("spell", "target")}
@@ -23,11 +30,11 @@ def _describe_fighters(request: AutocompleteContext, fighters: Iterable[Fighter]
     assert request.encounter is not None
     fight = request.encounter.fight
     lines = {line.name: line for line in view.view(fight, request.ctx.user).lines}
-    details = {}
+    details: dict[str, str] = {}
     for fighter in fighters:
         line = lines[fighter.name]
         hidden_tag = "hidden" if visibility.is_hidden(fight, fighter) else ""
-        details[fighter.name] = join_label(line.health, line.place, hidden_tag)
+        details[fighter.name] = LiveDetail(join_label(line.health, line.place, hidden_tag))
     return details
 
 
@@ -77,6 +84,8 @@ def with_odds(command_class: type[Strike] | type[Cast], option: str, suggester: 
         suggestions = suggester(request)
         assert not isinstance(suggestions, Awaitable)
         details = details_by_value(suggestions)
+        if request.is_parsing_label:
+            return dict.fromkeys(details, LiveDetail())
         arguments: dict[str, Any] = {name: request.option_text(name) for name in _ODDS_OPTIONS[command_class]}
         if command_class is Strike and not arguments["target"]:
             arguments["target"] = "nearest"
@@ -123,7 +132,7 @@ def destinations(request: AutocompleteContext) -> Suggestions:
         movement = request.system.choices.movement(fight, actor, request.option_text("pace"))
         costs = moving.reach(fight, actor, movement).costs
         for at in sorted(costs):
-            details[hexes.label(at)] = f"costs {costs[at]} of {movement.budget}"
+            details[hexes.label(at)] = LiveDetail(f"costs {costs[at]} of {movement.budget}")
     return details
 
 

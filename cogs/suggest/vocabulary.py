@@ -1,11 +1,11 @@
 """Suggests words from the rules, entries from the library, and a member's own characters and macros."""
 
-import string
+import re
 from collections.abc import Iterable
 
 from bot.chat import manual
 from bot.chat.panels.joining import available_gear
-from bot.rules import visibility
+from bot.rules import names, visibility
 from bot.rules.common import overrides, seats
 from bot.rules.grid import hexes
 from bot.rules.switches import format_switch_value
@@ -13,6 +13,9 @@ from bot.rules.systems import SYSTEMS
 from bot.rules.text import fold_name
 from bot.service.campaigns import shelves_of
 from cogs.suggest.autocomplete import AutocompleteContext, Suggester, Suggestions
+
+# A macro's name begins with a letter of any script, and may go on with digits and underscores.
+_NAME_AT_END = re.compile(r"[^\W\d_]\w*$")
 
 
 def words(*values: str) -> Suggester:
@@ -64,7 +67,7 @@ def switches(request: AutocompleteContext) -> Suggestions:
 def switch_values(request: AutocompleteContext) -> Suggestions:
     """Suggest values for the switch that the option `name` holds."""
     for switch in request.system.switches:
-        if fold_name(switch.name) == fold_name(request.option_text("name")):
+        if fold_name(switch.name) == fold_name(names.strip_label(request.option_text("name"))):
             return [format_switch_value(value) for value in switch.values]
     return ()
 
@@ -115,11 +118,11 @@ async def dice(request: AutocompleteContext) -> Suggestions:
     What was typed comes first, so that sending it never picks a macro by accident.
     """
     typed = request.typed.strip()
-    stem = typed.rstrip(string.ascii_letters + "_")
+    stem = _NAME_AT_END.sub("", typed)
     partial_name = typed.removeprefix(stem)
     saved_macros = await request.ctx.service.rolls.get_macros(request.ctx.caller)
     if not partial_name and stem[-1:].isalnum():
-        # It ends in a number, as `2d6` does, and a macro cannot follow that.
+        # It ends in a number, as `2d6+1` does, and a macro cannot follow that.
         return {}
     completions = {
         stem + name: body for name, body in saved_macros.items() if fold_name(name).startswith(fold_name(partial_name))

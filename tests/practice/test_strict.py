@@ -94,7 +94,8 @@ async def test_a_bad_message_fails_even_when_the_bot_recovers(table, make_reply,
 
 async def test_an_edit_may_keep_a_picture_but_not_drop_it(table):
     async def send_then_edit(interaction, **changes):
-        await interaction.response.send_message(embed=picture_embed(), file=make_file(size=10 * 2**20, alt="x" * 1024))
+        await interaction.response.defer()
+        await interaction.followup.send(embed=picture_embed(), file=make_file(size=10 * 2**20, alt="x" * 1024))
         await interaction.edit_original_response(content="Kept", **changes)
 
     assert (await do(table, send_then_edit)).public.startswith("Kept")

@@ -10,7 +10,8 @@ import time
 from collections import deque
 from contextlib import ExitStack
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
 from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -72,7 +73,8 @@ class Loopback(World):
     def __init__(self, *, shards=1, lean=False):
         super().__init__()
         backend = self.discord
-        backend.clock.now = lambda: datetime.now(UTC)
+        self._clock_lead = timedelta()
+        backend.clock.now = lambda: datetime.now(UTC) + self._clock_lead
         # simcord's own logs would grow without end, so they go into a queue that keeps nothing.
         backend.transcript = backend.http_requests = deque(maxlen=0)
         backend.cdn = LoopbackCdn()
@@ -95,6 +97,7 @@ class Loopback(World):
         app.router.add_route("*", "/api/v10/{path:.*}", self.rest.handle)
         app.router.add_get("/cdn/{path:.*}", self.discord.cdn.handle)
         app.router.add_get("/", self.gateway.handle)
+        app.on_response_prepare.append(self._add_date)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", port=0).start()
@@ -135,6 +138,11 @@ class Loopback(World):
         if wait:
             await self.wait_until(is_online, seconds=60)
         return child
+
+    def set_clock_lead(self, seconds):
+        """Put Discord's clock so many seconds ahead of the host's. The ids that it makes follow, even backwards."""
+        self._clock_lead = timedelta(seconds=seconds)
+        self.discord.rewind_ids()
 
     async def wait_until(self, condition, seconds=15):
         """Poll until `condition()` gives a true value, and return that. After `seconds`, raise `TimeoutError`."""
@@ -207,7 +215,11 @@ class Loopback(World):
     def has_expired(self, reply):
         """Return whether the time for the first answer to this reply's interaction is over."""
         deadline = self.discord.interactions[reply.id].initial_response_deadline
-        return datetime.now(UTC) > datetime.fromisoformat(deadline)
+        return self.discord.clock.now() > datetime.fromisoformat(deadline)
+
+    async def _add_date(self, request, response):
+        """Date a response by Discord's clock, where aiohttp would use the host's."""
+        response.headers["Date"] = format_datetime(self.discord.clock.now(), usegmt=True)
 
     def _record_answer(self, path):
         """If a request was the first answer to an interaction, hand that answer to the waiting `deliver`."""

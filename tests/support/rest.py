@@ -1,8 +1,9 @@
-"""Discord's HTTP API, for the loopback server. It has tokens, the global rate limit, uploads and injected faults."""
+"""Discord's HTTP API, for the loopback server. It has tokens, the rate limits, uploads and injected faults."""
 
 import asyncio
 import io
 import json
+import re
 import time
 from collections import Counter, deque
 from dataclasses import dataclass
@@ -19,6 +20,44 @@ from bot.practice.sim import BOT_ID
 MAX_REQUESTS_PER_SECOND = 50
 # An answer to an interaction needs no bot token, and does not count towards the rate limit.
 _EXEMPT_PATHS = ("/interactions/", "/webhooks/")
+_CHANNEL_MESSAGES = re.compile(r"/channels/(?P<channel>\d+)/messages(?:/\d+)?")
+
+
+class RouteLimits:
+    """The limits on posting, on editing and on deleting in one channel, which Discord tells only by its headers.
+
+    The figures are the often-quoted ones, which Discord does not confirm. A test may change them.
+    """
+
+    def __init__(self):
+        self.limit = 5
+        self.seconds = 5
+        self._windows = {}  # When each allowance comes back, and how much of it is used, by method and channel.
+
+    def spend(self, method, path):
+        """Count a request. Return the headers for its answer, and the seconds that it must wait, or 0."""
+        match = _CHANNEL_MESSAGES.fullmatch(path)
+        if match is None:
+            return {}, 0
+        now = time.monotonic()
+        key = (method, match["channel"])
+        resets_at, used = self._windows.get(key, (now, 0))
+        if resets_at <= now:
+            resets_at = now + self.seconds
+            used = 0
+        self._windows[key] = (resets_at, used + 1)
+        reset_after = resets_at - now
+        headers = {
+            # As on Discord, a bucket's name leaves the channel out.
+            "X-RateLimit-Bucket": f"{method.lower()}-messages",
+            "X-RateLimit-Limit": str(self.limit),
+            "X-RateLimit-Remaining": str(max(0, self.limit - used - 1)),
+            "X-RateLimit-Reset": f"{time.time() + reset_after:.3f}",
+            "X-RateLimit-Reset-After": f"{reset_after:.3f}",
+        }
+        if used < self.limit:
+            return headers, 0
+        return headers | {"X-RateLimit-Scope": "user"}, reset_after
 
 
 @dataclass
@@ -82,6 +121,8 @@ class RestServer:
         self._token = token
         self._on_applied = on_applied
         self.faults = []
+        self.route_limits = RouteLimits()
+        self.application_settings = {}  # A test may add fields of the application here, as the Developer Portal would.
         self.statuses = Counter()  # How many answers have had each HTTP status.
         self.counted_requests = 0  # How many requests have counted towards the rate limit.
         self.log = deque(maxlen=5000)  # The newest requests, as (method, path, status).
@@ -91,26 +132,34 @@ class RestServer:
     async def handle(self, request):
         """Answer one request to the API."""
         path = "/" + request.match_info["path"]
+        headers = {}
         try:
-            status, body = await self._answer(request, path)
+            status, body = await self._answer(request, path, headers)
         except BackendError as error:
             status, body = error.status, error.to_json()
         self.statuses[status] += 1
         self.log.append((request.method, path, status))
         if status == 204:
-            return web.Response(status=204)
+            return web.Response(status=204, headers=headers)
         # discord.py wants this exact type, and takes a 429 without Via for a ban.
-        headers = {"Content-Type": "application/json", "Via": "1.1 google"}
+        headers |= {"Content-Type": "application/json", "Via": "1.1 google"}
         return web.Response(status=status, body=json.dumps(body).encode(), headers=headers)
 
-    async def _answer(self, request, path):
-        """Return a request's status and body, after the token, the rate limit and any fault have had their say."""
+    async def _answer(self, request, path, headers):
+        """Return a request's status and body, after the token, the rate limits and any fault have had their say.
+
+        The headers that tell of its route's limit are added to `headers`.
+        """
         body, files = await _read_request(request)
         if not path.startswith(_EXEMPT_PATHS):
             if request.headers.get("Authorization") != f"Bot {self._token}":
                 raise BackendError(401, 0, "401: Unauthorized")
             if retry_after := self._spend_allowance():
                 return _too_many_requests(retry_after, is_global=True)
+            route_headers, retry_after = self.route_limits.spend(request.method, path)
+            headers.update(route_headers)
+            if retry_after:
+                return _too_many_requests(retry_after, is_global=False)
         fault = self._take_fault(request.method, path)
         if fault is None:
             return self._apply(request, path, body, files)
@@ -158,6 +207,8 @@ class RestServer:
         if path == "/users/@me/guilds":  # simcord leaves the permissions out.
             for guild in result:
                 guild["permissions"] = str(_bot_permissions(backend.guilds[int(guild["id"])]))
+        if path == "/oauth2/applications/@me":
+            result |= self.application_settings
         self._on_applied(path)
         if result is None:
             return 204, None

@@ -84,6 +84,11 @@ class StrictTable(Table):
         """
         self.runner.inject_error(method, path, status=status, code=code, message="Injected", times=times)
 
+    @property
+    def blocked_words(self):
+        """A dictionary from each word that Discord refuses in a message to the error code with which it does."""
+        return self._api.blocked_words
+
     def close_dms(self, member):
         """Make every DM to a member fail, as it does when they allow none from the server."""
         self.fail("POST", f"/channels/{self.dm(member)}/messages", status=403, code=50007, times=None)
@@ -121,6 +126,13 @@ class StrictTable(Table):
         (outcome,) = await self._send([(record, deepcopy(payload))])
         return outcome
 
+    async def type_late(self, member, line, seconds):
+        """Type a line that reaches the bot so many seconds later, as after a gateway resume, and return the outcome."""
+        record, payload = self._prepare(member, line).register(self)
+        await self.advance(seconds)
+        (outcome,) = await self._send([(record, payload)])
+        return outcome
+
     async def type_as_guest(self, member, line, files=None):
         """Type a line at the bot as a user-installed app, in a server that it has not joined."""
         guild = next(iter(self.discord.uninvited_guilds), None)
@@ -153,7 +165,8 @@ class StrictTable(Table):
         else:
             self._expected_errors.extend(errors)
         for record, payload in deliveries:
-            if self._is_unanswered(record) and not self._allow_unanswered:
+            is_dead = not record.responded and record.initial_response_deadline <= self.discord.now_iso()
+            if self._is_unanswered(record) and not is_dead and not self._allow_unanswered:
                 name = payload["data"].get("name") or payload["data"]["custom_id"]
                 violations.append(f"{name} is still thinking" if record.responded else f"{name} is unanswered")
         for message in messages:

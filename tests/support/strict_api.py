@@ -58,6 +58,8 @@ class StrictApi:
         self.violations = []
         self._posts_by_nonce = OrderedDict()
         self._focused_option_types = {}  # These go by the id of each autocomplete interaction.
+        # The error code for each word that a filter objects to, wherever in a message it is.
+        self.blocked_words = {}
         backend.subscribers.insert(0, self._record_focused_option)
 
     def dispatch(self, backend, method, path, *, json=None, files=None, **options):
@@ -135,6 +137,8 @@ class StrictApi:
             return
         kind = body["type"]
         data = body.get("data") or {}
+        if files:
+            self.violations.append("a first answer holds files, which can take longer to upload than Discord waits")
         if kind == InteractionResponseType.autocomplete_result.value:
             option_type = self._focused_option_types.pop(record.id, None)
             _reject_if_any(choice_violations(data.get("choices", []), option_type, "autocomplete"))
@@ -180,12 +184,20 @@ class StrictApi:
     def _validate_message(self, channel, body, files, before=None):
         """Check a message against the limits and the bot's permissions. For an edit, `before` is the stored message."""
         _reject_if_any(message_violations(body, files, before))
+        self._apply_filters(body, files)
         if channel.guild_id and channel.guild_id not in self.backend.uninvited_guilds:
             permissions = discord.Permissions(self.backend.compute_permissions(channel.guild_id, BOT_ID, channel.id))
             if body.get("embeds") and not permissions.embed_links:
                 raise BackendError(403, _MISSING_PERMISSIONS, "Missing Permissions (Embed Links)")
             if files and not permissions.attach_files:
                 raise BackendError(403, _MISSING_PERMISSIONS, "Missing Permissions (Attach Files)")
+
+    def _apply_filters(self, body, files):
+        """Reject a message that holds one of the `blocked_words`, as AutoMod and the filter of harmful links do."""
+        for word, code in self.blocked_words.items():
+            texts = [body.get("content"), body.get("embeds"), *(file.description for file in files)]
+            if word in str(texts).replace("\\", ""):
+                raise BackendError(400, code, "Message blocked")
 
     def _unarchive(self, channel):
         """Open an archived thread, as a new post in it does. A locked thread rejects the post."""

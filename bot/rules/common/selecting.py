@@ -35,7 +35,7 @@ def select(fight: Fight[FighterT], text: str) -> list[FighterT]:
     A group holds only those in sight, unless it is `hidden` or a kind of which none is in sight. Refuse if the text
     means nobody.
     """
-    if name := names.find_exact(names.strip_label(text), fight.fighters):
+    if name := names.find_exact(text, fight.fighters) or names.find_exact(names.strip_label(text), fight.fighters):
         return [fight.fighters[name]]
     selected: dict[str, FighterT] = {}
     for part in re.split(r"[,;]", text):

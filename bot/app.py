@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import json
 import logging
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -132,8 +133,13 @@ class Hexmarshal(commands.AutoShardedBot):
             log.info("The commands have been sent to Discord.")
 
     async def on_ready(self) -> None:
-        """Start the periodic work, unless it is running: discord.py may call this again after a reconnection."""
+        """Catch up with the servers that removed or invited the bot unheard, and start the periodic work.
+
+        discord.py may call this again after a reconnection.
+        """
         log.info("Ready as %s, in %d servers.", self.user, len(self.guilds))
+        # The list holds unavailable servers too, so an outage is not taken for a removal.
+        await self._track_servers(partial(self.service.servers.reconcile, {guild.id for guild in self.guilds}))
         if self._shutdown_task is None and not self._tick_loop.is_running():
             self._tick_loop.start()
 
@@ -162,7 +168,30 @@ class Hexmarshal(commands.AutoShardedBot):
         self.publisher.retry_blocked(thread.guild_id)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
+        """Let a server's fights go on, if the bot had been removed from it or could not post there."""
+        await self._track_servers(partial(self.service.servers.record_return, guild.id))
         self.publisher.retry_blocked(guild.id)
+
+    on_guild_available = on_guild_join
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        """Stop a server's fights. For an outage, discord.py dispatches `guild_unavailable` instead of this."""
+        await self._track_servers(partial(self.service.servers.record_removal, guild.id))
+
+    async def _track_servers(self, record: Callable[[], Awaitable[list[int] | None]]) -> None:
+        """Record a change in which servers have the bot, and publish any fights that go on again as a result.
+
+        Whatever cannot be recorded now is caught up with at the next start.
+        """
+        if self._shutdown_task:
+            return
+        try:
+            encounter_ids = await record()
+        except StorageError as error:
+            log.warning("A change in the bot's servers was not recorded: %s", error.__cause__ or error)
+            return
+        for encounter_id in encounter_ids or ():
+            self.publisher.schedule(encounter_id)
 
     async def _tick(self) -> None:
         """Retry failed posts, store which steps have been posted, and act on deadlines if every shard is online."""

@@ -18,7 +18,6 @@ from bot.chat.post import Upload, embed_post, pack_embeds, split_into_embeds
 from bot.files import documents
 from bot.files.tables import parse_pairs
 from bot.rules import commands
-from bot.rules.names import LABEL_SEPARATOR
 from bot.rules.refusal import Refusal
 from bot.rules.switches import NAMED_DISTANCES
 from bot.service import exporting, fighters, permissions, starting
@@ -43,12 +42,7 @@ def parse_switch_options(name: str, value: str) -> dict[str, str]:
         raise Refusal("A switch takes both the options name and value. With neither, you see them all.")
     if not name:
         return {}
-    return {_without_detail(name): value}
-
-
-def _without_detail(text: str) -> str:
-    """Return an option's value without the detail after it, which is there if Discord sent a suggestion's label."""
-    return text.partition(LABEL_SEPARATOR)[0]
+    return {name: value}
 
 
 def _find_voice_channel(ctx: CommandContext) -> discord.VoiceChannel | discord.StageChannel | None:

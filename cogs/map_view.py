@@ -1,6 +1,7 @@
 """Shows a member their own view of the map, in words and, where it can be drawn, as a picture."""
 
 from dataclasses import replace
+from functools import partial
 
 from bot.chat import board, controls, style
 from bot.chat import component_ids as ids
@@ -8,7 +9,7 @@ from bot.chat.context import CommandContext
 from bot.chat.controls import Choice, menu
 from bot.chat.map import describe_map, is_overview
 from bot.chat.markup import escape
-from bot.chat.panels import path_panel
+from bot.chat.panels import crowds, path_panel
 from bot.chat.post import Post, Row, embed_post
 from bot.rules import names, view
 from bot.rules.grid import hexes
@@ -30,7 +31,9 @@ async def show_map(ctx: CommandContext, encounter: Encounter, fighter: Fighter |
     """
     has_picture = _can_draw(ctx, encounter)
     if fighter:
-        scene = path_panel.scene_with_reach(encounter, fighter, ctx.user)
+        scene = await crowds.work_out(
+            encounter.fight, partial(path_panel.scene_with_reach, encounter, fighter, ctx.user)
+        )
         max_hexes = _MAX_HEXES_BESIDE_PICTURE if has_picture else _MAX_HEXES_WITHOUT_PICTURE
         lines = [_describe_range(fighter, scene), _describe_reach(scene, max_hexes)]
     else:

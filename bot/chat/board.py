@@ -17,10 +17,9 @@ from bot.chat.markup import escape
 from bot.chat.post import MAX_ALT_TEXT_CHARS, MAX_TOTAL_EMBED_CHARS, Post, Row, Upload, split_into_embeds
 from bot.rules.common.selecting import base_name
 from bot.rules.scene import Scene
-from bot.rules.state import SIDE_NAMES
+from bot.rules.state import NOBODY, SIDE_NAMES
 from bot.rules.text import join_words
 from bot.rules.view import FighterLine, View
-from bot.service.erasing import NOBODY
 from bot.service.steps import Encounter
 
 # There is only one thread, so that maps can never crowd out the event loop or the database.

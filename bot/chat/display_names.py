@@ -20,8 +20,8 @@ from bot.chat.markup import escape
 from bot.chat.post import Post
 from bot.rules import telling
 from bot.rules.api import AnyFight
+from bot.rules.state import NOBODY
 from bot.rules.text import clean_line, truncate
-from bot.service.erasing import NOBODY
 
 _MAX_NAMES = 20_000
 # These two are Discord's own limits, which `post` stays under.

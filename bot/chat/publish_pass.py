@@ -32,8 +32,8 @@ from bot.chat.errors import (
 from bot.chat.markup import escape
 from bot.chat.post import Post, embed_post
 from bot.rules import view
+from bot.rules.state import NOBODY
 from bot.service import Service
-from bot.service.erasing import NOBODY
 from bot.service.rows import BoardRow, StepRow
 from bot.service.steps import Encounter, awaited_members, events_of
 

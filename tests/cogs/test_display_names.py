@@ -4,7 +4,7 @@ import pytest
 
 from bot.chat import display_names
 from bot.chat.post import embed_post, pack_embeds, split_into_embeds
-from bot.service.erasing import NOBODY
+from bot.rules.state import NOBODY
 from tests.support.game import ARIA, OGRE
 from tests.support.strict import Violation
 
@@ -79,6 +79,13 @@ async def test_an_erased_dn_is_never_pinged_and_the_board_says_how_to_take_the_s
     assert "<@" not in table.board().text
     assert "from a former member to @admin" in (await table.do("admin", "/dn transfer")).public
     assert "take the seat" not in table.board().text
+
+
+async def test_an_erased_members_name_is_forgotten(table):
+    post = embed_post(f"<@{table.member('ana').id}>")
+    await table.do("ana", "/privacy")
+    await table.do("ana", "click Erase my data")
+    assert table.bot.publisher.names.fill_in(post, table.guild, None).embeds[0].description == "A member"
 
 
 async def test_the_strict_table_fails_a_mention_in_an_embed(table, monkeypatch):

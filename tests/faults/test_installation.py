@@ -1,4 +1,4 @@
-"""A bot that is installed wrongly, and a database that must reach the disk."""
+"""A bot that is installed wrongly or removed, and a database that must reach the disk."""
 
 from contextlib import closing
 
@@ -7,6 +7,7 @@ import pytest
 from bot.chat.bot_permissions import INVITE_PERMISSIONS
 from bot.practice.sim import BOT_ID
 from bot.store.opening import open_migrated
+from tests.support.game import ARIA, OGRE
 
 
 @pytest.mark.parametrize("line", ["/encounter start", "/encounter start scenario:bridge"])
@@ -19,6 +20,36 @@ async def test_a_server_with_the_commands_but_not_the_bot_gets_the_invite_link(t
     await table.settle()
     await table.do("dn", line)
     assert table.board()
+
+
+@pytest.mark.parametrize("is_offline", [False, True])
+async def test_a_removed_bots_fight_stands_still_until_it_is_invited_back(table, is_offline):
+    async def change(action):
+        if is_offline:
+            await table.restart(meanwhile=action)
+        else:
+            action()
+            await table.settle()
+
+    await table.fight(ARIA, OGRE, deadline="60s")
+    await change(table.remove_bot)
+    requests_before = len(table.requests)
+    await table.advance(300)
+    assert len(table.requests) == requests_before
+    await change(table.invite_bot)
+    assert "Waiting for Aria" in table.board().text
+    await table.advance(90)
+    assert "Waiting for Aria" not in table.board().text
+
+
+async def test_an_outage_is_not_a_removal(table):
+    await table.fight(ARIA, OGRE, deadline="60s")
+    table.set_outage()
+    await table.advance(90)
+    assert "Waiting for Aria" not in table.board().text
+    table.set_outage(is_out=False)
+    await table.settle()
+    await table.do("ana", "/status")
 
 
 async def test_doctor_checks_what_add_app_would_install(server):

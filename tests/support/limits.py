@@ -10,7 +10,7 @@ from collections import Counter
 from discord import AppCommandOptionType, AppCommandType
 
 from bot.practice.sim import UPLOAD_LIMIT, is_user_installable
-from bot.service.erasing import NOBODY
+from bot.rules.state import NOBODY
 
 _MENTION = re.compile(r"<@[!&]?\d+>")
 # Discord reads no mention in code, or where its first character is escaped.

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.report import Report
 from benchmarks.stall_cases import CASES, Case, Expected, Send
-from benchmarks.stall_stage import Answer, Failure, Stage
+from benchmarks.stall_stage import Answer, Failure, SharedFailure, Stage
 from benchmarks.watched_bot import Hold, read_holds
 from bot.practice import interactions
 from bot.rules.refusal import Refusal
@@ -178,6 +178,8 @@ async def run_case(report: Report, stage: Stage, case: Case) -> None:
         send = await case.prepare(stage)
     except (Failure, Refusal, TimeoutError) as error:
         report.check(case.name, f"could not be set up: {_one_line(str(error)) or 'timed out'}", target, met=False)
+        if isinstance(error, SharedFailure):
+            return
     else:
         gc.disable()  # The server's own pauses are not the bot's.
         measurement = await measure(stage, send)

@@ -25,6 +25,10 @@ class Failure(Exception):
     """The bot did not do what a case needs. The message says what it did instead."""
 
 
+class SharedFailure(Failure):
+    """A case needs a server that could not be set up before. Nothing was sent to the bot this time."""
+
+
 @dataclass(frozen=True)
 class Answer:
     """What the bot said to one interaction, once that was more than "thinking"."""
@@ -53,6 +57,7 @@ class Stage(Hosted):
         # A member's rate limit would only spread the inputs out.
         self.env = {"HEXMARSHAL_DB": self.db, "HEXMARSHAL_RATE_LIMITS": "false", HOLDS_VARIABLE: self.holds_path}
         self._scenes: dict[object, Scene] = {}
+        self._failed_arrangements: set[object] = set()
 
     async def start(self) -> None:
         """Start the bot, and wait until it is ready."""
@@ -69,10 +74,16 @@ class Stage(Hosted):
 
     async def scene(self, arrange: Callable[["Scene"], Awaitable[None]]) -> "Scene":
         """Return the server that `arrange` has set up. It is made on first use, and shared from then on."""
+        if arrange in self._failed_arrangements:
+            raise SharedFailure("its server failed in an earlier case")
         if arrange not in self._scenes:
-            scene = await self.new_scene()
-            await arrange(scene)
-            await self.wait_until_published(_ANSWER_SECONDS)
+            try:
+                scene = await self.new_scene()
+                await arrange(scene)
+                await self.wait_until_published(_ANSWER_SECONDS)
+            except Exception:
+                self._failed_arrangements.add(arrange)
+                raise
             self._scenes[arrange] = scene
         return self._scenes[arrange]
 
@@ -105,7 +116,7 @@ class Stage(Hosted):
         self.discord.watchers.append(watch)
         try:
             if (await self.deliver(record, payload)).latency is None:
-                raise Failure("no response within Discord's 3 s")
+                raise Failure(f"no response to {_describe(prepared)} within Discord's 3 s")
             if prepared.kind is discord.InteractionType.autocomplete:
                 if not record.autocomplete_choices:
                     raise Failure("no suggestions")
@@ -196,6 +207,10 @@ class Scene:
                 )
 
         await self.stage.edit_database(edit)
+
+
+def _describe(prepared: interactions.PreparedInteraction) -> str:
+    return f"/{prepared.data['name']}" if "name" in prepared.data else "a tap"
 
 
 def _copy_rows(sql: sqlite3.Connection, table: str, where: str, times: int, changes: Mapping[str, str]) -> None:

@@ -39,6 +39,7 @@ class Measurement:
 
     answer: Answer | None = None
     seconds: float = 0  # until the last answer, or until the failure
+    cpu_seconds: float = 0  # of the bot and its workers, the bystander's rolls included
     failure: str = ""  # what went wrong, if the bot did not simply answer
     holds: list[Hold] = field(default_factory=list)
     roll_latencies: list[float] = field(default_factory=list)  # in ms; infinite for a roll that got no answer
@@ -80,7 +81,7 @@ class Measurement:
         if self.failure or self.answer is None:
             result = f"failed after {self.seconds:.1f} s: {_one_line(self.failure)}"
         elif not self.answer.is_refusal:
-            result = f"finished in {self.seconds:.1f} s"
+            result = f"finished in {self.seconds:.1f} s ({self.cpu_seconds:.1f} s of CPU)"
         elif expected is Expected.FINISHED:
             result = f"refused in {self.seconds:.1f} s: {_one_line(self.answer.text)}"
         else:
@@ -151,6 +152,7 @@ async def measure(stage: Stage, send: Send) -> Measurement:
     measurement = Measurement()
     bystander = Bystander(stage, measurement)
     output_before = len(stage.bot.output)
+    cpu_before = stage.cpu_seconds()
     start = time.monotonic()
     watching = asyncio.create_task(bystander.watch())
     sending = asyncio.create_task(send_and_settle(stage, send, bystander, measurement))
@@ -163,6 +165,7 @@ async def measure(stage: Stage, send: Send) -> Measurement:
     else:
         watching.cancel()
         sending.result()
+        measurement.cpu_seconds = stage.cpu_seconds() - cpu_before
     await asyncio.wait((watching, sending, *bystander.rolls))
     measurement.holds = read_holds(stage.holds_path, since=start)
     errors = [line for line in stage.bot.output[output_before:].splitlines() if " ERROR " in line]

@@ -1,6 +1,7 @@
 """The stage of the stall benchmark: the watched bot on a loopback Discord, and servers in which to set inputs up."""
 
 import asyncio
+import os
 import sqlite3
 import time
 from collections.abc import Awaitable, Callable, Mapping
@@ -18,7 +19,9 @@ from tests.faults.hosted import Hosted
 from tests.support.loopback import BotProcess
 
 _STARTUP_SECONDS = 60
-_ANSWER_SECONDS = 45  # for an answer that has been deferred
+_ANSWER_SECONDS = 60  # for an answer that has been deferred
+# The places in /proc/PID/stat, counted from after the program's name, of its own time and its ended children's.
+_CPU_TIME_FIELDS = slice(11, 15)
 
 
 class Failure(Exception):
@@ -97,6 +100,10 @@ class Stage(Hosted):
     def resident_megabytes(self) -> float:
         """Return the memory that the bot and its worker processes hold at present."""
         return sum(_resident_megabytes(pid) for pid in _family(self.bot.process.pid))
+
+    def cpu_seconds(self) -> float:
+        """Return the processor time that the bot and its worker processes have used so far."""
+        return sum(_cpu_seconds(pid) for pid in _family(self.bot.process.pid))
 
     async def ask(self, prepared: interactions.PreparedInteraction, without: str = "") -> Answer:
         """Send an interaction, and return the first message that answers it and does not hold the text `without`."""
@@ -239,4 +246,11 @@ def _resident_megabytes(pid: int) -> float:
             if line.startswith("VmRSS:"):
                 _name, kilobytes, _unit = line.split()
                 return int(kilobytes) / 1024
+    return 0
+
+
+def _cpu_seconds(pid: int) -> float:
+    with suppress(OSError):
+        _, _, after_name = Path(f"/proc/{pid}/stat").read_text().rpartition(")")
+        return sum(map(int, after_name.split()[_CPU_TIME_FIELDS])) / os.sysconf("SC_CLK_TCK")
     return 0

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from bot.chat.panels import paging
+from bot.chat.panels import crowds, paging
 from bot.rules import prompt
 from tests.support.game import ARIA, OGRE
 
@@ -53,6 +53,19 @@ async def test_every_shot_at_a_crowd_is_on_a_page_and_the_last_can_be_taken(tabl
     rehearsals.clear()
     assert "sling 2" in (await table.do("ana", f"click {last_shot}")).public
     assert len(rehearsals) < 50
+
+
+@pytest.mark.parametrize(("seconds", "is_on_loop"), [(60, True), (-1, False)])
+async def test_a_small_fights_panel_leaves_the_loop_only_if_it_runs_out_of_time(
+    table, rehearsals, monkeypatch, seconds, is_on_loop
+):
+    await table.fight(ARIA, OGRE | {"at": "C8"}, to="movement")
+    await table.do("ana", "click Act")
+    await table.do("ana", "click Step by step")
+    monkeypatch.setattr(crowds, "MAX_SECONDS_ON_LOOP", seconds)
+    rehearsals.clear()
+    assert "Close with Ogre" in (await table.do("ana", "click Back")).messages[0].labels
+    assert {thread is threading.current_thread() for thread in rehearsals} == {is_on_loop}
 
 
 async def test_every_plan_against_a_crowd_is_on_a_page(table):

@@ -1,8 +1,12 @@
-"""Keeps the panels of a very large fight from holding up the event loop."""
+"""Keeps the panels of a very large fight, or of one with enormous dice, from holding up the event loop."""
 
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from contextvars import ContextVar
+from math import inf
+from time import thread_time
 from typing import TypeVar
 
 from bot.rules.api import AnyFight
@@ -10,18 +14,44 @@ from bot.rules.api import AnyFight
 # Up to these sizes a panel takes a few milliseconds, which is less than a thread would add to it.
 MAX_FIGHTERS_ON_LOOP = 24
 MAX_HEXES_ON_LOOP = 40 * 30
+# Processor time. Work that has had this much on the event loop starts again in the thread.
+MAX_SECONDS_ON_LOOP = 0.02
 
 # There is only one, since every busy thread takes turns at the interpreter with the event loop.
 _thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="crowds")
+# The `thread_time` at which the work in hand must leave the event loop.
+_deadline: ContextVar[float] = ContextVar("deadline", default=inf)
 
 T = TypeVar("T")
 
 
+class _OutOfTime(Exception):
+    """The work has had its time on the event loop."""
+
+
+def checkpoint() -> None:
+    """Let `work_out` move the work in hand to its thread. Call this before each rehearsal, and each set of odds."""
+    if thread_time() > _deadline.get():
+        raise _OutOfTime
+
+
 async def work_out(fight: AnyFight, work: Callable[[], T]) -> T:
-    """Return the result of `work`, which reads the fight and changes nothing. For a large fight it runs in a thread."""
+    """Return the result of `work`, from a thread if the fight is large or the work turns out to be long.
+
+    The work may be given up and started again, so it must change nothing.
+    """
+    if not _is_large(fight):
+        token = _deadline.set(thread_time() + MAX_SECONDS_ON_LOOP)
+        try:
+            with suppress(_OutOfTime):
+                return work()
+        finally:
+            _deadline.reset(token)
+    return await asyncio.get_running_loop().run_in_executor(_thread, work)
+
+
+def _is_large(fight: AnyFight) -> bool:
     field = fight.field
     has_terrain = bool(field.walls or field.low or field.high)
     is_maze = has_terrain and field.columns * field.rows > MAX_HEXES_ON_LOOP
-    if len(fight.fighters) <= MAX_FIGHTERS_ON_LOOP and not is_maze:
-        return work()
-    return await asyncio.get_running_loop().run_in_executor(_thread, work)
+    return is_maze or len(fight.fighters) > MAX_FIGHTERS_ON_LOOP

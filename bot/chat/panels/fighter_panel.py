@@ -4,6 +4,7 @@ from bot.chat import board, controls, style
 from bot.chat import component_ids as ids
 from bot.chat.controls import Choice, button, menu
 from bot.chat.markup import escape
+from bot.chat.panels import crowds
 from bot.chat.panels.paging import legal_page
 from bot.chat.post import Control, Post, embed_post
 from bot.rules import prompt, view, visibility
@@ -27,9 +28,11 @@ def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
     candidates = list(prompt.candidates(fight, fighter, library))
 
     def verify(offer: Offer) -> Offer | None:
+        crowds.checkpoint()
         return prompt.verify(fight, fighter, offer, library)
 
     def to_choice(offer: Offer) -> Choice:
+        crowds.checkpoint()
         return _offer_choice(prompt.with_chances(fight, fighter, offer, viewer))
 
     rows = []

@@ -82,6 +82,7 @@ class Service:
         if not self.db.is_open:
             await self.db.open()
             await self.db.write(transfer_store.delete_all_staged)
+            await self.cleanup.vacuum_at_start()
 
     async def close(self) -> None:
         """Close the database, so that another process can open it."""

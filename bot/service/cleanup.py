@@ -7,6 +7,8 @@ before it begins, and every batch can be repeated, so whatever a crash interrupt
 import asyncio
 import json
 import logging
+import math
+import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
@@ -19,7 +21,7 @@ from bot.store import characters, members
 from bot.store import cleanup as store
 from bot.store import encounters as encounter_store
 from bot.store.cleanup import MemberErasure, StepText
-from bot.store.database import Sql
+from bot.store.database import Sql, StorageError
 from bot.store.encounters import EncounterRow
 
 if TYPE_CHECKING:
@@ -30,7 +32,9 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _MAX_BYTES_ON_LOOP = 32 * 1024  # A batch that is no larger takes a few milliseconds, and is not worth a worker.
-_COMPRESSION_RATIO = 10  # Roughly how many times as large a snapshot is when it is unpacked.
+_COMPRESSION_RATIO = 30  # Roughly how many times as large a snapshot is when it is unpacked.
+_BYTES_PER_STEP = 200  # Even the shortest step takes about as long to rewrite as this much text.
+_MAX_VACUUM_BYTES = 2 * 2**20  # A larger file takes too long to rebuild during play, and waits for the next start.
 _TICK_WAIT_SECONDS = 1  # How long a tick waits for the work that it starts, which then goes on by itself.
 _TOO_HEAVY = "One of the fights is more than I can rewrite."
 
@@ -43,7 +47,7 @@ class Cleanup:
         self._db = service.db
         self._member_locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._busy_channels: set[int] = set()
-        self._is_wal_dirty = True  # The last run may have stopped just before it emptied the log.
+        self._is_purge_due = True  # The last run may have stopped just before it emptied the log.
         self._task: asyncio.Task[None] | None = None
 
     async def tick(self, on_change: Callable[[int], None]) -> None:
@@ -75,16 +79,28 @@ class Cleanup:
                     jobs.append(partial(self.finish_member, user, on_change))
         except Exception as error:
             log.warning("The unfinished erasures could not be listed: %r", error)
-        jobs += [self.sweep, self._empty_wal]
+        jobs += [self.sweep, self._purge_files]
         for job in jobs:
             try:
                 await job()
             except Exception as error:
                 log.warning("An erasure is not finished, and will be tried again: %r", error)
 
-    async def _empty_wal(self) -> None:
-        if self._is_wal_dirty:
-            self._is_wal_dirty = not await self._db.read(store.empty_wal)
+    async def _purge_files(self) -> None:
+        """Get what has been erased out of the database's files. If a backup is reading them, the next tick does it."""
+        if self._is_purge_due:
+            await self._vacuum(_MAX_VACUUM_BYTES)
+            self._is_purge_due = not await self._db.run_outside_transaction(store.empty_wal)
+
+    async def vacuum_at_start(self) -> None:
+        """Rebuild the database's file, however large, if an erasure calls for that. Call this before anyone can act."""
+        await self._vacuum(math.inf)
+
+    async def _vacuum(self, max_bytes: float) -> None:
+        try:
+            await self._db.run_outside_transaction(partial(store.vacuum_if_due, max_bytes=max_bytes))
+        except (StorageError, sqlite3.Error) as error:
+            log.warning("The database was not rebuilt after an erasure: %s", error.__cause__ or error)
 
     # Servers.
 
@@ -92,7 +108,7 @@ class Cleanup:
         """Delete the fights that have been discarded."""
         while await self._db.read_inline(store.get_discarded_id) is not None:
             await self._db.write(store.delete_discarded)
-            self._is_wal_dirty = True
+            self._is_purge_due = True
 
     async def begin_server(self, guild: int) -> None:
         """Record that a server is to be erased, and take its fights away at once."""
@@ -105,12 +121,15 @@ class Cleanup:
             pass
         self._service.invalidate_caches(guild)
         await self.sweep()
-        self._is_wal_dirty = True
-        await self._empty_wal()
+        self._is_purge_due = True
+        await self._purge_files()
 
     async def _erase_expired_server(self, guild: int) -> None:
-        if self._service.servers.confirm_expired(guild):
+        servers = self._service.servers
+        # The bot may have returned while an earlier job ran.
+        if guild in servers.list_expired():
             await self.begin_server(guild)
+            servers.forget(guild)
             await self.finish_server(guild)
 
     # Members.
@@ -128,8 +147,8 @@ class Cleanup:
             while not await self._db.write(store.finish_member_erasure, user):
                 for encounter_id in await self._db.read(members.list_encounter_ids, user):
                     await self._erase_from_encounter(erasure, encounter_id, None, on_change)
-            self._is_wal_dirty = True
-            await self._empty_wal()
+            self._is_purge_due = True
+            await self._purge_files()
 
     async def _find_reservations(self, erasure: MemberErasure) -> None:
         """Count among the member's fights those that keep a fighter for their username, which they never came to."""
@@ -215,7 +234,7 @@ class Cleanup:
         """Yield a fight's log in batches, each with its size."""
         seq = -1
         while steps := await self._db.read(store.list_step_texts, row.id, seq):
-            yield steps, sum(len(step.events) + len(step.command) for step in steps)
+            yield steps, sum(len(step.events) + len(step.command) + _BYTES_PER_STEP for step in steps)
             seq = steps[-1].seq
 
     async def _run(self, row: EncounterRow, job: Callable[[], T], size: int) -> T:

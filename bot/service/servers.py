@@ -54,10 +54,6 @@ class Servers:
         cutoff = self._clock() - MAX_DEPARTED_SECONDS
         return [guild for guild, departed_at in self._departed_at.items() if departed_at <= cutoff]
 
-    def confirm_expired(self, guild: int) -> bool:
-        """Return whether a server's time is still up, and if so stop tracking it, since it is about to be erased."""
-        departed_at = self._departed_at.get(guild)
-        if departed_at is None or departed_at > self._clock() - MAX_DEPARTED_SECONDS:
-            return False
-        del self._departed_at[guild]
-        return True
+    def forget(self, guild: int) -> None:
+        """Stop tracking a server whose erasure has begun."""
+        self._departed_at.pop(guild, None)

@@ -14,6 +14,7 @@ from bot.store.database import Sql
 DISCARDED = -1
 _MAX_BATCH_ROWS = 250
 _MAX_BATCH_BYTES = 256 * 1024
+_VACUUM_DUE = "vacuum_due"  # a key in `meta`, which is there from an erasure until the file has been rebuilt
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,7 @@ def continue_server_erasure(sql: Sql, guild: int) -> bool:
     campaigns.erase(sql, guild)
     sql.execute("DELETE FROM departures WHERE guild = ?", (guild,))
     sql.execute("DELETE FROM server_erasures WHERE guild = ?", (guild,))
+    _request_vacuum(sql)
     return False
 
 
@@ -209,7 +211,37 @@ def finish_member_erasure(sql: Sql, user: int) -> bool:
         return False
     members.erase(sql, user)
     sql.execute("DELETE FROM member_erasures WHERE user = ?", (user,))
+    _request_vacuum(sql)
     return True
+
+
+# Getting what was erased out of the files.
+
+
+def _request_vacuum(sql: Sql) -> None:
+    sql.execute("INSERT OR IGNORE INTO meta VALUES (?, '')", (_VACUUM_DUE,))
+
+
+def vacuum_if_due(sql: Sql, max_bytes: float) -> None:
+    """Rebuild the file if something has been erased from it, unless it holds more than `max_bytes`.
+
+    SQLite overwrites a row that is deleted, but not the stale copies that it left in the unused parts of pages when it
+    moved that row earlier. Only a rebuild removes those. Call this outside any transaction.
+    """
+    is_due = sql.execute("SELECT 1 FROM meta WHERE key = ?", (_VACUUM_DUE,)).fetchone() is not None
+    if not is_due or get_discarded_id(sql) is not None:
+        return
+    size = ("SELECT (page_count - freelist_count) * page_size"
+ " FROM pragma_page_count, pragma_freelist_count, pragma_page_size")
+    if sql.execute(size).fetchone()[0] > max_bytes:
+        return
+    temp_store = sql.execute("PRAGMA temp_store").fetchone()[0]
+    sql.execute("PRAGMA temp_store = FILE")  # The copy may not fit in memory.
+    try:
+        sql.execute("VACUUM")
+    finally:
+        sql.execute(f"PRAGMA temp_store = {temp_store}")
+    sql.execute("DELETE FROM meta WHERE key = ?", (_VACUUM_DUE,))
 
 
 def empty_wal(sql: Sql) -> bool:

@@ -225,6 +225,11 @@ class Database:
             await connection.call_in_thread(lambda sql: _run_transaction(sql, [write]))
             return write.outcome()
 
+    async def run_outside_transaction(self, work: Callable[[Sql], R]) -> R:
+        """Call `work(sql)` on the worker thread, for upkeep that SQLite refuses in a transaction, such as `VACUUM`."""
+        async with self._acquire() as connection:
+            return await connection.call_in_thread(work)
+
     async def write_batched(self, work: Callable[[Sql], R], linger: float = 0) -> R:
         """Run a write of a few rows, all or nothing, and return its result once it is on disk.
 

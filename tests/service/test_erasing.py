@@ -1,5 +1,7 @@
 """What goes and what stays when a member, or a server, erases its data."""
 
+import sqlite3
+from contextlib import closing
 from unittest.mock import patch
 
 import pytest
@@ -256,3 +258,19 @@ async def test_no_byte_of_an_erased_server_stays_even_if_the_erasure_is_cut_shor
     await table.advance(5)
     assert traces_of_zebulon(table) == []
     assert not is_stored(table, table.guild)
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+async def test_stray_bytes_in_the_file_go_at_once_or_if_it_is_large_at_the_next_start(table, is_large):
+    await table.fight(ARIA, OGRE)
+    # This stands in for the stale copies that SQLite leaves in a page when it moves rows.
+    with closing(sqlite3.connect(table.settings.db, isolation_level=None)) as sql:
+        sql.execute("PRAGMA secure_delete = OFF")
+        sql.execute("INSERT INTO macros VALUES (5, 'stray', ?)", ("Xyzzy" * 20,))
+        sql.execute("DELETE FROM macros WHERE user = 5")
+        sql.execute("INSERT INTO meta VALUES ('filler', ?)", ("x" * (3 * 2**20 if is_large else 1),))
+    await erase(table, "ana")
+    assert is_stored(table, "Xyzzy") == is_large
+    await table.restart()
+    await table.advance(2)
+    assert not is_stored(table, "Xyzzy")

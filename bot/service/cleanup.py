@@ -34,7 +34,7 @@ T = TypeVar("T")
 _MAX_BYTES_ON_LOOP = 32 * 1024  # A batch that is no larger takes a few milliseconds, and is not worth a worker.
 _COMPRESSION_RATIO = 30  # Roughly how many times as large a snapshot is when it is unpacked.
 _BYTES_PER_STEP = 200  # Even the shortest step takes about as long to rewrite as this much text.
-_MAX_VACUUM_BYTES = 2 * 2**20  # A larger file takes too long to rebuild during play, and waits for the next start.
+_MAX_VACUUM_BYTES = 2**20  # A larger file takes too long to rebuild during play, and waits for the next start.
 _TICK_WAIT_SECONDS = 1  # How long a tick waits for the work that it starts, which then goes on by itself.
 _TOO_HEAVY = "One of the fights is more than I can rewrite."
 

@@ -167,10 +167,10 @@ def list_step_texts(sql: Sql, encounter_id: int, after: int) -> list[StepText]:
 
 
 def save_step_texts(sql: Sql, encounter_id: int, steps: Iterable[StepText]) -> None:
-    """Store rewritten steps. One that changes hands loses its token, which holds its member's id."""
+    """Store rewritten steps. A tap's token can hold members' ids, so it gives way to the interaction's id."""
     sql.executemany(
-        "UPDATE steps SET token = CASE WHEN user = ?3 THEN token END, user = ?3, command = ?4, events = ?5"
-        " WHERE encounter = ?1 AND seq = ?2",
+        "UPDATE steps SET token = CASE WHEN token LIKE '%:%' THEN interaction ELSE token END,"
+        " user = ?3, command = ?4, events = ?5 WHERE encounter = ?1 AND seq = ?2",
         [(encounter_id, *step) for step in steps],
     )
 
@@ -231,8 +231,10 @@ def vacuum_if_due(sql: Sql, max_bytes: float) -> None:
     is_due = sql.execute("SELECT 1 FROM meta WHERE key = ?", (_VACUUM_DUE,)).fetchone() is not None
     if not is_due or get_discarded_id(sql) is not None:
         return
-    size = ("SELECT (page_count - freelist_count) * page_size"
- " FROM pragma_page_count, pragma_freelist_count, pragma_page_size")
+    size = (
+        "SELECT (page_count - freelist_count) * page_size"
+        " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+    )
     if sql.execute(size).fetchone()[0] > max_bytes:
         return
     temp_store = sql.execute("PRAGMA temp_store").fetchone()[0]

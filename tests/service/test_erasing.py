@@ -241,9 +241,13 @@ async def test_a_removed_member_cannot_get_back_in_by_erasing_their_data(table):
     assert list((await table.state())["fighters"]) == ["Aria", "Ogre"]
 
 
-async def test_a_request_to_join_is_erased(table):
+@pytest.mark.parametrize("answer", ["", "Admit", "Decline"])
+async def test_a_request_to_join_is_erased_with_the_dns_answer(table, answer):
     await table.fight(ARIA, OGRE, joining="approve", begin=False)
     await join_as_new_knight(table, "zebulon")
+    if answer:
+        await table.do("dn", "/dn panel")
+        await table.do("dn", f"click {answer}")
     await erase(table, "zebulon")
     assert traces_of_zebulon(table) == []
 

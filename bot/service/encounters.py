@@ -8,14 +8,13 @@ from functools import partial
 from bot.rules import scenario
 from bot.rules.api import AnyFight
 from bot.rules.commands import Command, End, Resume
-from bot.rules.common.events import Resumed, Started, Undone
+from bot.rules.common.events import Resumed, Started
 from bot.rules.dice import Below
 from bot.rules.engine import Outcome
-from bot.rules.events import Event
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE, clone
 from bot.rules.systems import system_of
-from bot.service import library_access, permissions, steps, undoing
+from bot.service import library_access, permissions, undoing
 from bot.service.applying import apply_command
 from bot.service.caller import Caller, Clock
 from bot.service.campaigns import Campaigns
@@ -220,18 +219,6 @@ class Encounters:
         if encounter is None:
             return None
         return encounter, [step for step in step_rows if step.seq not in handled], board
-
-    async def list_events(self, encounter: Encounter, *, since_user: int | None = None) -> list[Event]:
-        """Return all that has happened in a fight and was not undone, secrets included.
-
-        With `since_user`, return only what came after that member's last step.
-        """
-        if since_user:
-            step_rows = await self._db.read(store.list_steps_since_user, encounter.id, since_user)
-        else:
-            step_rows = await self._db.read(store.list_steps, encounter.id)
-        events = (event for step in step_rows if not step.undone for event in steps.events_of(step))
-        return [event for event in events if not (event.undone or isinstance(event, Undone))]
 
 
 def _read_encounter(sql: Sql, encounter_id: int) -> tuple[EncounterRow, Snapshot | None] | None:

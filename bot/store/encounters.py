@@ -20,7 +20,6 @@ from bot.store.database import Sql
 UNDO_DEPTH = 200  # steps that can be undone in a row
 MAX_LIVE_FIGHTS = 500  # fights going on in one server
 MAX_ENDED_FIGHTS = 500  # ended fights kept for one server
-_MAX_RECENT_STEPS = 2000  # returned to a member who is catching up
 COMPRESSION_LEVEL = 1  # zlib's fastest, because every action compresses a snapshot
 
 
@@ -255,21 +254,6 @@ def list_steps(sql: Sql, encounter_id: int) -> list[StepRow]:
     """Return all the fight's steps, oldest first, including those that were undone."""
     query = f"SELECT {_STEP_COLUMNS} FROM steps WHERE encounter = ? ORDER BY seq"
     return [StepRow(*row) for row in sql.execute(query, (encounter_id,))]
-
-
-def list_steps_since_user(sql: Sql, encounter_id: int, user: int) -> list[StepRow]:
-    """Return the steps after this member's last one, oldest first, leaving out those that were undone.
-
-    If there are more than `_MAX_RECENT_STEPS`, only the newest are returned.
-    """
-    query = f"SELECT {_STEP_COLUMNS} FROM steps WHERE encounter = ? AND NOT undone ORDER BY seq DESC"
-    steps: list[StepRow] = []
-    for row in sql.execute(query, (encounter_id,)):
-        if row["user"] == user or len(steps) == _MAX_RECENT_STEPS:
-            break
-        steps.append(StepRow(*row))
-    steps.reverse()
-    return steps
 
 
 def list_unposted_steps(sql: Sql, encounter_id: int) -> list[StepRow]:

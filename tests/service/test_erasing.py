@@ -1,5 +1,6 @@
 """What goes and what stays when a member, or a server, erases its data."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 from unittest.mock import patch
@@ -10,7 +11,8 @@ from bot.rules.common.events import Format1Planned
 from bot.store import cleanup
 from bot.store.database import StorageError
 from tests.service.stored import is_stored, run_sql
-from tests.support.game import ARIA, OGRE
+from tests.support.game import ARIA, OGRE, Game
+from tests.test_stored import each_release
 
 BRAN = ARIA | {"name": "Bran", "player": "bo", "at": "A1"}
 FAR_OGRE = OGRE | {"at": "C9"}
@@ -278,3 +280,18 @@ async def test_stray_bytes_in_the_file_go_at_once_or_if_it_is_large_at_the_next_
     await table.restart()
     await table.advance(2)
     assert not is_stored(table, "Xyzzy")
+
+
+@each_release
+async def test_a_member_is_erased_from_a_released_database_whose_history_stays(release, tmp_path):
+    shutil.copy(release / "hexmarshal.sqlite", tmp_path / "test.db")
+    table = Game(tmp_path)
+    table.add_channel("raid")
+    async with table:
+        snapshot_count = run_sql(table, "SELECT count(*) FROM snapshots")
+        await assert_erased_with(table, "ana", table.member("ana").id)
+        assert run_sql(table, "SELECT count(*) FROM snapshots") == snapshot_count
+        assert "needs 14, rolled 9" in await exported_log(table)
+        for _ in range(3):
+            await table.do("dn", "/undo")
+        assert (await table.of("Ogre"))["life"] == 30

@@ -226,3 +226,14 @@ async def test_a_stranger_who_resumes_a_file_cannot_wound_or_heal_its_characters
     await table.do("bo", line, other)
     await table.do("bo", "/encounter end", other)
     assert "Life Force 26/30" in await sheet(table)
+
+
+async def test_a_fight_and_its_copy_still_count_once_after_the_campaign_is_exported_and_imported(table):
+    await table.do("ana", CREATE_ARIA)
+    await wound_in_a_new_fight(table, 10)
+    other = await resume_elsewhere(table, (await table.do("dn", "/encounter export")).files)
+    await table.do("dn", "/encounter end", other)
+    files = (await table.do("admin", "/campaign export")).files
+    await table.do("admin", f"/campaign import file:{next(iter(files))} replace:true", files=files)
+    await table.do("dn", "/encounter end")
+    assert "Life Force 20/30" in await sheet(table)

@@ -1,7 +1,6 @@
 """A server's settings and library, and the queries that export or erase all that a server holds."""
 
-import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from bot.store.database import Sql
@@ -43,23 +42,10 @@ def has_library(sql: Sql, guild: int) -> bool:
     return sql.execute("SELECT 1 FROM library WHERE guild = ?", (guild,)).fetchone() is not None
 
 
-def list_library(sql: Sql, guild: int) -> list[LibraryEntry]:
-    """Return every entry in the server's library, in order of key."""
-    rows = sql.execute("SELECT rules, shelf, key, entry FROM library WHERE guild = ? ORDER BY key", (guild,))
-    return [(rules, shelf, key, json.loads(entry)) for rules, shelf, key, entry in rows]
-
-
 def list_library_texts(sql: Sql, guild: int) -> list[LibraryText]:
-    """Return what `list_library` does, but with each entry's name and its table still as JSON, which is far quicker."""
+    """Return every entry in the server's library, in order of key. Each one's table is left as JSON, to be quick."""
     query = "SELECT rules, shelf, json_extract(entry, '$.name'), entry FROM library WHERE guild = ? ORDER BY key"
     return [LibraryText(*row) for row in sql.execute(query, (guild,))]
-
-
-def save_library_entries(sql: Sql, guild: int, entries: Iterable[tuple[str, str, str, Mapping[str, Any]]]) -> None:
-    """Do what `save_library_texts` does, for entries that have no author and whose values are tables."""
-    save_library_texts(
-        sql, guild, [(rules, shelf, key, json.dumps(table)) for rules, shelf, key, table in entries], None
-    )
 
 
 def save_library_texts(sql: Sql, guild: int, entries: Iterable[tuple[str, str, str, str]], author: int | None) -> None:
@@ -98,26 +84,6 @@ def has_data(sql: Sql, guild: int) -> bool:
     """Return whether the server has any fight, character or library entry. Settings do not count."""
     tables = ("encounters", "characters", "library")
     return any(sql.execute(f"SELECT 1 FROM {table} WHERE guild = ?", (guild,)).fetchone() for table in tables)
-
-
-def list_encounter_ids(sql: Sql, guild: int) -> list[int]:
-    """Return the ids of all the server's fights, ended or not, oldest first."""
-    return [
-        encounter_id
-        for (encounter_id,) in sql.execute("SELECT id FROM encounters WHERE guild = ? ORDER BY id", (guild,))
-    ]
-
-
-def list_snapshots(sql: Sql, encounter_id: int) -> list[tuple[int, int]]:
-    """Return the depth of each of a fight's snapshots with the number of the step that made it, oldest first."""
-    rows = sql.execute("SELECT depth, seq FROM snapshots WHERE encounter = ? ORDER BY depth", (encounter_id,))
-    return [(depth, seq) for depth, seq in rows]
-
-
-def list_participants(sql: Sql, encounter_id: int) -> list[int]:
-    """Return the ids of the members who have taken part in a fight."""
-    rows = sql.execute("SELECT user FROM seats WHERE encounter = ? ORDER BY user", (encounter_id,))
-    return [user for (user,) in rows]
 
 
 def erase(sql: Sql, guild: int) -> None:

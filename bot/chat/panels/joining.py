@@ -10,6 +10,7 @@ from bot.chat.post import Post, Row, embed_post
 from bot.rules.api import AnySystem
 from bot.rules.common import admission, events, seats
 from bot.rules.models import Library
+from bot.rules.state import NOBODY
 from bot.rules.systems import SYSTEMS
 from bot.service.rows import CharacterRow
 from bot.service.steps import Encounter, Step
@@ -20,6 +21,7 @@ _ANSWERS = {
     events.Declined: "the DN has declined your request to join.",
     events.LetBack: "the DN has let you back. Tap Join on the board, or use /join.",
 }
+_NO_DN = "This fight has no DN to answer. A member with Manage Server can take the seat with /dn transfer."
 _MAX_LET_BACK_POSTS = 4
 
 
@@ -68,6 +70,9 @@ def admission_posts(step: Step) -> list[Post]:
     """
     encounter = step.encounter
     dn = encounter.fight.dn
+    if dn == NOBODY:
+        has_asked = any(isinstance(event, events.JoinAsked) for event in step.events)
+        return [embed_post(_NO_DN)] if has_asked else []
     is_queried = any(isinstance(event, events.SheetQueried) for event in step.events)
     warning = " Their sheet has gear or values of its own." if is_queried else ""
     posts = []

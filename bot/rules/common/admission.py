@@ -131,7 +131,8 @@ def decline(ctx: AnyContext, command: Decline) -> None:
     """Turn down a request to join. The member may ask again, unless they are kept out, which takes no request."""
     fight = ctx.fight
     user = command.member or _only_member({request.user for request in fight.join_requests}, "is waiting to join")
-    request = _require_same_request(fight, user, command.request)
+    # A member must not escape being kept out by withdrawing their request.
+    request = _require_same_request(fight, user, "" if command.keep_out else command.request)
     if user == fight.dn and command.keep_out:
         raise Refusal("You are the DN, and cannot be kept out. Name someone else.")
     if request is None and not command.keep_out:

@@ -44,13 +44,15 @@ class Damage:
         mean: The average total.
     """
 
-    __slots__ = ("_bonuses", "_chances", "_pools", "_simple_dice", "_terms", "mean", "text")
+    __slots__ = ("_bonuses", "_chances", "_pools", "_simple_dice", "_terms", "_totals", "mean", "text")
 
     def __init__(self, roll: Roll, totals: Distribution) -> None:
         """Take a parsed roll and the distribution of its total."""
         self.text: str = _compact_notation(roll.left)
         self.mean: float = round(totals.mean(), 12)
-        self._chances = dict(totals.items())
+        self._totals = totals
+        # This is made when it is first needed, since reading a file only checks the dice, and a large table is costly.
+        self._chances: dict[int, float] | None = None
         self._pools = roll.pools
         terms = roll.left.terms if isinstance(roll.left, Sum) else [(1, roll.left)]
         self._terms = [(sign, _unwrap(term)) for sign, term in terms]
@@ -89,6 +91,8 @@ class Damage:
 
     def chances(self) -> dict[int, float]:
         """Return the chance of each total, from the lowest total up. The dict is shared, so do not change it."""
+        if self._chances is None:
+            self._chances = dict(self._totals.items())
         return self._chances
 
 

@@ -30,14 +30,14 @@ JUNK_BYTES = (
 
 
 def read_characters(name, content, rules="moment"):
-    """Return the characters in a file."""
-    file_tables = character_files.read_tables(name, content)
-    return character_files.parse_characters(CAMPAIGN, 1, SYSTEMS[rules], file_tables, lambda character: True)[0]
+    """Return the characters in a file, as the jobs of a worker process read them."""
+    file_tables = character_files._read_tables(name, content)
+    return character_files._parse_characters(CAMPAIGN, 1, rules, None, file_tables)[0]
 
 
 def read_library(name, content, rules="moment"):
     """Return the library entries in a file."""
-    return homebrew.read_file(CAMPAIGN, SYSTEMS[rules], name, content, "")[0]
+    return homebrew._parse_entries(CAMPAIGN, rules, "", homebrew._read_tables(name, content))[0]
 
 
 def read_scenario(name, content, rules="moment"):

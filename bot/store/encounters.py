@@ -250,12 +250,6 @@ def end_unreadable(sql: Sql, encounter_id: int, at: float) -> None:
     sql.execute("UPDATE encounters SET ended_at = ?, due_at = NULL, remind_at = NULL WHERE id = ?", (at, encounter_id))
 
 
-def list_steps(sql: Sql, encounter_id: int) -> list[StepRow]:
-    """Return all the fight's steps, oldest first, including those that were undone."""
-    query = f"SELECT {_STEP_COLUMNS} FROM steps WHERE encounter = ? ORDER BY seq"
-    return [StepRow(*row) for row in sql.execute(query, (encounter_id,))]
-
-
 def list_unposted_steps(sql: Sql, encounter_id: int) -> list[StepRow]:
     """Return the steps that the channel has yet to be told of, oldest first."""
     query = f"SELECT {_STEP_COLUMNS} FROM steps INDEXED BY unposted WHERE encounter = ? AND posted = 0 ORDER BY seq"

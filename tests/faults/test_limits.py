@@ -36,6 +36,7 @@ async def test_a_server_holds_a_limited_number_of_fights_and_forgets_the_oldest_
     for _ in range(6):
         await table.do("dn", "/encounter end")
         await table.do("dn", "/encounter start")
+    await table.advance(2 * table.settings.tick)  # The periodic work deletes those that were pushed out.
     assert await count_rows(table, "encounters WHERE ended_at IS NULL") == 3
     assert await count_rows(table, "encounters WHERE ended_at IS NOT NULL") == 3
     assert await count_rows(table, "steps WHERE encounter NOT IN (SELECT id FROM encounters)") == 0
@@ -50,7 +51,7 @@ async def test_a_fight_at_its_last_step_can_still_be_exported_and_ended(table, m
     await table.do("dn", "/encounter end")
 
 
-async def test_a_fight_keeps_a_limited_number_of_steps_to_undo_and_is_compacted_at_its_end(table, monkeypatch):
+async def test_a_fight_keeps_a_limited_number_of_steps_to_undo_even_after_its_end(table, monkeypatch):
     monkeypatch.setattr(store, "UNDO_DEPTH", 5)
     await table.fight(ARIA, OGRE, pace="live")
     assert all(outcome.ok for outcome in await table.together(*[("ana", "/parley say:on")] * 10))
@@ -58,8 +59,9 @@ async def test_a_fight_keeps_a_limited_number_of_steps_to_undo_and_is_compacted_
     assert await count_rows(table, "snapshots") == 6
     await table.do("dn", "/encounter end")
     assert await count_rows(table, "steps") == 13
-    assert await count_rows(table, "snapshots") == 2
-    await table.do("dn", "/undo")
+    assert await count_rows(table, "snapshots") == 6
+    for _ in range(5):
+        await table.do("dn", "/undo")
     assert "nothing more to undo" in await table.refused("dn", "/undo")
 
 

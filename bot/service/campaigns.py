@@ -90,13 +90,6 @@ def parse_entry(system: AnySystem, shelf: str, table: Table, library: Library) -
     return system.sheets.parse(table, library)
 
 
-def validate_entries(rows: list[store.LibraryEntry]) -> None:
-    """Refuse entries that could not be read back once they were stored. This is slow for many."""
-    for rules, shelf, _, table in rows:
-        if rules in SYSTEMS and shelf in shelves_of(SYSTEMS[rules]):
-            parse_entry(SYSTEMS[rules], shelf, table, SYSTEMS[rules].sheets.starter)
-
-
 def _read_stored_entry(row: store.LibraryText) -> Entry:
     system = SYSTEMS[row.rules]
     return parse_entry(system, row.shelf, json.loads(row.json), system.sheets.starter)

@@ -1,12 +1,9 @@
 """A server's settings and library, and the queries that export or erase all that a server holds."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bot.store.database import Sql
-
-# A library entry: its rule system, its shelf (the kind of thing that it is), its key, and its table of values.
-LibraryEntry = tuple[str, str, str, dict[str, Any]]
 
 
 class LibraryText(NamedTuple):

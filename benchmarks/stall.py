@@ -1,7 +1,8 @@
 """Measures whether one member's input can stall the real process, while a bystander in another server keeps rolling.
 
 Run it as `scripts/bench stall [CASE…]`. A name chooses every case in `stall_cases` that has it as its whole name or as
-some of its words, so `file` and `campaign-export` each choose several. It works only on Linux.
+some of its words, so `file` and `campaign-export` each choose several. With no name, all run but the slowest,
+which `deep` chooses. It works only on Linux.
 """
 
 import asyncio
@@ -14,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.report import Report
-from benchmarks.stall_cases import CASES, Case, Expected, Send
+from benchmarks.stall_cases import CASES, SLOW_CASES, Case, Expected, Send
 from benchmarks.stall_stage import Answer, Failure, SharedFailure, Stage
 from benchmarks.watched_bot import Hold, read_holds
 from bot.practice import interactions
@@ -195,15 +196,18 @@ async def run_case(report: Report, stage: Stage, case: Case) -> None:
 
 
 def choose_cases(names: list[str]) -> list[Case]:
-    """Return the cases that the names choose, or all of them if there are no names. An unknown name ends the run."""
+    """Return the cases that the names choose, or the usual ones if there are no names. An unknown name ends the run."""
 
     def is_chosen(case: Case, name: str) -> bool:
         return f"-{name}-" in f"-{case.name}-"
 
+    if not names:
+        return CASES
+    cases = CASES + SLOW_CASES
     for name in names:
-        if not any(is_chosen(case, name) for case in CASES):
-            sys.exit(f"There is no case {name}. Choose from: {' '.join(case.name for case in CASES)}")
-    return [case for case in CASES if not names or any(is_chosen(case, name) for name in names)]
+        if not any(is_chosen(case, name) for case in cases):
+            sys.exit(f"There is no case {name}. Choose from: {' '.join(case.name for case in cases)}")
+    return [case for case in cases if any(is_chosen(case, name) for name in names)]
 
 
 async def main(cases: list[Case]) -> Report:

@@ -22,6 +22,7 @@ Send = Callable[[], Awaitable[Answer]]
 
 _SPARE_STEPS = 20  # The long fight stops this far short of the limit, so that it can still be played.
 _FULL_FIGHT_STEPS = 140
+_FULL_FIGHT_SNAPSHOTS = 10  # Each is a megabyte, so only the cases in `SLOW_CASES` have one for every step.
 
 
 class Expected(Enum):
@@ -121,14 +122,18 @@ async def _wait_for_hero(scene: Scene) -> None:
         await scene.do("dn", "/encounter next")
 
 
-async def _full_fight(scene: Scene) -> None:
-    """Set up a fight of 100 full sheets, with a history of 140 steps."""
+async def _full_fight(scene: Scene, undoable: int = _FULL_FIGHT_SNAPSHOTS) -> None:
+    """Set up a fight of 100 full sheets with a history of 140 steps, of which so many can be undone."""
     await scene.start_fight(inputs.as_json(inputs.full_scenario(scene.member("ana"))))
     await scene.do("dn", "/encounter begin")
     await scene.do("dn", "/encounter next to:missile")
     await _wait_for_hero(scene)
     await scene.do("dn", "/dn damage target:foes amount:1")
-    await scene.repeat_last_step(_FULL_FIGHT_STEPS)
+    await scene.repeat_last_step(_FULL_FIGHT_STEPS, undoable)
+
+
+async def _deep_fight(scene: Scene) -> None:
+    await _full_fight(scene, undoable=_FULL_FIGHT_STEPS)
 
 
 async def _duel(scene: Scene) -> None:
@@ -243,4 +248,10 @@ CASES = [
     typed("roll-macros", _full_macros, "ana: /macro list", "ana: /roll dice:attack_99"),
     typed("odds-large", None, "ana: /odds dice:20d100", "ana: /odds dice:20d10kh5", "ana: /odds dice:50x 100d6"),
     typed("odds-too-large", None, "ana: /odds dice:10000d1000000kh5000", expected=EITHER),
+]
+# These take minutes between them, so they run only when they are named.
+SLOW_CASES = [
+    typed("deep-campaign-export", _deep_fight, "dn: /campaign export"),
+    reimport("deep-campaign-import", _deep_fight, "/campaign export", _CAMPAIGN, _CAMPAIGN_FILE),
+    typed("deep-privacy", _deep_fight, "ana: /privacy", "ana: click Erase my data"),
 ]

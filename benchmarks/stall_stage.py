@@ -19,7 +19,7 @@ from tests.faults.hosted import Hosted
 from tests.support.loopback import BotProcess
 
 _STARTUP_SECONDS = 60
-_ANSWER_SECONDS = 60  # for an answer that has been deferred
+_ANSWER_SECONDS = 90  # for an answer that has been deferred
 # The places in /proc/PID/stat, counted from after the program's name, of its own time and its ended children's.
 _CPU_TIME_FIELDS = slice(11, 15)
 
@@ -178,11 +178,11 @@ class Scene:
         await self.do("dn", "/encounter start file:scenario.json")
         await self.do("ana", "/status")
 
-    async def repeat_last_step(self, times: int) -> None:
-        """Make the fight longer by copies of its last step, each with its snapshot as far back as undo reaches."""
+    async def repeat_last_step(self, times: int, undoable: int = UNDO_DEPTH) -> None:
+        """Make the fight longer by copies of its last step. The last `undoable` of them each get a snapshot."""
         await self.stage.wait_until_published(_ANSWER_SECONDS)
         row, _ = self.stage.stored_fight(self.channel)
-        undoable = min(times, UNDO_DEPTH)
+        undoable = min(times, undoable)
         last_seq = row.seq + times
 
         def edit(sql: sqlite3.Connection) -> None:

@@ -192,6 +192,7 @@ class Cleanup:
                 encounters.cache.invalidate(row.guild, row.channel)
             encounter = await encounters.get_by_id(row.id)
             if encounter:
+                await asyncio.sleep(0)  # Decoding a large fight has had its share of the event loop.
                 await encounters.move_on_if_stuck(encounter)
             await self._db.write(store.finish_encounter, erasure.user, row.id)
         if encounter and not encounter.fight.ended:

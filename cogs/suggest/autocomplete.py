@@ -2,12 +2,14 @@
 
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import discord
 from discord.app_commands import Choice
 
 from bot.chat.context import CommandContext
+from bot.chat.panels import crowds
 from bot.rules import names
 from bot.rules.api import AnySystem
 from bot.rules.common import actors
@@ -110,7 +112,10 @@ def as_autocomplete(suggester: Suggester) -> AutocompleteCallback:
 
 async def collect_details(suggester: Suggester, request: AutocompleteContext) -> dict[str, str]:
     """Call a suggester, and return the detail of each of its values."""
-    suggestions = suggester(request)
+    if request.encounter:
+        suggestions = await crowds.work_out(request.encounter.fight, partial(suggester, request))
+    else:
+        suggestions = suggester(request)
     if isinstance(suggestions, Awaitable):
         suggestions = await suggestions
     return details_by_value(suggestions)

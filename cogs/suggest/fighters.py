@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Iterable
 from dataclasses import replace
 from typing import Any
 
+from bot.chat.panels import crowds
 from bot.rules import prompt, view, visibility
 from bot.rules.commands import Act, Cast, Strike
 from bot.rules.common import actors, moving, selecting
@@ -63,6 +64,7 @@ def fighters_in_sight(request: AutocompleteContext) -> dict[str, str]:
 
 def _describe_odds(request: AutocompleteContext, command: Act) -> str:
     """Return the odds of the actor's giving this command, or "" if the rules would refuse it now."""
+    crowds.checkpoint()
     actor = request.actor
     if request.encounter is None or actor is None:
         return ""

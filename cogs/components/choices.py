@@ -1,10 +1,11 @@
 """Makes a step from a panel, and shows a member what they can do next. The handlers of all panels share this."""
 
 from collections.abc import Callable
+from functools import partial
 
 from bot.chat.component_ids import FightComponent
 from bot.chat.context import CommandContext
-from bot.chat.panels import dn_panel, fighter_panel, joining
+from bot.chat.panels import crowds, dn_panel, fighter_panel, joining
 from bot.chat.post import Post, embed_post, refusal_post
 from bot.rules.commands import Command
 from bot.rules.common import actors, events
@@ -47,7 +48,8 @@ async def current_choices(ctx: CommandContext, encounter: Encounter | None) -> P
     fighter = default_fighter(encounter, ctx.user)
     if fighter is None:
         return joining.join_panel(encounter, await ctx.service.characters.list_owned(ctx.caller))
-    return fighter_panel.build(encounter, fighter, ctx.user, await ctx.service.library_of(encounter))
+    library = await ctx.service.library_of(encounter)
+    return await crowds.work_out(encounter.fight, partial(fighter_panel.build, encounter, fighter, ctx.user, library))
 
 
 async def explain_stale(ctx: CommandContext, refusal: Refusal) -> None:

@@ -170,7 +170,7 @@ async def _full_characters(scene: Scene) -> None:
 
 async def _full_macros(scene: Scene) -> None:
     for number in range(MAX_MACROS):
-        await scene.do("ana", f"/macro save name:attack_{number} dice:{'+'.join(['1d6'] * 120)}")
+        await scene.do("ana", f"/macro save name:attack_{number} dice:{'+'.join(['1d6'] * 60)}")
 
 
 async def _prepare_forecast(stage: Stage) -> Send:

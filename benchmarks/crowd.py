@@ -199,12 +199,12 @@ class Crowd:
 
         store.insert_row(sql, row)
         store.add_participants(sql, row.id, users)
-        # The last column of a step is 1, which marks it as posted.
-        for sql_table, columns in (
-            ("steps", "seq, token, user, at, command, faces, events, takes_back, undone, 1"),
-            ("snapshots", "depth, seq, format, state"),
-        ):
-            copy_rows = f"INSERT INTO {sql_table} SELECT ?, {columns} FROM models.{sql_table} WHERE encounter = ?"
+        for sql_table in ("steps", "snapshots"):
+            # Every step is copied as posted, and every other column as it is.
+            changes = {"encounter": "?", "posted": "1"}
+            columns = [name for (name,) in sql.execute("SELECT name FROM pragma_table_info(?)", (sql_table,))]
+            values = ", ".join(changes.get(column, column) for column in columns)
+            copy_rows = f"INSERT INTO {sql_table} SELECT {values} FROM models.{sql_table} WHERE encounter = ?"
             sql.execute(copy_rows, (row.id, model.id))
         replace_state = "UPDATE snapshots SET state = ? WHERE encounter = ? AND depth = ?"
         sql.execute(replace_state, (zlib.compress(state, level=1), row.id, row.depth))

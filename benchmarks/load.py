@@ -265,6 +265,7 @@ async def measure_rate(report: Report) -> None:
     async with host_fights(FLAT_OUT_FIGHTS) as (crowd, bot):
         # Each lane has its own tables, so that a fight's actions arrive in order.
         tables_by_lane = [cycle(crowd.tables[lane::LANES]) for lane in range(LANES)]
+        steps_before = {table.number: table.steps_played for table in crowd.tables}
         run = await send_flat_out(crowd.server, bot, lambda lane: crowd.next_action(next(tables_by_lane[lane])))
         figure = f"{run}: {run.answers_per_second / bare_run.answers_per_second:.0%} of the bare bot's rate"
         met = run.answers_per_second >= bare_run.answers_per_second / 3 and run.all_answered
@@ -272,7 +273,8 @@ async def measure_rate(report: Report) -> None:
         # The bare bot is quick enough for this server to be what holds it back.
         cpu_ratio = run.cpu_ms_per_interaction / bare_run.cpu_ms_per_interaction
         report.note("  Processor time an interaction", f"{cpu_ratio:.1f} times the bare bot's")
-        await check_backlog(report, crowd, crowd.tables)
+        played_tables = [table for table in crowd.tables if table.steps_played > steps_before[table.number]]
+        await check_backlog(report, crowd, played_tables)
 
 
 async def measure_many_fights(report: Report) -> None:

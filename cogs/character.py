@@ -261,7 +261,7 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
         filename, content = await read_attachment(file)
         characters, skipped_columns = await ctx.service.characters.import_file(ctx.caller, system, filename, content)
         imported_names = escape(join_words((character.name for character in characters), most=_MAX_NAMES_LISTED))
-        text = f"Imported {imported_names}. Each replaces any character of yours with its name."
+        text = f"Imported {imported_names}. An import replaces any character of yours that has the same name."
         if skipped_columns:
             text += f" These columns were skipped: {escape(join_words(skipped_columns))}."
         await ctx.send_private(embed_post(text))

@@ -4,8 +4,8 @@ import discord
 from discord import app_commands
 from discord.ext.commands import Cog
 
+from bot.chat import cards, menu_values
 from bot.chat import component_ids as ids
-from bot.chat import menu_values
 from bot.chat.context import CommandContext
 from bot.chat.markup import escape
 from bot.chat.panels import joining
@@ -64,6 +64,12 @@ async def decline(tap: Tap[ids.Decline]) -> None:
     await _answer_request(tap, commands.Decline(member=tap.id.member, request=tap.id.request, keep_out=tap.id.keep_out))
 
 
+@on_tap(ids.ReviewSheet)
+async def review_sheet(tap: Tap[ids.ReviewSheet]) -> None:
+    fight, fighter = fighters.preview_joiner(tap.ctx.caller, await tap.encounter(), tap.id.member)
+    await tap.ctx.send_private(cards.sheet_post(fight, fighter, tap.ctx.user))
+
+
 async def _answer_request(tap: Tap[ids.FightComponent], command: commands.Admit | commands.Decline) -> None:
     """Give the DN's answer, in whichever window. The rules refuse anyone else, and a second answer."""
 
@@ -75,6 +81,7 @@ async def _answer_request(tap: Tap[ids.FightComponent], command: commands.Admit 
         return command
 
     step = await tap.ctx.service.encounters.act(tap.ctx.caller, choose)
+    await tap.ctx.remove_tapped_controls()
     await tap.ctx.reply_with_step(step)
     await ping_about_joining(tap.ctx, step)
 

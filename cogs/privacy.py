@@ -46,8 +46,9 @@ class PrivacyCommands(Cog):
         text = (
             f"{_WHAT_IS_STORED}\n\nFor you, on all servers: {summary}.\n\n"
             "Erasing deletes all of that, takes your characters out of their fights, and strips your id, names and "
-            "words from the fights' logs and undo histories. The fights go on without you, and library entries "
-            "that you wrote stay, with no author. This cannot be undone."
+            "words from the fights' logs and undo histories. The fights go on without you, and one that you run "
+            "is left with no DN. Library entries that you wrote stay, with no author, so any DN can then read and "
+            "change them. This cannot be undone."
         )
         confirm = button("Erase my data", ids.EraseMember(asked_at=int(ctx.service.clock())), style=controls.DANGER)
         await ctx.send_private(embed_post(text, "Your data", rows=[[confirm]]))

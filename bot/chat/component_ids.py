@@ -222,6 +222,14 @@ class Decline(FightComponent):
     keep_out: bool
 
 
+@dataclass(frozen=True)
+class ReviewSheet(FightComponent):
+    """The button that shows the DN the sheet with which a member has joined, or asks to."""
+
+    action = "review"
+    member: int
+
+
 # A fighter's panel.
 
 

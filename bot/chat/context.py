@@ -169,6 +169,14 @@ class CommandContext:
             await self._reply([post], private=True)
             self._record_panel()
 
+    async def remove_tapped_controls(self) -> None:
+        """Take the buttons off the tapped message, which has been answered. This must be the first reply."""
+        if tapped := self.interaction.message:
+            post = Post(content=tapped.content, embeds=tapped.embeds)
+            # The buttons refuse a second answer anyway, so a failure here need not stop the reply that follows.
+            with suppress(*REQUEST_ERRORS):
+                await self.responder.send([post], private=self.is_from_panel, replacing=True)
+
     def _record_panel(self) -> None:
         """Note that the message of the first reply shows this interaction's panel."""
         if message_id := self.responder.message_id:

@@ -107,7 +107,7 @@ def _parse_deadline(text: str) -> str:
 TABLE_SWITCHES = (
     Switch("pace", "chat pings and moves the board down; live edits it quietly", ("chat", "live")),
     Switch("deadline", "how long the fight waits for anyone", ("off", "60s", "2m", "12h", "1d", "3d"), _parse_deadline),
-    Switch("joining", "who may join: anyone, those the DN approves, or nobody", ("open", "approve", "closed")),
+    Switch("joining", "open lets anyone join; approve asks the DN; closed refuses all", ("open", "approve", "closed")),
     Switch("hand_dice", "players may give faces they rolled by hand", (False, True)),
     Switch("foe_health", "what players see of a foe's health", ("words", "numbers", "nothing")),
     Switch("map", "false is theatre of the mind", (True, False)),

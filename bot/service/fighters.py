@@ -6,12 +6,14 @@ from typing import Any
 
 from bot.files.tables import parse_pairs
 from bot.rules import commands, names
-from bot.rules.api import AnySystem
+from bot.rules.api import AnyFight, AnySystem
 from bot.rules.common import actors, admission, roster, seats
+from bot.rules.context import ActionContext, AnyContext, trial_dice
 from bot.rules.refusal import Refusal
+from bot.rules.state import Fighter
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import join_words
-from bot.service import Service
+from bot.service import Service, permissions
 from bot.service.caller import Caller
 from bot.service.sheets import sheet_of
 from bot.service.steps import Encounter, Step
@@ -77,6 +79,15 @@ async def join(service: Service, caller: Caller, name: str = "", at: str = "") -
     if at:
         raise Refusal("A fighter that is in the fight already has its place. Leave out at.")
     return await service.encounters.act(caller, commands.Claim(name=name))
+
+
+def preview_joiner(caller: Caller, encounter: Encounter, member: int) -> tuple[AnyFight, Fighter]:
+    """Return, for the DN, the fighter with which a member has joined or asks to, in a draft of the fight."""
+    permissions.require_can_review_joiner(caller, encounter.fight)
+    system = encounter.system
+    ctx: AnyContext = ActionContext(system, encounter.fight.draft(), caller.seat, trial_dice(), system.sheets.starter)
+    fighter = admission.preview(ctx, member)
+    return ctx.fight, fighter
 
 
 async def add(service: Service, caller: Caller, options: Mapping[str, Any], details: str = "") -> Step:

@@ -236,6 +236,10 @@ def require_can_forecast(caller: Caller, fight: AnyFight) -> None:
     _require_fight_dn(caller, fight)
 
 
+def require_can_review_joiner(caller: Caller, fight: AnyFight) -> None:
+    _require_fight_dn(caller, fight)
+
+
 def require_can_open_dn_panel(caller: Caller, fight: AnyFight) -> None:
     if not _is_fight_dn(caller, fight):
         raise Refusal("That panel is the DN's. Tap Join or Act for your own.")

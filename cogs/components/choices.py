@@ -8,7 +8,7 @@ from bot.chat.context import CommandContext
 from bot.chat.panels import crowds, dn_panel, fighter_panel, joining
 from bot.chat.post import Post, embed_post, refusal_post
 from bot.rules.commands import Command
-from bot.rules.common import actors, events
+from bot.rules.common import actors, admission, events
 from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
@@ -47,6 +47,10 @@ async def current_choices(ctx: CommandContext, encounter: Encounter | None) -> P
         return dn_panel.build(encounter, await ctx.service.libraries.for_dn(ctx.caller, encounter))
     fighter = default_fighter(encounter, ctx.user)
     if fighter is None:
+        try:
+            admission.require_can_join(encounter.fight, ctx.user)
+        except Refusal as refusal:
+            return refusal_post(refusal)
         return joining.join_panel(encounter, await ctx.service.characters.list_owned(ctx.caller))
     library = await ctx.service.library_of(encounter)
     return await crowds.work_out(encounter.fight, partial(fighter_panel.build, encounter, fighter, ctx.user, library))

@@ -54,7 +54,37 @@ async def test_the_dn_is_pinged_and_admits_with_one_tap_even_after_a_restart(tab
     await table.restart()
     assert (await table.do("dn", "click Admit")).pings == ("eve",)
     assert "as Crow" in (await table.do("eve", "/join")).private
+
+
+@pytest.mark.parametrize("joining", ["approve", "open"])
+async def test_only_the_dn_reads_the_numbers_on_a_joiners_sheet(table, joining):
+    await set_up(table, joining)
+    await import_crow(table, weapons=[{"name": "long sword", "damage": "9999"}])
+    await table.do("eve", "/join")
+    assert "DN" in await table.refused("bo", "click Their sheet")
+    assert "9999" in (await table.do("dn", "click Their sheet")).private
+    assert ("Crow" in await fighter_names(table)) == (joining == "open")
+
+
+async def test_an_answered_request_loses_its_buttons(table):
+    await set_up(table, "approve")
+    await table.do("eve", "/join")
+    await table.do("dn", "click Decline")
+    assert "No message offers" in (await table.type("dn", "click Admit")).private
+
+
+async def test_a_request_that_was_answered_by_typing_refuses_its_buttons(table):
+    await set_up(table, "approve")
+    await table.do("eve", "/join")
+    await table.do("dn", "/dn decline")
     assert "answered" in await table.refused("dn", "click Admit")
+
+
+async def test_a_member_who_is_kept_out_is_offered_no_fighter(table):
+    await set_up(table)
+    await table.do("dn", "/encounter begin")
+    await table.do("dn", "/dn decline member:eve keep_out:true")
+    assert "keeping you out" in await table.refused("eve", "click Act")
 
 
 async def test_claiming_by_tapping_waits_for_the_dns_typed_answer(table):

@@ -48,6 +48,7 @@ RELEASED_IDS = {
     "hm:planner:1b8dfec100000083:5:a9084610:3:0:4:1": ids.Planner(**FIGHTER, standing=False, fallback=4, page=1),
     "hm:recap:1b8dfec100000083:5": ids.Recap(**FIGHT),
     "hm:remake:cd072cd89f62": ids.Remake(character="cd072cd89f62"),
+    "hm:review:1b8dfec100000083:5:77": ids.ReviewSheet(**FIGHT, member=77),
     "hm:rules:moment:0": ids.RulesTopics(rules="moment", first_topic=0),
     "hm:rules:moment:25": ids.RulesTopics(rules="moment", first_topic=25),
     "hm:said:1b8dfec100000083:5:a9084610:3": ids.SpeechForm(**FIGHTER),

@@ -6,7 +6,7 @@ from bot.chat import component_ids as ids
 from bot.chat import controls, menu_values, style
 from bot.chat.controls import Choice, button, menu
 from bot.chat.markup import escape
-from bot.chat.post import Post, Row, embed_post
+from bot.chat.post import Control, Post, Row, embed_post
 from bot.rules.api import AnySystem
 from bot.rules.common import admission, events, seats
 from bot.rules.models import Library
@@ -17,9 +17,9 @@ from bot.service.steps import Encounter, Step
 
 # What a member is told of each of the DN's answers.
 _ANSWERS = {
-    events.Admitted: "the DN has admitted you. Tap Act on the board to play.",
+    events.Admitted: "the DN has admitted you. You are on the board now.",
     events.Declined: "the DN has declined your request to join.",
-    events.LetBack: "the DN has let you back. Tap Join on the board, or use /join.",
+    events.LetBack: "the DN has let you back, so you may use /join again.",
 }
 _NO_DN = "This fight has no DN to answer. A member with Manage Server can take the seat with /dn transfer."
 _MAX_LET_BACK_POSTS = 4
@@ -58,8 +58,6 @@ def join_panel(encounter: Encounter, own_characters: list[CharacterRow], page: i
     text = "Choose a fighter. /character create makes one to your own taste."
     if fight.options["joining"] == "approve":
         text += " The DN approves each join."
-    elif fight.options["joining"] == "closed":
-        text = "The DN has closed this fight to joining. Ask them to open it."
     return embed_post(text, "Join the fight", style.ACTION, rows)
 
 
@@ -81,10 +79,8 @@ def admission_posts(step: Step) -> list[Post]:
             text = f"<@{dn}>: <@{event.user}> asks to join as **{escape(event.name)}**.{warning}"
             posts.append(Post(content=text, pings=[dn], rows=[_answer_buttons(encounter, event.user)]))
         elif isinstance(event, events.Joined) and is_queried:
-            text = (
-                f"<@{dn}>: <@{event.user}> has joined.{warning} /character show has it, and /dn remove keeps them out."
-            )
-            posts.append(Post(content=text, pings=[dn]))
+            text = f"<@{dn}>: <@{event.user}> has joined.{warning} /dn remove keeps them out."
+            posts.append(Post(content=text, pings=[dn], rows=[[_review_button(encounter, event.user)]]))
         elif isinstance(event, events.Admitted | events.Declined | events.LetBack):
             posts.append(Post(content=f"<@{event.user}>: {_ANSWERS[type(event)]}", pings=[event.user]))
     return posts
@@ -100,7 +96,12 @@ def _answer_buttons(encounter: Encounter, user: int) -> Row:
         button("Admit", admit, style=controls.SUCCESS),
         button("Decline", decline),
         button("Keep out", replace(decline, keep_out=True), style=controls.DANGER),
+        _review_button(encounter, user),
     ]
+
+
+def _review_button(encounter: Encounter, user: int) -> Control:
+    return button("Their sheet", ids.ReviewSheet.for_fight(encounter, member=user))
 
 
 def let_back_posts(step: Step) -> list[Post]:

@@ -38,7 +38,7 @@ def require_can_join(fight: AnyFight, user: int) -> None:
     if user == fight.dn:
         return
     if user in fight.kept_out:
-        raise Refusal("The DN has removed you from this fight. Ask them to let you back with /dn admit.")
+        raise Refusal("The DN is keeping you out of this fight. They can let you in with /dn admit.")
     if fight.options["joining"] == "closed":
         raise Refusal(
             "The DN has closed this fight to joining. Ask them to open it: /encounter options name:joining value:open."
@@ -118,6 +118,20 @@ def admit(ctx: AnyContext, command: Admit) -> None:
         raise Refusal(f"{request.name} is not free any more. Decline the request, so that they can choose again.")
 
 
+def preview(ctx: AnyContext, user: int) -> Fighter:
+    """Return the fighter that a member asks to play, or else the last that they brought. Pass a draft of the fight."""
+    request = find_request(ctx.fight, user)
+    if request and request.character:
+        _bring_character(ctx, request)
+    fighters: dict[str, Fighter] = ctx.fight.fighters
+    if request and not request.character and request.name in fighters:
+        return fighters[request.name]
+    own = [fighter for fighter in fighters.values() if user in (fighter.owner, fighter.player)]
+    if not own:
+        raise Refusal("That member has no fighter here, and no request waiting. /dn panel lists those that are.")
+    return own[-1]
+
+
 def _bring_character(ctx: AnyContext, request: JoinRequest) -> None:
     """Seat a character as it was when its owner asked. If the place that they named will not do, it gets another."""
     sheets = ctx.system.sheets
@@ -150,7 +164,9 @@ def _only_member(members: set[int], situation: str) -> int:
     if not members:
         raise Refusal(f"Nobody {situation}. Members ask with /join, while the switch joining is approve.")
     if len(members) > 1:
-        raise Refusal(f"That could mean any of {len(members)} members. Say which with the option member.")
+        raise Refusal(
+            f"That could mean any of {len(members)} members. Say which with the option member, or use /dn panel."
+        )
     return next(iter(members))
 
 

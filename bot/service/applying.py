@@ -17,6 +17,7 @@ from bot.rules.dice import Below
 from bot.rules.engine import Outcome, apply
 from bot.rules.models import Library
 from bot.rules.state import REFEREE, Seat
+from bot.service import states
 from bot.service.caller import Caller
 from bot.service.workers import SLOW, Workers
 
@@ -100,12 +101,12 @@ async def apply_command(
         return apply(fight, command, caller.seat, _RecordedSource(source, replay), rolled, library)
 
     seat = None if caller.seat is REFEREE else caller.seat
-    job = _Job(fight.rules, codec.dump(fight), command, seat, rolled, library, pickled_source, replay)
+    job = _Job(fight.rules, await states.dump(fight), command, seat, rolled, library, pickled_source, replay)
     result = await workers.run(SLOW, caller.guild, partial(_apply_in_worker, job), too_heavy=_TOO_HEAVY)
     # A seeded source must move on as its copy did, or it would give the same numbers again.
     for limit in result.new_limits:
         source(limit)
-    after = codec.load(fight.rules, codec.FORMAT, result.state)
+    after = await states.load(fight.rules, codec.FORMAT, result.state)
     return Outcome(after, codec.load_events(result.events), result.faces, result.discreet, result.takes_back)
 
 

@@ -83,7 +83,7 @@ class Committer:
         change = Change(
             new_row,
             step_row,
-            steps.snapshot_of(after),
+            await steps.snapshot_of(after),
             newcomers,
             wear_added=wear.entries_at_end(after, row.channel) if after.ended else {},
             wear_withdrawn=list(wear.linked_fighters(before)) if before and before.ended else (),

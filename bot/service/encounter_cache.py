@@ -34,6 +34,8 @@ class EncounterCache:
         # A lock is dropped as soon as no task holds it or waits for it.
         self._locks: WeakValueDictionary[_ChannelKey, asyncio.Lock] = WeakValueDictionary()
         self._encounters: LRUCache[_ChannelKey, Encounter] = LRUCache(maxsize=_MAX_CACHED_ENCOUNTERS)
+        # `clear` takes no lock, so a load that it overtakes has to start again.
+        self._clearings = 0
 
     def lock(self, guild: int, channel: int) -> asyncio.Lock:
         """Return the lock that makes a channel's actions happen one at a time."""
@@ -51,6 +53,7 @@ class EncounterCache:
     def clear(self) -> None:
         """Drop every channel's encounter."""
         self._encounters.clear()
+        self._clearings += 1
 
     async def load(self, guild: int, channel: int) -> Encounter | None:
         """Return a channel's fight, or else its last one, or None if it has had none.
@@ -60,11 +63,15 @@ class EncounterCache:
         """
         if cached := self._encounters.get((guild, channel)):
             return cached
+        clearings = self._clearings
         stored = await self._db.read_inline(lambda sql: store.with_snapshot(sql, store.get_latest(sql, guild, channel)))
         if stored is None:
             return None
         row, snapshot = stored
-        if fight := steps.load_fight(row, snapshot):
+        fight = await steps.load_fight(row, snapshot)
+        if clearings != self._clearings:
+            return await self.load(guild, channel)
+        if fight:
             return self.put(Encounter(row, fight))
         if not row.ended_at:
             raise UnreadableFight(row)
@@ -83,10 +90,10 @@ class EncounterCache:
             return encounter
         claims = json.loads(encounter.row.bound) | {caller.seat.name: caller.user}
         row = replace(encounter.row, bound=json.dumps(claims))
-        await self._db.write(store.replace_snapshot, row, steps.snapshot_of(fight), [caller.user])
+        await self._db.write(store.replace_snapshot, row, await steps.snapshot_of(fight), [caller.user])
         return self.put(Encounter(row, fight))
 
-    def from_stored(self, row: EncounterRow, snapshot: Snapshot | None) -> Encounter | None:
+    async def from_stored(self, row: EncounterRow, snapshot: Snapshot | None) -> Encounter | None:
         """Return the encounter for a row and snapshot that have just been read, or None if its state is damaged.
 
         The snapshot is decoded only if the cache does not hold that very row. This caches nothing, so it needs no lock.
@@ -94,5 +101,5 @@ class EncounterCache:
         cached = self._encounters.get((row.guild, row.channel))
         if cached and cached.row == row:
             return cached
-        fight = steps.load_fight(row, snapshot)
+        fight = await steps.load_fight(row, snapshot)
         return Encounter(row, fight) if fight else None

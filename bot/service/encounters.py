@@ -188,7 +188,7 @@ class Encounters:
     async def get_by_id(self, encounter_id: int) -> Encounter | None:
         """Return an encounter, or None if there is no such one or it is damaged."""
         stored = await self._db.read_inline(_read_encounter, encounter_id)
-        return self.cache.from_stored(*stored) if stored else None
+        return await self.cache.from_stored(*stored) if stored else None
 
     async def list_joined(self, caller: Caller) -> list[Encounter]:
         """Return the newest fights going on anywhere in the server that the caller has had a part in."""
@@ -215,7 +215,7 @@ class Encounters:
         handled = self.outbox.handled_steps(encounter_id)
         stored, step_rows, board = await self._db.read_inline(read)
         handled |= self.outbox.handled_steps(encounter_id)
-        encounter = self.cache.from_stored(*stored) if stored else None
+        encounter = await self.cache.from_stored(*stored) if stored else None
         if encounter is None:
             return None
         return encounter, [step for step in step_rows if step.seq not in handled], board

@@ -12,7 +12,7 @@ from bot.files import saved
 from bot.rules import codec, telling, visibility
 from bot.rules.common.events import Finished, Results, Undone
 from bot.rules.events import Event
-from bot.service import Service, permissions
+from bot.service import Service, permissions, states
 from bot.service.caller import Caller
 from bot.service.starting import MAX_SAVED_FIGHT_BYTES
 from bot.service.steps import Encounter
@@ -44,7 +44,7 @@ async def export_fight(service: Service, caller: Caller) -> FightExport:
     """Return the channel's fight, or else its last one, for the caller to keep."""
     encounter = await service.encounters.require(caller, or_ended=True)
     fight = encounter.fight
-    state = codec.dump(fight)
+    state = await states.dump(fight)
     log_file, is_log_cut = await _write_log(service, caller, encounter, state)
     if not permissions.can_save_fight(caller, fight):
         return FightExport(log_file, is_log_cut, saved_fight=None, is_too_large_to_save=False)

@@ -1,6 +1,5 @@
 """Where a new fight comes from: nothing, a built-in scenario, a scenario file or a saved fight."""
 
-import asyncio
 import json
 import re
 from collections.abc import Mapping
@@ -17,7 +16,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.switches import Options, parse_options
 from bot.rules.systems import SYSTEMS, parse_system
 from bot.rules.text import clean_line
-from bot.service import Service, games, library_access, permissions, user_files, wear
+from bot.service import Service, games, library_access, permissions, states, user_files, wear
 from bot.service.caller import Caller
 from bot.service.campaigns import Campaign
 from bot.service.steps import Step
@@ -83,9 +82,7 @@ async def _fight_from_file(
     """Return the fight in a scenario file or a saved fight, which is read in the workers."""
     build = partial(_build_from_document, replace(request, file=None), caller, campaign)
     built = await user_files.read(service.workers, caller.guild, partial(_read_document, *file), build)
-    fight = codec.load(built.rules, codec.FORMAT, built.state)
-    # Loading the largest fight takes half of the loop's allowance, and so does storing it. Let others in between.
-    await asyncio.sleep(0)
+    fight = await states.load(built.rules, codec.FORMAT, built.state)
     if built.is_resumed:
         await games.restrict_resumed_fight(service, caller, fight)
         await wear.link_resumed_fight(service.db, caller.guild, fight)

@@ -8,6 +8,7 @@ from bot.rules.api import AnyFight, AnySystem
 from bot.rules.events import Event
 from bot.rules.refusal import Refusal
 from bot.rules.systems import system_of
+from bot.service import states
 from bot.store.encounters import EncounterRow, Snapshot, StepRow
 
 log = logging.getLogger(__name__)
@@ -46,17 +47,17 @@ class Step:
         return self.encounter.id, self.encounter.row.seq
 
 
-def snapshot_of(fight: AnyFight) -> Snapshot:
+async def snapshot_of(fight: AnyFight) -> Snapshot:
     """Return a fight's state in the form in which it is stored."""
-    return Snapshot(codec.FORMAT, codec.dump(fight))
+    return Snapshot(codec.FORMAT, await states.dump(fight))
 
 
-def load_fight(row: EncounterRow, snapshot: Snapshot | None) -> AnyFight | None:
+async def load_fight(row: EncounterRow, snapshot: Snapshot | None) -> AnyFight | None:
     """Return the state in one of an encounter's snapshots, or None if the snapshot is missing or cannot be read."""
     if snapshot is None:
         return None
     try:
-        fight = codec.load(row.rules, snapshot.format, snapshot.state)
+        fight = await states.load(row.rules, snapshot.format, snapshot.state)
     except Refusal as refusal:
         log.warning("Encounter %s cannot be read: %s", row.id, refusal)
         return None

@@ -43,7 +43,7 @@ async def undo_last_step(
     last_step, snapshot = await db.read_inline(
         lambda sql: (store.get_step_at_depth(sql, row.id, row.depth), store.get_snapshot(sql, row.id, row.depth - 1))
     )
-    restored = steps.load_fight(row, snapshot)
+    restored = await steps.load_fight(row, snapshot)
     if last_step is None or restored is None:
         raise Refusal(f"There is nothing more to undo: it reaches back {UNDO_DEPTH} steps, or to the start.")
     permissions.require_can_undo(caller, fight, last_step)
@@ -77,7 +77,7 @@ async def recover(db: Database, committer: Committer, caller: Caller, error: Unr
     row = error.row
     oldest_depth = max(0, row.depth - UNDO_DEPTH)
     for depth in reversed(range(oldest_depth, row.depth)):
-        restored = steps.load_fight(row, await db.read(store.get_snapshot, row.id, depth))
+        restored = await steps.load_fight(row, await db.read(store.get_snapshot, row.id, depth))
         if restored is None:
             continue
         if not permissions.can_recover_fight(caller, restored):

@@ -123,7 +123,7 @@ async def _load_if_it_holds(db: Database, encounter_id: int, words: Iterable[str
         return None
 
     stored = await db.read(read)
-    if stored and (fight := steps.load_fight(*stored)):
+    if stored and (fight := await steps.load_fight(*stored)):
         return Encounter(stored[0], fight)
     return None
 

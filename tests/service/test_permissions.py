@@ -1,6 +1,7 @@
 """The service enforces each permission itself. These tests call it directly, with no cog to refuse first."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 
 import pytest
@@ -225,7 +226,7 @@ async def test_a_secret_roll_is_read_only_by_those_it_is_for(service, mode, read
                 await service.rolls.read_secret(caller, roll_id, reveal=True)
 
 
-@pytest.mark.parametrize("erase", [erasing.erase_server, erasing.erase_member])
+@pytest.mark.parametrize("erase", [erasing.erase_server, partial(erasing.erase_member, on_change=lambda fight: None)])
 async def test_a_confirmation_to_erase_lasts_ten_minutes(service, erase):
     await service.rolls.save_macro(MANAGER, "zap", "2d6")
     before = await dump(service)

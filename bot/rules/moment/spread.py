@@ -22,26 +22,26 @@ class Spread:
     """The damage of a hit: its dice plus a flat amount, and never below 0. Get one from `damage_spread`."""
 
     def __init__(self, rolls: _Rolls, flat: int) -> None:
-        self._rolls = rolls
+        self.rolls = rolls
         self._flat = flat
         pairs = zip(rolls.totals, rolls.chances, strict=True)
         self.mean: float = sum([(total + flat) * chance for total, chance in pairs if total > -flat])
 
-    def _count_below(self, amount: int) -> int:
+    def count_below(self, amount: int) -> int:
         """Return how many of the dice's totals do less damage than this."""
-        return bisect_left(self._rolls.totals, amount - self._flat) if amount > 0 else 0
+        return bisect_left(self.rolls.totals, amount - self._flat) if amount > 0 else 0
 
     def chance_of_at_least(self, amount: int) -> float:
         """Return the chance that the hit does this much damage or more."""
-        return sum(self._rolls.chances[self._count_below(amount) :])
+        return sum(self.rolls.chances[self.count_below(amount) :])
 
     def chance_to_total(self, second: "Spread", amount: int, *, first_in: range) -> float:
         """Return the chance that this hit's damage is in `first_in`, and that with `second` it reaches `amount`."""
-        totals, chances = self._rolls.totals, self._rolls.chances
+        totals, chances = self.rolls.totals, self.rolls.chances
         result = 0.0
-        for index in range(self._count_below(first_in.start), self._count_below(first_in.stop)):
+        for index in range(self.count_below(first_in.start), self.count_below(first_in.stop)):
             still_needed = amount - max(0, totals[index] + self._flat)
-            result += chances[index] * second._rolls.tails[second._count_below(still_needed)]
+            result += chances[index] * second.rolls.tails[second.count_below(still_needed)]
         return result
 
 

@@ -1,5 +1,7 @@
 """Handles `/character`: a member's own sheets, which are kept from fight to fight."""
 
+import asyncio
+
 import discord
 from discord import app_commands
 from discord.ext.commands import GroupCog
@@ -246,6 +248,7 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
             fighter = preview_character(campaign, character).fighter
             title = SYSTEMS[character.rules].title
             lines.append(f"**{escape(character.name)}** · {title} · {fighter.life}/{fighter.max_life}")
+            await asyncio.sleep(0)  # A full sheet takes 4 ms to read, and a member may have 25.
         if lines:
             # The service lists the character in use first.
             lines[0] += " · in use"

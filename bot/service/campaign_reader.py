@@ -44,6 +44,7 @@ _SCREEN_SECONDS = 1.5
 # A piece is one job for a worker and one write for the database. It ends with the record that takes it to this size.
 _PIECE_BYTES = 256 * 2**10
 _STATE_COMPRESSION = 8  # A snapshot counts for about what it takes up when it is stored.
+_HEAD_WEIGHT = _PIECE_BYTES // 50  # A fight's head is small, but storing it takes a dozen queries.
 # The pieces are held in the bot's own process. They are compressed much as the file was, so no real file nears this.
 _MAX_PIECES_BYTES = 4 * campaign_file.MAX_BYTES
 _MAX_SETTINGS_BYTES = 20_000
@@ -252,7 +253,7 @@ class _Splitter:
             raise Malformed("a fight's steps and snapshots do not match")
         if head.rules not in SYSTEMS:
             raise Refusal(_NEWER_RELEASE)
-        self._heads.add(fight, head)
+        self._heads.add(fight, head, extra_weight=_HEAD_WEIGHT)
         return head
 
     def _read_steps(self, fight: int) -> Iterator[int]:

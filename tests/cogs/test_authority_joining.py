@@ -98,10 +98,12 @@ async def test_claiming_by_tapping_waits_for_the_dns_typed_answer(table):
     await table.do("bo", "/leave as:Squire")
 
 
-async def test_the_dns_panel_answers_a_request(table):
-    await set_up(table, "approve")
-    await table.do("eve", "/join")
+async def test_the_dns_panel_asks_for_approval_and_answers_a_request(table):
+    await set_up(table)
     await table.do("dn", "/dn panel")
+    await table.do("dn", "click Approve each join")
+    await table.do("eve", "/join")
+    assert "Waiting to join: 1" in (await table.do("dn", "/dn panel")).private
     assert (await table.do("dn", "click Admit Crow")).pings == ("eve",)
     assert "Crow" in await fighter_names(table)
 

@@ -32,6 +32,8 @@ _TACTIC_ORDERS = {
     "guard": "hold their ground",
     "coward": "keep away",
 }
+# How each value of the switch `joining` is offered.
+_JOINING_ORDERS = {"open": "Let anyone join", "approve": "Approve each join", "closed": "Close joining"}
 # This leaves room for the heading's line breaks.
 _MAX_TEXT_CHARS = MAX_DESCRIPTION_CHARS - 100
 
@@ -56,6 +58,8 @@ def build(encounter: Encounter, library: Library, page: int = 0) -> Post:
         top_lines = board.heading_lines(encounter, dn_view)
     else:
         top_lines = ["Add foes, wait for the players to join, then begin."]
+    if fight.join_requests:
+        top_lines.append(f"Waiting to join: {len(fight.join_requests)}. Answer under **Give an order**.")
     roster = board.fit_roster(dn_view, _MAX_TEXT_CHARS - sum(map(len, top_lines)))
     return embed_post(
         "\n".join([*top_lines, "", *roster]), f"{escape(dn_view.name)}: the DN's panel", style.BOARD, rows
@@ -64,7 +68,8 @@ def build(encounter: Encounter, library: Library, page: int = 0) -> Post:
 
 def order_options(encounter: Encounter) -> dict[str, CommandChoice]:
     """Return the orders that the DN can give now, by their values in the menu."""
-    return {order.choice.value: order for order in _list_orders(encounter)}
+    orders = [*_list_orders(encounter), *_joining_orders(encounter.fight)]
+    return {order.choice.value: order for order in orders}
 
 
 def monster_options(library: Library) -> dict[str, CommandChoice]:
@@ -118,6 +123,13 @@ def _list_orders(encounter: Encounter) -> Iterator[CommandChoice]:
         yield command_choice("Stop automatic fighters", commands.Auto(target="everyone", tactic="off"))
     if fight.round:
         yield from _tactic_orders(foes, window_name)
+
+
+def _joining_orders(fight: AnyFight) -> Iterator[CommandChoice]:
+    """Yield an order for each way of joining that the fight does not have now."""
+    for value, label in _JOINING_ORDERS.items():
+        if value != fight.options["joining"]:
+            yield command_choice(label, commands.SetOptions(values={"joining": value}))
 
 
 def _tactic_orders(foes: list[Fighter], window_name: str) -> Iterator[CommandChoice]:

@@ -1,6 +1,6 @@
 """The models that users' tables are read into (sheets, gear and spells), and the library that holds them.
 
-All leniency is in `parse_model`, so the models themselves load from storage with no Python validators.
+All leniency is in `parse_model`, so the models themselves load from storage with no checks in Python.
 """
 
 from collections.abc import Callable, Iterable, Mapping

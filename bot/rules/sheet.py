@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, ClassVar, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from bot.rules.models import Entry, FileModel, Library, Name, Notes, parse_model
 from bot.rules.names import quoted
@@ -52,6 +52,12 @@ class Sheet(Entry):
 
     modifiers: Annotated[tuple[Modifier, ...], Field(max_length=20)] = ()
     notes: Notes = ""
+
+    @model_validator(mode="after")
+    def _let_other_threads_run(self) -> Self:
+        # pydantic keeps the GIL until it calls Python. Without this, a thread that loads a hundred full sheets would
+        # hold up the event loop for as long as if the loop did the work.
+        return self
 
     @property
     def usual_side(self) -> Side:

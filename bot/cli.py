@@ -102,7 +102,7 @@ def practice(scenario: str, port: int | None, no_browser: bool, db: Path | None)
 
         def announce(url: str) -> None:
             click.echo(f"The practice table is at {url}")
-            click.echo("You are the player: tap Act on the board. Switch the viewer to dn to direct. Ctrl-C stops.")
+            click.echo("You are the player: tap Act on the board. Take the seat of dn to direct. Ctrl-C stops.")
             if not no_browser and _can_open_browser():
                 webbrowser.open(url)
 

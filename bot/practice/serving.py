@@ -25,7 +25,7 @@ async def practice(
     on_ready: Callable[[str], None],
     memory: Path | None = None,
 ) -> None:
-    """Serve the practice table until Ctrl-C, SIGTERM or the page's "End preview session".
+    """Serve the practice table until Ctrl-C, SIGTERM or the page's "Close the practice table".
 
     The (member, line) pairs of `opening` are typed first. The page can show the view of any of `members`, and opens on
     the first. With no `port`, a free one is taken. `on_ready` is called with the page's address. `memory` is a file

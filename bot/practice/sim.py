@@ -10,7 +10,6 @@ import secrets
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 from typing import Any
 
 import discord
@@ -20,7 +19,9 @@ from simcord import _dpy_internals, _modal, interactions
 from simcord.backend import Backend, models, serializers
 from simcord.backend.command_access import command_access
 from simcord.enums import OverwriteType
+from simcord.preview import _markdown
 
+from bot.practice.page import adapt_file
 from bot.rules.refusal import Refusal
 
 log = logging.getLogger(__name__)
@@ -45,9 +46,6 @@ USER_INSTALL = 1
 _GUEST_PERMISSIONS = discord.Permissions(
     embed_links=True, attach_files=True, mention_everyone=True, external_emojis=True
 )
-# The expression in the page's timeline.js that follow.js replaces.
-_AT_BOTTOM_TEST = "ui.timeline.scrollHeight - ui.timeline.scrollTop - ui.timeline.clientHeight <= 1"
-_FOLLOW_SCRIPT = Path(__file__).with_name("follow.js").read_text(encoding="utf-8")
 # simcord keeps a page with this id for its own screenshots. No browser shows it.
 _SCREENSHOT_PAGE = "python"
 
@@ -312,6 +310,9 @@ class PracticePage:
         self._last_refreshed: set[str] = set()
         backend.watchers.append(lambda message, _edited: self._changed.add(str(message.id)))
         self._patch_preview()
+        # Private: Discord shows small print and commands in these parts of an embed, and simcord only above the embeds.
+        for part in ("embed_description", "embed_field_value"):
+            _markdown._FIELD_POLICIES[part].update(subtext=True, commands=True)
 
     def _patch_preview(self) -> None:
         """Replace three methods on this one preview, which has no hooks. Going through `vars` satisfies mypy."""
@@ -320,14 +321,14 @@ class PracticePage:
         vars(self._preview)["_action"] = self._act_in_turn
         # Private: with no message in focus, the page does not jump back to an old board.
         vars(self._preview)["_initial_target"] = lambda *_: None
-        # Private: this is the only way to add follow.js to the page.
+        # Private: this is the only way to change the page's own files.
         self._original_static = self._preview._server._static
         vars(self._preview._server)["_static"] = self._serve_static_file
 
     async def _serve_static_file(self, request: Any) -> Any:
         response = await self._original_static(request)
-        if request.path == "/timeline.js":
-            response.text = response.text.replace(_AT_BOTTOM_TEST, "following") + _FOLLOW_SCRIPT
+        if not response.content_type.startswith("font/"):
+            response.text = adapt_file(request.path, response.text)
         return response
 
     @asynccontextmanager

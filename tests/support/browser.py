@@ -170,7 +170,7 @@ class Browser:
         await area.screenshot(path=path)
 
     async def end_session(self):
-        """Choose "End preview session" and confirm it, which stops the practice table."""
+        """Choose "Close the practice table" and confirm it, which stops the practice table."""
         self.page.once("dialog", lambda dialog: dialog.accept())
         await self.page.locator(".session-menu summary").click()
         await self.page.locator("#close").click()

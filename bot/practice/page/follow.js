@@ -1,6 +1,6 @@
-// sim.py appends this to the page's timeline.js. It keeps the channel at its newest message until the reader scrolls up.
+// This is appended to the page's timeline.js. It keeps the channel at its newest message until the reader scrolls up.
 // The page's own test, being within a pixel of the bottom, fails whenever a picture loads or the composer grows, so
-// sim.py replaces that test with `following`.
+// that test is replaced with `following`.
 let following = true;
 {
   const NEAR_BOTTOM_PIXELS = 8;

@@ -24,6 +24,11 @@ def short_key(thing: object) -> str:
     return hashlib.blake2b(str(thing).encode(), digest_size=4).hexdigest()
 
 
+def is_id(text: str) -> bool:
+    """Return whether the text is a component's id, as the value of an option that stands for a button is."""
+    return text.startswith(f"{_PREFIX}:")
+
+
 def parse_action(custom_id: str) -> str:
     """Return the action that an id names, or "" if it names none."""
     _prefix, _, rest = custom_id.partition(":")

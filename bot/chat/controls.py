@@ -32,6 +32,7 @@ class Choice:
     value: str  # What the handler receives when it is picked.
     detail: str = ""  # The smaller text under the label.
     selected: bool = False  # The menu starts out showing this one.
+    emoji: str = ""  # It is shown before the label. Discord refuses the whole menu if this is not one real emoji.
 
 
 class CommandChoice(NamedTuple):
@@ -47,6 +48,11 @@ class CommandChoice(NamedTuple):
 def command_choice(label: str, command: Command, detail: str = "") -> CommandChoice:
     """Return an option whose value is the `short_key` of its command."""
     return CommandChoice(Choice(label, short_key(command), detail), command)
+
+
+def button_choice(label: str, component_id: ComponentId, detail: str = "") -> Choice:
+    """Return an option that stands for a button. In any menu, picking it is the same as pressing that button."""
+    return Choice(label, str(component_id), detail)
 
 
 def button(
@@ -72,6 +78,7 @@ def menu(placeholder: str, choices: Sequence[Choice], component_id: ComponentId,
             value=choice.value,
             description=truncate(choice.detail, _MAX_OPTION_CHARS) or None,
             default=choice.selected,
+            emoji=choice.emoji or None,
         )
         for choice in choices[page * MAX_MENU_OPTIONS : (page + 1) * MAX_MENU_OPTIONS]
     ]

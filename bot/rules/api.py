@@ -51,6 +51,7 @@ class Stage:
     title: str  # for the board, such as "Melee · the Party"
     notices: tuple[str, ...] = ()  # more lines for the board, such as that there is a truce
     hint: str = ""  # what this stage is for, to someone who has read no rules
+    activity: str = "choose"  # the same in a word or two, to follow "Tap Act to"
 
 
 @dataclass(frozen=True)
@@ -331,8 +332,12 @@ class System(Protocol[FightT, FighterT]):
         What every system shares has been checked by then. `integrity.require` words the refusal.
         """
 
+    def conditions_shown(self, fight: FightT, fighter: FighterT) -> Iterable[str]:
+        """Return those of the fighter's conditions that matter under this fight's switches."""
+        return fighter.conditions
+
     def board_notes(self, fight: FightT, fighter: FighterT) -> list[str]:
-        """Return the short notes that the board shows beside a standing fighter, such as its Beats left."""
+        """Return the short notes on a standing fighter for its panel and `/status`, such as its Beats left."""
         return []
 
     def json_figures(self, fight: FightT, fighter: FighterT) -> dict[str, int]:

@@ -164,4 +164,4 @@ def stage(fight: DrnFight) -> Stage:
     active = action_budget.active_fighter(fight)
     if active is None:
         return Stage(phase="turn", side=None, title="nobody's turn")
-    return Stage(phase="turn", side=active.side, title=f"{active.name}'s turn", hint=_HINT)
+    return Stage(phase="turn", side=active.side, title=f"{active.name}'s turn", hint=_HINT, activity="move and attack")

@@ -14,13 +14,14 @@ from bot.rules.text import pluralize
 # These end with the Moment as a matter of course, so their ending is not told.
 _FLEETING_CONDITIONS = ("pinned", "defending", "surprised")
 
-_HINTS = {
-    "parley": "Talk, warn or threaten, or tap Done to get on with it.",
-    "missile": "Shoot now, or tap Done to save your one strike for Melee or Magic.",
-    "movement": "Move, or tap Done to stay. You stop on coming next to a foe.",
-    "melee": "Strike a foe next to you. Whoever strikes cannot treat a wound or cast this Moment.",
-    "magic": "Cast a spell. It is your one strike for this Moment.",
-    "management": "Drink a potion, bind a wound, rally or load: one of them a Moment.",
+# What each phase is for: as `Stage.activity`, and as `Stage.hint`.
+_PURPOSES = {
+    "parley": ("speak", "Talk, warn or threaten, or tap Done to get on with it."),
+    "missile": ("shoot", "Shoot now, or tap Done to save your one strike for Melee or Magic."),
+    "movement": ("move", "A step costs Beats, and you stop on coming next to a foe. Tap Done to stay."),
+    "melee": ("strike", "Strike a foe next to you. If you do, you cannot cast or treat a wound this Moment."),
+    "magic": ("cast a spell", "A spell is your one strike for this Moment."),
+    "management": ("heal, rally or load", "Drink a potion, bind a wound, rally or load: one of them a Moment."),
 }
 
 
@@ -189,10 +190,12 @@ def stage(fight: MomentFight) -> Stage:
     speaker = fight.fighters.get(fight.fast_talker)
     if speaker and not visibility.is_hidden(fight, speaker):
         notices.append(f"{speaker.name} tries Fast Talk. The DN answers with /dn parley.")
+    activity, hint = _PURPOSES[fight.phase]
     return Stage(
         phase=fight.phase,
         side=fight.side,
         title=f"{fight.phase.title()} · {SIDE_NAMES[fight.side]}",
         notices=tuple(notices),
-        hint=_HINTS[fight.phase],
+        hint=hint,
+        activity=activity,
     )

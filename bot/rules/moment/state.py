@@ -68,3 +68,8 @@ class MomentFight(Fight[MomentFighter]):
 
 
 MomentContext: TypeAlias = ActionContext[MomentFight, MomentFighter]
+
+
+def conditions_shown(fight: MomentFight, fighter: MomentFighter) -> list[str]:
+    """Return the fighter's conditions, but for being pinned where that has no effect. Every hit pins its target."""
+    return [condition for condition in fighter.conditions if condition != "pinned" or fight.options["rear_attack"]]

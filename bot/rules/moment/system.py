@@ -28,7 +28,7 @@ from bot.rules.moment import (
     wording,
 )
 from bot.rules.moment.starter import load_starter_library
-from bot.rules.moment.state import CONDITIONS, PHASES, MomentFight, MomentFighter
+from bot.rules.moment.state import CONDITIONS, PHASES, MomentFight, MomentFighter, conditions_shown
 
 
 class MomentSheets(Sheets[MomentFight, MomentFighter]):
@@ -130,6 +130,7 @@ class MomentSystem(System[MomentFight, MomentFighter]):
     )
 
     validate_state = staticmethod(integrity.validate_state)
+    conditions_shown = staticmethod(conditions_shown)
     board_notes = staticmethod(card.board_notes)
     json_figures = staticmethod(card.json_figures)
 

@@ -1,15 +1,20 @@
 """Writes the rules' text as Discord's Markdown."""
 
+from collections.abc import Mapping
+
 from bot.rules.dice.markdown import escape
 from bot.rules.richtext import Mention, Styled, Text, to_plain
 
 __all__ = ["escape", "to_markdown"]
 
-_FORMS = {"bold": "**{}**", "italic": "*{}*", "quote": "> {}"}
+_FORMS = {"bold": "**{}**", "italic": "*{}*", "quote": "> {}", "small": "-# {}", "detail": "{}"}
 
 
-def to_markdown(text: Text) -> str:
-    """Write the text as Markdown. Every string in it is escaped, so it shows just as it was typed."""
+def to_markdown(text: Text, emoji: Mapping[str, str] | None = None) -> str:
+    """Write the text as Markdown. Every string in it is escaped, so it shows just as it was typed.
+
+    `emoji` holds the fighters' emoji by name.
+    """
     if isinstance(text, str):
         return escape(text)
     if isinstance(text, int):
@@ -17,8 +22,12 @@ def to_markdown(text: Text) -> str:
     if isinstance(text, Mention):
         return f"<@{text.user}>"
     if not isinstance(text, Styled):
-        return "".join([to_markdown(item) for item in text])
+        return "".join([to_markdown(item, emoji) for item in text])
     if text.style == "code":
         # A backslash escapes nothing inside code, so a backtick is swapped for a mark that looks like one.
         return f"`{to_plain(text.content).replace('`', 'ˋ')}`"
-    return _FORMS[text.style].format(to_markdown(text.content))
+    if text.style == "fighter":
+        name = to_plain(text.content)
+        mark = f"{escape(emoji[name])} " if emoji and name in emoji else ""
+        return f"{mark}**{escape(name)}**"
+    return _FORMS[text.style].format(to_markdown(text.content, emoji))

@@ -26,6 +26,11 @@ def lines(fight: AnyFight, events: Iterable[Event], viewer: int) -> list[str]:
     return told
 
 
+def outcome_lines(fight: AnyFight) -> list[str]:
+    """Return the fight's last outcome as a few short lines of Markdown, which anyone may be shown."""
+    return [to_markdown(telling.deed_text(deed)) for deed in fight.outcome]
+
+
 def _embeds(fight: AnyFight, events: list[Event], viewer: int) -> Iterator[discord.Embed]:
     """Yield an embed for each summary of results, and others for the runs of events between them."""
     for is_results, run in groupby(events, lambda event: isinstance(event, Results)):

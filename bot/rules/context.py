@@ -8,11 +8,11 @@ from bot.rules import visibility
 from bot.rules.api import FightT, System
 from bot.rules.common import events, wording
 from bot.rules.dice import Dice
-from bot.rules.events import Event
+from bot.rules.events import Event, Time
 from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Trace
-from bot.rules.state import REFEREE, Fighter, FighterT, Seat
+from bot.rules.state import REFEREE, Deed, Fighter, FighterT, Seat
 from bot.rules.targets import find_target
 
 # A fight pauses itself after this many rounds in which only plans and tactics have acted.
@@ -47,6 +47,8 @@ class ActionContext(Generic[FightT, FighterT]):
     checkpoint: Callable[[], None] = lambda: None
     # Only whether the command is allowed matters, so no summary is kept, and a rule may skip rolling a blow.
     rehearsing: bool = False
+    narrated: bool = False  # someone will read the events, so each is marked with when it happened
+    following: bool = False  # the command itself is over, and the fight is going on by itself
 
     @property
     def by_dn(self) -> bool:
@@ -66,19 +68,30 @@ class ActionContext(Generic[FightT, FighterT]):
         """
         self.checkpoint()
         event = visibility.secret_if_hidden(self.fight, event)
-        self.events.append(event)
+        self.events.append(self._with_time(event))
+        if not self.rehearsing and (deed := self.public_deed(event)):
+            self.fight.deeds = (*self.fight.deeds, deed)[-MAX_DEEDS:]
+
+    def public_deed(self, event: Event) -> Deed | None:
+        """Return an event's line in a summary, if it has one. It is made only from what the public is told."""
         summarize = self.system.deeds.get(type(event)) or wording.DEEDS.get(type(event))
-        # The summary is public, so it is made from what the public is told.
-        if summarize and not self.rehearsing and visibility.is_told(self.fight, event, visibility.PUBLIC):
-            deed = summarize(visibility.redact(self.fight, event, visibility.PUBLIC))
-            if deed:
-                self.fight.deeds = (*self.fight.deeds, deed)[-MAX_DEEDS:]
+        if summarize is None or not visibility.is_told(self.fight, event, visibility.PUBLIC):
+            return None
+        return summarize(visibility.redact(self.fight, event, visibility.PUBLIC))
+
+    def _with_time(self, event: Event) -> Event:
+        """Return the event marked with its round and phase, and with whether it followed the command by itself."""
+        if not self.narrated:
+            return event
+        turns = self.system.turns
+        phase = turns.stage(self.fight).phase if turns.spans.window == "phase" else ""
+        return event.model_copy(update={"during": Time(self.fight.round, phase), "follows": self.following})
 
     def whisper(self, event: Event) -> None:
         """Record an event that is told only to the DN, and to whoever plays its `who`."""
         self.checkpoint()
         player = self.fight.fighters[event.who].player if event.who else None
-        self.events.append(visibility.as_secret(event, also=player))
+        self.events.append(visibility.as_secret(self._with_time(event), also=player))
 
     def emit_results(self, phase: str = "") -> None:
         """Close the summary of a phase, or of the round if none is named. An empty summary is not told."""

@@ -12,6 +12,7 @@ from bot.rules.dice import Below, Dice
 from bot.rules.dispatch import execute
 from bot.rules.events import Event
 from bot.rules.models import Library
+from bot.rules.outcome import record_outcome
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE, Fighter, Seat
 from bot.rules.systems import system_of
@@ -41,6 +42,7 @@ def apply(
     library: Library | None = None,
     *,
     checkpoint: Callable[[], None] = lambda: None,
+    narrated: bool = True,
 ) -> Outcome:
     """Make one step: carry out the command, and then let plans and tactics act until a person is awaited.
 
@@ -50,6 +52,7 @@ def apply(
     0 to n − 1, as `random.randrange` does. `rolled` holds faces that were rolled by hand, which are used first.
     `library` is where monsters and gear are looked up, and is by default what ships with the rule system.
     `checkpoint` is called often during a long step, and may raise an exception to abandon it.
+    Turn `narrated` off if nobody will read the events, to save the work that serves only their telling.
     """
     system = system_of(fight)
     if fight.ended:
@@ -60,6 +63,7 @@ def apply(
     ctx: AnyContext = ActionContext(
         system, fight.draft(), seat, dice, library or system.sheets.starter, rolled, checkpoint=checkpoint
     )
+    ctx.narrated = narrated
     if seat is not REFEREE:
         ctx.fight.acted_round = fight.round
         if fight.paused == "idle" and isinstance(command, _WAKING_COMMANDS):
@@ -70,8 +74,11 @@ def apply(
         return Outcome(fight, events=[], faces=[], discreet=command.discreet, takes_back=False)
     if dice.by_hand:
         _note_hand_dice(ctx)
+    ctx.following = True
     others_acted = advance_until_input(ctx)
     placing.move_hidden_aside(ctx.fight)
+    if narrated:
+        record_outcome(ctx)
     return Outcome(
         ctx.fight,
         ctx.events,

@@ -48,6 +48,14 @@ MemberId = Annotated[int, Mark.MEMBER]
 # An amount that goes into a sum, with the name of the value, modifier or rule that it comes from.
 Term = tuple[int, str]
 
+
+class Time(NamedTuple):
+    """A point in a fight. The round is 0 before it begins, and the phase is empty in a system that has none."""
+
+    round: int
+    phase: str
+
+
 # Every kind of event by its tag. Defining a class with a tag adds it here.
 EVENT_TYPES: dict[str, type["Event"]] = {}
 
@@ -69,6 +77,9 @@ class Event(BaseModel):
     secret: bool = False  # only the DN is told of it
     also: int | None = None  # a player who is told of it even though it is secret
     undone: bool = False  # this is a copy, shown struck out to say what an undo took back
+    during: Time | None = None  # when it happened; the first release did not record that
+    follows: bool = False  # it is no part of the step's command, but came after it by itself
+    explains: tuple[str, ...] = ()  # the terms of the system's glossary that first matter here
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)

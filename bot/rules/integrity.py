@@ -14,6 +14,7 @@ from bot.rules.grid import hexes
 from bot.rules.grid.field import Field
 from bot.rules.grid.hexes import DIRECTIONS, MAX_SIDE, Hex
 from bot.rules.models import FileModel, validate_loaded
+from bot.rules.outcome import MAX_OUTCOME
 from bot.rules.parsing import MAX_NAME, error_context
 from bot.rules.refusal import Refusal
 from bot.rules.scenario import MAX_TITLE
@@ -28,6 +29,7 @@ _AMOUNT_LIMIT = 10**12  # of something that has been used up
 _USER_ID_LIMIT = 2**63
 _NUMBER_LIMIT = 10**24  # of any number at all; a tally of the largest damage stays below it
 _MAX_TEXT = 2000  # characters, in any text at all
+_MAX_DEED_PART = 200  # characters, in each part of a line that the board shows
 _MAX_ITEMS = 10_000  # in any collection at all
 _MAX_WEAR_KINDS = 500
 _MAX_CHARACTER_ID = 64  # characters
@@ -105,6 +107,9 @@ def _validate_progress(fight: AnyFight) -> None:
         require(0 <= getattr(fight, key) <= fight.round, key)
     require(fight.paused in ("", "dn", "idle"), "paused")
     require(len(fight.deeds) <= MAX_DEEDS, "deeds")
+    require(len(fight.outcome) <= MAX_OUTCOME, "outcome")
+    for parts in fight.outcome:
+        require(all(len(part) <= _MAX_DEED_PART and is_one_line(part) for part in parts), "outcome")
 
 
 def _validate_map(fight: AnyFight) -> None:

@@ -11,9 +11,9 @@ from typing import Literal, TypeAlias
 
 @dataclass(frozen=True, slots=True)
 class Styled:
-    """Text that is set off from what is around it. A quote takes up a line of its own."""
+    """Text that is set off from what is around it. A quote, and small print, each take up a line of their own."""
 
-    style: Literal["bold", "italic", "code", "quote"]
+    style: Literal["bold", "italic", "code", "quote", "small", "fighter", "detail"]
     content: "Text"
 
 
@@ -42,6 +42,30 @@ def code(content: Text) -> Styled:
 
 def quote(content: Text) -> Styled:
     return Styled("quote", content)
+
+
+def small(content: Text) -> Styled:
+    """Return a line of small print. It must begin a line, and hold no line break."""
+    return Styled("small", content)
+
+
+def fighter(name: str) -> Styled:
+    """Return a fighter's name in bold, with its emoji before it wherever the writer knows that."""
+    return Styled("fighter", name)
+
+
+def detail(content: Text) -> Styled:
+    """Return text that the log keeps, and that the channel is spared."""
+    return Styled("detail", content)
+
+
+def without(text: Text, *styles: str) -> Text:
+    """Return the text with every part in one of these styles left out."""
+    if isinstance(text, str | int | Mention):
+        return text
+    if isinstance(text, Styled):
+        return "" if text.style in styles else Styled(text.style, without(text.content, *styles))
+    return [without(item, *styles) for item in text]
 
 
 def join(separator: str, items: Iterable[Text]) -> list[Text]:

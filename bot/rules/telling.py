@@ -8,7 +8,8 @@ from bot.rules import visibility
 from bot.rules.api import AnyFight
 from bot.rules.common.events import Results
 from bot.rules.events import Event
-from bot.rules.richtext import Text, to_plain
+from bot.rules.richtext import Text, bold, fighter, join, to_plain
+from bot.rules.state import Deed
 from bot.rules.systems import system_of
 
 log = logging.getLogger(__name__)
@@ -26,6 +27,14 @@ def event_lines(fight: AnyFight, event: Event, viewer: int, write: Callable[[Tex
         # The event is stored, so it would fail the same way every time, and hold up all that follows it.
         log.exception("An event of the kind %s could not be put into words.", event.tag)
         return [_UNTELLABLE]
+
+
+def deed_text(deed: Deed) -> Text:
+    """Write one line of a fight's outcome, such as `Aria hit Ogre for 11.`"""
+    who, verb, whom, detail = deed
+    if verb == "fell":
+        return ["💀 ", bold(who), " fell."]
+    return [join(" ", [fighter(who), verb, fighter(whom) if whom else "", detail]), "."]
 
 
 def log_lines(fight: AnyFight, events: Iterable[Event], viewer: int) -> Iterator[str]:

@@ -22,6 +22,15 @@ class Started(Event):
     name: str
     title: str  # of the rule system
     user: MemberId
+    resumed_in: int | None = None  # the round that a saved fight had reached, if this is one
+    unit: str | None = None  # of `resumed_in`
+
+
+class Introduced(Event):
+    """The scenario that a fight was started from has a description."""
+
+    tag = "about"
+    text: OwnWords
 
 
 class Began(Event):
@@ -51,6 +60,7 @@ class Ended(Event):
     unit: str
     sides: list[Side]  # those that have someone standing
     tallies: list[FighterTally]
+    in_truce: bool | None = None  # the first release did not record this
 
     def own_facts(self) -> dict[str, Any]:
         return super().own_facts() | {"tallies": [list(tally) for tally in self.tallies]}
@@ -169,6 +179,7 @@ class Decided(Event):
     tag = "decided"
     side: Side
     round: int
+    nobody_stands: bool | None = None  # the other side has nobody standing in sight either
 
 
 # What fighters do
@@ -350,6 +361,13 @@ class CameBack(Event):
     user: MemberId
 
 
+class DataErased(Event):
+    """A member who had a part in the fight erased their data. Nothing here may say who it was."""
+
+    tag = "erased"
+    was_dn: bool
+
+
 class SeatTransferred(Event):
     """The DN's seat went from one member to another. `by` is the old DN, or a member with Manage Server."""
 
@@ -380,6 +398,7 @@ class Healed(Event):
     dice: str
     faces: tuple[int, ...]
     health: Health
+    before: Health = None  # tells how much of `amount` it had any use for
 
 
 class Fell(Event):

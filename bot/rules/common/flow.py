@@ -31,6 +31,7 @@ def begin(ctx: AnyContext, command: Begin) -> None:
     fight.acted_round = 1
     fight.window += 1
     fight.deeds = ()
+    fight.outcome = ()
     ctx.emit(events.Began(name=fight.name))
     ctx.system.turns.begin(ctx)
 

@@ -135,6 +135,8 @@ _MODIFIER_GIVEN = "{who} gains {modifier}."
 
 MESSAGES: Messages = {
     events.Started: "⚔️ {name:bold}: a fight by the {title} rules, with {user} as DN.",
+    events.Introduced: lambda event: italic(event.text),
+    events.DataErased: "A member has erased their data.",
     events.Began: "⚔️ {name:bold} begins.",
     events.Ended: _ended,
     events.Paused: "⏸️ The fight is paused.",

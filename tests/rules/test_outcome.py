@@ -1,0 +1,48 @@
+"""A fight's outcome is the gist of its latest step that had a public result."""
+
+from bot.rules import commands
+from tests.rules.rig import Rig
+from tests.support.game import ARIA, LURKER, OGRE
+
+RATS = [OGRE | {"name": f"Rat {number}", "at": f"K{number}", "life": 3} for number in (1, 3, 5)]
+
+
+def in_melee(*fighters):
+    rig = Rig("moment", *fighters)
+    rig.do(commands.Next(to="melee"))
+    return rig
+
+
+def test_a_fall_comes_before_the_hit_that_caused_it():
+    rig = in_melee(ARIA, OGRE | {"life": 11})
+    rig.do(commands.Strike(actor="Aria", target="Ogre"), "14 3 4")
+    assert rig.fight.outcome == (("Ogre", "fell", "", ""), ("Aria", "hit", "Ogre", "for 11"))
+
+
+def test_an_outcome_has_three_deeds_at_most():
+    rig = in_melee(ARIA, OGRE, *RATS)
+    rig.do(commands.Damage(target="foes", amount="3"))
+    assert rig.fight.outcome == tuple((rat["name"], "fell", "", "") for rat in RATS)
+
+
+def test_a_step_with_no_public_result_leaves_the_outcome():
+    rig = in_melee(ARIA, OGRE, LURKER)
+    rig.do(commands.Strike(actor="Aria", target="Ogre"), "20")
+    rig.do(commands.Damage(target="Lurker", amount="1"))
+    rig.do(commands.Done(actor="Ogre"))
+    assert rig.fight.outcome == (("Aria", "missed", "Ogre", ""),)
+
+
+def test_a_fighter_who_slips_out_of_sight_leaves_the_outcome():
+    rig = in_melee(ARIA, OGRE)
+    rig.do(commands.Strike(actor="Aria", target="Ogre"), "20")
+    rig.do(commands.Hide(target="Ogre"))
+    assert rig.fight.outcome == ()
+
+
+def test_many_moves_are_one_deed():
+    rig = Rig("moment", ARIA, *RATS)
+    rig.do(commands.Next(to="movement"))
+    rig.do(commands.Auto(target="foes"))
+    rig.do(commands.Done(actor="Aria"))
+    assert rig.fight.outcome == (("Rat 1", "and 2 others moved", "", ""),)

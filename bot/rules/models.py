@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bot.rules import names
 from bot.rules.dice import damage
+from bot.rules.emoji import parse_emoji
 from bot.rules.names import quoted
 from bot.rules.parsing import (
     MAX_ITEMS,
@@ -42,6 +43,7 @@ class Cleaned:
 # Types for the fields of a model.
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME), Cleaned(parse_name)]
 DiceText = Annotated[str, Cleaned(lambda text: damage(text).text)]
+Emoji = Annotated[str, Cleaned(parse_emoji)]
 Notes = Annotated[str, Field(max_length=500)]
 
 
@@ -49,7 +51,7 @@ class FileModel(BaseModel):
     """The base of everything that a member can write as a table. A subclass overrides the hooks that it needs."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
-    # Other keys that may be written, each with the field that it stands for.
+    # Other keys that may be written, each with the field that it stands for. Those of base classes count too.
     aliases: ClassVar[Mapping[str, str]] = {}
     # The fields that `dump_model` writes even when they are at their defaults.
     always: ClassVar[tuple[str, ...]] = ()
@@ -151,7 +153,10 @@ ModelT = TypeVar("ModelT", bound=FileModel)
 
 def accepted_keys(model_type: type[FileModel]) -> dict[str, str]:
     """Return every key that the model's table may have, mapped to the field that it stands for."""
-    return {name: name for name in model_type.model_fields} | dict(model_type.aliases)
+    keys = {name: name for name in model_type.model_fields}
+    for base in reversed(model_type.__mro__):
+        keys.update(getattr(base, "aliases", {}))
+    return keys
 
 
 # Converts what was written for one field. Limits on numbers and lengths are left for pydantic to check.

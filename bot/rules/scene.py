@@ -17,13 +17,15 @@ class Token:
     side: Side
     at: Hex
     facing: int  # an index into `hexes.DIRECTIONS`
-    health: (
-        float | None
-    )  # how full its bar is, from 0 to 1, and no more exact than the viewer may know; None for no bar
+    # How much of its health is left, from 0 to 1, and no more exact than the viewer may know. None if that is secret.
+    health: float | None
     down: bool = False
     hidden: bool = False  # only ever true for a viewer who knows of the hidden fighter
     awaited: bool = False
     conditions: tuple[str, ...] = ()
+    emoji: str = ""
+    number: int = 0  # the one that ends its name, as in Goblin 2; 0 if there is none
+    big: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
-"""What the sheets of every rule system have: a name, notes and named modifiers."""
+"""What the sheets of every rule system have: a name, an emoji, notes and named modifiers."""
 
 import re
 from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from bot.rules.models import Entry, FileModel, Library, Name, Notes, parse_model
+from bot.rules.models import Emoji, Entry, FileModel, Library, Name, Notes, parse_model
 from bot.rules.names import quoted
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Side
@@ -50,8 +50,12 @@ class Sheet(Entry):
 
     shelf: ClassVar[str] = "monster"
 
+    aliases = {"icon": "emoji"}
+
     modifiers: Annotated[tuple[Modifier, ...], Field(max_length=20)] = ()
     notes: Notes = ""
+    emoji: Emoji = ""  # if it is empty, `emblems.py` chooses one
+    big: bool = False  # its token is drawn larger, though it still fills one hex
 
     @model_validator(mode="after")
     def _let_other_threads_run(self) -> Self:

@@ -1,5 +1,6 @@
 """Small helpers for the words that members type and read."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -9,6 +10,10 @@ _PLAIN_PUNCTUATION = str.maketrans(
 )
 # These have no width, but some scripts and emoji are written with them.
 _JOINERS = "\u200c\u200d"
+# Python takes these for unprintable: emoji that are newer than it is, and the flags of England, Scotland and Wales.
+_UNKNOWN_EMOJI = re.compile(
+    "(🏴\U000e0067\U000e0062[\U000e0061-\U000e007a]{3}\U000e007f|[\U0001f6dc\U0001fa70-\U0001faff])"
+)
 _IGNORED_IN_NAMES = " _-'\""
 # Unicode normalisation takes quadratic time on a run of accents, so text that is too long to be of use is spared it.
 MAX_LINE = 1000  # characters; no longer line is ever stored
@@ -24,13 +29,21 @@ def clean_line(text: str) -> str:
     """Return the text as one line with single spaces, and with no control or direction characters."""
     line = " ".join(text.split())
     if not line.isprintable():
-        line = "".join(char for char in line if char.isprintable() or char in _JOINERS).strip()
+        line = _drop_unprintable(line).strip()
     return unicodedata.normalize("NFC", line) if len(line) <= MAX_LINE else line
 
 
 def is_one_line(text: str) -> bool:
     """Return whether the text is free of the line breaks, control and direction characters that `clean_line` drops."""
-    return text.isprintable() or all(char.isprintable() or char in _JOINERS for char in text)
+    return text.isprintable() or _drop_unprintable(text) == text
+
+
+def _drop_unprintable(text: str) -> str:
+    # The split puts the emoji at the odd indexes, and the text between them at the even ones.
+    pieces = _UNKNOWN_EMOJI.split(text)
+    for index in range(0, len(pieces), 2):
+        pieces[index] = "".join(char for char in pieces[index] if char.isprintable() or char in _JOINERS)
+    return "".join(pieces)
 
 
 def fold_name(text: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bot.rules import visibility
 from bot.rules.api import AnyFight, Stage
 from bot.rules.common import actors
+from bot.rules.emblems import Emblem, emblems
 from bot.rules.events import ExactHealth, HealthWord
 from bot.rules.grid.hexes import distance, label
 from bot.rules.scene import Scene, Side, Token
@@ -40,6 +41,8 @@ class FighterLine:
     down: bool
     awaited: bool
     player: int | None
+    emoji: str = ""
+    number: int = 0  # the one that ends its name, as in Goblin 2; 0 if there is none
 
 
 # The name that the first release gave to FighterLine.
@@ -73,12 +76,12 @@ class View:
 def view(fight: AnyFight, viewer: int = PUBLIC) -> View:
     """Return the fight as this member may see it, or by default as the whole channel may."""
     system = system_of(fight)
-    known = {fighter.name for fighter in visibility.known_fighters(fight, viewer)}
+    known = emblems(fight, viewer)
     awaited = {fighter.name for fighter in actors.awaited(system, fight)}
     lines, tokens = [], []
     for fighter in system.turns.order(fight):
         if fighter.name in known:
-            line, token = _show_fighter(fight, fighter, viewer, awaited=fighter.name in awaited)
+            line, token = _show_fighter(fight, fighter, known[fighter.name], viewer, awaited=fighter.name in awaited)
             lines.append(line)
             tokens.append(token)
     return View(
@@ -104,7 +107,9 @@ def health_of(fight: AnyFight, fighter: Fighter, viewer: int) -> tuple[str, floa
     return health, _BAR_FOR_WORD[health]
 
 
-def _show_fighter(fight: AnyFight, fighter: Fighter, viewer: int, *, awaited: bool) -> tuple[FighterLine, Token]:
+def _show_fighter(
+    fight: AnyFight, fighter: Fighter, emblem: Emblem, viewer: int, *, awaited: bool
+) -> tuple[FighterLine, Token]:
     health, bar = health_of(fight, fighter, viewer)
     down = not fighter.life
     line = FighterLine(
@@ -116,6 +121,8 @@ def _show_fighter(fight: AnyFight, fighter: Fighter, viewer: int, *, awaited: bo
         down=down,
         awaited=awaited,
         player=fighter.player,
+        emoji=emblem.emoji,
+        number=emblem.number,
     )
     token = Token(
         name=fighter.name,
@@ -127,6 +134,9 @@ def _show_fighter(fight: AnyFight, fighter: Fighter, viewer: int, *, awaited: bo
         hidden=visibility.is_hidden(fight, fighter),
         awaited=awaited,
         conditions=() if down else tuple(fighter.conditions),
+        emoji=emblem.emoji,
+        number=emblem.number,
+        big=emblem.big,
     )
     return line, token
 

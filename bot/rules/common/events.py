@@ -305,6 +305,29 @@ class Declined(Event):
     user: MemberId
 
 
+class Withdrew(Event):
+    """A member took back their request to join."""
+
+    tag = "withdrew"
+    user: MemberId
+
+
+class CameDown(Event):
+    """The character with which a member joins, or asks to, has no health left from an earlier fight."""
+
+    tag = "came_down"
+    name: OwnWords
+
+
+class ValuesDiffer(Event):
+    """This fight's switches give a joining character other values than its server's do."""
+
+    tag = "values_differ"
+    name: OwnWords
+    switches: dict[str, str]  # the value here of each switch that makes a difference
+    values: list[tuple[str, int, int]]  # the name of each value that differs, what it is here, and what it usually is
+
+
 class KeptOut(Event):
     """A member may not join until the DN lets them back. `who` is the fighter that they were removed with, if any."""
 

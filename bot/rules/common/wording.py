@@ -80,6 +80,12 @@ def _joined(event: events.Joined) -> Text:
     return fill("{who} joins the Party{place}, played by {user}.", event, place=place_text(event.at))
 
 
+def _values_differ(event: events.ValuesDiffer) -> Text:
+    switches = join_list([code(name), " is ", value] for name, value in event.switches.items())
+    values = join_list(f"{name} {here} (usually {usual})" for name, here, usual in event.values)
+    return fill("⚙️ In this fight {switches}, so {name:bold} has {values}.", event, switches=switches, values=values)
+
+
 def _seat_transferred(event: events.SeatTransferred) -> Text:
     if event.by == event.old:
         return fill("{old} hands the DN's seat to {new}.", event)
@@ -164,6 +170,11 @@ MESSAGES: Messages = {
     events.JoinAsked: "🚪 {user} asks to join as {name:bold}, and waits for the DN's answer.",
     events.Admitted: "The DN admits {user}.",
     events.Declined: "The DN declines the request of {user} to join.",
+    events.Withdrew: "🚪 {user} takes back the request to join.",
+    events.CameDown: (
+        "🛏️ {name:bold} is still down from an earlier fight. To heal: /character rest, then /leave and /join."
+    ),
+    events.ValuesDiffer: _values_differ,
     events.KeptOut: "{user} cannot join again until the DN uses /dn admit.",
     events.LetBack: "The DN lets {user} back.",
     events.SheetQueried: "🔎 For the DN: {name:bold} has {irregularities}.",

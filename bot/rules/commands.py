@@ -15,6 +15,7 @@ from typing import Any, ClassVar
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Sheet
 from bot.rules.state import Plan
+from bot.rules.switches import Options
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,6 +150,13 @@ class Join(Command):
     character: str  # its id
     wear: Mapping[str, int] = field(default_factory=dict)  # its wounds, and what it has used up
     at: str = ""
+    # The switches under which its owner knows its sheet. They are told of any value that is different in this fight.
+    usual_options: Options | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Withdraw(Command):
+    """Take back one's own request to join."""
 
 
 @dataclass(frozen=True, kw_only=True)

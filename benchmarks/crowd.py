@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 from bot.chat import board, component_ids
 from bot.practice import Control, interactions
+from bot.practice.ids import fixed_id
 from bot.practice.sim import BOT_ID, StoredMessage
-from bot.practice.world import fixed_id
 from bot.rules import codec, commands, scenario, view
 from bot.rules.api import AnyFight
 from bot.rules.common import actors

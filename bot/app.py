@@ -17,6 +17,7 @@ from discord.ext import commands, tasks
 from bot import entropy
 from bot.chat.context import CommandContext
 from bot.chat.discord_clock import DiscordClock
+from bot.chat.errors import REQUEST_ERRORS
 from bot.chat.open_panels import OpenPanels
 from bot.chat.publisher import Publisher
 from bot.rules import view
@@ -50,6 +51,19 @@ def _validate_option_lengths(interaction: discord.Interaction[Any]) -> None:
 
 class Tree(app_commands.CommandTree["Hexmarshal"]):
     """The command tree, which checks every slash command before it runs, and answers those that fail."""
+
+    async def sync(self, *, guild: discord.abc.Snowflake | None = None) -> list[app_commands.AppCommand]:
+        """Send the commands to Discord, and remember the ids that it gives them."""
+        synced = await super().sync(guild=guild)
+        self.client.publisher.names.commands.learn(synced, guild.id if guild else None)
+        return synced
+
+    async def fetch_ids(self) -> None:
+        """Ask Discord for the ids of the global commands. If that fails, messages name them in plain text."""
+        try:
+            self.client.publisher.names.commands.learn(await self.fetch_commands())
+        except REQUEST_ERRORS as error:
+            log.warning("Commands in messages will not be tappable, since their ids could not be fetched: %r", error)
 
     async def interaction_check(self, interaction: discord.Interaction["Hexmarshal"], /) -> bool:
         """Give an interaction its context, and return whether it may run. One that may not is answered here."""
@@ -85,6 +99,8 @@ class Hexmarshal(commands.AutoShardedBot):
 
     Slash commands and autocomplete arrive through `Tree`, and buttons, menus and forms through `on_interaction`.
     """
+
+    tree: Tree
 
     def __init__(self, settings: Settings, random_source: Below = entropy.below) -> None:
         self.discord_clock = DiscordClock()
@@ -131,6 +147,8 @@ class Hexmarshal(commands.AutoShardedBot):
             await self.tree.sync()
             await self.service.record_synced_commands(self.application_id, digest)
             log.info("The commands have been sent to Discord.")
+        else:
+            await self.tree.fetch_ids()
 
     async def on_ready(self) -> None:
         """Catch up with the servers that removed or invited the bot unheard, and start the periodic work.

@@ -6,6 +6,8 @@ post's content are left alone: those always show as names, and they are what pin
 
 No names are stored. They are learnt from interactions and held in memory, and a member who has not been heard from
 since the bot started is called by their part in the fight.
+
+Every post passes through here on its way out, so this is also where it is given the ids for `command_mentions`.
 """
 
 import re
@@ -16,6 +18,7 @@ from typing import Any
 import discord
 from cachetools import LRUCache
 
+from bot.chat.command_mentions import KnownCommands
 from bot.chat.markup import escape
 from bot.chat.post import Post
 from bot.rules import telling
@@ -41,6 +44,7 @@ class DisplayNames:
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client
+        self.commands = KnownCommands()
         self._names: LRUCache[tuple[int, int], str] = LRUCache(maxsize=_MAX_NAMES)  # by server and member
 
     def learn(self, interaction: discord.Interaction) -> None:
@@ -69,7 +73,11 @@ class DisplayNames:
         )
 
     def fill_in(self, post: Post, guild: int, fight: AnyFight | None) -> Post:
-        """Return the post with a name for each mention in its embeds. `fight` is the channel's, if it has one."""
+        """Return the post with a name for each mention in its embeds, and with the ids of the server's commands.
+
+        `fight` is the channel's, if it has one.
+        """
+        post = replace(post, command_ids=self.commands.ids_in(guild))
         if not any("<@" in text for embed in post.embeds for text in _texts_of(embed)):
             return post
 

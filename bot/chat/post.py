@@ -8,7 +8,7 @@ from typing import Any
 import discord
 
 from bot.chat import style
-from bot.chat.markup import escape
+from bot.chat.command_mentions import CommandIds, escape_prose, mention_in_content, mention_in_embeds
 from bot.rules.refusal import Refusal
 from bot.rules.text import truncate
 
@@ -50,6 +50,7 @@ class Post:
     rows: list[Row] = field(default_factory=list)  # The rows of buttons and menus. Empty ones are left out.
     uploads: list[Upload] = field(default_factory=list)
     pings: Sequence[int] = ()  # The only users whom a mention in it notifies.
+    command_ids: CommandIds = field(default_factory=dict)  # `DisplayNames.fill_in` sets these, just before sending.
 
     def attach_picture(self, picture: Upload) -> None:
         """Attach a picture, and show it in the last embed."""
@@ -71,7 +72,7 @@ class Post:
             lines += [line[start : start + MAX_CONTENT_CHARS] for start in starts]
         chunks = [chunk for chunk in chunk_lines(lines, MAX_CONTENT_CHARS) if chunk.strip()]
         last_chunk = chunks.pop() if chunks else ""
-        earlier_posts = [Post(content=chunk, pings=self.pings) for chunk in chunks]
+        earlier_posts = [Post(content=chunk, pings=self.pings, command_ids=self.command_ids) for chunk in chunks]
         return [*earlier_posts, replace(self, embeds=[], content=last_chunk)]
 
     def to_kwargs(self, permissions: discord.Permissions, *, editing: bool = False) -> dict[str, Any]:
@@ -88,6 +89,9 @@ class Post:
         if not permissions.embed_links:
             embeds = []
             content = truncate(self._as_plain_text(), MAX_CONTENT_CHARS)
+        # This comes last, so that a mention is never cut in two, and never takes the room of other text.
+        content = mention_in_content(content, self.command_ids)
+        embeds = mention_in_embeds(embeds, self.command_ids)
         files = [discord.File(io.BytesIO(upload.content), upload.name, description=upload.alt) for upload in uploads]
         view = self._build_view()
         kwargs: dict[str, Any] = {
@@ -159,7 +163,7 @@ def refusal_post(refusal: Refusal, link: str = "") -> Post:
 
     `link` is an address to put after it. In the message itself it would be escaped, and could not be tapped.
     """
-    text = style.REFUSED_MARK + escape(truncate(refusal.message, _MAX_REFUSAL_CHARS))
+    text = style.REFUSED_MARK + escape_prose(truncate(refusal.message, _MAX_REFUSAL_CHARS))
     # A backtick would close the block, and ˋ takes up the same width.
     if pointer := refusal.pointer().replace("`", "ˋ"):
         text += f"\n```\n{pointer}\n```"

@@ -8,9 +8,10 @@ from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 
+from bot.practice.ids import fixed_id
 from bot.practice.messages import Modal
 from bot.practice.sim import BOT_ID, Json, StoredMessage
-from bot.practice.world import World, fixed_id
+from bot.practice.world import World
 
 log = logging.getLogger(__name__)
 

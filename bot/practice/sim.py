@@ -18,9 +18,10 @@ from discord.ext import tasks
 from simcord import _dpy_internals, _modal, interactions
 from simcord.backend import Backend, models, serializers
 from simcord.backend.command_access import command_access
-from simcord.enums import OverwriteType
+from simcord.enums import AppCommandType, OverwriteType
 from simcord.preview import _markdown
 
+from bot.practice.ids import fixed_id
 from bot.practice.page import adapt_file
 from bot.rules.refusal import Refusal
 
@@ -113,6 +114,18 @@ class SimulatedDiscord(Backend):
             return self._chosen_ids.pop()
         self._last_id = max(self._last_id + 1, discord.utils.time_snowflake(self.clock.now()) + self._id_offset)
         return self._last_id
+
+    def register_commands(self, guild_id: int | None, payloads: list[Json]) -> list[Json]:
+        """Store the bot's commands. Each has the same id in every run, so that a kept message can still mention it."""
+        commands = super().register_commands(guild_id, payloads)
+        for command in commands:
+            command["id"] = str(fixed_id("command", guild_id, command["name"], int(command["type"])))
+        return commands
+
+    def is_command_id(self, name: str, command_id: int) -> bool:
+        """Return whether the bot has registered a command of this name and id, in any server."""
+        commands = (scope.get((name, AppCommandType.CHAT_INPUT)) for scope in self.commands.values())
+        return any(command and int(command["id"]) == command_id for command in commands)
 
     def commit_message(self, message: StoredMessage, *, broadcast: bool = True) -> StoredMessage:
         """Store a new message, and report it to the watchers."""

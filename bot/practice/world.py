@@ -1,6 +1,5 @@
 """The simulated servers: their members, roles and channels, and what each member can read there."""
 
-import hashlib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 import discord
 
 from bot.chat.bot_permissions import INVITE_PERMISSIONS
+from bot.practice.ids import fixed_id
 from bot.practice.messages import Message, controls_of, text_of
 from bot.practice.sim import BOT_ID, SimulatedDiscord, StoredMessage
 
@@ -18,11 +18,8 @@ _MEMBER_PERMISSIONS = discord.Permissions(
 )
 _MENTION = re.compile(r"(?<!\\)<(?P<prefix>@[!&]?|#)(?P<id>\d{1,20})>")
 
-
-def fixed_id(*names: object) -> int:
-    """Return an id that is made from these names, so it is the same in every run. It is older than any message's."""
-    digest = hashlib.blake2b(repr(names).encode(), digest_size=7).digest()
-    return 10**18 + int.from_bytes(digest)
+# Other escaped characters are matched only to be passed over.
+_COMMAND = re.compile(r"\\(?P<slash>/)|\\.|</(?P<name>[\w -]+):(?P<id>\d{1,20})>")
 
 
 @dataclass(frozen=True)
@@ -236,7 +233,13 @@ class World:
         def replacement(mention: re.Match[str]) -> str:
             return self._mention_text(guild, mention["prefix"], int(mention["id"])) or mention.group()
 
-        return _MENTION.sub(replacement, text)
+        return _MENTION.sub(replacement, _COMMAND.sub(self._command_text, text))
+
+    def _command_text(self, match: re.Match[str]) -> str:
+        """Return what a reader sees for a match of `_COMMAND`. A mention with a wrong id stays as it is."""
+        if match["name"] and self.discord.is_command_id(match["name"].split()[0], int(match["id"])):
+            return f"/{match['name']}"
+        return match["slash"] or match.group()
 
     def _mention_text(self, guild: int, prefix: str, target: int) -> str:
         """Return `#channel`, `@role` or `@member` for a mention's prefix and id, or nothing if the id is unknown."""

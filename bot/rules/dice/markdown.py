@@ -8,7 +8,10 @@ import re
 from functools import lru_cache
 
 # An underscore inside a word is no markup, so switch names stay readable.
-_MARKUP = re.compile(r"[\\*~`|<\[]|(?<![^\W_])_|_(?![^\W_])|^[>#]|^-(?=[ #])|(?<=\w):(?=//)", re.MULTILINE)
+# A slash that begins a word is no markup to Discord, but the bot would make a tappable command of it.
+_MARKUP = re.compile(
+    r"[\\*~`|<\[]|(?<![^\W_])_|_(?![^\W_])|^[>#]|^-(?=[ #])|(?<=\w):(?=//)|(?<![^\s(*_~\"“])/(?=[a-z])", re.MULTILINE
+)
 
 
 @lru_cache(maxsize=2048)

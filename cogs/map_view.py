@@ -13,15 +13,26 @@ from bot.chat.panels import crowds, path_panel
 from bot.chat.post import Post, Row, embed_post
 from bot.rules import names, view
 from bot.rules.grid import hexes
+from bot.rules.refusal import Refusal
 from bot.rules.scene import Scene
 from bot.rules.state import Fighter
 from bot.rules.text import join_words
 from bot.service.steps import Encounter
+from cogs.routing import Tap, on_tap
 
 # The hexes in reach are counted, and not listed, if there are more than this.
 _MAX_HEXES_BESIDE_PICTURE = 12
 _MAX_HEXES_WITHOUT_PICTURE = 400
 _MAX_DESCRIPTION_LENGTH = 1200
+
+
+@on_tap(ids.FighterMap)
+async def open_fighter_map(tap: Tap[ids.FighterMap]) -> None:
+    """Show the map as the button's fighter has it now, however old the button is."""
+    encounter = await tap.encounter()
+    if not encounter.fight.options["map"]:
+        raise Refusal("This fight is played without a map. /status says who is near whom.")
+    await show_map(tap.ctx, encounter, tap.fighter(encounter, fresh=False))
 
 
 async def show_map(ctx: CommandContext, encounter: Encounter, fighter: Fighter | None, near: str = "") -> None:

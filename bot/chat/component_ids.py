@@ -147,6 +147,13 @@ class Map(FightComponent):
 
 
 @dataclass(frozen=True)
+class FighterMap(FighterComponent):
+    """The button that shows the map as one fighter has it."""
+
+    action = "mapof"
+
+
+@dataclass(frozen=True)
 class CloseUp(FightComponent):
     """The menu of fighters to centre a large map on."""
 

@@ -18,7 +18,7 @@ from bot.rules.targets import find_target
 # A fight pauses itself after this many rounds in which only plans and tactics have acted.
 IDLE_ROUNDS = 2
 MAX_DEEDS = 300
-MAX_TRACES = 6
+MAX_TRACES = 24
 
 
 def trial_dice(rolled: tuple[int, ...] = ()) -> Dice:

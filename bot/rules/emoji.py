@@ -18,8 +18,8 @@ _HOW_TO_WRITE = "Give one standard emoji, such as 🐺, or its name between colo
 _MAX_TYPED = 100  # characters, which is more than the longest name
 _MAX_SUGGESTIONS = 5
 _WORDS_FOR_NONE = ("", "none", "default")
-# The shipped emoji that `_is_lone_pictograph` does not cover, since they end in a variation selector.
-_SHIPPED_WITH_SELECTOR = ("🛡️", "🗡️", "🕷️", "♟️", "⚔️", "🕯️", "⚰️", "⚱️")
+# The shipped emoji that `_is_lone_pictograph` does not cover.
+_OTHER_SHIPPED = ("🛡️", "🗡️", "🕷️", "♟️", "⚔️", "🕯️", "⚰️", "⚱️", "🛢️", "⛺", "⛲")
 _SKIN_TONES = "🏻🏼🏽🏾🏿"
 _HAIR_STYLES = "🦰🦱🦲🦳"  # these are parts of emoji, and are none by themselves
 # Keyboards disagree about the variation selectors, and some programs drop the joiner.
@@ -45,7 +45,7 @@ def parse_emoji(text: str) -> str:
     text = text.strip()
     if text.lower() in _WORDS_FOR_NONE:
         return ""
-    if _is_lone_pictograph(text) or text in _SHIPPED_WITH_SELECTOR:
+    if _is_lone_pictograph(text) or text in _OTHER_SHIPPED:
         return text
     if len(text) <= _MAX_TYPED:
         if _CUSTOM_EMOJI.fullmatch(text):

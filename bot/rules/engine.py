@@ -64,6 +64,7 @@ def apply(
         system, fight.draft(), seat, dice, library or system.sheets.starter, rolled, checkpoint=checkpoint
     )
     ctx.narrated = narrated
+    ctx.fight.traces = ()
     if seat is not REFEREE:
         ctx.fight.acted_round = fight.round
         if fight.paused == "idle" and isinstance(command, _WAKING_COMMANDS):
@@ -77,6 +78,9 @@ def apply(
     ctx.following = True
     others_acted = advance_until_input(ctx)
     placing.move_hidden_aside(ctx.fight)
+    if not ctx.fight.traces and all(event.secret for event in ctx.events):
+        # If the map lost its marks, the channel would know that something had happened.
+        ctx.fight.traces = fight.traces
     if narrated:
         record_outcome(ctx)
     return Outcome(

@@ -10,8 +10,9 @@ from bot.rules.api import TACTICS, AnyFight, AnySystem
 from bot.rules.common.effects import MAX_EFFECTS
 from bot.rules.common.overrides import MAX_ROUNDS
 from bot.rules.context import MAX_DEEDS, MAX_TRACES
+from bot.rules.emoji import parse_emoji
 from bot.rules.grid import hexes
-from bot.rules.grid.field import Field
+from bot.rules.grid.field import MAX_FEATURE_HEXES, MAX_FEATURES, THEMES, Field
 from bot.rules.grid.hexes import DIRECTIONS, MAX_SIDE, Hex
 from bot.rules.models import FileModel, validate_loaded
 from bot.rules.outcome import MAX_OUTCOME
@@ -116,11 +117,24 @@ def _validate_map(fight: AnyFight) -> None:
     field = fight.field
     require(0 < field.columns <= MAX_SIDE, "columns")
     require(0 < field.rows <= MAX_SIDE, "rows")
-    terrain = [*field.walls, *field.low, *field.high]
+    terrain = [*field.walls, *field.low, *field.high, *field.road]
     require(len(set(terrain)) == len(terrain) and all(_is_on(field, at) for at in terrain), "field")
+    require(field.water <= field.walls | field.low | field.road, "water")
+    require(field.theme in THEMES, "theme")
+    _validate_features(field)
     require(len(fight.traces) <= MAX_TRACES, "traces")
     for trace in fight.traces:
         require(bool(trace.hexes) and all(_is_on(field, at) for at in trace.hexes), "traces")
+
+
+def _validate_features(field: Field) -> None:
+    covered = [at for feature in field.features for at in feature.hexes]
+    require(len(field.features) <= MAX_FEATURES and len(set(covered)) == len(covered) <= MAX_FEATURE_HEXES, "features")
+    require(all(_is_on(field, at) for at in covered), "features")
+    for feature in field.features:
+        require(_is_name(feature.name) and bool(feature.hexes), "features")
+        with error_context("features"):
+            require(parse_emoji(feature.icon) == feature.icon, "icon")
 
 
 def _validate_fighter(system: AnySystem, fight: AnyFight, fighter: Fighter) -> None:

@@ -8,11 +8,13 @@ from bot.rules import names
 from bot.rules.api import AnyFight, AnySystem, FightT, System
 from bot.rules.common import placing, roster
 from bot.rules.context import ActionContext, AnyContext, trial_dice
+from bot.rules.emoji import parse_emoji
 from bot.rules.grid import hexes
-from bot.rules.grid.field import MAX_SHAPES, Field, parse_size
-from bot.rules.grid.hexes import MAX_SIDE
+from bot.rules.grid.field import MAX_FEATURES, MAX_SHAPES, PROPS, THEMES, Feature, Field, parse_size
+from bot.rules.grid.hexes import MAX_SIDE, Hex
 from bot.rules.models import Library
 from bot.rules.parsing import (
+    Table,
     describe_entry,
     error_context,
     normalize_key,
@@ -20,6 +22,7 @@ from bot.rules.parsing import (
     parse_bool,
     parse_int,
     parse_list,
+    parse_name,
     parse_text,
 )
 from bot.rules.refusal import Refusal
@@ -38,8 +41,18 @@ KEYS = {
     "fighter": "fighter",
     "fighters": "fighter",
     "description": "about",
+    "feature": "feature",
+    "features": "feature",
 }
-_MAP_KEYS = {"size": "size", "walls": "wall", "wall": "wall", "low": "low", "high": "high"}
+# Terrain is laid in this order, so a road gives way to a river, and the river to its bridge.
+_TERRAIN_ORDER = ("road", "low", "high", "water", "rapids", "bridge", "wall")
+_MAP_KEYS = {key: key for key in ("size", "theme", *_TERRAIN_ORDER)} | {
+    "walls": "wall",
+    "roads": "road",
+    "bridges": "bridge",
+}
+_FEATURE_KEYS = {"name": "name", "at": "at", "icon": "icon", "emoji": "icon"}
+_DEFAULT_ICON = "📍"
 # A map with no size gets the first of these columns and rows that holds everything. They are few and far apart, so that
 # the size of a map says little about where the hidden stand.
 _STANDARD_SIZES = ((14, 10), (24, 16), (40, 30), (MAX_SIDE, MAX_SIDE))
@@ -93,13 +106,16 @@ def build(system: AnySystem, data: object, dn: int, library: Library, under: Opt
         if total > MAX_FIGHTERS:
             raise Refusal(f"A fight holds at most {MAX_FIGHTERS} fighters, and this has {total}. Lower some counts.")
     with error_context("map"):
-        fight.field = _parse_map(table.get("map", {}), entries, fight.options)
+        map_table = normalize_keys(table.get("map", {}), _MAP_KEYS)
+        field = _parse_map(map_table)
+    field = _add_features(field, table.get("feature", []))
+    fight.field = field if "size" in map_table else _shrink_to_fit(field, entries, fight.options)
     _enlist_all(ActionContext(system, fight, Seat(dn), trial_dice(), library), entries)
     return fight
 
 
 def _peek(entry: object, key: str) -> Any:
-    """Return the value under a key of a fighter's entry that has not been checked yet, or empty text if it has none."""
+    """Return the value under a key of an entry that has not been checked yet, or empty text if it has none."""
     if isinstance(entry, Mapping):
         for written_key, value in entry.items():
             if normalize_key(written_key) == key:
@@ -124,23 +140,50 @@ def _starts_hidden(entry: object) -> bool:
         return False
 
 
-def _parse_map(data: object, entries: list[Any], options: Options) -> Field:
-    """Read the scenario's `[map]`. One that gives no size is fitted to its terrain and to the fighters' `entries`."""
-    table = normalize_keys(data, _MAP_KEYS)
+def _parse_map(table: Table) -> Field:
+    """Read the scenario's `[map]`. One that gives no size is as large as a map can be."""
     field = Field(MAX_SIDE, MAX_SIDE)
     if "size" in table:
         with error_context("size"):
             field = Field(*parse_size(parse_text(table["size"])))
-    for kind in ("low", "high", "wall"):
+    if "theme" in table:
+        with error_context("theme"):
+            field = replace(field, theme=names.resolve(parse_text(table["theme"]), THEMES, "theme", whole=True))
+    for kind in _TERRAIN_ORDER:
         with error_context(kind):
-            if areas := parse_list(table.get(kind, []), MAX_SHAPES, "hexes, lines, boxes and circles"):
-                field = field.with_terrain(kind, field.parse_hexes(" ".join(map(parse_text, areas))))
-    return field if "size" in table else _shrink_to_fit(field, entries, options)
+            field = field.with_terrain(kind, _parse_area(field, table.get(kind, [])))
+    return field
+
+
+def _parse_area(field: Field, value: object) -> frozenset[Hex]:
+    """Read a list of hexes, lines, boxes and circles, which may be empty."""
+    shapes = parse_list(value, MAX_SHAPES, "hexes, lines, boxes and circles")
+    return field.parse_hexes(" ".join(map(parse_text, shapes))) if shapes else frozenset()
+
+
+def _add_features(field: Field, data: object) -> Field:
+    """Return the field with the scenario's `[[feature]]` tables on it."""
+    with error_context("feature"):
+        entries = parse_list(data, MAX_FEATURES, "features")
+    for number, entry in enumerate(entries, 1):
+        with error_context(describe_entry("feature", number, _peek(entry, "name"))):
+            table = normalize_keys(entry, _FEATURE_KEYS)
+            with error_context("name"):
+                name = parse_name(parse_text(table.get("name", "")))
+            with error_context("at"):
+                area = _parse_area(field, table.get("at", []))
+                if not area:
+                    raise Refusal("Say where it is, such as C4.")
+            with error_context("icon"):
+                icon = parse_emoji(parse_text(table.get("icon", PROPS.get(name.capitalize(), _DEFAULT_ICON))))
+            field = field.with_feature(Feature(name, tuple(sorted(area)), icon))
+    return field
 
 
 def _shrink_to_fit(field: Field, entries: list[Any], options: Options) -> Field:
-    """Return the field at the smallest standard size that holds its terrain and has room for the fighters."""
-    needed = [*field.walls, *field.low, *field.high]
+    """Return the field at the smallest standard size that holds all that is on it, and has room for the fighters."""
+    needed = [*field.walls, *field.low, *field.high, *field.road]
+    needed += [at for feature in field.features for at in feature.hexes]
     for entry in entries:
         at = hexes.parse(str(_peek(entry, "at")))
         if at is not None:

@@ -120,7 +120,7 @@ def planned_targets(request: AutocompleteContext) -> Suggestions:
 
 
 def destinations(request: AutocompleteContext) -> Suggestions:
-    """Suggest where to move: to a fighter, away, or, once something is typed, to a hex that is in reach."""
+    """Suggest where to move: to a fighter or a feature, away, or, once something is typed, to a hex in reach."""
     actor = request.actor
     details = fighters_in_sight(request) | {"away": "as far from the foes as can be", "nearest": "the nearest foe"}
     if request.encounter is None or actor is None:
@@ -130,6 +130,9 @@ def destinations(request: AutocompleteContext) -> Suggestions:
     else:
         del details["nearest"]
     fight = visibility.without_hidden(request.encounter.fight, actor)
+    if fight.options["map"]:
+        for name in fight.field.feature_names():
+            details.setdefault(name, "on the map")
     if fight.options["map"] and request.typed:
         movement = request.system.choices.movement(fight, actor, request.option_text("pace"))
         costs = moving.reach(fight, actor, movement).costs
@@ -150,6 +153,7 @@ def places(request: AutocompleteContext) -> Suggestions:
     phrases = [*NAMED_DISTANCES, *(f"next to {fighter.name}" for fighter in in_sight)]
     if not fight.options["map"]:
         return phrases
+    phrases += fight.field.feature_names()
     taken = {fighter.at for fighter in in_sight} | fight.field.walls
     free_hexes = [hexes.label(at) for at in fight.field.all_hexes() if at not in taken]
     return free_hexes + phrases if request.typed else phrases + free_hexes

@@ -39,6 +39,7 @@ RELEASED_IDS = {
     "hm:lobby": ids.Lobby(rules=""),
     "hm:lobby:drn": ids.Lobby(rules="drn"),
     "hm:map:1b8dfec100000083:5": ids.Map(**FIGHT),
+    "hm:mapof:1b8dfec100000083:5:a9084610:3": ids.FighterMap(**FIGHTER),
     "hm:order:1b8dfec100000083:5:14": ids.GiveOrder(**FIGHT, seq=14),
     "hm:otherwise:1b8dfec100000083:5:a9084610:3:1": ids.Fallback(**FIGHTER, standing=True),
     "hm:outfit:cd072cd89f62:0": ids.AddGear(character="cd072cd89f62", page=0),

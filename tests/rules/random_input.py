@@ -224,7 +224,10 @@ class Chooser:
                 amount=rng.randint(-9, 9),
                 rounds=rng.randint(0, 2),
             ),
-            c.Terrain(kind=rng.choice(("wall", "low", "high", "clear")), hexes=self._place(fight)),
+            c.Terrain(
+                kind=rng.choice(("wall", "low", "high", "clear", "water", "rapids", "bridge", "tent")),
+                hexes=self._place(fight),
+            ),
             c.SetOptions(values={switch.name: rng.choice(switch.values)}),
             c.Auto(
                 target=rng.choice((target, "foes")), tactic=rng.choice((*TACTICS, "", "off")), once=rng.random() < 0.5

@@ -9,7 +9,7 @@ from bot.rules import names, visibility
 from bot.rules.api import AnyFight, Movement, Offer
 from bot.rules.commands import Move
 from bot.rules.common import effects, events, routes
-from bot.rules.common.placing import NO_HEXES
+from bot.rules.common.placing import NO_HEXES, find_feature
 from bot.rules.context import AnyContext
 from bot.rules.grid import hexes, paths
 from bot.rules.grid.hexes import Hex, distance, label
@@ -22,6 +22,7 @@ from bot.rules.text import fold_name, pluralize
 # Only the nearest are offered as somewhere to go, because each offer costs a path search.
 _MAX_OPPONENTS_OFFERED = 30
 _MAX_ALLIES_OFFERED = 6
+_MAX_FEATURES_OFFERED = 3
 _LOOKS_LIKE_A_HEX = re.compile(r"[a-z]{1,2}\d+")
 # This matches "away from Ogre", "behind Ogre" and "close with Ogre".
 _WAY_AND_NAME = re.compile(
@@ -37,12 +38,15 @@ _WAY_AND_NAME = re.compile(
 class Goal:
     """Where `/move to:` leads. `str()` gives text that reads back as the same goal, which is how a plan stores it."""
 
-    way: Literal["hex", "steps", "close", "away", "behind"]
+    way: Literal["hex", "steps", "close", "away", "behind", "feature"]
     whom: Fighter | None = None  # for "close" and "behind"; and for "away", unless it is from all opponents
     at: Hex = 0  # for "hex"
     steps: tuple[int, ...] = ()  # for "steps"; each is an index into `hexes.DIRECTIONS`
+    feature: str = ""  # for "feature", its name
 
     def __str__(self) -> str:
+        if self.way == "feature":
+            return self.feature
         if self.way == "hex":
             return label(self.at)
         if self.way == "steps":
@@ -71,6 +75,8 @@ def parse_goal(ctx: AnyContext, fighter: Fighter, text: str) -> Goal:
     if _LOOKS_LIKE_A_HEX.fullmatch(fold_name(text)):
         _require_map(ctx, fighter)
         return Goal("hex", at=fight.field.parse_hex(text))
+    if feature := find_feature(fight, text):
+        return Goal("feature", feature=feature)
     match = _WAY_AND_NAME.fullmatch(text)
     if match is None:
         return Goal("close", ctx.target(fighter, text))
@@ -140,6 +146,8 @@ def route(fight: AnyFight, fighter: Fighter, movement: Movement, goal: Goal) -> 
         return path
     if goal.way == "away":
         return routes.away_from(ground, fighter, movement, [goal.whom] if goal.whom else fight.opponents(fighter))
+    if goal.way == "feature":
+        return routes.to_feature(ground, fighter, movement, goal.feature)
     if goal.whom is None:
         return routes.to_hex(fight, ground, fighter, movement, goal.at)
     if goal.way == "behind":
@@ -232,12 +240,26 @@ def _first_discovery(fight: AnyFight, fighter: Fighter, path: list[Hex]) -> tupl
 
 
 def move_offers(fight: AnyFight, fighter: Fighter) -> Iterator[Offer]:
-    """Yield the offers to close with each opponent, to keep away, and to go to each ally. The nearest come first."""
+    """Yield the offers to close with each opponent, to keep away, and to go to each ally and feature, nearest first."""
     for opponent in _not_adjacent(fighter, fight.opponents(fighter))[:_MAX_OPPONENTS_OFFERED]:
         yield Offer("move", f"Close with {opponent.name}", Move(actor=fighter.name, to=opponent.name))
     yield Offer("move", "Keep away", Move(actor=fighter.name, to="away"))
     for ally in _not_adjacent(fighter, fight.allies(fighter))[:_MAX_ALLIES_OFFERED]:
         yield Offer("move", f"Go to {ally.name}", Move(actor=fighter.name, to=ally.name))
+    for name in _nearest_features(fight, fighter):
+        yield Offer("move", f"Go to {name}", Move(actor=fighter.name, to=name))
+
+
+def _nearest_features(fight: AnyFight, fighter: Fighter) -> list[str]:
+    """Return the names of the nearest few features that the fighter is not on. There are none with the map off."""
+    if not fight.options["map"]:
+        return []
+    field = fight.field
+    steps = {name: paths.distance_to_nearest(fighter.at, field.feature_hexes(name)) for name in field.feature_names()}
+    # A name that a fighter has too would lead to the fighter.
+    fighter_names = {other.name for other in fight.in_sight()}
+    apart = [name for name in steps if steps[name] and name not in fighter_names]
+    return sorted(apart, key=steps.__getitem__)[:_MAX_FEATURES_OFFERED]
 
 
 def _not_adjacent(fighter: Fighter, others: list[Fighter]) -> list[Fighter]:

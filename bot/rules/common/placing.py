@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from bot.rules import targets, visibility
+from bot.rules import names, targets, visibility
 from bot.rules.api import AnyFight
 from bot.rules.grid import hexes
 from bot.rules.grid.hexes import Hex, distance, squared_distance
@@ -23,6 +23,7 @@ NO_HEXES = "The map is off, so places have no names here."
 _RELATIVE_PLACE = re.compile(
     r"(?P<relation>next to|beside|engaged with|near(?: to)?|far(?: from)?)\s+(?P<name>.+)", re.IGNORECASE
 )
+_LEADING_WORDS = re.compile(r"^(to\s+)?(the\s+)?", re.IGNORECASE)
 # How many hexes around a place are searched before the whole map is.
 _SEARCH_RADIUS = 8
 # How much a fighter who lines up with its side minds each column that it is off their line.
@@ -130,8 +131,8 @@ def _columns_between(first: Hex, second: Hex) -> int:
 def parse_place(fight: AnyFight, fighter: Fighter, text: str, *, spread: bool = False) -> Hex:
     """Return the hex that the option `at` means for this fighter, or refuse.
 
-    The text is a hex; `engaged`, `near` or `far` from the other side; or `next to`, `near` or `far from` someone. Empty
-    text means the `usual_place`. `spread` is as for `require_free`.
+    The text is a hex; a feature; `engaged`, `near` or `far` from the other side; or `next to`, `near` or `far from`
+    someone. Empty text means the `usual_place`. `spread` is as for `require_free`.
     """
     if not text.strip():
         return usual_place(fight, fighter)
@@ -148,7 +149,32 @@ def parse_place(fight: AnyFight, fighter: Fighter, text: str, *, spread: bool = 
         return _best_free_hex(fight, fighter, rank)
     if not fight.options["map"]:
         raise Refusal(f"{NO_HEXES} Say engaged, near or far, or next to someone.")
+    if hexes.parse(text) is None and (feature := find_feature(fight, text)):
+        return free_near(fight, fight.field.feature_hexes(feature)[0], fighter)
     return require_free(fight, fighter, fight.field.parse_hex(text), spread=spread)
+
+
+def find_feature(fight: AnyFight, text: str) -> str | None:
+    """Return the name of the feature that the text means, or None. There is none while the map is off.
+
+    Part of a name is enough, unless it is also part of another feature's, or of the name of someone in sight.
+    """
+    feature_names = fight.field.feature_names()
+    if not feature_names or not fight.options["map"]:
+        return None
+    typed = _LEADING_WORDS.sub("", text.strip())
+    if name := names.find_exact(text, feature_names) or names.find_exact(typed, feature_names):
+        return name
+    if targets.is_nearest(text) or names.find_by_prefix(typed, [fighter.name for fighter in fight.in_sight()]):
+        return None
+    candidates = names.find_by_prefix(typed, feature_names)
+    return candidates[0] if len(candidates) == 1 else None
+
+
+def describe_barred(fight: AnyFight, at: Hex) -> str:
+    """Write a clause such as `C4 is a wall`, about one of the field's `walls`."""
+    what = "in the rapids" if at in fight.field.water else "a wall"
+    return f"{hexes.label(at)} is {what}"
 
 
 def require_free(fight: AnyFight, fighter: Fighter, at: Hex, *, spread: bool = False) -> Hex:
@@ -162,7 +188,7 @@ def require_free(fight: AnyFight, fighter: Fighter, at: Hex, *, spread: bool = F
     nearest_free = free_near(fight, at, fighter)
     if occupant and spread:
         return nearest_free
-    reason = f"{occupant.name} is at {hexes.label(at)}" if occupant else f"{hexes.label(at)} is a wall"
+    reason = f"{occupant.name} is at {hexes.label(at)}" if occupant else describe_barred(fight, at)
     raise Refusal(f"{reason}. The nearest free hex is {hexes.label(nearest_free)}.")
 
 

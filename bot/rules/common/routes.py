@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.rules.api import AnyFight, Movement
-from bot.rules.common.placing import is_behind
+from bot.rules.common.placing import describe_barred, is_behind
 from bot.rules.grid import hexes, paths
 from bot.rules.grid.hexes import Hex, distance, label
 from bot.rules.grid.paths import Ground, distance_to_nearest
@@ -30,7 +30,7 @@ def to_hex(fight: AnyFight, ground: Ground, fighter: Fighter, movement: Movement
     if at == fighter.at:
         return []
     if at in ground.field.walls:
-        raise Refusal(f"{label(at)} is a wall. Choose another hex; /map shows those in reach.")
+        raise Refusal(f"{describe_barred(fight, at)}. Choose another hex; /map shows those in reach.")
     if at in ground.crowded:
         occupant = next(other.name for other in fight.in_sight() if other.at == at)
         raise Refusal(f"{occupant} is at {label(at)}, so nobody can stop there. Use to:{occupant} to move alongside.")
@@ -86,6 +86,23 @@ def towards(ground: Ground, fighter: Fighter, movement: Movement, other: Fighter
     else:
         reason = f" with {pluralize(movement.budget, movement.unit)}"
     raise Refusal(f"{fighter.name} can get no closer to {other.name}{reason}. Move elsewhere, or use /done.")
+
+
+def to_feature(ground: Ground, fighter: Fighter, movement: Movement, name: str) -> list[Hex]:
+    """Return a path onto a feature, or next to it if nobody can stop on it, or else as far as the fighter can get."""
+    places = ground.field.feature_hexes(name)
+    free_places = [at for at in places if at not in ground.field.walls and at not in ground.crowded]
+    goal = min(free_places or places, key=lambda at: distance(fighter.at, at))
+    short = 0 if free_places else 1
+    if distance(fighter.at, goal) <= short:
+        return []
+    whole_path = paths.cheapest_path(ground, fighter.at, goal, short=short, budget=movement.budget)
+    if not whole_path:
+        open_ground = replace(ground, halts=frozenset(), crowded=frozenset())
+        whole_path = paths.cheapest_path(open_ground, fighter.at, goal, short=short, budget=movement.budget)
+    if path := paths.affordable_part(ground, whole_path or [], movement.budget):
+        return path
+    raise Refusal(f"{describe_budget(fighter, movement)}, and can get no closer to {name}. /map shows the reach.")
 
 
 def away_from(ground: Ground, fighter: Fighter, movement: Movement, others: Sequence[Fighter]) -> list[Hex]:

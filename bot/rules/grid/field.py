@@ -1,17 +1,59 @@
-"""The map that a fight is played on: its size, its terrain and its lines of sight."""
+"""The map that a fight is played on: its size, its terrain, its props and its lines of sight."""
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
+from typing import Any
 
 from bot.rules.grid import hexes
 from bot.rules.grid.hexes import COLUMN_STRIDE, MAX_SIDE, Hex
 from bot.rules.refusal import Refusal
 from bot.rules.text import plain_punctuation, truncate
 
-TERRAIN_KINDS = ("wall", "low", "high", "clear")
+THEMES = ("dungeon", "wild", "town")
+# Each kind of terrain, with a few words on what it does.
+TERRAIN_HINTS = {
+    "wall": "blocks movement and sight",
+    "low": "a low obstacle, which is vaulted",
+    "high": "a high obstacle, which is clambered over",
+    "water": "costs as a low obstacle does",
+    "rapids": "white water, which blocks as a wall does",
+    "road": "open ground that looks like a road",
+    "bridge": "open ground that looks like a bridge",
+    "clear": "takes away any terrain and prop",
+}
+TERRAIN_KINDS = tuple(TERRAIN_HINTS)
+# The sets of a `Field` in which a hex of each kind is. Play reads only `walls`, `low` and `high`.
+_SETS_OF_KIND = {
+    "wall": ("walls",),
+    "low": ("low",),
+    "high": ("high",),
+    "water": ("low", "water"),
+    "rapids": ("walls", "water"),
+    "road": ("road",),
+    "bridge": ("road", "water"),
+    "clear": (),
+}
+_TERRAIN_SETS = ("walls", "low", "high", "water", "road")
+# The props that the DN can lay by name, with their emoji. A scenario can have any others.
+PROPS = {
+    "Altar": "🕯️",
+    "Barrel": "🛢️",
+    "Campfire": "🔥",
+    "Chair": "🪑",
+    "Crate": "📦",
+    "Door": "🚪",
+    "Fountain": "⛲",
+    "Ladder": "🪜",
+    "Statue": "🗿",
+    "Tent": "⛺",
+    "Treasure": "💰",
+    "Tree": "🌳",
+}
+MAX_FEATURES = 100
+MAX_FEATURE_HEXES = 1000  # that all the features of a map cover together
 MAX_SHAPES = 5000  # in one area, which is enough to name every hex of the largest map singly
 
 _HEX_PATTERN = r"[a-z]{1,2} ?\d+"
@@ -26,6 +68,15 @@ _SIZE = re.compile(r"\s*(?P<columns>\d{1,4})\s*(?:[x×*,]|by)\s*(?P<rows>\d{1,4}
 
 
 @dataclass(frozen=True)
+class Feature:
+    """A named prop or place, such as a well. It is drawn and can be walked to, and is in nobody's way."""
+
+    name: str
+    hexes: tuple[Hex, ...]
+    icon: str = ""  # the emoji that is drawn on each of its hexes, if any
+
+
+@dataclass(frozen=True)
 class Field:
     """A rectangular map of hexes. `at in field` says whether a hex is on it."""
 
@@ -34,6 +85,12 @@ class Field:
     walls: frozenset[Hex] = frozenset()  # these block both movement and sight
     low: frozenset[Hex] = frozenset()  # low obstacles, which are vaulted
     high: frozenset[Hex] = frozenset()  # high obstacles, which are clambered over
+
+    # The rest change only how the map looks, and what can be named on it.
+    water: frozenset[Hex] = frozenset()  # each is also in `low`, or in `walls` as rapids, or in `road` as a bridge
+    road: frozenset[Hex] = frozenset()
+    theme: str = THEMES[0]
+    features: tuple[Feature, ...] = ()  # no two share a hex
 
     def __contains__(self, at: Hex) -> bool:
         # This is called too often to afford a call to `hexes.column_row`.
@@ -56,14 +113,24 @@ class Field:
         return _rectangle(columns, rows)
 
     def terrain(self, at: Hex) -> str:
-        """Return the kind of terrain in a hex: "wall", "low", "high" or "clear"."""
+        """Return the kind of terrain in a hex, which is one of `TERRAIN_KINDS`."""
         if at in self.walls:
-            return "wall"
+            return "rapids" if at in self.water else "wall"
         if at in self.low:
-            return "low"
+            return "water" if at in self.water else "low"
         if at in self.high:
             return "high"
+        if at in self.road:
+            return "bridge" if at in self.water else "road"
         return "clear"
+
+    def feature_hexes(self, name: str) -> list[Hex]:
+        """Return the hexes of every feature that has exactly this name."""
+        return [at for feature in self.features if feature.name == name for at in feature.hexes]
+
+    def feature_names(self) -> list[str]:
+        """Return the names of the features, each once."""
+        return list(dict.fromkeys(feature.name for feature in self.features))
 
     def parse_hex(self, text: str) -> Hex:
         """Return the hex that a label such as `C4` names, or refuse it if that is not on this map."""
@@ -129,17 +196,34 @@ class Field:
 
     def with_terrain(self, terrain: str, area: frozenset[Hex]) -> "Field":
         """Return a copy of the map in which every hex of `area` has this kind of terrain, whatever it had before."""
+        sets: dict[str, Any] = {}
+        for name in _TERRAIN_SETS:
+            current = getattr(self, name)
+            sets[name] = current | area if name in _SETS_OF_KIND[terrain] else current - area
+        return replace(self, **sets)
 
-        def updated(kind: str, current: frozenset[Hex]) -> frozenset[Hex]:
-            return current | area if kind == terrain else current - area
+    def with_feature(self, feature: Feature) -> "Field":
+        """Return a copy of the map with this feature, in place of any on its hexes. Refuse if that is too many."""
+        features = (*self.without_features(frozenset(feature.hexes)).features, feature)
+        if len(features) > MAX_FEATURES or sum(len(other.hexes) for other in features) > MAX_FEATURE_HEXES:
+            raise Refusal(
+                f"A map has at most {MAX_FEATURES} props, on {MAX_FEATURE_HEXES:,} hexes in all. Take some away."
+            )
+        return replace(self, features=features)
 
-        return Field(
-            self.columns,
-            self.rows,
-            walls=updated("wall", self.walls),
-            low=updated("low", self.low),
-            high=updated("high", self.high),
-        )
+    def without_features(self, area: frozenset[Hex]) -> "Field":
+        """Return a copy of the map with no feature in `area`. One that reaches beyond it keeps its other hexes."""
+        features = []
+        for feature in self.features:
+            if remaining := tuple(at for at in feature.hexes if at not in area):
+                features.append(replace(feature, hexes=remaining))
+        return replace(self, features=tuple(features))
+
+    def resized(self, columns: int, rows: int) -> "Field":
+        """Return a copy of the map at another size. Terrain and features that it has no room for are dropped."""
+        field = replace(self, columns=columns, rows=rows)
+        lost = frozenset(at for at in self.all_hexes() if at not in field)
+        return field.with_terrain("clear", lost).without_features(lost)
 
     def has_line_of_sight(self, a: Hex, b: Hex) -> bool:
         """Return whether there is a line of sight between two hexes.

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from bot.rules.commands import Act, Command, Done, Next
@@ -88,12 +88,21 @@ class Movement:
     shy: bool = False  # the fighter takes no step nearer a foe
 
 
+class CardItem(NamedTuple):
+    """One thing on a card, such as a weapon."""
+
+    name: str
+    detail: str = ""  # a few words, such as its damage; it is left out where there is no room
+
+
 @dataclass(frozen=True)
 class Card:
-    """A sheet as it is shown: a subtitle, and then plain lines under headings."""
+    """A sheet as it is shown: at a glance, and then with the working behind each number."""
 
-    subtitle: str
-    sections: tuple[tuple[str, tuple[str, ...]], ...]
+    subtitle: str  # goes beside the fighter's health
+    sections: tuple[tuple[str, tuple[str, ...]], ...]  # the working, as plain lines under headings
+    figures: Mapping[str, int] = field(default_factory=dict)  # the few numbers that matter most, by their names
+    summary: Mapping[str, Sequence[CardItem]] = field(default_factory=dict)  # by heading, the most important first
 
 
 class Spans(NamedTuple):
@@ -173,8 +182,14 @@ class Sheets(Protocol[FightT_contra, FighterT]):
 
     def card(self, fight: FightT_contra, fighter: FighterT) -> Card:
         """Describe the sheet. Leave out current and maximum health, which are added for those who may see them."""
-        scores = tuple(f"{name.title()} {getattr(fighter.sheet, name)}" for name in self.score_names)
-        return Card("", (("Values", scores),))
+        return Card("", (), figures={name.title(): getattr(fighter.sheet, name) for name in self.score_names})
+
+    def describe_entry(self, fight: FightT_contra, entry: Entry, owner: FighterT | None) -> str:
+        """Say in a few words what a piece of gear or a spell does, and what it takes to use it.
+
+        `owner` is the fighter who would have it, if there is one, so that the text can say what that fighter lacks.
+        """
+        return ""
 
     def check_names(self, fighter: FighterT) -> Sequence[str]:
         """Return what this fighter can `/check`."""

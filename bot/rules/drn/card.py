@@ -1,12 +1,13 @@
 """A sheet as it is shown, with the sum behind each number."""
 
-from bot.rules.api import Card
+from bot.rules.api import Card, CardItem
 from bot.rules.drn import attack, fatigue, hands, values
-from bot.rules.drn.gear import ABILITIES, FISTS, Spell, Weapon
+from bot.rules.drn.gear import ABILITIES, FISTS, Armor, Potion, Shield, Spell, Weapon
 from bot.rules.drn.grips import OFF_HAND, PRIMARY
 from bot.rules.drn.state import FATIGUE_LIMIT, DrnFight, DrnFighter
 from bot.rules.drn.wording import describe_change, describe_duration
 from bot.rules.events import Term
+from bot.rules.models import Entry
 from bot.rules.richtext import to_plain
 from bot.rules.text import join_words, with_sign
 from bot.rules.wording import sum_text
@@ -21,8 +22,70 @@ def card(fight: DrnFight, fighter: DrnFighter) -> Card:
         "Spells": [_spell_line(fight, fighter, spell) for spell in fighter.sheet.spells],
         "Potions": _potion_lines(fighter),
     }
-    subtitle = f"Fatigue {fighter.fatigue} of {FATIGUE_LIMIT}"
-    return Card(subtitle, tuple((heading, tuple(lines)) for heading, lines in sections.items() if lines))
+    return Card(
+        f"fatigue {fighter.fatigue} of {FATIGUE_LIMIT}",
+        tuple((heading, tuple(lines)) for heading, lines in sections.items() if lines),
+        figures={
+            "Attack": values.current(fighter, "attack"),
+            "Defense": values.defense(fight, fighter),
+            "Protection": values.total(values.protection_terms(fighter)),
+        },
+        summary=_summary(fight, fighter),
+    )
+
+
+# The sheet at a glance
+
+
+def _summary(fight: DrnFight, fighter: DrnFighter) -> dict[str, list[CardItem]]:
+    sheet = fighter.sheet
+    gear = [worn.name for worn in (sheet.armor, sheet.shield) if worn]
+    left = values.potions_left(fighter)
+    gear += [f"{potion.name} ({left.get(potion.name, 0)} left)" for potion in dict.fromkeys(sheet.potions)]
+    return {
+        "Strikes": [_weapon_item(fight, fighter, weapon) for weapon in sheet.weapons_by_name.values() or [FISTS]],
+        "Spells": [
+            CardItem(spell.name, f"{_spell_effect(spell)}, {fatigue.spell_cost(fighter, spell)} fatigue")
+            for spell in sheet.spells
+        ],
+        "Gear": [CardItem(name) for name in gear],
+        "Values": [
+            CardItem(f"{stat.title()} {values.current(fighter, stat)}")
+            for stat in ("strength", "dexterity", "precision", "encumbrance")
+        ],
+    }
+
+
+def _weapon_item(fight: DrnFight, fighter: DrnFighter, weapon: Weapon) -> CardItem:
+    details = [f"damage {values.total(attack.weapon_damage_terms(fighter, weapon))}"]
+    if weapon.range:
+        details.append(_describe_range(fight, weapon))
+    if weapon.name in fighter.hands:
+        details.append("in hand")
+    if weapon.name in fighter.unloaded:
+        details.append("not loaded")
+    return CardItem(_counted_name(fighter, weapon), ", ".join(details))
+
+
+# Entries of the library
+
+
+def describe_entry(fight: DrnFight, entry: Entry, owner: DrnFighter | None) -> str:
+    """Say what an entry does. Nothing in these rules has a minimum, so it is the same for any `owner`."""
+    if isinstance(entry, Weapon):
+        return ", ".join([f"damage {with_sign(entry.damage)}", *_weapon_traits(fight, entry)])
+    if isinstance(entry, Armor):
+        return f"Protection {with_sign(entry.protection)}, encumbrance {entry.encumbrance}"
+    if isinstance(entry, Shield):
+        return f"Protection {with_sign(entry.protection)}"
+    if isinstance(entry, Spell):
+        return f"{_describe_spell(fight, entry)}, {entry.cost} fatigue"
+    if isinstance(entry, Potion):
+        return f"heals {entry.healing}"
+    return ""
+
+
+# The working
 
 
 def _describe_sum(terms: list[Term]) -> str:
@@ -75,31 +138,47 @@ def _weapon_lines(fight: DrnFight, fighter: DrnFighter) -> list[str]:
 
 def _weapon_line(fight: DrnFight, fighter: DrnFighter, weapon: Weapon) -> str:
     damage = attack.weapon_damage_terms(fighter, weapon)
-    details = [f"damage {values.total(damage)} ({_describe_sum(damage)})"]
-    if weapon.range:
-        label = "thrown" if weapon.kind == "thrown" else "range"
-        details.append(f"{label} {fight.describe_distance(weapon.range)}")
-    if weapon.takes_both_hands:
-        details.append("both hands")
+    details = [f"damage {values.total(damage)} ({_describe_sum(damage)})", *_weapon_traits(fight, weapon)]
     if weapon.is_bow:
         details.append("not loaded" if weapon.name in fighter.unloaded else "loaded")
+    return f"{_counted_name(fighter, weapon)}: {', '.join(details)}"
+
+
+def _counted_name(fighter: DrnFighter, weapon: Weapon) -> str:
     count = fighter.sheet.weapons.count(weapon)
-    name = f"{weapon.name} ×{count}" if count > 1 else weapon.name
-    return f"{name}: {', '.join(details)}"
+    return f"{weapon.name} ×{count}" if count > 1 else weapon.name
+
+
+def _weapon_traits(fight: DrnFight, weapon: Weapon) -> list[str]:
+    """Return what is special about a weapon, whoever holds it."""
+    traits = []
+    if weapon.range:
+        traits.append(_describe_range(fight, weapon))
+    if weapon.takes_both_hands:
+        traits.append("both hands")
+    return traits
+
+
+def _describe_range(fight: DrnFight, weapon: Weapon) -> str:
+    label = "thrown" if weapon.kind == "thrown" else "range"
+    return f"{label} {fight.describe_distance(weapon.range)}"
 
 
 def _spell_line(fight: DrnFight, fighter: DrnFighter, spell: Spell) -> str:
-    if spell.damage:
-        effect = f"damage {spell.damage}"
-    elif spell.healing:
-        effect = f"heals {spell.healing}"
-    elif spell.condition:
-        effect = spell.condition
-    else:
-        effect = describe_change(spell.stat, spell.amount)
-    duration = describe_duration(spell.duration)
+    return f"{spell.name}: {_describe_spell(fight, spell)}, {fatigue.spell_cost(fighter, spell)} fatigue"
+
+
+def _describe_spell(fight: DrnFight, spell: Spell) -> str:
     reach = f"range {fight.describe_distance(spell.range)}" if spell.range else "the caster only"
-    return f"{spell.name}: {effect}{duration}, {reach}, {fatigue.spell_cost(fighter, spell)} fatigue"
+    return f"{_spell_effect(spell)}{describe_duration(spell.duration)}, {reach}"
+
+
+def _spell_effect(spell: Spell) -> str:
+    if spell.damage:
+        return f"damage {spell.damage}"
+    if spell.healing:
+        return f"heals {spell.healing}"
+    return spell.condition or describe_change(spell.stat, spell.amount)
 
 
 def _potion_lines(fighter: DrnFighter) -> list[str]:

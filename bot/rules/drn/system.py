@@ -49,7 +49,8 @@ class DrnSheets(Sheets[DrnFight, DrnFighter]):
     refresh = staticmethod(fighters.refresh)
     supplies = staticmethod(values.supplies)
     set_fighter_stat = staticmethod(fighters.set_fighter_stat)
-    card = staticmethod(card.card)
+    describe_entry = staticmethod(card.describe_entry)
+    card = staticmethod(card.card)  # this hides the module of the same name from the lines below
     check_names = staticmethod(checks.check_names)
     roll_check = staticmethod(checks.roll_check)
 

@@ -1,14 +1,20 @@
 """How a fighter is shown: its card, with where each derived number comes from, and its notes on the board."""
 
-from bot.rules.api import Card
+import re
+
+from bot.rules.api import Card, CardItem
+from bot.rules.models import Entry
 from bot.rules.moment import derived, inventory, values
 from bot.rules.moment.checks import title
-from bot.rules.moment.gear import CAPABILITIES, Spell, Weapon, Worn
+from bot.rules.moment.fighters import MIN_VALUE_TO_LEARN
+from bot.rules.moment.gear import CAPABILITIES, Armor, Learned, Potion, Spell, Wand, Weapon, Worn
+from bot.rules.moment.legality import MIN_MAGIC_TO_CAST
 from bot.rules.moment.sheet import Character
 from bot.rules.moment.state import MomentFight, MomentFighter
 from bot.rules.text import pluralize, with_sign
 
 _BLOCK_STATS = ("melee_strike", "dar", "beats", "morale", "detect_danger")
+_HEADLINE_STATS = ("dar", "beats", "detect_danger")
 # The values that a card does not call by their plain titles.
 _LABELS = {
     "quanta": "Quanta pool",
@@ -16,6 +22,7 @@ _LABELS = {
     "melee_damage": "Melee damage",
     "missile_damage": "Missile damage",
 }
+_PLAIN_DICE = re.compile(r"(?P<dice>\d*d\d+)(?P<bonus>[+-]\d+)?")
 
 
 def card(fight: MomentFight, fighter: MomentFighter) -> Card:
@@ -23,14 +30,139 @@ def card(fight: MomentFight, fighter: MomentFighter) -> Card:
     sheet = fighter.sheet
     if isinstance(sheet, Character):
         pool = values.value(fight, fighter, "quanta")
-        subtitle = f"Level {sheet.level} · quanta {values.quanta_left(fight, fighter)}/{pool}"
+        subtitle = f"quanta {values.quanta_left(fight, fighter)}/{pool} · level {sheet.level}"
         sections = _character_sections(fight, fighter, sheet)
     else:
-        subtitle = f"Companion of level {sheet.companion}" if sheet.companion else "Monster"
+        subtitle = f"companion of level {sheet.companion}" if sheet.companion else "monster"
         sections = {"Values": [_describe_stat(fight, fighter, stat) for stat in _BLOCK_STATS]}
     sections["Gear"] = _gear_lines(fight, fighter)
     sections["Magic"] = _magic_lines(fight, fighter)
-    return Card(subtitle, tuple((heading, tuple(lines)) for heading, lines in sections.items() if lines))
+    return Card(
+        subtitle,
+        tuple((heading, tuple(lines)) for heading, lines in sections.items() if lines),
+        figures={title(stat): values.value(fight, fighter, stat) for stat in _HEADLINE_STATS},
+        summary=_summary(fight, fighter),
+    )
+
+
+# The sheet at a glance
+
+
+def _summary(fight: MomentFight, fighter: MomentFighter) -> dict[str, list[CardItem]]:
+    sheet = fighter.sheet
+    magic_strike = values.value(fight, fighter, "magic_strike")
+    summary = {
+        "Strikes": [CardItem(weapon.name, _describe_strike(fight, fighter, weapon)) for weapon in sheet.arms],
+        f"Spells, on {magic_strike} or less": _spell_items(fight, fighter),
+        "Gear": _gear_items(fighter),
+    }
+    if isinstance(sheet, Character):
+        summary["Learned"] = [
+            CardItem(f"{capability.name} {derived.learned_value(sheet, capability, fight.options).value}")
+            for capability in sheet.learned
+        ]
+        summary["Values"] = [CardItem(f"{name.title()} {getattr(sheet, name)}") for name in CAPABILITIES]
+    return summary
+
+
+def _describe_strike(fight: MomentFight, fighter: MomentFighter, weapon: Weapon) -> str:
+    """Say what the fighter must roll with a weapon, and its damage with every bonus. A thrown one counts as melee."""
+    kind = "melee" if weapon.melee else "missile"
+    stat = f"{kind}_strike"
+    needed = values.value(fight, fighter, stat)
+    if weapon.strike:
+        needed += weapon.strike - values.base(fight, fighter, stat)
+    stat = f"{kind}_damage"
+    bonus = values.base(fight, fighter, stat) + sum(amount for amount, _ in values.modifiers(fighter, stat))
+    parts = [f"{_with_bonus(weapon.damage, bonus)} on {needed} or less", *_weapon_traits(fight, weapon)]
+    if weapon.name in fighter.loading:
+        parts.append("not loaded")
+    if weapon.uses:
+        parts.append(f"{pluralize(inventory.uses_left(fighter, weapon), 'use')} left")
+    return ", ".join(parts)
+
+
+def _with_bonus(dice: str, bonus: int) -> str:
+    """Add a number to damage dice, so that 2d6+3 and 3 make 2d6+6."""
+    if plain := _PLAIN_DICE.fullmatch(dice):
+        dice = plain["dice"]
+        bonus += int(plain["bonus"] or 0)
+    return f"{dice}{with_sign(bonus)}" if bonus else dice
+
+
+def _spell_items(fight: MomentFight, fighter: MomentFighter) -> list[CardItem]:
+    items = []
+    for spell in fighter.sheet.spells:
+        # A monster's spells are innate, and cost nothing.
+        cost = f", {spell.quanta_cost} quanta" if isinstance(fighter.sheet, Character) else ""
+        items.append(CardItem(spell.name, _spell_effect(spell) + cost))
+    for wand in fighter.sheet.wands:
+        items.append(CardItem(wand.name, f"{_spell_effect(wand.spell)}, {inventory.charges_left(fighter, wand)} left"))
+    return list(dict.fromkeys(items))
+
+
+def _gear_items(fighter: MomentFighter) -> list[CardItem]:
+    sheet = fighter.sheet
+    names = [worn.name for worn in (sheet.armor, sheet.shield) if worn] if isinstance(sheet, Character) else []
+    left = inventory.potions_left(fighter)
+    names += [f"{potion.name} ({left.get(potion.name, 0)} left)" for potion in sheet.potions]
+    return [CardItem(name) for name in _without_repeats(names)]
+
+
+# Entries of the library
+
+
+def describe_entry(fight: MomentFight, entry: Entry, owner: MomentFighter | None) -> str:
+    """Say what an entry does, and its minimums. Each that `owner` does not meet is followed by the owner's own value."""
+    minimums = {}
+    if isinstance(entry, Weapon):
+        parts = [f"{entry.damage} damage", *_weapon_traits(fight, entry)]
+        if entry.load:
+            parts.append(f"{pluralize(entry.load, 'Moment')} to load")
+        minimums = {"might": entry.might, "agility": entry.agility}
+    elif isinstance(entry, Worn):
+        row = entry.row(fight.options["armor_table"])
+        if isinstance(entry, Armor):
+            parts = [f"DAR {row.dar}", f"Beats {row.beats}"]
+        else:
+            parts = [f"DAR {with_sign(row.dar)}"]
+            if row.beats:
+                parts.append(f"Beats {with_sign(row.beats)}")
+        minimums = {"might": row.might}
+    elif isinstance(entry, Spell):
+        parts = [_describe_spell(fight, entry), f"{entry.quanta_cost} quanta"]
+        minimums = {"magic": MIN_MAGIC_TO_CAST}
+    elif isinstance(entry, Wand):
+        parts = [_describe_spell(fight, entry.spell), pluralize(entry.charges, "charge")]
+    elif isinstance(entry, Potion):
+        parts = [f"heals {entry.dice}"]
+    elif isinstance(entry, Learned):
+        parts = [_describe_learning(fight, entry, owner)]
+    else:
+        return ""
+    if needs := [_describe_minimum(name, least, owner) for name, least in minimums.items() if least]:
+        parts.append(f"needs {' and '.join(needs)}")
+    return ", ".join(parts)
+
+
+def _describe_minimum(capability: str, least: int, owner: MomentFighter | None) -> str:
+    text = f"{capability.title()} {least}"
+    if owner and (score := values.capability(owner, capability)) < least:
+        text += f" (you have {score})"
+    return text
+
+
+def _describe_learning(fight: MomentFight, learned: Learned, owner: MomentFighter | None) -> str:
+    first, second = learned.pair
+    text = f"needs {MIN_VALUE_TO_LEARN} from {first.title()} and {second.title()}"
+    if owner and isinstance(owner.sheet, Character):
+        value = derived.learned_value(owner.sheet, learned, fight.options).value
+        if value < MIN_VALUE_TO_LEARN:
+            text += f" (you have {value})"
+    return f"{text}; {learned.about}" if learned.about else text
+
+
+# The working
 
 
 def _character_sections(fight: MomentFight, fighter: MomentFighter, sheet: Character) -> dict[str, list[str]]:
@@ -84,17 +216,24 @@ def _describe_weapon(fight: MomentFight, fighter: MomentFighter, weapon: Weapon)
     parts = [weapon.damage] if weapon.damage else []
     if weapon.strike:
         parts.append(f"strike {weapon.strike}")
-    if weapon.range:
-        parts.append(f"{'thrown' if weapon.thrown else 'range'} {fight.describe_distance(weapon.range)}")
+    parts += _weapon_traits(fight, weapon)
     if weapon.load:
         parts.append("not loaded" if weapon.name in fighter.loading else "loaded")
-    if weapon.condition:
-        parts.append(f"leaves {weapon.condition}")
-    if weapon.ignores_dar:
-        parts.append("ignores DAR")
     if weapon.uses:
         parts.append(f"{pluralize(inventory.uses_left(fighter, weapon), 'use')} left")
     return f"{weapon.name}: {', '.join(parts)}"
+
+
+def _weapon_traits(fight: MomentFight, weapon: Weapon) -> list[str]:
+    """Return what is special about a weapon, whoever holds it."""
+    traits = []
+    if weapon.range:
+        traits.append(f"{'thrown' if weapon.thrown else 'range'} {fight.describe_distance(weapon.range)}")
+    if weapon.condition:
+        traits.append(f"leaves the target {weapon.condition}")
+    if weapon.ignores_dar:
+        traits.append("ignores DAR")
+    return traits
 
 
 def _describe_worn(fight: MomentFight, worn: Worn) -> str:
@@ -107,18 +246,24 @@ def _describe_worn(fight: MomentFight, worn: Worn) -> str:
     return f"{worn.name}: {', '.join(parts)}"
 
 
-def _describe_spell(fight: MomentFight, spell: Spell) -> str:
+def _spell_effect(spell: Spell) -> str:
     if spell.effect == "condition":
-        text = spell.condition
-    elif spell.effect == "modifier":
-        text = f"{with_sign(spell.amount)} {title(spell.stat)}"
-    else:
-        text = f"{spell.dice} {spell.effect}"
+        return spell.condition
+    if spell.effect == "modifier":
+        return f"{with_sign(spell.amount)} {title(spell.stat)}"
+    return f"{spell.dice} {spell.effect}"
+
+
+def _describe_spell(fight: MomentFight, spell: Spell) -> str:
+    text = _spell_effect(spell)
     if spell.duration:
         text += f" for {pluralize(spell.duration, 'Moment')}"
     if spell.ignores_dar:
         text += ", ignores DAR"
     return f"{text}, range {fight.describe_distance(spell.range)}"
+
+
+# The board
 
 
 def board_notes(fight: MomentFight, fighter: MomentFighter) -> list[str]:

@@ -51,6 +51,17 @@ def _describe_score(sheet: Character, capability: str) -> str:
     return f"{capability.title()} {getattr(sheet, capability)}"
 
 
+def _points_over(sheet: Character, capability: str, *, halved: bool = False) -> Derived:
+    """Return how far a capability is over 12, or half of that."""
+    over = _over(getattr(sheet, capability))
+    score = _describe_score(sheet, capability)
+    if not over:
+        return Derived(0, f"{score} is not over 12")
+    if halved:
+        return Derived(over // 2, f"({score} − 12) ÷ 2")
+    return Derived(over, f"{score} − 12")
+
+
 def _sum(sheet: Character, first: str, second: str) -> Derived:
     working = f"{_describe_score(sheet, first)} + {_describe_score(sheet, second)}"
     return Derived(getattr(sheet, first) + getattr(sheet, second), working)
@@ -81,18 +92,20 @@ def _character_values(sheet: Character, options: Options) -> dict[str, Derived]:
     else:
         detect_danger = _average(sheet, "perception", "intellect", options)
     return {
-        "life_force": _sum(sheet, "vitality", "durability").plus(2 * _over(sheet.durability), "bonus"),
-        "quanta": _sum(sheet, "magic", "vitality").plus(2 * _over(sheet.magic), "bonus"),
+        "life_force": _sum(sheet, "vitality", "durability").plus(2 * _over(sheet.durability), "Durability bonus"),
+        "quanta": _sum(sheet, "magic", "vitality").plus(2 * _over(sheet.magic), "Magic bonus"),
         "melee_strike": _average(sheet, "might", "agility", options),
         "missile_strike": _average(sheet, "perception", "agility", options),
-        "magic_strike": _average(sheet, "magic", "intellect", options).plus(_over(sheet.intellect) // 2, "bonus"),
-        "melee_damage": Derived(_over(sheet.might), f"Might {sheet.might} over 12"),
-        "missile_damage": Derived(_over(sheet.agility), f"Agility {sheet.agility} over 12"),
+        "magic_strike": _average(sheet, "magic", "intellect", options).plus(
+            _over(sheet.intellect) // 2, "Intellect bonus"
+        ),
+        "melee_damage": _points_over(sheet, "might"),
+        "missile_damage": _points_over(sheet, "agility"),
         "dar": dar,
         "beats": Derived(armor.beats, f"{armor_name} {armor.beats}").plus(shield.beats, "shield"),
         "detect_danger": detect_danger.plus(_over(sheet.perception) // 2, "Sixth Sense"),
         "morale": Derived(sheet.vitality, "Vitality"),
-        "fast_talk": Derived(_over(sheet.persuasion) // 2, f"half of Persuasion {sheet.persuasion} over 12"),
+        "fast_talk": _points_over(sheet, "persuasion", halved=True),
     }
 
 

@@ -53,7 +53,8 @@ class MomentSheets(Sheets[MomentFight, MomentFighter]):
     refresh = staticmethod(fighters.refresh)
     supplies = staticmethod(inventory.supplies)
     set_fighter_stat = staticmethod(fighters.set_fighter_stat)
-    card = staticmethod(card.card)
+    describe_entry = staticmethod(card.describe_entry)
+    card = staticmethod(card.card)  # this hides the module of the same name from the lines below
     check_names = staticmethod(checks.check_names)
     roll_check = staticmethod(checks.roll_check)
 

@@ -6,25 +6,27 @@ import discord
 from discord import app_commands
 from discord.ext.commands import GroupCog
 
-from bot.chat import cards, controls
 from bot.chat import component_ids as ids
+from bot.chat import controls
 from bot.chat.context import CommandContext
 from bot.chat.controls import button
 from bot.chat.markup import escape
-from bot.chat.panels import joining
+from bot.chat.panels import sheets
 from bot.chat.post import Post, Upload, embed_post
 from bot.files.tables import FORMATS
 from bot.rules import names
+from bot.rules.emblems import emblems
 from bot.rules.parsing import MAX_NAME
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import join_words, truncate
 from bot.service import editing, user_files
-from bot.service.editing import EditedCharacter
-from bot.service.sheets import CharacterPreview, preview_character, sheet_of
+from bot.service.characters import FighterInFight
+from bot.service.sheets import preview_character
 from cogs import suggest
+from cogs.components.character_editor import show_editor
 from cogs.options import Modifier, Rounds, options, read_attachment
-from cogs.routing import Tap, find_by_key, on_tap
+from cogs.routing import Tap, on_tap
 
 # The reply to an import names at most this many characters.
 _MAX_NAMES_LISTED = 25
@@ -32,68 +34,11 @@ _MAX_NAMES_LISTED = 25
 _MAX_OWNERS_MENTIONED = 70
 
 
-async def _sheet_post(ctx: CommandContext, preview: CharacterPreview, lead: str = "", page: int | None = None) -> Post:
-    """Return a stored character's sheet, under the text `lead`. With a `page`, the menus to change it go underneath."""
-    character = preview.stored
-    post = cards.sheet_post(preview.fight, preview.fighter, character.owner)
-    post.content = lead
-    if page is not None:
-        campaign = await ctx.service.campaigns.get(ctx.caller.guild)
-        post.rows = joining.character_editor_rows(character, campaign.libraries[character.rules], page)
-    return post
-
-
-async def _editor_post(ctx: CommandContext, name: str, page: int) -> Post:
-    """Return the sheet of the member's character with this name or id, and one page of the menus to change it."""
-    characters = ctx.service.characters
-    preview = await characters.preview_here(ctx.caller, await characters.require(ctx.caller, name))
-    return await _sheet_post(ctx, preview, page=page)
-
-
-async def _show_edited(ctx: CommandContext, edited: EditedCharacter, page: int | None = None) -> None:
-    """Show a character's sheet after a change. With a `page`, the menus to change it go underneath."""
-    lead = "Saved."
-    if edited.is_fighting_here:
-        lead += " The fight going on here keeps its own copy; the DN can change that one."
-    await ctx.show_panel(await _sheet_post(ctx, edited.preview, lead, page))
-
-
-@on_tap(ids.GearPage)
-async def turn_gear_page(tap: Tap[ids.GearPage]) -> None:
-    await tap.ctx.show_panel(await _editor_post(tap.ctx, tap.id.character, tap.id.page))
-
-
-@on_tap(ids.AddGear)
-async def add_gear(tap: Tap[ids.AddGear]) -> None:
-    ctx = tap.ctx
-    character = await ctx.service.characters.require(ctx.caller, tap.id.character)
-    campaign = await ctx.service.campaigns.get(ctx.caller.guild)
-    gear = joining.available_gear(SYSTEMS[character.rules], campaign.libraries[character.rules])
-    edited = await editing.equip(ctx.service, ctx.caller, character.id, find_by_key(gear, tap.value))
-    await _show_edited(ctx, edited, tap.id.page)
-
-
-@on_tap(ids.Remake)
-async def remake(tap: Tap[ids.Remake]) -> None:
-    """Make the character afresh, or open a form first if the chosen method needs values to be typed."""
-    ctx = tap.ctx
-    method = tap.value
-    character = await ctx.service.characters.require(ctx.caller, tap.id.character)
-    sheets = SYSTEMS[character.rules].sheets
-    if method == "rolled" or method not in sheets.creation_methods:
-        await _show_edited(ctx, await editing.remake(ctx.service, ctx.caller, character.id, method), page=0)
-        return
-    sheet = sheet_of(character)
-    values = "\n".join(f"{name} {getattr(sheet, name)}" for name in sheets.score_names)
-    form_id = ids.ValuesForm(character.id, method)
-    await ctx.open_form(controls.form("Values", "Values", form_id, hint=sheets.creation_methods[method], filled=values))
-
-
-@on_tap(ids.ValuesForm)
-async def remake_with_values(tap: Tap[ids.ValuesForm]) -> None:
-    ctx = tap.ctx
-    edited = await editing.remake(ctx.service, ctx.caller, tap.id.character, tap.id.method, tap.value)
-    await _show_edited(ctx, edited, page=0)
+async def _show_edited(ctx: CommandContext, edited: editing.EditedCharacter) -> None:
+    """Show a character's sheet after a typed change."""
+    post = sheets.character_sheet(edited.preview, ctx.user)
+    post.content = f"Saved. {edited.advice}".rstrip()
+    await ctx.send_private(post)
 
 
 @on_tap(ids.DeleteCharacter)
@@ -128,15 +73,17 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
             ctx.caller, system, name, method=method, values=values, gear=gear, rolled=rolled
         )
         preview = await ctx.service.characters.preview_here(ctx.caller, character)
-        lead = "Made, and now in use. /join brings it into a fight."
-        await ctx.send_private(await _sheet_post(ctx, preview, lead, page=0))
+        await show_editor(ctx, preview, notice="Made. /join brings it into a fight.")
 
     @app_commands.command(description="See a sheet, with where each number comes from")
     @options(character=("One of yours, or a fighter here", suggest.sheets))
     async def show(self, interaction: discord.Interaction, character: str = "") -> None:
         ctx = CommandContext.of(interaction)
-        fight, fighter = await ctx.service.characters.find_sheet(ctx.caller, character)
-        await ctx.send_private(cards.sheet_post(fight, fighter, ctx.user))
+        subject = await ctx.service.characters.find_sheet(ctx.caller, character)
+        if isinstance(subject, FighterInFight):
+            await ctx.send_private(sheets.fighter_sheet(subject.encounter, subject.fighter, ctx.user))
+        else:
+            await ctx.send_private(sheets.character_sheet(subject, ctx.user))
 
     @app_commands.command(description="Change one value. With no options, change it by tapping")
     @options(stat=("Which", suggest.sheet_fields), value="What it becomes")
@@ -145,7 +92,9 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
     ) -> None:
         ctx = CommandContext.of(interaction)
         if not (stat or value):
-            await ctx.send_private(await _editor_post(ctx, character, page=0))
+            characters = ctx.service.characters
+            chosen = await characters.require(ctx.caller, character)
+            await show_editor(ctx, await characters.preview_here(ctx.caller, chosen))
             return
         if not (stat and value):
             raise Refusal("Give both the options stat and value, or neither.")
@@ -225,7 +174,10 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
         owner = member.id if member else None
         rested = await ctx.service.characters.rest(ctx.caller, character, owner=owner, everyone=everyone)
         rested_names = escape(join_words(row.name for row in rested))
-        post = embed_post(f"🛏️ Rested and whole again: **{rested_names}**. Any fight going on is not changed.")
+        text = f"🛏️ Rested and whole again: **{rested_names}**."
+        if advice := await ctx.service.characters.advice_for_copies(ctx.caller, [row.id for row in rested]):
+            text += f" {advice}"
+        post = embed_post(text)
         if owners := list(dict.fromkeys(row.owner for row in rested if row.owner != ctx.user)):
             mentions = join_words((f"<@{user}>" for user in owners), most=_MAX_OWNERS_MENTIONED)
             post.content = f"{mentions}: <@{ctx.user}> has rested your characters."
@@ -237,7 +189,7 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
     async def use(self, interaction: discord.Interaction, character: str) -> None:
         ctx = CommandContext.of(interaction)
         chosen = await ctx.service.characters.set_active(ctx.caller, character)
-        await ctx.send_private(embed_post(f"**{escape(chosen.name)}** is now in use."))
+        await ctx.send_private(embed_post(f"**{escape(chosen.name)}** is now in use: /join and /check take it."))
 
     @app_commands.command(name="list", description="Your characters on this server")
     async def list_(self, interaction: discord.Interaction) -> None:
@@ -245,9 +197,11 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
         campaign = await ctx.service.campaigns.get(ctx.caller.guild)
         lines = []
         for character in await ctx.service.characters.list_owned(ctx.caller):
-            fighter = preview_character(campaign, character).fighter
+            preview = preview_character(campaign, character)
+            fighter = preview.fighter
+            emoji = emblems(preview.fight)[fighter.name].emoji
             title = SYSTEMS[character.rules].title
-            lines.append(f"**{escape(character.name)}** · {title} · {fighter.life}/{fighter.max_life}")
+            lines.append(f"{emoji} **{escape(character.name)}** · {title} · {fighter.life}/{fighter.max_life}")
             await asyncio.sleep(0)  # A full sheet takes 4 ms to read, and a member may have 25.
         if lines:
             # The service lists the character in use first.

@@ -13,7 +13,7 @@ from bot.chat.post import Row, embed_post, pack_embeds, split_into_embeds
 from bot.rules.api import AnySystem
 from cogs import suggest
 from cogs.options import anywhere, options
-from cogs.routing import Tap, on_tap
+from cogs.routing import Tap, find_by_key, on_tap
 
 _DICE_HELP = (
     "**Dice**\n/roll rolls, /odds gives exact chances, /macro saves a roll. Try `2d6+3`, `4d6kh3`, `adv` or `d20<=13`."
@@ -61,6 +61,12 @@ async def _show_rules(ctx: CommandContext, rules: str, topic: str) -> None:
 @on_tap(ids.RulesTopics)
 async def show_topic(tap: Tap[ids.RulesTopics]) -> None:
     await _show_rules(tap.ctx, tap.id.rules, tap.value)
+
+
+@on_tap(ids.WholeTopic)
+async def show_whole_topic(tap: Tap[ids.WholeTopic]) -> None:
+    system = await tap.ctx.service.system_in_use(tap.ctx.caller, tap.id.rules)
+    await _show_rules(tap.ctx, tap.id.rules, find_by_key(manual.topics(system), tap.id.topic))
 
 
 class HelpCommands(Cog):

@@ -1,5 +1,7 @@
 """Handles how a member takes part in a fight: `/join`, `/leave`, `/away` and `/notify`, and the buttons for joining."""
 
+from dataclasses import replace
+
 import discord
 from discord import app_commands
 from discord.ext.commands import Cog
@@ -8,13 +10,14 @@ from bot.chat import cards, menu_values
 from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
 from bot.chat.markup import escape
-from bot.chat.panels import joining
+from bot.chat.panels import joining, sheets
 from bot.chat.post import embed_post
 from bot.rules import commands
-from bot.rules.common import admission, seats
+from bot.rules.common import actors, admission, seats
 from bot.rules.refusal import Refusal
 from bot.rules.text import join_words
 from bot.service import fighters
+from bot.service.encounters import CommandSource
 from bot.service.steps import Encounter
 from cogs import suggest
 from cogs.components.choices import ping_about_joining, take_step
@@ -44,7 +47,7 @@ async def _join_command(ctx: CommandContext, encounter: Encounter, value: str) -
     else:
         member_name = ctx.interaction.user.display_name
         character = await characters.get_or_create_ready_made(ctx.caller, encounter.system, choice.kind, member_name)
-    return fighters.join_command(encounter, character)
+    return await fighters.join_command(ctx.service, ctx.caller, encounter, character)
 
 
 @on_tap(ids.Seat)
@@ -64,10 +67,24 @@ async def decline(tap: Tap[ids.Decline]) -> None:
     await _answer_request(tap, commands.Decline(member=tap.id.member, request=tap.id.request, keep_out=tap.id.keep_out))
 
 
+@on_tap(ids.Withdraw)
+async def withdraw(tap: Tap[ids.Withdraw]) -> None:
+    if tap.id.member != tap.ctx.user:
+        raise Refusal("Only the member who asked can withdraw a request. The DN can decline it.")
+
+    def choose(encounter: Encounter) -> commands.Command:
+        tap.require_same_fight(encounter)
+        return commands.Withdraw()
+
+    await _act_on_notice(tap.ctx, choose)
+
+
 @on_tap(ids.ReviewSheet)
 async def review_sheet(tap: Tap[ids.ReviewSheet]) -> None:
     fight, fighter = fighters.preview_joiner(tap.ctx.caller, await tap.encounter(), tap.id.member)
-    await tap.ctx.send_private(cards.sheet_post(fight, fighter, tap.ctx.user))
+    post = cards.sheet_post(fight, fighter, tap.ctx.user, formulas=tap.id.formulas)
+    post.rows = [[sheets.formulas_button(replace(tap.id, formulas=not tap.id.formulas), showing=tap.id.formulas)]]
+    await tap.ctx.show_panel(post)
 
 
 async def _answer_request(tap: Tap[ids.FightComponent], command: commands.Admit | commands.Decline) -> None:
@@ -80,10 +97,18 @@ async def _answer_request(tap: Tap[ids.FightComponent], command: commands.Admit 
             raise Refusal("That member is not kept out any more, so there is nothing to do.")
         return command
 
-    step = await tap.ctx.service.encounters.act(tap.ctx.caller, choose)
-    await tap.ctx.remove_tapped_controls()
-    await tap.ctx.reply_with_step(step)
-    await ping_about_joining(tap.ctx, step)
+    await _act_on_notice(tap.ctx, choose)
+
+
+async def _act_on_notice(ctx: CommandContext, choose: CommandSource) -> None:
+    """Make the step that a button under a notice about joining calls for, and take that notice's buttons away."""
+    step = await ctx.service.encounters.act(ctx.caller, choose)
+    notice = ctx.interaction.message
+    # A notice about several members has a row for each, and the others may still be needed.
+    if notice and len(notice.components) == 1:
+        await ctx.remove_tapped_controls()
+    await ctx.reply_with_step(step)
+    await ping_about_joining(ctx, step)
 
 
 class ParticipationCommands(Cog):
@@ -108,7 +133,16 @@ class ParticipationCommands(Cog):
     @app_commands.command(description="Take your fighter out of the fight")
     @options(how=("In what manner", suggest.words("flee", "surrender")))
     async def leave(self, interaction: discord.Interaction, how: str = "", say: str = "", as_: str = "") -> None:
-        await CommandContext.of(interaction).act(commands.Leave(actor=as_, say=say, how=how))
+        ctx = CommandContext.of(interaction)
+
+        def choose(encounter: Encounter) -> commands.Command:
+            fight = encounter.fight
+            names_a_fighter = as_ or actors.controlled_by(fight, ctx.user)
+            if admission.find_request(fight, ctx.user) and not names_a_fighter:
+                return commands.Withdraw()
+            return commands.Leave(actor=as_, say=say, how=how)
+
+        await ctx.act(choose)
 
     @app_commands.command(description="Tell the fight not to wait for you, or that you are back")
     @options(back="You are back")

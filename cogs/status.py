@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 from discord.ext.commands import Cog
 
-from bot.chat import board, cards, controls, narration, style
+from bot.chat import board, controls, narration, style
 from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
 from bot.chat.controls import button
@@ -13,7 +13,6 @@ from bot.chat.panels import fighter_panel, joining
 from bot.chat.post import pack_embeds, split_into_embeds
 from bot.rules import view, visibility
 from bot.rules.common import actors
-from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
 from bot.service import exporting
 from bot.service.steps import Encounter
@@ -76,19 +75,6 @@ async def open_close_up(tap: Tap[ids.CloseUp]) -> None:
     near = find_by_key(known_names, tap.value)
     fighter = tap.playable_fighter(encounter, tap.id.fighter) if tap.id.fighter else None
     await _show_map_or_status(tap.ctx, encounter, fighter, near)
-
-
-@on_tap(ids.Sheet)
-async def open_sheet(tap: Tap[ids.Sheet]) -> None:
-    """Show the sheet of the member's fighter. A DN who has no fighter awaited gets the status instead."""
-    encounter = await tap.encounter()
-    fighter = default_fighter(encounter, tap.ctx.user)
-    if fighter:
-        await tap.ctx.send_private(cards.sheet_post(encounter.fight, fighter, tap.ctx.user))
-    elif tap.ctx.user == encounter.fight.dn:
-        await _show_status(tap.ctx, encounter)
-    else:
-        raise Refusal("You have no fighter here, so there is no sheet to show. Use /join to get one.")
 
 
 @on_tap(ids.Recap)

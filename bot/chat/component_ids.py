@@ -163,9 +163,28 @@ class CloseUp(FightComponent):
 
 @dataclass(frozen=True)
 class Sheet(FightComponent):
-    """The button that shows the sheet of the member's fighter."""
+    """The button that shows a fighter's sheet in a new message."""
 
     action = "sheet"
+    fighter: str = ""  # The `short_key` of its name, or "" for the member's usual fighter.
+
+
+@dataclass(frozen=True)
+class SheetView(FightComponent):
+    """A button under a fighter's sheet that shows it in another way."""
+
+    action = "sheetview"
+    fighter: str  # The `short_key` of its name.
+    formulas: bool
+    page: int  # Of the menu of other fighters.
+
+
+@dataclass(frozen=True)
+class OtherSheet(FightComponent):
+    """The menu under a fighter's sheet that turns to another's. Its value is the `short_key` of that one's name."""
+
+    action = "othersheet"
+    page: int
 
 
 @dataclass(frozen=True)
@@ -239,6 +258,15 @@ class ReviewSheet(FightComponent):
     """The button that shows the DN the sheet with which a member has joined, or asks to."""
 
     action = "review"
+    member: int
+    formulas: bool = False
+
+
+@dataclass(frozen=True)
+class Withdraw(FightComponent):
+    """The button with which a member takes back their request to join."""
+
+    action = "withdraw"
     member: int
 
 
@@ -387,8 +415,17 @@ class AddMonster(DnPanelComponent):
 
 
 @dataclass(frozen=True)
+class CharacterSheet(ComponentId):
+    """The button that shows a character's sheet, at a glance or with its formulas."""
+
+    action = "character"
+    character: str  # Its id.
+    formulas: bool
+
+
+@dataclass(frozen=True)
 class GearPage(ComponentId):
-    """The button that shows a character's sheet with another page of gear to add."""
+    """The button that shows a character's editor, with one page of gear to add."""
 
     action = "shop"
     character: str  # Its id.
@@ -405,6 +442,59 @@ class AddGear(ComponentId):
 
 
 @dataclass(frozen=True)
+class CarriedGear(ComponentId):
+    """The button that shows one page of the gear that can be taken off a character."""
+
+    action = "carried"
+    character: str  # Its id.
+    page: int
+
+
+@dataclass(frozen=True)
+class RemoveGear(ComponentId):
+    """The menu of gear to take off a character. Its value is the `short_key` of an item's name."""
+
+    action = "unequip"
+    character: str  # Its id.
+    page: int
+
+
+@dataclass(frozen=True)
+class EmojiPicker(ComponentId):
+    """The button that offers emoji for a character, or with `typed` opens the form for any other."""
+
+    action = "emojis"
+    character: str  # Its id.
+    typed: bool
+
+
+@dataclass(frozen=True)
+class SetEmoji(ComponentId):
+    """The menu of emoji for a character, or the form for typing one. Its value is the emoji."""
+
+    action = "emoji"
+    character: str  # Its id.
+
+
+@dataclass(frozen=True)
+class EditValues(ComponentId):
+    """The button that opens the form for changing a character's values."""
+
+    action = "editvalues"
+    character: str  # Its id.
+
+
+@dataclass(frozen=True)
+class ConfirmRemake(ComponentId):
+    """The button that confirms making a character afresh."""
+
+    action = "startover"
+    character: str  # Its id.
+    method: str  # As the value of `Remake`.
+    sheet: str  # The `short_key` of the sheet that the member was asked about.
+
+
+@dataclass(frozen=True)
 class Remake(ComponentId):
     """The menu of ways to make a character afresh. Its value is a method, or a ready-made character's name."""
 
@@ -414,7 +504,7 @@ class Remake(ComponentId):
 
 @dataclass(frozen=True)
 class ValuesForm(ComponentId):
-    """The form for typing the values of a character that is being made afresh."""
+    """The form for changing a character's values. They must keep to the limits of the creation `method`."""
 
     action = "values"
     character: str  # Its id.
@@ -455,6 +545,15 @@ class RulesTopics(ComponentId):
     action = "rules"
     rules: str  # The key of a rule system.
     first_topic: int  # Tells the menus apart, since the ids in one message must differ.
+
+
+@dataclass(frozen=True)
+class WholeTopic(ComponentId):
+    """The button that shows all of a topic in the manual."""
+
+    action = "topic"
+    rules: str  # The key of a rule system.
+    topic: str  # The `short_key` of its heading.
 
 
 @dataclass(frozen=True)

@@ -71,6 +71,7 @@ def _request_buttons(encounter: Encounter, request: JoinRequest) -> Row:
         button("Decline", decline),
         button("Keep out", replace(decline, keep_out=True), style=controls.DANGER),
         _review_button(encounter, request.user),
+        button("Withdraw", ids.Withdraw.for_fight(encounter, member=request.user)),
     ]
 
 

@@ -23,6 +23,7 @@ _SHARED_ACTS: dict[type[commands.Act], Callable[[AnyContext, Any, Any], None]] =
 _SHARED_COMMANDS: dict[type[commands.Command], Callable[[AnyContext, Any], None]] = {
     commands.Join: admission.join,
     commands.Claim: admission.claim,
+    commands.Withdraw: admission.withdraw,
     commands.Admit: admission.admit,
     commands.Decline: admission.decline,
     commands.Away: seats.set_away,

@@ -1,10 +1,12 @@
 """The operations on members' characters: making, choosing, showing, resting, deleting, importing and exporting."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bot.rules import names, visibility
-from bot.rules.api import AnyFight, AnySystem
+from bot.rules.api import AnySystem
+from bot.rules.common import roster
 from bot.rules.dice import Dice, read_faces
 from bot.rules.parsing import MAX_NAME
 from bot.rules.refusal import Refusal
@@ -16,6 +18,7 @@ from bot.service.caller import Caller
 from bot.service.character_files import MAX_CHARACTERS
 from bot.service.permissions import CharacterScope
 from bot.service.sheets import CharacterPreview, preview_character, with_sheet
+from bot.service.steps import Encounter
 from bot.store import characters as store
 from bot.store import members
 from bot.store.characters import CharacterRow
@@ -31,8 +34,16 @@ _OWNERS_PER_WRITE = 8
 class RestedCharacter(NamedTuple):
     """A character whose wear has been cleared."""
 
+    id: str
     name: str
     owner: int
+
+
+class FighterInFight(NamedTuple):
+    """A fighter, and the encounter that it is in."""
+
+    encounter: Encounter
+    fighter: Fighter
 
 
 def pick_character(owned: list[CharacterRow], name: str, rules: str = "", *, is_own: bool = True) -> CharacterRow:
@@ -83,11 +94,11 @@ class Characters:
         preview.fight.options = await self._service.options_in_use(caller, SYSTEMS[character.rules])
         return preview
 
-    async def find_sheet(self, caller: Caller, name: str) -> tuple[AnyFight, Fighter]:
-        """Return the fighter whose sheet the caller asks to see, and the fight that it is in.
+    async def find_sheet(self, caller: Caller, name: str) -> FighterInFight | CharacterPreview:
+        """Return the fighter or the stored character whose sheet the caller asks to see.
 
-        `name` is that of a fighter in the channel's fight, or else of a character of the caller's, which is returned
-        in an empty fight. With no name, this takes the caller's own fighter, or else their character in use.
+        `name` is that of a fighter in the channel's fight, or else of a character of the caller's. With no name, this
+        takes the caller's own fighter, or else their character in use.
         """
         encounter = await self._service.encounters.get_live(caller)
         owned = await self.list_owned(caller)
@@ -100,9 +111,22 @@ class Characters:
             fighter = next((fighter for fighter in known if fighter.player == caller.user), None)
         if encounter and fighter:
             permissions.require_can_see_sheet(caller, encounter.fight, fighter)
-            return encounter.fight, fighter
-        preview = await self.preview_here(caller, pick_character(owned, name))
-        return preview.fight, preview.fighter
+            return FighterInFight(encounter, fighter)
+        return await self.preview_here(caller, pick_character(owned, name))
+
+    async def advice_for_copies(self, caller: Caller, character_ids: Collection[str]) -> str:
+        """Say what a change to these characters means for their copies in the channel's fight, if it has any."""
+        encounter = await self._service.encounters.get_live(caller)
+        if encounter is None:
+            return ""
+        fight = encounter.fight
+        known = visibility.known_fighters(fight, caller.user)
+        copies = [fighter for fighter in known if fighter.character in character_ids]
+        if not copies:
+            return ""
+        if all(roster.can_rejoin_afresh(fight, fighter) for fighter in copies):
+            return "To bring that into the fight here, /leave and /join again."
+        return "The fight going on here keeps its own copy, which only the DN can change."
 
     async def create(
         self,
@@ -223,7 +247,7 @@ def _rest(sql: Sql, guild: int, character: CharacterRow) -> RestedCharacter:
     if sheet != character.sheet:
         store.set_sheet(sql, guild, character.id, sheet)
     store.set_wear(sql, guild, character.id, {})
-    return RestedCharacter(character.name, character.owner)
+    return RestedCharacter(character.id, character.name, character.owner)
 
 
 def _rest_all_of(sql: Sql, guild: int, owners: list[int], scope: CharacterScope) -> list[RestedCharacter]:

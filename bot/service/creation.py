@@ -8,9 +8,10 @@ from bot.files import tables
 from bot.rules import names
 from bot.rules.api import AnySystem
 from bot.rules.dice import Dice
-from bot.rules.models import Library, dump_model
+from bot.rules.models import Entry, Library, dump_model
 from bot.rules.parsing import error_context, normalize_key, parse_int, parse_list
 from bot.rules.refusal import Refusal
+from bot.rules.sheet import Sheet
 from bot.rules.text import fold_name, join_words
 
 _LETTER = re.compile(r"[^\W\d]")
@@ -30,7 +31,7 @@ def new_sheet(system: AnySystem, method: str, values: str, dice: Dice) -> dict[s
     """
     sheets = system.sheets
     ready_made = sheets.starter.names("character")
-    scores = _parse_scores(system, values)
+    scores = parse_scores(system, values)
     if scores and not method:
         method = "typed"
     elif fold_name(method) in ("", "readymade", "ready"):
@@ -44,6 +45,20 @@ def new_sheet(system: AnySystem, method: str, values: str, dice: Dice) -> dict[s
     return sheets.new_character(method, scores, dice)
 
 
+def ready_made_emoji(system: AnySystem) -> set[str]:
+    """Return the emoji of a system's ready-made characters."""
+    return {sheet.emoji for sheet in system.sheets.starter.entries("character") if isinstance(sheet, Sheet)}
+
+
+def is_ready_made(system: AnySystem, sheet: Sheet) -> bool:
+    """Return whether a sheet is that of a ready-made character in all but its name and its emoji."""
+
+    def contents(entry: Entry) -> dict[str, Any]:
+        return {key: value for key, value in dump_model(entry, Library()).items() if key not in ("name", "emoji")}
+
+    return contents(sheet) in map(contents, system.sheets.starter.entries("character"))
+
+
 def with_gear(system: AnySystem, table: dict[str, Any], gear: str, library: Library) -> dict[str, Any]:
     """Return a sheet with each item of the list `gear` equipped."""
     for item in parse_list(gear):
@@ -51,7 +66,7 @@ def with_gear(system: AnySystem, table: dict[str, Any], gear: str, library: Libr
     return table
 
 
-def _parse_scores(system: AnySystem, text: str) -> dict[str, int]:
+def parse_scores(system: AnySystem, text: str) -> dict[str, int]:
     """Parse a character's scores, which are either all the numbers in order, or some by name: `might=15 agility 14`."""
     score_names = system.sheets.score_names
     if not _LETTER.search(text):

@@ -16,10 +16,9 @@ from bot.rules.parsing import Table, normalize_keys, require_absolute_value
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import fold_name
-from bot.service import Service, permissions
+from bot.service import Service, creation, permissions
 from bot.service.caller import Caller
 from bot.service.characters import pick_character
-from bot.service.creation import new_sheet
 from bot.service.permissions import CharacterScope
 from bot.service.sheets import CharacterPreview, with_sheet
 from bot.store import characters as store
@@ -35,7 +34,7 @@ class EditedCharacter:
     """A character as it is after an edit."""
 
     preview: CharacterPreview
-    is_fighting_here: bool  # The channel's fight has a copy of it, which the edit did not reach.
+    advice: str  # What the edit means for its copy in the channel's fight. It is empty if there is no such copy.
 
 
 async def set_value(service: Service, caller: Caller, character: str, stat: str, value: str) -> EditedCharacter:
@@ -113,13 +112,38 @@ async def set_modifier(
     return await _apply(service, caller, character, edit)
 
 
-async def remake(service: Service, caller: Caller, character: str, method: str, values: str = "") -> EditedCharacter:
-    """Make a character of the caller's afresh, as `Characters.create` would, under the name that it has."""
+async def set_scores(service: Service, caller: Caller, character: str, method: str, values: str) -> EditedCharacter:
+    """Change the scores that `values` gives on a character of the caller's, and keep all else on its sheet.
+
+    `method` is the way of making a character whose limits the scores must then keep to, such as "points".
+    """
 
     def edit(system: AnySystem, table: dict[str, Any], library: Library) -> Table:
-        return new_sheet(system, method, values, Dice(service.random_source)) | {"name": table["name"]}
+        sheets = system.sheets
+        sheet = sheets.parse(table, sheets.starter)
+        scores = {name: getattr(sheet, name) for name in sheets.score_names} | creation.parse_scores(system, values)
+        return table | sheets.new_character(method, scores, Dice(service.random_source))
 
     return await _apply(service, caller, character, edit)
+
+
+async def remake(service: Service, caller: Caller, character: CharacterRow, method: str) -> EditedCharacter:
+    """Make a character of the caller's afresh, as `Characters.create` would. It keeps its name and its own emoji.
+
+    Refuse if its sheet has changed since `character` was read, since the member has not agreed to lose that change.
+    """
+
+    def edit(system: AnySystem, table: dict[str, Any], library: Library) -> Table:
+        if table != character.sheet:
+            raise Refusal(f"{character.name} has just changed, so nothing was replaced. Choose again.")
+        fresh = creation.new_sheet(system, method, "", Dice(service.random_source)) | {"name": table["name"]}
+        emoji = table.get("emoji")
+        # An emoji that came with one ready-made character gives way to that of the next.
+        if emoji and ("emoji" not in fresh or emoji not in creation.ready_made_emoji(system)):
+            fresh["emoji"] = emoji
+        return fresh
+
+    return await _apply(service, caller, character.id, edit)
 
 
 async def _apply(
@@ -149,7 +173,5 @@ async def _apply(
         return new
 
     edited = await service.db.write(work)
-    encounter = await service.encounters.get_live(caller)
-    fighters = encounter.fight.fighters.values() if encounter else ()
-    is_fighting_here = any(fighter.character == edited.id for fighter in fighters)
-    return EditedCharacter(await service.characters.preview_here(caller, edited), is_fighting_here)
+    preview = await service.characters.preview_here(caller, edited)
+    return EditedCharacter(preview, await service.characters.advice_for_copies(caller, [edited.id]))

@@ -35,14 +35,22 @@ class MustChoose:
     characters: list[CharacterRow]
 
 
-def join_command(encounter: Encounter, character: CharacterRow, at: str = "") -> commands.Join:
+async def join_command(
+    service: Service, caller: Caller, encounter: Encounter, character: CharacterRow, at: str = ""
+) -> commands.Join:
     """Return the command that brings a stored character into a fight, unless it was made for other rules."""
     if character.rules != encounter.fight.rules:
         raise Refusal(
             f"{character.name} is made for the {SYSTEMS[character.rules].title} rules, and this fight is by the "
             f"{encounter.system.title} rules. Make one for it with /character create."
         )
-    return commands.Join(sheet=sheet_of(character), character=character.id, wear=character.wear, at=at)
+    system = encounter.system
+    campaign = await service.campaigns.get(caller.guild)
+    server_options = {**system.defaults, **campaign.settings.options_for(system)}
+    usual_options = {switch.name: server_options[switch.name] for switch in system.own_switches}
+    return commands.Join(
+        sheet=sheet_of(character), character=character.id, wear=character.wear, at=at, usual_options=usual_options
+    )
 
 
 async def join(service: Service, caller: Caller, name: str = "", at: str = "") -> Step | AlreadyPlaying | MustChoose:
@@ -73,7 +81,7 @@ async def join(service: Service, caller: Caller, name: str = "", at: str = "") -
         chosen = suitable[0] if suitable else None
 
     if chosen:
-        return await service.encounters.act(caller, join_command(encounter, chosen, at))
+        return await service.encounters.act(caller, await join_command(service, caller, encounter, chosen, at))
     if not name and len(free_names) != 1:
         return MustChoose(encounter, owned)
     if at:

@@ -1,8 +1,9 @@
 """Handles the board's buttons, and the panels that those open, with which a fight is played by taps.
 
+The controls under a sheet are handled here too.
 The handlers of other components are beside the slash commands that show them.
 """
 
-from cogs.components import dn_panel, fighter_panel, plan_panel
+from cogs.components import character_editor, dn_panel, fighter_panel, plan_panel, sheets
 
-__all__ = ["dn_panel", "fighter_panel", "plan_panel"]
+__all__ = ["character_editor", "dn_panel", "fighter_panel", "plan_panel", "sheets"]

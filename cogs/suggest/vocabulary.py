@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from bot.chat import manual
-from bot.chat.panels.joining import available_gear
+from bot.chat.panels.character_editor import available_gear
 from bot.rules import names, visibility
 from bot.rules.common import overrides, seats
 from bot.rules.grid import hexes

@@ -16,7 +16,8 @@ async def sheet_text(table, member="ana", name=""):
 
 
 async def test_the_sheet_shows_the_worked_example_with_where_each_number_comes_from(table):
-    text = (await table.do("ana", CREATE_ARIA)).private
+    await table.do("ana", CREATE_ARIA)
+    text = (await table.do("ana", "click Formulas")).private
     for line in (
         "Life Force 30/30",
         "Quanta pool 21",

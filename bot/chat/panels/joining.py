@@ -1,4 +1,4 @@
-"""The panels with which a member gets ready without typing: starting a fight, joining one, and fitting out a sheet."""
+"""The panels with which a member starts a fight, or joins one, without typing."""
 
 from dataclasses import replace
 
@@ -9,7 +9,9 @@ from bot.chat.markup import escape
 from bot.chat.post import Control, Post, Row, embed_post
 from bot.rules.api import AnySystem
 from bot.rules.common import admission, events, seats
-from bot.rules.models import Library
+from bot.rules.common.sheet_review import entries_on
+from bot.rules.emblems import emblems
+from bot.rules.sheet import Sheet
 from bot.rules.state import NOBODY
 from bot.rules.systems import SYSTEMS
 from bot.service.rows import CharacterRow
@@ -23,6 +25,9 @@ _ANSWERS = {
 }
 _NO_DN = "This fight has no DN to answer. A member with Manage Server can take the seat with /dn transfer."
 _MAX_LET_BACK_POSTS = 4
+# A fighter is described by its first few entries from these shelves of the library.
+_DESCRIBED_SHELVES = ("spell", "weapon", "armor", "shield")
+_MAX_DESCRIBED = 3
 
 
 def lobby_panel(system: AnySystem) -> Post:
@@ -39,23 +44,54 @@ def lobby_panel(system: AnySystem) -> Post:
     return embed_post(text, "Start a fight", style.BOARD, rows)
 
 
-def join_panel(encounter: Encounter, own_characters: list[CharacterRow], page: int = 0) -> Post:
-    """Return the panel of fighters to play: those that nobody plays, the member's own, and the ready-made ones."""
+def ready_made_sheets(system: AnySystem) -> list[Sheet]:
+    """Return the sheets of a system's ready-made characters."""
+    return [entry for entry in system.sheets.starter.entries("character") if isinstance(entry, Sheet)]
+
+
+def describe_sheet(sheet: Sheet) -> str:
+    """Say in one line what a fighter fights with, such as "long sword, mail, shield". Spells come first."""
+    entries = sorted(entries_on(sheet), key=lambda entry: entry.shelf != "spell")
+    names = dict.fromkeys(entry.name for entry in entries if entry.shelf in _DESCRIBED_SHELVES)
+    return ", ".join(list(names)[:_MAX_DESCRIBED])
+
+
+def _free_fighter_choices(encounter: Encounter) -> list[Choice]:
     fight = encounter.fight
+    emblem_of = emblems(fight)
     choices = []
     for name in seats.claimable(fight):
         value = str(menu_values.FreeFighter(ids.short_key(name)))
-        choices.append(Choice(f"Play {name}", value, "in this fight already"))
+        detail = " · ".join(filter(None, ("on the field", describe_sheet(fight.fighters[name].sheet))))
+        choices.append(Choice(f"Play {name}", value, detail, emoji=emblem_of[name].emoji))
+    return choices
+
+
+def _own_character_choice(character: CharacterRow) -> Choice:
+    """Return the option for a stored character. Its sheet is not parsed, since a member's 25 may take 100 ms."""
+    detail = "your own character"
+    if character.wear.get("life"):
+        detail += ", still wounded: /character rest heals"
+    value = str(menu_values.OwnCharacter(character.id))
+    return Choice(f"Bring {character.name}", value, detail, emoji=character.sheet.get("emoji", ""))
+
+
+def join_panel(encounter: Encounter, own_characters: list[CharacterRow], page: int = 0) -> Post:
+    """Return the panel of fighters to play: those that nobody plays, the member's own, and the ready-made ones."""
+    fight = encounter.fight
+    choices = _free_fighter_choices(encounter)
     characters_in_fight = {fighter.character for fighter in fight.fighters.values()}
     for character in own_characters:
         if character.rules == fight.rules and character.id not in characters_in_fight:
-            choices.append(Choice(f"Bring {character.name}", str(menu_values.OwnCharacter(character.id))))
-    for name in encounter.system.sheets.starter.names("character"):
-        choices.append(Choice(f"New {name}", str(menu_values.ReadyMade(name)), "a ready-made character of your own"))
+            choices.append(_own_character_choice(character))
+    for sheet in ready_made_sheets(encounter.system):
+        value = str(menu_values.ReadyMade(sheet.name))
+        detail = " · ".join(filter(None, ("yours to keep", describe_sheet(sheet))))
+        choices.append(Choice(f"New {sheet.name}", value, detail, emoji=sheet.emoji))
     rows = [menu("Choose your fighter", choices, ids.Seat.for_fight(encounter), page=page)]
     if controls.count_pages(choices) > 1:
         rows.append([button("More choices", ids.Join.for_fight(encounter, page=page + 1))])
-    text = "Choose a fighter. /character create makes one to your own taste."
+    text = "Choose whom to play, or make your own with /character create."
     if fight.options["joining"] == "approve":
         text += " The DN approves each join."
     return embed_post(text, "Join the fight", style.ACTION, rows)
@@ -112,24 +148,3 @@ def let_back_posts(step: Step) -> list[Post]:
         let_back = button("Let them back", ids.Admit.for_fight(step.encounter, member=member))
         posts.append(embed_post(f"<@{member}> is kept out of this fight, with any character.", rows=[[let_back]]))
     return posts
-
-
-def character_editor_rows(character: CharacterRow, library: Library, page: int = 0) -> list[Row]:
-    """Return the rows that go under a stored character's sheet: the ways to remake it, and one page of gear to add."""
-    system = SYSTEMS[character.rules]
-    ready_made = system.sheets.starter.names("character")
-    remakes = [Choice(f"Remake as {name}", name, "ready-made, with gear") for name in ready_made]
-    remakes += [Choice(f"Values: {method}", method, hint) for method, hint in system.sheets.creation_methods.items()]
-    gear = [Choice(name, ids.short_key(name), shelf) for name, shelf in available_gear(system, library).items()]
-    rows: list[Row] = [
-        menu("Start over", remakes, ids.Remake(character.id)),
-        menu("Add gear", gear, ids.AddGear(character.id, page=page), page=page),
-    ]
-    if controls.count_pages(gear) > 1:
-        rows.append([button("More gear", ids.GearPage(character.id, page=page + 1))])
-    return rows
-
-
-def available_gear(system: AnySystem, library: Library) -> dict[str, str]:
-    """Return the name of all that a character can be given, each with its shelf of the library, such as "weapon"."""
-    return {name: shelf for shelf in system.sheets.shelves for name in library.names(shelf)}

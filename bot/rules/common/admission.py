@@ -8,9 +8,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot.rules.api import AnyFight
-from bot.rules.commands import Admit, Claim, Decline, Join
+from bot.rules.commands import Admit, Claim, Decline, Join, Withdraw
 from bot.rules.common import events, roster, seats
-from bot.rules.common.sheet_review import describe_irregularities
+from bot.rules.common.sheet_review import describe_irregularities, values_changed_by_switches
 from bot.rules.context import AnyContext
 from bot.rules.models import Library, dump_model
 from bot.rules.refusal import Refusal
@@ -44,14 +44,14 @@ def require_can_join(fight: AnyFight, user: int) -> None:
             "The DN has closed this fight to joining. Ask them to open it: /encounter options name:joining value:open."
         )
     if fight.options["joining"] == "approve" and (request := find_request(fight, user)):
-        raise Refusal(f"You have asked to join as {request.name} already. You will be pinged when the DN answers.")
+        raise Refusal(f"You have asked to join as {request.name} already. Wait for the DN, or /leave to withdraw.")
 
 
 # What a member does
 
 
 def join(ctx: AnyContext, command: Join) -> None:
-    """Bring a member's character in, or ask the DN to, and tell the DN of anything irregular on its sheet."""
+    """Bring a member's character in, or ask the DN to, and point out whatever might surprise either of them."""
     user = ctx.seat.user
     require_can_join(ctx.fight, user)
     if _needs_approval(ctx):
@@ -63,6 +63,11 @@ def join(ctx: AnyContext, command: Join) -> None:
         fighter = roster.join(ctx, command, user)
     if not ctx.by_dn and (irregularities := describe_irregularities(ctx.system, fighter.sheet, ctx.library)):
         ctx.emit(events.SheetQueried(name=fighter.name, irregularities=irregularities))
+    if command.usual_options and (change := values_changed_by_switches(ctx, fighter, command.usual_options)):
+        ctx.emit(change)
+    came_down = not fighter.life and not fighter.taken
+    if came_down and roster.can_rejoin_afresh(ctx.fight, fighter):
+        ctx.emit(events.CameDown(name=fighter.name))
 
 
 def claim(ctx: AnyContext, command: Claim) -> None:
@@ -75,6 +80,15 @@ def claim(ctx: AnyContext, command: Claim) -> None:
     else:
         forget_member(ctx.fight, user)
         seats.claim(ctx, command, user)
+
+
+def withdraw(ctx: AnyContext, command: Withdraw) -> None:
+    """Take back the member's request to join."""
+    user = ctx.seat.user
+    if find_request(ctx.fight, user) is None:
+        raise Refusal("You have no request to join that is waiting. /join makes one.")
+    forget_member(ctx.fight, user)
+    ctx.emit(events.Withdrew(user=user))
 
 
 def _needs_approval(ctx: AnyContext) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 from bot.rules import names, visibility
 from bot.rules.commands import Add, Join, Leave, Remove
 from bot.rules.common import effects, events, placing, selecting
-from bot.rules.common.wear import apply_wear
+from bot.rules.common.wear import apply_wear, wear_of
 from bot.rules.context import ActionContext, AnyContext
 from bot.rules.grid import hexes
 from bot.rules.models import Library, dump_model
@@ -175,8 +175,8 @@ def _unused_name(name: str, others: list[Fighter]) -> str:
 def join(ctx: AnyContext, command: Join, user: int) -> Fighter:
     """Bring a character of the member `user` into the Party, and return its fighter.
 
-    One that left this fight comes back as it was, so leaving buys no healing and no turn. Once the fight has begun it
-    also comes back where it left, unless the DN brings it, so leaving buys no move either.
+    One that left this fight comes back as it was, so leaving buys no healing and no turn, unless `can_rejoin_afresh`.
+    Once the fight has begun it comes back where it left, unless the DN brings it, so leaving buys no move either.
     """
     fight = ctx.fight
     for other in fight.fighters.values():
@@ -187,6 +187,8 @@ def join(ctx: AnyContext, command: Join, user: int) -> Fighter:
     if fighter is None:
         fighter = make_fighter(ctx, command.sheet, {})
         apply_wear(ctx, fighter, command.wear)
+    elif can_rejoin_afresh(fight, fighter):
+        fighter = _with_current_sheet(ctx, fighter, command)
     if keeps_place and command.at and hexes.parse(command.at) != fighter.at:
         raise Refusal("One who comes back does so where they left. Leave out at; the DN can move you with /dn place.")
     ctx.system.sheets.refresh(fight, fighter)
@@ -201,6 +203,40 @@ def join(ctx: AnyContext, command: Join, user: int) -> Fighter:
         fighter.at = placing.free_near(fight, fighter.at, fighter)
     _put_in_fight(ctx, fighter)
     ctx.emit(events.Joined(who=fighter.name, user=user, at=fighter.at))
+    return fighter
+
+
+def can_rejoin_afresh(fight: Fight[FighterT], fighter: Fighter) -> bool:
+    """Return whether a character that leaves and joins again gets the sheet and the wear that it has by then.
+
+    It does if it has had no part in the fighting: the fight has not begun, or it came in down and has stayed so.
+    """
+    if fighter.inherited:
+        # Its wear is reckoned together with that of the fight from which this one was resumed.
+        return False
+    has_stayed_down = not (fighter.life or fighter.taken or fighter.dealt) and wear_of(fighter) == fighter.entered
+    return fight.round == 0 or has_stayed_down
+
+
+def _with_current_sheet(ctx: AnyContext, departed: Fighter, command: Join) -> Fighter:
+    """Return a fighter made from the character as it is now, which keeps what was done to it before it left."""
+    fighter: Fighter = make_fighter(ctx, command.sheet, {})
+    apply_wear(ctx, fighter, command.wear)
+    # The modifiers of its old sheet have gone with that sheet.
+    old_names = {modifier.name for modifier in departed.sheet.modifiers}
+    fighter.modifiers += tuple(modifier for modifier in departed.modifiers if modifier.name not in old_names)
+    fighter.extra_life = departed.extra_life
+    ctx.system.sheets.refresh(ctx.fight, fighter)
+    # This is negative for one that was healed.
+    new_wounds = wear_of(departed).get("life", 0) - departed.entered.get("life", 0)
+    fighter.life = min(fighter.max_life, max(0, fighter.life - new_wounds))
+    for key, amount in departed.used.items():
+        if amount > departed.entered.get(key, 0):
+            fighter.use_up(key, amount - departed.entered.get(key, 0))
+    fighter.conditions = departed.conditions
+    fighter.at = departed.at
+    fighter.acts = departed.acts
+    fighter.taken = departed.taken
     return fighter
 
 

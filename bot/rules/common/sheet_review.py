@@ -1,10 +1,14 @@
-"""What a DN should know about a sheet that a member brings: its own gear, and its values past the point spread."""
+"""What the table should know about a sheet that a member brings: what is irregular, and what this fight changes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from bot.rules.api import AnySystem
+from bot.rules.common.events import ValuesDiffer
+from bot.rules.context import AnyContext
 from bot.rules.models import Entry, Library
 from bot.rules.sheet import Sheet
+from bot.rules.state import Fighter, clone
+from bot.rules.switches import Options, format_switch_value
 from bot.rules.text import join_words
 
 
@@ -20,18 +24,41 @@ def describe_irregularities(system: AnySystem, sheet: Sheet, library: Library) -
     return "; ".join(parts)
 
 
+def values_changed_by_switches(ctx: AnyContext, fighter: Fighter, usual: Options) -> ValuesDiffer | None:
+    """Return the event that tells which of a card's figures are not as under the `usual` switches, if any are."""
+    options = ctx.fight.options
+
+    def figures_under(changes: Options) -> Mapping[str, int]:
+        fight = clone(ctx.fight)
+        fight.options = {**options, **changes}
+        return ctx.system.sheets.card(fight, fighter).figures
+
+    differing = {name: value for name, value in usual.items() if options.get(name, value) != value}
+    if not differing:
+        return None
+    figures = figures_under({})
+    usual_figures = figures_under(differing)
+    values = [(name, value, usual_figures[name]) for name, value in figures.items() if value != usual_figures[name]]
+    if not values:
+        return None
+    causes = [name for name, value in differing.items() if figures_under({name: value}) != figures]
+    switches = {name: format_switch_value(options[name]) for name in causes or differing}
+    return ValuesDiffer(name=fighter.name, switches=switches, values=values)
+
+
 def _list_own_gear(system: AnySystem, sheet: Sheet, library: Library) -> list[str]:
     """Return the names of the entries on a sheet that are not just as the library, or the rule system, has them."""
     own_names = [
         entry.name
-        for entry in _entries_on(sheet)
+        for entry in entries_on(sheet)
         if entry != system.sheets.starter.find(entry.shelf, entry.name)
         and entry != library.find(entry.shelf, entry.name)
     ]
     return list(dict.fromkeys(own_names))
 
 
-def _entries_on(sheet: Sheet) -> Iterator[Entry]:
+def entries_on(sheet: Sheet) -> Iterator[Entry]:
+    """Yield the gear, spells and the like that a sheet has, once for each copy."""
     for field_name in type(sheet).model_fields:
         value = getattr(sheet, field_name)
         for item in value if isinstance(value, tuple) else (value,):

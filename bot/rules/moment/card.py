@@ -113,7 +113,7 @@ def _gear_items(fighter: MomentFighter) -> list[CardItem]:
 
 
 def describe_entry(fight: MomentFight, entry: Entry, owner: MomentFighter | None) -> str:
-    """Say what an entry does, and its minimums. Each that `owner` does not meet is followed by the owner's own value."""
+    """Say what an entry does, and its minimums. One that `owner` does not meet is followed by the owner's value."""
     minimums = {}
     if isinstance(entry, Weapon):
         parts = [f"{entry.damage} damage", *_weapon_traits(fight, entry)]

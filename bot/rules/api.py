@@ -40,6 +40,14 @@ TACTICS = {
     "coward": "keeps away, and fights only when cornered",
     "guard": "holds its ground, and attacks what comes in reach",
 }
+# How the DN's order to follow each tactic is worded, as in "All foes: shoot". Scripts click these words.
+TACTIC_ORDERS = {
+    "cunning": "fight with cunning",
+    "brute": "close in and attack",
+    "archer": "shoot",
+    "coward": "keep away",
+    "guard": "hold their ground",
+}
 
 
 @dataclass(frozen=True)
@@ -103,6 +111,16 @@ class Card:
     sections: tuple[tuple[str, tuple[str, ...]], ...]  # the working, as plain lines under headings
     figures: Mapping[str, int] = field(default_factory=dict)  # the few numbers that matter most, by their names
     summary: Mapping[str, Sequence[CardItem]] = field(default_factory=dict)  # by heading, the most important first
+
+
+@dataclass(frozen=True)
+class PlanParts:
+    """What a fighter has the means to put in a plan, whatever the phase."""
+
+    weapons: Sequence[str] = ()
+    hostile_spells: Sequence[str] = ()
+    helpful_spells: Sequence[str] = ()
+    fallbacks: Sequence[str] = ()  # those of the actions in `Choices.plan_fallbacks` that it could take
 
 
 class Spans(NamedTuple):
@@ -218,6 +236,10 @@ class Turns(Protocol[FightT, FighterT]):
     def awaited(self, fight: FightT) -> list[FighterT]:
         """Return those who still have something to decide in this window. The hidden and the fallen never do."""
 
+    def is_awaited(self, fight: FightT, fighter: FighterT) -> bool:
+        """Return whether the fighter is one of those `awaited`."""
+        return any(other is fighter for other in self.awaited(fight))
+
     @abstractmethod
     def finish(self, ctx: ActionContext[FightT, FighterT], fighter: FighterT) -> None:
         """Note that a fighter does no more in this window, so that it is no longer awaited."""
@@ -284,8 +306,15 @@ class Choices(Protocol[FightT_contra, FighterT]):
         """
         return ()
 
+    def plan_parts(self, fight: FightT_contra, fighter: FighterT) -> PlanParts:
+        """Return what the planner and the whole turns are to make this fighter's plans from."""
+        return PlanParts()
+
     def validate_plan(self, fight: FightT_contra, fighter: FighterT, plan: Plan) -> Plan:
-        """Return the plan with its weapon, spell and action resolved, as its targets are, and with its `round` set."""
+        """Return the plan with its weapon, spell and action resolved, as its targets are, and with its `round` set.
+
+        Leave out any part that this round cannot hold, unless the plan is a standing one.
+        """
         raise Refusal("These rules have no plans. Act when you are awaited.")
 
     def next_plan_part(self, fight: FightT_contra, fighter: FighterT, plan: Plan) -> tuple[str, Act]:

@@ -331,6 +331,21 @@ class Auto(Override):
 
 
 @dataclass(frozen=True, kw_only=True)
+class AttackOrder(Override):
+    """Give a group of fighters one opponent to attack for a round, each in the way that suits it."""
+
+    victim: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetMap(Override):
+    """Change the map's size or its theme."""
+
+    size: str = ""  # such as "14x10"
+    theme: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Assign(Override):
     """Give fighters to a member to play, or with None back to the DN."""
 

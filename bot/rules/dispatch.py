@@ -5,7 +5,18 @@ from dataclasses import replace
 from typing import Any
 
 from bot.rules import commands, visibility
-from bot.rules.common import actors, admission, events, flow, overrides, plans, roster, seats
+from bot.rules.common import (
+    actors,
+    admission,
+    attack_plans,
+    events,
+    flow,
+    overrides,
+    plans,
+    roster,
+    seats,
+    terrain,
+)
 from bot.rules.context import AnyContext
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE, Fighter
@@ -39,6 +50,7 @@ _SHARED_COMMANDS: dict[type[commands.Command], Callable[[AnyContext, Any], None]
     commands.SetOptions: flow.set_options,
     commands.Timeout: flow.time_out,
     commands.Auto: plans.set_tactic,
+    commands.AttackOrder: attack_plans.order_attack,
     commands.Damage: overrides.deal_damage,
     commands.Heal: overrides.heal,
     commands.SetValue: overrides.set_value,
@@ -47,7 +59,7 @@ _SHARED_COMMANDS: dict[type[commands.Command], Callable[[AnyContext, Any], None]
     commands.Place: overrides.place,
     commands.Hide: overrides.hide,
     commands.Reveal: overrides.reveal,
-    commands.Terrain: overrides.lay_terrain,
+    commands.Terrain: terrain.lay_terrain,
 }
 
 

@@ -18,7 +18,7 @@ from bot.rules.state import REFEREE, Fighter, Seat
 from bot.rules.systems import system_of
 
 # One of these, from a person, starts a fight again that had paused itself.
-_WAKING_COMMANDS = (commands.Act, commands.Next, commands.Auto)
+_WAKING_COMMANDS = (commands.Act, commands.Next, commands.Auto, commands.AttackOrder)
 
 
 @dataclass(frozen=True)

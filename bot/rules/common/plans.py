@@ -1,16 +1,22 @@
 """Orders that are given in advance: a player's plan, or an automatic fighter's tactic. `autoplay.py` follows them."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.rules import names, visibility
 from bot.rules.api import TACTICS, AnyFight
-from bot.rules.commands import Act, Auto, Move, SetPlan
+from bot.rules.commands import Act, Auto, Move, SetPlan, Strike
 from bot.rules.common import actors, events, moving, selecting
 from bot.rules.context import AnyContext
 from bot.rules.refusal import Refusal
 from bot.rules.state import NEAREST, Fight, Fighter, FighterT, Plan
 from bot.rules.targets import is_nearest
 from bot.rules.text import fold_name
+
+# As a plan's `otherwise`, this lets the fighter's strike go, so that it is not asked about that.
+HOLD = "hold"
+# These are in the form that `fold_name` gives.
+_WORDS_FOR_HOLD = (HOLD, "nothing", "donothing", "wait")
 
 
 def set_plan(ctx: AnyContext, fighter: Fighter, command: SetPlan) -> None:
@@ -29,6 +35,7 @@ def set_plan(ctx: AnyContext, fighter: Fighter, command: SetPlan) -> None:
         move=_resolve_move(ctx, fighter, command.plan.move),
         strike=_resolve_target(ctx, fighter, command.plan.strike),
         target=_resolve_target(ctx, fighter, command.plan.target),
+        otherwise=HOLD if fold_name(command.plan.otherwise) in _WORDS_FOR_HOLD else command.plan.otherwise,
         say=command.say,
         done=frozenset(),
         handed_back=-1,
@@ -40,6 +47,19 @@ def set_plan(ctx: AnyContext, fighter: Fighter, command: SetPlan) -> None:
     if plan.round > fight.round and any(other is fighter for other in actors.awaited(ctx.system, fight)):
         fighter.passing = fight.round
     ctx.whisper(events.Planned(who=fighter.name, plan=replace(plan, say=""), unit=ctx.system.round_name))
+
+
+def _parts_left_out(asked: Plan, accepted: Plan) -> Iterator[str]:
+    """Yield the name of each part of a plan that the rule system has dropped, because its round cannot hold it."""
+    if asked.move and not accepted.move:
+        yield "move"
+    # Beside a spell, `strike` only names its target.
+    if asked.strike and not asked.cast and not accepted.strike:
+        yield "strike"
+    if asked.cast and not accepted.cast:
+        yield "spell"
+    if asked.otherwise and not accepted.otherwise:
+        yield "other action"
 
 
 def _clear_plan(ctx: AnyContext, fighter: Fighter) -> None:
@@ -97,11 +117,34 @@ def find_planned(fight: Fight[FighterT], fighter: FighterT, name: str) -> Fighte
     return target
 
 
-def outdated_move(fight: AnyFight, fighter: Fighter, command: Act) -> Refusal | None:
-    """Return a refusal if a plan's command would close with an opponent who has fallen, and otherwise None.
+def with_part_done(plan: Plan, part: str) -> Plan:
+    """Return the plan with a note that this part of it has been tried."""
+    return replace(plan, done=plan.done | {part})
 
-    Such a move is legal, but it is not what the player planned.
+
+def only_moves(plan: Plan) -> bool:
+    """Whether the plan moves, and says nothing of what the fighter is to do with its strike."""
+    return bool(plan.move) and not (plan.strike or plan.cast or plan.otherwise)
+
+
+def has_task(plan: Plan) -> bool:
+    """Whether the plan's `otherwise` is a `/manage` action."""
+    return plan.otherwise not in ("", HOLD)
+
+
+def open_strike(fighter: Fighter) -> Strike:
+    """Return the part that stands for a strike which the plan does not settle. It is always handed back."""
+    return Strike(actor=fighter.name, target="")
+
+
+def outdated_move(fight: AnyFight, fighter: Fighter, command: Act) -> Refusal | None:
+    """Return why a plan's command goes back to the player without being tried, or None if it is to be tried.
+
+    That is so for an `open_strike`, and for a move to close with an opponent who has fallen, which is legal but is not
+    what the player planned.
     """
+    if command == open_strike(fighter):
+        return Refusal(f"The plan only moves, and {fighter.name} has someone to attack. Choose whom, or tap Done.")
     if not isinstance(command, Move):
         return None
     target = fight.fighters.get(command.to)

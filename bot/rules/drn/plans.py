@@ -6,10 +6,11 @@ stored in `Plan.done` under these names.
 
 from dataclasses import replace
 
+from bot.rules.api import PlanParts
 from bot.rules.commands import Act, Cast, Done, Manage, Move, Strike
-from bot.rules.common.plans import find_planned
-from bot.rules.drn import action_budget, grips, hands, magic, manage, targeting, turns
-from bot.rules.drn.gear import Weapon
+from bot.rules.common.plans import find_planned, has_task, only_moves, open_strike
+from bot.rules.drn import action_budget, grips, hands, magic, manage, offers, targeting, turns, values
+from bot.rules.drn.gear import FISTS, Weapon
 from bot.rules.drn.state import DrnFight, DrnFighter
 from bot.rules.grid.hexes import distance, label
 from bot.rules.refusal import Refusal
@@ -22,7 +23,7 @@ def validate_plan(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> Plan:
         raise Refusal("With two weapons in hand, a planned attack makes both swings. Plan without the option.")
     if plan.weapon:
         plan = replace(plan, weapon=hands.parse_weapon(fighter, plan.weapon).name)
-    if plan.otherwise:
+    if has_task(plan):
         plan = replace(plan, otherwise=manage.parse_action(plan.otherwise))
     if plan.cast:
         spell = magic.parse_spell(fighter, plan.cast)
@@ -31,7 +32,38 @@ def validate_plan(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> Plan:
         # With a spell, `strike` is another way to name its target.
         default_target = fighter.name if spell.is_helpful else NEAREST
         plan = replace(plan, cast=spell.name, strike="", target=plan.target or plan.strike or default_target)
-    return replace(plan, round=fight.round if _fits_this_round(fight, fighter, plan) else fight.round + 1)
+    is_for_this_round = _fits_this_round(fight, fighter, plan)
+    if not plan.standing:
+        plan = _without_attack_if_unloaded(fighter, plan)
+        if is_for_this_round and action_budget.is_mid_turn(fight, fighter) and not fighter.minors:
+            plan = replace(plan, move="")
+    return replace(plan, round=fight.round if is_for_this_round else fight.round + 1)
+
+
+def plan_parts(fight: DrnFight, fighter: DrnFighter) -> PlanParts:
+    """Return the weapons, spells and other actions that the fighter has the means for. Weapons in hand come first."""
+    weapons = [*hands.held_weapons(fighter), *hands.stowed_weapons(fighter)]
+    spells = magic.known_spells(fighter).values()
+    fallbacks = []
+    if values.potions_left(fighter):
+        fallbacks.append("potion")
+    if any(weapon.kind in ("bow", "crossbow") for weapon in weapons):
+        fallbacks.append("reload")
+    return PlanParts(
+        weapons=list(dict.fromkeys(weapon.name for weapon in weapons)) or [FISTS.name],
+        hostile_spells=[spell.name for spell in spells if not spell.is_helpful],
+        helpful_spells=[spell.name for spell in spells if spell.is_helpful],
+        fallbacks=fallbacks,
+    )
+
+
+def _without_attack_if_unloaded(fighter: DrnFighter, plan: Plan) -> Plan:
+    """Turn a plan to shoot an unloaded crossbow that is in hand into one to reload it, which takes the Main action."""
+    if plan.strike:
+        for weapon in _planned_weapons(fighter, plan):
+            if weapon.name in fighter.unloaded and weapon.name in fighter.hands and not hands.reload_cost(weapon):
+                return replace(plan, strike="", weapon="", target="", otherwise="reload")
+    return plan
 
 
 def _fits_this_round(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> bool:
@@ -42,7 +74,7 @@ def _fits_this_round(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> bool:
     # In mid-turn, what is left must be enough for the plan's chief part.
     if plan.strike or plan.cast:
         return fighter.main
-    if plan.move or plan.otherwise:
+    if plan.move or has_task(plan):
         return fighter.minors > 0
     return True
 
@@ -63,6 +95,8 @@ def next_plan_part(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> tuple[st
         if plan.cast:
             return "attack", Cast(actor=actor, spell=plan.cast, target=plan.target)
         return "attack", Strike(actor=actor, target=plan.strike, weapon=plan.weapon)
+    if only_moves(plan) and fighter.main and offers.in_range(fight, fighter):
+        return "attack", open_strike(fighter)
     if _is_fallback_due(fighter, plan):
         return "otherwise", Manage(actor=actor, action=plan.otherwise, target="" if plan.cast else plan.target)
     return "", Done(actor=actor)
@@ -124,10 +158,15 @@ def _must_wait(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> bool:
 
 def _is_fallback_due(fighter: DrnFighter, plan: Plan) -> bool:
     """Whether to try the plan's `otherwise`, in a turn in which it makes no attack."""
-    if not plan.otherwise or "otherwise" in plan.done:
+    if not has_task(plan) or "otherwise" in plan.done:
         return False
     # A fallback of reloading or drawing has been served by the plan's own part of that name.
     if plan.otherwise in plan.done:
         return False
+    # A crossbow is reloaded with the Main action.
+    if plan.otherwise == "reload" and fighter.main:
+        unloaded = [weapon for weapon in hands.held_weapons(fighter) if weapon.name in fighter.unloaded]
+        if any(not hands.reload_cost(weapon) for weapon in unloaded):
+            return True
     # The plan's move may have used up every Minor action, which is no reason to hand the turn back.
     return fighter.minors > 0 or "move" not in plan.done

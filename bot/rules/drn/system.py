@@ -79,6 +79,7 @@ class DrnChoices(Choices[DrnFight, DrnFighter]):
     offers = staticmethod(offers.offers)  # this hides the module, so it comes after the two lines above
     chances = staticmethod(odds.chances)
     movement = staticmethod(moves.movement)
+    plan_parts = staticmethod(plans.plan_parts)
     validate_plan = staticmethod(plans.validate_plan)
     next_plan_part = staticmethod(plans.next_plan_part)
     tactic_commands = staticmethod(tactics.tactic_commands)

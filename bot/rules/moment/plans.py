@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from bot.rules.api import PlanParts
 from bot.rules.commands import Act, Cast, Done, Manage, Move, Strike
-from bot.rules.common.plans import find_planned
+from bot.rules.common.plans import find_planned, has_task, only_moves, open_strike
 from bot.rules.grid import hexes
 from bot.rules.grid.hexes import distance
-from bot.rules.moment import inventory, legality, management, phases
+from bot.rules.moment import inventory, legality, management, phases, values
 from bot.rules.moment.state import PHASES, MomentFight, MomentFighter
 from bot.rules.moment.strike_options import OPTIONS, PLAIN, parse_option
 from bot.rules.refusal import Refusal
@@ -19,16 +20,55 @@ def validate_plan(fight: MomentFight, fighter: MomentFighter, plan: Plan) -> Pla
     if option is not PLAIN and (reason := option.why_unavailable(fight, fighter)):
         raise Refusal(f"{reason}. Plan without the option.")
     weapon = inventory.parse_weapon(fighter, plan.weapon).name if plan.weapon else ""
-    otherwise = management.parse_action(plan.otherwise) if plan.otherwise else ""
+    otherwise = management.parse_action(plan.otherwise) if has_task(plan) else plan.otherwise
     plan = replace(plan, option=option.name, weapon=weapon, otherwise=otherwise)
     if plan.cast:
         source = inventory.parse_spell_source(fighter, plan.cast)
         if plan.option or plan.weapon or (plan.strike and plan.target):
             raise Refusal("A spell is the Moment's one strike. Plan a weapon's strike or a spell, not both.")
+        if reason := legality.why_no_spell(fight, fighter, source):
+            raise Refusal(f"{reason}. Plan something else.")
         default_target = fighter.name if inventory.spell_of(source).helps else NEAREST
         plan = replace(plan, cast=source.name, strike="", target=plan.target or plan.strike or default_target)
-    moment = fight.round if _fits_this_moment(fight, fighter, plan) else fight.round + 1
-    return replace(plan, round=max(1, moment))
+    if not fight.round or not _fits_this_moment(fight, fighter, plan):
+        return replace(plan, round=fight.round + 1)
+    if not plan.standing:
+        plan = _without_lost_parts(fight, fighter, plan)
+    return replace(plan, round=fight.round)
+
+
+def plan_parts(fight: MomentFight, fighter: MomentFighter) -> PlanParts:
+    """Return the weapons, spells and Management actions that the fighter has the means for."""
+    weapons = [weapon.name for weapon in fighter.sheet.arms if not weapon.uses or inventory.uses_left(fighter, weapon)]
+    sources = legality.castable_sources(fight, fighter)
+    fallbacks = []
+    if inventory.potions_left(fighter):
+        fallbacks.append("potion")
+    if values.has_learned(fight, fighter, "healer"):
+        fallbacks.append("bind")
+    if any(weapon.load for weapon in fighter.sheet.arms):
+        fallbacks.append("reload")
+    if any("shaken" in ally.conditions and ally is not fighter for ally in fight.allies(fighter)):
+        fallbacks.append("rally")
+    return PlanParts(
+        weapons=list(dict.fromkeys(weapons)) or [inventory.melee_weapon(fighter).name],
+        hostile_spells=[source.name for source in sources if not inventory.spell_of(source).helps],
+        helpful_spells=[source.name for source in sources if inventory.spell_of(source).helps],
+        fallbacks=fallbacks,
+    )
+
+
+def _without_lost_parts(fight: MomentFight, fighter: MomentFighter, plan: Plan) -> Plan:
+    """Return the plan without those of its parts for which it is too late in this Moment."""
+    if plan.strike and not _is_still_open(fight, fighter, _strike_phase(fight, fighter, plan)):
+        plan = replace(plan, strike="", weapon="", option="")
+    if plan.move and not _is_still_open(fight, fighter, "movement"):
+        plan = replace(plan, move="")
+    if plan.cast and not _is_still_open(fight, fighter, "magic"):
+        plan = replace(plan, cast="", target="")
+    if has_task(plan) and not _is_still_open(fight, fighter, "management"):
+        plan = replace(plan, otherwise="")
+    return plan
 
 
 def _fits_this_moment(fight: MomentFight, fighter: MomentFighter, plan: Plan) -> bool:
@@ -51,7 +91,7 @@ def _planned_phases(fight: MomentFight, fighter: MomentFighter, plan: Plan) -> l
         planned.append("magic")
     if plan.strike:
         planned.append(_strike_phase(fight, fighter, plan))
-    if plan.otherwise and not planned:
+    if has_task(plan) and not planned:
         planned.append("management")
     return planned
 
@@ -111,9 +151,19 @@ def next_plan_part(fight: MomentFight, fighter: MomentFighter, plan: Plan) -> tu
         return "move", Move(actor=actor, to=plan.move, pace=OPTIONS.get(plan.option, PLAIN).planned_pace)
     if plan.cast and "cast" not in plan.done and _is_time_to_cast(fight, fighter, plan):
         return "cast", Cast(actor=actor, spell=plan.cast, target=plan.target)
-    if plan.otherwise and "otherwise" not in plan.done and fight.phase == "management":
+    if only_moves(plan) and fight.phase not in plan.done and _has_someone_to_strike(fight, fighter):
+        return fight.phase, open_strike(fighter)
+    if has_task(plan) and "otherwise" not in plan.done and fight.phase == "management":
         return "otherwise", Manage(actor=actor, action=plan.otherwise, target="" if plan.cast else plan.target)
     return "", Done(actor=actor)
+
+
+def _has_someone_to_strike(fight: MomentFight, fighter: MomentFighter) -> bool:
+    """Whether an awaited fighter has an opponent to strike or to cast at, in one of the phases after Movement."""
+    if fight.phase != "magic":
+        return fight.phase == "melee"
+    spells = map(inventory.spell_of, legality.castable_sources(fight, fighter))
+    return any(legality.spell_targets(fight, fighter, spell) for spell in spells if not spell.helps)
 
 
 def _is_time_to_strike(fight: MomentFight, fighter: MomentFighter, plan: Plan) -> bool:

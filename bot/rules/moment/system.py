@@ -67,6 +67,7 @@ class MomentTurns(Turns[MomentFight, MomentFighter]):
 
     begin = staticmethod(phases.begin)
     awaited = staticmethod(phases.awaited)
+    is_awaited = staticmethod(phases.is_awaited)
     finish = staticmethod(phases.finish)
     advance = staticmethod(phases.advance)
     skip = staticmethod(phases.skip)
@@ -89,6 +90,7 @@ class MomentChoices(Choices[MomentFight, MomentFighter]):
     suggestions = staticmethod(autocomplete.suggestions)
     chances = staticmethod(odds.chances)
     movement = staticmethod(movement.movement)
+    plan_parts = staticmethod(plans.plan_parts)
     validate_plan = staticmethod(plans.validate_plan)
     next_plan_part = staticmethod(plans.next_plan_part)
     tactic_commands = staticmethod(tactics.tactic_commands)

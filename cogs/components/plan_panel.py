@@ -35,7 +35,7 @@ async def open_planner(tap: Tap[ids.Plan]) -> None:
     if fighter := default_fighter(encounter, tap.ctx.user):
         await show_planner(tap.ctx, encounter, fighter)
     else:
-        await tap.ctx.send_private(await current_choices(tap.ctx, encounter))
+        await tap.ctx.show_panel(await current_choices(tap.ctx, encounter))
 
 
 @on_tap(ids.Planner)

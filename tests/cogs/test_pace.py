@@ -33,7 +33,7 @@ async def test_skipping_ahead_still_runs_plans_on_the_way(table):
 
 
 async def test_a_plan_by_taps_can_be_seen_and_cleared(table):
-    await table.fight(ARIA, BRAN, FAR_OGRE)
+    await table.fight(ARIA | {"potions": ["healing potion"]}, BRAN, FAR_OGRE)
     for label in (
         "Plan",
         "Repeat every Moment: off",

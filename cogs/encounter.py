@@ -1,29 +1,28 @@
 """Handles `/encounter`, which starts a fight, moves it on and ends it, and the menus that start one."""
 
-from contextlib import aclosing
 from typing import Any
 
 import discord
 from discord import app_commands
 from discord.ext.commands import GroupCog
 
-from bot.chat import cards, controls, menu_values, style
 from bot.chat import component_ids as ids
+from bot.chat import controls, menu_values, style, switch_list
 from bot.chat.context import CommandContext
 from bot.chat.controls import button
-from bot.chat.forecast import forecast_post
 from bot.chat.markup import escape
 from bot.chat.panels import dn_panel, joining
-from bot.chat.post import Upload, embed_post, pack_embeds, split_into_embeds
+from bot.chat.post import embed_post
 from bot.files import documents
 from bot.files.tables import parse_pairs
 from bot.rules import commands
 from bot.rules.refusal import Refusal
 from bot.rules.switches import NAMED_DISTANCES
-from bot.service import exporting, fighters, permissions, starting
+from bot.service import fighters, permissions, starting
 from bot.service.errors import UnreadableFight
 from bot.service.starting import StartRequest
 from cogs import suggest
+from cogs.components.dn_tools import send_export, send_forecast
 from cogs.options import options, read_attachment
 from cogs.routing import Tap, on_tap
 
@@ -209,8 +208,7 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
             await ctx.act(commands.SetOptions(values=parse_switch_options(name, value), preset=preset))
             return
         encounter = await ctx.service.encounters.require(ctx.caller)
-        lines = cards.switch_lines(encounter.system.switches, encounter.fight.options)
-        await ctx.send_private(*pack_embeds(split_into_embeds(lines, "This fight's switches")))
+        await ctx.show_panel(switch_list.switches_post(encounter, for_dn=ctx.user == encounter.fight.dn))
 
     @app_commands.command(description="Stop deadlines, plans and automatic fighters")
     async def pause(self, interaction: discord.Interaction) -> None:
@@ -241,31 +239,11 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
     @app_commands.command(description="Play the fight out many times, and tell only you how it is likely to go")
     async def forecast(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        encounter = await ctx.service.encounters.require(ctx.caller)
-        async with aclosing(ctx.service.forecasts.run(ctx.caller, encounter.fight)) as progress:
-            tally = await anext(progress)
-            await ctx.send_private(forecast_post(encounter, tally, done=False))
-            async for tally in progress:
-                await ctx.edit_reply(forecast_post(encounter, tally, done=False))
-        await ctx.edit_reply(forecast_post(encounter, tally, done=True))
+        await send_forecast(ctx, await ctx.service.encounters.require(ctx.caller))
 
     @app_commands.command(description="Get the fight's log. The DN also gets a file to resume it from")
     async def export(self, interaction: discord.Interaction) -> None:
-        ctx = CommandContext.of(interaction)
-        export = await exporting.export_fight(ctx.service, ctx.caller)
-        uploads = [Upload("log.txt", export.log)]
-        if export.is_too_large_to_save:
-            text = "The log, with your secrets. The fight is too large to save for resuming: remove some fighters."
-        elif export.saved_fight is None:
-            text = "The fight's log, as you may know it."
-        else:
-            text = "The log, and a file that /encounter start resumes from. Both hold your secrets."
-            uploads.append(Upload("fight.json", export.saved_fight))
-        if export.is_log_cut:
-            text += " The log is too long for one file, so its start is left out."
-        post = embed_post(text)
-        post.uploads = uploads
-        await ctx.send_files(post)
+        await send_export(CommandContext.of(interaction))
 
     @app_commands.command(description="End the fight. Characters keep their wounds")
     async def end(self, interaction: discord.Interaction) -> None:

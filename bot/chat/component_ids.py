@@ -411,6 +411,37 @@ class AddMonster(DnPanelComponent):
     action = "add"
 
 
+@dataclass(frozen=True)
+class ToolMenu(DnPanelComponent):
+    """The menu of the DN's tools. Its value is the key of one of `dn_tools.TOOLS`."""
+
+    action = "tools"
+    page: int  # Which page of a long list the tool's form is to offer.
+
+
+@dataclass(frozen=True)
+class ToolForm(DnPanelComponent):
+    """The form of one of the DN's tools."""
+
+    action = "tool"
+    tool: str  # Its key.
+
+
+@dataclass(frozen=True)
+class LetBack(DnPanelComponent):
+    """The menu of members who are kept out. Its value is the id of the one to let back."""
+
+    action = "letback"
+
+
+@dataclass(frozen=True)
+class SwitchMenu(FightComponent):
+    """A menu of the fight's switches. Its value is a switch's name."""
+
+    action = "switch"
+    menu: int  # Tells the menus apart, since the ids in one message must differ.
+
+
 # Stored characters.
 
 

@@ -1,5 +1,6 @@
 """Reads what a script's `submit` line puts in the fields of a form."""
 
+from bot.practice.form_choices import is_text_box
 from bot.practice.messages import Modal
 from bot.practice.sim import Json
 from bot.practice.syntax import option_name, replace_labels, split_options
@@ -28,7 +29,8 @@ def parse_answers(form: Modal, text: str) -> dict[str, str]:
             raise Refusal(f"The form {form.title} has no field left for {truncate(leading_text, 60)}. Use quotes.")
         answers[unanswered[0]] = leading_text
     for label, field in fields.items():
-        _validate_answer(label, field, answers.get(label, field.get("value") or ""))
+        if is_text_box(field):
+            _validate_answer(label, field, answers.get(label, field.get("value") or ""))
     return answers
 
 

@@ -11,6 +11,7 @@ from typing import Any, Self
 import discord
 
 from bot.practice import interactions
+from bot.practice.form_choices import resolve_choices
 from bot.practice.interactions import PreparedInteraction
 from bot.practice.memory import load_channel, save_channel
 from bot.practice.messages import Control, Message, Modal, Outcome
@@ -98,7 +99,7 @@ class Table(World):
 
     async def submit(self, member: str, modal: Modal, values: Mapping[str, object]) -> Outcome:
         """Fill in the modal of an earlier outcome, and send it. The keys of `values` are labels or custom ids."""
-        return await self._try_to_send(lambda: interactions.submit(self, member, modal, values))
+        return await self._try_to_send(lambda: interactions.submit(self, member, modal, resolve_choices(modal, values)))
 
     async def suggest(
         self, member: str, command: str, option: str, typed: str = "", /, channel: int | None = None, **filled: object

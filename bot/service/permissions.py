@@ -245,6 +245,12 @@ def require_can_open_dn_panel(caller: Caller, fight: AnyFight) -> None:
         raise Refusal("That panel is the DN's. Tap Join or Act for your own.")
 
 
+def require_can_end(caller: Caller, fight: AnyFight) -> None:
+    """Refuse anyone but the DN. The rules would too, but nobody else is to be asked whether they are sure."""
+    if not _is_fight_dn(caller, fight):
+        raise Refusal("Only the DN can end the fight. Ask them, or take your own fighter out with /leave.")
+
+
 def can_save_fight(caller: Caller, fight: AnyFight) -> bool:
     """Return whether the caller may have the fight's whole state as a file, which holds all of its secrets."""
     return _is_fight_dn(caller, fight)

@@ -1,9 +1,10 @@
-"""Handles the DN's panel."""
+"""Handles the DN's panel, but for its tools, and the End button of the board."""
 
 from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
-from bot.chat.panels import dn_panel
-from bot.rules.commands import Command
+from bot.chat.panels import dn_orders, dn_panel
+from bot.rules import view
+from bot.rules.commands import Command, End
 from bot.rules.models import Library
 from bot.service import permissions
 from bot.service.errors import StaleComponent
@@ -25,11 +26,37 @@ async def open_dn_panel(tap: Tap[ids.DnPanel]) -> None:
 
 @on_tap(ids.Flow)
 async def move_fight_on(tap: Tap[ids.Flow]) -> None:
+    command = dn_panel.FLOW_COMMANDS.get(tap.id.command)
+    if command is None:
+        raise StaleComponent
+    if isinstance(command, End):
+        await _end_or_ask(tap)
+        return
+
     def choose(encounter: Encounter, library: Library) -> Command:
         tap.require_same_window(encounter)
-        return dn_panel.FLOW_COMMANDS[tap.id.command]
+        return command
 
     await take_step(tap, choose, from_dn_panel=True)
+
+
+async def _end_or_ask(tap: Tap[ids.Flow]) -> None:
+    """End the fight, in whichever window, if it is decided or the DN has been asked. Otherwise ask."""
+
+    def can_end(encounter: Encounter) -> bool:
+        return tap.id.command == "end_now" or dn_panel.is_decided(view.view(encounter.fight, encounter.fight.dn))
+
+    def choose(encounter: Encounter, library: Library) -> Command:
+        if not can_end(encounter):
+            raise StaleComponent
+        return End()
+
+    encounter = await tap.encounter()
+    permissions.require_can_end(tap.ctx.caller, encounter.fight)
+    if can_end(encounter):
+        await take_step(tap, choose, from_dn_panel=True)
+    else:
+        await tap.ctx.show_panel(dn_panel.end_question(encounter))
 
 
 @on_tap(ids.GiveOrder)
@@ -49,7 +76,7 @@ async def _take_menu_choice(tap: Tap[ids.DnPanelComponent]) -> None:
         offered = dn_panel.monster_options(library)
         if tap.value not in offered:
             tap.require_same_window(encounter)
-            offered = dn_panel.order_options(encounter)
+            offered = dn_orders.order_options(encounter.system, encounter.fight)
         if tap.value not in offered:
             raise StaleComponent
         _choice, command = offered[tap.value]

@@ -19,7 +19,8 @@ def usable_controls(outcome, member):
     if not panels:
         return []
     enabled = [control for control in panels[-1].controls if not control.disabled]
-    return [control for control in enabled if not control.label.startswith(AVOIDED_LABELS)]
+    playing = [control for control in enabled if not control.custom_id.startswith("hm:tools:")]
+    return [control for control in playing if not control.label.startswith(AVOIDED_LABELS)]
 
 
 def is_attack(control):

@@ -1,75 +1,68 @@
-"""The DN's panel, from which the DN acts as one fighter, orders many at once, adds monsters and moves the fight on."""
-
-from collections import Counter
-from collections.abc import Iterator
+"""The DN's panel, from which the DN acts as one fighter, orders many at once, uses a tool and moves the fight on."""
 
 import discord
 
-from bot.chat import board, controls, style
+from bot.chat import board, controls, dn_tools, style
 from bot.chat import component_ids as ids
-from bot.chat.controls import Choice, CommandChoice, button, command_choice, menu
+from bot.chat.controls import Choice, CommandChoice, button, menu
+from bot.chat.dn_tools import Situation
+from bot.chat.form_fields import Menu
 from bot.chat.markup import escape
-from bot.chat.post import MAX_DESCRIPTION_CHARS, Control, Post, embed_post
-from bot.rules import commands, view, visibility
-from bot.rules.api import TACTICS, AnyFight
-from bot.rules.common import actors, selecting
+from bot.chat.panels import dn_orders
+from bot.chat.post import Control, Post, embed_post
+from bot.rules import commands, visibility
+from bot.rules.api import AnyFight
 from bot.rules.models import Library
-from bot.rules.state import Fighter
+from bot.rules.state import SIDE_NAMES
+from bot.rules.text import join_words
+from bot.rules.view import FighterLine, View
 from bot.service.steps import Encounter
 
-# The commands that move a fight on, by the names that `component_ids.Flow` holds.
+# The commands that move a fight on, by the names that `component_ids.Flow` holds. While the fight is undecided, "end"
+# only asks, and "end_now" is the answer.
 FLOW_COMMANDS: dict[str, commands.Command] = {
     "begin": commands.Begin(),
     "next": commands.Next(),
     "pause": commands.Pause(),
     "resume": commands.Resume(),
     "end": commands.End(),
+    "end_now": commands.End(),
 }
-# How the order to follow each tactic is worded.
-_TACTIC_ORDERS = {
-    "brute": "close in and attack",
-    "archer": "shoot",
-    "guard": "hold their ground",
-    "coward": "keep away",
-}
-# How each value of the switch `joining` is offered.
-_JOINING_ORDERS = {"open": "Let anyone join", "approve": "Approve each join", "closed": "Close joining"}
-# This leaves room for the heading's line breaks.
-_MAX_TEXT_CHARS = MAX_DESCRIPTION_CHARS - 100
+_MAX_FOES_SHOWN = 12
+_MAX_NAMES_SHOWN = 3
+_MAX_KEPT_OUT_SHOWN = 20
+# This keeps the words on either side of it on one line.
+_NO_BREAK_SPACE = "\u00a0"
 
 
 def build(encounter: Encounter, library: Library, page: int = 0) -> Post:
-    """Return the DN's panel, which shows hidden fighters too. All its menus turn their pages together."""
+    """Return the DN's panel. All its menus turn their pages together, and so do those in the tools' forms.
+
+    It sits beneath the board, so its text is only what the board does not tell: the foes' exact health, the hidden,
+    and who has orders.
+    """
     fight = encounter.fight
-    dn_view = view.view(fight, fight.dn)
+    situation = Situation(fight, library)
+    dn_view = situation.dn_view
     fighter_choices = _fighter_choices(fight, dn_view)
-    order_choices = [order.choice for order in order_options(encounter).values()]
+    order_choices = [order.choice for order in dn_orders.order_options(encounter.system, fight).values()]
     monster_choices = [monster.choice for monster in monster_options(library).values()]
+    tools = dn_tools.available_tools(situation)
+    tool_choices = [Choice(tool.label, tool.key, tool.detail, emoji=tool.emoji) for tool in tools]
+    form_fields = [field for tool in tools if tool.form for field in tool.form.fields(situation)]
+    form_choices = [field.choices for field in form_fields if isinstance(field, Menu)]
     buttons = _flow_buttons(encounter, dn_view)
-    if controls.count_pages(fighter_choices, order_choices, monster_choices) > 1:
+    if controls.count_pages(fighter_choices, order_choices, monster_choices, tool_choices, *form_choices) > 1:
         buttons.append(button("More choices", ids.DnPanel.for_fight(encounter, page=page + 1)))
     rows = [
         menu("Act as", fighter_choices if fight.round else [], ids.ActAs.for_fight(encounter), page=page),
         menu("Give an order", order_choices, ids.GiveOrder.for_panel(encounter), page=page),
         menu("Add a monster", monster_choices, ids.AddMonster.for_panel(encounter), page=page),
+        menu("Tools", tool_choices, ids.ToolMenu.for_panel(encounter, page=page), page=page),
         buttons,
     ]
-    if fight.round:
-        top_lines = board.heading_lines(encounter, dn_view)
-    else:
-        top_lines = ["Add foes, wait for the players to join, then begin."]
-    if fight.join_requests:
-        top_lines.append(f"Waiting to join: {len(fight.join_requests)}. Answer under **Give an order**.")
-    roster = board.fit_roster(dn_view, _MAX_TEXT_CHARS - sum(map(len, top_lines)))
-    return embed_post(
-        "\n".join([*top_lines, "", *roster]), f"{escape(dn_view.name)}: the DN's panel", style.BOARD, rows
-    )
-
-
-def order_options(encounter: Encounter) -> dict[str, CommandChoice]:
-    """Return the orders that the DN can give now, by their values in the menu."""
-    orders = [*_list_orders(encounter), *_joining_orders(encounter.fight)]
-    return {order.choice.value: order for order in orders}
+    lines = [*_status_lines(encounter, dn_view), *_secret_lines(fight, dn_view)]
+    return embed_post("\n".join(lines), colour=style.BOARD, rows=rows)
 
 
 def monster_options(library: Library) -> dict[str, CommandChoice]:
@@ -81,7 +74,103 @@ def monster_options(library: Library) -> dict[str, CommandChoice]:
     return options
 
 
-def _fighter_choices(fight: AnyFight, dn_view: view.View) -> list[Choice]:
+def end_question(encounter: Encounter) -> Post:
+    """Return the question that End asks while the fight is undecided."""
+    state = "Neither side has won." if encounter.fight.round else "It has not begun."
+    text = f"**End {escape(encounter.fight.name)}?** {state} Characters keep their wounds."
+    buttons = [
+        button("Yes, end it", ids.Flow.for_panel(encounter, command="end_now"), style=controls.DANGER),
+        button("No, go on", ids.DnPanel.for_fight(encounter, page=0)),
+    ]
+    return embed_post(text, colour=style.BOARD, rows=[buttons])
+
+
+def kept_out_panel(encounter: Encounter) -> Post:
+    """Return the members who were last kept out, with a menu that lets one back.
+
+    The menu goes by their numbers in the list, since only a message's text can show a member's name.
+    """
+    kept_out = encounter.fight.kept_out
+    lines = []
+    choices = []
+    for number, member in enumerate(reversed(kept_out[-_MAX_KEPT_OUT_SHOWN:]), start=1):
+        lines.append(f"**{number}** <@{member}>")
+        choices.append(Choice(f"Let back number {number}", str(member)))
+    if len(kept_out) > _MAX_KEPT_OUT_SHOWN:
+        lines.append(f"…and {len(kept_out) - _MAX_KEPT_OUT_SHOWN} more. /dn admit lets anyone back by name.")
+    rows = [
+        menu("Let someone back", choices, ids.LetBack.for_panel(encounter)),
+        [button("DN panel", ids.DnPanel.for_fight(encounter, page=0))],
+    ]
+    return embed_post("\n".join(lines) or "Nobody is kept out.", "Kept out of this fight", style.BOARD, rows)
+
+
+# The text
+
+
+def _status_lines(encounter: Encounter, dn_view: View) -> list[str]:
+    """Return the lines that say where the fight stands, and what waits for the DN."""
+    fight = encounter.fight
+    if not fight.round:
+        lines = ["**The DN's panel**", "Add foes, wait for the players to join, then begin."]
+    elif dn_view.winner and is_decided(dn_view):
+        lines = [f"🏆 **The field is held by {SIDE_NAMES[dn_view.winner]}.** End the fight, or add a foe to go on."]
+    else:
+        lines = [f"**{escape(board.stage_title(encounter, dn_view))}**", _describe_wait(dn_view)]
+    if fight.join_requests:
+        lines.append(f"Waiting to join: {len(fight.join_requests)}. Answer under **Give an order**.")
+    if any(offer.group == "question" for offer in encounter.system.choices.dn_offers(fight)):
+        lines.append("A question waits for your answer, under **Give an order**.")
+    return lines
+
+
+def _describe_wait(dn_view: View) -> str:
+    if dn_view.status == "paused":
+        return "⏸️ Paused."
+    awaited = [line for line in dn_view.lines if line.awaited]
+    own = [line for line in awaited if line.player in (None, dn_view.dn)]
+    if own:
+        return f"⏳ Your move: {_list_names(own)}."
+    return f"Waiting for {_list_names(awaited)}." if awaited else "Nobody has anything to do. Tap Next."
+
+
+def _list_names(lines: list[FighterLine]) -> str:
+    return join_words((escape(line.name) for line in lines), most=_MAX_NAMES_SHOWN)
+
+
+def _secret_lines(fight: AnyFight, dn_view: View) -> list[str]:
+    """Return what only the DN knows: the foes' health, who is hidden, and which of the DN's fighters have orders."""
+    standing = [line for line in dn_view.lines if not line.down]
+    hidden_names = {fighter.name for fighter in visibility.hidden_fighters(fight)}
+    foes = [line for line in standing if line.side == "foe" and line.name not in hidden_names]
+    lines = []
+    if foes:
+        entries = [_format_health(line) for line in foes[:_MAX_FOES_SHOWN]]
+        if len(foes) > _MAX_FOES_SHOWN:
+            entries.append(f"{len(foes) - _MAX_FOES_SHOWN} more in /status")
+        lines.append(" · ".join(entries))
+
+    own = [(line, fight.fighters[line.name]) for line in standing if line.player is None]
+    groups = {
+        "Hidden": [line for line in standing if line.name in hidden_names],
+        "Planned": [line for line, fighter in own if fighter.plan and not line.awaited],
+        "Automatic": [line for line, fighter in own if fighter.tactic],
+    }
+    if notes := [f"{heading}: {_list_names(group)}." for heading, group in groups.items() if group]:
+        lines.append(f"-# {' '.join(notes)}")
+    return lines
+
+
+def _format_health(line: FighterLine) -> str:
+    """Write a foe as its token is drawn, by its emoji and any number, and then its health."""
+    token = f"{line.emoji}{line.number or ''}" if line.emoji else escape(line.name)
+    return f"{token}{_NO_BREAK_SPACE}**{line.health}**"
+
+
+# The controls
+
+
+def _fighter_choices(fight: AnyFight, dn_view: View) -> list[Choice]:
     """Return the standing fighters that are awaited, and then those that are hidden. The DN's own lead each group."""
     lines = [
         line
@@ -89,72 +178,33 @@ def _fighter_choices(fight: AnyFight, dn_view: view.View) -> list[Choice]:
         if not line.down and (line.awaited or visibility.is_hidden(fight, fight.fighters[line.name]))
     ]
     lines.sort(key=lambda line: (not line.awaited, line.player is not None))
-    return [Choice(line.name, ids.short_key(line.name), " · ".join((line.health, *line.tags))) for line in lines]
+    return [
+        Choice(line.name, ids.short_key(line.name), " · ".join((line.health, *line.tags)), emoji=line.emoji)
+        for line in lines
+    ]
 
 
-def _list_orders(encounter: Encounter) -> Iterator[CommandChoice]:
-    """Yield answers to requests to join, the rule system's own offers, and the orders about automatic fighters."""
-    fight = encounter.fight
-    window_name = encounter.system.turns.spans.window
-    for request in fight.join_requests:
-        admit = commands.Admit(member=request.user, request=request.key)
-        decline = commands.Decline(member=request.user, request=request.key)
-        yield command_choice(f"Admit {request.name}", admit, "asks to join")
-        yield command_choice(f"Decline {request.name}", decline, "asks to join")
-    for offer in encounter.system.choices.dn_offers(fight):
-        yield command_choice(offer.label, offer.command, offer.detail)
-
-    awaited = actors.awaited(encounter.system, fight)
-    allies = [fighter.name for fighter in awaited if fighter.side == "party" and fighter.player is None]
-    # A comma or a semicolon in a name would be read as dividing the list.
-    if allies and not any("," in name or ";" in name for name in allies):
-        run_allies = commands.Auto(target=", ".join(allies), once=True)
-        yield command_choice(f"Your Party fighters act for this {window_name}", run_allies)
-
-    foes = [fighter for fighter in fight.in_sight() if fighter.side == "foe" and fighter.life]
-    if not foes:
-        return
-    detail = "each by the tactic that suits it"
-    if fight.round:
-        yield command_choice(f"All foes act for this {window_name}", commands.Auto(target="foes", once=True), detail)
-    if any(not foe.tactic or foe.tactic_once for foe in foes):
-        yield command_choice("Run all foes until I say stop", commands.Auto(target="foes"), detail)
-    if any(fighter.tactic for fighter in fight.fighters.values()):
-        yield command_choice("Stop automatic fighters", commands.Auto(target="everyone", tactic="off"))
-    if fight.round:
-        yield from _tactic_orders(foes, window_name)
-
-
-def _joining_orders(fight: AnyFight) -> Iterator[CommandChoice]:
-    """Yield an order for each way of joining that the fight does not have now."""
-    for value, label in _JOINING_ORDERS.items():
-        if value != fight.options["joining"]:
-            yield command_choice(label, commands.SetOptions(values={"joining": value}))
-
-
-def _tactic_orders(foes: list[Fighter], window_name: str) -> Iterator[CommandChoice]:
-    """Yield an order to follow each tactic for one decision window: for all foes, and for each kind with several."""
-    targets_by_label = {"All foes": "foes"}
-    for kind, count in Counter(selecting.base_name(foe.name) for foe in foes).items():
-        if 1 < count < len(foes) and "," not in kind:
-            targets_by_label[f"Each {kind}"] = f"all {kind}"
-    for label, target in targets_by_label.items():
-        for tactic, wording in _TACTIC_ORDERS.items():
-            command = commands.Auto(target=target, tactic=tactic, once=True)
-            yield command_choice(f"{label}: {wording}", command, f"for this {window_name}: {TACTICS[tactic]}")
-
-
-def _flow_buttons(encounter: Encounter, dn_view: view.View) -> list[Control]:
-    """Return the buttons that move the fight on from where it stands."""
+def _flow_buttons(encounter: Encounter, dn_view: View) -> list[Control]:
+    """Return the buttons that move the fight on from where it stands. Once a side has won, End leads them."""
 
     def flow_button(label: str, command: str, button_style: discord.ButtonStyle = controls.SECONDARY) -> Control:
         return button(label, ids.Flow.for_panel(encounter, command=command), style=button_style)
 
+    is_won = is_decided(dn_view)
+    main_style = controls.SECONDARY if is_won else controls.PRIMARY
     if dn_view.status == "setup":
-        buttons = [flow_button("Begin", "begin", controls.PRIMARY)] if dn_view.lines else []
+        buttons = [flow_button("Begin", "begin", main_style)] if dn_view.lines else []
     elif dn_view.status == "paused":
-        buttons = [flow_button("Resume", "resume", controls.PRIMARY)]
+        buttons = [flow_button("Resume", "resume", main_style)]
     else:
-        next_style = controls.SECONDARY if dn_view.winner else controls.PRIMARY
-        buttons = [flow_button("Next", "next", next_style), flow_button("Pause", "pause")]
+        buttons = [flow_button("Next", "next", main_style), flow_button("Pause", "pause")]
+    if is_won:
+        return [flow_button("End the fight", "end", controls.PRIMARY), *buttons]
     return [*buttons, flow_button("End the fight", "end", controls.DANGER)]
+
+
+def is_decided(dn_view: View) -> bool:
+    """Return whether a side has won, and has no hidden opponent still standing."""
+    if not dn_view.round or dn_view.winner is None:
+        return False
+    return all(line.down or line.side == dn_view.winner for line in dn_view.lines)

@@ -1,0 +1,212 @@
+"""The forms of the DN's tools that work on fighters."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from bot.chat.controls import Choice
+from bot.chat.dn_tools.tool import Form, Situation
+from bot.chat.form_fields import Answers, FormField, Menu, TextBox, TickBox
+from bot.rules import commands, visibility
+from bot.rules.grid.hexes import DIRECTIONS
+from bot.rules.refusal import Refusal
+from bot.rules.text import pluralize
+from bot.rules.view import FighterLine
+
+_GROUP_LABELS = {"foes": "All foes", "party": "The Party"}
+_COUNTS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20)
+_DURATIONS = (1, 2, 3, 4, 5, 10)  # rounds
+_DISTANCE_CHOICES = (
+    Choice("Next to the other side", "engaged"),
+    Choice("Near the other side", "near"),
+    Choice("Far from the other side", "far"),
+)
+
+
+# Picking fighters
+
+
+def _fighter_choice(line: FighterLine) -> Choice:
+    detail = " · ".join(filter(None, ("down" if line.down else line.health, line.place, *line.tags)))
+    return Choice(line.name, line.name, detail, emoji=line.emoji)
+
+
+def _who(lines: Sequence[FighterLine], *, groups: bool = False) -> Menu:
+    """Return the menu in which to pick some of these fighters. With `groups`, it offers a whole side too."""
+    choices = [_fighter_choice(line) for line in lines]
+    if groups:
+        sides = [line.side for line in lines if "hidden" not in line.tags]
+        counts = {"foes": sides.count("foe"), "party": sides.count("party")}
+        group_choices = [Choice(_GROUP_LABELS[group], group, "those in sight") for group in counts if counts[group] > 1]
+        choices = [*group_choices, *choices]
+    return Menu("who", "Who", choices, multiple=True)
+
+
+def _anyone(situation: Situation) -> Menu:
+    return _who(situation.dn_view.lines, groups=True)
+
+
+def _hidden(situation: Situation) -> list[FighterLine]:
+    names = {fighter.name for fighter in visibility.hidden_fighters(situation.fight)}
+    return [line for line in situation.dn_view.lines if line.name in names]
+
+
+def _in_sight(situation: Situation) -> list[FighterLine]:
+    names = {fighter.name for fighter in situation.fight.in_sight()}
+    return [line for line in situation.dn_view.lines if line.name in names]
+
+
+def _target(answers: Answers) -> str:
+    """Return those who were picked as a command's `target` lists them."""
+    picks = answers.picks("who")
+    for name in picks:
+        if len(picks) > 1 and ("," in name or ";" in name):
+            raise Refusal(f"The name {name} would be read as a list among others. Pick that fighter alone.")
+    return ", ".join(picks)
+
+
+def _either(answers: Answers, picked_key: str, typed_key: str, what: str) -> str:
+    """Return the answer to a question that has both a menu and a box. Refuse if both were used."""
+    picked, typed = answers.text(picked_key), answers.text(typed_key)
+    if picked and typed:
+        raise Refusal(f"Pick {what} or type one, not both. Open the form again.")
+    return picked or typed
+
+
+def _simple_form(
+    list_fighters: Callable[[Situation], Sequence[FighterLine]], command_type: type[commands.Override]
+) -> Form:
+    """Return the form of a command that takes nothing but some of these fighters."""
+    return Form(
+        lambda situation: [_who(list_fighters(situation), groups=True)],
+        lambda situation, answers: command_type(target=_target(answers)),
+    )
+
+
+HIDE = _simple_form(_in_sight, commands.Hide)
+REVEAL = _simple_form(_hidden, commands.Reveal)
+REMOVE = _simple_form(lambda situation: situation.dn_view.lines, commands.Remove)
+
+
+# Damage and healing
+
+
+def _damage_fields(situation: Situation) -> list[FormField]:
+    return [
+        _anyone(situation),
+        TextBox("amount", "Amount", "A number, or dice such as 2d6", is_dice=True),
+    ]
+
+
+def _damage(situation: Situation, answers: Answers) -> commands.Command:
+    return commands.Damage(target=_target(answers), amount=answers.text("amount"))
+
+
+def _heal_fields(situation: Situation) -> list[FormField]:
+    return [_anyone(situation), TextBox("amount", "Amount", "A number, dice, or full", filled="full", is_dice=True)]
+
+
+def _heal(situation: Situation, answers: Answers) -> commands.Command:
+    return commands.Heal(target=_target(answers), amount=answers.text("amount"))
+
+
+DAMAGE = Form(_damage_fields, _damage)
+HEAL = Form(_heal_fields, _heal)
+
+
+# Conditions
+
+
+def _word_choices(words: Iterable[str]) -> list[Choice]:
+    return [Choice(word, word) for word in words]
+
+
+def _give_condition_fields(situation: Situation) -> list[FormField]:
+    system = situation.system
+    durations = [Choice(pluralize(rounds, system.round_name), str(rounds)) for rounds in _DURATIONS]
+    fields: list[FormField] = [_anyone(situation)]
+    if system.conditions:
+        fields.append(Menu("condition", "Condition", _word_choices(system.conditions), required=False))
+    return [
+        *fields,
+        TextBox("own", "Or your own", "It is only a label, unless the rules know it", required=False),
+        Menu("rounds", "How long", [Choice("Until it is lifted", "0", selected=True), *durations]),
+    ]
+
+
+def _give_condition(situation: Situation, answers: Answers) -> commands.Command:
+    condition = _either(answers, "condition", "own", "a condition")
+    if not condition:
+        raise Refusal("No condition was given. Open the form again, and pick one or type one.")
+    return commands.SetCondition(target=_target(answers), condition=condition, rounds=int(answers.text("rounds")))
+
+
+def _lift_condition_fields(situation: Situation) -> list[FormField]:
+    fighters = situation.fight.fighters
+    bearers = [line for line in situation.dn_view.lines if fighters[line.name].conditions]
+    conditions = dict.fromkeys(condition for line in bearers for condition in fighters[line.name].conditions)
+    return [_who(bearers), Menu("condition", "Condition", _word_choices(conditions))]
+
+
+def _lift_condition(situation: Situation, answers: Answers) -> commands.Command:
+    return commands.SetCondition(target=_target(answers), condition=answers.text("condition"), remove=True)
+
+
+GIVE_CONDITION = Form(_give_condition_fields, _give_condition)
+LIFT_CONDITION = Form(_lift_condition_fields, _lift_condition)
+
+
+# Adding and placing
+
+
+def _add_fields(situation: Situation) -> list[FormField]:
+    monsters = sorted(situation.library.names("monster"), key=str.casefold)
+    return [
+        Menu("monster", "Monster", _word_choices(monsters)),
+        Menu("count", "How many", [Choice(str(count), str(count), selected=count == 1) for count in _COUNTS]),
+        Menu("side", "Side", [Choice("The Foes", "foe", selected=True), Choice("The Party", "party")]),
+        Menu("at", "Where", _DISTANCE_CHOICES, "With their own side, if you pick nothing", required=False),
+        TickBox("hidden", "Hidden", "The players are told nothing until you reveal them"),
+    ]
+
+
+def _add(situation: Situation, answers: Answers) -> commands.Command:
+    entry = {key: answers.text(key) for key in ("monster", "count", "side", "at") if answers.text(key)}
+    return commands.Add(entry={**entry, "hidden": answers.is_ticked("hidden")})
+
+
+def _place_fields(situation: Situation) -> list[FormField]:
+    beside = [Choice(f"Next to {line.name}", f"next to {line.name}", emoji=line.emoji) for line in _in_sight(situation)]
+    fields: list[FormField] = [_anyone(situation), Menu("at", "Where", [*_DISTANCE_CHOICES, *beside], required=False)]
+    if situation.fight.options["map"]:
+        fields.append(TextBox("hex", "Or a hex", "Such as D4. A group gathers around it", required=False))
+        fields.append(Menu("face", "Facing", _word_choices(DIRECTIONS), required=False))
+    return fields
+
+
+def _place(situation: Situation, answers: Answers) -> commands.Command:
+    at = _either(answers, "at", "hex", "a place")
+    if not (at or answers.text("face")):
+        raise Refusal("No place was given. Open the form again, and say where.")
+    return commands.Place(target=_target(answers), at=at, face=answers.text("face"))
+
+
+ADD = Form(_add_fields, _add)
+PLACE = Form(_place_fields, _place)
+
+
+# Orders
+
+
+def _attack_order_fields(situation: Situation) -> list[FormField]:
+    if not situation.fight.round or len(situation.fight.standing_sides()) < 2:
+        return []
+    standing = [line for line in _in_sight(situation) if not line.down]
+    foes = [line for line in standing if line.side == "foe"]
+    party = [line for line in standing if line.side == "party"]
+    return [_who(foes, groups=True), Menu("victim", "Target", [_fighter_choice(line) for line in party])]
+
+
+def _attack_order(situation: Situation, answers: Answers) -> commands.Command:
+    return commands.AttackOrder(target=_target(answers), victim=answers.text("victim"))
+
+
+ATTACK_ORDER = Form(_attack_order_fields, _attack_order)

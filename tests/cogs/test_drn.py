@@ -130,7 +130,7 @@ async def test_a_character_is_made_checked_and_brought_into_a_fight(table):
         "ana", '/character create name:Cy rules:drn values:"20 12 11 12 10 10" gear:"axe, leather"'
     )
     assert "axe: damage 19" in created.private
-    assert "Strength 12 + axe 7" in (await table.do("cy", "click Formulas")).private
+    assert "Strength 12 + axe 7" in (await table.do("ana", "click Formulas")).private
     assert "= **24**" in (await table.do("ana", '/check capability:strength rolled:"6 6 2"')).public
     await table.fight(RAIDER, rules="drn", begin=False)
     await table.do("ana", "/join at:C2")

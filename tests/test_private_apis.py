@@ -16,7 +16,7 @@ from bot import private_apis
 
 ROOT = Path(__file__).parent.parent
 PACKAGES = ("bot", "cogs")
-EXEMPT = ("bot/private_apis.py", "bot/practice/sim.py")
+EXEMPT = ("bot/private_apis.py", "bot/practice/sim.py", "bot/practice/page/preview.py")
 # Python documents these as public despite the underscore: `os._exit`, and the members of a named tuple.
 DOCUMENTED = {"_exit", "_asdict", "_field_defaults", "_fields", "_make", "_replace"}
 

@@ -62,7 +62,10 @@ def save_channel(world: World, path: Path, forms: Mapping[str, Modal] | None = N
         "forms": {member: asdict(form) for member, form in (forms or {}).items()},
     }
     try:
-        path.write_text(json.dumps(saved), encoding="utf-8")
+        # A stop in the middle of writing must not spoil the last whole file.
+        draft = path.with_name(f"{path.name}.new")
+        draft.write_text(json.dumps(saved), encoding="utf-8")
+        draft.replace(path)
     except OSError as error:
         log.warning("The channels' messages were not kept in %s: %s", path, error.strerror)
 

@@ -8,7 +8,9 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bot.practice.sim import PracticePage
+from bot.practice.host import Host
+from bot.practice.memory import save_channel
+from bot.practice.page.preview import PracticePage
 from bot.practice.table import MakeBot, Table
 
 log = logging.getLogger(__name__)
@@ -36,14 +38,45 @@ async def practice(
             viewers = list(dict.fromkeys(table.member(name).id for name in members))
             for member, line in opening:
                 await table.type(member, line)
-            page = PracticePage(table.runner, table.discord, table.channel, viewers, port)
+            host = await _start_host(table)
+            page = PracticePage(table, table.channel, viewers, port, host)
             async with page.serve(stop) as url:
                 on_ready(url)
-                await _run_clock(page, stop)
+                await _run_clock(page, stop, _ChannelSaver(table, memory))
 
 
-async def _run_clock(page: PracticePage, stop: asyncio.Event) -> None:
-    """Keep the simulated clock in step with the real one, until `stop` is set."""
+async def _start_host(table: Table) -> Host | None:
+    """Return a host that has put the channel in order, or None if the table's bot is not Hexmarshal."""
+    service = getattr(table.bot, "service", None)
+    publisher = getattr(table.bot, "publisher", None)
+    if service is None or publisher is None:
+        return None
+    host = Host(table, service, publisher)
+    await host.restore_board()
+    await host.look_after(last_user=None)
+    return host
+
+
+class _ChannelSaver:
+    """Writes the channel to the file `memory` while the table runs, so that an unclean stop loses little of it."""
+
+    def __init__(self, table: Table, memory: Path | None) -> None:
+        self._table = table
+        self._memory = memory
+        self._has_changed = True
+        table.discord.watchers.append(self._note_change)
+
+    def _note_change(self, _message: object, _edited: bool) -> None:
+        self._has_changed = True
+
+    def save_if_changed(self) -> None:
+        if self._memory and self._has_changed:
+            self._has_changed = False
+            save_channel(self._table, self._memory)
+
+
+async def _run_clock(page: PracticePage, stop: asyncio.Event, saver: _ChannelSaver) -> None:
+    """Keep the simulated clock in step with the real one, and the channel saved, until `stop` is set."""
     last_tick = datetime.now(UTC)
     while True:
         await asyncio.sleep(_TICK_SECONDS)
@@ -55,6 +88,7 @@ async def _run_clock(page: PracticePage, stop: asyncio.Event) -> None:
         except TimeoutError:
             log.warning("The bot is still busy.")
         last_tick = now
+        saver.save_if_changed()
 
 
 @contextmanager

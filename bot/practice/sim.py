@@ -1,14 +1,13 @@
 """Adapts simcord, the library that simulates Discord, to this project.
 
-This is the only module of the bot that imports simcord. It uses private parts of version 3.2.1, which is why that
-version is pinned. Each use has a comment that begins "Private" and gives the reason: check them all when the pin moves.
+Only this module and `page.preview` import simcord. They use private parts of version 3.2.1, which is why that version
+is pinned. Each use has a comment that begins "Private" and gives the reason: check them all when the pin moves.
 """
 
-import asyncio
 import logging
 import secrets
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -19,10 +18,8 @@ from simcord import _dpy_internals, _modal, interactions
 from simcord.backend import Backend, models, serializers
 from simcord.backend.command_access import command_access
 from simcord.enums import AppCommandType, OverwriteType
-from simcord.preview import _markdown
 
 from bot.practice.ids import fixed_id
-from bot.practice.page import adapt_file
 from bot.rules.refusal import Refusal
 
 log = logging.getLogger(__name__)
@@ -47,8 +44,6 @@ USER_INSTALL = 1
 _GUEST_PERMISSIONS = discord.Permissions(
     embed_links=True, attach_files=True, mention_everyone=True, external_emojis=True
 )
-# simcord keeps a page with this id for its own screenshots. No browser shows it.
-_SCREENSHOT_PAGE = "python"
 
 
 def is_user_installable(command: Json) -> bool:
@@ -138,6 +133,16 @@ class SimulatedDiscord(Backend):
         message = super().edit_message(channel_id, message_id, fields)
         self._notify_watchers(message, edited=True)
         return message
+
+    def tell_privately(self, user: int, channel: int, text: str) -> None:
+        """Show one member a notice from their client, which looks like a private reply from the bot."""
+        metadata = {
+            "id": str(self.snowflake()),
+            "type": discord.InteractionType.component.value,
+            "user": serializers.user_payload(self.users[user]),
+        }
+        flags = discord.MessageFlags.ephemeral.flag
+        self.create_message(channel, BOT_ID, text, flags=flags, interaction_metadata=metadata, broadcast=False)
 
     def _notify_watchers(self, message: StoredMessage, *, edited: bool) -> None:
         for watcher in self.watchers:
@@ -298,99 +303,3 @@ class BotRunner(simcord.Env):
                 half_a_turn_ago = self.now() - timedelta(seconds=loop._sleep / 2)
                 loop._next_iteration = max(loop._next_iteration, half_a_turn_ago)
         await self.settle()
-
-
-class PracticePage:
-    """One channel as a page in the browser, which is built on simcord's preview.
-
-    The preview expects nothing to happen except what its user does, whereas here the clock runs and the bot posts by
-    itself. simcord refuses overlapping work, so the clock and the users take turns.
-    """
-
-    def __init__(
-        self, runner: BotRunner, backend: SimulatedDiscord, channel: int, viewers: Sequence[int], port: int | None
-    ) -> None:
-        stored_channel = backend.channels[channel]
-        guild = simcord.GuildHandle(runner, backend.guilds[stored_channel.guild_id or 0])
-        users = [simcord.UserHandle(runner, backend.users[viewer]) for viewer in viewers]
-        actors = [simcord.MemberActor(runner, guild, user) for user in users]
-        channel_handle = simcord.ChannelHandle(runner, guild, stored_channel)
-        self._preview = runner.preview(channel_handle, viewers=actors, layout="channel", port=port)
-        self._runner = runner
-        self._turn = asyncio.Lock()
-        # The ids of the messages that have changed since the last refresh, and of those that it brought.
-        self._changed: set[str] = set()
-        self._last_refreshed: set[str] = set()
-        backend.watchers.append(lambda message, _edited: self._changed.add(str(message.id)))
-        self._patch_preview()
-        # Private: Discord shows small print and commands in these parts of an embed, and simcord only above the embeds.
-        for part in ("embed_description", "embed_field_value"):
-            _markdown._FIELD_POLICIES[part].update(subtext=True, commands=True)
-
-    def _patch_preview(self) -> None:
-        """Replace three methods on this one preview, which has no hooks. Going through `vars` satisfies mypy."""
-        # Private: a user's action must wait for its turn, and be shown on the other open pages.
-        self._original_action = self._preview._action
-        vars(self._preview)["_action"] = self._act_in_turn
-        # Private: with no message in focus, the page does not jump back to an old board.
-        vars(self._preview)["_initial_target"] = lambda *_: None
-        # Private: this is the only way to change the page's own files.
-        self._original_static = self._preview._server._static
-        vars(self._preview._server)["_static"] = self._serve_static_file
-
-    async def _serve_static_file(self, request: Any) -> Any:
-        response = await self._original_static(request)
-        if not response.content_type.startswith("font/"):
-            response.text = adapt_file(request.path, response.text)
-        return response
-
-    @asynccontextmanager
-    async def serve(self, ended: asyncio.Event) -> AsyncIterator[str]:
-        """Serve the page, and yield its address. `ended` is set when a user ends the session there."""
-        try:
-            await self._preview.__aenter__()
-        except (OSError, simcord.SetupError) as error:
-            raise Refusal(f"Cannot serve the practice table: {error}. Try another port.") from None
-        closed = asyncio.create_task(self._preview.wait_closed())
-        closed.add_done_callback(lambda _: ended.set())
-        try:
-            yield self._preview.url
-        finally:
-            await self._preview.close()
-            await closed
-
-    async def tick(self, seconds: float) -> None:
-        """Move the clock on, and show the open pages whatever the bot posts as a result."""
-        async with self._turn:
-            await self._runner.jump_clock(seconds)
-            self._refresh_pages()
-
-    async def _act_in_turn(self, page_id: str | None, body: Any) -> Json:
-        """Carry out what a user did on a page, once the clock and the other users are done."""
-        async with self._turn:
-            # Private: simcord rejects any action from a page that is behind, and a page learns of a timed post up to
-            # half a second late. That should spoil only a click on what changed, so the rest pass as up to date.
-            page = self._preview._get_page(page_id)
-            if isinstance(body, dict) and str(body.get("target_id")) not in self._last_refreshed:
-                body = {**body, "published_revision": page.revision}
-            self._update_page_time()
-            receipt = await self._original_action(page_id, body)
-            self._refresh_pages(skip=page.id)
-            return receipt
-
-    def _refresh_pages(self, skip: str = "") -> None:
-        """If any message has changed, send the channel to every open page except the one whose id is `skip`."""
-        if not self._changed:
-            return
-        self._last_refreshed = self._changed
-        self._changed = set()
-        self._update_page_time()
-        # Private: the public refresh cannot leave out the page that has just acted, and been refreshed by that.
-        for page in tuple(self._preview._pages.values()):
-            # Publishing to one page can drop others that have expired.
-            if page.id not in (skip, _SCREENSHOT_PAGE) and page.id in self._preview._pages:
-                self._preview._publish(page, reason="refresh")
-
-    def _update_page_time(self) -> None:
-        # Private: a page words times such as "in 2 minutes" from a time of its own, which does not follow the clock.
-        self._preview._advance_presentation_time()

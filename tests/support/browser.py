@@ -143,6 +143,11 @@ class Browser:
         await self.draft(command, **options)
         await self.send()
 
+    async def paste(self, line):
+        """Put a whole line in the composer and send it, without picking a command from the list."""
+        await self.page.locator("#channel-composer-input").fill(line)
+        await self.send()
+
     async def click(self, label):
         """Press the newest button with this label, which may follow an emoji."""
         name = re.compile(rf"^\W*{re.escape(label)}$", re.IGNORECASE)

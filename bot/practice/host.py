@@ -1,0 +1,166 @@
+"""The host of the practice table, who does the chores of a DN so that one person can play alone.
+
+It ends a fight once that is decided, and between fights it offers what to try next. It acts as a member would, by
+typing commands. It stores nothing, but reads the fight and the channel, so it works after a restart.
+"""
+
+from dataclasses import replace
+
+import discord
+
+from bot.chat import component_ids as ids
+from bot.chat import style
+from bot.chat.post import Post, embed_post
+from bot.chat.publisher import Publisher
+from bot.practice.messages import Message
+from bot.practice.opening import DEFAULT_SCENARIO, directing_lines, opening_lines
+from bot.practice.table import Table
+from bot.rules.api import AnyFight
+from bot.rules.refusal import Refusal
+from bot.rules.state import REFEREE
+from bot.service import Service
+from bot.service.caller import Caller
+from bot.service.starting import built_in_scenarios
+from bot.service.steps import Encounter
+
+# The id of one of the host's buttons is `practice:ROLE:SCENARIO`. The bot never hears of a tap on one.
+_PREFIX = "practice"
+_AS_PLAYER = "play"
+_AS_DN = "direct"
+_OFFER = (
+    "Tap a fight to play it, or **Be the DN** to run the foes.\n"
+    "/character create makes a character of your own, /roll rolls any dice, and /help has the rest."
+)
+
+
+def is_host_button(custom_id: str | None) -> bool:
+    return (custom_id or "").startswith(f"{_PREFIX}:")
+
+
+class Host:
+    """Looks after the first channel of a table, for the bot whose `service` and `publisher` these are."""
+
+    def __init__(self, table: Table, service: Service, publisher: Publisher) -> None:
+        self._table = table
+        self._service = service
+        self._publisher = publisher
+        self._caller = Caller(table.guild, table.channel, REFEREE)
+        self._hidden: set[str] = set()  # The names of the fighters who were out of sight when it last looked.
+
+    async def restore_board(self) -> None:
+        """Leave a fight that is going on with one board, which is current.
+
+        After an unclean stop, the saved channel can be behind the database, or missing.
+        """
+        with self._table.runner.time_context():
+            encounter = await self._service.encounters.get_live(self._caller)
+            unposted = encounter and await self._service.encounters.get_unposted(encounter.id)
+            if not unposted:
+                return
+            encounter, _steps, board_row = unposted
+            for message in self._table.messages():
+                if _is_board_of(encounter, message) and message.id != board_row.message:
+                    self._table.delete_message(message)
+            await self._service.boards.record_posted(encounter.id, board_row, replace(board_row, seq=-1), delay=0)
+            self._publisher.schedule(encounter.id)
+        await self._table.settle()
+
+    async def look_after(self, last_user: int | None) -> None:
+        """End a fight that is over, and keep the offer of what to try next in the channel while there is no fight.
+
+        `last_user` is the member who used the table last. If that is the fight's DN, the chores are left to them.
+        """
+        encounter = await self._get_latest()
+        while encounter and last_user != encounter.fight.dn and (chore := self._next_chore(encounter.fight)):
+            outcome = await self._table.type(self._table.discord.users[encounter.fight.dn].name, chore)
+            encounter = await self._get_latest()
+            if not outcome.ok:
+                break
+        self._hidden = _hidden_names(encounter.fight) if encounter else set()
+        offers = [message for message in self._table.messages() if _is_offer(message)]
+        if encounter and not encounter.fight.ended:
+            for message in offers:
+                self._table.delete_message(message)
+        elif not offers:
+            post = _offer_post(encounter.fight.name if encounter else "")
+            post = self._publisher.names.fill_in(post, self._table.guild, None)
+            with self._table.runner.time_context():
+                await self._publisher.channels.send(self._table.channel, post, discord.Permissions.all())
+            await self._table.settle()
+
+    def _next_chore(self, fight: AnyFight) -> str:
+        """Return what the DN must type so that the players are not left waiting, or "" if there is nothing.
+
+        There are chores only in a running fight whose foes are automatic.
+        """
+        if fight.ended or not fight.round or fight.paused:
+            return ""
+        by_hand = {
+            fighter.name for fighter in fight.in_sight() if fighter.life and not (fighter.player or fighter.tactic)
+        }
+        if by_hand - self._hidden:
+            return ""
+        if by_hand:
+            # /dn auto passes over the hidden, so a foe that a player has just stumbled on has no tactic.
+            name = by_hand.pop()
+            self._hidden.remove(name)
+            return f'/dn auto target:"{name}"'
+        is_over = fight.stalled or len(fight.standing_sides()) < 2
+        return "/encounter end" if is_over else ""
+
+    async def press(self, member: str, custom_id: str) -> None:
+        """Start the fight that one of the host's buttons offers. Raise `Refusal` if the bot will not."""
+        _prefix, role, scenario = custom_id.split(":")
+        lines = directing_lines(scenario, member) if role == _AS_DN else opening_lines(scenario, member)
+        for typist, line in lines:
+            outcome = await self._table.type(typist, line)
+            if not outcome.ok:
+                reason = outcome.notice or outcome.messages[-1].text
+                raise Refusal(reason.removeprefix(style.REFUSED_MARK))
+
+    async def _get_latest(self) -> Encounter | None:
+        """Return the channel's fight, or else its last one. A damaged one counts as none."""
+        with self._table.runner.time_context():
+            try:
+                return await self._service.encounters.get_latest(self._caller)
+            except Refusal:
+                return None
+
+
+def _hidden_names(fight: AnyFight) -> set[str]:
+    return fight.fighters.keys() - {fighter.name for fighter in fight.in_sight()}
+
+
+def _is_offer(message: Message) -> bool:
+    return any(is_host_button(control.custom_id) for control in message.controls)
+
+
+def _is_board_of(encounter: Encounter, message: Message) -> bool:
+    """Return whether a public message is a board of this fight, which is told by its Undo."""
+    for control in message.controls:
+        custom_id = control.value or control.custom_id or ""
+        if ids.parse_action(custom_id) == ids.Undo.action and ids.Undo.parse(custom_id).is_for(encounter):
+            return True
+    return False
+
+
+def _offer_post(last_fight_name: str) -> Post:
+    """Return the offer: the last scenario again or as its DN, the next by its rules, and one by each other system."""
+    scenarios = built_in_scenarios()
+    key_by_name = {table["name"]: key for key, (_system, table) in scenarios.items()}
+    last_key = key_by_name.get(last_fight_name, DEFAULT_SCENARIO)
+    last_system, _ = scenarios[last_key]
+    keys = list(last_system.scenarios)
+    next_key = keys[(keys.index(last_key) + 1) % len(keys)]
+    buttons = [_button(str(last_system.scenarios[key]["name"]), _AS_PLAYER, key) for key in (next_key, last_key)]
+    other_systems = {system.key: system for system, _ in scenarios.values() if system is not last_system}
+    for system in other_systems.values():
+        key, table = next(iter(system.scenarios.items()))
+        buttons.append(_button(f"{table['name']} ({system.title} rules)", _AS_PLAYER, key))
+    buttons.append(_button("Be the DN", _AS_DN, last_key))
+    buttons[0].style = discord.ButtonStyle.primary
+    return embed_post(_OFFER, "What next?", style.BOARD, [buttons])
+
+
+def _button(label: str, role: str, scenario: str) -> discord.ui.Button[discord.ui.View]:
+    return discord.ui.Button(label=label, custom_id=f"{_PREFIX}:{role}:{scenario}")

@@ -1,0 +1,123 @@
+"""The practice table's host ends a decided fight, offers the next, and mends the channel after an unclean stop."""
+
+import pytest
+
+from bot.practice.host import Host
+from bot.practice.memory import load_channel, save_channel
+from bot.practice.opening import opening_lines
+from bot.rules.refusal import Refusal
+from tests.support.game import Game
+
+FIRST_FIGHTS = ["bridge", "ford"]
+
+
+def host_of(table):
+    return Host(table, table.bot.service, table.bot.publisher)
+
+
+async def begin(table, scenario):
+    """Begin a scenario as the practice table does."""
+    for member, line in opening_lines(scenario):
+        await table.do(member, line)
+
+
+async def look_after(table, last_member="player"):
+    """Let the host act, as if this member had just played, and return the channel's last public message."""
+    await host_of(table).look_after(table.member(last_member).id)
+    return table.messages()[-1]
+
+
+async def press(table, member, label):
+    """Press one of the host's buttons."""
+    await host_of(table).press(member, table.control(member, label).custom_id)
+    await look_after(table, member)
+
+
+@pytest.mark.parametrize("scenario", FIRST_FIGHTS)
+@pytest.mark.parametrize("losers", ["foes", "party"])
+async def test_a_decided_fight_ends_with_its_summary_and_an_offer(table, scenario, losers):
+    await begin(table, scenario)
+    assert "What next?" not in (await look_after(table)).text
+    await table.do("dn", f"/dn damage target:{losers} amount:500")
+    offer = await look_after(table)
+    assert await table.state() is None
+    assert "dealt" in "".join(message.text for message in table.messages()[-3:])
+    assert offer.text.startswith("What next?")
+    assert offer.embeds[0]["description"].count("</") == 3
+    assert await look_after(table) == offer
+
+
+async def test_a_foe_that_comes_into_sight_runs_itself_like_the_rest(table):
+    await begin(table, "bridge")
+    host = host_of(table)
+    await host.look_after(table.member("player").id)
+    await table.do("dn", "/dn reveal target:Lookout")
+    await host.look_after(table.member("player").id)
+    await table.do("player", "/done as:Aria")
+    await table.do("player", "/done as:Wren")
+    assert (await table.state())["waiting"] == ["Aria"]
+
+
+async def test_the_ending_is_left_to_someone_in_the_dns_seat(table):
+    await begin(table, "bridge")
+    await table.do("dn", "/dn damage target:party amount:500")
+    await look_after(table, "dn")
+    assert await table.state()
+
+
+async def test_a_fight_whose_foes_are_run_by_hand_is_not_ended(table):
+    await begin(table, "bridge")
+    await table.do("dn", "/dn auto tactic:off")
+    await table.do("dn", "/dn damage target:party amount:500")
+    await look_after(table)
+    assert await table.state()
+
+
+@pytest.mark.parametrize("member", ["player", "dn"])
+@pytest.mark.parametrize(("label", "rules"), [("The bandit camp", "moment"), ("The ford", "drn")])
+async def test_an_offered_fight_waits_for_whoever_chose_it(table, member, label, rules):
+    await look_after(table)
+    await press(table, member, label)
+    assert label in table.board().text
+    assert f"@{member}" in table.board().text
+    assert (await table.do(member, "click Act")).messages[-1].controls
+    assert (await table.bot.service.encounters.get_latest_row(table.guild, table.channel)).rules == rules
+    assert not any("What next?" in message.text for message in table.messages())
+
+
+@pytest.mark.parametrize("scenario", FIRST_FIGHTS)
+async def test_as_the_dn_a_member_runs_the_foes_against_an_automatic_party(table, scenario):
+    await begin(table, scenario)
+    party = [name for _, line in opening_lines(scenario) for name in line.split('"')[1:2]]
+    await table.do("dn", "/encounter end")
+    await look_after(table, "dn")
+    await press(table, "player", "Be the DN")
+    waiting = (await table.state())["waiting"]
+    assert waiting
+    assert not set(waiting) & set(party)
+    await table.do("player", "/encounter next")
+
+
+async def test_an_offer_that_the_bot_refuses_says_why(table):
+    await begin(table, "bridge")
+    with pytest.raises(Refusal, match="/encounter end"):
+        await host_of(table).press("player", "practice:play:ford")
+
+
+@pytest.mark.parametrize("pace", ["chat", "live"])
+@pytest.mark.parametrize("was_saved", [True, False])
+async def test_a_channel_that_is_behind_its_database_gets_one_current_board(tmp_path, pace, was_saved):
+    memory = tmp_path / "channel"
+    async with Game(tmp_path) as table:
+        await begin(table, "bridge")
+        await table.do("dn", f"/encounter options name:pace value:{pace}")
+        if was_saved:
+            save_channel(table, memory)
+        await table.do("dn", "/encounter next to:melee")
+        await table.do("dn", "/dn damage target:Aria amount:7")
+    table = Game(tmp_path)
+    load_channel(table, memory)
+    async with table:
+        await host_of(table).restore_board()
+        assert "Melee" in table.board().text
+        assert "23/30" in table.board().text

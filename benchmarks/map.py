@@ -4,20 +4,23 @@ import random
 import statistics
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from benchmarks.report import Report
-from bot.chat.map import describe_map, draw_map, is_overview
+from bot.chat.map import describe_map, draw_map, hex_width_on_screen
 from bot.chat.map.sprites import SPRITE_CACHE
 from bot.rules.grid import hexes
-from bot.rules.grid.field import Field
+from bot.rules.grid.field import PROPS, THEMES, Feature, Field
 from bot.rules.grid.hexes import Hex
 from bot.rules.scene import Scene, Side, Token, Trace
 
 TARGET_MS = 40
-TARGET_KB = 150
+TARGET_KB = 200
+MIN_HEX_WIDTH = 24  # in pixels, on a phone
 PARTY = ("Aria", "Borin", "Céleste", "Дмитрий", "Elowen", "Fenn")
-FOES = ("Goblin", "Skeleton", "Wolf")
+FOES = ("Goblin", "Skeleton", "Ogre")
+EMOJI = dict(zip(PARTY + FOES, "🧙🧝🦊🦁🦉😇👺💀👹", strict=True))
 CONDITIONS = ("pinned", "prone", "held", "shaken", "defending", "on fire")
 
 
@@ -36,14 +39,16 @@ class Measurement(NamedTuple):
 
 
 def make_field(rng: random.Random, columns: int, rows: int) -> Field:
-    """Return a field of which about a sixth is terrain, in lines of three hexes."""
-    field = Field(columns, rows)
+    """Return a field of which about a sixth is terrain, in lines of three hexes, with six props."""
+    field = Field(columns, rows, theme=rng.choice(THEMES))
     all_hexes = field.all_hexes()
     for _ in range(columns * rows // 18):
         start = rng.choice(all_hexes)
         end = rng.choice([at for at in all_hexes if hexes.distance(start, at) == 2])
         line = frozenset(at for at in hexes.line(start, end) if at in field)
-        field = field.with_terrain(rng.choice(("wall", "wall", "low", "high")), line)
+        field = field.with_terrain(rng.choice(("wall", "wall", "low", "high", "water", "road")), line)
+    for name in rng.sample(list(PROPS), 6):
+        field = field.with_feature(Feature(name, (rng.choice(all_hexes),), PROPS[name]))
     return field
 
 
@@ -70,7 +75,9 @@ def make_scene(rng: random.Random, field: Field, fighter_count: int, spread: tup
 
 def make_token(rng: random.Random, number: int, side: Side, at: Hex) -> Token:
     """Return a token with random conditions, facing and health. The first two are awaited, and every 11th is down."""
-    name = PARTY[number] if side == "party" else f"{FOES[number % len(FOES)]} {number // len(FOES)}"
+    kind = PARTY[number] if side == "party" else FOES[number % len(FOES)]
+    number_in_name = 0 if side == "party" else number // len(FOES)
+    name = f"{kind} {number_in_name}" if number_in_name else kind
     condition_count = rng.choice((0, 0, 0, 1, 1, 2))
     return Token(
         name,
@@ -81,12 +88,15 @@ def make_token(rng: random.Random, number: int, side: Side, at: Hex) -> Token:
         health=rng.random(),
         down=number % 11 == 10,
         awaited=number < 2,
+        emoji=EMOJI[kind],
+        number=number_in_name,
+        big=kind == "Ogre",
     )
 
 
 def milliseconds_since(start: float) -> float:
-    """Return the time since a reading of `time.perf_counter`."""
-    return (time.perf_counter() - start) * 1000
+    """Return the processor time since a reading of `time.process_time`."""
+    return (time.process_time() - start) * 1000
 
 
 def measure(scenes: Sequence[Scene]) -> Measurement:
@@ -94,7 +104,7 @@ def measure(scenes: Sequence[Scene]) -> Measurement:
     times = []
     sizes = []
     for scene in scenes:
-        start = time.perf_counter()
+        start = time.process_time()
         sizes.append(len(draw_map(scene)) / 1000)
         times.append(milliseconds_since(start))
     warm_times = times[len(times) // 3 :]
@@ -105,16 +115,33 @@ def report_usual_fight(report: Report, rng: random.Random) -> None:
     """Measure twelve fighters on a field of the usual size, against the targets."""
     field = make_field(rng, 24, 16)
     first_scene = make_scene(rng, field, 12, spread=(12, 10))
-    start = time.perf_counter()
+    start = time.process_time()
     draw_map(first_scene)
     report.note("the first picture, cold", f"{milliseconds_since(start):.0f} ms")
 
-    for framing, spread, overview in (("cropped", (12, 10), False), ("whole field", (24, 16), True)):
+    for spacing, spread in (("close together", (12, 10)), ("all over the field", (24, 16))):
         scenes = [make_scene(rng, field, 12, spread) for _ in range(150)]
-        measurement = measure([scene for scene in scenes if is_overview(scene) == overview])
-        work = f"24x16, 12 fighters, {framing}"
+        measurement = measure(scenes)
+        work = f"the board: 24x16, 12 fighters {spacing}"
         report.check(work, measurement.describe_times(), f"{TARGET_MS} ms", measurement.median_ms <= TARGET_MS)
         report.check(work, measurement.describe_size(), f"{TARGET_KB} KB", measurement.max_kb <= TARGET_KB)
+        width = min(map(hex_width_on_screen, scenes))
+        report.check(work, f"hexes of {width:.0f} px or more", f"{MIN_HEX_WIDTH} px", width >= MIN_HEX_WIDTH)
+
+    scenes = [make_scene(rng, field, 12, (24, 16)) for _ in range(90)]
+    for work, framed_scenes in (
+        ("a player's own map of that", [as_first_fighter_sees(scene) for scene in scenes]),
+        ("the whole of that field", [replace(scene, framing="whole") for scene in scenes]),
+    ):
+        measurement = measure(framed_scenes)
+        report.note(work, f"{measurement.describe_times()}, {measurement.describe_size()}")
+
+
+def as_first_fighter_sees(scene: Scene) -> Scene:
+    """Return the scene as the first fighter's own map, with a reach of four hexes."""
+    at = scene.tokens[0].at
+    reach = frozenset(other for other in scene.field.box(at, 4) if hexes.distance(at, other) <= 4)
+    return replace(scene, framing="personal", focus=at, reach=reach)
 
 
 def report_other_fights(report: Report, rng: random.Random) -> None:
@@ -127,11 +154,15 @@ def report_other_fights(report: Report, rng: random.Random) -> None:
     largest_field = make_field(rng, 60, 60)
     crowded_scenes = [make_scene(rng, largest_field, 100, spread=(60, 60)) for _ in range(30)]
 
-    for work, scenes in (("300 different maps up to 30x20", mixed_scenes), ("60x60, 100 fighters", crowded_scenes)):
+    for work, scenes in (
+        ("the board: 300 different maps up to 30x20", mixed_scenes),
+        ("the board: 60x60, 100 fighters", crowded_scenes),
+        ("the whole of that field", [replace(scene, framing="whole") for scene in crowded_scenes]),
+    ):
         measurement = measure(scenes)
         report.note(work, f"{measurement.describe_times()}, {measurement.describe_size()}")
     for work, scenes in (("12 fighters", mixed_scenes), ("100 fighters", crowded_scenes)):
-        start = time.perf_counter()
+        start = time.process_time()
         for scene in scenes:
             describe_map(scene)
         report.note(f"prose, {work}", f"{milliseconds_since(start) / len(scenes):.1f} ms")

@@ -6,12 +6,13 @@ from functools import partial
 from bot.chat import board, controls, style
 from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
-from bot.chat.controls import Choice, menu
-from bot.chat.map import describe_map, is_overview
+from bot.chat.controls import Choice, button, menu
+from bot.chat.map import describe_features, describe_map, shows_everyone, shows_whole_field
 from bot.chat.markup import escape
 from bot.chat.panels import crowds, path_panel
 from bot.chat.post import Post, Row, embed_post
 from bot.rules import names, view
+from bot.rules.common import placing
 from bot.rules.grid import hexes
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Scene
@@ -29,16 +30,31 @@ _MAX_DESCRIPTION_LENGTH = 1200
 @on_tap(ids.FighterMap)
 async def open_fighter_map(tap: Tap[ids.FighterMap]) -> None:
     """Show the map as the button's fighter has it now, however old the button is."""
-    encounter = await tap.encounter()
-    if not encounter.fight.options["map"]:
-        raise Refusal("This fight is played without a map. /status says who is near whom.")
+    encounter = await _require_map(tap)
     await show_map(tap.ctx, encounter, tap.fighter(encounter, fresh=False))
 
 
-async def show_map(ctx: CommandContext, encounter: Encounter, fighter: Fighter | None, near: str = "") -> None:
+@on_tap(ids.WholeMap)
+async def open_whole_map(tap: Tap[ids.WholeMap]) -> None:
+    encounter = await _require_map(tap)
+    fighter = tap.playable_fighter(encounter, tap.id.fighter) if tap.id.fighter else None
+    await show_map(tap.ctx, encounter, fighter, whole=True)
+
+
+async def _require_map(tap: Tap[ids.FightComponent]) -> Encounter:
+    """Return the button's fight, or refuse if its map has been turned off since."""
+    encounter = await tap.encounter()
+    if not encounter.fight.options["map"]:
+        raise Refusal("This fight is played without a map. /status says who is near whom.")
+    return encounter
+
+
+async def show_map(
+    ctx: CommandContext, encounter: Encounter, fighter: Fighter | None, near: str = "", *, whole: bool = False
+) -> None:
     """Show the map in private, with where `fighter` can go and who is in its range. The fight must have a map.
 
-    `near` is the name of a fighter or a hex to show close up.
+    `near` is the name of a fighter, a feature or a hex to show close up. `whole` asks for the whole field.
     """
     has_picture = _can_draw(ctx, encounter)
     if fighter:
@@ -52,11 +68,18 @@ async def show_map(ctx: CommandContext, encounter: Encounter, fighter: Fighter |
         lines = []
     if not has_picture or not fighter:
         lines.append(escape(describe_map(scene, _MAX_DESCRIPTION_LENGTH)))
-    rows = []
-    if has_picture and is_overview(scene):
-        rows.append(_close_up_menu(encounter, fighter, scene))
-    if near:
+    elif scene.field.features:
+        lines.append(escape(describe_features(scene.field)))
+
+    scene = replace(scene, framing="personal")
+    is_wide = has_picture and not shows_whole_field(scene)
+    if near.strip():
         scene = replace(scene, focus=_parse_focus(encounter, scene, near))
+    elif whole or (not fighter and not shows_everyone(scene)):
+        scene = replace(scene, framing="whole")
+    elif fighter:
+        scene = replace(scene, focus=fighter.at)
+    rows = _zoom_controls(encounter, fighter, scene) if is_wide else []
     await show_with_picture(ctx, embed_post("\n".join(lines), "Map", style.BOARD, rows), encounter, scene)
 
 
@@ -67,6 +90,8 @@ async def show_with_picture(ctx: CommandContext, post: Post, encounter: Encounte
     """
     await ctx.show_panel(post)
     if _can_draw(ctx, encounter):
+        if scene.framing == "board":
+            scene = replace(scene, framing="personal")
         post.attach_picture(await board.render_map(scene))
         await ctx.edit_reply(post)
 
@@ -90,18 +115,24 @@ def _describe_reach(scene: Scene, max_hexes: int) -> str:
     return f"Hexes in reach: {join_words(labels, most=max_hexes) or 'none'}."
 
 
-def _close_up_menu(encounter: Encounter, fighter: Fighter | None, scene: Scene) -> Row:
+def _zoom_controls(encounter: Encounter, fighter: Fighter | None, scene: Scene) -> list[Row]:
+    """Return the menu that looks closely at a fighter, and the button that shows the whole field."""
     fighter_key = ids.short_key(fighter.name) if fighter else ""
-    choices = [Choice(token.name, ids.short_key(token.name)) for token in scene.tokens]
-    return menu(
-        "Close-up on", choices[: controls.MAX_MENU_OPTIONS], ids.CloseUp.for_fight(encounter, fighter=fighter_key)
-    )
+    rows: list[Row] = []
+    if choices := [Choice(token.name, ids.short_key(token.name)) for token in scene.tokens]:
+        close_up = ids.CloseUp.for_fight(encounter, fighter=fighter_key)
+        rows.append(menu("Close-up on", choices[: controls.MAX_MENU_OPTIONS], close_up))
+    if scene.framing != "whole":
+        rows.append([button("Whole field", ids.WholeMap.for_fight(encounter, fighter=fighter_key))])
+    return rows
 
 
 def _parse_focus(encounter: Encounter, scene: Scene, near: str) -> int:
-    """Return the hex that `near` means. Text that ends in a digit is a hex's label, unless it fits a fighter's name."""
+    """Return the hex that `near` means. Text that ends in a digit is a hex's label, unless it fits a name."""
     places = {token.name: token.at for token in scene.tokens}
     fits_a_name = names.find_exact(near, places) is not None or names.find_by_prefix(near, places)
+    if not fits_a_name and hexes.parse(near) is None and (feature := placing.find_feature(encounter.fight, near)):
+        return scene.field.feature_hexes(feature)[0]
     if not fits_a_name and near.strip()[-1].isdigit():
         return encounter.fight.field.parse_hex(near)
     return places[names.resolve(near, places, "fighter")]

@@ -154,6 +154,14 @@ class FighterMap(FighterComponent):
 
 
 @dataclass(frozen=True)
+class WholeMap(FightComponent):
+    """The button that shows the whole of a field that is too large for a close look."""
+
+    action = "field"
+    fighter: str  # The `short_key` of the fighter whose reach the map shows, or "" if it shows none.
+
+
+@dataclass(frozen=True)
 class CloseUp(FightComponent):
     """The menu of fighters to centre a large map on."""
 

@@ -15,7 +15,7 @@ from bot.rules.visibility import PUBLIC
 # These are for fighters with no emoji of their own. Each kind takes one that nobody else has, while there are any.
 _CASTERS = ("🧙", "🧚", "🧞", "🌟")
 _WARRIORS = {
-    "party": ("🛡️", "⚔️", "🦁", "🦊", "🤺", "🧝", "🦉", "🐯", "🦄", "🦌"),
+    "party": ("🛡️", "⚔️", "🦁", "🦊", "🐼", "🧝", "🦉", "🐯", "🦄", "🦌"),
     "foe": ("👿", "🦂", "🦹", "🐲", "🦖", "🐊", "👾", "🎃"),
 }
 _NUMBERED_NAME = re.compile(r"(?P<kind>.+) (?P<number>[1-9][0-9]{0,2})")

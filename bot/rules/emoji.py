@@ -19,7 +19,7 @@ _MAX_TYPED = 100  # characters, which is more than the longest name
 _MAX_SUGGESTIONS = 5
 _WORDS_FOR_NONE = ("", "none", "default")
 # The shipped emoji that `_is_lone_pictograph` does not cover.
-_OTHER_SHIPPED = ("🛡️", "🗡️", "🕷️", "♟️", "⚔️", "🕯️", "⚰️", "⚱️", "🛢️", "⛺", "⛲")
+_OTHER_SHIPPED = ("🛡️", "🗡️", "🕷️", "♟️", "⚔️", "🕯️", "⚰️", "⚱️", "🛢️", "⛺", "⛲", "☠️")
 _SKIN_TONES = "🏻🏼🏽🏾🏿"
 _HAIR_STYLES = "🦰🦱🦲🦳"  # these are parts of emoji, and are none by themselves
 # Keyboards disagree about the variation selectors, and some programs drop the joiner.

@@ -44,8 +44,10 @@ class Scene:
     tokens: tuple[Token, ...]
     traces: tuple[Trace, ...] = ()
 
-    # The rest are for one fighter's private view.
-    focus: Hex | None = None  # the centre of a close-up; with None, the map frames everyone
+    # The rest are for a member's private view.
+    focus: Hex | None = None  # what the picture must show; with None, it follows the action
     reach: frozenset[Hex] = frozenset()  # where that fighter can end a move
     in_range: frozenset[Hex] = frozenset()  # the hexes of those that it can strike
     path: tuple[Hex, ...] = ()  # a move that is being previewed, the start first
+    # The board's picture is short. A personal one is taller, and names its hexes, as does that of the whole field.
+    framing: Literal["board", "personal", "whole"] = "board"

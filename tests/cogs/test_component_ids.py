@@ -33,6 +33,7 @@ RELEASED_IDS = {
     "hm:editvalues:cd072cd89f62": ids.EditValues(character="cd072cd89f62"),
     "hm:emoji:cd072cd89f62": ids.SetEmoji(character="cd072cd89f62"),
     "hm:emojis:cd072cd89f62:0": ids.EmojiPicker(character="cd072cd89f62", typed=False),
+    "hm:field:1b8dfec100000083:5:a9084610": ids.WholeMap(**FIGHT, fighter="a9084610"),
     "hm:finish:1b8dfec100000083:5:a9084610:3:0": ids.Finish(**FIGHTER, whole_round=False),
     "hm:finish:1b8dfec100000083:5:a9084610:3:1": ids.Finish(**FIGHTER, whole_round=True),
     "hm:flow:1b8dfec100000083:5:14:begin": ids.Flow(**FIGHT, seq=14, command="begin"),

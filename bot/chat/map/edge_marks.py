@@ -1,32 +1,34 @@
-"""Edge marks: tokens in the margin that point to the standing fighters whom a close-up leaves out."""
+"""Edge marks: small tokens on the picture's border, which point to the standing fighters whom it leaves out."""
 
 import math
 from collections.abc import Mapping, Sequence
 
 from PIL import Image
 
-from bot.chat.map.layout import Layout, Point, rounded_heading
-from bot.chat.map.sprites import text_sprite
-from bot.chat.map.token_sprites import TokenState, body_sprite, token_colours
-from bot.chat.map.tokens import MAX_CODE_WIDTH, paint_nose
+from bot.chat.map import palette, token_sprites
+from bot.chat.map.layout import CENTRE, RULER, Layout, Point, rounded_heading, towards
+from bot.chat.map.sprites import Sketch, Sprite, cached_sprite
+from bot.chat.map.tokens import paint_body
 from bot.rules.scene import Token
 
-MARK_RADIUS = 44  # A mark is drawn as a token in a hex of this radius, in pixels.
-_SPOT_SPACING = 84  # the least distance between the centres of two marks
+_SIZE = 25  # the radius of a mark's token, in pixels
+_TAG_SIZE = 22
+_INSET = 46  # from the picture's edge to a mark's centre, which leaves room for its point
+_SPOT_SPACING = 72  # the least distance between the centres of two marks
 # A fighter shares a mark only if it is this much nearer to the ideal place than any free spot is.
 _SHARING_PENALTY = 1.5 * _SPOT_SPACING
-_NOSE_ANGLE_STEP = 30
+# A mark covers a token only if every other spot is this much further from the ideal place.
+_COVERING_PENALTY = 5 * _SPOT_SPACING
+_POINT_ANGLE_STEP = 15
 
 
 class _Ring:
-    """The rectangle round the grid on which the marks are centred."""
+    """The rectangle, just inside the picture, on which the marks are centred."""
 
     def __init__(self, layout: Layout) -> None:
-        left, top, right, bottom = layout.grid
-        distance_from_grid = layout.margin - MARK_RADIUS
-        self.centre = ((left + right) / 2, (top + bottom) / 2)
-        self._half_width = (right - left) / 2 + distance_from_grid
-        self._half_height = (bottom - top) / 2 + distance_from_grid
+        self.centre = ((layout.width + RULER) / 2, (layout.height + RULER) / 2)
+        self._half_width = max(1, (layout.width - RULER) / 2 - _INSET)
+        self._half_height = max(1, (layout.height - RULER) / 2 - _INSET)
 
     def spots(self) -> list[Point]:
         """Return the places where a mark can go, evenly spaced along the four sides."""
@@ -51,13 +53,21 @@ def _evenly_spaced(middle: float, half_length: float) -> list[float]:
     return [middle - half_length + 2 * half_length * i / gaps for i in range(gaps + 1)]
 
 
-def place_edge_marks(layout: Layout, outside: Sequence[Token]) -> dict[Point, list[Token]]:
-    """Give each token a spot in the margin, in its direction, and return the tokens at each spot.
+def place_edge_marks(layout: Layout, tokens: Sequence[Token]) -> dict[Point, list[Token]]:
+    """Give each standing token that is outside the picture a spot in its direction, and return the tokens at each spot.
 
-    The nearest tokens choose first. Where the margin is crowded, tokens of the same side share a spot.
+    The nearest tokens choose first. Where the border is crowded, tokens of the same side share a spot.
     """
+    standing = [token for token in tokens if not token.down]
+    outside = [token for token in standing if not layout.shows(token.at)]
+    if not outside:
+        return {}
     ring = _Ring(layout)
-    free_spots = ring.spots()
+    inside = [layout.centre(token.at) for token in standing if layout.shows(token.at)]
+    free_spots = {}  # each with its penalty
+    for spot in ring.spots():
+        covers_a_token = any(math.dist(spot, centre) < layout.radius + _SIZE for centre in inside)
+        free_spots[spot] = _COVERING_PENALTY if covers_a_token else 0
     marks: dict[Point, list[Token]] = {}
     for token in sorted(outside, key=lambda token: math.dist(ring.centre, layout.centre(token.at))):
         ideal = ring.crossing(layout.centre(token.at))
@@ -65,25 +75,31 @@ def place_edge_marks(layout: Layout, outside: Sequence[Token]) -> dict[Point, li
         costs = [(math.dist(ideal, spot) + _SHARING_PENALTY, spot) for spot in allied_spots]
         # The last free spot is kept for the other side.
         if len(free_spots) > 1 or not allied_spots:
-            costs += [(math.dist(ideal, spot), spot) for spot in free_spots]
+            costs += [(math.dist(ideal, spot) + penalty, spot) for spot, penalty in free_spots.items()]
         _, best_spot = min(costs)
-        if best_spot not in marks:
-            free_spots.remove(best_spot)
-            marks[best_spot] = []
-        marks[best_spot].append(token)
+        free_spots.pop(best_spot, None)
+        marks.setdefault(best_spot, []).append(token)
     return marks
 
 
-def paint_edge_marks(
-    canvas: Image.Image, layout: Layout, marks: Mapping[Point, Sequence[Token]], codes: Mapping[str, str]
-) -> None:
-    """Paint each mark with its nose towards its nearest fighter. A shared mark shows a count in place of a code."""
+def paint_edge_marks(canvas: Image.Image, layout: Layout, tokens: Sequence[Token], tags: Mapping[str, str]) -> None:
+    """Paint each mark with its point towards its nearest fighter. A shared mark shows a count in place of a tag."""
+    marks = place_edge_marks(layout, tokens)
     for spot, group in marks.items():
-        nearest = group[0]
-        state: TokenState = "hidden" if all(token.hidden for token in group) else "standing"
-        body_sprite(nearest.side, state, MARK_RADIUS).stamp(canvas, *spot)
-        paint_nose(canvas, spot, rounded_heading(spot, layout.centre(nearest.at), _NOSE_ANGLE_STEP), MARK_RADIUS)
-        text = codes[nearest.name] if len(group) == 1 else f"×{len(group)}"
-        colours = token_colours(nearest.side, state)
-        max_width = round(MARK_RADIUS * MAX_CODE_WIDTH)
-        text_sprite(text, layout.text_size, colours.text, colours.fill, max_width=max_width).stamp(canvas, *spot)
+        angle = rounded_heading(spot, layout.centre(group[0].at), _POINT_ANGLE_STEP)
+        _pin_sprite(angle, awaited=any(token.awaited for token in group)).stamp(canvas, spot)
+        paint_body(canvas, group[0], spot, _SIZE)
+    for spot, group in marks.items():
+        if text := tags[group[0].name] if len(group) == 1 else f"×{len(group)}":
+            token_sprites.tag_sprite(text, _TAG_SIZE).stamp(canvas, towards(spot, 215, _SIZE))
+
+
+@cached_sprite
+def _pin_sprite(angle: int, *, awaited: bool) -> Sprite:
+    """Return the teardrop that a mark sits in. It is gold if anyone whom the mark stands for is awaited."""
+    sketch = Sketch(_SIZE, extent=2.1)
+    for colour, radius in ((palette.INK, 1.32), (palette.GOLD if awaited else palette.WHITE, 1.2)):
+        sketch.disc(CENTRE, radius, colour)
+        tip = towards(CENTRE, angle, radius * 1.52)
+        sketch.polygon([tip, towards(CENTRE, angle + 48, radius), towards(CENTRE, angle - 48, radius)], colour)
+    return sketch.to_sprite()

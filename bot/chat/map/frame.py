@@ -1,103 +1,159 @@
-"""Chooses which part of the field the picture shows.
+"""Chooses which part of the field the picture shows, and how large.
 
-There are three kinds of picture. A *crop* shows the hexes round the standing fighters. An *overview* shows the whole
-field, because they are too far apart for a crop. A *close-up* is centred on the scene's focus, and may leave some out.
+The board's picture and a member's own look as closely at the action as they can. They never draw a hex too small to
+read on a phone, so they leave out whoever is too far off. Only the picture of the whole field has to be zoomed into.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from bot.rules.grid.hexes import Hex, column_row, hex_at
+from bot.chat.map.layout import RULER, Layout, field_size, half_hex_height, place_on_field
+from bot.rules.grid.field import Field
+from bot.rules.grid.hexes import Hex, column_row, distance, hex_at, line
 from bot.rules.scene import Scene
 
-# The size of a crop, in hexes. Twelve rows make the picture about square.
-_MIN_COLUMNS = 12
-_MAX_COLUMNS = 14
-_MIN_ROWS = 9
-_MAX_ROWS = 12
-# The size of a close-up. Both are odd, so that the focus can be in the very middle.
-_CLOSE_UP_COLUMNS = 13
-_CLOSE_UP_ROWS = 11
+# A phone that is 390 px wide shows an embed's picture this wide. The picture has three pixels for each of those.
+PHONE_WIDTH = 270
+_WIDTH = 3 * PHONE_WIDTH
 
 
-class Frame(NamedTuple):
-    """A rectangle of hexes. Columns and rows count from 0."""
+class _Format(NamedTuple):
+    """The limits of one kind of picture."""
 
-    columns: range
-    rows: range
-
-    def shows(self, at: Hex) -> bool:
-        """Return whether the hex is inside the frame."""
-        column, row = column_row(at)
-        return column in self.columns and row in self.rows
+    height: int
+    radii: tuple[int, ...]  # that a hex may have, the largest first; they are few, so that sprites are used again
 
 
-def choose_frame(scene: Scene) -> Frame:
-    """Return the hexes that the scene's picture shows."""
+_BOARD = _Format(height=3 * 208, radii=(60, 54, 48, 44, 40, 36))
+_PERSONAL = _Format(height=3 * 280, radii=(60, 54, 48, 44, 40, 38))
+# The whole field is drawn with the first of these radii that keeps it within this many pixels each way, or the last.
+_WHOLE_FIELD_RADII = (60, 48, 36, 30, 24, 20)
+_WHOLE_FIELD_SIDE = 1200
+# The ground that is shown round the action where there is room, in radii.
+_SURROUNDINGS = 0.7
+
+
+class _Box(NamedTuple):
+    """A rectangle on the field, in pixels from its top left corner."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+def choose_layout(scene: Scene) -> Layout:
+    """Return the size of the scene's picture, and what it looks at."""
+    if scene.framing == "whole":
+        return _whole_field(scene.field)
+    picture = _BOARD if scene.framing == "board" else _PERSONAL
+    subject = _choose_subject(scene, picture)
+    radius = next(
+        (radius for radius in picture.radii if _fits(_box(subject, radius, _SURROUNDINGS), picture)), picture.radii[-1]
+    )
+    field_width, field_height = field_size(scene.field, radius)
+    # The board keeps its height, so that its buttons do not move from one step to the next.
+    height = picture.height if scene.framing == "board" else min(picture.height, field_height + RULER)
+    box = _box(subject, radius)
+    left = _offset((box.left + box.right) / 2, field_width, _WIDTH - RULER)
+    top = _offset((box.top + box.bottom) / 2, field_height, height - RULER)
+    return Layout(_WIDTH, height, radius, RULER + left, RULER + top)
+
+
+def hex_width_on_screen(scene: Scene, picture_width: float = PHONE_WIDTH) -> float:
+    """Return a hex's width from corner to corner, when the scene's picture is shown `picture_width` wide."""
+    layout = choose_layout(scene)
+    return 2 * layout.radius * picture_width / layout.width
+
+
+def shows_whole_field(scene: Scene) -> bool:
+    """Return whether the scene's picture leaves no part of the field out."""
+    layout = choose_layout(scene)
+    return layout.shows(hex_at(0, 0)) and layout.shows(scene.field.last)
+
+
+def shows_everyone(scene: Scene) -> bool:
+    """Return whether every standing fighter is in the scene's picture, and not only marked at its edge."""
+    layout = choose_layout(scene)
+    return all(layout.shows(token.at) for token in scene.tokens if not token.down)
+
+
+def _whole_field(field: Field) -> Layout:
+    fitting = (radius for radius in _WHOLE_FIELD_RADII if max(field_size(field, radius)) <= _WHOLE_FIELD_SIDE)
+    radius = next(fitting, _WHOLE_FIELD_RADII[-1])
+    field_width, field_height = field_size(field, radius)
+    width = max(_WIDTH, field_width + RULER)
+    return Layout(width, field_height + RULER, radius, (RULER + width - field_width) // 2, RULER)
+
+
+def _choose_subject(scene: Scene, picture: _Format) -> list[Hex]:
+    """Return the hexes to frame: as many of `_by_importance` as fit together at the smallest size."""
+    subject: list[Hex] = []
+    for at in _by_importance(scene):
+        widened = _outermost([*subject, at])
+        if _fits(_box(widened, picture.radii[-1]), picture):
+            subject = widened
+    return subject
+
+
+def _by_importance(scene: Scene) -> Iterator[Hex]:
+    """Yield the hexes that are worth showing, the most important first. There is always one."""
+    field = scene.field
+    standing = [token for token in scene.tokens if not token.down] or scene.tokens
+    awaited = [token.at for token in standing if token.awaited]
+    party = [token.at for token in standing if token.side == "party"]
+    everyone = [token.at for token in standing]
+    struck = [trace.hexes[-1] for trace in reversed(scene.traces) if trace.hexes and trace.kind != "move"]
+    middle = hex_at(field.columns // 2, field.rows // 2)
+    focus = [] if scene.focus is None else [scene.focus]
+    anchor = [*focus, *struck, *awaited, *party, *everyone, middle][0]
+
+    def nearest_first(hexes: Iterable[Hex]) -> list[Hex]:
+        return sorted(hexes, key=lambda at: (distance(anchor, at), at))
+
+    yield anchor
     if scene.focus is not None:
-        return _close_up(scene, scene.focus)
-    if is_overview(scene):
-        return Frame(range(scene.field.columns), range(scene.field.rows))
-    return _crop(scene)
+        # The focus keeps some ground on every side of it.
+        yield from nearest_first(field.box(anchor, 2))
+    yield from reversed(scene.path)
+    if scene.focus is None:
+        yield from nearest_first(struck)
+        yield from nearest_first(awaited)
+    yield from nearest_first(everyone)
+    yield from nearest_first(scene.reach)
+    # If the other side is too far off to be shown, the ground on the way to it is.
+    for side in ("party", "foe"):
+        for at in nearest_first(token.at for token in standing if token.side == side)[:1]:
+            yield from (between for between in line(anchor, at) if between in field)
+    yield from nearest_first({at for trace in scene.traces for at in trace.hexes})
+    if scene.framing == "personal" or not scene.tokens:
+        yield from nearest_first(field.box(anchor, 14))
 
 
-def is_overview(scene: Scene) -> bool:
-    """Return whether the fighters are too far apart for a crop, so that a close-up is worth offering."""
-    return scene.focus is None and not _fits_in_crop(_essential_hexes(scene))
+def _outermost(hexes: Sequence[Hex]) -> list[Hex]:
+    """Return the hexes that lie furthest to each side, which have the same box as all of them."""
+
+    def depth(at: Hex) -> int:
+        column, row = column_row(at)
+        return 2 * row + column % 2
+
+    return [min(hexes), max(hexes), min(hexes, key=depth), max(hexes, key=depth)]
 
 
-def _close_up(scene: Scene, focus: Hex) -> Frame:
-    bounds = _bounding_frame([focus])
-    return Frame(
-        _centred_range(bounds.columns, _CLOSE_UP_COLUMNS, _MAX_COLUMNS, scene.field.columns),
-        _centred_range(bounds.rows, _CLOSE_UP_ROWS, _MAX_ROWS, scene.field.rows),
-    )
+def _box(hexes: Sequence[Hex], radius: int, margin: float = 0) -> _Box:
+    """Return the rectangle that holds the hexes whole, with `margin` radii to spare on each side."""
+    xs, ys = zip(*(place_on_field(at, radius) for at in hexes), strict=True)
+    half_width = radius + margin * radius
+    half_height = half_hex_height(radius) + margin * radius
+    return _Box(min(xs) - half_width, min(ys) - half_height, max(xs) + half_width, max(ys) + half_height)
 
 
-def _crop(scene: Scene) -> Frame:
-    hexes = _essential_hexes(scene)
-    token_hexes = [token.at for token in scene.tokens]
-    trace_hexes = [at for trace in scene.traces for at in trace.hexes]
-    # Each of these is shown where there is room, but is not worth shrinking the picture for.
-    for optional_hexes in (scene.path, scene.reach, token_hexes, trace_hexes):
-        widened = [*hexes, *optional_hexes]
-        if _fits_in_crop(widened):
-            hexes = widened
-    bounds = _bounding_frame(hexes)
-    return Frame(
-        _centred_range(bounds.columns, _MIN_COLUMNS, _MAX_COLUMNS, scene.field.columns),
-        _centred_range(bounds.rows, _MIN_ROWS, _MAX_ROWS, scene.field.rows),
-    )
+def _fits(box: _Box, picture: _Format) -> bool:
+    return box.right - box.left <= _WIDTH - RULER and box.bottom - box.top <= picture.height - RULER
 
 
-def _essential_hexes(scene: Scene) -> list[Hex]:
-    """Return the hexes that a crop must show: those of the standing, else of the fallen, else the field's corners."""
-    standing = [token.at for token in scene.tokens if not token.down]
-    if standing:
-        return standing
-    if scene.tokens:
-        return [token.at for token in scene.tokens]
-    return [hex_at(0, 0), scene.field.last]
-
-
-def _bounding_frame(hexes: Iterable[Hex]) -> Frame:
-    """Return the smallest frame that holds all the hexes."""
-    positions = [column_row(at) for at in hexes]
-    columns = [column for column, _ in positions]
-    rows = [row for _, row in positions]
-    return Frame(range(min(columns), max(columns) + 1), range(min(rows), max(rows) + 1))
-
-
-def _fits_in_crop(hexes: Iterable[Hex]) -> bool:
-    bounds = _bounding_frame(hexes)
-    return len(bounds.columns) <= _MAX_COLUMNS and len(bounds.rows) <= _MAX_ROWS
-
-
-def _centred_range(wanted: range, min_length: int, max_length: int, field_length: int) -> range:
-    """Return the columns or rows to show: centred on `wanted`, with a hex to spare on each side if there is room."""
-    if field_length <= max_length:
-        return range(field_length)
-    length = min(max(len(wanted) + 2, min_length), max_length)
-    centred_start = wanted.start - (length - len(wanted)) // 2
-    start = min(max(centred_start, 0), field_length - length)
-    return range(start, start + length)
+def _offset(middle: float, field_length: int, room: int) -> int:
+    """Return where the field starts along one axis, so that `middle` is as central as the field's edges allow."""
+    if field_length <= room:
+        return (room - field_length) // 2
+    return max(room - field_length, min(0, round(room / 2 - middle)))

@@ -1,137 +1,117 @@
-"""Paints the hexes themselves: their terrain, whether they can be reached, and the label on each, such as C4."""
+"""Paints the hexes themselves: their terrain and props, whether they can be reached, and their names, such as C4."""
 
+from collections.abc import Mapping
 from functools import cache
 
 from PIL import Image
 
 from bot.chat.map import palette
-from bot.chat.map.layout import CENTRE, Layout, closed_outline, half_hex_height, hexagon, towards
-from bot.chat.map.palette import INK, Colour
-from bot.chat.map.sprites import OPAQUE, Sketch, Sprite, cached_sprite, text_sprite
-from bot.rules.grid.hexes import column_name, hex_at
+from bot.chat.map.layout import DEGREES_PER_FACING, Layout, half_hex_height, towards
+from bot.chat.map.palette import THEME_COLOURS, Colour, Theme
+from bot.chat.map.sprites import Sprite, emoji_sprite, text_sprite
+from bot.chat.map.tiles import VARIANTS, edge_sprite, tile_sprite, wash_sprite
+from bot.rules.grid import hexes
+from bot.rules.grid.field import Field
+from bot.rules.grid.hexes import Hex, column_name, column_row, hex_at
 from bot.rules.scene import Scene
 
-# Each terrain's background, and the colour of a label on it.
-_TERRAIN_COLOURS = {
-    "clear": (palette.FLOOR, palette.FLOOR_TEXT),
-    "wall": (palette.WALL, palette.FLOOR),
-    "low": (palette.LOW, palette.LOW_MARK),
-    "high": (palette.HIGH, palette.PALE),
-}
-# With more hexes than this the labels are too small to read, so only every third column and row has them.
+# With more hexes than this, only every third column and row has their names.
 _MAX_FULLY_LABELLED_HEXES = 1000
-SPARSE_LABEL_STEP = 3
-# The size of a label's type, in pixels.
-_MIN_LABEL_SIZE = 13
-_MAX_LABEL_SIZE = 32
-
-
-def _hex_colours(terrain: str, reachable: bool) -> tuple[Colour, Colour]:
-    """Return the colours of a hex's background and of its label."""
-    if reachable:
-        return palette.REACH, palette.REACH_TEXT
-    return _TERRAIN_COLOURS[terrain]
-
-
-@cached_sprite
-def tile_sprite(terrain: str, radius: int, *, reachable: bool = False) -> Sprite:
-    """Return one hex with its outline.
-
-    Walls are drawn as bricks, low obstacles as pebbles and high ones as stripes. Each leaves room for the hex's label.
-    """
-    background, _ = _hex_colours(terrain, reachable)
-    corners = hexagon(1)
-    sketch = Sketch(radius)
-    sketch.polygon(corners, background)
-    if terrain == "wall":
-        _draw_bricks(sketch)
-    elif terrain == "low":
-        _draw_pebbles(sketch)
-    elif terrain == "high":
-        _draw_stripes(sketch, background)
-    # The patterns run past the hex, so what lies beyond each edge is cut away.
-    far_corners = hexagon(3)
-    for i in range(len(corners)):
-        sketch.erase([corners[i - 1], corners[i], far_corners[i], far_corners[i - 1]])
-    sketch.line(closed_outline(corners), INK, width=max(0.06, 2 / radius))
-    return sketch.to_sprite()
-
-
-def _draw_bricks(sketch: Sketch) -> None:
-    for y in (-0.62, -0.38, 0.38, 0.62):
-        sketch.line([(-1, y), (1, y)], palette.MORTAR, width=0.05)
-    # The upright joints below the label mirror those above it.
-    for mirror in (-1, 1):
-        for x, inner_y, outer_y in ((-0.3, 0.38, 0.62), (0.3, 0.38, 0.62), (0, 0.62, 0.9)):
-            sketch.line([(x, mirror * inner_y), (x, mirror * outer_y)], palette.MORTAR, width=0.05)
-
-
-def _draw_pebbles(sketch: Sketch) -> None:
-    for angle in range(0, 360, 30):
-        is_by_an_edge = angle % 60 == 0  # and the others are by a corner, which is further out
-        distance = 0.67 if is_by_an_edge else 0.78
-        sketch.disc(towards(CENTRE, angle, distance), 0.095, palette.LOW_MARK)
-
-
-def _draw_stripes(sketch: Sketch, background: Colour) -> None:
-    for stripe in range(-5, 6):
-        x = stripe * 0.36
-        sketch.line([(x - 1, 1), (x + 1, -1)], palette.HIGH_MARK, width=0.11)
-    sketch.rectangle(half_width=0.66, half_height=0.35, colour=background)
+_SPARSE_LABEL_STEP = 3
+_MAX_LABEL_SIZE = 30  # in pixels
+_LABEL_COLOUR = (40, 32, 24, 200)
+_OUT_OF_REACH = palette.faded(palette.INK, 96)
+_WET = ("water", "rapids", "bridge")
 
 
 def paint_ground(canvas: Image.Image, layout: Layout, scene: Scene) -> None:
-    """Paint every hex in the frame, and label those that have no token on them."""
-    _paint_floor(canvas, layout)
-    columns, rows = layout.frame
-    label_step = 1 if len(columns) * len(rows) <= _MAX_FULLY_LABELLED_HEXES else SPARSE_LABEL_STEP
-    label_size = min(max(round(layout.radius * 0.575), _MIN_LABEL_SIZE), _MAX_LABEL_SIZE)
-    row_height = 2 * half_hex_height(layout.radius)
+    """Paint every hex in the picture. Any picture but the board's also names them, and dims those out of reach."""
+    field = scene.field
+    shown = [hex_at(column, row) for column in layout.columns(field) for row in layout.rows(field)]
+    terrain = {at: field.terrain(at) for at in shown}
+    icons = {at: feature.icon for feature in field.features for at in feature.hexes if feature.icon and at in terrain}
+    _paint_tiles(canvas, layout, field, terrain, icons)
+    _paint_edges(canvas, layout, field, terrain)
+    for at, icon in icons.items():
+        emoji_sprite(icon, round(layout.radius * 1.22)).stamp(canvas, layout.centre(at))
+    if scene.reach:
+        wash = wash_sprite(_OUT_OF_REACH, layout.radius)
+        for at in shown:
+            if at not in scene.reach:
+                wash.stamp(canvas, layout.centre(at))
+    if scene.framing != "board":
+        _paint_labels(canvas, layout, scene, terrain, icons)
+
+
+def _paint_tiles(
+    canvas: Image.Image, layout: Layout, field: Field, terrain: Mapping[Hex, str], icons: Mapping[Hex, str]
+) -> None:
+    # This runs for every hex, and a cache that lasts for one picture is quicker than the shared one.
+    @cache
+    def tile(kind: str, variant: int, bare: bool) -> Sprite:
+        return tile_sprite(field.theme, kind, variant, layout.radius, bare=bare)
+
+    for at, kind in terrain.items():
+        # Any mix will do that shows no pattern.
+        variant = (at * at // 7 + at // 5) % VARIANTS
+        tile(kind, variant, at in icons).stamp(canvas, layout.centre(at))
+
+
+def _paint_edges(canvas: Image.Image, layout: Layout, field: Field, terrain: Mapping[Hex, str]) -> None:
+    """Paint shores, then the rails of bridges, and then the rims of walls, so that each reads as one whole thing."""
+    theme = THEME_COLOURS[field.theme]
+    edges = []
+    for at, kind in terrain.items():
+        if kind != "wall" and kind not in _WET:
+            continue
+        for direction in range(len(hexes.DIRECTIONS)):
+            neighbour = hexes.step(at, direction)
+            if neighbour is None or neighbour not in terrain:
+                continue
+            if style := _edge_style(theme, kind, terrain[neighbour], direction):
+                edges.append((style, at, direction))
+    for (_, colour, width), at, direction in sorted(edges):
+        middle = towards(layout.centre(at), direction * DEGREES_PER_FACING, half_hex_height(layout.radius))
+        # Opposite sides of a hex lie the same way, so they share a sprite.
+        edge_sprite(colour, width, direction % 3, layout.radius).stamp(canvas, middle)
+
+
+def _edge_style(theme: Theme, inside: str, outside: str, direction: int) -> tuple[int, Colour, float] | None:
+    """Return the layer, the colour and the width of the line between two kinds of terrain, if there is one."""
+    if inside == "wall":
+        return None if outside == "wall" else (2, theme.wall_rim, 0.16)
+    if inside == "bridge":
+        # A bridge is open where it meets a road, and where it meets land on one of its slanting sides.
+        is_flat_side = hexes.DIRECTIONS[direction] in ("N", "S")
+        has_rail = outside in ("water", "rapids") or (is_flat_side and outside not in ("bridge", "road"))
+        return (1, palette.TIMBER, 0.2) if has_rail else None
+    return None if outside in _WET else (0, theme.shore, 0.17)
+
+
+def _paint_labels(
+    canvas: Image.Image, layout: Layout, scene: Scene, terrain: Mapping[Hex, str], icons: Mapping[Hex, str]
+) -> None:
+    """Name each hex that can be entered and has nobody on it."""
+    step = 1 if len(terrain) <= _MAX_FULLY_LABELLED_HEXES else _SPARSE_LABEL_STEP
+    size = min(round(layout.radius * 0.7), _MAX_LABEL_SIZE)
     occupied = {token.at for token in scene.tokens}
 
-    # This runs twice for each hex, and a cache that lasts for one picture is quicker than the shared one.
+    # A name is in two parts, so that 120 sprites name all 3,600 hexes.
     @cache
-    def label_part(text: str, terrain: str, reachable: bool) -> Image.Image:
-        background, colour = _hex_colours(terrain, reachable)
-        return text_sprite(text, label_size, colour, background, solid=True).pixels
+    def part(text: str) -> Sprite:
+        return text_sprite(text, size, _LABEL_COLOUR, max_width=round(layout.radius * 0.76))
 
-    for column in columns:
-        x = layout.x(column)
-        column_letters = column_name(column)
-        top_y = layout.y(rows.start, column)
-        for row in rows:
-            at = hex_at(column, row)
-            y = top_y + (row - rows.start) * row_height
-            terrain = scene.field.terrain(at)
-            reachable = at in scene.reach
-            if reachable or terrain != "clear":
-                tile_sprite(terrain, layout.radius, reachable=reachable).stamp(canvas, x, y)
-            if at not in occupied and column % label_step == 0 and row % label_step == 0:
-                # A label is in two parts, so that 120 sprites label all 3,600 hexes.
-                letters = label_part(column_letters, terrain, reachable)
-                digits = label_part(str(row + 1), terrain, reachable)
-                left = x - (letters.width + digits.width) // 2
-                top = y - letters.height // 2
-                canvas.paste(letters, (left, top))
-                canvas.paste(digits, (left + letters.width, top))
-
-
-def _paint_floor(canvas: Image.Image, layout: Layout) -> None:
-    """Paint the whole frame as clear hexes, a column at a time."""
-    columns, rows = layout.frame
-    strip = _floor_column_sprite(layout.radius, len(rows))
-    for column in columns:
-        middle_y = (layout.y(rows[0], column) + layout.y(rows[-1], column)) // 2
-        strip.stamp(canvas, layout.x(column), middle_y)
-
-
-def _floor_column_sprite(radius: int, row_count: int) -> Sprite:
-    tile = tile_sprite("clear", radius)
-    row_height = 2 * half_hex_height(radius)
-    size = (tile.width, tile.height + row_height * (row_count - 1))
-    pixels = Image.new("L", size)
-    mask = Image.new("1", size)
-    for row in range(row_count):
-        pixels.paste(tile.pixels, (0, row * row_height), tile.mask)
-        mask.paste(OPAQUE, (0, row * row_height), tile.mask)
-    return Sprite(pixels, mask)
+    for at, kind in terrain.items():
+        column, row = column_row(at)
+        if at in occupied or at in scene.field.walls or column % step or row % step:
+            continue
+        x, y = layout.centre(at)
+        if at in icons or kind in ("low", "high"):
+            # It goes at the foot of the hex, so that it does not hide what is there.
+            name = text_sprite(hexes.label(at), round(size * 0.8), palette.INK, halo=2)
+            name.stamp(canvas, (x, y + layout.radius * 0.56))
+        else:
+            letters = part(column_name(column))
+            digits = part(str(row + 1))
+            letters.stamp(canvas, (x - digits.pixels.width / 2, y))
+            digits.stamp(canvas, (x + letters.pixels.width / 2, y))

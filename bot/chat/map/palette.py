@@ -1,105 +1,61 @@
-"""The picture's colours.
+"""The picture's colours, and those of each theme."""
 
-The map is drawn straight into a 256-colour image, which is several times quicker to fill and to compress
-than RGB. The spare entries hold blends of the colours that meet, so that edges and text stay smooth.
-"""
+from typing import NamedTuple
 
-from functools import lru_cache
+from bot.rules.scene import Side
 
-from PIL import Image
+# Red, green and blue, and then perhaps the opacity. Each runs from 0 to 255.
+Colour = tuple[int, ...]
 
-Colour = tuple[int, int, int]
+INK = (24, 24, 30)  # the rulers, whatever lies beyond the field, and outlines
+WHITE = (255, 255, 255)
+PALE = (214, 218, 228)
+GREY = (120, 122, 130)
+GOLD = (255, 212, 48)  # whoever is awaited
+ORANGE = (255, 112, 24)  # a hit
+PINK = (255, 64, 208)  # whoever is in range
+VIOLET = (190, 150, 255)  # the hidden
+SHADOW = (0, 0, 0, 70)
+CLEAR = (0, 0, 0, 0)
 
-# Multiples of four, because Pillow matches colours to a palette on six bits a channel.
-INK = (20, 24, 32)  # the background of the picture, and every outline
-WHITE = (248, 248, 244)
-PALE = (196, 204, 220)
-FLOOR = (48, 56, 72)
-FLOOR_TEXT = (132, 144, 168)
-REACH = (32, 104, 84)
-REACH_TEXT = (184, 236, 212)
-WALL = (140, 140, 148)
-MORTAR = (84, 84, 96)
-LOW = (88, 72, 48)
-LOW_MARK = (200, 168, 108)
-HIGH = (68, 52, 88)
-HIGH_MARK = (156, 128, 192)
-PARTY = (28, 108, 224)
-PARTY_LIGHT = (148, 200, 252)
-FOE = (204, 44, 44)
-FOE_LIGHT = (252, 168, 152)
-GOLD = (252, 208, 56)
-ORANGE = (252, 140, 40)
-GREEN = (96, 228, 120)
-PINK = (252, 104, 220)
+WATER = (112, 186, 226)
+RAPIDS = (38, 108, 184)
+PLANKS = (190, 140, 86)
+TIMBER = (96, 62, 36)
 
-_BRIGHT_COLOURS = (WHITE, PALE, PARTY, PARTY_LIGHT, FOE, FOE_LIGHT, GOLD, ORANGE, GREEN, PINK, WALL)
-_GROUND_COLOURS = (FLOOR, REACH, LOW, HIGH, MORTAR)
-# Each pair of colours that meet in the picture, and the number of steps in which one fades into the other.
-_GRADIENTS = (
-    *[(INK, colour, 9) for colour in _BRIGHT_COLOURS],
-    *[(INK, colour, 4) for colour in _GROUND_COLOURS],
-    (PARTY, WHITE, 7),
-    (FOE, WHITE, 7),
-    (PARTY, PARTY_LIGHT, 7),
-    (FOE, FOE_LIGHT, 7),
-    (FLOOR, FLOOR_TEXT, 8),
-    (REACH, REACH_TEXT, 8),
-    (LOW, LOW_MARK, 8),
-    (HIGH, HIGH_MARK, 8),
-    (REACH, LOW_MARK, 4),
-    (REACH, HIGH_MARK, 4),
-    (WALL, MORTAR, 4),
-    (MORTAR, PALE, 6),
-    (HIGH, PALE, 6),
-)
-_TEXT_STEPS = 8  # in which the edge of a letter fades into its background
+SIDE_COLOURS: dict[Side, Colour] = {"party": (32, 116, 240), "foe": (226, 40, 48)}
+# What lies behind a token's emoji, so that its side shows however little of its ring is left.
+SIDE_TINTS: dict[Side, Colour] = {"party": (214, 234, 255), "foe": (255, 208, 196)}
 
 
-def _blend(start: Colour, end: Colour, fraction: float) -> Colour:
-    """Return the colour that is `fraction` of the way from `start` to `end`, in multiples of four."""
-    red, green, blue = (round((a + (b - a) * fraction) / 4) * 4 for a, b in zip(start, end, strict=True))
-    return red, green, blue
+class Theme(NamedTuple):
+    """The colours of one kind of place. In each, open ground is light and walls are dark."""
+
+    floor: Colour
+    road: Colour
+    wall: Colour
+    wall_rim: Colour
+    shore: Colour
 
 
-def _build_palette() -> list[Colour]:
-    """Return every step of every gradient, without repeats."""
-    colours: list[Colour] = []
-    for start, end, steps in _GRADIENTS:
-        for step in range(steps + 1):
-            colour = _blend(start, end, step / steps)
-            if colour not in colours:
-                colours.append(colour)
-    return colours
+THEME_COLOURS = {
+    "dungeon": Theme(
+        floor=(216, 200, 166), road=(190, 164, 132), wall=(50, 46, 54), wall_rim=(104, 96, 96), shore=(150, 138, 116)
+    ),
+    "wild": Theme(
+        floor=(160, 198, 112), road=(222, 198, 144), wall=(26, 62, 42), wall_rim=(20, 48, 34), shore=(232, 218, 164)
+    ),
+    "town": Theme(
+        floor=(200, 198, 192), road=(224, 208, 174), wall=(120, 54, 44), wall_rim=(62, 34, 32), shore=(132, 130, 128)
+    ),
+}
 
 
-COLOURS = _build_palette()
-_PALETTE_BYTES = bytes(channel for colour in COLOURS for channel in colour)
+def lighter(colour: Colour, amount: int) -> Colour:
+    """Return an opaque colour with `amount` added to each channel. A negative amount darkens it."""
+    return tuple(max(0, min(255, channel + amount)) for channel in colour)
 
 
-@lru_cache(maxsize=1024)
-def palette_index(colour: Colour) -> int:
-    """Return the index of the palette's nearest colour."""
-    red, green, blue = colour
-    errors = [(r - red) ** 2 + (g - green) ** 2 + (b - blue) ** 2 for r, g, b in COLOURS]
-    return errors.index(min(errors))
-
-
-@lru_cache(maxsize=64)
-def coverage_table(background: Colour, foreground: Colour) -> list[int]:
-    """Return the palette index of a pixel for each amount, from 0 to 255, by which the foreground covers it."""
-    fractions = [round(coverage / 255 * _TEXT_STEPS) / _TEXT_STEPS for coverage in range(256)]
-    return [palette_index(_blend(background, foreground, fraction)) for fraction in fractions]
-
-
-def to_indexes(image: Image.Image) -> Image.Image:
-    """Convert an RGB image to palette indexes. They are kept in mode L, so that Pillow never remaps them."""
-    palette_holder = Image.new("L", (1, 1))
-    attach_palette(palette_holder)
-    quantized = image.quantize(palette=palette_holder, dither=Image.Dither.NONE)
-    return Image.frombytes("L", image.size, quantized.tobytes())
-
-
-def attach_palette(image: Image.Image) -> None:
-    """Turn an image of palette indexes into a colour image, in place."""
-    image.putpalette(_PALETTE_BYTES)
+def faded(colour: Colour, opacity: int) -> Colour:
+    """Return an opaque colour at this opacity, from 0 to 255."""
+    return (*colour, opacity)

@@ -1,134 +1,110 @@
-"""The parts of a fighter's token.
+"""The parts of a token. `size` is the radius of its disc in pixels, and other lengths are fractions of that."""
 
-Its *body* is a blue circle for the Party and a red square for a foe. Its *nose* shows which way it faces. A *halo*
-round its hex shows that it is awaited, or in range. In each function, `radius` is that of the hex that it stands in.
-"""
-
-from typing import Literal, NamedTuple
+import math
 
 from bot.chat.map import palette
-from bot.chat.map.layout import CENTRE, closed_outline, hexagon, towards
-from bot.chat.map.palette import INK, WHITE, Colour
-from bot.chat.map.sprites import Sketch, Sprite, cached_sprite
-from bot.rules.scene import Side, Token
+from bot.chat.map.layout import CENTRE, towards
+from bot.chat.map.palette import CLEAR, INK, SIDE_COLOURS, SIDE_TINTS, WHITE
+from bot.chat.map.sprites import Sketch, Sprite, cached_sprite, emoji_sprite, text_sprite
+from bot.rules.scene import Side
 
-TokenState = Literal["standing", "hidden", "down"]
-
-
-class SideColours(NamedTuple):
-    """The two shades in which a side is drawn."""
-
-    strong: Colour
-    light: Colour
+_FACE = 0.76  # the radius of what is inside the ring
+_EMOJI_WIDTH = 1.34
+_HEALTH_STEPS = 20  # The ring is drawn no finer than this, so that its sprites are few.
+# Each corner of a nose is an angle from the way that it points, and a distance. Its notch tells its back from its tip.
+_NOSE_CORNERS = ((0, 0.32), (124, 0.31), (180, 0.04), (236, 0.31))
+_LOST_HEALTH = (58, 54, 62)
 
 
-class TokenColours(NamedTuple):
-    """The colours of one token."""
-
-    fill: Colour
-    rim: Colour
-    text: Colour
-
-
-SIDE_COLOURS = {
-    "party": SideColours(palette.PARTY, palette.PARTY_LIGHT),
-    "foe": SideColours(palette.FOE, palette.FOE_LIGHT),
-}
-# The corners of a nose, each as an angle from the way that it points and a distance from its centre.
-_NOSE_CORNERS = ((0, 0.13), (119, 0.37), (180, 0.12), (241, 0.37))
-# A halo is a coloured line on top of a wider dark one. These are in hex radii.
-_HALO_RADIUS = 0.97
-_HALO_WIDTH = 0.15
-_HALO_OUTLINE_WIDTH = 0.22
-
-
-def token_state(token: Token) -> TokenState:
-    """Return how a token is drawn. One that is both down and hidden is drawn as down."""
-    if token.down:
-        return "down"
-    if token.hidden:
-        return "hidden"
-    return "standing"
-
-
-def token_colours(side: Side, state: TokenState) -> TokenColours:
-    """Return a token's colours. Only a standing token is filled with its side's colour."""
-    strong, light = SIDE_COLOURS[side]
-    if state == "standing":
-        return TokenColours(fill=strong, rim=light, text=WHITE)
-    if state == "hidden":
-        return TokenColours(fill=INK, rim=light, text=light)
-    return TokenColours(fill=INK, rim=palette.WALL, text=palette.WALL)
+def health_step(health: float | None) -> int:
+    """Return how much of the ring to fill. It is whole only if unhurt or secret, and never empty."""
+    if health is None or health >= 1:
+        return _HEALTH_STEPS
+    return min(max(1, math.ceil(health * _HEALTH_STEPS)), _HEALTH_STEPS - 1)
 
 
 @cached_sprite
-def body_sprite(side: Side, state: TokenState, radius: int) -> Sprite:
-    """Return a token without its code. A hidden one has a dashed rim, and a fallen one is crossed out."""
-    sketch = Sketch(radius, extent=0.8)
-    colours = token_colours(side, state)
-    _draw_shape(sketch, side, INK, inset=0)
-    _draw_shape(sketch, side, colours.rim, inset=0.04)
-    if state == "hidden":
-        _break_rim(sketch, side)
-    _draw_shape(sketch, side, colours.fill, inset=0.1)
-    if state == "down":
-        cross_colour = SIDE_COLOURS[side].strong
-        sketch.line([(-0.44, 0.44), (0.44, -0.44)], cross_colour, width=0.09)
-        sketch.line([(-0.44, -0.44), (0.44, 0.44)], cross_colour, width=0.09)
-        # The middle of the cross gives way to the code.
-        sketch.rectangle(half_width=0.55, half_height=0.24, colour=colours.fill)
+def body_sprite(side: Side, filled_steps: int, size: int, *, hidden: bool = False) -> Sprite:
+    """Return a disc in a ring of the side's colour, which empties as health is lost.
+
+    A hidden fighter's disc is violet, and its ring is broken into dashes.
+    """
+    sketch = Sketch(size, extent=1.2)
+    sketch.disc((0.04, 0.12), 1.04, palette.SHADOW)
+    sketch.disc(CENTRE, 1.04, INK)
+    sketch.disc(CENTRE, 0.99, _LOST_HEALTH)
+    sketch.sector(0.99, 0, 360 * filled_steps / _HEALTH_STEPS, SIDE_COLOURS[side])
+    if hidden:
+        for angle in range(0, 360, 45):
+            sketch.sector(1.2, angle + 14, angle + 31, CLEAR)
+    sketch.disc(CENTRE, _FACE, palette.VIOLET if hidden else SIDE_TINTS[side])
     return sketch.to_sprite()
 
 
-def _draw_shape(sketch: Sketch, side: Side, colour: Colour, inset: float) -> None:
-    """Fill the side's circle or square, `inset` smaller all round than the whole token."""
-    if side == "party":
-        sketch.disc(CENTRE, 0.73 - inset, colour)
-    else:
-        sketch.rounded_square(half_side=0.65 - inset, corner_radius=0.2 - inset, colour=colour)
-
-
-def _break_rim(sketch: Sketch, side: Side) -> None:
-    """Cut the rim into dashes, with dark spokes from the centre."""
-    for angle in range(15, 360, 30):
-        if side == "party":
-            length = 0.71
-        else:
-            # The rim of a square is further away towards its corners.
-            dx, dy = towards(CENTRE, angle, 1)
-            length = 0.62 / max(abs(dx), abs(dy))
-        sketch.line([CENTRE, towards(CENTRE, angle, length)], INK, width=0.15)
+def face_sprite(emoji: str, size: int) -> Sprite:
+    """Return the emoji at the size that fits in a token's ring."""
+    return emoji_sprite(emoji, round(size * _EMOJI_WIDTH))
 
 
 @cached_sprite
-def nose_sprite(angle: int, radius: int) -> Sprite:
-    """Return a wide chevron that points at `angle`. A plain triangle would seem to point three ways."""
-    sketch = Sketch(radius, extent=0.5)
-    chevron = [towards(CENTRE, angle + turn, distance) for turn, distance in _NOSE_CORNERS]
-    sketch.line(closed_outline(chevron), INK, width=0.11)
-    sketch.polygon(chevron, WHITE)
+def fallen_sprite(emoji: str, side: Side, size: int) -> Sprite:
+    """Return the token of a fighter who is down: grey, lying on its side, and crossed out in its side's colour."""
+    disc = Sketch(size)
+    disc.disc(CENTRE, 0.92, palette.GREY)
+    disc.disc(CENTRE, 0.82, palette.PALE)
+    face = Sprite(face_sprite(emoji, size).pixels.convert("LA").convert("RGBA").rotate(90))
+    cross = Sketch(size)
+    for angle in (45, 135):
+        cross.line([towards(CENTRE, angle, -0.85), towards(CENTRE, angle, 0.85)], SIDE_COLOURS[side], width=0.15)
+    return disc.to_sprite().under(face).faded(0.8).under(cross.to_sprite())
+
+
+@cached_sprite
+def nose_sprite(angle: int, size: int) -> Sprite:
+    """Return the pointer that shows a facing, to be stamped on a token's rim."""
+    sketch = Sketch(size, extent=0.5)
+    corners = [towards(CENTRE, angle + turn, distance) for turn, distance in _NOSE_CORNERS]
+    sketch.outline(corners, INK, width=0.11)
+    sketch.polygon(corners, WHITE)
     return sketch.to_sprite()
 
 
 @cached_sprite
-def awaited_halo_sprite(radius: int) -> Sprite:
-    """Return a gold line right round a hex."""
-    sketch = Sketch(radius, extent=1.2)
-    outline = closed_outline(hexagon(_HALO_RADIUS))
-    sketch.line(outline, INK, _HALO_OUTLINE_WIDTH)
-    sketch.line(outline, palette.GOLD, _HALO_WIDTH)
+def awaited_sprite(size: int) -> Sprite:
+    """Return the gold glow that goes under a fighter who is awaited."""
+    sketch = Sketch(size, extent=1.5)
+    sketch.disc(CENTRE, 1.46, palette.faded(palette.GOLD, 90))
+    sketch.disc(CENTRE, 1.32, palette.lighter(palette.GOLD, -100))
+    sketch.disc(CENTRE, 1.28, palette.GOLD)
     return sketch.to_sprite()
 
 
 @cached_sprite
-def in_range_halo_sprite(radius: int) -> Sprite:
-    """Return a pink bracket on each corner of a hex."""
-    sketch = Sketch(radius, extent=1.2)
-    for colour, width in ((INK, _HALO_OUTLINE_WIDTH), (palette.PINK, _HALO_WIDTH)):
-        arm_length = 0.2 + width / 2
-        for angle in range(30, 360, 60):
-            corner = towards(CENTRE, angle, _HALO_RADIUS)
-            start = towards(corner, angle - 120, arm_length)
-            end = towards(corner, angle + 120, arm_length)
-            sketch.line([start, corner, end], colour, width)
+def in_range_sprite(size: int) -> Sprite:
+    """Return the four corners of a sight, which go round a fighter who is in range."""
+    sketch = Sketch(size, extent=1.3)
+    for colour, width in ((WHITE, 0.3), (palette.PINK, 0.18)):
+        for x in (-1.08, 1.08):
+            for y in (-1.08, 1.08):
+                sketch.line([(x * 0.55, y), (x, y), (x, y * 0.55)], colour, width)
     return sketch.to_sprite()
+
+
+@cached_sprite
+def tag_sprite(text: str, text_size: int) -> Sprite:
+    """Return a few white characters on a dark plate."""
+    letters = text_sprite(text, text_size, WHITE, max_width=2 * text_size)
+    half_height = text_size * 0.56
+    half_width = max(half_height, letters.pixels.width / 2 + text_size * 0.18)
+    plate = Sketch(1, extent=half_width + 1)
+    plate.block(CENTRE, half_width, half_height, INK, rounding=half_height * 0.9)
+    return plate.to_sprite().under(letters)
+
+
+@cached_sprite
+def condition_sprite(emoji: str, size: int) -> Sprite:
+    """Return a condition's emoji on a small white disc."""
+    sketch = Sketch(size, extent=0.5)
+    sketch.disc(CENTRE, 0.46, INK)
+    sketch.disc(CENTRE, 0.41, WHITE)
+    return sketch.to_sprite().under(emoji_sprite(emoji, round(size * 0.64)))

@@ -5,109 +5,102 @@ from collections.abc import Mapping
 
 from PIL import Image
 
-from bot.chat.map import palette
-from bot.chat.map.badges import Badge, paint_badges
+from bot.chat.map import token_sprites
 from bot.chat.map.layout import DEGREES_PER_FACING, Layout, Point, towards
-from bot.chat.map.palette import INK, Colour, palette_index
-from bot.chat.map.sprites import text_sprite
-from bot.chat.map.token_sprites import (
-    awaited_halo_sprite,
-    body_sprite,
-    in_range_halo_sprite,
-    nose_sprite,
-    token_colours,
-    token_state,
-)
 from bot.rules.grid.hexes import Hex
 from bot.rules.scene import Scene, Token
+from bot.rules.text import fold_name
 
-MAX_CODE_WIDTH = 1.06  # in hex radii
-# The angles at which the other tokens in a shared hex go: the corners that badges leave free.
-_SHARED_HEX_ANGLES = (225, 315, 270, 135)
-_NOSE_CLEARANCE = 40  # None of them goes within this many degrees of the main token's nose.
+# The radius of a token's disc, in hex radii. A big one reaches over the edges of its hex.
+_SIZE = 0.83
+_BIG_SIZE = 1.06
+_SHARING_SIZE = 0.5  # for one that shares a hex with another
+_TAG_SIZE = 0.62  # of the type of its number
+_CONDITION_EMOJI = {
+    "pinned": "📌",
+    "prone": "⬇️",
+    "held": "🕸️",
+    "shaken": "😨",
+    "surprised": "❗",
+    "crippled": "🩼",
+    "defending": "🛡️",
+}
+_OTHER_CONDITION = "✨"
+# The places round a token's rim, as angles in order of preference. Each mark takes the first that is clear of the nose.
+_TAG_ANGLES = (140, 215)
+_CONDITION_ANGLES = (315, 40, 260)
+_SHARED_HEX_ANGLES = (225, 315, 45)
+_NOSE_CLEARANCE = 35  # in degrees
+_MAX_CONDITIONS = 2
 
 
-def paint_halos(canvas: Image.Image, layout: Layout, scene: Scene) -> None:
-    """Paint a halo round the hexes of the awaited fighters, and of those in range."""
-    awaited_hexes = {token.at for token in scene.tokens if token.awaited}
-    for at in sorted(awaited_hexes):
-        if layout.frame.shows(at):
-            awaited_halo_sprite(layout.radius).stamp(canvas, *layout.centre(at))
-    for at in sorted(scene.in_range):
-        if layout.frame.shows(at):
-            in_range_halo_sprite(layout.radius).stamp(canvas, *layout.centre(at))
-
-
-def paint_tokens(canvas: Image.Image, layout: Layout, scene: Scene, codes: Mapping[str, str]) -> None:
+def paint_tokens(canvas: Image.Image, layout: Layout, scene: Scene) -> None:
     """Paint the tokens. In a shared hex the main one has the middle, and as many as fit are drawn small at its edge."""
     tokens_by_hex = _group_by_hex(layout, scene)
-    for at, (main_token, *_) in tokens_by_hex.items():
-        _paint_token(canvas, main_token, codes[main_token.name], layout.centre(at), layout.radius)
-    # The small tokens reach into the next hex, so they go on top of all the others.
+    main_tokens = [tokens[0] for tokens in tokens_by_hex.values()]
+    for token in main_tokens:
+        if token.awaited:
+            token_sprites.awaited_sprite(_size(token, layout)).stamp(canvas, layout.centre(token.at))
+    # The big go first, so that they cover nobody.
+    for token in sorted(main_tokens, key=lambda token: (not token.down, not token.big)):
+        paint_body(canvas, token, layout.centre(token.at), _size(token, layout))
     for at, (main_token, *others) in tokens_by_hex.items():
-        nose_angle = main_token.facing * DEGREES_PER_FACING
-        free_angles = [angle for angle in _SHARED_HEX_ANGLES if abs(angle - nose_angle) > _NOSE_CLEARANCE]
-        for token, angle in zip(others, free_angles, strict=False):
+        for token, angle in zip(others, _clear_of_nose(main_token, _SHARED_HEX_ANGLES), strict=False):
             centre = towards(layout.centre(at), angle, layout.radius * 0.85)
-            _paint_token(canvas, token, codes[token.name], centre, layout.radius * 5 // 9)
+            paint_body(canvas, token, centre, round(layout.radius * _SHARING_SIZE))
+    for at in sorted(scene.in_range):
+        if layout.shows(at):
+            token_sprites.in_range_sprite(round(layout.radius * _SIZE)).stamp(canvas, layout.centre(at))
 
 
-def paint_badges_and_noses(canvas: Image.Image, layout: Layout, scene: Scene, badges: Mapping[str, Badge]) -> None:
-    """Paint the conditions and the facing of each hex's main token. They come late, because nothing may cover them."""
+def paint_body(canvas: Image.Image, token: Token, centre: Point, size: int) -> None:
+    """Paint a token's disc, ring and emoji. `size` is the disc's radius."""
+    if token.down:
+        token_sprites.fallen_sprite(token.emoji, token.side, size).stamp(canvas, centre)
+        return
+    filled_steps = token_sprites.health_step(token.health)
+    token_sprites.body_sprite(token.side, filled_steps, size, hidden=token.hidden).stamp(canvas, centre)
+    token_sprites.face_sprite(token.emoji, size).stamp(canvas, centre)
+
+
+def paint_token_marks(canvas: Image.Image, layout: Layout, scene: Scene, tags: Mapping[str, str]) -> None:
+    """Paint the facing, conditions and tag of each hex's main token. They come late, because nothing may cover them."""
+    usual_size = round(layout.radius * _SIZE)
     main_tokens = [tokens[0] for tokens in _group_by_hex(layout, scene).values()]
-    standing = [token for token in main_tokens if not token.down]
-    for token in standing:
-        distinct_conditions = dict.fromkeys(token.conditions)
-        token_badges = [badges[condition] for condition in distinct_conditions]
-        paint_badges(canvas, token_badges, layout.centre(token.at), layout.radius, token.facing)
-    for token in standing:
-        paint_nose(canvas, layout.centre(token.at), token.facing * DEGREES_PER_FACING, layout.radius)
+    for token in main_tokens:
+        if token.down:
+            continue
+        centre = layout.centre(token.at)
+        size = _size(token, layout)
+        nose_angle = token.facing * DEGREES_PER_FACING
+        token_sprites.nose_sprite(nose_angle, usual_size).stamp(canvas, towards(centre, nose_angle, size * 0.96))
+        for emoji, angle in zip(_condition_emoji(token), _clear_of_nose(token, _CONDITION_ANGLES), strict=False):
+            token_sprites.condition_sprite(emoji, usual_size).stamp(canvas, towards(centre, angle, size * 0.95))
+    for token in main_tokens:
+        if tags[token.name]:
+            place = towards(layout.centre(token.at), _clear_of_nose(token, _TAG_ANGLES)[0], _size(token, layout) * 0.88)
+            token_sprites.tag_sprite(tags[token.name], round(layout.radius * _TAG_SIZE)).stamp(canvas, place)
 
 
-def paint_nose(canvas: Image.Image, centre: Point, angle: int, radius: int) -> None:
-    """Paint a nose that points at `angle`, on the rim of the token at `centre`."""
-    nose_sprite(angle, radius).stamp(canvas, *towards(centre, angle, radius * 0.77))
+def _size(token: Token, layout: Layout) -> int:
+    return round(layout.radius * (_BIG_SIZE if token.big and not token.down else _SIZE))
+
+
+def _condition_emoji(token: Token) -> list[str]:
+    """Return the emoji for a token's first conditions. Any that has none of its own shares one, and comes last."""
+    emoji = dict.fromkeys(_CONDITION_EMOJI.get(fold_name(name), _OTHER_CONDITION) for name in token.conditions)
+    return sorted(emoji, key=lambda symbol: symbol == _OTHER_CONDITION)[:_MAX_CONDITIONS]
+
+
+def _clear_of_nose(token: Token, angles: tuple[int, ...]) -> list[int]:
+    nose_angle = token.facing * DEGREES_PER_FACING
+    return [angle for angle in angles if _NOSE_CLEARANCE <= abs(angle - nose_angle) <= 360 - _NOSE_CLEARANCE]
 
 
 def _group_by_hex(layout: Layout, scene: Scene) -> dict[Hex, list[Token]]:
-    """Return the tokens in each hex of the frame. The main one comes first: standing, else hidden, else fallen."""
+    """Return the tokens in each hex of the picture. The main one comes first: standing, else hidden, else fallen."""
     tokens_by_hex: dict[Hex, list[Token]] = defaultdict(list)
     for token in sorted(scene.tokens, key=lambda token: (token.down, token.hidden)):
-        if layout.frame.shows(token.at):
+        if layout.shows(token.at):
             tokens_by_hex[token.at].append(token)
     return tokens_by_hex
-
-
-def _paint_token(canvas: Image.Image, token: Token, code: str, centre: Point, radius: int) -> None:
-    """Paint a token's body and code, and its health bar if it has one."""
-    x, y = centre
-    state = token_state(token)
-    body_sprite(token.side, state, radius).stamp(canvas, x, y)
-    colours = token_colours(token.side, state)
-    text = text_sprite(code, round(radius * 0.6), colours.text, colours.fill, max_width=round(radius * MAX_CODE_WIDTH))
-    if token.down or token.health is None:
-        text.stamp(canvas, x, y)
-    else:
-        text.stamp(canvas, x, y - radius * 0.11)
-        _paint_health_bar(canvas, token.health, round(x), round(y + radius * 0.22), radius)
-
-
-def _paint_health_bar(canvas: Image.Image, health: float, centre_x: int, top: int, radius: int) -> None:
-    half_width = round(radius * 0.42)
-    left = centre_x - half_width
-    bottom = top + max(4, round(radius * 0.23))
-    canvas.paste(palette_index(INK), (left, top, centre_x + half_width, bottom))
-    if health > 0:
-        border = max(1, radius // 24)
-        full_length = 2 * (half_width - border)
-        length = max(2, round(full_length * min(health, 1)))
-        filled_part = (left + border, top + border, left + border + length, bottom - border)
-        canvas.paste(palette_index(_health_colour(health)), filled_part)
-
-
-def _health_colour(health: float) -> Colour:
-    if health > 0.5:
-        return palette.GREEN
-    if health > 0.25:
-        return palette.GOLD
-    return palette.ORANGE

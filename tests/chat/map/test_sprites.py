@@ -21,7 +21,7 @@ def test_the_cache_drops_what_was_used_longest_ago_to_stay_within_16_mb():
     def square(name):
         """Return a sprite of over 6 MB, so that two fit in the cache and three do not."""
         drawn.append(name)
-        return Sprite(Image.new("L", (2500, 2500)))
+        return Sprite(Image.new("RGBA", (1250, 1250)))
 
     for name in "abacab":
         square(name)

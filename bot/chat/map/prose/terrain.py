@@ -1,4 +1,4 @@
-"""Describes the field: its size, its walls and its obstacles."""
+"""Describes the field: its size, its terrain and its features."""
 
 from collections.abc import Iterator
 
@@ -8,6 +8,9 @@ from bot.rules.grid.hexes import Hex, hex_at, label
 from bot.rules.text import join_words, pluralize
 
 _MAX_RUNS_NAMED = 6
+_MAX_FEATURES_NAMED = 8
+_MAX_RUNS_OF_FEATURE = 2
+_THEME_WORDS = {"dungeon": "", "wild": ", in the wild", "town": ", in a town"}
 # A hex is a number. Adding one of these to it gives the next hex down its column, or along its row.
 _NEXT_ROW = hex_at(0, 1)
 _NEXT_COLUMN = hex_at(1, 0)
@@ -18,15 +21,35 @@ def describe_terrain(field: Field, detail: Detail) -> str:
     extent = f"Map A1 to {label(field.last)}"
     if detail == Detail.BARE:
         return f"{extent}."
-    sentences = [f"{extent}." if detail == Detail.TERSE else f"{extent}, north at the top."]
-    for noun, hexes in (("wall", field.walls), ("low obstacle", field.low), ("high obstacle", field.high)):
+    sentences = [f"{extent}." if detail == Detail.TERSE else f"{extent}{_THEME_WORDS[field.theme]}, north at the top."]
+    # Each kind has a title for a list of its hexes, and a noun for a count of them.
+    kinds = (
+        ("Walls", ("wall", "walls"), field.walls - field.water),
+        ("Low obstacles", ("low obstacle", "low obstacles"), field.low - field.water),
+        ("High obstacles", ("high obstacle", "high obstacles"), field.high),
+        ("Water", ("hex of water", "hexes of water"), field.low & field.water),
+        ("Rapids, which block as walls do", ("hex of rapids", "hexes of rapids"), field.walls & field.water),
+        ("Bridges", ("hex of bridge", "hexes of bridge"), field.road & field.water),
+    )
+    for title, nouns, hexes in kinds:
         if not hexes:
             continue
         if detail == Detail.FULL:
-            sentences.append(f"{noun.capitalize()}s: {join_words(_describe_runs(hexes), most=_MAX_RUNS_NAMED)}.")
+            sentences.append(f"{title}: {join_words(_describe_runs(hexes), most=_MAX_RUNS_NAMED)}.")
         else:
-            sentences.append(f"{pluralize(len(hexes), noun)}.")
+            sentences.append(f"{pluralize(len(hexes), *nouns)}.")
+    if field.features and detail != Detail.TERSE:
+        sentences.append(describe_features(field))
     return " ".join(sentences)
+
+
+def describe_features(field: Field) -> str:
+    """Return a sentence that says where the field's features are. It must have some."""
+    places = []
+    for name in field.feature_names():
+        runs = _describe_runs(frozenset(field.feature_hexes(name)))
+        places.append(f"{name} ({join_words(runs, most=_MAX_RUNS_OF_FEATURE)})")
+    return f"Places: {join_words(places, most=_MAX_FEATURES_NAMED)}."
 
 
 def _describe_runs(hexes: frozenset[Hex]) -> Iterator[str]:

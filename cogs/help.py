@@ -6,27 +6,27 @@ from discord.ext.commands import Cog
 
 from bot.chat import component_ids as ids
 from bot.chat import controls, manual
+from bot.chat.command_mentions import escape_prose
 from bot.chat.context import CommandContext
 from bot.chat.controls import Choice, button, menu
-from bot.chat.markup import escape
 from bot.chat.post import Row, embed_post, pack_embeds, split_into_embeds
 from bot.rules.api import AnySystem
 from cogs import suggest
 from cogs.options import anywhere, options
 from cogs.routing import Tap, find_by_key, on_tap
 
-_DICE_HELP = (
-    "**Dice**\n/roll rolls, /odds gives exact chances, /macro saves a roll. Try `2d6+3`, `4d6kh3`, `adv` or `d20<=13`."
-)
+_DICE_HELP = "**Dice**\n/roll throws `2d6+3`, `4d6kh3` or `adv`. /odds gives the chances, and /macro saves a roll."
 _PLAYER_HELP = (
-    "**Playing**\nTap **Act** on the board: it offers exactly what you may do, with the odds. "
-    "/join gets you a fighter, /character keeps your own, /plan gives orders ahead of time, /undo takes a step back. "
-    "/status, /map and /recap show where things stand, and /rules explains any rule."
+    "**To play**\n"
+    "Tap **Join** on a fight's board, and **Act** when it waits for you. It offers all that you may do.\n"
+    "/character create makes your own fighter.\n"
+    "/rules explains any word that you see."
 )
 _DN_HELP = (
-    "**Running a fight**\n/encounter start makes you its DN. /encounter add, begin, next and end run it, and so does "
-    "your panel. /dn overrules anything, and /dn auto plays the foes. /library holds homebrew, /campaign the settings."
+    "**To run a fight**\n"
+    "Whoever uses /encounter start is the DN, or game master. /dn panel then does the rest by tapping."
 )
+_ART_CREDIT = "-# Emoji art on the map: Twemoji, © Twitter, Inc. and other contributors, CC BY 4.0."
 
 
 def _topic_menus(system: AnySystem) -> list[Row]:
@@ -34,7 +34,7 @@ def _topic_menus(system: AnySystem) -> list[Row]:
     choices = [Choice(heading, heading) for heading in manual.topics(system)]
     return [
         menu(
-            "Read about",
+            "More topics" if start else "Read about",
             choices[start : start + controls.MAX_MENU_OPTIONS],
             ids.RulesTopics(system.key, first_topic=start),
         )
@@ -42,31 +42,32 @@ def _topic_menus(system: AnySystem) -> list[Row]:
     ]
 
 
-async def _show_rules(ctx: CommandContext, rules: str, topic: str) -> None:
-    """Show one topic of the rules above the menus of all topics, or just the menus if `topic` is empty."""
-    system = await ctx.service.system_in_use(ctx.caller, rules)
-    rows = _topic_menus(system)
-    if not topic:
-        text = "Choose a topic. A line marked **Ruling** is our answer, not the game's."
-        await ctx.show_panel(embed_post(text, f"The {system.title} rules", rows=rows))
-        return
-    heading = manual.find_topic(system, topic)
-    lines = manual.section_lines(system, heading, await ctx.service.options_in_use(ctx.caller, system))
-    first_post, *later_posts = pack_embeds(split_into_embeds(lines, f"{system.title}: {heading}"))
-    first_post.rows = rows
+async def _show_answer(ctx: CommandContext, system: AnySystem, answer: manual.Answer) -> None:
+    """Show an answer above the menus of all topics, with a button for the rest of its topic if it leaves some out."""
+    first_post, *later_posts = pack_embeds(split_into_embeds(answer.lines, f"{system.title}: {answer.topic}"))
+    first_post.rows = _topic_menus(system)
+    if not answer.is_whole:
+        first_post.rows.insert(0, [button("Whole topic", ids.WholeTopic(system.key, ids.short_key(answer.topic)))])
     await ctx.show_panel(first_post)
     await ctx.send_private(*later_posts)
 
 
+async def _show_topic(ctx: CommandContext, rules: str, key: str) -> None:
+    """Show all of the topic whose heading has this `short_key`."""
+    system = await ctx.service.system_in_use(ctx.caller, rules)
+    heading = find_by_key(manual.topics(system), key)
+    table_options = await ctx.service.options_in_use(ctx.caller, system)
+    await _show_answer(ctx, system, manual.whole_topic(system, heading, table_options))
+
+
 @on_tap(ids.RulesTopics)
 async def show_topic(tap: Tap[ids.RulesTopics]) -> None:
-    await _show_rules(tap.ctx, tap.id.rules, tap.value)
+    await _show_topic(tap.ctx, tap.id.rules, ids.short_key(tap.value))
 
 
 @on_tap(ids.WholeTopic)
 async def show_whole_topic(tap: Tap[ids.WholeTopic]) -> None:
-    system = await tap.ctx.service.system_in_use(tap.ctx.caller, tap.id.rules)
-    await _show_rules(tap.ctx, tap.id.rules, find_by_key(manual.topics(system), tap.id.topic))
+    await _show_topic(tap.ctx, tap.id.rules, tap.id.topic)
 
 
 class HelpCommands(Cog):
@@ -82,13 +83,25 @@ class HelpCommands(Cog):
             )
             return
         system = await ctx.service.system_in_use(ctx.caller)
-        guide = "\n".join([f"**The {system.title} rules**", *map(escape, system.guide)])
-        post = embed_post("\n\n".join([_PLAYER_HELP, guide, _DN_HELP, _DICE_HELP]), "Hexmarshal")
+        guide = "\n".join([f"**The {system.title} rules**", *map(escape_prose, system.guide)])
+        text = "\n\n".join([_PLAYER_HELP, guide, _DN_HELP, _DICE_HELP])
+        post = embed_post(f"{text}\n{_ART_CREDIT}", "Hexmarshal referees tabletop fights")
         if await ctx.service.encounters.get_live(ctx.caller) is None:
-            post.rows = [[button("Start a fight", ids.Lobby())]]
+            post.rows = [[button("Start a fight", ids.Lobby(), style=controls.PRIMARY)]]
         await ctx.send_private(post)
 
     @app_commands.command(name="rules", description="Look up a rule, with our rulings and how this table has set them")
     @options(topic=("What about", suggest.topics))
     async def rules_(self, interaction: discord.Interaction, topic: str = "", rules: str = "") -> None:
-        await _show_rules(CommandContext.of(interaction), rules, topic)
+        ctx = CommandContext.of(interaction)
+        system = await ctx.service.system_in_use(ctx.caller, rules)
+        if not topic:
+            text = (
+                "Choose a topic, or give /rules any word that you see in a fight. "
+                "A line marked **Ruling** is our answer where the game is silent."
+            )
+            await ctx.show_panel(embed_post(text, f"The {system.title} rules", rows=_topic_menus(system)))
+            return
+        table_options = await ctx.service.options_in_use(ctx.caller, system)
+        campaign = await ctx.service.campaigns.get(ctx.caller.guild)
+        await _show_answer(ctx, system, manual.look_up(system, topic, table_options, campaign.libraries[system.key]))

@@ -1,119 +1,181 @@
-"""Answers `/rules` from the manual's own rules pages. A topic is a second-level heading of a system's page."""
+"""Answers `/rules` from the manual: a system's own page, and the page about the table that every system shares.
+
+An answer opens with the passage that defines the word, and goes on with as much as fits a phone's screen.
+"""
 
 import re
-from functools import cache
-from pathlib import Path
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from bot.rules import names
+from bot.chat.manual_pages import Passage, Topics, read_page
+from bot.chat.markup import escape
+from bot.chat.screen import count_lines
+from bot.rules import names, scenario
 from bot.rules.api import AnySystem
+from bot.rules.models import Entry, Library
 from bot.rules.parsing import normalize_key
 from bot.rules.switches import Options, format_switch_value
-from bot.rules.text import fold_name
 
-_ROOT = Path(__file__).parents[2]
-# The pages are in the first folder in a checkout, and in the second in an installed wheel.
-_FOLDERS = (_ROOT / "docs" / "rules", _ROOT / "hexmarshal_rules")
-# In a search, the place where a term is defined counts for this many mentions of it.
-_DEFINITION_WEIGHT = 10
-
-_HEADING = re.compile(r"^## +(.+)$", re.MULTILINE)
-_LINK = re.compile(r"\[([^\]]+)\]\([^)]+\)")
-# A line break inside a paragraph. It follows neither a blank line nor a table's row, and what comes after it is not a
-# blank line, a row, a heading, an item of a list, or a ruling.
-_SOFT_LINE_BREAK = re.compile(r"(?<=[^\n|])\n *(?=[^\n|#*\d -]|\*\*(?!Ruling))")
-_UNESCAPED_PIPE = re.compile(r"(?<!\\)\|")
+_SHARED_PAGE = "table"
+# The lines that fit on a phone's screen, under a title and above two menus and a button.
+ANSWER_LINES = 15
+# This topic lists the switches' values. What they do is told in the others, so it is the last resort.
+_LIST_OF_SWITCHES = "Switches"
+_MIN_PREFIX_CHARS = 3
 
 
-def topics(system: AnySystem) -> dict[str, str]:
-    """Return the sections of the system's rules page by their headings. A system with no page has only its guide."""
-    return _read_page(system.key) or {"How a round goes": "\n".join(system.guide)}
+class Place(NamedTuple):
+    """A passage, and the heading of the topic that it is in."""
+
+    topic: str
+    passage: Passage
 
 
-@cache
-def _read_page(system_key: str) -> dict[str, str]:
-    """Return the sections of a system's page by their headings, or none if it has no page."""
-    for folder in _FOLDERS:
-        path = folder / f"{system_key}.md"
-        if path.is_file():
-            _introduction, *pieces = _HEADING.split(path.read_text(encoding="utf-8"))
-            # Headings and their sections alternate.
-            return {heading.strip(): text.strip() for heading, text in zip(pieces[::2], pieces[1::2], strict=True)}
-    return {}
+@dataclass(frozen=True)
+class Answer:
+    """What `/rules` shows."""
+
+    topic: str  # its heading
+    lines: list[str]  # as Markdown
+    is_whole: bool  # nothing of the topic is left out
 
 
-def find_topic(system: AnySystem, query: str) -> str:
-    """Return the heading that the query names or begins, or else that of the section which says most about it.
+def topics(system: AnySystem) -> Topics:
+    """Return a system's topics by their headings, and then the shared ones. With no page, it has only its guide."""
+    own_topics = read_page(system.key) or {"How a round goes": tuple(Passage(escape(line)) for line in system.guide)}
+    return own_topics | read_page(_SHARED_PAGE)
 
-    Raise `Refusal` if no section mentions it.
+
+def _places(system: AnySystem) -> list[Place]:
+    return [Place(heading, passage) for heading, passages in topics(system).items() for passage in passages]
+
+
+def _defining_places(system: AnySystem) -> list[Place]:
+    return [place for place in _places(system) if place.topic != _LIST_OF_SWITCHES]
+
+
+def defined_words(system: AnySystem) -> list[str]:
+    """Return the headings of a system's topics, and then every other word that the manual defines."""
+    words = [*topics(system)]
+    for _topic, passage in _defining_places(system):
+        words += [*passage.terms, *passage.subjects]
+    by_key: dict[str, str] = {}
+    for word in words:
+        by_key.setdefault(_key(word), word)
+    return list(by_key.values())
+
+
+def _key(word: str) -> str:
+    """Return the form in which words are compared, which is the same for a plural."""
+    return normalize_key(word.strip("/?. ")).removesuffix("s")
+
+
+def find_definitions(system: AnySystem, word: str) -> list[Place]:
+    """Return the passages that define a word, the best first. A topic's first passage defines its heading."""
+    key = _key(word)
+    places = _defining_places(system)
+    openings = [Place(heading, passages[0]) for heading, passages in topics(system).items() if _key(heading) == key]
+    explanations = [place for place in places if key in map(_key, place.passage.terms)]
+    rows = [place for place in places if key in map(_key, place.passage.subjects)]
+    # A switch, an option or an action is explained where the page first names it in backticks.
+    as_code = [place for place in places if key in map(_key, re.findall(r"`(?:\w+:)?(\w+)`", place.passage.text))]
+    definitions = [*openings, *explanations, *rows]
+    if "_" in word or not definitions:
+        definitions += as_code[:1]
+    return list(dict.fromkeys(definitions))
+
+
+def whole_topic(system: AnySystem, heading: str, options: Options) -> Answer:
+    """Return all of a topic."""
+    passages = topics(system)[heading]
+    lines: list[str] = []
+    for passage in passages:
+        if lines and passage.starts_block:
+            lines.append("")
+        lines.append(passage.text)
+    return Answer(heading, lines + _switch_lines(system, passages, options), is_whole=True)
+
+
+def look_up(system: AnySystem, query: str, options: Options, library: Library) -> Answer:
+    """Return what the manual says about a word, or what `library` has of that name, or raise `Refusal`.
+
+    A word that the manual does not define is taken as the start of one that it does, or else is searched for.
     """
-    sections = topics(system)
-    headings_by_key = {normalize_key(heading): heading for heading in sections}
-    if exact_match := headings_by_key.get(normalize_key(query)):
-        return exact_match
-    if prefix_matches := names.find_by_prefix(query, sections):
-        return prefix_matches[0]
-    scores = {heading: _score(text, query) for heading, text in sections.items()}
-    candidates = [heading for heading, score in scores.items() if score]
-    if not fold_name(query) or not candidates:
-        raise names.unknown_name(query, sections, "topic")
-    # The list of switches touches on everything, so it is chosen only if no other section will do.
-    return max(candidates, key=lambda heading: (heading != "Switches", scores[heading]))
+    if not _key(query):
+        raise names.unknown_name(query, topics(system), "topic")
+    if definitions := find_definitions(system, query):
+        return _excerpt(system, query, definitions, options)
+    for shelf in system.sheets.shelves:
+        if (entry := library.find(shelf, query)) and (definitions := find_definitions(system, shelf)):
+            return _excerpt(system, shelf, definitions[:1], options, lead=_describe_entry(system, entry, options))
+    words = defined_words(system)
+    if len(query) >= _MIN_PREFIX_CHARS and (longer_words := names.find_by_prefix(query, words)):
+        return _excerpt(system, longer_words[0], find_definitions(system, longer_words[0]), options)
+    mentions = [place for place in _places(system) if _mentions(place.passage, query)]
+    if not mentions:
+        raise names.unknown_name(query, words, "topic")
+    headings = [place.topic for place in mentions]
+    best = max(mentions, key=lambda place: (place.topic != _LIST_OF_SWITCHES, headings.count(place.topic)))
+    return _excerpt(system, query, [best], options)
 
 
-def _score(text: str, query: str) -> int:
-    """Return how much a section says about the query, by counting the words that begin with it."""
-    # A term that is spelled out in brackets is being defined there.
-    brackets = re.findall(rf"\b{re.escape(query.strip())}( \()?", text, re.IGNORECASE)
-    return sum(_DEFINITION_WEIGHT if bracket else 1 for bracket in brackets)
+def _mentions(passage: Passage, word: str) -> bool:
+    """Return whether some word of the passage begins with this one."""
+    return re.search(rf"(?<!\w){re.escape(word.strip())}", passage.text, re.IGNORECASE) is not None
 
 
-def section_lines(system: AnySystem, topic: str, options: Options) -> list[str]:
-    """Return a topic's section as lines for Discord, followed by this table's values of the switches that it names."""
-    text = topics(system)[topic]
-    without_links = _LINK.sub(r"\1", text)
-    unwrapped = _SOFT_LINE_BREAK.sub(" ", without_links)
-    lines = _flatten_tables(unwrapped.split("\n"))
-    switch_values = [
+def _describe_entry(system: AnySystem, entry: Entry, options: Options) -> str:
+    detail = system.sheets.describe_entry(scenario.empty_fight(system, 0, options), entry, None)
+    return f"**{escape(entry.name)}**: {escape(detail)}."
+
+
+def _excerpt(system: AnySystem, word: str, definitions: list[Place], options: Options, lead: str = "") -> Answer:
+    """Return the first definition, under `lead` if there is one, with as much else about the word as fits.
+
+    The other definitions come first. After them comes the rest of a topic that the word names, or otherwise whatever
+    else the first definition's topic says about it.
+    """
+    first, *other_definitions = definitions
+    passages = topics(system)[first.topic]
+    chosen = [first]
+
+    def lines_of(places: list[Place]) -> list[str]:
+        lines = [lead] if lead else []
+        for heading in dict.fromkeys(place.topic for place in places):
+            if heading != first.topic:
+                lines.append(f"-# Under {heading}")
+            lines += [place.passage.text for place in places if place.topic == heading]
+        return lines + _switch_lines(system, [place.passage for place in places], options)
+
+    def add_if_it_fits(place: Place) -> bool:
+        if place not in chosen:
+            if count_lines("\n".join(lines_of([*chosen, place]))) > ANSWER_LINES:
+                return False
+            chosen.append(place)
+        return True
+
+    if _key(word) == _key(first.topic):
+        # The topic's own words matter more than a second definition, and none of them may be skipped.
+        for passage in passages:
+            if not add_if_it_fits(Place(first.topic, passage)):
+                break
+    for place in other_definitions:
+        add_if_it_fits(place)
+    if _key(word) != _key(first.topic):
+        for passage in passages:
+            if not passage.subjects and _mentions(passage, word):
+                add_if_it_fits(Place(first.topic, passage))
+    is_whole = all(Place(first.topic, passage) in chosen for passage in passages)
+    return Answer(first.topic, lines_of(chosen), is_whole)
+
+
+def _switch_lines(system: AnySystem, passages: Iterable[Passage], options: Options) -> list[str]:
+    """Return a line with this table's values of the switches that the passages name, or no line if they name none."""
+    text = "\n".join(passage.text for passage in passages)
+    values = [
         f"`{switch.name}` is {format_switch_value(options[switch.name])}"
         for switch in system.switches
-        if re.search(rf"`{switch.name}\b", text)
+        if f"`{switch.name}`" in text
     ]
-    if switch_values:
-        lines += ["", f"**At this table:** {', '.join(switch_values)}."]
-    return lines
-
-
-def _flatten_tables(lines: list[str]) -> list[str]:
-    """Return the lines with each row of a table made into an item of a list, since Discord draws no tables."""
-    flattened = []
-    header: list[str] = []
-    for line in lines:
-        if not line.startswith("|"):
-            header = []
-            flattened.append(line)
-        elif not header:
-            header = _parse_cells(line)
-        elif not _is_table_rule(line):
-            flattened.append(_row_as_list_item(header, _parse_cells(line)))
-    return flattened
-
-
-def _is_table_rule(line: str) -> bool:
-    """Return whether this is the line of dashes under a table's header."""
-    return set(line) <= set("|-: ")
-
-
-def _parse_cells(row: str) -> list[str]:
-    # Nothing that lies outside the first and last pipes is a cell.
-    cells = _UNESCAPED_PIPE.split(row.strip())[1:-1]
-    return [cell.strip().replace("\\|", "|") for cell in cells]
-
-
-def _row_as_list_item(header: list[str], cells: list[str]) -> str:
-    """Write the first cell in bold, and then the others. If there are several, each follows its column's name."""
-    subject, *others = cells
-    details = []
-    for column, cell in zip(header[1:], others, strict=False):
-        if cell:
-            details.append(f"{column}: {cell}" if len(others) > 1 else cell)
-    return f"- **{subject.strip('*')}** — {'; '.join(details)}"
+    return [f"**At this table:** {', '.join(values)}."] if values else []

@@ -133,8 +133,8 @@ async def dice(request: AutocompleteContext) -> Suggestions:
 
 
 def topics(request: AutocompleteContext) -> Suggestions:
-    """Suggest the headings of the rule system's page in the manual."""
-    return list(manual.topics(request.system))
+    """Suggest the manual's topics for the rule system, and the words that it defines."""
+    return manual.defined_words(request.system)
 
 
 def creation_methods(request: AutocompleteContext) -> Suggestions:

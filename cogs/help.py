@@ -6,7 +6,6 @@ from discord.ext.commands import Cog
 
 from bot.chat import component_ids as ids
 from bot.chat import controls, manual
-from bot.chat.command_mentions import escape_prose
 from bot.chat.context import CommandContext
 from bot.chat.controls import Choice, button, menu
 from bot.chat.post import Row, embed_post, pack_embeds, split_into_embeds
@@ -15,11 +14,12 @@ from cogs import suggest
 from cogs.options import anywhere, options
 from cogs.routing import Tap, find_by_key, on_tap
 
-_DICE_HELP = "**Dice**\n/roll throws `2d6+3`, `4d6kh3` or `adv`. /odds gives the chances, and /macro saves a roll."
+_DICE_HELP = "**Dice**\n/roll throws `2d6+3`, `4d6kh3` or `adv`. /odds gives the chances, and /macro save names a roll."
 _PLAYER_HELP = (
     "**To play**\n"
-    "Tap **Join** on a fight's board, and **Act** when it waits for you. It offers all that you may do.\n"
+    "Tap **Join** on a fight's board, and **Act** when it waits for you. You are offered all that you may do.\n"
     "/character create makes your own fighter.\n"
+    "/status and /recap catch you up.\n"
     "/rules explains any word that you see."
 )
 _DN_HELP = (
@@ -83,12 +83,14 @@ class HelpCommands(Cog):
             )
             return
         system = await ctx.service.system_in_use(ctx.caller)
-        guide = "\n".join([f"**The {system.title} rules**", *map(escape_prose, system.guide)])
-        text = "\n\n".join([_PLAYER_HELP, guide, _DN_HELP, _DICE_HELP])
-        post = embed_post(f"{text}\n{_ART_CREDIT}", "Hexmarshal referees tabletop fights")
+        buttons = []
         if await ctx.service.encounters.get_live(ctx.caller) is None:
-            post.rows = [[button("Start a fight", ids.Lobby(), style=controls.PRIMARY)]]
-        await ctx.send_private(post)
+            buttons.append(button("Start a fight", ids.Lobby(), style=controls.PRIMARY))
+        if system.guide:
+            buttons.append(button(manual.GUIDE_TOPIC, ids.WholeTopic(system.key, ids.short_key(manual.GUIDE_TOPIC))))
+        introduction = f"I referee tabletop fights. The rules in use here are called {system.title}."
+        text = "\n\n".join([introduction, _PLAYER_HELP, _DN_HELP, _DICE_HELP, _ART_CREDIT])
+        await ctx.send_private(embed_post(text, "Hexmarshal", rows=[buttons]))
 
     @app_commands.command(name="rules", description="Look up a rule, with our rulings and how this table has set them")
     @options(topic=("What about", suggest.topics))

@@ -1,6 +1,7 @@
 """Shows a fighter's sheet, and a table's switches."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from bot.chat import style
 from bot.chat.markup import escape
@@ -15,16 +16,16 @@ from bot.rules.systems import system_of
 from bot.rules.text import truncate
 
 # The lines of a sheet that fit on a phone's screen, under its title and above two rows of controls.
-SHEET_LINES = 20
-# However little room there is, each section of a sheet gets this many lines.
-_MIN_SECTION_LINES = 2
+_SHEET_LINES = 18
+# A section that is too long is cut down to one of these numbers of names.
+_NAMES_KEPT = (12, 8, 6, 4, 2, 1)
 _MAX_NOTE_CHARS = 60  # at a glance; the formulas have the notes in full
 # This leaves room for the last field's name and the footer.
 _MAX_FORMULA_CHARS = MAX_TOTAL_EMBED_CHARS - 500
 
 
 def sheet_post(
-    fight: AnyFight, fighter: Fighter, viewer: int, *, formulas: bool = False, max_lines: int = SHEET_LINES
+    fight: AnyFight, fighter: Fighter, viewer: int, *, formulas: bool = False, max_lines: int = _SHEET_LINES
 ) -> Post:
     """Return a fighter's sheet as one embed: at a glance in about `max_lines`, or in full with its `formulas`.
 
@@ -50,35 +51,43 @@ def sheet_post(
     return embed_post(f"{headline}\n{body}".rstrip(), title, style.ACTION)
 
 
+class _Form(NamedTuple):
+    """One way to write a section of a sheet."""
+
+    text: str
+    height: int  # in lines
+
+
 def _fit_sections(sections: Mapping[str, Sequence[CardItem]], max_lines: int) -> str:
     """Write the sections that are not empty in about `max_lines`, by shortening the longest of them first."""
-    texts = {heading: _section_text(heading, items, max_lines) for heading, items in sections.items() if items}
-    heights = {heading: count_lines(text) for heading, text in texts.items()}
-    while heights and sum(heights.values()) > max_lines:
+    # Each section is written in the first of its forms that are left.
+    forms_left = [_section_forms(heading, items) for heading, items in sections.items() if items]
+    while sum(forms[0].height for forms in forms_left) > max_lines:
         # Of two that are as long, the later one matters less.
-        longest = max(reversed(heights), key=lambda heading: heights[heading])
-        if heights[longest] <= _MIN_SECTION_LINES:
+        can_shrink = [forms for forms in reversed(forms_left) if len(forms) > 1]
+        if not can_shrink:
             break
-        room = heights[longest] - 1
-        texts[longest] = _section_text(longest, sections[longest], room)
-        heights[longest] = min(room, count_lines(texts[longest]))
-    return "\n".join(texts.values())
+        del max(can_shrink, key=lambda forms: forms[0].height)[0]
+    return "\n".join(forms[0].text for forms in forms_left)
 
 
-def _section_text(heading: str, items: Sequence[CardItem], max_lines: int) -> str:
-    """Write a section with a line for each item if that fits, and otherwise with as many of their names as do."""
+def _section_forms(heading: str, items: Sequence[CardItem]) -> list[_Form]:
+    """Return ever shorter ways to write a section: a line for each item, all their names, and then only the first."""
     label = f"**{escape(heading)}**"
-    if any(item.detail for item in items):
-        text = "\n".join([label, *(f"{escape(item.name)}: {escape(item.detail)}" for item in items)])
-        if count_lines(text) <= max_lines:
-            return text
     names = [escape(item.name) for item in items]
-    text = f"{label}: {' · '.join(names)}"
-    count = len(names)
-    while count > 1 and count_lines(text) > max_lines:
-        count -= 1
-        text = f"{label}: {' · '.join(names[:count])} · {len(names) - count} more"
-    return text
+    texts = []
+    if any(item.detail for item in items):
+        texts.append("\n".join([label, *(f"{escape(item.name)}: {escape(item.detail)}" for item in items)]))
+    texts.append(f"{label}: {' · '.join(names)}")
+    for count in _NAMES_KEPT:
+        if count < len(names):
+            texts.append(f"{label}: {' · '.join(names[:count])} · {len(names) - count} more")
+    forms: list[_Form] = []
+    for text in texts:
+        height = count_lines(text)
+        if not forms or height < forms[-1].height:
+            forms.append(_Form(text, height))
+    return forms
 
 
 def _formulas_post(title: str, health_line: str, card: Card, fighter: Fighter) -> Post:

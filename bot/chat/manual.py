@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bot.chat.command_mentions import escape_prose
 from bot.chat.manual_pages import Passage, Topics, read_page
 from bot.chat.markup import escape
 from bot.chat.screen import count_lines
@@ -17,6 +18,7 @@ from bot.rules.models import Entry, Library
 from bot.rules.parsing import normalize_key
 from bot.rules.switches import Options, format_switch_value
 
+GUIDE_TOPIC = "How a round goes"
 _SHARED_PAGE = "table"
 # The lines that fit on a phone's screen, under a title and above two menus and a button.
 ANSWER_LINES = 15
@@ -42,9 +44,10 @@ class Answer:
 
 
 def topics(system: AnySystem) -> Topics:
-    """Return a system's topics by their headings, and then the shared ones. With no page, it has only its guide."""
-    own_topics = read_page(system.key) or {"How a round goes": tuple(Passage(escape(line)) for line in system.guide)}
-    return own_topics | read_page(_SHARED_PAGE)
+    """Return the topics by their headings: a system's guide, those of its own page if it has one, and the shared."""
+    guide = tuple(Passage(f"- {escape_prose(sentence)}", starts_block=False) for sentence in system.guide)
+    guide_topics: Topics = {GUIDE_TOPIC: guide} if guide else {}
+    return guide_topics | read_page(system.key) | read_page(_SHARED_PAGE)
 
 
 def _places(system: AnySystem) -> list[Place]:

@@ -21,9 +21,8 @@ async def _preview(ctx: CommandContext, character_id: str) -> CharacterPreview:
 async def show_editor(ctx: CommandContext, preview: CharacterPreview, *, notice: str = "", page: int = 0) -> None:
     """Show a character's sheet under `notice`, which is Markdown, with the controls that change it."""
     campaign = await ctx.service.campaigns.get(ctx.caller.guild)
-    post = character_editor.editor_panel(preview, campaign.libraries[preview.stored.rules], page)
-    post.content = notice
-    await ctx.show_panel(post)
+    library = campaign.libraries[preview.stored.rules]
+    await ctx.show_panel(character_editor.editor_panel(preview, library, notice, page))
 
 
 def _notice(news: str, edited: EditedCharacter) -> str:
@@ -60,7 +59,8 @@ async def add_gear(tap: Tap[ids.AddGear]) -> None:
 
 @on_tap(ids.CarriedGear)
 async def show_carried_gear(tap: Tap[ids.CarriedGear]) -> None:
-    await tap.ctx.show_panel(character_editor.removal_panel(await _preview(tap.ctx, tap.id.character), tap.id.page))
+    preview = await _preview(tap.ctx, tap.id.character)
+    await tap.ctx.show_panel(character_editor.removal_panel(preview, "", tap.id.page))
 
 
 @on_tap(ids.RemoveGear)
@@ -70,12 +70,12 @@ async def remove_gear(tap: Tap[ids.RemoveGear]) -> None:
     carried = [entry.name for entry in entries_on(sheet_of(character)) if ids.short_key(entry.name) == tap.value]
     if carried:
         edited = await editing.equip(ctx.service, ctx.caller, character.id, carried[0], remove=True)
-        post = character_editor.removal_panel(edited.preview, tap.id.page)
-        post.content = _notice(f"Removed {carried[0]}.", edited)
+        preview = edited.preview
+        notice = _notice(f"Removed {carried[0]}.", edited)
     else:
-        post = character_editor.removal_panel(await _preview(ctx, character.id), tap.id.page)
-        post.content = "That is off the sheet already."
-    await ctx.show_panel(post)
+        preview = await ctx.service.characters.preview_here(ctx.caller, character)
+        notice = "That is off the sheet already."
+    await ctx.show_panel(character_editor.removal_panel(preview, notice, tap.id.page))
 
 
 # The emoji

@@ -41,8 +41,8 @@ async def test_a_sheet_leads_with_health_and_strikes_and_keeps_the_formulas_behi
         "Life Force 30/30 · quanta 21/21 · level 1",
         "DAR 5 · Beats 10 · Detect Danger 12",
         "Strikes",
-        "long sword: 2d6+6 on 14 or less",
-        "short bow: 1d6+4 on 13 or less, range 14 hexes",
+        "long sword: hits on 14 or less, 2d6+6",
+        "short bow: hits on 13 or less, 1d6+4, range 14 hexes",
         "Gear: mail · shield",
     ]
     assert "÷" not in sheet
@@ -66,8 +66,8 @@ async def test_a_sheet_with_everything_on_it_still_fits_a_screen(table, rules):
     await table.do("ana", f'/character create name:Ash rules:{rules} gear:"{", ".join(gear)}"')
     await table.do("ana", f'/character edit stat:notes value:"{"a long story " * 7}"')
     sheet = (await table.do("ana", "/character show")).private
-    # That is the title, twenty lines and the row of buttons.
-    assert count_lines(sheet) <= 22
+    # That is the title, eighteen lines and the row of buttons.
+    assert count_lines(sheet) <= 20
     formulas = (await table.do("ana", "click Formulas")).private
     assert [name for name in gear if name not in formulas] == []
 
@@ -157,7 +157,7 @@ async def test_a_member_turns_between_the_sheets_that_they_may_read(table):
         "Sheet of Aria",
         "Sheet of Bryn",
     ]
-    assert "1d6 on 10 or less" in (await table.do("dn", "click Sheet of Lurker")).private
+    assert "hits on 10 or less, 1d6" in (await table.do("dn", "click Sheet of Lurker")).private
 
 
 @pytest.mark.parametrize(("name", "is_shown"), [("Bryn", True), ("Ogre", False), ("Lurker", False)])

@@ -65,7 +65,8 @@ async def test_what_the_system_lacks_is_refused(table, line, refusal):
 
 async def test_rules_and_help_explain_it(table):
     await table.fight(BOXER, LOUT, rules="brawl")
-    for line in ("/rules topic:punch", "/help"):
+    await table.do("ana", "/help")
+    for line in ("click How a round goes", "/rules topic:punch"):
         assert "no higher than your Skill" in (await table.do("ana", line)).private
 
 

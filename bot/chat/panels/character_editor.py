@@ -11,6 +11,7 @@ from bot.chat.controls import MAX_MENU_OPTIONS, Choice, button, menu
 from bot.chat.markup import escape
 from bot.chat.panels import joining, sheets
 from bot.chat.post import Control, Post, embed_post
+from bot.chat.screen import count_lines
 from bot.rules.api import AnySystem
 from bot.rules.common.sheet_review import entries_on
 from bot.rules.emblems import emblems
@@ -20,7 +21,7 @@ from bot.rules.text import join_words
 from bot.service.rows import CharacterRow
 from bot.service.sheets import CharacterPreview, sheet_of
 
-# The lines of the sheet that fit on a phone's screen together with a notice and four rows of controls.
+# The lines of the sheet that fit on a phone's screen above four rows of controls. A notice takes some of them.
 _SHEET_LINES = 14
 _MAX_LOSSES_LISTED = 8
 _EMOJI = {
@@ -36,8 +37,8 @@ def available_gear(system: AnySystem, library: Library) -> dict[str, str]:
     return {name: shelf for shelf in system.sheets.shelves for name in library.names(shelf)}
 
 
-def editor_panel(preview: CharacterPreview, library: Library, page: int = 0) -> Post:
-    """Return a character's sheet above the controls that change it, which include one page of gear to add."""
+def editor_panel(preview: CharacterPreview, library: Library, notice: str, page: int = 0) -> Post:
+    """Return a character's sheet under `notice`, and above the controls that change it. `page` is of the gear."""
     character = preview.stored
     system = SYSTEMS[character.rules]
     shelf_of = available_gear(system, library)
@@ -51,7 +52,7 @@ def editor_panel(preview: CharacterPreview, library: Library, page: int = 0) -> 
     gear_buttons = _page_buttons(gear, page, lambda number: ids.GearPage(character.id, number))
     if any(entries_on(preview.fighter.sheet)):
         gear_buttons.append(button("Remove", ids.CarriedGear(character.id, page=0)))
-    post = _sheet_post(preview)
+    post = _sheet_post(preview, notice)
     post.rows = [
         menu("Start over", _remake_choices(system), ids.Remake(character.id)),
         menu("Add gear", gear, ids.AddGear(character.id, page=page), page=page),
@@ -65,8 +66,11 @@ def editor_panel(preview: CharacterPreview, library: Library, page: int = 0) -> 
     return post
 
 
-def _sheet_post(preview: CharacterPreview) -> Post:
-    return cards.sheet_post(preview.fight, preview.fighter, preview.stored.owner, max_lines=_SHEET_LINES)
+def _sheet_post(preview: CharacterPreview, notice: str) -> Post:
+    max_lines = _SHEET_LINES - count_lines(notice)
+    post = cards.sheet_post(preview.fight, preview.fighter, preview.stored.owner, max_lines=max_lines)
+    post.content = notice
+    return post
 
 
 def _remake_choices(system: AnySystem) -> list[Choice]:
@@ -103,8 +107,8 @@ def _back_button(character: CharacterRow, label: str = "Back") -> Control:
     return button(label, ids.GearPage(character.id, page=0))
 
 
-def removal_panel(preview: CharacterPreview, page: int = 0) -> Post:
-    """Return a character's sheet above one page of what can be taken off it."""
+def removal_panel(preview: CharacterPreview, notice: str, page: int = 0) -> Post:
+    """Return a character's sheet under `notice`, and above one page of what can be taken off it."""
     character = preview.stored
     entries = list(entries_on(preview.fighter.sheet))
     copies = Counter(entry.name for entry in entries)
@@ -112,7 +116,7 @@ def removal_panel(preview: CharacterPreview, page: int = 0) -> Post:
     gear = [_gear_choice(preview, entry, copies[name]) for name, entry in by_name.items()]
     page %= controls.count_pages(gear)
     page_buttons = _page_buttons(gear, page, lambda number: ids.CarriedGear(character.id, number))
-    post = _sheet_post(preview)
+    post = _sheet_post(preview, notice)
     post.rows = [
         menu("Remove gear", gear, ids.RemoveGear(character.id, page), page=page),
         [*page_buttons, _back_button(character)],

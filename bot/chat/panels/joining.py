@@ -1,12 +1,14 @@
 """The panels with which a member starts a fight, or joins one, without typing."""
 
 from dataclasses import replace
+from functools import cache
 
 from bot.chat import component_ids as ids
 from bot.chat import controls, menu_values, style
 from bot.chat.controls import Choice, button, menu
 from bot.chat.markup import escape
 from bot.chat.post import Control, Post, Row, embed_post
+from bot.rules import scenario
 from bot.rules.api import AnySystem
 from bot.rules.common import admission, events, seats
 from bot.rules.common.sheet_review import entries_on
@@ -33,15 +35,32 @@ _MAX_DESCRIBED = 3
 def lobby_panel(system: AnySystem) -> Post:
     """Return the panel of fights to start by one rule system, with a button that turns to the next system."""
     choices = [
-        Choice(str(scenario["name"]), str(menu_values.Scenario(key)), str(scenario.get("about", "")))
-        for key, scenario in system.scenarios.items()
+        Choice(
+            str(table["name"]),
+            str(menu_values.Scenario(key)),
+            str(table.get("about", "")),
+            emoji=_scenario_emoji(system.key, key),
+        )
+        for key, table in system.scenarios.items()
     ]
-    choices.append(Choice("An empty field", str(menu_values.EmptyField(system.key)), "Add your own monsters"))
+    empty_field = str(menu_values.EmptyField(system.key))
+    choices.append(Choice("An empty field", empty_field, "Add your own monsters.", emoji="🌾"))
     system_keys = list(SYSTEMS)
     next_key = system_keys[(system_keys.index(system.key) + 1) % len(system_keys)]
     rows = [menu("Start a fight", choices, ids.Start()), [button("Other rules", ids.Lobby(rules=next_key))]]
-    text = f"Choose a fight by the {system.title} rules. Whoever starts it is its DN."
+    text = f"Choose a fight by the {system.title} rules. You will be its DN, or game master, and run the foes."
     return embed_post(text, "Start a fight", style.BOARD, rows)
+
+
+@cache
+def _scenario_emoji(rules: str, key: str) -> str:
+    """Return the emoji of the toughest foe that is in sight when a built-in scenario starts, if it has one."""
+    system = SYSTEMS[rules]
+    fight = scenario.build(system, system.scenarios[key], NOBODY, system.sheets.starter, under={}, over={})
+    foes = [fighter for fighter in fight.in_sight() if fighter.side == "foe"]
+    if not foes:
+        return ""
+    return emblems(fight)[max(foes, key=lambda foe: foe.max_life).name].emoji
 
 
 def ready_made_sheets(system: AnySystem) -> list[Sheet]:

@@ -27,7 +27,7 @@ def formulas_button(component_id: ids.ComponentId, *, showing: bool) -> Control:
 
 
 def _has_formulas(fight: AnyFight, fighter: Fighter) -> bool:
-    return bool(system_of(fight).sheets.card(fight, fighter).sections)
+    return bool(system_of(fight).sheets.card(fight, fighter).sections or fighter.sheet.notes)
 
 
 def fighter_sheet(

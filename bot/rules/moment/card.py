@@ -53,7 +53,7 @@ def _summary(fight: MomentFight, fighter: MomentFighter) -> dict[str, list[CardI
     magic_strike = values.value(fight, fighter, "magic_strike")
     summary = {
         "Strikes": [CardItem(weapon.name, _describe_strike(fight, fighter, weapon)) for weapon in sheet.arms],
-        f"Spells, on {magic_strike} or less": _spell_items(fight, fighter),
+        f"Spells, cast on {magic_strike} or less": _spell_items(fight, fighter),
         "Gear": _gear_items(fighter),
     }
     if isinstance(sheet, Character):
@@ -74,7 +74,7 @@ def _describe_strike(fight: MomentFight, fighter: MomentFighter, weapon: Weapon)
         needed += weapon.strike - values.base(fight, fighter, stat)
     stat = f"{kind}_damage"
     bonus = values.base(fight, fighter, stat) + sum(amount for amount, _ in values.modifiers(fighter, stat))
-    parts = [f"{_with_bonus(weapon.damage, bonus)} on {needed} or less", *_weapon_traits(fight, weapon)]
+    parts = [f"hits on {needed} or less", _with_bonus(weapon.damage, bonus), *_weapon_traits(fight, weapon)]
     if weapon.name in fighter.loading:
         parts.append("not loaded")
     if weapon.uses:

@@ -16,6 +16,13 @@ from cogs.options import Modifier, options
 _PUSH_OPTION = ("Where a knock-back should send the target", suggest.directions)
 
 
+def _suggest_fallbacks(request: suggest.AutocompleteContext) -> suggest.Suggestions:
+    if request.encounter is None:
+        return ()
+    actions = request.system.choices.suggestions(request.encounter.fight, request.actor, "action", request.library)
+    return {"hold": "let your strike go", **dict.fromkeys(actions, "")}
+
+
 class FightingCommands(Cog):
     """The commands with which a member plays a fighter. Most pass their options straight on to the rules."""
 
@@ -155,7 +162,7 @@ class FightingCommands(Cog):
         strike=("Whom to attack", suggest.planned_targets),
         option=("A special way to attack", suggest.from_rules("option")),
         cast=("A spell to cast instead", suggest.from_rules("spell")),
-        otherwise=("What to do if you cannot attack", suggest.from_rules("action")),
+        otherwise=("What to do if you do not attack; hold to let your strike go", _suggest_fallbacks),
         standing="Repeat it every round",
         clear="Drop your plan",
         weapon=("The one that suits, if left out", suggest.from_rules("weapon")),

@@ -27,6 +27,7 @@ from bot.rules.switches import TABLE_SWITCHES, Options, Switch
 from bot.rules.wording import Deeds, Messages, fill
 
 if TYPE_CHECKING:
+    from bot.rules.common.areas import Area
     from bot.rules.context import ActionContext
 
 FightT = TypeVar("FightT", bound=Fight[Any])
@@ -63,6 +64,18 @@ class Stage:
 
 
 @dataclass(frozen=True)
+class TargetChances:
+    """The odds for one fighter in an area. The three figures are as in `Chances`."""
+
+    name: str
+    is_friend: bool  # it is on the side of the one who acts
+    hit: float
+    damage: float | None = None
+    fell: float | None = None
+    is_unwanted: bool = False  # it is a friend who would be harmed, or an opponent who would be helped
+
+
+@dataclass(frozen=True)
 class Chances:
     """The odds of an action."""
 
@@ -70,6 +83,8 @@ class Chances:
     damage: float | None = None  # expected; it must not depend on the target's health, which may be secret
     fell: float | None = None  # the chance that it fells the target; None for a viewer who may not see that health
     warning: str = ""  # what it may cost the one who does it
+    # For an area, everyone in sight whom it catches. `damage` is then the sum over opponents, and `fell` is None.
+    caught: tuple[TargetChances, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -288,6 +303,14 @@ class Choices(Protocol[FightT_contra, FighterT]):
     def chances(self, fight: FightT_contra, fighter: FighterT, command: Act) -> Chances | None:
         """Return the odds of a command that is known to be legal, or None if it has none."""
         return None
+
+    def area(self, fight: FightT_contra, fighter: FighterT, command: Act) -> Area[FighterT] | None:
+        """Return the area that a command would catch, whether or not it is in reach. Most commands have none."""
+        return None
+
+    def areas(self, fight: FightT_contra, fighter: FighterT, name: str) -> list[Area[FighterT]]:
+        """Return the aims worth weighing for the weapon or spell of this name. It has none without a radius."""
+        return []
 
     def movement(self, fight: FightT_contra, fighter: FighterT, pace: str) -> Movement:
         """Say how the fighter can move at this pace. Outside its window, say what it will have in its next."""

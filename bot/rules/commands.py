@@ -52,7 +52,7 @@ def require_only(command: Act, *options: str, advice: str = "") -> None:
 class Strike(Act):
     """Attack with a weapon."""
 
-    target: str
+    target: str  # a fighter, or for a weapon that has a radius a hex
     weapon: str = ""
     option: str = ""  # a special way to attack
     second_target: str = ""  # for an option that strikes twice
@@ -252,9 +252,10 @@ class Add(Override):
 
 @dataclass(frozen=True, kw_only=True)
 class Damage(Override):
-    """Hurt fighters. Armour does not count."""
+    """Hurt fighters, or all who stand in an area such as `D4+2`. Armour does not count."""
 
     amount: str  # a number, or dice
+    reason: str = field(default="", repr=False)  # what does it, such as "falling rocks"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -279,6 +280,7 @@ class SetCondition(Override):
     condition: str
     rounds: int = 0  # 0 means that it lasts
     remove: bool = False
+    damage: str = field(default="", repr=False)  # the dice that it does each round, in place of what is usual
 
 
 @dataclass(frozen=True, kw_only=True)

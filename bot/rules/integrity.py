@@ -10,6 +10,7 @@ from bot.rules.api import TACTICS, AnyFight, AnySystem
 from bot.rules.common.effects import MAX_EFFECTS
 from bot.rules.common.overrides import MAX_ROUNDS
 from bot.rules.context import MAX_DEEDS, MAX_TRACES
+from bot.rules.dice import damage
 from bot.rules.emoji import parse_emoji
 from bot.rules.grid import hexes
 from bot.rules.grid.field import MAX_FEATURE_HEXES, MAX_FEATURES, THEMES, Field
@@ -19,7 +20,7 @@ from bot.rules.outcome import MAX_OUTCOME
 from bot.rules.parsing import MAX_NAME, error_context
 from bot.rules.refusal import Refusal
 from bot.rules.scenario import MAX_TITLE
-from bot.rules.state import MAX_FIGHTERS, Fight, Fighter, FighterT
+from bot.rules.state import MAX_ATTACKS, MAX_FIGHTERS, Fight, Fighter, FighterT
 from bot.rules.targets import RESERVED_NAMES
 from bot.rules.text import fold_name, is_one_line, truncate
 
@@ -159,6 +160,11 @@ def _validate_effects(system: AnySystem, fighter: Fighter) -> None:
     for condition, rounds in fighter.conditions.items():
         # A condition is a name in lower case, which in a few alphabets is longer.
         require(_is_name(condition, 2 * MAX_NAME) and 0 <= rounds <= MAX_ROUNDS, "conditions")
+    require(fighter.harms.keys() <= fighter.conditions.keys(), "harms")
+    with error_context("harms"):
+        for dice in fighter.harms.values():
+            damage(dice)
+    require(0 <= fighter.attacks_left < MAX_ATTACKS, "attacks_left")
     require(len(fighter.modifiers) <= _MAX_EFFECTS, "modifiers")
     require(all(modifier.stat in system.sheets.modifier_stats for modifier in fighter.modifiers), "modifiers")
     for key, wear in (("used", fighter.used), ("entered", fighter.entered)):

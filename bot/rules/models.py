@@ -86,6 +86,13 @@ class Entry(FileModel):
             raise Refusal(f"{quoted(text)} does not fit here.")
         return entry
 
+    def idle_keys(self) -> dict[str, str]:
+        """Return each key that is given but can have no effect, with the reason.
+
+        `validate_fields` cannot refuse these, because entries that have them are stored.
+        """
+        return {}
+
 
 @dataclass
 class UnreadEntry:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.rules import visibility
 from bot.rules.api import AnyFight, Chances, Offer
 from bot.rules.commands import Act, Command
-from bot.rules.common import events
+from bot.rules.common import area_odds, events
 from bot.rules.context import ActionContext, AnyContext, trial_dice
 from bot.rules.dispatch import execute
 from bot.rules.models import Library
@@ -14,9 +14,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter, Seat
 from bot.rules.systems import system_of
 from bot.rules.targets import find_target
-
-# A chance this close to 0 or 1 differs from it only by floating-point error.
-_ROUNDING_ERROR = 1e-9
+from bot.rules.text import percent as percent
 
 
 def offers(fight: AnyFight, fighter: Fighter, viewer: int, library: Library) -> list[Offer]:
@@ -73,6 +71,8 @@ def chances(fight: AnyFight, fighter: Fighter, command: Command, viewer: int) ->
         return None
     visible = visibility.without_hidden(fight, fighter)
     odds = system_of(fight).choices.chances(visible, fighter, command)
+    if odds is not None and odds.caught is not None:
+        return area_odds.as_known_to(visible, odds, viewer)
     if odds is None or odds.fell is None:
         return odds
     # The chance to fell a target gives its health away.
@@ -89,19 +89,12 @@ def _describe_move(rehearsal: AnyContext) -> str:
     return f"{distance}, ends next to {move.beside[0]}" if move.beside else distance
 
 
-def percent(chance: float) -> str:
-    """Write a chance as a whole percentage, but never round it to a certainty that it is not."""
-    if _ROUNDING_ERROR < chance < 0.005:
-        return "<1%"
-    if 0.995 <= chance < 1 - _ROUNDING_ERROR:
-        return ">99%"
-    return f"{chance:.0%}"
-
-
 def odds_text(odds: Chances | None) -> str:
     """Write the odds on one line, such as `70% to hit · 6.3 damage`."""
     if odds is None:
         return ""
+    if odds.caught is not None:
+        return area_odds.describe(odds)
     parts = [f"⚠ {odds.warning}"] if odds.warning else []
     if odds.damage is None:
         parts.append(f"{percent(odds.hit)} to work")

@@ -56,6 +56,7 @@ class Sheet(Entry):
     notes: Notes = ""
     emoji: Emoji = ""  # if it is empty, `emblems.py` chooses one
     big: bool = False  # its token is drawn larger, though it still fills one hex
+    wits: bool = True  # False for a beast or a mindless thing, whose usual tactic is a simple one
 
     @model_validator(mode="after")
     def _let_other_threads_run(self) -> Self:

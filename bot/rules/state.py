@@ -22,6 +22,7 @@ from bot.rules.switches import Value
 from bot.rules.text import pluralize
 
 MAX_FIGHTERS = 100
+MAX_ATTACKS = 6  # of one fighter, in a round
 MAX_JOIN_REQUESTS = 25  # that wait for the DN at one time
 MAX_KEPT_OUT = 1000  # members, in one fight
 SIDE_NAMES: Mapping[Side, str] = {"party": "the Party", "foe": "the Foes"}
@@ -121,7 +122,9 @@ class Fighter:
     extra_life: int = 0  # what the DN has added to the maximum
     hidden: bool = False  # ask `visibility`, and do not read this
     conditions: Mapping[str, int] = field(default_factory=dict)  # each with its rounds left; 0 means that it lasts
+    harms: Mapping[str, str] = field(default_factory=dict)  # the dice of each of those that hurts every round
     modifiers: tuple[Modifier, ...] = ()
+    attacks_left: int = 0  # of its several attacks in this round, once it has made the first
     used: Mapping[str, int] = field(default_factory=dict)  # how much has been used up, by keys such as "item:potion"
 
     player: int | None = None  # None if the DN plays it

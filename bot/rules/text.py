@@ -18,6 +18,8 @@ _IGNORED_IN_NAMES = " _-'\""
 # Unicode normalisation takes quadratic time on a run of accents, so text that is too long to be of use is spared it.
 MAX_LINE = 1000  # characters; no longer line is ever stored
 _MAX_FOLDED = 256  # characters; no name is nearly as long
+# A chance this close to 0 or 1 differs from it only by floating-point error.
+_ROUNDING_ERROR = 1e-9
 
 
 def plain_punctuation(text: str) -> str:
@@ -99,3 +101,12 @@ def pluralize(number: int, singular: str, plural: str = "") -> str:
     if number == 1:
         return f"{number} {singular}"
     return f"{number} {plural or singular + 's'}"
+
+
+def percent(chance: float) -> str:
+    """Write a chance as a whole percentage, but never round it to a certainty that it is not."""
+    if _ROUNDING_ERROR < chance < 0.005:
+        return "<1%"
+    if 0.995 <= chance < 1 - _ROUNDING_ERROR:
+        return ">99%"
+    return f"{chance:.0%}"

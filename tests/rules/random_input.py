@@ -48,6 +48,25 @@ def random_moment_gear(system, rng):
     }
 
 
+def random_powers(system, rng):
+    """Return several attacks, regeneration, and a spell and a weapon that may each have a radius and leave harm."""
+    leaves = {
+        "condition": rng.choice(("burning", "poisoned")),
+        "condition_damage": "1d2",
+        "duration": rng.randint(0, 2),
+    }
+    spell = {"name": "Surge", "range": rng.choice((0, 3, 8)), "radius": rng.randint(1, 3)}
+    weapon = {"name": "spray", "radius": rng.randint(0, 2), "range": rng.choice((0, 4)), **leaves}
+    powers = {"attacks": rng.randint(1, 3), "regeneration": rng.randint(0, 2)}
+    if system.key == "moment":
+        effect = rng.choice(("damage", "healing", "condition"))
+        spell |= {"effect": effect, "dice": "1d6", "stat": "dar", "amount": -1, **leaves}
+        return powers | {"spells": [spell], "special": [weapon | {"damage": "1d6"}]}
+    spell |= {"cost": 10, "stat": "defense", "amount": -1} | rng.choice(({"damage": 12}, {"healing": "1d6"}, leaves))
+    weapon |= {"damage": 2, "kind": "thrown" if weapon["range"] else "melee"}
+    return powers | {"spells": [spell], "weapons": ["sword", weapon], "wield": rng.sample(["sword", "spray"], 2)}
+
+
 def random_scenario(system, rng, everything=False, hidden_chance=0.15):
     """Return a scenario with one to three fighters a side, on a small map with terrain.
 
@@ -74,6 +93,8 @@ def random_scenario(system, rng, everything=False, hidden_chance=0.15):
             }
             if system.key == "moment" and shelf == "character" and rng.random() < 0.5:
                 entry |= random_moment_gear(system, rng)
+            if system.key in ("moment", "drn") and shelf == "monster" and rng.random() < 0.4:
+                entry |= random_powers(system, rng)
             if side == "party":
                 entry["player"] = rng.choice(("ana", "bo", ""))
             entries.append(entry)
@@ -188,6 +209,8 @@ class Chooser:
                 item=maybe(suggested("item")),
                 check=maybe(rng.choice(self.system.sheets.check_names(fighter))),
             ),
+            c.Cast(actor=actor, spell=suggested("spell"), target=self._place(fight)),
+            c.Strike(actor=actor, weapon=maybe(suggested("weapon")), target=self._place(fight)),
             c.Manage(actor=actor, action=rng.choice(("swap", "draw", "stow")), item=suggested("item")),
             c.Defend(actor=actor, against=maybe(target())),
             c.Parley(actor=actor, say="Hold!", fast_talk=maybe(True)),
@@ -213,6 +236,8 @@ class Chooser:
             c.Remove(target=target),
             c.Place(target=target, at=self._place(fight)),
             c.Damage(target=target, amount="1d6"),
+            c.Damage(target=f"{rng.choice((target, self._place(fight)))}+2", amount="1d4", reason="falling rocks"),
+            c.SetCondition(target=target, condition="poisoned", rounds=rng.randint(0, 2), damage="1d4"),
             c.Heal(target=rng.choice((target, "everyone")), amount="2d6"),
             c.SetValue(target=target, stat=stat, value=rng.choice(("1", "8", "14", "party", "foe"))),
             c.SetCondition(target=target, condition=rng.choice(system.conditions), rounds=rng.randint(0, 2)),

@@ -4,6 +4,7 @@ import pickle
 import random
 import re
 from collections import Counter
+from itertools import takewhile
 
 from bot.chat.markup import to_markdown
 from bot.rules import codec, integrity, prompt, view, visibility
@@ -58,8 +59,9 @@ class RandomFight:
         self.chooser = Chooser(system, self.rng)
         self.fight = build_fight(system, random_scenario(system, self.rng, everything))
         self.counts = Counter()  # of each event's tag, and of "refused" and "decided fights"
-        self.strikes = set()  # the Moment and the attacker's name, for each strike so far
+        self.strikes = {}  # how many attacks are left, by the Moment and the name of each fighter who has struck
         self.log = []  # every command that was tried, with its seat
+        self.events = []  # of the last command that was accepted
 
     def play(self, max_commands=120):
         """Play until a few steps after one side is down, end the fight, and return `counts`."""
@@ -115,6 +117,8 @@ class RandomFight:
                 assert 0 <= (odds.fell or 0) <= odds.hit + ROUNDING_ERROR
                 assert odds.hit <= 1 + ROUNDING_ERROR
                 assert (odds.damage or 0) >= 0
+                for each in odds.caught or ():
+                    assert 0 <= (each.fell or 0) <= each.hit + ROUNDING_ERROR <= odds.hit + 2 * ROUNDING_ERROR
         if visibility.is_hidden(fight, fighter) and isinstance(command, c.Done):
             return
         # Talking is never offered, and neither is spending what is left of a move on something else.
@@ -122,6 +126,16 @@ class RandomFight:
         assert offers or talking or system.choices.movement(fight, fighter, "").budget, f"{fighter.name} can do nothing"
         refusal = self._try(command, seat_of(fight, fighter))
         assert refusal is None, f"{command} was offered, and refused: {refusal}"
+        odds = next((offer.chances for offer in offers if offer.command == command), None)
+        if odds and odds.caught is not None:
+            self._check_who_was_caught(odds)
+
+    def _check_who_was_caught(self, odds):
+        """Check that an area which went off caught just those in sight whom its offer named."""
+        own_events = list(takewhile(lambda event: not event.follows, self.events))
+        if any(event.kind == "burst" and not event.missed for event in own_events):
+            caught = [event.whom for event in own_events if event.kind == "caught" and not event.secret]
+            assert sorted(caught) == sorted(each.name for each in odds.caught)
 
     def _try(self, command, seat, rolled=()):
         """Apply a command, and check all that came of it. Return the refusal, or None if it was accepted."""
@@ -142,7 +156,7 @@ class RandomFight:
         assert after.window >= before.window
         assert after.round >= before.round
         check_state(system, after)
-        events = codec.load_events(codec.dump_events(outcome.events))
+        events = self.events = codec.load_events(codec.dump_events(outcome.events))
         for viewer in (DN.user, view.PUBLIC):
             self.read(visible_texts(system, after, events, viewer))
         self.counts.update(event.tag for event in events)
@@ -158,8 +172,15 @@ class RandomFight:
         is_strike = isinstance(command, c.Strike | c.Cast | c.Defend)
         is_rush = isinstance(command, c.Strike) and command.option == "shield_rush"
         if self.system.key == "moment" and is_strike and not is_rush and command.actor in before.fighters:
+            is_area = self.system.choices.area(before, before.fighters[command.actor], command) is not None
             strike = (before.round, command.actor)
-            assert strike not in self.strikes, f"{command.actor} struck twice"
-            self.strikes.add(strike)
+            sheet = before.fighters[command.actor].sheet
+            is_plain = isinstance(command, c.Strike) and not command.option and not is_area
+            assert strike not in self.strikes or (is_plain and self.strikes[strike]), (
+                f"{command.actor} struck too often"
+            )
+            self.strikes[strike] = self.strikes.get(strike, sheet.attacks) - 1 if is_plain else 0
         # The name of a fighter who has left may go to a newcomer.
-        self.strikes = {(moment, name) for moment, name in self.strikes if name in self.fight.fighters}
+        self.strikes = {
+            (moment, name): left for (moment, name), left in self.strikes.items() if name in self.fight.fighters
+        }

@@ -1,7 +1,9 @@
 """What can happen to a fighter: harm, healing, coming out of hiding, conditions and modifiers."""
 
+from typing import NamedTuple
+
 from bot.rules import names, visibility
-from bot.rules.common import events, placing
+from bot.rules.common import events, placing, upkeep_events
 from bot.rules.context import AnyContext
 from bot.rules.dice import damage
 from bot.rules.events import ExactHealth
@@ -15,6 +17,10 @@ from bot.rules.text import fold_name
 MAX_EFFECTS = 20
 # A strike or a spell is never refused for the condition that it leaves, so the rules may go on up to this many.
 _MAX_CONDITIONS_FROM_RULES = 2 * MAX_EFFECTS
+MAX_ROUNDS = 999  # that a condition or a modifier can have left
+# The one condition that hurts without being told to, and its damage each round.
+BURNING = "burning"
+_BURNING_DICE = "1d6"
 
 
 # Health
@@ -40,13 +46,21 @@ def hurt(target: Fighter, amount: int, by: Fighter | None = None) -> bool:
     return felled
 
 
-def fall(ctx: AnyContext, fighter: Fighter) -> None:
-    """Announce that a fighter is down, and that the fight is decided if it was the last of its side in sight."""
+def fall(ctx: AnyContext, *fighters: Fighter, event_type: type[events.Fell] = events.Fell) -> None:
+    """Announce that fighters are down, and that the fight is decided if they were the last of a side in sight.
+
+    A fall ends every condition that was hurting the fighter.
+    """
     fight = ctx.fight
-    ctx.emit(events.Fell(who=fighter.name))
-    if not visibility.is_hidden(fight, fighter) and fighter.side not in fight.standing_sides():
-        fight.decided_round = fight.round
-        ctx.emit(events.Decided(side=fighter.side, round=fight.round))
+    for fighter in fighters:
+        remove_conditions(fighter, *fighter.harms)
+        ctx.emit(event_type(who=fighter.name))
+    standing_sides = fight.standing_sides()
+    for side in dict.fromkeys(fighter.side for fighter in fighters if not visibility.is_hidden(fight, fighter)):
+        if side not in standing_sides:
+            fight.decided_round = fight.round
+            ctx.emit(events.Decided(side=side, round=fight.round, nobody_stands=not standing_sides))
+            break
 
 
 def restore(ctx: AnyContext, target: Fighter, amount: int) -> None:
@@ -65,8 +79,11 @@ def heal(ctx: AnyContext, target: Fighter, dice: str) -> None:
 
 def heal_by(ctx: AnyContext, target: Fighter, amount: int, dice: str, faces: tuple[int, ...]) -> None:
     """Heal the target by an amount that has been rolled already, and announce it with those dice and faces."""
+    before = health(target)
     restore(ctx, target, amount)
-    ctx.emit(events.Healed(who=target.name, amount=amount, dice=dice, faces=faces, health=health(target)))
+    ctx.emit(
+        events.Healed(who=target.name, amount=amount, dice=dice, faces=faces, health=health(target), before=before)
+    )
 
 
 def set_max_life(fighter: Fighter, maximum: int) -> None:
@@ -102,10 +119,29 @@ def _step_aside(ctx: AnyContext, fighter: Fighter) -> None:
 # Conditions and modifiers
 
 
-def add_condition(fighter: Fighter, condition: str, rounds: int = 0) -> None:
+class Aftereffects(NamedTuple):
+    """What a weapon or a spell leaves on those whom it hits: a condition, a modifier, both or neither."""
+
+    source: str  # its name, which the modifier takes
+    condition: str = ""
+    condition_damage: str = ""  # dice, for each round that the condition lasts
+    duration: int = 0  # of both, as its entry gives it
+    stat: str = ""
+    amount: int = 0
+
+
+def harm_dice(condition: str, dice: str = "") -> str:
+    """Return the damage that a condition does each round, or "" if it does none. `dice` replaces what is usual."""
+    if not dice:
+        return _BURNING_DICE if condition == BURNING else ""
+    return "" if dice == "0" else dice
+
+
+def add_condition(fighter: Fighter, condition: str, rounds: int = 0, dice: str = "") -> None:
     """Give a fighter a condition for so many rounds, or with 0 for good. This emits nothing.
 
-    A condition does not stack. If the fighter has it already, the longer duration stands.
+    `dice` is as for `harm_dice`. A condition does not stack. If the fighter has it already, the longer duration and
+    the greater damage stand.
     """
     if condition in fighter.conditions:
         rounds_left = fighter.conditions[condition]
@@ -113,12 +149,51 @@ def add_condition(fighter: Fighter, condition: str, rounds: int = 0) -> None:
     elif len(fighter.conditions) >= _MAX_CONDITIONS_FROM_RULES:
         return
     fighter.conditions = {**fighter.conditions, condition: rounds}
+    if dice := harm_dice(condition, dice):
+        greater = max(dice, fighter.harms.get(condition, dice), key=lambda text: damage(text).mean)
+        fighter.harms = {**fighter.harms, condition: greater}
+
+
+def explain_harm(ctx: AnyContext, fighter: Fighter, condition: str) -> None:
+    """Say what a condition that the fighter has just gained does each round, if it does any damage."""
+    if dice := fighter.harms.get(condition):
+        ctx.emit(upkeep_events.HarmBegan(who=fighter.name, condition=condition, dice=dice, unit=ctx.system.round_name))
 
 
 def remove_conditions(fighter: Fighter, *conditions: str) -> None:
     """Take away whichever of these conditions the fighter has. This emits nothing."""
     if fighter.conditions:
         fighter.conditions = {name: left for name, left in fighter.conditions.items() if name not in conditions}
+        _forget_ended_harms(fighter)
+
+
+def _forget_ended_harms(fighter: Fighter) -> None:
+    if fighter.harms:
+        fighter.harms = {name: dice for name, dice in fighter.harms.items() if name in fighter.conditions}
+
+
+def leave_aftereffects(ctx: AnyContext, target: Fighter, after: Aftereffects, rounds: int) -> Modifier | None:
+    """Give the target the condition and the modifier for so many rounds, and return the modifier. This emits nothing.
+
+    A blow that has been rolled is never refused, so a target with no room for the modifier goes without.
+    """
+    rounds = min(MAX_ROUNDS, rounds)
+    if after.condition:
+        add_condition(target, after.condition, rounds, after.condition_damage)
+    if not (after.stat and after.amount):
+        return None
+    modifier = Modifier(name=after.source, stat=after.stat, amount=after.amount, rounds=rounds)
+    if len(_other_modifiers(target, after.source, after.stat)) >= MAX_EFFECTS:
+        return None
+    add_modifier(ctx, target, modifier)
+    return modifier
+
+
+def is_under(target: Fighter, after: Aftereffects) -> bool:
+    """Whether the target has all these aftereffects for good, so that giving them again would change nothing."""
+    if after.condition and target.conditions.get(after.condition) != 0:
+        return False
+    return not after.stat or any(each.name == after.source and not each.rounds for each in target.modifiers)
 
 
 def parse_stat(text: str, stats: tuple[str, ...]) -> str:
@@ -131,12 +206,21 @@ def add_modifier(ctx: AnyContext, fighter: Fighter, modifier: Modifier) -> None:
 
     It replaces any of the same name on the same value, so a spell that is cast twice does not stack.
     """
-    name = fold_name(modifier.name)
-    others = [other for other in fighter.modifiers if fold_name(other.name) != name or other.stat != modifier.stat]
-    if len(others) >= MAX_EFFECTS:
-        raise Refusal(f"{fighter.name} has {MAX_EFFECTS} modifiers, which is the limit. Remove one first.")
-    fighter.modifiers = (*others, modifier)
+    require_room_for(fighter, modifier.name, modifier.stat)
+    fighter.modifiers = (*_other_modifiers(fighter, modifier.name, modifier.stat), modifier)
     ctx.system.sheets.refresh(ctx.fight, fighter)
+
+
+def require_room_for(fighter: Fighter, name: str, stat: str) -> None:
+    """Refuse if the fighter has too many modifiers to take one of this name on this value."""
+    if len(_other_modifiers(fighter, name, stat)) >= MAX_EFFECTS:
+        raise Refusal(f"{fighter.name} has {MAX_EFFECTS} modifiers, which is the limit. Remove one first.")
+
+
+def _other_modifiers(fighter: Fighter, name: str, stat: str) -> list[Modifier]:
+    """Return the fighter's modifiers, without any that a new one of this name on this value would replace."""
+    name = fold_name(name)
+    return [other for other in fighter.modifiers if fold_name(other.name) != name or other.stat != stat]
 
 
 def count_down(ctx: AnyContext, fighter: Fighter, quiet: tuple[str, ...] = ()) -> None:
@@ -148,6 +232,7 @@ def count_down(ctx: AnyContext, fighter: Fighter, quiet: tuple[str, ...] = ()) -
     if fighter.conditions:
         # One that lasts has 0 rounds left, and stays at 0.
         fighter.conditions = {name: max(0, left - 1) for name, left in fighter.conditions.items() if left != 1}
+        _forget_ended_harms(fighter)
     if any(modifier.rounds for modifier in fighter.modifiers):
         remaining = []
         for modifier in fighter.modifiers:

@@ -411,6 +411,13 @@ class Damaged(Event):
     dice: str
     faces: tuple[int, ...]
     health: Health
+    reason: OwnWords = ""  # what did it, such as "falling rocks"
+
+    def own_facts(self) -> dict[str, Any]:
+        facts = super().own_facts()
+        if not self.reason:
+            del facts["reason"]
+        return facts
 
 
 class Healed(Event):

@@ -1,25 +1,32 @@
 """The rules for the `/dn` commands with which the DN overrules the game. The channel is told, unless it is a secret."""
 
+import re
 from collections.abc import Iterable
 
 from bot.rules import names, visibility
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.commands import Damage, Heal, Hide, Place, Reveal, SetCondition, SetModifier, SetValue, Terrain
-from bot.rules.common import effects, events, placing, roster, selecting
+from bot.rules.common import areas, effects, events, placing, roster, selecting
 from bot.rules.context import AnyContext
 from bot.rules.dice import damage
 from bot.rules.grid import hexes
 from bot.rules.grid.field import TERRAIN_KINDS
+from bot.rules.grid.hexes import Hex
 from bot.rules.models import Library, dump_model, parse_model
 from bot.rules.parsing import error_context, normalize_key, parse_name, require_absolute_value
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Modifier
 from bot.rules.state import Fighter
 from bot.rules.switches import int_between
-from bot.rules.text import clean_line, fold_name, join_words
+from bot.rules.text import clean_line, fold_name, join_words, plain_punctuation
 
 MAX_LIFE = 9999
-MAX_ROUNDS = 999  # for which the DN can give a condition
+MAX_ROUNDS = effects.MAX_ROUNDS  # for which the DN can give a condition
+MAX_REASON = 100  # characters
+# This matches the circles "D4+2" and "Ogre + 1".
+_CIRCLE = re.compile(r"(?P<centre>[^+]+)\+\s*(?P<radius>\d{1,2})\s*")
+# What the players are not told when the DN sets it on a foe.
+_SECRET_STATS = ("notes", "attacks", "regeneration")
 # An event holds this many of the hexes on which terrain was laid, which is more than its message lists.
 _MAX_PLACES_RECORDED = 13
 # The values of a fighter that `/dn set` can change in any rule system.
@@ -30,14 +37,54 @@ _SHARED_STATS = ("life", "max_life", "side")
 
 
 def deal_damage(ctx: AnyContext, command: Damage) -> None:
-    """Roll the amount once, and take it off each target. Armour does not count."""
-    targets = selecting.select(ctx.fight, command.target)
+    """Roll the amount once, and take it off each target, or off all who stand in an area. Armour does not count."""
+    reason = clean_line(command.reason)
+    if len(reason) > MAX_REASON:
+        raise Refusal(f"A reason has at most {MAX_REASON} characters, and this has {len(reason)}. Shorten it.")
+    targets = _select_in_area(ctx.fight, command.target) or selecting.select(ctx.fight, command.target)
     amount, dice, faces = _roll_amount(ctx, command.amount)
     for target in targets:
         felled = effects.hurt(target, amount)
-        ctx.emit(events.Damaged(who=target.name, amount=amount, dice=dice, faces=faces, health=effects.health(target)))
+        health = effects.health(target)
+        ctx.emit(events.Damaged(who=target.name, amount=amount, dice=dice, faces=faces, health=health, reason=reason))
         if felled:
             effects.fall(ctx, target)
+
+
+def _select_in_area(fight: AnyFight, text: str) -> list[Fighter]:
+    """Return those who stand in the area that the text describes, hidden or not. Refuse an area that holds nobody.
+
+    The list is empty if the text is no area. Walls shelter from one circle, but any other shape is just its hexes.
+    """
+    text = plain_punctuation(text).strip()
+    if names.find_exact(text, fight.fighters) or names.find_exact(names.strip_label(text), fight.fighters):
+        return []
+    standing = [fighter for fighter in fight.fighters.values() if fighter.life]
+    starts_with_hex = areas.find_hex(fight, re.split(r"[\s,;:+.…-]", text)[0]) is not None
+    if starts_with_hex and not fight.options["map"]:
+        raise Refusal(f"{placing.NO_HEXES} Name fighters, or put a circle around one, as in Ogre+1.")
+    circle = _CIRCLE.fullmatch(text)
+    centre = _find_centre(fight, circle["centre"].strip(), is_shape=starts_with_hex) if circle else None
+    if circle and centre is not None:
+        inside = areas.within(fight.field, centre, int(circle["radius"]), standing)
+    elif starts_with_hex:
+        area = fight.field.parse_hexes(text)
+        inside = [fighter for fighter in standing if fighter.at in area]
+    else:
+        return []
+    if not inside:
+        raise Refusal(f"Nobody stands in {names.quoted(text)}. Choose another area, or name fighters.")
+    return inside
+
+
+def _find_centre(fight: AnyFight, text: str, *, is_shape: bool) -> Hex | None:
+    """Return the hex, or the place of the one fighter, that a circle is drawn around. None stands for more shapes."""
+    if is_shape:
+        return areas.find_hex(fight, text)
+    if hexes.parse(text) is not None and not names.find_by_prefix(text, fight.fighters):
+        return fight.field.parse_hex(text)
+    centre: Hex = fight.fighters[names.resolve(text, fight.fighters, "fighter")].at
+    return centre
 
 
 def heal(ctx: AnyContext, command: Heal) -> None:
@@ -141,7 +188,7 @@ def _set_other_stat(ctx: AnyContext, fighter: Fighter, stat: str, text: str) -> 
         # A number from which a foe's health follows is as secret as that health.
         ctx.emit(events.HealthChanged(who=fighter.name, health=effects.health(fighter)))
         ctx.whisper(event)
-    elif fighter.side == "foe" and stat == "notes":
+    elif fighter.side == "foe" and stat in _SECRET_STATS:
         ctx.whisper(event)
     else:
         ctx.emit(event)
@@ -162,22 +209,39 @@ def set_condition(ctx: AnyContext, command: SetCondition) -> None:
             f"A condition lasts from 1 to {MAX_ROUNDS} {ctx.system.round_name}s. Leave that out for no limit."
         )
     targets = selecting.select(ctx.fight, command.target)
+    dice = _parse_condition_damage(ctx, command)
     if command.remove:
         _lift_condition(ctx, targets, condition)
         return
     for fighter in targets:
-        _give_condition(ctx, fighter, condition, command.rounds)
+        _give_condition(ctx, fighter, condition, command.rounds, dice)
 
 
-def _give_condition(ctx: AnyContext, fighter: Fighter, condition: str, rounds: int) -> None:
+def _parse_condition_damage(ctx: AnyContext, command: SetCondition) -> str:
+    """Return the condition's damage in the form that `effects.add_condition` takes."""
+    if effects.BURNING not in ctx.system.conditions:
+        if command.damage:
+            raise Refusal("No condition hurts in these rules. Leave out the option damage, and use /dn damage.")
+        return "0"
+    if command.damage and command.remove:
+        raise Refusal("A condition that is lifted does no damage. Leave out damage, or remove.")
+    if not command.damage:
+        return ""
+    with error_context("damage"):
+        return damage(command.damage).text
+
+
+def _give_condition(ctx: AnyContext, fighter: Fighter, condition: str, rounds: int, dice: str) -> None:
     system = ctx.system
     if len(fighter.conditions) >= effects.MAX_EFFECTS:
         raise Refusal(f"{fighter.name} has {effects.MAX_EFFECTS} conditions, which is the limit. Remove one first.")
     # The DN's duration replaces the one that the fighter has, even if it is shorter.
     effects.remove_conditions(fighter, condition)
-    effects.add_condition(fighter, condition, rounds)
+    effects.add_condition(fighter, condition, rounds, dice)
     ctx.emit(events.ConditionGiven(who=fighter.name, condition=condition, rounds=rounds, unit=system.round_name))
-    if condition not in system.conditions and (similar := names.find_similar(condition, system.conditions)):
+    effects.explain_harm(ctx, fighter, condition)
+    is_label = condition not in system.conditions and condition not in fighter.harms
+    if is_label and (similar := names.find_similar(condition, system.conditions)):
         ctx.whisper(events.ConditionInvented(who=fighter.name, condition=condition, near=similar[0]))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from bot.rules.api import AnySystem
+from bot.rules.common import traits
 from bot.rules.common.events import ValuesDiffer
 from bot.rules.context import AnyContext
 from bot.rules.models import Entry, Library
@@ -21,6 +22,8 @@ def describe_irregularities(system: AnySystem, sheet: Sheet, library: Library) -
         parts.append(f"values past the point spread: {join_words(values)}")
     if modifiers := [str(modifier) for modifier in sheet.modifiers if modifier.amount > 0]:
         parts.append(f"modifiers of its own: {join_words(modifiers)}")
+    if powers := traits.describe_powers(sheet, system.round_name):
+        parts.append(f"a monster's powers: {join_words(powers).lower()}")
     return "; ".join(parts)
 
 
@@ -57,8 +60,8 @@ def _list_own_gear(system: AnySystem, sheet: Sheet, library: Library) -> list[st
     return list(dict.fromkeys(own_names))
 
 
-def entries_on(sheet: Sheet) -> Iterator[Entry]:
-    """Yield the gear, spells and the like that a sheet has, once for each copy."""
+def entries_on(sheet: Entry) -> Iterator[Entry]:
+    """Yield the gear, spells and the like that a sheet or a wand has, once for each copy."""
     for field_name in type(sheet).model_fields:
         value = getattr(sheet, field_name)
         for item in value if isinstance(value, tuple) else (value,):

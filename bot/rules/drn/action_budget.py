@@ -27,6 +27,7 @@ def start_turn(fight: DrnFight, fighter: DrnFighter) -> None:
         fighter.main = True
         fighter.minors = MINOR_ACTIONS_PER_TURN
         fighter.off_hand = False
+        fighter.attacks_left = 0
 
 
 def end_turn(fight: DrnFight, fighter: DrnFighter) -> None:
@@ -35,6 +36,7 @@ def end_turn(fight: DrnFight, fighter: DrnFighter) -> None:
     fighter.main = False
     fighter.minors = 0
     fighter.off_hand = False
+    fighter.attacks_left = 0
 
 
 def as_on_its_turn(fight: DrnFight, fighter: DrnFighter) -> DrnFighter:
@@ -47,6 +49,14 @@ def as_on_its_turn(fight: DrnFight, fighter: DrnFighter) -> DrnFighter:
 def is_mid_turn(fight: DrnFight, fighter: DrnFighter) -> bool:
     """Whether the fighter's turn in this round has started, and has not ended."""
     return fighter.started == fight.round and fighter.finished < fight.round
+
+
+def rounds_in_force(fight: DrnFight, target: DrnFighter, duration: int) -> int:
+    """Return how many of the target's turns must end before an effect does, or 0 if it lasts.
+
+    A turn that is under way does not count against the duration.
+    """
+    return duration + 1 if duration and is_mid_turn(fight, target) else duration
 
 
 def active_fighter(fight: DrnFight) -> DrnFighter | None:
@@ -67,11 +77,15 @@ def helpless_state(fight: DrnFight, fighter: DrnFighter) -> str:
 
 
 def can_still_act(fight: DrnFight, fighter: DrnFighter) -> bool:
-    """Whether the fighter has an action left that it can take. The off-hand swing counts only with someone in reach."""
+    """Whether the fighter has an action left that it can take. A further attack counts only with someone in reach."""
     if not fighter.life or helpless_state(fight, fighter):
         return False
     if fighter.main or fighter.minors:
         return True
+    if fighter.attacks_left:
+        held = (fighter.sheet.weapons_by_name[name] for name in fighter.hands if name not in fighter.unloaded)
+        reach = max((weapon.reach for weapon in held if not weapon.radius), default=1)
+        return any(targeting.can_reach(fight, fighter, opponent, reach) for opponent in fight.opponents(fighter))
     return fighter.off_hand and bool(targeting.adjacent_opponents(fight, fighter))
 
 
@@ -94,6 +108,8 @@ def require_turn(ctx: DrnContext, fighter: DrnFighter) -> None:
 
 def _advice(fight: DrnFight, fighter: DrnFighter) -> str:
     """Return the end of a refusal, which says what the fighter can still do."""
+    if fighter.attacks_left:
+        return "Attack again with /strike, or end the turn with /done."
     if fighter.off_hand:
         return "Swing the off hand with /strike, or end the turn with /done."
     if fighter.main:
@@ -122,13 +138,17 @@ def spend_minors(fight: DrnFight, fighter: DrnFighter, count: int, action: str) 
     fighter.minors -= count
 
 
-def spend_on_attack(fight: DrnFight, fighter: DrnFighter, *, first_of_two: bool = False) -> None:
+def spend_on_attack(
+    fight: DrnFight, fighter: DrnFighter, *, first_of_two: bool = False, is_plain: bool = False
+) -> None:
     """Spend the Main action on an attack or a spell, which forfeits the Minor actions not yet taken.
 
     The switch `minors_after_attack` lets the fighter keep them, but not after the first of a dual wielder's two
-    swings. That leaves the off-hand swing and nothing else.
+    swings. An attack that `is_plain` spends only one of a fighter's several, and the off hand follows the last of them.
     """
+    attacks = fighter.sheet.attacks if fighter.main else fighter.attacks_left
+    fighter.attacks_left = max(0, attacks - 1) if is_plain else 0
     fighter.main = False
-    fighter.off_hand = first_of_two
+    fighter.off_hand = first_of_two and not fighter.attacks_left
     if first_of_two or not fight.options["minors_after_attack"]:
         fighter.minors = 0

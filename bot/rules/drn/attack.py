@@ -6,7 +6,9 @@ Fatigue comes before all of these. The caller pays it with `fatigue.exert`, and 
 from dataclasses import dataclass
 
 from bot.rules.common import effects
-from bot.rules.drn import events, fatigue, values
+from bot.rules.common import events as shared_events
+from bot.rules.common.effects import Aftereffects
+from bot.rules.drn import action_budget, events, fatigue, values
 from bot.rules.drn.checks import roll_drn
 from bot.rules.drn.events import Throw
 from bot.rules.drn.gear import Spell, Weapon
@@ -25,6 +27,7 @@ class Blow:
     fatigue: int  # what it costs the attacker
     attack: list[Term]
     damage: list[Term]
+    aftereffects: Aftereffects
 
     @property
     def needs_aim(self) -> bool:
@@ -60,6 +63,7 @@ def weapon_blow(fighter: DrnFighter, weapon: Weapon, modifier: int, penalty: Ter
         fatigue=fatigue.attack_cost(fighter),
         attack=_attack_terms(fighter, modifier, penalty),
         damage=weapon_damage_terms(fighter, weapon),
+        aftereffects=weapon.aftereffects,
     )
 
 
@@ -71,6 +75,7 @@ def spell_blow(fighter: DrnFighter, spell: Spell, modifier: int) -> Blow:
         fatigue=fatigue.spell_cost(fighter, spell),
         attack=_attack_terms(fighter, modifier),
         damage=[(spell.damage, spell.name), *values.modifier_terms(fighter, "damage")],
+        aftereffects=spell.aftereffects,
     )
 
 
@@ -102,7 +107,7 @@ def resolve(ctx: DrnContext, attacker: DrnFighter, target: DrnFighter, blow: Blo
         attack = roll_drn(fight, blow.attack, dice)
         defense = roll_drn(fight, values.defense_terms(fight, target), dice)
         hit = attack.total > defense.total
-        after_defending = _wear_down(fight, target)
+        after_defending = wear_down(fight, target)
 
     # On a hit, whatever damage + DRN has over Protection + shield + DRN comes off hit points.
     force: Throw | None = None
@@ -138,11 +143,25 @@ def resolve(ctx: DrnContext, attacker: DrnFighter, target: DrnFighter, blow: Blo
     ctx.trace(attacker, Trace("hit" if hit else "miss", (attacker.at, target.at)))
     if felled:
         effects.fall(ctx, target)
-    elif not was_passed_out:
+        return
+    if hit:
+        leave_aftereffects(ctx, target, blow.aftereffects)
+    if not was_passed_out:
         fatigue.emit_if_passed_out(ctx, target)
 
 
-def _wear_down(fight: DrnFight, defender: DrnFighter) -> events.AfterDefending:
+def leave_aftereffects(ctx: DrnContext, target: DrnFighter, after: Aftereffects) -> None:
+    """Give the target the condition and the modifier of a weapon or a spell, and tell of each."""
+    name, turns = target.name, after.duration
+    modifier = effects.leave_aftereffects(ctx, target, after, action_budget.rounds_in_force(ctx.fight, target, turns))
+    if after.condition:
+        ctx.emit(shared_events.ConditionGiven(who=name, condition=after.condition, rounds=turns, unit="turn"))
+        effects.explain_harm(ctx, target, after.condition)
+    if modifier:
+        ctx.emit(events.Enchanted(who=name, stat=after.stat, amount=after.amount, turns=turns))
+
+
+def wear_down(fight: DrnFight, defender: DrnFighter) -> events.AfterDefending:
     """Hit or miss, add the defender's encumbrance to its fatigue, and take 1 off its Defense, down to 0."""
     defender.fatigue += values.current(defender, "encumbrance")
     defender.defense_lost = min(defender.defense_lost + 1, values.current(defender, "defense"))

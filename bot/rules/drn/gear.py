@@ -8,9 +8,12 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field
 
 from bot.rules import names
-from bot.rules.common.effects import parse_stat
+from bot.rules.common import traits
+from bot.rules.common.areas import Blast
+from bot.rules.common.effects import Aftereffects, parse_stat
+from bot.rules.common.traits import Condition, Radius
 from bot.rules.models import Cleaned, DiceText, Entry, Library, parse_model
-from bot.rules.parsing import error_context, parse_name, parse_text
+from bot.rules.parsing import error_context, parse_text
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Amount, Rounds
 from bot.rules.text import fold_name, join_words
@@ -20,6 +23,11 @@ ABILITIES = ("strength", "dexterity", "attack", "defense", "precision")
 MODIFIER_STATS = (*ABILITIES, "protection", "encumbrance", "damage", "hp")
 # Each effect that a spell can have, with the field that a spell with that effect fills in.
 _EFFECT_FIELDS = {"damage": "damage", "healing": "healing", "condition": "condition", "modifier": "stat"}
+# A weapon whose name ends in one of these, or in its plural, is part of its owner's body.
+_BODY_PARTS = frozenset(
+    {"beak", "bite", "breath", "claw", "fang", "fist", "hooves", "horn", "jaw", "sting", "tail", "talon", "teeth"}
+    | {"tentacle", "tusk"}
+)
 
 StatValue = Annotated[int, Field(ge=0, le=99)]
 
@@ -34,6 +42,10 @@ class Weapon(Entry):
     kind: Literal["melee", "bow", "crossbow", "thrown"] = "melee"
     range: Annotated[int, Field(ge=0, le=999)] = 0  # in tiles; 0 for a melee weapon
     two_handed: bool = False  # bows and crossbows take both hands whatever this says
+    radius: Radius = 0
+    condition: Condition = ""  # what a hit leaves on the target
+    condition_damage: DiceText = ""  # what that does in each of the target's turns
+    duration: Rounds = 0  # of the condition, in the target's turns; 0 means that it lasts
 
     @classmethod
     def prepare(cls, data: dict[str, Any], library: Library) -> dict[str, Any]:
@@ -43,6 +55,7 @@ class Weapon(Entry):
         return {**data, "kind": _missile_kind(str(data.get("name", "")), library)}
 
     def validate_fields(self) -> None:
+        traits.validate_condition(self.condition, self.condition_damage)
         if self.kind == "melee" and self.range:
             raise Refusal("kind: a weapon with a range is a bow, a crossbow or thrown. Say which, or leave out range.")
         if self.kind != "melee" and not self.range:
@@ -62,6 +75,25 @@ class Weapon(Entry):
     def reach(self) -> int:
         """How many tiles away its target can be."""
         return self.range or 1
+
+    @property
+    def is_natural(self) -> bool:
+        """Whether its name says that it is part of the body, as claws are."""
+        last_word = self.name.lower().split()[-1]
+        return last_word in _BODY_PARTS or last_word.removesuffix("s") in _BODY_PARTS
+
+    @property
+    def aftereffects(self) -> Aftereffects:
+        """What a hit leaves on the target."""
+        return Aftereffects(self.name, self.condition, self.condition_damage, self.duration)
+
+    @property
+    def blast(self) -> Blast | None:
+        """The shape of its area, if it has a radius."""
+        return Blast(self.name, self.radius, self.reach) if self.radius else None
+
+    def idle_keys(self) -> dict[str, str]:
+        return {"duration": "there is no condition to last"} if self.duration and not self.condition else {}
 
 
 def _missile_kind(name: str, library: Library) -> str | None:
@@ -108,7 +140,7 @@ class Shield(ProtectiveGear):
 
 
 class Spell(Entry):
-    """A spell has one effect: it does damage, heals, gives a condition, or changes `stat` by `amount`."""
+    """A spell does damage or heals, gives a condition, or changes `stat` by `amount`. It may do several of these."""
 
     shelf: ClassVar[str] = "spell"
     aliases = {"fatigue": "cost", "rounds": "duration", "turns": "duration"}
@@ -117,11 +149,13 @@ class Spell(Entry):
     range: Annotated[int, Field(ge=0, le=999)] = 1  # in tiles; 0 reaches only the caster
     damage: StatValue = 0
     healing: DiceText = ""
-    condition: Annotated[str, Cleaned(lambda text: parse_name(text).lower())] = ""
+    condition: Condition = ""
     stat: Annotated[str, Cleaned(lambda text: parse_stat(text, MODIFIER_STATS))] = ""
     amount: Amount = 0
     duration: Rounds = 0  # in the target's turns; 0 means that it lasts
-    friendly: bool = False  # its condition is one to wish on an ally
+    friendly: bool = False  # it is one to wish on an ally
+    radius: Radius = 0
+    condition_damage: DiceText = ""  # what its condition does in each of the target's turns
 
     @classmethod
     def prepare(cls, data: dict[str, Any], library: Library) -> dict[str, Any]:
@@ -136,21 +170,44 @@ class Spell(Entry):
 
     def validate_fields(self) -> None:
         effect_fields = _EFFECT_FIELDS.values()
-        if len([name for name in effect_fields if getattr(self, name)]) != 1:
-            raise Refusal(f"A spell does one thing. Give it exactly one of {join_words(effect_fields, 'or')}.")
+        if not any(getattr(self, name) for name in effect_fields):
+            raise Refusal(f"A spell must do something. Give it {join_words(effect_fields, 'or')}.")
+        if self.damage and self.healing:
+            raise Refusal("A spell either hurts or heals. Give it damage or healing, and not both.")
+        traits.validate_condition(self.condition, self.condition_damage)
         if bool(self.stat) != bool(self.amount):
             raise Refusal("stat and amount go together: the value that the spell changes, and by how much.")
-        if not (self.range or self.is_helpful):
+        if not (self.range or self.radius or self.is_helpful):
             raise Refusal("range: 0 reaches only the caster. Give a harmful spell a range of 1 or more.")
 
     @property
     def is_helpful(self) -> bool:
         """Whether it is meant for an ally, and not for an opponent."""
-        if self.stat == "encumbrance":
-            return self.amount < 0
-        if self.stat:
-            return self.amount > 0
-        return bool(self.healing or (self.condition and self.friendly))
+        if self.damage:
+            return False
+        if self.healing or self.friendly:
+            return True
+        return self.amount < 0 if self.stat == "encumbrance" else self.amount > 0
+
+    @property
+    def aftereffects(self) -> Aftereffects:
+        """What it leaves on those whom it reaches."""
+        return Aftereffects(self.name, self.condition, self.condition_damage, self.duration, self.stat, self.amount)
+
+    @property
+    def blast(self) -> Blast | None:
+        """The shape of its area, if it has a radius."""
+        if not self.radius:
+            return None
+        return Blast(self.name, self.radius, self.range, helps=self.is_helpful, heals=bool(self.healing))
+
+    def idle_keys(self) -> dict[str, str]:
+        idle = {}
+        if self.duration and not (self.condition or self.stat):
+            idle["duration"] = "there is no condition or stat to last"
+        if self.friendly and self.damage:
+            idle["friendly"] = "a spell that does damage is for opponents"
+        return idle
 
 
 class Potion(Entry):

@@ -2,16 +2,12 @@
 
 from bot.rules import names
 from bot.rules.commands import Cast, require_only
-from bot.rules.common import aiming, effects
-from bot.rules.common import events as shared_events
-from bot.rules.drn import action_budget, attack, events, fatigue, targeting
+from bot.rules.common import aiming, areas, effects
+from bot.rules.drn import action_budget, area_attacks, attack, events, fatigue, targeting
 from bot.rules.drn.gear import Spell
 from bot.rules.drn.state import DrnContext, DrnFight, DrnFighter
 from bot.rules.refusal import Refusal
-from bot.rules.sheet import Modifier
-
-# The most that a `Modifier` can hold.
-_MAX_ROUNDS = 999
+from bot.rules.state import REFEREE
 
 
 def known_spells(fighter: DrnFighter) -> dict[str, Spell]:
@@ -56,6 +52,9 @@ def cast(ctx: DrnContext, caster: DrnFighter, command: Cast) -> None:
     require_only(command, "spell", "target", "modifier", advice=advice)
     if command.modifier and not spell.damage:
         raise Refusal(f"{spell.name} has no attack roll to modify. Leave out modifier.")
+    if spell.radius:
+        _cast_on_area(ctx, caster, spell, command)
+        return
     target = ctx.target(caster, command.target) if command.target else obvious_target(fight, caster, spell)
     _validate_target(ctx, caster, target, spell)
 
@@ -68,6 +67,22 @@ def cast(ctx: DrnContext, caster: DrnFighter, command: Cast) -> None:
     fatigue.emit_if_passed_out(ctx, caster)
 
 
+def _cast_on_area(ctx: DrnContext, caster: DrnFighter, spell: Spell, command: Cast) -> None:
+    fight = ctx.fight
+    assert spell.blast is not None
+    area = areas.locate(fight, caster, spell.blast, command.target, exact=ctx.seat is REFEREE)
+    areas.require_reach(fight, caster, area)
+    action_budget.spend_on_attack(fight, caster)
+    cost = fatigue.spell_cost(caster, spell)
+    if area_attacks.exert(ctx, caster, area, cost, spell.name):
+        ctx.emit(events.SpellCast(who=caster.name, spell=spell.name, cost=cost, fatigue=caster.fatigue))
+        if spell.damage:
+            area_attacks.resolve(ctx, caster, area, attack.spell_blow(caster, spell, command.modifier))
+        else:
+            area_attacks.enchant(ctx, caster, area, spell)
+    fatigue.emit_if_passed_out(ctx, caster)
+
+
 def _validate_target(ctx: DrnContext, caster: DrnFighter, target: DrnFighter, spell: Spell) -> None:
     if not spell.is_helpful:
         targeting.require_opponent(ctx, caster, target)
@@ -75,6 +90,8 @@ def _validate_target(ctx: DrnContext, caster: DrnFighter, target: DrnFighter, sp
         targeting.require_wound(caster, target)
     elif not target.life:
         raise Refusal(f"{target.name} is down, and only healing helps. Choose another target.")
+    if spell.stat and not (spell.damage or spell.healing or spell.condition):
+        effects.require_room_for(target, spell.name, spell.stat)
     targeting.require_reach(ctx.fight, caster, target, spell.range, spell.name)
 
 
@@ -82,25 +99,6 @@ def _take_effect(ctx: DrnContext, caster: DrnFighter, target: DrnFighter, spell:
     """Apply and tell a spell that does no damage."""
     whom = "" if target is caster else target.name
     ctx.emit(events.SpellCast(who=caster.name, whom=whom, spell=spell.name, cost=spell.cost, fatigue=caster.fatigue))
-    rounds = _rounds_in_force(ctx.fight, target, spell)
     if spell.healing:
         effects.heal(ctx, target, spell.healing)
-    elif spell.condition:
-        effects.add_condition(target, spell.condition, rounds)
-        ctx.emit(
-            shared_events.ConditionGiven(who=target.name, condition=spell.condition, rounds=spell.duration, unit="turn")
-        )
-    else:
-        modifier = Modifier(name=spell.name, stat=spell.stat, amount=spell.amount, rounds=rounds)
-        effects.add_modifier(ctx, target, modifier)
-        ctx.emit(events.Enchanted(who=target.name, stat=spell.stat, amount=spell.amount, turns=spell.duration))
-
-
-def _rounds_in_force(fight: DrnFight, target: DrnFighter, spell: Spell) -> int:
-    """Return how many of the target's turns must end before the effect does, or 0 if it lasts.
-
-    A turn that is under way does not count against the spell's duration.
-    """
-    if spell.duration and action_budget.is_mid_turn(fight, target):
-        return min(_MAX_ROUNDS, spell.duration + 1)
-    return spell.duration
+    attack.leave_aftereffects(ctx, target, spell.aftereffects)

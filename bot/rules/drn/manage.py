@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.rules import names
 from bot.rules.commands import Manage
-from bot.rules.common import effects
+from bot.rules.common import effects, upkeep
 from bot.rules.drn import action_budget, checks, events, hands, targeting, values
 from bot.rules.drn.state import DrnContext, DrnFight, DrnFighter
 from bot.rules.grid.hexes import distance
@@ -41,6 +41,13 @@ def _use_potion(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
     effects.heal(ctx, target, potion.healing)
 
 
+def _treat(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
+    """End the conditions that hurt the fighter or a neighbour, such as burning, as the Main action."""
+    action_budget.require_main(ctx.fight, fighter, "Treating a condition")
+    upkeep.treat(ctx, fighter, command)
+    fighter.main = False
+
+
 def _do_task(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
     """Spend a Minor action on something that has no rule of its own, with a check if the command asks for one."""
     action_budget.spend_minors(ctx.fight, fighter, 1, "That")
@@ -60,6 +67,7 @@ ACTIONS: dict[str, Callable[[DrnContext, DrnFighter, Manage], None]] = {
     "door": _do_task,
     "search": _do_task,
     "other": _do_task,
+    "treat": _treat,
 }
 
 

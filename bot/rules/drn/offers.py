@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from bot.rules import visibility
 from bot.rules.api import Offer
 from bot.rules.commands import Cast, Done, Manage, Strike
+from bot.rules.common import areas, effects, traits, upkeep
 from bot.rules.common.moving import move_offers
 from bot.rules.common.tactics import by_distance
-from bot.rules.drn import action_budget, fatigue, grips, hands, magic, manage, moves, targeting, values
+from bot.rules.drn import action_budget, fatigue, grips, hands, magic, manage, moves, strike, targeting, values
 from bot.rules.drn.action_budget import describe_cost
-from bot.rules.drn.gear import FISTS, Weapon
+from bot.rules.drn.gear import FISTS, Spell, Weapon
 from bot.rules.drn.state import DrnFight, DrnFighter
 from bot.rules.models import Library
+from bot.rules.text import pluralize, with_sign
 
 
 def offers(fight: DrnFight, fighter: DrnFighter, library: Library) -> Iterator[Offer]:
@@ -21,14 +23,16 @@ def offers(fight: DrnFight, fighter: DrnFighter, library: Library) -> Iterator[O
         return
     yield from _strike_offers(fight, fighter)
     yield from _spell_offers(fight, fighter)
-    if moves.movement(fight, fighter).budget:
+    can_move = moves.movement(fight, fighter).budget > 0
+    if can_move:
         yield from move_offers(fight, fighter)
+    yield from upkeep.treatment_offers(fight, fighter, f"takes {describe_cost(0)}")
     yield from _reload_offers(fighter)
     yield from _potion_offers(fight, fighter)
     yield from _draw_and_stow_offers(fighter)
     # An unused Main action keeps the turn open, even with nothing to spend it on.
-    if not fighter.minors and not is_hidden:
-        yield Offer("other", "End the turn", Done(actor=fighter.name))
+    if not can_move and not is_hidden:
+        yield Offer("other", "End the turn", Done(actor=fighter.name), "do nothing more")
 
 
 def _opponents_in_reach(fight: DrnFight, fighter: DrnFighter, weapon: Weapon) -> list[DrnFighter]:
@@ -40,21 +44,57 @@ def _opponents_in_reach(fight: DrnFight, fighter: DrnFighter, weapon: Weapon) ->
 
 def _strike_offers(fight: DrnFight, fighter: DrnFighter) -> Iterator[Offer]:
     """Yield a strike at each opponent in reach with each weapon that is ready, or with fists if none is."""
-    ready = [grip for grip in grips.available(fighter) if grip.weapon.name not in fighter.unloaded]
+    ready = [
+        grip for grip in grips.available(fighter) if grip.weapon.name not in fighter.unloaded and not grip.weapon.radius
+    ]
     for grip in ready or [grips.Grip(FISTS)]:
         weapon = grip.weapon
         verb = grips.offer_verb(fighter, weapon)
         for target in _opponents_in_reach(fight, fighter, weapon):
             command = Strike(actor=fighter.name, target=target.name, weapon=weapon.name, option=grip.hand.option)
-            yield Offer("strike", f"{verb} {target.name} ({weapon.name})", command)
+            yield Offer("strike", f"{verb} {target.name} ({weapon.name})", command, _strike_detail(fighter, weapon))
+    for weapon in strike.ready_area_weapons(fighter):
+        assert weapon.blast is not None
+        for area in areas.aims(fight, fighter, weapon.blast):
+            command = Strike(actor=fighter.name, target=area.aim, weapon=weapon.name)
+            label = areas.offer_label(fighter, weapon.name.capitalize(), area)
+            yield Offer("strike", label, command, _strike_detail(fighter, weapon))
+
+
+def _strike_detail(fighter: DrnFighter, weapon: Weapon) -> str:
+    """Say what the odds do not: what a hit leaves, and which of several attacks this is."""
+    parts = [f"leaves {weapon.condition}"] if weapon.condition else []
+    if fighter.sheet.attacks > 1 and not fighter.off_hand:
+        parts.append(traits.describe_attack(fighter, is_plain=not weapon.radius and weapon.kind != "crossbow"))
+    return " · ".join(parts)
 
 
 def _spell_offers(fight: DrnFight, fighter: DrnFighter) -> Iterator[Offer]:
     for spell in magic.known_spells(fighter).values():
-        detail = f"{fatigue.spell_cost(fighter, spell)} fatigue"
+        cost = f"{fatigue.spell_cost(fighter, spell)} fatigue"
+        detail = " · ".join(filter(None, (_describe_effects(spell), cost)))
+        if spell.blast:
+            for area in areas.aims(fight, fighter, spell.blast):
+                command = Cast(actor=fighter.name, spell=spell.name, target=area.aim)
+                yield Offer("spell", areas.offer_label(fighter, spell.name, area), command, detail)
+            continue
         for target in by_distance(fighter, magic.sensible_targets(fight, fighter, spell)):
-            command = Cast(actor=fighter.name, spell=spell.name, target=target.name)
-            yield Offer("spell", f"{spell.name} on {target.name}", command, detail)
+            if spell.damage or spell.healing or not effects.is_under(target, spell.aftereffects):
+                command = Cast(actor=fighter.name, spell=spell.name, target=target.name)
+                yield Offer("spell", f"{spell.name} on {target.name}", command, detail)
+
+
+def _describe_effects(spell: Spell) -> str:
+    """Say what a spell does other than damage, which its odds show."""
+    parts = []
+    if spell.healing:
+        parts.append(f"heals {spell.healing}")
+    if spell.condition:
+        parts.append(f"leaves {spell.condition}")
+    if spell.stat:
+        parts.append(f"{with_sign(spell.amount)} {'hit points' if spell.stat == 'hp' else spell.stat.title()}")
+    duration = f" for {pluralize(spell.duration, 'turn')}" if spell.duration and (spell.condition or spell.stat) else ""
+    return ", ".join(parts) + duration
 
 
 def _reload_offers(fighter: DrnFighter) -> Iterator[Offer]:
@@ -65,25 +105,34 @@ def _reload_offers(fighter: DrnFighter) -> Iterator[Offer]:
 
 
 def _potion_offers(fight: DrnFight, fighter: DrnFighter) -> Iterator[Offer]:
+    healing = {potion.name: potion.healing for potion in reversed(fighter.sheet.potions)}
     for target in manage.potion_targets(fight, fighter):
         for potion, count in values.potions_left(fighter).items():
             label = f"Drink the {potion}" if target is fighter else f"Give {target.name} the {potion}"
             command = Manage(actor=fighter.name, action="potion", item=potion, target=target.name)
-            yield Offer("other", label, command, f"{describe_cost(1)}, {count} carried")
+            yield Offer("other", label, command, f"heals {healing[potion]} · {describe_cost(1)}, {count} carried")
 
 
 def _draw_and_stow_offers(fighter: DrnFighter) -> Iterator[Offer]:
+    """Yield the changes of weapon. Nothing is offered that would put away a part of the body."""
+    held = hands.held_weapons(fighter)
+    has_natural_in_hand = any(weapon.is_natural for weapon in held)
     for weapon in hands.stowed_weapons(fighter):
-        if fighter.hands and weapon.name not in fighter.hands:
+        if weapon.is_natural and weapon.radius:
+            continue
+        can_draw = not hands.weapons_in_the_way(fighter, weapon)
+        if fighter.hands and weapon.name not in fighter.hands and not (has_natural_in_hand and can_draw):
             command = Manage(actor=fighter.name, action="swap", item=weapon.name)
-            yield Offer("other", f"Swap to the {weapon.name}", command, describe_cost(hands.swap_cost(fighter)))
-        if not hands.weapons_in_the_way(fighter, weapon):
+            detail = f"fight with that alone · {describe_cost(hands.swap_cost(fighter))}"
+            yield Offer("other", f"Swap to the {weapon.name}", command, detail)
+        if can_draw:
             command = Manage(actor=fighter.name, action="draw", item=weapon.name)
-            purpose = ", to dual wield" if fighter.hands else ""
-            yield Offer("other", f"Draw the {weapon.name}", command, describe_cost(1) + purpose)
-    for name in dict.fromkeys(fighter.hands):
+            purpose = "one in each hand: two swings, at −1 and −2 Attack" if fighter.hands else "take it in hand"
+            yield Offer("other", f"Draw the {weapon.name}", command, f"{purpose} · {describe_cost(1)}")
+    purpose = "one swing, with no penalty" if hands.is_dual_wielding(fighter) else "leaves you with only your fists"
+    for name in dict.fromkeys(weapon.name for weapon in held if not weapon.is_natural):
         command = Manage(actor=fighter.name, action="stow", item=name)
-        yield Offer("other", f"Put away the {name}", command, describe_cost(1))
+        yield Offer("other", f"Put away the {name}", command, f"{purpose} · {describe_cost(1)}")
 
 
 def in_range(fight: DrnFight, fighter: DrnFighter) -> list[DrnFighter]:

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from bot.rules import names
+from bot.rules.common.traits import Attacks, Regeneration
 from bot.rules.drn.gear import ABILITIES, Armor, Potion, Shield, Spell, StatValue, Weapon
 from bot.rules.models import Library, Name, accepted_keys, dump_model, parse_model
 from bot.rules.parsing import Table, normalize_keys, parse_text
@@ -59,6 +60,9 @@ class DrnSheet(Sheet):
     wield: Annotated[tuple[Name, ...], Field(max_length=2)] = ()
     fatigue: Annotated[int, Field(ge=0, le=MAX_FATIGUE)] = 0
 
+    attacks: Attacks = 1
+    regeneration: Regeneration = 0
+
     def validate_fields(self) -> None:
         for weapon in self.weapons:
             if self.weapons_by_name[weapon.name] != weapon:
@@ -68,6 +72,11 @@ class DrnSheet(Sheet):
     def weapons_by_name(self) -> dict[str, Weapon]:
         """Its weapons in the sheet's order. A pair appears once."""
         return {weapon.name: weapon for weapon in self.weapons}
+
+    @cached_property
+    def area_weapons(self) -> tuple[Weapon, ...]:
+        """Those of its weapons that have a radius."""
+        return tuple(weapon for weapon in self.weapons_by_name.values() if weapon.radius)
 
     @cached_property
     def base_values(self) -> dict[str, int]:

@@ -8,8 +8,8 @@ from bot.rules.context import ActionContext
 from bot.rules.drn.sheet import DrnSheet
 from bot.rules.state import Fight, Fighter
 
-# The held cannot move, and the stunned take no actions.
-CONDITIONS = ("held", "stunned")
+# The held cannot move, the stunned take no actions, and the burning take damage in each of their turns.
+CONDITIONS = ("held", "stunned", "burning")
 MINOR_ACTIONS_PER_TURN = 3
 # An attack or a spell fails if it takes fatigue over this. With the switch `pass_out`, a fighter passes out at it.
 FATIGUE_LIMIT = 100

@@ -3,6 +3,8 @@
 from bot.rules import commands, data
 from bot.rules.api import Choices, Sheets, System, Turns
 from bot.rules.drn import (
+    area_attacks,
+    area_words,
     board,
     card,
     checks,
@@ -78,6 +80,8 @@ class DrnChoices(Choices[DrnFight, DrnFighter]):
     suggestions = staticmethod(offers.suggestions)
     offers = staticmethod(offers.offers)  # this hides the module, so it comes after the two lines above
     chances = staticmethod(odds.chances)
+    area = staticmethod(odds.area)
+    areas = staticmethod(area_attacks.aims)
     movement = staticmethod(moves.movement)
     plan_parts = staticmethod(plans.plan_parts)
     validate_plan = staticmethod(plans.validate_plan)
@@ -102,8 +106,8 @@ class DrnSystem(System[DrnFight, DrnFighter]):
         commands.Cast: magic.cast,
         commands.Manage: manage.manage,
     }
-    messages = wording.MESSAGES
-    deeds = wording.DEEDS
+    messages = {**wording.MESSAGES, **area_words.MESSAGES}
+    deeds = {**wording.DEEDS, **area_words.DEEDS}
     own_switches = SWITCHES
     presets = PRESETS
     conditions = CONDITIONS

@@ -3,7 +3,7 @@
 from bot.rules import names, visibility
 from bot.rules.api import Stage
 from bot.rules.commands import Next
-from bot.rules.common import effects
+from bot.rules.common import effects, upkeep
 from bot.rules.common import events as shared_events
 from bot.rules.drn import action_budget, events, values
 from bot.rules.drn.state import DrnContext, DrnFight, DrnFighter
@@ -51,11 +51,12 @@ def begin(ctx: DrnContext) -> None:
 
 
 def finish(ctx: DrnContext, fighter: DrnFighter) -> None:
-    """End the fighter's turn, and count down its timed effects.
+    """End the fighter's turn: let it burn or regenerate, and count down its timed effects.
 
     Those count their bearer's turns, so that each lasts as long wherever in the order it began.
     """
     action_budget.end_turn(ctx.fight, fighter)
+    upkeep.harm_or_regenerate(ctx, fighter, fighter.sheet.regeneration)
     effects.count_down(ctx, fighter)
 
 

@@ -7,16 +7,19 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.rules.common import effects, placing
+from bot.rules.common import events as shared_events
+from bot.rules.common.effects import Aftereffects
 from bot.rules.dice import damage
 from bot.rules.events import Term
-from bot.rules.grid.hexes import distance
+from bot.rules.grid.hexes import Hex, distance
 from bot.rules.moment import checks, events, inventory, values
 from bot.rules.moment.checks import Needs
-from bot.rules.moment.gear import Weapon
+from bot.rules.moment.gear import Spell, Weapon
 from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
 from bot.rules.scene import Trace
 
 MAX_WARDED_OFF = 2  # opponents, by one who defends
+DEFENDED = (-3, "defended")  # what that does to the number that they need
 
 
 class ExtraDamage(NamedTuple):
@@ -37,6 +40,12 @@ class Blow:
     extra_damage: ExtraDamage | None = None
     unnoticed: bool = False  # the attacker has crept up, so the target does not turn
     is_riposte: bool = False
+    spell: Spell | None = None  # the spell that `weapon` stands for
+
+    @property
+    def aftereffects(self) -> Aftereffects:
+        """What a hit leaves on the target."""
+        return (self.spell or self.weapon).aftereffects
 
 
 def can_riposte(fighter: MomentFighter) -> bool:
@@ -58,7 +67,7 @@ def _turns_to_face(target: MomentFighter, blow: Blow) -> bool:
     return not any(condition in target.conditions for condition in ("pinned", "held", "surprised"))
 
 
-def _wards_off(target: MomentFighter, attacker: MomentFighter) -> bool:
+def wards_off(target: MomentFighter, attacker: MomentFighter) -> bool:
     """Whether the target defends against this attacker: one that it named, or else one of the first two to strike."""
     if "defending" not in target.conditions:
         return False
@@ -67,22 +76,34 @@ def _wards_off(target: MomentFighter, attacker: MomentFighter) -> bool:
     return not target.guard_named and len(target.guarding) < MAX_WARDED_OFF
 
 
-def needs_to_hit(fight: MomentFight, attacker: MomentFighter, target: MomentFighter, blow: Blow) -> Needs:
-    """Return the attacker's Strike value, and everything that bears on it for this blow."""
+def note_warded_off(target: MomentFighter, attacker: MomentFighter) -> None:
+    """Have the target of a melee blow count the attacker among those that it wards off, if it does."""
+    if wards_off(target, attacker) and attacker.name not in target.guarding:
+        target.guarding += (attacker.name,)
+
+
+def needs_to_reach(fight: MomentFight, attacker: MomentFighter, at: Hex, blow: Blow) -> Needs:
+    """Return the attacker's Strike value for a blow at this hex, with all that bears on it whoever stands there."""
     needs = checks.stat_needs(fight, attacker, f"{blow.kind}_strike", blow.modifier)
     if blow.weapon.strike:
         # A special attack's own value takes the place of the fighter's, which comes first.
         needs[0] = (blow.weapon.strike, "Strike")
     needs += [(-amount, reason) for amount, reason in blow.on_the_die]
     if blow.kind == "missile":
-        within_half_range = distance(attacker.at, target.at) * 2 <= blow.weapon.range
+        within_half_range = distance(attacker.at, at) * 2 <= blow.weapon.range
         if within_half_range and fight.options["range_bonus"] and not values.is_monster(attacker):
             needs.append((2, "within half range"))
-    elif blow.kind == "melee":
+    return needs
+
+
+def needs_to_hit(fight: MomentFight, attacker: MomentFighter, target: MomentFighter, blow: Blow) -> Needs:
+    """Return the attacker's Strike value, and everything that bears on it for this blow."""
+    needs = needs_to_reach(fight, attacker, target.at, blow)
+    if blow.kind == "melee":
         if fight.options["rear_attack"] and not _turns_to_face(target, blow) and placing.is_behind(attacker.at, target):
             needs.append((4, "from the rear"))
-        if _wards_off(target, attacker):
-            needs.append((-3, "defended"))
+        if wards_off(target, attacker):
+            needs.append(DEFENDED)
     return needs
 
 
@@ -118,14 +139,19 @@ def _roll_damage(ctx: MomentContext, attacker: MomentFighter, target: MomentFigh
     return events.Hit(blow.weapon.damage, weapon_roll.faces, bonuses, terms, total, extra_dice)
 
 
-def resolve(ctx: MomentContext, attacker: MomentFighter, target: MomentFighter, blow: Blow) -> events.Hit | None:
-    """Roll one blow and apply its damage. Return the hit, or None for a miss."""
-    fight, weapon = ctx.fight, blow.weapon
-    placing.face(attacker, target)
+def use_weapon(attacker: MomentFighter, weapon: Weapon) -> None:
+    """Note that a weapon needs loading again, or has one use fewer, if it is of that kind."""
     if weapon.load:
         attacker.loading = {**attacker.loading, weapon.name: weapon.load}
     if weapon.uses:
         inventory.use_item(attacker, weapon.name)
+
+
+def resolve(ctx: MomentContext, attacker: MomentFighter, target: MomentFighter, blow: Blow) -> events.Hit | None:
+    """Roll one blow and apply its damage. Return the hit, or None for a miss."""
+    fight, weapon = ctx.fight, blow.weapon
+    placing.face(attacker, target)
+    use_weapon(attacker, weapon)
     check = checks.roll(fight, needs_to_hit(fight, attacker, target, blow), ctx.dice)
     if blow.kind == "melee":
         _meet_blow(fight, attacker, target, blow)
@@ -151,15 +177,14 @@ def resolve(ctx: MomentContext, attacker: MomentFighter, target: MomentFighter, 
     )
     if felled:
         effects.fall(ctx, target)
-    elif hit and weapon.condition:
-        afflict(ctx, target, weapon.condition, weapon.duration)
+    elif hit and (weapon.condition or blow.spell):
+        leave_aftereffects(ctx, target, blow.aftereffects)
     return hit
 
 
 def _meet_blow(fight: MomentFight, attacker: MomentFighter, target: MomentFighter, blow: Blow) -> None:
     """Have the target of a melee blow count the attacker among those that it wards off, and turn if it can."""
-    if _wards_off(target, attacker) and attacker.name not in target.guarding:
-        target.guarding += (attacker.name,)
+    note_warded_off(target, attacker)
     if fight.options["rear_attack"] and _turns_to_face(target, blow):
         placing.face(target, attacker)
 
@@ -174,16 +199,30 @@ def rounds_to_count(moments: int) -> int:
 
 def afflict(ctx: MomentContext, target: MomentFighter, condition: str, moments: int) -> None:
     """Give the target a condition for the rest of this Moment and that many more, or for good if `moments` is 0."""
-    effects.add_condition(target, condition, rounds_to_count(moments))
-    ctx.emit(events.Afflicted(who=target.name, condition=condition, rounds=moments))
+    leave_aftereffects(ctx, target, Aftereffects("", condition, duration=moments))
 
 
-def spend_strike(ctx: MomentContext, attacker: MomentFighter, target: MomentFighter | None = None) -> None:
+def leave_aftereffects(ctx: MomentContext, target: MomentFighter, after: Aftereffects) -> None:
+    """Give the target the condition and the modifier of a weapon or a spell, and tell of each."""
+    modifier = effects.leave_aftereffects(ctx, target, after, rounds_to_count(after.duration))
+    if after.condition:
+        ctx.emit(events.Afflicted(who=target.name, condition=after.condition, rounds=after.duration))
+        effects.explain_harm(ctx, target, after.condition)
+    if modifier:
+        ctx.emit(shared_events.ModifierGiven(who=target.name, modifier=modifier))
+
+
+def spend_strike(
+    ctx: MomentContext, attacker: MomentFighter, target: MomentFighter | None = None, *, is_plain: bool = False
+) -> None:
     """Spend the Moment's strike. That reveals the attacker, gives up its held action, and may break a truce.
 
-    Leave out `target` where the strike is spent on nothing hostile.
+    Leave out `target` where the strike is spent on nothing hostile. A strike with a weapon that `is_plain` spends only
+    one of a fighter's several attacks, and anything else spends them all.
     """
     effects.reveal(ctx, attacker)
+    attacks = attacker.attacks_left if attacker.struck else attacker.sheet.attacks
+    attacker.attacks_left = attacks - 1 if is_plain else 0
     attacker.struck = True
     if attacker.holding:
         ctx.emit(events.HeldActionGivenUp(who=attacker.name, action=attacker.holding.action))

@@ -4,9 +4,12 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from bot.rules.common.effects import parse_stat
+from bot.rules.common import traits
+from bot.rules.common.areas import Blast
+from bot.rules.common.effects import Aftereffects, parse_stat
+from bot.rules.common.traits import Condition, Radius
 from bot.rules.models import Cleaned, DiceText, Entry, FileModel, Library, Name
-from bot.rules.parsing import error_context, normalize_key, parse_int, parse_name
+from bot.rules.parsing import error_context, normalize_key, parse_int
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Amount, Rounds
 
@@ -21,11 +24,11 @@ DERIVED_STATS = (
 # The values that a modifier can change. "strike" and "damage" stand for every kind of each.
 MODIFIER_STATS = (*DERIVED_STATS, "strike", "damage", "life_force", "quanta")
 QUANTA_PER_LEVEL = 3
+MIN_MISSILE_DISTANCE = 2  # hexes
 # An old-school Armor Class counts down from this, and each point below it is a point of DAR.
 UNARMOURED_AC = 10
 
 SmallInt = Annotated[int, Field(ge=0, le=99)]
-Condition = Annotated[str, Cleaned(lambda text: parse_name(text).lower())]
 
 
 class Weapon(Entry):
@@ -46,15 +49,38 @@ class Weapon(Entry):
     duration: Rounds = 0  # of that condition, in Moments; 0 means that it lasts
     ignores_dar: bool = False
     uses: SmallInt = 0  # 0 for no limit
+    radius: Radius = 0
+    condition_damage: DiceText = ""  # what its condition does each Moment
 
     def validate_fields(self) -> None:
+        traits.validate_condition(self.condition, self.condition_damage)
         if self.range == 1 or (not self.range and (self.thrown or self.bow or self.load)):
             raise Refusal("range: a missile needs a range of 2 or more. Leave it out for a melee weapon.")
 
     @property
     def melee(self) -> bool:
         """Whether it can be used in melee."""
-        return self.thrown or not self.range
+        return not self.range or (self.thrown and not self.radius)
+
+    @property
+    def aftereffects(self) -> Aftereffects:
+        """What a hit leaves on the target."""
+        return Aftereffects(self.name, self.condition, self.condition_damage, self.duration)
+
+    @property
+    def blast(self) -> Blast | None:
+        """The shape of its area, if it has a radius."""
+        if not self.radius:
+            return None
+        return Blast(self.name, self.radius, self.range or 1, MIN_MISSILE_DISTANCE if self.range else 0)
+
+    def idle_keys(self) -> dict[str, str]:
+        idle = {}
+        if self.duration and not self.condition:
+            idle["duration"] = "there is no condition to last"
+        if self.thrown and self.radius:
+            idle["thrown"] = "a missile with a radius does not serve in melee"
+        return idle
 
 
 class Row(FileModel):
@@ -116,7 +142,7 @@ _FIELDS_OF_EFFECT = {
 
 
 class Spell(Entry):
-    """A spell. Its `effect` decides which of the other fields it needs."""
+    """A spell. Its `effect` is the chief thing that it does, and it does whatever else its fields say as well."""
 
     shelf: ClassVar[str] = "spell"
     aliases = {"rounds": "duration", "moments": "duration"}
@@ -131,8 +157,11 @@ class Spell(Entry):
     duration: Rounds = 0  # of the condition or the modifier, in Moments; 0 means that it lasts
     ignores_dar: bool = False
     friendly: bool = False  # for a condition that one would wish on an ally
+    radius: Radius = 0
+    condition_damage: DiceText = ""  # what its condition does each Moment
 
     def validate_fields(self) -> None:
+        traits.validate_condition(self.condition, self.condition_damage)
         for name in _FIELDS_OF_EFFECT[self.effect]:
             if not getattr(self, name):
                 raise Refusal(f"{name} is missing: a spell whose effect is {self.effect} needs it.")
@@ -146,6 +175,40 @@ class Spell(Entry):
     def helps(self) -> bool:
         """Whether it is meant for an ally, and not for an opponent."""
         return self.friendly or self.effect == "healing" or (self.effect == "modifier" and self.amount > 0)
+
+    @property
+    def does_damage(self) -> bool:
+        """Whether its dice are damage. Beside a condition or a modifier they are, unless the spell helps."""
+        return self.effect == "damage" or bool(self.dice and not self.helps)
+
+    @property
+    def heals(self) -> bool:
+        """Whether its dice are healing."""
+        return bool(self.dice) and not self.does_damage
+
+    @property
+    def aftereffects(self) -> Aftereffects:
+        """What it leaves on those on whom it works."""
+        return Aftereffects(self.name, self.condition, self.condition_damage, self.duration, self.stat, self.amount)
+
+    @property
+    def blast(self) -> Blast | None:
+        """The shape of its area, if it has a radius."""
+        if not self.radius:
+            return None
+        return Blast(self.name, self.radius, self.range, helps=self.helps, heals=self.effect == "healing")
+
+    def idle_keys(self) -> dict[str, str]:
+        idle = {}
+        if self.stat and not self.amount:
+            idle["stat"] = "there is no amount to change it by"
+        if self.amount and not self.stat:
+            idle["amount"] = "there is no stat for it to change"
+        if self.duration and not (self.condition or self.stat):
+            idle["duration"] = "there is no condition or stat to last"
+        if self.ignores_dar and not self.does_damage:
+            idle["ignores_dar"] = "the spell does no damage"
+        return idle
 
 
 class Potion(Entry):

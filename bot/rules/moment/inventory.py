@@ -86,15 +86,22 @@ def why_unready(fighter: MomentFighter, weapon: Weapon) -> str:
         return f"The {weapon.name} is not loaded, which takes {wait} of /manage action:reload"
     if weapon.uses and uses_left(fighter, weapon) <= 0:
         return f"{fighter.name} has used up the {weapon.name}"
+    if weapon.radius and fighter.struck:
+        return f"The {weapon.name} takes all of a Moment's attacks, and {fighter.name} has made one"
     return ""
 
 
 def melee_weapon(fighter: MomentFighter) -> Weapon:
     """Return the weapon that the fighter uses in melee when none is named.
 
-    That is the first on the sheet, except that those which are thrown or get used up come last.
+    That is the first on the sheet, except that those which are thrown or get used up come last. A weapon that has
+    a radius must be named.
     """
-    ready = (weapon for weapon in fighter.sheet.arms if weapon.melee and not why_unready(fighter, weapon))
+    ready = (
+        weapon
+        for weapon in fighter.sheet.arms
+        if weapon.melee and not weapon.radius and not why_unready(fighter, weapon)
+    )
     return min(ready, key=lambda weapon: (bool(weapon.uses), weapon.thrown), default=FISTS)
 
 

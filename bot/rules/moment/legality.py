@@ -6,9 +6,10 @@ A `why_no_*` function returns the reason as a sentence with no full stop, or "" 
 from collections.abc import Iterator
 
 from bot.rules import visibility
-from bot.rules.common import actors
+from bot.rules.common import actors, areas
 from bot.rules.grid.hexes import distance
 from bot.rules.moment import events, inventory, values
+from bot.rules.moment.gear import MIN_MISSILE_DISTANCE as MIN_MISSILE_DISTANCE
 from bot.rules.moment.gear import Spell, Wand, Weapon
 from bot.rules.moment.inventory import SpellSource
 from bot.rules.moment.sheet import Character
@@ -16,7 +17,6 @@ from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
 from bot.rules.refusal import Refusal
 
 MIN_MAGIC_TO_CAST = 12
-MIN_MISSILE_DISTANCE = 2  # hexes
 _COMMAND_OF_PHASE = {
     "parley": "/parley",
     "missile": "/strike",
@@ -58,8 +58,17 @@ def out_of_phase(ctx: MomentContext, fighter: MomentFighter, rule: str) -> Refus
 
 
 def why_no_strike(fight: MomentFight, fighter: MomentFighter) -> str:
-    """Return why the fighter can make no strike of any kind this Moment."""
-    if fighter.struck:
+    """Return why the fighter does not have this Moment's strike whole, as a spell, an option or defending takes it."""
+    if fighter.attacks_left:
+        return f"{fighter.name} has begun its attacks, and the rest must be plain strikes with a weapon"
+    return why_no_attack(fight, fighter)
+
+
+def why_no_attack(fight: MomentFight, fighter: MomentFighter) -> str:
+    """Return why the fighter cannot make even a plain strike with a weapon, of which some have several a Moment."""
+    if fighter.struck and not fighter.attacks_left:
+        if fighter.sheet.attacks > 1:
+            return f"{fighter.name} has no attack left in this Moment"
         return f"A fighter makes one strike a Moment, and {fighter.name} has used it"
     if fighter.managed:
         return f"A Moment holds a strike or a Management action, and {fighter.name} has taken the action"
@@ -72,9 +81,10 @@ def why_no_strike(fight: MomentFight, fighter: MomentFighter) -> str:
     return ""
 
 
-def require_strike(ctx: MomentContext, fighter: MomentFighter) -> None:
-    """Refuse unless the fighter can still make this Moment's strike."""
-    if reason := why_no_strike(ctx.fight, fighter):
+def require_strike(ctx: MomentContext, fighter: MomentFighter, *, is_plain: bool = False) -> None:
+    """Refuse unless the fighter can still make this Moment's strike, or for one that `is_plain` any of its attacks."""
+    why_not = why_no_attack if is_plain else why_no_strike
+    if reason := why_not(ctx.fight, fighter):
         raise Refusal(f"{reason}. {actors.describe_wait(ctx.system, ctx.fight)}")
 
 
@@ -157,8 +167,29 @@ def missile_targets(fight: MomentFight, fighter: MomentFighter) -> list[MomentFi
 
 
 def has_missile_target(fight: MomentFight, fighter: MomentFighter) -> bool:
-    """Whether there are any `missile_targets`. This looks no further than the first."""
-    return any(_opponents_to_shoot(fight, fighter))
+    """Whether there are any `missile_targets`, or else anyone whom a missile's area could catch."""
+    return any(_opponents_to_shoot(fight, fighter)) or has_area_target(fight, fighter, "missile")
+
+
+def area_weapons(fighter: MomentFighter, phase: str) -> list[Weapon]:
+    """Return the weapons with a radius that are ready, and are for this phase."""
+    return [
+        weapon
+        for weapon in fighter.sheet.arms
+        if weapon.radius and weapon.melee == (phase == "melee") and not inventory.why_unready(fighter, weapon)
+    ]
+
+
+def has_area_target(fight: MomentFight, fighter: MomentFighter, phase: str) -> bool:
+    """Whether a weapon or a spell of this phase has a radius, and could catch someone whom it is meant for."""
+    sheet = fighter.sheet
+    if not sheet.has_areas:
+        return False
+    if phase == "magic":
+        blasts = [inventory.spell_of(source).blast for source in castable_sources(fight, fighter)]
+    else:
+        blasts = [weapon.blast for weapon in area_weapons(fighter, phase)]
+    return any(blast and areas.has_aim(fight, fighter, blast) for blast in blasts)
 
 
 def _suited_to(fight: MomentFight, fighter: MomentFighter, spell: Spell) -> list[MomentFighter]:
@@ -176,11 +207,12 @@ def spell_targets(fight: MomentFight, fighter: MomentFighter, spell: Spell) -> l
 
 
 def has_spell_target(fight: MomentFight, fighter: MomentFighter) -> bool:
-    """Whether any spell or wand that the fighter can pay for has any `spell_targets`."""
-    return any(
+    """Whether any spell or wand that the fighter can pay for has any `spell_targets`, or an area to aim."""
+    has_target = any(
         any(_in_range(fight, fighter, _suited_to(fight, fighter, spell), 0, spell.range))
         for spell in _farthest_spells(fight, fighter)
     )
+    return has_target or has_area_target(fight, fighter, "magic")
 
 
 def _farthest_spells(fight: MomentFight, fighter: MomentFighter) -> Iterator[Spell]:

@@ -1,18 +1,15 @@
 """`/cast`: spells, wands, scrolls and innate powers."""
 
-from bot.rules.commands import Cast
-from bot.rules.common import aiming, effects
-from bot.rules.common import events as shared_events
+from bot.rules.commands import Cast, require_only
+from bot.rules.common import aiming, areas, effects
 from bot.rules.grid.hexes import distance
-from bot.rules.moment import blows, checks, events, inventory, legality, pushing, values
+from bot.rules.moment import area_attacks, blows, checks, events, inventory, legality, pushing, values
 from bot.rules.moment.blows import Blow
 from bot.rules.moment.gear import Spell, Wand, Weapon
 from bot.rules.moment.sheet import Character
 from bot.rules.moment.state import MomentContext, MomentFighter
 from bot.rules.refusal import Refusal
-from bot.rules.sheet import Modifier
-
-MAX_ROUNDS = 999  # that a modifier can have left
+from bot.rules.state import REFEREE
 
 
 def cast(ctx: MomentContext, fighter: MomentFighter, command: Cast) -> None:
@@ -24,6 +21,9 @@ def cast(ctx: MomentContext, fighter: MomentFighter, command: Cast) -> None:
     legality.require_part(ctx, fighter, "magic", "Spells are cast")
     if reason := legality.why_no_spell(fight, fighter, source):
         raise Refusal(f"{reason}. Choose another spell, or use /done.")
+    if spell.radius:
+        _cast_on_area(ctx, fighter, source, command)
+        return
     if command.target:
         target = ctx.target(fighter, command.target)
     else:
@@ -34,7 +34,7 @@ def cast(ctx: MomentContext, fighter: MomentFighter, command: Cast) -> None:
 
     blows.spend_strike(ctx, fighter, None if spell.helps else target)
     _pay_for_spell(ctx, fighter, source)
-    if spell.effect == "damage":
+    if spell.does_damage:
         if ctx.rehearsing:
             return
         if hit := blows.resolve(ctx, fighter, target, spell_blow(spell, command.modifier)):
@@ -43,7 +43,27 @@ def cast(ctx: MomentContext, fighter: MomentFighter, command: Cast) -> None:
     check = checks.roll(fight, checks.stat_needs(fight, fighter, "magic_strike", command.modifier), ctx.dice)
     ctx.emit(events.SpellAimed(who=fighter.name, whom=target.name, spell=spell.name, check=check))
     if check.passed:
-        _apply_effect(ctx, target, spell)
+        if spell.heals:
+            effects.heal(ctx, target, spell.dice)
+        blows.leave_aftereffects(ctx, target, spell.aftereffects)
+
+
+def _cast_on_area(ctx: MomentContext, fighter: MomentFighter, source: inventory.SpellSource, command: Cast) -> None:
+    fight, spell = ctx.fight, inventory.spell_of(source)
+    assert spell.blast is not None
+    advice = f"{spell.name} catches an area, and any knock-back is straight back. Leave out push."
+    require_only(command, "spell", "target", "modifier", advice=advice)
+    area = areas.locate(fight, fighter, spell.blast, command.target, exact=ctx.seat is REFEREE)
+    areas.require_reach(fight, fighter, area)
+    area_attacks.spend_strike(ctx, fighter, area)
+    _pay_for_spell(ctx, fighter, source)
+    if ctx.rehearsing:
+        return
+    if spell.does_damage:
+        area_attacks.strike(ctx, fighter, area, spell_blow(spell, command.modifier))
+    else:
+        needs = checks.stat_needs(fight, fighter, "magic_strike", command.modifier)
+        area_attacks.enchant(ctx, fighter, area, spell, needs)
 
 
 def spell_blow(spell: Spell, modifier: int) -> Blow:
@@ -56,7 +76,7 @@ def spell_blow(spell: Spell, modifier: int) -> Blow:
         duration=spell.duration,
         ignores_dar=spell.ignores_dar,
     )
-    return Blow("magic", weapon, modifier=modifier)
+    return Blow("magic", weapon, modifier=modifier, spell=spell)
 
 
 def _validate_target(ctx: MomentContext, fighter: MomentFighter, target: MomentFighter, spell: Spell) -> None:
@@ -67,6 +87,8 @@ def _validate_target(ctx: MomentContext, fighter: MomentFighter, target: MomentF
         raise Refusal(f"{target.name} is down, and only healing helps. Choose another target.")
     elif spell.effect == "healing" and target.side == fighter.side and target.life == target.max_life:
         raise Refusal(f"{target.name} has no wound to heal. Choose another target, or use /done.")
+    if spell.effect == "modifier":
+        effects.require_room_for(target, spell.name, spell.stat)
     steps = distance(fighter.at, target.at)
     if steps > spell.range:
         raise Refusal(
@@ -89,16 +111,3 @@ def _pay_for_spell(ctx: MomentContext, fighter: MomentFighter, source: inventory
         ctx.emit(events.SpellCast(who=fighter.name, spell=source.name, quanta=source.quanta_cost, left=quanta))
     else:
         ctx.emit(events.SpellCast(who=fighter.name, spell=source.name))
-
-
-def _apply_effect(ctx: MomentContext, target: MomentFighter, spell: Spell) -> None:
-    """Give the target the healing, the condition or the modifier of a spell that has worked."""
-    if spell.effect == "healing":
-        effects.heal(ctx, target, spell.dice)
-    elif spell.effect == "condition":
-        blows.afflict(ctx, target, spell.condition, spell.duration)
-    else:
-        rounds = min(MAX_ROUNDS, blows.rounds_to_count(spell.duration))
-        modifier = Modifier(name=spell.name, stat=spell.stat, amount=spell.amount, rounds=rounds)
-        effects.add_modifier(ctx, target, modifier)
-        ctx.emit(shared_events.ModifierGiven(who=target.name, modifier=modifier))

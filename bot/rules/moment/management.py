@@ -9,6 +9,7 @@ from functools import partial
 from bot.rules import names
 from bot.rules.commands import Manage
 from bot.rules.common import events as shared_events
+from bot.rules.common import upkeep
 from bot.rules.context import trial_dice
 from bot.rules.dice import Dice
 from bot.rules.moment import events, inventory, legality, management_actions, morale, values
@@ -18,7 +19,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE
 from bot.rules.text import clean_line, fold_name
 
-ACTIONS = ("potion", "bind", "search", "rally", "reload", "swap", "draw", "stow", "door", "other")
+ACTIONS = ("potion", "bind", "search", "rally", "reload", "swap", "draw", "stow", "door", "other", "treat")
 # A plan to do one of these is reason enough to be awaited.
 _ACTIONS_THAT_NEED_NO_REASON = ("search", "door", "other", "swap", "draw", "stow")
 
@@ -29,8 +30,10 @@ def parse_action(text: str) -> str:
 
 
 def has_reason(fight: MomentFight, fighter: MomentFighter) -> bool:
-    """Whether the fighter has a weapon to load, a planned task, a shaken ally, or a wound and a way to treat it."""
+    """Whether the fighter has a weapon to load, a planned task, a shaken or burning ally, or a wound to heal."""
     if fighter.loading or _has_planned_task(fight, fighter) or morale.shaken_allies(fight, fighter):
+        return True
+    if upkeep.sufferers(fight, fighter):
         return True
     if values.has_learned(fight, fighter, "healer"):
         return bool(legality.patients(fight, fighter))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bot.rules.commands import Manage
-from bot.rules.common import effects
+from bot.rules.common import effects, upkeep
 from bot.rules.common import events as shared_events
 from bot.rules.grid.hexes import distance
 from bot.rules.models import Library, dump_model
@@ -91,6 +91,14 @@ def _rally(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
         effects.remove_conditions(ally, "shaken")
 
 
+def _treat(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
+    """End the conditions that hurt the fighter or a neighbour, such as burning. It takes no check."""
+    try:
+        upkeep.treat(ctx, fighter, command)
+    except upkeep.NothingToTreat as refusal:
+        raise NotNeededYet(refusal.message) from None
+
+
 def _reload(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
     """Spend the action on loading the weapon that is named, or else the first that needs it."""
     name = inventory.parse_weapon(fighter, command.item).name if command.item else next(iter(fighter.loading), "")
@@ -142,6 +150,7 @@ _RULES: dict[str, Callable[[MomentContext, MomentFighter, Manage], None]] = {
     "potion": _use_potion,
     "bind": _bind_wound,
     "rally": _rally,
+    "treat": _treat,
     "reload": _reload,
     "swap": _swap_gear,
     "stow": _swap_gear,

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from bot.rules.api import Chances
 from bot.rules.commands import Act, Cast, Manage, Strike
-from bot.rules.common import placing
-from bot.rules.moment import blows, checks, inventory, magic, morale, pushing, strike
+from bot.rules.common import areas, placing
+from bot.rules.moment import area_attacks, blows, checks, inventory, magic, morale, pushing, strike
+from bot.rules.moment.area_attacks import MomentArea
 from bot.rules.moment.blows import Blow
 from bot.rules.moment.spread import Spread, damage_spread
 from bot.rules.moment.state import MomentFight, MomentFighter
@@ -16,6 +17,8 @@ from bot.rules.targets import find_target
 
 def chances(fight: MomentFight, fighter: MomentFighter, command: Act) -> Chances | None:
     """Return the odds of a legal command, or None if it has none."""
+    if aimed := area(fight, fighter, command):
+        return _area_chances(fight, fighter, command, aimed)
     if isinstance(command, Strike):
         return _strike_chances(fight, fighter, command)
     if isinstance(command, Cast):
@@ -135,9 +138,44 @@ def _hit_chance_after_knock_back(fight: MomentFight, attack: Attack, blow: Blow)
 
 def _cast_chances(fight: MomentFight, fighter: MomentFighter, command: Cast) -> Chances:
     spell = inventory.spell_of(inventory.parse_spell_source(fighter, command.spell))
-    if spell.effect != "damage" or not command.target:
+    if not spell.does_damage or not command.target:
         return Chances(checks.chance(fight, checks.stat_needs(fight, fighter, "magic_strike", command.modifier)))
     target = find_target(fight, fighter, command.target)
     blow = magic.spell_blow(spell, command.modifier)
     hit = _hit_chance(fight, fighter, target, blow)
     return _blow_chances(hit, _damage_spread(fight, fighter, target, blow), target)
+
+
+# Areas
+
+
+def area(fight: MomentFight, fighter: MomentFighter, command: Act) -> MomentArea | None:
+    """Return the area that a strike or a spell would catch, or None if it has no radius."""
+    if not fighter.sheet.has_areas or not isinstance(command, Strike | Cast):
+        return None
+    if isinstance(command, Cast):
+        blast = inventory.spell_of(inventory.parse_spell_source(fighter, command.spell)).blast
+    else:
+        blow = strike.area_blow(fight, fighter, command)
+        blast = blow.weapon.blast if blow else None
+    return areas.locate(fight, fighter, blast, command.target) if blast else None
+
+
+def _area_chances(fight: MomentFight, fighter: MomentFighter, command: Act, aimed: MomentArea) -> Chances:
+    if isinstance(command, Cast):
+        spell = inventory.spell_of(inventory.parse_spell_source(fighter, command.spell))
+        if not spell.does_damage:
+            works = checks.chance(fight, checks.stat_needs(fight, fighter, "magic_strike", command.modifier))
+            return areas.total_chances(fighter, aimed, works, [Chances(works) for _ in aimed.caught])
+        blow = magic.spell_blow(spell, command.modifier)
+    else:
+        assert isinstance(command, Strike)
+        weapon_blow = strike.area_blow(fight, fighter, command)
+        assert weapon_blow is not None
+        blow = weapon_blow
+    needs = blows.needs_to_reach(fight, fighter, aimed.centre, blow)
+    each = []
+    for target in aimed.caught:
+        hit = checks.chance(fight, area_attacks.needs_against(fighter, target, blow, needs))
+        each.append(_blow_chances(hit, _damage_spread(fight, fighter, target, blow), target))
+    return areas.total_chances(fighter, aimed, checks.chance(fight, needs), each)

@@ -3,7 +3,7 @@
 from bot.rules import names, visibility
 from bot.rules.api import Stage
 from bot.rules.commands import Next
-from bot.rules.common import effects
+from bot.rules.common import effects, upkeep
 from bot.rules.moment import events, legality, management, values
 from bot.rules.moment.state import PHASES, MomentContext, MomentFight, MomentFighter
 from bot.rules.moment.strike_options import OPTIONS
@@ -33,7 +33,7 @@ def _can_talk(fight: MomentFight, fighter: MomentFighter) -> bool:
 
 
 def _can_shoot(fight: MomentFight, fighter: MomentFighter) -> bool:
-    return not legality.why_no_strike(fight, fighter) and legality.has_missile_target(fight, fighter)
+    return not legality.why_no_attack(fight, fighter) and legality.has_missile_target(fight, fighter)
 
 
 def _can_move(fight: MomentFight, fighter: MomentFighter) -> bool:
@@ -52,11 +52,13 @@ def _can_strike_in_movement(fight: MomentFight, fighter: MomentFighter) -> bool:
         for option in OPTIONS.values()
         if option.phase == "movement"
     )
-    return has_option and _can_strike_in_melee(fight, fighter)
+    return has_option and not legality.why_no_strike(fight, fighter) and bool(legality.melee_targets(fight, fighter))
 
 
 def _can_strike_in_melee(fight: MomentFight, fighter: MomentFighter) -> bool:
-    return not legality.why_no_strike(fight, fighter) and bool(legality.melee_targets(fight, fighter))
+    if legality.why_no_attack(fight, fighter):
+        return False
+    return bool(legality.melee_targets(fight, fighter)) or legality.has_area_target(fight, fighter, "melee")
 
 
 def _can_cast(fight: MomentFight, fighter: MomentFighter) -> bool:
@@ -137,6 +139,9 @@ def _end_one_phase_tactics(fight: MomentFight) -> None:
 
 def _next_phase(ctx: MomentContext) -> None:
     fight = ctx.fight
+    if fight.phase == PHASES[-1]:
+        for fighter in fight.fighters.values():
+            upkeep.harm_or_regenerate(ctx, fighter, fighter.sheet.regeneration)
     ctx.emit_results(fight.phase)
     # A draft shares the departed with the stored fight, so they are copied before they are changed.
     fight.departed = tuple(map(clone, fight.departed))

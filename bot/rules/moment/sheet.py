@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from bot.rules import data, names
+from bot.rules.common.traits import Attacks, Regeneration
 from bot.rules.models import DiceText, Library, Name, accepted_keys, dump_model, parse_model
 from bot.rules.moment.gear import (
     CAPABILITIES,
@@ -32,18 +33,31 @@ _COMPANION_LEVELS = data.load(__package__, "companions.toml")["level"]
 
 
 class Equipped(Sheet):
-    """What both kinds of sheet can have: spells, potions and wands."""
+    """What both kinds of sheet can have: spells, potions and wands, and a monster's powers."""
 
     aliases = {"spell": "spells", "potion": "potions", "wand": "wands", "modifier": "modifiers", "note": "notes"}
 
     spells: Annotated[tuple[Spell, ...], Field(max_length=25)] = ()
     potions: Annotated[tuple[Potion, ...], Field(max_length=25)] = ()
     wands: Annotated[tuple[Wand, ...], Field(max_length=25)] = ()
+    attacks: Attacks = 1
+    regeneration: Regeneration = 0
 
     @cached_property
     def memo(self) -> dict[object, Any]:
         """A cache for what has been worked out from this sheet. A sheet never changes, so nothing goes stale."""
         return {}
+
+    @cached_property
+    def arms(self) -> tuple[Weapon, ...]:
+        """Everything that it can strike with."""
+        raise NotImplementedError
+
+    @cached_property
+    def has_areas(self) -> bool:
+        """Whether any of its weapons, spells or wands has a radius. Few do, so this spares most fighters a search."""
+        entries: tuple[Weapon | Spell, ...] = (*self.arms, *self.spells, *(wand.spell for wand in self.wands))
+        return any(entry.radius for entry in entries)
 
 
 class Character(Equipped):
@@ -76,7 +90,11 @@ class Character(Equipped):
     @cached_property
     def arms(self) -> tuple[Weapon, ...]:
         """Its weapons, with its fists if none of them serves in melee."""
-        return self.weapons if any(weapon.melee for weapon in self.weapons) else (*self.weapons, FISTS)
+        return (
+            self.weapons
+            if any(weapon.melee and not weapon.radius for weapon in self.weapons)
+            else (*self.weapons, FISTS)
+        )
 
 
 class Block(Equipped):

@@ -13,7 +13,7 @@ from bot.rules.state import Fight, Fighter
 PHASES = ("parley", "missile", "movement", "melee", "magic", "management")
 # The phases that are for strikes with a weapon. Each has the name of its kind of strike.
 STRIKE_PHASES = ("missile", "melee")
-CONDITIONS = ("prone", "held", "shaken", "surprised", "crippled", "pinned", "defending")
+CONDITIONS = ("prone", "held", "shaken", "surprised", "crippled", "pinned", "defending", "burning")
 
 
 @dataclass(kw_only=True)
@@ -47,6 +47,7 @@ class MomentFighter(Fighter):
         """Forget what the fighter did in the last Moment."""
         self.struck = self.managed = self.moved = self.stopped = self.sneaked = self.guard_named = False
         self.spent = self.hexes = 0
+        self.attacks_left = 0
         self.guarding = ()
         self.drop_held_action()
 

@@ -6,22 +6,28 @@ Whatever differs from one strike option to the next is in `strike_options.py`.
 from dataclasses import replace
 
 from bot.rules import visibility
-from bot.rules.commands import Strike
+from bot.rules.commands import Strike, require_only
+from bot.rules.common import areas
 from bot.rules.grid.hexes import Hex, distance
-from bot.rules.moment import blows, checks, events, inventory, legality, pushing
+from bot.rules.moment import area_attacks, blows, checks, events, inventory, legality, pushing
 from bot.rules.moment.blows import Blow
 from bot.rules.moment.gear import Weapon
 from bot.rules.moment.state import STRIKE_PHASES, MomentContext, MomentFight, MomentFighter
 from bot.rules.moment.strike_options import OPTIONS, PLAIN, Attack, StrikeOption, parse_option
 from bot.rules.refusal import Refusal
+from bot.rules.state import REFEREE
+from bot.rules.targets import find_target
 from bot.rules.text import join_words
 
 
 def strike(ctx: MomentContext, fighter: MomentFighter, command: Strike) -> None:
-    """Make the Moment's strike with a weapon."""
+    """Make the Moment's strike with a weapon, or one of the fighter's several attacks."""
     fight = ctx.fight
+    if blow := area_blow(fight, fighter, command):
+        _strike_area(ctx, fighter, command, blow)
+        return
     target = ctx.target(fighter, command.target)
-    legality.require_strike(ctx, fighter)
+    legality.require_strike(ctx, fighter, is_plain=not command.option)
     legality.validate_target(ctx, fighter, target)
     is_time_to_strike = fight.phase in STRIKE_PHASES or visibility.is_hidden(fight, fighter)
     if not is_time_to_strike and parse_option(command.option).phase != "movement":
@@ -35,12 +41,76 @@ def strike(ctx: MomentContext, fighter: MomentFighter, command: Strike) -> None:
         # Refusing the faces that go unused would betray the hidden fighter who got in the way.
         ctx.dice.give(())
         return
-    blows.spend_strike(ctx, fighter, target)
+    blows.spend_strike(ctx, fighter, target, is_plain=attack.option is PLAIN)
     if not ctx.rehearsing:
         _resolve(ctx, attack, push_to)
 
 
+def _strike_area(ctx: MomentContext, fighter: MomentFighter, command: Strike, blow: Blow) -> None:
+    """Make the Moment's strike with a weapon that has a radius."""
+    weapon = blow.weapon
+    assert weapon.blast is not None
+    legality.require_strike(ctx, fighter)
+    legality.require_part(ctx, fighter, blow.kind, f"A {blow.kind} strike is made")
+    advice = f"The {weapon.name} catches an area, and takes no option, second target or push. Leave them out."
+    require_only(command, "target", "weapon", "modifier", advice=advice)
+    if reason := inventory.why_unready(fighter, weapon):
+        raise Refusal(f"{reason}. Choose another weapon, or use /done.")
+    area = areas.locate(ctx.fight, fighter, weapon.blast, command.target, exact=ctx.seat is REFEREE)
+    areas.require_reach(ctx.fight, fighter, area)
+    area_attacks.spend_strike(ctx, fighter, area)
+    if not ctx.rehearsing:
+        area_attacks.strike(ctx, fighter, area, blow)
+
+
 # What is meant
+
+
+def area_blow(fight: MomentFight, fighter: MomentFighter, command: Strike) -> Blow | None:
+    """Return the command's blow if the weapon that it means has a radius. A hex as the target asks for one."""
+    if not fighter.sheet.has_areas:
+        return None
+    if command.weapon:
+        weapon = inventory.parse_weapon(fighter, command.weapon)
+    elif areas.find_hex(fight, command.target) is not None:
+        phases = ("melee", "missile") if fight.phase == "melee" else ("missile", "melee")
+        ready = [weapon for phase in phases for weapon in legality.area_weapons(fighter, phase)]
+        if not ready:
+            return None
+        weapon = ready[0]
+    elif fight.phase == "missile" or visibility.is_hidden(fight, fighter):
+        try:
+            target = find_target(fight, fighter, command.target)
+            weapon = aim(fight, fighter, command, target, target).blow.weapon
+        except Refusal:
+            # A plain strike has the better words for what is wrong.
+            return None
+    else:
+        return None
+    if not weapon.radius:
+        return None
+    return Blow("melee" if weapon.melee else "missile", weapon, modifier=command.modifier)
+
+
+def usual_option(fight: MomentFight, fighter: MomentFighter, weapon: Weapon) -> str:
+    """Return the name of the option that Act, plans and tactics add to a melee strike with this weapon, or "".
+
+    That is one which costs nothing. It would cost a fighter with several attacks the rest of them.
+    """
+    if fighter.sheet.attacks > 1 or not weapon.melee or weapon.uses or weapon.load or weapon.radius:
+        return ""
+    for option in OPTIONS.values():
+        if option.is_free and not option.why_unavailable(fight, fighter):
+            return option.name
+    return ""
+
+
+def with_usual_option(fight: MomentFight, fighter: MomentFighter, command: Strike) -> Strike:
+    """Return a strike in the Melee phase with the `usual_option`, unless it has an option of its own."""
+    if command.option or fight.phase != "melee":
+        return command
+    weapon = inventory.weapons(fighter).get(command.weapon) if command.weapon else inventory.melee_weapon(fighter)
+    return replace(command, option=usual_option(fight, fighter, weapon)) if weapon else command
 
 
 def aim(
@@ -86,6 +156,7 @@ def _choose_missile(fight: MomentFight, fighter: MomentFighter, target: MomentFi
             not reaches,
             bool(inventory.why_unready(fighter, weapon)),
             0 if reaches else -weapon.range,
+            bool(weapon.radius),
             bool(weapon.uses),
             weapon.thrown,
         )

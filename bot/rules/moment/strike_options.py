@@ -44,6 +44,7 @@ class StrikeOption:
 
     name = ""  # as it is typed and stored
     description = ""  # of its switch, which has the option's name and is on in the advanced preset
+    hint = ""  # what it does, to a player who has read no rules, if `description` will not do for that
     phase = ""  # "melee", "missile" or "movement"
 
     # The switch that turns it on, for an option that is part of a wider rule and has no switch of its own.
@@ -51,13 +52,14 @@ class StrikeOption:
     # Any more switches that tune it. No preset changes these.
     tuning_switches: tuple[Switch, ...] = ()
     open_to_monsters = False
+    is_free = False  # it is never worse than a plain strike, so Act, plans and tactics use it unasked
 
     die_modifier = 0  # a plus on the die makes the strike harder
     extra_damage = ""  # the dice that a hit adds, such as "1d6"
     weapon: Weapon | None = None  # what it always strikes with, in place of one from the sheet
     # A capability that is checked before the blow. On a success the target does not turn to face the attacker.
     stealth_check = ""
-    condition = ""  # what a hit leaves on the target, even on one that it fells
+    condition = ""  # what a hit leaves on the target, unless it fells it
     condition_moments = 0  # how many Moments it lasts after this one; 0 means the whole fight
     provokes_riposte = False
 
@@ -103,7 +105,7 @@ class StrikeOption:
     def on_hit(self, ctx: MomentContext, attacker: MomentFighter, target: MomentFighter) -> None:
         """Do what follows each hit, before any riposte or knock-back. The target may be down."""
         already_lasts = target.conditions.get(self.condition) == 0
-        if self.condition and not already_lasts:
+        if self.condition and target.life and not already_lasts:
             blows.afflict(ctx, target, self.condition, self.condition_moments)
 
     def second_blow(self, fight: MomentFight, first: Blow) -> Blow:
@@ -152,6 +154,7 @@ class Exploit(StrikeOption):
     phase = "melee"
     tuning_switches = (Switch("exploit_die", "what Exploit's second strike adds to the die", (-2, 2)),)
     second_strike = "after a hit"
+    is_free = True
 
     def second_blow(self, fight: MomentFight, first: Blow) -> Blow:
         return replace(first, on_the_die=((int(fight.options["exploit_die"]), self.title),))
@@ -163,6 +166,7 @@ class Reckless(StrikeOption):
 
     name = "reckless"
     description = "harder to hit, 2d6 more damage, and a riposte"
+    hint = "a wild swing; they strike back"
     phase = "melee"
     die_modifier = 4
     extra_damage = "2d6"
@@ -174,6 +178,7 @@ class Bushwhack(StrikeOption):
     """One who has sneaked into a rear hex this Moment, and passes a Skullduggery check, strikes from the rear."""
 
     name = "bushwhack"
+    hint = "a sneak attack from behind"
     phase = "melee"
     shared_switch = "rear_attack"
     open_to_monsters = True
@@ -194,6 +199,7 @@ class QuickShot(StrikeOption):
 
     name = "quick_shot"
     description = "two shots with a bow"
+    hint = "two hasty shots"
     phase = "missile"
     die_modifier = 2
     second_strike = "always"
@@ -214,6 +220,7 @@ class Cripple(StrikeOption):
 
     name = "cripple"
     description = "a hard shot that halves the target's Beats"
+    hint = "a hit also halves how far they can move"
     phase = "missile"
     die_modifier = 4
     condition = "crippled"
@@ -225,6 +232,7 @@ class ShieldRush(StrikeOption):
 
     name = "shield_rush"
     description = "charge with a shield in Movement"
+    hint = "charge, and push them back; it is your strike"
     phase = "movement"
     weapon = Weapon(name="shield rush", damage="1d6")
     closes_in = True

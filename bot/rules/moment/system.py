@@ -3,6 +3,8 @@
 from bot.rules import commands, data
 from bot.rules.api import Choices, Sheets, Spans, System, Turns
 from bot.rules.moment import (
+    area_attacks,
+    area_words,
     autocomplete,
     card,
     checks,
@@ -89,6 +91,8 @@ class MomentChoices(Choices[MomentFight, MomentFighter]):
     offers = staticmethod(offers.offers)  # this hides the module of the same name from the lines below
     suggestions = staticmethod(autocomplete.suggestions)
     chances = staticmethod(odds.chances)
+    area = staticmethod(odds.area)
+    areas = staticmethod(area_attacks.aims)
     movement = staticmethod(movement.movement)
     plan_parts = staticmethod(plans.plan_parts)
     validate_plan = staticmethod(plans.validate_plan)
@@ -121,8 +125,8 @@ class MomentSystem(System[MomentFight, MomentFighter]):
         commands.Ambush: parley.ambush,
         commands.AnswerParley: parley.answer_parley,
     }
-    messages = wording.MESSAGES
-    deeds = wording.DEEDS
+    messages = {**wording.MESSAGES, **area_words.MESSAGES}
+    deeds = {**wording.DEEDS, **area_words.DEEDS}
     conditions = CONDITIONS
     scenarios = data.load_scenarios(__package__)
     guide = (

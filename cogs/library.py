@@ -21,6 +21,7 @@ from cogs.options import options, read_attachment
 _KIND_OPTION = ("What sort of entry", suggest.shelves)
 _DETAILS_OPTION = "Its values, as in a file: key=value, key=value"
 _NAMES_PER_LINE = 40
+_WHO_FOLLOWS = "The library's monsters follow it. Characters, and fights under way, keep their copy."
 
 
 def _format_value(value: object) -> str:
@@ -41,7 +42,8 @@ def _entry_post(shelved: ShelvedEntry, lead: str) -> Post:
 
 
 def _saved_post(shelved: ShelvedEntry) -> Post:
-    return _entry_post(shelved, f"Saved as this server's {shelved.shelf}. Sheets that hold it keep their copy.")
+    consequence = "Fights under way keep their copy." if shelved.shelf == "monster" else _WHO_FOLLOWS
+    return _entry_post(shelved, f"Saved as this server's {shelved.shelf}. {consequence}")
 
 
 def _describe_notice(notice: Notice) -> str:

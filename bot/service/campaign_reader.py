@@ -27,7 +27,7 @@ from bot.rules.switches import parse_options
 from bot.rules.systems import SYSTEMS
 from bot.service import campaign_file
 from bot.service.campaign_file import ExportedEntry, ExportedSnapshot, Header, Size, TooLarge
-from bot.service.campaigns import MAX_ENTRIES, parse_entry, shelves_of
+from bot.service.campaigns import MAX_ENTRIES, parse_stored_entry, shelves_of
 from bot.service.sheets import sheet_of
 from bot.service.starting import MAX_SAVED_FIGHT_BYTES
 from bot.service.workers import QUICK, SLOW, TooHeavy, Workers
@@ -327,7 +327,7 @@ def _load_piece(piece: bytes, fight_rules: list[str], last_state: bytes) -> tupl
 def _load_entry(entry: ExportedEntry) -> EntryText:
     system = SYSTEMS.get(entry.rules)
     if system and entry.shelf in shelves_of(system):
-        parse_entry(system, entry.shelf, entry.table, system.sheets.starter)
+        parse_stored_entry(system, entry.shelf, entry.table)
         # The library lists its entries by this, without parsing them.
         if not isinstance(entry.table["name"], str):
             raise ValueError("An entry's name must be text.")

@@ -13,8 +13,9 @@ from functools import partial
 from cachetools import LRUCache
 from pydantic import BaseModel
 
-from bot.rules import names
+from bot.rules import following, names
 from bot.rules.api import AnySystem
+from bot.rules.common.sheet_review import entries_on
 from bot.rules.models import Entry, Library, UnreadEntry, parse_model
 from bot.rules.parsing import Table, normalize_key
 from bot.rules.switches import TABLE_SWITCHES, Options, Value
@@ -25,7 +26,10 @@ from bot.store import campaigns as store
 from bot.store.database import Database
 
 MAX_ENTRIES = 500  # In one server's homebrew, across all rule systems.
+# In a stored entry's table, this key lists what it holds that is its own, and so does not follow the library.
+OWN_KEY = "_own"
 NO_ROLE = 0  # No role has this id.
+_SHELVES_THAT_HOLD = ("wand", "monster")  # Their entries hold those of earlier shelves.
 _MAX_CACHED_BYTES = 32 * 2**20
 _BYTES_OF_EMPTY_CAMPAIGN = 4096
 _TABLE_SECTION = "table"  # The key in `CampaignSettings.options` for the switches that every rule system has.
@@ -90,9 +94,73 @@ def parse_entry(system: AnySystem, shelf: str, table: Table, library: Library) -
     return system.sheets.parse(table, library)
 
 
-def _read_stored_entry(row: store.LibraryText) -> Entry:
+def parse_stored_entry(system: AnySystem, shelf: str, table: Table) -> Entry:
+    """Return the entry that a stored table describes, with the copies of gear and spells that it was stored with."""
+    fields = {key: value for key, value in table.items() if key != OWN_KEY}
+    return parse_entry(system, shelf, fields, system.sheets.starter)
+
+
+def _read_stored_entry(row: store.LibraryText, library: Library) -> Entry:
+    """Read one of a server's entries, with the versions that `library` has of the gear and spells that it names."""
     system = SYSTEMS[row.rules]
-    return parse_entry(system, row.shelf, json.loads(row.json), system.sheets.starter)
+    starter = system.sheets.starter
+    table = json.loads(row.json)
+    entry = parse_stored_entry(system, row.shelf, table)
+    own = table.get(OWN_KEY)
+    if not isinstance(own, list):
+        # The first release did not record this. A copy is then its own unless it could have come by its name.
+        own = [
+            following.reference(held)
+            for held in entries_on(entry)
+            if held != starter.find(held.shelf, held.name) and not _is_homebrew(held, library, starter)
+        ]
+    return following.follow(entry, library, own)
+
+
+def _is_homebrew(entry: Entry, library: Library, starter: Library) -> bool:
+    """Return whether the library's entry of the same name is one of the server's own."""
+    return library.find(entry.shelf, entry.name) != starter.find(entry.shelf, entry.name)
+
+
+def _read_built_in_entry(rules: str, shelf: str, name: str, library: Library) -> Entry:
+    """Return an entry that ships with the bot, with the server's versions of the gear and spells that it names."""
+    starter = SYSTEMS[rules].sheets.starter
+    entry = starter.get(shelf, name)
+    return following.follow(entry, library, following.own_references(entry, starter))
+
+
+def with_homebrew(system: AnySystem, read_shelf: Callable[[str, Library], list[Entry | UnreadEntry]]) -> Library:
+    """Return the entries that ship with the bot, with a server's own on top.
+
+    `read_shelf` gives the server's entries on a shelf. It is handed the library of the shelves before that one.
+    """
+    library = starter = system.sheets.starter
+    for shelf in shelves_of(system):
+        own_entries = read_shelf(shelf, library)
+        if library is not starter and shelf in _SHELVES_THAT_HOLD:
+            read = partial(_read_built_in_entry, system.key, shelf, library=library)
+            library = library.plus(shelf, [UnreadEntry(name, partial(read, name)) for name in starter.names(shelf)])
+        if own_entries:
+            library = library.plus(shelf, own_entries)
+    return library
+
+
+def _build_libraries(system: AnySystem, rows: list[store.LibraryText]) -> tuple[Library, Library]:
+    """Return a server's own entries for one rule system, and then those on top of what ships with the bot."""
+    homebrew = Library()
+
+    def read_shelf(shelf: str, earlier: Library) -> list[Entry | UnreadEntry]:
+        nonlocal homebrew
+        on_shelf = [row for row in rows if row.rules == system.key and row.shelf == shelf]
+        entries: list[Entry | UnreadEntry] = [
+            UnreadEntry(row.name, partial(_read_stored_entry, row, earlier)) for row in on_shelf
+        ]
+        if entries:
+            homebrew = homebrew.plus(shelf, entries)
+        return entries
+
+    library = with_homebrew(system, read_shelf)
+    return homebrew, library
 
 
 def _build_campaign(settings_json: str, rows: list[store.LibraryText]) -> Campaign:
@@ -100,14 +168,7 @@ def _build_campaign(settings_json: str, rows: list[store.LibraryText]) -> Campai
     homebrew = {}
     libraries = {}
     for rules, system in SYSTEMS.items():
-        homebrew[rules] = Library()
-        libraries[rules] = system.sheets.starter
-        for shelf in shelves_of(system):
-            on_shelf = [row for row in rows if row.rules == rules and row.shelf == shelf]
-            entries = [UnreadEntry(row.name, partial(_read_stored_entry, row)) for row in on_shelf]
-            if entries:
-                homebrew[rules] = homebrew[rules].plus(shelf, entries)
-                libraries[rules] = libraries[rules].plus(shelf, entries)
+        homebrew[rules], libraries[rules] = _build_libraries(system, rows)
     size = _BYTES_OF_EMPTY_CAMPAIGN + sum(len(row.json) for row in rows)
     return Campaign(CampaignSettings.model_validate_json(settings_json), homebrew, libraries, size)
 

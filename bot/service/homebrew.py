@@ -6,14 +6,16 @@ from typing import Any, NamedTuple
 
 from bot.files import tables
 from bot.files.spreadsheet import FileTables
+from bot.rules import following
 from bot.rules.api import AnySystem
+from bot.rules.common.sheet_review import entries_on
 from bot.rules.models import Entry, Library, accepted_keys, dump_model
 from bot.rules.parsing import error_context, normalize_key
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
 from bot.service import user_files
 from bot.service.caller import Caller
-from bot.service.campaigns import MAX_ENTRIES, Campaign, parse_entry, parse_shelf, shelves_of
+from bot.service.campaigns import MAX_ENTRIES, OWN_KEY, Campaign, parse_entry, parse_shelf, shelves_of
 from bot.service.user_files import Attachment
 from bot.service.user_tables import detect_system, pop_text
 from bot.service.workers import Workers
@@ -60,10 +62,25 @@ async def export_entries(workers: Workers, caller: Caller, campaign: Campaign, f
     return await workers.run_bounded(caller.guild, job, size=campaign.size, too_heavy=user_files.TOO_HEAVY_TO_WRITE)
 
 
-def entry_text(system: AnySystem, shelf: str, entry: Entry) -> EntryText:
-    """Return an entry as it is to be stored, or refuse one that could not be read back."""
+def idle_keys(entry: Entry, library: Library) -> dict[str, str]:
+    """Return the keys that can have no effect, each with its reason, in an entry and in what it holds of its own."""
+    idle = entry.idle_keys()
+    own = following.own_references(entry, library)
+    for held in entries_on(entry):
+        if following.reference(held) in own:
+            idle |= {f"{held.name}: {key}": reason for key, reason in idle_keys(held, library).items()}
+    return idle
+
+
+def entry_text(system: AnySystem, shelf: str, entry: Entry, library: Library) -> EntryText:
+    """Return an entry as it is to be stored, or refuse one that could not be read back.
+
+    Whatever it holds that is just as `library` has it will follow the library's later changes.
+    """
     table = dump_model(entry, Library())
     parse_entry(system, shelf, table, system.sheets.starter)
+    if any(entries_on(entry)):
+        table[OWN_KEY] = following.own_references(entry, library)
     return EntryText(system.key, shelf, normalize_key(entry.name), entry.name, json.dumps(table))
 
 
@@ -82,7 +99,7 @@ def _read_tables(filename: str, content: bytes) -> FileTables:
 def _parse_entries(
     campaign: Campaign, default_rules: str, default_shelf: str, file_tables: FileTables
 ) -> tuple[list[EntryText], tuple[str, ...]]:
-    """Return the entries in the result of `_read_tables`, and the columns that were skipped."""
+    """Return the entries in the result of `_read_tables`, and the columns and keys that have no effect."""
     classified = []
     for place, written in file_tables.tables.items():
         with error_context(place):
@@ -92,15 +109,19 @@ def _parse_entries(
 
     libraries: dict[str, Library] = dict(campaign.libraries)
     new_entries: dict[tuple[str, str, str], EntryText] = {}
+    skipped = list(file_tables.skipped)
     for place, system, shelf, values in classified:
         with error_context(place):
             entry = parse_entry(system, shelf, values, libraries[system.key])
             key = (system.key, shelf, normalize_key(entry.name))
             if key in new_entries:
                 raise Refusal(f"name: there is another {shelf} called {entry.name} in this file. Keep one.")
-            new_entries[key] = entry_text(system, shelf, entry)
+            new_entries[key] = entry_text(system, shelf, entry, libraries[system.key])
+            skipped += [
+                f"{key} of {entry.name} ({why})" for key, why in idle_keys(entry, libraries[system.key]).items()
+            ]
         libraries[system.key] = libraries[system.key].plus(shelf, [entry])
-    return list(new_entries.values()), file_tables.skipped
+    return list(new_entries.values()), tuple(skipped)
 
 
 def _write_file(campaign: Campaign, file_format: str) -> bytes:

@@ -197,7 +197,10 @@ class Libraries:
         """Read one entry from its values, and store it."""
         library = campaign.libraries[system.key]
         entry = parse_entry(system, shelf, table, library)
-        notices = await self._save_entries(caller, [homebrew.entry_text(system, shelf, entry)])
+        if idle_keys := homebrew.idle_keys(entry, library):
+            key, reason = next(iter(idle_keys.items()))
+            raise Refusal(f"{key} would do nothing, since {reason}. Leave it out, or give it a blank value.")
+        notices = await self._save_entries(caller, [homebrew.entry_text(system, shelf, entry, library)])
         return ShelvedEntry(entry, shelf, library, is_homebrew=True), notices
 
     async def _save_entries(self, caller: Caller, entries: list[EntryText]) -> list[Notice]:

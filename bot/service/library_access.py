@@ -8,12 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from bot.rules import commands
-from bot.rules.models import Library
+from bot.rules.models import Entry, Library, UnreadEntry
 from bot.rules.systems import SYSTEMS
 from bot.service import permissions
+from bot.service.campaigns import with_homebrew
 from bot.store import campaigns as store
 
 if TYPE_CHECKING:
@@ -66,10 +68,12 @@ def without_entries(campaign: Campaign, keys: Collection[EntryKey]) -> Campaign:
     libraries = {}
     for rules, own_library in campaign.homebrew.items():
         homebrew[rules] = Library()
-        libraries[rules] = SYSTEMS[rules].sheets.starter
         for shelf, entries in own_library.shelves.items():
-            remaining = [entry for key, entry in entries.items() if (rules, shelf, key) not in keys]
-            if remaining:
+            if remaining := [entry for key, entry in entries.items() if (rules, shelf, key) not in keys]:
                 homebrew[rules] = homebrew[rules].plus(shelf, remaining)
-                libraries[rules] = libraries[rules].plus(shelf, remaining)
+        libraries[rules] = with_homebrew(SYSTEMS[rules], partial(_entries_on, homebrew[rules]))
     return replace(campaign, homebrew=homebrew, libraries=libraries)
+
+
+def _entries_on(own_library: Library, shelf: str, earlier: Library) -> list[Entry | UnreadEntry]:
+    return list(own_library.shelves.get(shelf, {}).values())

@@ -65,8 +65,8 @@ async def show_map(
         lines = [_describe_range(fighter, scene), _describe_reach(scene, max_hexes)]
     else:
         scene = view.view(encounter.fight, ctx.user).scene
-        lines = []
-    if not has_picture or not fighter:
+        lines = ["/status has the map in words."] if has_picture else []
+    if not has_picture:
         lines.append(escape(describe_map(scene, _MAX_DESCRIPTION_LENGTH)))
     elif scene.field.features:
         lines.append(escape(describe_features(scene.field)))

@@ -50,7 +50,9 @@ def emblems(fight: AnyFight, viewer: int = PUBLIC) -> dict[str, Emblem]:
         for fighter in group:
             if sheet := _sheet_with_emoji(fight.rules, fighter):
                 _, number = split_number(fighter.name)
-                by_name[fighter.name] = Emblem(sheet.emoji, number, sheet.big or fighter.sheet.big)
+                # A hero who is called Little Bear is no larger for it.
+                is_big = fighter.sheet.big or (sheet.big and fighter.side == "foe")
+                by_name[fighter.name] = Emblem(sheet.emoji, number, is_big)
             else:
                 undecided.append(fighter)
         taken = {emblem.emoji for emblem in by_name.values()}

@@ -8,6 +8,7 @@ one. It also checks that no other module reaches for a name with a leading under
 from collections.abc import Callable
 
 import discord
+from discord.webhook.async_ import async_context
 
 _GUILDS_PER_PAGE = 200  # the most that Discord returns for one request
 
@@ -40,3 +41,13 @@ async def fetch_guild_permissions(client: discord.Client) -> list[tuple[str, dis
         page = await client.http.get_guilds(_GUILDS_PER_PAGE, after=page[-1]["id"], with_counts=False)
         guilds.extend(page)
     return [(guild["name"], discord.Permissions(int(guild.get("permissions", 0)))) for guild in guilds]
+
+
+async def delete_initial_response(webhook: discord.Webhook) -> None:
+    """Delete the initial response of the interaction whose application id and token the webhook holds.
+
+    The documented way is a method of the `Interaction`, which would then have to be kept in memory, with the whole of
+    its message and its member. This makes the same request through discord.py's undocumented webhook adapter.
+    """
+    assert webhook.token
+    await async_context.get().delete_original_interaction_response(webhook.id, webhook.token, session=webhook.session)

@@ -29,6 +29,7 @@ class Settings(BaseSettings):
     log: Literal["debug", "info", "warning", "error"] = "info"
     pictures: bool = True  # whether maps are drawn
     rate_limits: bool = True  # whether each member's commands are limited, and boards are paced
+    double_tap_guard: bool | None = None  # whether a double tap counts once; None follows `rate_limits`
     tick: float = Field(default=2, gt=0, le=60)  # seconds between checks of the deadlines
 
     @field_validator("token", mode="before")

@@ -5,13 +5,11 @@ from discord import app_commands
 from discord.ext.commands import GroupCog
 
 from bot.chat.context import CommandContext
-from bot.chat.panels import joining
 from bot.rules import commands, names
 from bot.rules.api import TACTICS
 from bot.rules.grid.field import TERRAIN_KINDS
 from bot.rules.refusal import Refusal
 from cogs import suggest
-from cogs.components.choices import ping_about_joining
 from cogs.components.dn_panel import show_dn_panel
 from cogs.options import Modifier, Rounds, options
 
@@ -27,15 +25,6 @@ def _require_person(member: discord.Member) -> int:
     if member.bot:
         raise Refusal("That member is a bot, and could not play. Name a person.")
     return member.id
-
-
-async def _change_who_plays(ctx: CommandContext, command: commands.Command) -> None:
-    """Make a step, ping any member whom it answers, and offer the DN a way to let back any whom it keeps out."""
-    step = await ctx.service.encounters.act(ctx.caller, command)
-    await ctx.reply_with_step(step)
-    await ping_about_joining(ctx, step)
-    if posts := joining.let_back_posts(step):
-        await ctx.send_private(*posts)
 
 
 def _suggest_tactics(request: suggest.AutocompleteContext) -> suggest.Suggestions:
@@ -114,12 +103,12 @@ class DnCommands(GroupCog, group_name="dn", group_description="The DN's own comm
     @app_commands.command(description="Take someone out of the fight")
     @options(target=_TARGET_OPTION)
     async def remove(self, interaction: discord.Interaction, target: str) -> None:
-        await _change_who_plays(CommandContext.of(interaction), commands.Remove(target=target))
+        await CommandContext.of(interaction).act(commands.Remove(target=target))
 
     @app_commands.command(description="Admit a member who asks to join, or let back one whom you removed")
     @options(member=_APPLICANT_OPTION)
     async def admit(self, interaction: discord.Interaction, member: discord.Member | None = None) -> None:
-        await _change_who_plays(CommandContext.of(interaction), commands.Admit(member=member.id if member else 0))
+        await CommandContext.of(interaction).act(commands.Admit(member=member.id if member else 0))
 
     @app_commands.command(description="Decline a member's request to join, or keep a member out")
     @options(member=_APPLICANT_OPTION, keep_out="They may not join or ask again until you use /dn admit")
@@ -127,7 +116,7 @@ class DnCommands(GroupCog, group_name="dn", group_description="The DN's own comm
         self, interaction: discord.Interaction, member: discord.Member | None = None, keep_out: bool = False
     ) -> None:
         command = commands.Decline(member=member.id if member else 0, keep_out=keep_out)
-        await _change_who_plays(CommandContext.of(interaction), command)
+        await CommandContext.of(interaction).act(command)
 
     @app_commands.command(description="Hide someone from the players")
     @options(target=_TARGET_OPTION)

@@ -20,7 +20,7 @@ from bot.service import fighters
 from bot.service.encounters import CommandSource
 from bot.service.steps import Encounter
 from cogs import suggest
-from cogs.components.choices import ping_about_joining, take_step
+from cogs.components.choices import take_step
 from cogs.options import options
 from cogs.routing import Tap, find_by_key, on_tap
 
@@ -108,7 +108,6 @@ async def _act_on_notice(ctx: CommandContext, choose: CommandSource) -> None:
     if notice and len(notice.components) == 1:
         await ctx.remove_tapped_controls()
     await ctx.reply_with_step(step)
-    await ping_about_joining(ctx, step)
 
 
 class ParticipationCommands(Cog):
@@ -128,7 +127,6 @@ class ParticipationCommands(Cog):
             await ctx.send_private(joining.join_panel(result.encounter, result.characters))
         else:
             await ctx.reply_with_step(result)
-            await ping_about_joining(ctx, result)
 
     @app_commands.command(description="Take your fighter out of the fight")
     @options(how=("In what manner", suggest.words("flee", "surrender")))

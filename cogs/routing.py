@@ -7,12 +7,13 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from bot.chat.component_ids import ComponentId, FightComponent, FighterComponent, parse_action, short_key
+from bot.chat.component_ids import ComponentId, FightComponent, FighterComponent, is_id, parse_action, short_key
 from bot.chat.context import CommandContext
 from bot.rules.state import Fighter
 from bot.service import permissions
 from bot.service.errors import StaleComponent
 from bot.service.steps import Encounter
+from cogs import double_taps
 
 Id = TypeVar("Id", bound=ComponentId)
 Id_co = TypeVar("Id_co", bound=ComponentId, covariant=True)
@@ -96,12 +97,19 @@ async def dispatch(ctx: CommandContext) -> None:
     """Run the handler for a component's interaction. An id with an unknown action counts as stale."""
     data: dict[str, Any] = dict(ctx.interaction.data or {})
     custom_id = data["custom_id"]
+    picked = data.get("values", [])
+    if picked and is_id(picked[0]):
+        # The option stands for a button.
+        custom_id = picked[0]
+        picked = []
     action = parse_action(custom_id)
     if action not in HANDLERS:
         raise StaleComponent
     id_class, handler = HANDLERS[action]
-    values = [*data.get("values", []), *_form_answers(data.get("components", []))]
-    await handler(Tap(ctx, id_class.parse(custom_id), custom_id, values[0] if values else ""))
+    values = [*picked, *_form_answers(data.get("components", []))]
+    component = id_class.parse(custom_id)
+    with double_taps.guard(ctx, component):
+        await handler(Tap(ctx, component, custom_id, values[0] if values else ""))
 
 
 def _form_answers(components: list[dict[str, Any]]) -> Iterator[str]:

@@ -7,7 +7,8 @@ Replying to a member:
 
 - `context` has `CommandContext`, through which a cog answers a command or a tap. Start reading here.
 - `responder` keeps Discord's rules for answering one interaction, and `discord_clock` tells it how old that is.
-- `open_panels` keeps a late edit of a panel from undoing a newer one.
+- `step_reply` answers a step: its narration, and then the member's next panel beneath the board.
+- `private_replies` keeps a member to one panel and one note, and `open_panels` remembers which those are.
 
 Keeping a fight's channel up to date, after the reply:
 

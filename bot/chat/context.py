@@ -1,45 +1,37 @@
 """Answers one command or tap: in time, in private or in public, and whatever goes wrong.
 
 The bot makes a `CommandContext` for each interaction, and a cog replies through it. `Responder` makes the requests.
-An action in a fight goes like this:
-
-1. `act` has the service store the step. The service claims the step for this task in its outbox, so that the publisher
-   leaves it alone.
-2. `reply_with_step` narrates the step as the reply, since replies are exempt from Discord's rate limit. If the
-   channel has then heard all that it should, the step is marked as posted. Otherwise the claim is released, and the
-   publisher posts the step.
-3. The publisher is asked to bring the board up to date.
+`PrivateReplies` keeps the member to one panel, and `StepReply` answers an action in a fight. After any public message,
+the publisher is told, so that it can move the board beneath it.
 
 An error at any point ends in `report_error`, and `close` runs when the interaction's task has ended.
 """
 
 import asyncio
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import discord
 
-from bot.chat import narration
 from bot.chat.bot_permissions import BotNotInServer, describe_missing_permissions
 from bot.chat.discord_clock import DiscordClock
 from bot.chat.errors import INVALID_MESSAGE, REQUEST_ERRORS, advice_for, error_code
-from bot.chat.open_panels import OpenPanel, OpenPanels
+from bot.chat.open_panels import OpenPanels
 from bot.chat.post import Post, embed_post, refusal_post
+from bot.chat.private_replies import PrivateReplies
 from bot.chat.publisher import Publisher
-from bot.chat.responder import Responder
-from bot.rules import visibility
-from bot.rules.common.events import Finished
+from bot.chat.responder import Responder, SentMessage
+from bot.chat.step_reply import StepReply
 from bot.rules.dice import read_faces
-from bot.rules.events import Event
 from bot.rules.refusal import Refusal
 from bot.rules.state import Seat
 from bot.service import Service
 from bot.service.caller import Caller
 from bot.service.encounters import CommandSource
 from bot.service.errors import StorageError
-from bot.service.steps import Step, is_public
+from bot.service.steps import Step
 
 log = logging.getLogger(__name__)
 
@@ -76,10 +68,9 @@ class CommandContext:
         self.is_installed = not is_members_own_app and interaction.client.get_guild(guild_id) is not None
         self.bot_permissions = interaction.app_permissions  # What the bot may do in this channel.
         self.responder = Responder(interaction, self.bot_permissions, clock)
-        self._panels = panels
-        self._panel: OpenPanel | None = None  # The panel that this interaction has shown, if it has.
+        self.private = PrivateReplies(interaction, self.responder, panels)
         self._task = asyncio.current_task()  # The outbox knows who claimed a step by its task.
-        self._has_stored_step = False
+        self.has_stored_step = False
 
     def __str__(self) -> str:
         """Describe the interaction for the log: what it was and where, with none of the member's words."""
@@ -105,8 +96,7 @@ class CommandContext:
     @property
     def is_from_panel(self) -> bool:
         """Whether the interaction is a tap on a private message."""
-        message = self.interaction.message
-        return message is not None and message.flags.ephemeral
+        return self.private.tapped_panel is not None
 
     @property
     def missing_permissions(self) -> str:
@@ -142,32 +132,50 @@ class CommandContext:
     # Sending messages
 
     async def send_private(self, *posts: Post) -> None:
-        """Reply with messages that only the member sees."""
-        await self._reply(posts, private=True)
+        """Reply with messages that only the member sees, and that stay. A panel or a note is replaced by the next."""
+        await self.responder.send(await self._all_with_names(posts), private=True)
+
+    async def send_note(self, *posts: Post) -> None:
+        """Reply in private with something to read once. The member's next note, panel or step deletes it."""
+        await self.private.send_notes(await self._all_with_names(posts))
 
     async def send_public(self, *posts: Post) -> None:
         """Reply with messages that the whole channel sees. If the interaction has expired, post them there instead."""
         for post in posts:
             try:
-                await self._reply([post], private=False)
+                sent = await self.responder.send([await self._with_names(post)], private=False)
             except REQUEST_ERRORS:
                 if not self.responder.is_expired or not self.is_installed or self.missing_permissions:
                     raise
                 # In the channel it has no "used /command" above it to say whose it is.
                 await self.announce(replace(post, content=post.content or f"For <@{self.user}>:"))
+            else:
+                await self._move_board_beneath(self._newest_id(sent))
 
-    async def show_panel(self, post: Post) -> None:
-        """Show a private panel, in place of the one that was tapped if there is one."""
-        tapped = self.interaction.message
-        if tapped and self.is_from_panel:
-            panel = self._panels.get(tapped.id)
-            # An earlier tap's picture may be on its way, and must not land after this.
-            async with panel.lock:
-                await self._reply([post], private=True, replacing=True)
-                self._record_panel()
-        else:
-            await self._reply([post], private=True)
-            self._record_panel()
+    async def reply_in_public(self, posts: Sequence[Post], encounter_id: int) -> None:
+        """Reply in public about a step of this fight, even one that has ended. The caller schedules its board."""
+        for post in await self._all_with_names(posts):
+            sent = await self.responder.send([post], private=False)
+            self.publisher.note_post(encounter_id, self._newest_id(sent))
+
+    def _newest_id(self, sent: list[SentMessage]) -> int:
+        """Return the id of the last of these messages. If Discord gave none, the interaction's is nearly as new."""
+        return sent[-1].id if sent else self.interaction.id
+
+    async def _move_board_beneath(self, message_id: int) -> None:
+        """Have the board moved beneath a public message, if a fight is going on in the channel."""
+        with suppress(StorageError):
+            if encounter := await self.service.encounters.get_live(self.caller):
+                self.publisher.note_post(encounter.id, message_id)
+                self.publisher.schedule(encounter.id)
+
+    async def show_panel(self, *posts: Post) -> None:
+        """Show the member's one panel in this channel: in place of the one that was tapped, or else of their last."""
+        await self.private.show_panel(await self._all_with_names(posts))
+
+    async def show_panel_at_bottom(self, post: Post) -> None:
+        """Show the member's one panel as a new message, even if another was tapped."""
+        await self.private.show_panel_at_bottom(await self._with_names(post))
 
     async def remove_tapped_controls(self) -> None:
         """Take the buttons off the tapped message, which has been answered. This must be the first reply."""
@@ -176,12 +184,6 @@ class CommandContext:
             # The buttons refuse a second answer anyway, so a failure here need not stop the reply that follows.
             with suppress(*REQUEST_ERRORS):
                 await self.responder.send([post], private=self.is_from_panel, replacing=True)
-
-    def _record_panel(self) -> None:
-        """Note that the message of the first reply shows this interaction's panel."""
-        if message_id := self.responder.message_id:
-            self._panel = self._panels.get(message_id)
-            self._panel.shown_by = self.interaction.id
 
     async def send_files(self, post: Post) -> None:
         """Reply in private with a post that has files. Raise `Refusal` if Discord would not take them here."""
@@ -198,13 +200,7 @@ class CommandContext:
 
         If that reply was a panel, and a later tap has replaced it, the post is dropped.
         """
-        post = await self._with_names(post)
-        if self._panel is None:
-            await self.responder.edit_response(post)
-            return
-        async with self._panel.lock:
-            if self._panel.shown_by == self.interaction.id:
-                await self.responder.edit_response(post)
+        await self.private.edit_first_reply(await self._with_names(post))
 
     async def open_form(self, modal: discord.ui.Modal) -> None:
         """Open a form. It must be the first reply."""
@@ -215,13 +211,13 @@ class CommandContext:
         if self.is_installed and not self.missing_permissions:
             post = await self._with_names(post)
             for part in post.split(self.bot_permissions):
-                await self.publisher.channels.send(self.caller.channel, part, self.bot_permissions)
+                message = await self.publisher.channels.send(self.caller.channel, part, self.bot_permissions)
+                await self._move_board_beneath(message.id)
         else:
             await self.send_private(embed_post("I cannot post in this channel, so nobody else has been told."))
 
-    async def _reply(self, posts: Iterable[Post], *, private: bool, replacing: bool = False) -> None:
-        named_posts = [await self._with_names(post) for post in posts]
-        await self.responder.send(named_posts, private=private, replacing=replacing)
+    async def _all_with_names(self, posts: Iterable[Post]) -> list[Post]:
+        return [await self._with_names(post) for post in posts]
 
     async def _with_names(self, post: Post) -> Post:
         """Return the post with names for the mentions in its embeds, looking up the fight only if that takes it."""
@@ -237,7 +233,7 @@ class CommandContext:
     async def report_error(self, error: BaseException) -> None:
         """Log an error, unless it is an ordinary refusal, and tell the member in private if Discord allows."""
         self._log_error(error)
-        if self._has_stored_step or self.service.encounters.outbox.has_claim(self._task):
+        if self.has_stored_step or self.service.encounters.outbox.has_claim(self._task):
             # This must never look like a refusal, or the member would do it again.
             post = embed_post(f"That is done and stored, but my reply did not get through. {advice_for(error)}".strip())
         elif isinstance(error, BotNotInServer):
@@ -250,7 +246,7 @@ class CommandContext:
         else:
             post = refusal_post(Refusal(_INTERNAL_ERROR))
         with suppress(*REQUEST_ERRORS):
-            await self.send_private(post)
+            await self.send_note(post)
 
     def _log_error(self, error: BaseException) -> None:
         if isinstance(error, StorageError):
@@ -268,68 +264,14 @@ class CommandContext:
         await self.reply_with_step(step)
 
     async def reply_with_step(self, step: Step, panel: Post | None = None) -> None:
-        """Reply with a stored step, after showing `panel` if there is one, and have the board brought up to date.
+        """Reply with a stored step, and have the board brought up to date.
 
-        Whatever the reply does not tell the channel, by design or because it fails, the publisher posts there.
+        `panel` is what the member has to choose next, and ends up beneath the board. Without one, a panel that was
+        tapped is deleted.
         """
-        if not step.events:
-            await self.show_panel(panel or embed_post("That is how things stand already, so nothing changed."))
-            return
-        outbox = self.service.encounters.outbox
-        encounter_row = step.encounter.row
-        self._has_stored_step = True
-        has_warned = False  # The member has been told why the bot cannot post here.
-        try:
-            if await self._narrate(step, panel):
-                outbox.mark_posted(step.key)
-            if missing := self.missing_permissions:
-                await self.send_private(
-                    embed_post(f"That is done, but I cannot keep the board here without {missing}.")
-                )
-                has_warned = True
-        except REQUEST_ERRORS as error:
-            await self.report_error(error)
-            has_warned = bool(advice_for(error))
-        finally:
-            outbox.release(step.key)
-            changed_board = encounter_row.shown == encounter_row.seq
-            if changed_board:
-                should_warn = not has_warned and not self.responder.is_expired
-                self.publisher.schedule(encounter_row.id, interaction=self.interaction if should_warn else None)
-
-    async def _narrate(self, step: Step, panel: Post | None) -> bool:
-        """Send the replies for a step, and return whether the channel needs to be told no more of it.
-
-        A discreet step is never narrated in a public reply, above which anyone could read the command's options.
-        """
-        fight = step.encounter.fight
-        events = step.events
-        secrets = [event for event in events if event.secret]
-        # At a live table, the board is enough to show that a fighter has finished its turn.
-        is_quiet = fight.options["pace"] == "live" and all(
-            event.secret or isinstance(event, Finished) for event in events
-        )
-        if panel is not None:
-            # The panel is the first reply, and the narration follows it.
-            await self.show_panel(panel)
-            if step.discreet:
-                await self._narrate_secrets(step, secrets)
-                return is_quiet
-        elif step.discreet or is_quiet or not is_public(events):
-            posts = narration.posts(fight, events, self.user) or [embed_post("Done.")]
-            await self.send_private(*posts)
-            return is_quiet
-        if not is_quiet:
-            await self._reply(narration.posts(fight, events, visibility.PUBLIC), private=False)
-        # Marking it here keeps the publisher from repeating the public part if the private part fails.
-        self.service.encounters.outbox.mark_posted(step.key)
-        await self._narrate_secrets(step, secrets)
-        return True
-
-    async def _narrate_secrets(self, step: Step, secrets: list[Event]) -> None:
-        """Tell the member, in private, of those secret events that they may know of."""
-        if secrets:
-            await self.send_private(*narration.posts(step.encounter.fight, secrets, self.user))
+        if step.events:
+            self.has_stored_step = True
+        await StepReply(self, step, panel).send()
 
 
 def _is_delivery_failure(error: BaseException) -> bool:

@@ -1,7 +1,8 @@
-"""One pass over one fight's channel: the steps that it has not been told, then the board, then any reminder.
+"""One pass over one fight's channel: the steps that it has not been told, any reminder, and then the board.
 
-The board is edited in place when it can be. An edit pings nobody, so at the chat pace a new board is sent whenever
-someone is newly awaited, and the old one is deleted.
+The board is kept as the bot's last public message. If the bot has posted beneath it, a new board is sent and the old
+one is deleted. So it is when someone is newly awaited at the chat pace, since an edit pings nobody. Otherwise the board
+is edited in place.
 
 A pass can be cut short between sending a message and recording it. Every message in the channel therefore has a nonce
 that is the same on the next try, so that Discord does not post it twice.
@@ -18,7 +19,7 @@ from typing import TypeVar
 
 import discord
 
-from bot.chat import board, narration
+from bot.chat import board, join_notices, narration
 from bot.chat.channels import Channels
 from bot.chat.display_names import DisplayNames
 from bot.chat.errors import (
@@ -63,6 +64,7 @@ class PublishPass:
     encounter: Encounter
     permissions: discord.Permissions  # What the bot may do in the fight's channel.
     board_row: BoardRow  # The record of the board, which is kept the same as the stored one.
+    on_post: Callable[[int], None]  # This is called with the id of each message that is sent, other than a board.
     board_refusal: discord.HTTPException | None = None  # Why Discord would not take the whole board, if it would not.
 
     async def post_steps(self, steps: list[StepRow]) -> None:
@@ -76,7 +78,7 @@ class PublishPass:
     async def _post_together(self, steps: list[StepRow]) -> None:
         """Narrate the steps as one run of events, and mark them as posted."""
         events = [event for step in steps for event in events_of(step)]
-        posts = narration.posts(self.encounter.fight, events)
+        posts = join_notices.with_pings(self.encounter, events, narration.posts(self.encounter.fight, events))
         parts = [part for post in posts for part in self._with_names(post).split(self.permissions)]
         # A run of steps must not share its nonces with its last step, which may have been sent alone.
         kind = "." if len(steps) == 1 else "+"
@@ -87,16 +89,21 @@ class PublishPass:
         for step in steps:
             self.service.encounters.outbox.mark_posted((self.encounter.id, step.seq))
 
-    async def update_board(self, *, was_interrupted: bool) -> bool:
+    async def update_board(self, newest_post: int, *, was_interrupted: bool) -> bool:
         """Bring the board up to date, and ping whoever is newly awaited. Return False if it takes another pass.
 
-        `was_interrupted` says that an earlier pass may have sent a board and never recorded it.
+        `newest_post` is the id of a message that the board must end up beneath, or 0. `was_interrupted` says that an
+        earlier pass may have sent a board and never recorded it.
         """
         await self._delete_stale_board()
         encounter_row = self.encounter.row
+        must_move = self._must_move(newest_post, was_interrupted=was_interrupted)
+        if self.board_row.seq >= encounter_row.shown:
+            if not must_move:
+                return True
+            # No step is waiting, so this is all that would tell the next run of a move that was cut short.
+            await self._record(replace(self.board_row, stale=self.board_row.message))
         old_row = self.board_row
-        if old_row.seq >= encounter_row.shown:
-            return True
         public_view = view.view(self.encounter.fight)
         awaited = _reachable_awaited(public_view)
         to_ping = self._users_to_ping(public_view, awaited)
@@ -104,6 +111,7 @@ class PublishPass:
         new_row = BoardRow(old_row.message, encounter_row.seq, public_view.window, tuple(awaited))
         if (
             old_row.message
+            and not must_move
             and not to_ping
             and await self._try_to_edit(old_row.message, self._boards(post, public_view))
         ):
@@ -119,7 +127,8 @@ class PublishPass:
         new_row = replace(new_row, message=message.id, stale=old_row.message)
         # Discord may have answered with an earlier try, which shows an earlier step. That can also happen when there
         # are steps but no board on record, since the fight may have been imported over its own self.
-        may_be_earlier_try = was_interrupted or (old_row.message is None and encounter_row.seq > 0)
+        is_first_on_record = old_row.message is None and encounter_row.seq > 0
+        may_be_earlier_try = was_interrupted or is_first_on_record or message.id < newest_post
         if may_be_earlier_try:
             has_pinged = message.content.startswith(post.content)
             new_row = replace(new_row, seq=_REDRAW, called=new_row.called if has_pinged else ())
@@ -128,6 +137,17 @@ class PublishPass:
         if to_ping and new_row.called:
             await self._send_dms(public_view, to_ping, message.id)
         return not may_be_earlier_try
+
+    def _must_move(self, newest_post: int, *, was_interrupted: bool) -> bool:
+        """Return whether the bot has posted beneath the board, or may have before an interruption."""
+        board_row = self.board_row
+        if board_row.message is None:
+            return False
+        if newest_post > board_row.message or board_row.stale == board_row.message:
+            return True
+        # A board that is only to be drawn again, as it is after downtime, has missed no step.
+        has_missed_step = _REDRAW < board_row.seq < self.encounter.row.shown
+        return was_interrupted and (has_missed_step or board_row.window != self.encounter.fight.window)
 
     def _users_to_ping(self, public_view: view.View, awaited: list[int]) -> list[int]:
         """Return those of the awaited who have not been pinged in this decision window. Only the chat pace pings."""
@@ -184,7 +204,8 @@ class PublishPass:
 
     async def _delete_stale_board(self) -> None:
         """Delete the board that the current one replaced, if it is still up. If Discord refuses, it is left there."""
-        if message_id := self.board_row.stale:
+        message_id = self.board_row.stale
+        if message_id and message_id != self.board_row.message:
             try:
                 await self.channels.delete(self.encounter.row.channel, message_id)
             except discord.HTTPException as error:
@@ -207,14 +228,18 @@ class PublishPass:
                     await self.service.members.record_dms_closed(user)
 
     async def post_reminder(self) -> None:
-        """Ping those who are awaited with their deadline, unless the fight has moved on since the reminder fell due."""
+        """Remind those who are awaited of their deadline, unless the fight has moved on since the reminder fell due.
+
+        Only the chat pace pings them.
+        """
         encounter_row = self.encounter.row
         # If a reminder is still to come, the deadline is a later one than this reminder was for.
         if not encounter_row.due_at or encounter_row.remind_at is not None:
             return
         if awaited := _reachable_awaited(view.view(self.encounter.fight)):
             text = f"{_mentions(awaited)} ⌛ The deadline is <t:{int(encounter_row.due_at)}:R>."
-            await self._try_to_send(Post(content=text, pings=awaited), f"r{int(encounter_row.due_at):x}")
+            pings = awaited if self.encounter.fight.options["pace"] == "chat" else ()
+            await self._try_to_send(Post(content=text, pings=pings), f"r{int(encounter_row.due_at):x}")
 
     def _with_names(self, post: Post) -> Post:
         return self.names.fill_in(post, self.encounter.row.guild, self.encounter.fight)
@@ -222,12 +247,13 @@ class PublishPass:
     async def _try_to_send(self, post: Post, nonce: str) -> bool:
         """Send a post to the fight's channel, and return False if Discord refuses it for its content."""
         try:
-            await self._send(post, nonce)
+            message = await self._send(post, nonce)
         except discord.HTTPException as error:
             if not is_content_refusal(error):
                 raise
             log.warning("A message of encounter %s was refused: %s", self.encounter.id, error)
             return False
+        self.on_post(message.id)
         return True
 
     async def _send(self, post: Post, nonce: str) -> discord.Message:

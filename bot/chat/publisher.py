@@ -14,10 +14,12 @@ If Discord refuses even the plainest board, it waits for its next step or for th
 channel is gone, the fight is ended.
 """
 
+import asyncio
 import logging
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import discord
 
@@ -44,6 +46,10 @@ _PAUSE_SECONDS = 1.0
 _MAX_RETRY_SECONDS = 300
 # Discord takes follow-ups to an interaction for 15 minutes.
 _FOLLOWUP_SECONDS = 14 * 60
+# The longest that a member's next panel waits for the board.
+_MAX_BOARD_WAIT_SECONDS = 2.0
+# With more fights than this waiting their turn, the rate limit lets no board through in that time.
+_MAX_BACKLOG_TO_WAIT_FOR = 40
 _SEE_LOG = "The host's log has the cause."
 
 
@@ -59,6 +65,17 @@ class _Followup:
     expires_at: float
 
 
+@dataclass(slots=True)
+class _BoardWaiter:
+    """A reply that waits for a fight's board until its timer ends. The pass that it waits for cancels the timer.
+
+    The timer is a plain sleep, which is the only kind of wait that the simulated Discord can move its clock past.
+    """
+
+    timer: asyncio.Task[None]
+    board_id: int = 0
+
+
 class Publisher:
     """Decides when each fight is published, and what to do if that fails. The bot has one."""
 
@@ -69,12 +86,14 @@ class Publisher:
         self.channels = Channels(client, paced=paced)
         self.names = DisplayNames(client)
         self._backlog = Backlog(self._try_to_publish, _PAUSE_SECONDS if paced else 0)
-        # These five are keyed by the encounter's id.
+        # These seven are keyed by the encounter's id.
         self._followups: dict[int, _Followup] = {}
         self._due_reminder: set[int] = set()
         self._interrupted: set[int] = set()  # A pass was cut short, so a board may have been sent and not recorded.
         self._failure_counts: dict[int, int] = {}  # How many passes in a row have failed.
         self._retry_at: dict[int, float] = {}
+        self._newest_posts: dict[int, int] = {}  # The id of the bot's last public message, until the board is past it.
+        self._board_waiters: dict[int, list[_BoardWaiter]] = {}
         # The ids of the encounters in whose channels the bot may not post, by the server's id.
         self._blocked: defaultdict[int, set[int]] = defaultdict(set)
 
@@ -92,6 +111,20 @@ class Publisher:
             expires_at = self._service.clock() + _FOLLOWUP_SECONDS
             self._followups[encounter_id] = _Followup(interaction.application_id, interaction.token, expires_at)
         self._backlog.add(encounter_id)
+
+    def note_post(self, encounter_id: int, message_id: int) -> None:
+        """Record the bot's public message in a fight's channel, so that the next pass puts the board beneath it."""
+        self._newest_posts[encounter_id] = max(message_id, self._newest_posts.get(encounter_id, 0))
+
+    async def wait_for_board(self, encounter_id: int) -> int:
+        """Publish a fight, and return the id of its board's message. It is 0 if that fails or is slow."""
+        if len(self._backlog) > _MAX_BACKLOG_TO_WAIT_FOR:
+            return 0
+        waiter = _BoardWaiter(asyncio.create_task(asyncio.sleep(_MAX_BOARD_WAIT_SECONDS)))
+        self._board_waiters.setdefault(encounter_id, []).append(waiter)
+        self.schedule(encounter_id)
+        await asyncio.wait([waiter.timer])
+        return waiter.board_id
 
     async def find_unpublished(self) -> None:
         """Find the fights that the last run left unpublished, for the next `retry_due` to queue.
@@ -128,12 +161,15 @@ class Publisher:
         """Make one pass over a fight, and deal with its failure. The backlog calls this."""
         followup = self._followups.pop(encounter_id, None)
         self._retry_at.pop(encounter_id, None)
+        # Whoever starts to wait during this pass has a step that it may not have read, and waits for the next.
+        waiters = self._board_waiters.pop(encounter_id, [])
+        board_id = 0
         encounter_row = None
         try:
             if unposted := await self._service.encounters.get_unposted(encounter_id):
                 encounter, steps, board_row = unposted
                 encounter_row = encounter.row
-                await self._publish(encounter, steps, board_row, followup)
+                board_id = await self._publish(encounter, steps, board_row, followup)
             self._failure_counts.pop(encounter_id, None)
         except (StorageError, *REQUEST_ERRORS) as error:
             self._interrupted.add(encounter_id)
@@ -147,28 +183,44 @@ class Publisher:
                 await self._block(encounter_row, followup, advice_for(error) or _SEE_LOG)
         except Exception:
             log.exception("Encounter %s was not published.", encounter_id)
+        finally:
+            for waiter in waiters:
+                waiter.board_id = board_id
+                waiter.timer.cancel()
 
     async def _publish(
         self, encounter: Encounter, steps: list[StepRow], board_row: BoardRow, followup: _Followup | None
-    ) -> None:
-        """Post a fight's unposted steps, its board and any reminder, if the bot may post in its channel."""
+    ) -> int:
+        """Post a fight's unposted steps, any reminder and its board, and return the id of the board's message.
+
+        If the bot may not post in the channel, the result is 0.
+        """
         encounter_row = encounter.row
         permissions, channel = look_up_permissions(self._client, encounter_row.guild, encounter_row.channel)
         if missing := describe_missing_permissions(permissions, channel):
             await self._block(encounter_row, followup, f"I need {missing} here.")
-            return
-        publish_pass = PublishPass(self._service, self.channels, self.names, encounter, permissions, board_row)
+            return 0
+        note_post = partial(self.note_post, encounter_row.id)
+        publish_pass = PublishPass(
+            self._service, self.channels, self.names, encounter, permissions, board_row, note_post
+        )
         await publish_pass.post_steps(steps)
-        is_up_to_date = await publish_pass.update_board(was_interrupted=encounter_row.id in self._interrupted)
+        if encounter_row.id in self._due_reminder:
+            await publish_pass.post_reminder()
+            self._due_reminder.discard(encounter_row.id)
+        is_up_to_date = await publish_pass.update_board(
+            self._newest_posts.get(encounter_row.id, 0), was_interrupted=encounter_row.id in self._interrupted
+        )
+        board_id = publish_pass.board_row.message or 0
+        if board_id > self._newest_posts.get(encounter_row.id, 0):
+            self._newest_posts.pop(encounter_row.id, None)
         if publish_pass.board_refusal:
             advice = advice_for(publish_pass.board_refusal) or _SEE_LOG
             await self._warn(followup, f"That is done, but Discord would take only part of the board. {advice}")
         if not is_up_to_date:
             self.schedule(encounter_row.id)
         self._interrupted.discard(encounter_row.id)
-        if encounter_row.id in self._due_reminder:
-            await publish_pass.post_reminder()
-            self._due_reminder.discard(encounter_row.id)
+        return board_id
 
     def _retry_later(self, encounter_id: int, *, min_seconds: float = 0) -> None:
         """Set the time of a fight's next try. The wait starts at one second, and doubles with each failure in a row."""
@@ -211,3 +263,4 @@ class Publisher:
             await self._service.boards.abandon(encounter_row.id)
         self._interrupted.discard(encounter_row.id)
         self._failure_counts.pop(encounter_row.id, None)
+        self._newest_posts.pop(encounter_row.id, None)

@@ -8,6 +8,7 @@ of the initial response. `Responder` chooses among these, so that its caller nee
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
 from typing import Any
 
 import discord
@@ -22,6 +23,14 @@ _RESPONSE_SECONDS = 3
 _DEFER_AFTER_SECONDS = 2.0
 
 
+@dataclass(frozen=True)
+class SentMessage:
+    """A message that was sent or edited in answer to an interaction."""
+
+    id: int
+    is_initial_response: bool  # Otherwise it is a follow-up.
+
+
 class Responder:
     """Makes the requests that answer one interaction, one at a time. `permissions` are the bot's in its channel."""
 
@@ -29,7 +38,7 @@ class Responder:
         self._interaction = interaction
         self._permissions = permissions
         self._clock = clock
-        self.message_id: int | None = None  # The message that the initial response made or edited, once that is known.
+        self._message_id: int | None = None  # The message that the initial response made or edited, once that is known.
         self._lock = asyncio.Lock()
         self._has_responded = False  # The initial response has been made.
         # "Thinking" is showing. It is also set after a deferral that failed, which Discord may have received anyway.
@@ -45,6 +54,17 @@ class Responder:
     def is_expired(self) -> bool:
         """Whether Discord has said that it takes nothing more for this interaction."""
         return self._expiry_error is not None
+
+    @property
+    def has_answered(self) -> bool:
+        """Whether the member has had an answer that needs nothing after it, which "thinking" does."""
+        return self._has_responded and not self._is_thinking
+
+    @property
+    def tapped_message(self) -> SentMessage | None:
+        """The tapped message, if the initial response edited or acknowledged it, so that the token can delete it."""
+        tapped = self._interaction.message
+        return SentMessage(tapped.id, is_initial_response=True) if tapped and tapped.id == self._message_id else None
 
     @property
     def is_surely_late(self) -> bool:
@@ -83,12 +103,14 @@ class Responder:
         if self._defer_timer:
             self._defer_timer.cancel()
 
-    async def send(self, posts: Iterable[Post], *, private: bool, replacing: bool = False) -> None:
+    async def send(self, posts: Iterable[Post], *, private: bool, replacing: bool = False) -> list[SentMessage]:
         """Show the posts in order: the first as the initial response if that is still open, and the rest after it.
 
         With `replacing`, the initial response edits the message that was tapped instead of sending a new one.
         Files are never part of it, since they could take longer to upload than Discord waits. It is a deferral instead.
+        The result leaves out a message whose id Discord did not give.
         """
+        sent = []
         for post in posts:
             # A panel stays one message, since a tap replaces it.
             parts = [post] if replacing else post.split(self._permissions)
@@ -97,7 +119,19 @@ class Responder:
                     if part.uploads and not self._has_responded:
                         await self._start_thinking(private=private, replacing=replacing)
                     if self._has_responded or not await self._try_initial(part, private=private, replacing=replacing):
-                        await self._follow_up(part, private=private)
+                        message = await self._follow_up(part, private=private)
+                    else:
+                        message = self._initial_response()
+                if message:
+                    sent.append(message)
+        return sent
+
+    async def acknowledge_tap(self) -> None:
+        """Answer a tap with no message, unless the initial response has been made."""
+        async with self._request():
+            if not self._has_responded:
+                await self._start_thinking(private=True, replacing=True)
+                self._is_thinking = False
 
     async def edit_response(self, post: Post) -> None:
         """Replace the initial response, which must have been made, with the post."""
@@ -145,16 +179,21 @@ class Responder:
             # discord.py tries again after a 5xx, and Discord may have had the first try.
             if error.code != ErrorCode.ALREADY_ACKNOWLEDGED:
                 raise
+        if replacing and self._interaction.message:
+            self._message_id = self._interaction.message.id
         self._has_responded = True
+
+    def _initial_response(self) -> SentMessage | None:
+        return SentMessage(self._message_id, is_initial_response=True) if self._message_id else None
 
     def _record(self, callback: discord.InteractionCallbackResponse[Any] | None) -> None:
         """Note which message the initial response is, and what the id of a new one shows of Discord's clock."""
         if self._doubts_clock:
             self._clock.reset()
-        self.message_id = callback.message_id if callback else None
+        self._message_id = callback.message_id if callback else None
         tapped = self._interaction.message
-        if self.message_id and (tapped is None or tapped.id != self.message_id):
-            self._clock.observe_new_id(self.message_id)
+        if self._message_id and (tapped is None or tapped.id != self._message_id):
+            self._clock.observe_new_id(self._message_id)
 
     async def _try_initial(self, post: Post, *, private: bool, replacing: bool) -> bool:
         """Send the post as the initial response. Return False if it must be sent again as a follow-up."""
@@ -165,6 +204,9 @@ class Responder:
             else:
                 callback = await response.send_message(**post.to_kwargs(self._permissions), ephemeral=private)
         except discord.HTTPException as error:
+            if replacing and error.code == ErrorCode.UNKNOWN_MESSAGE:
+                # The panel was deleted just as it was tapped.
+                return await self._try_initial(post, private=private, replacing=False)
             if error.code != ErrorCode.ALREADY_ACKNOWLEDGED:
                 raise
             self._has_responded = True
@@ -173,12 +215,12 @@ class Responder:
             return not (private or self._is_thinking)
         self._record(callback)
         if replacing and self._interaction.message:
-            self.message_id = self._interaction.message.id
+            self._message_id = self._interaction.message.id
         self._has_responded = True
         self._is_thinking = False
         return True
 
-    async def _follow_up(self, post: Post, *, private: bool) -> None:
+    async def _follow_up(self, post: Post, *, private: bool) -> SentMessage | None:
         """Show a post after the initial response, first replacing "thinking" if that is showing."""
         if self._is_thinking:
             # A follow-up would take the place of "thinking", and be as public as that whatever it asked for.
@@ -192,5 +234,8 @@ class Responder:
             await self._interaction.edit_original_response(**replacement.to_kwargs(self._permissions, editing=True))
             self._is_thinking = False
             if has_same_audience:
-                return
-        await self._interaction.followup.send(**post.to_kwargs(self._permissions), ephemeral=private)
+                return self._initial_response()
+        message = await self._interaction.followup.send(
+            **post.to_kwargs(self._permissions), ephemeral=private, wait=True
+        )
+        return SentMessage(message.id, is_initial_response=False)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from discord import AppCommandOptionType, AppCommandType, ComponentType, InteractionType
 
 from bot.practice.hints import MAX_LISTED, hint
-from bot.practice.messages import Control, Modal
+from bot.practice.messages import Control, Message, Modal
 from bot.practice.options import Files, OptionConverter
 from bot.practice.sim import Delivery, Json
 from bot.practice.syntax import split_first_word, split_options, unquote
@@ -37,11 +37,14 @@ class PreparedInteraction:
 
 
 def parse_line(world: World, member: str, text: str, channel: int, files: Files) -> PreparedInteraction:
-    """Return the interaction for a typed line, which is either a slash command or `click LABEL`."""
+    """Return the interaction for a typed line, which is either a slash command or `click LABEL`.
+
+    `pick` is another word for `click`.
+    """
     word, rest = split_first_word(text)
     if word.startswith("/"):
         return _parse_command(world, member, text, channel, files)
-    if word.casefold() in ("click", "click:"):
+    if word.casefold() in ("click", "click:", "pick", "pick:"):
         return press(world, member, find_control(world, member, unquote(rest), channel))
     raise Refusal("The bot does not read chat. Type a slash command, such as /help, or click and a button's label.")
 
@@ -108,14 +111,13 @@ def find_control(world: World, member: str, label: str, channel: int) -> Control
     """Return the enabled button or option with this label, from the newest message that offers it to the member.
 
     Part of a label will do, but a whole label in any message beats part of one. If the label fits several controls of
-    one message, it is refused.
+    one message, it is refused. The panels that the bot has deleted come after all that are showing, so that a script
+    which goes back to an earlier panel still works.
     """
-    controls_by_message = [
-        [control for control in message.controls if not control.disabled]
-        for message in reversed(world.messages(member, channel))
-    ]
+    controls_by_message = _enabled_controls(world.messages(member, channel))
+    deleted_controls = _enabled_controls(_deleted_panels(world, member, channel))
     for is_match in (_is_exact_label, _is_whole_label, _is_start_of_label, _is_part_of_label):
-        for controls in controls_by_message:
+        for controls in controls_by_message + deleted_controls:
             matches = [control for control in controls if is_match(label, control.label)]
             if len(matches) == 1:
                 return matches[0]
@@ -125,6 +127,21 @@ def find_control(world: World, member: str, label: str, channel: int) -> Control
     labels = dict.fromkeys(control.label for controls in controls_by_message for control in controls)
     wanted = truncate(label, 80) or "without a label"
     raise Refusal(f"No message offers a button or option {wanted}. {hint(label, labels)}")
+
+
+def _enabled_controls(messages: list[Message]) -> list[list[Control]]:
+    """Return the controls that can be used in each message, starting with the last message."""
+    return [[control for control in message.controls if not control.disabled] for message in reversed(messages)]
+
+
+def _deleted_panels(world: World, member: str, channel: int) -> list[Message]:
+    """Return the member's panels in this channel that the bot has deleted, oldest first."""
+    viewer = world.member(member, channel).id
+    return [
+        world.to_message(panel)
+        for panel in world.discord.deleted_panels
+        if panel.channel_id == channel and panel.visible_to(viewer)
+    ]
 
 
 def _is_exact_label(typed: str, label: str) -> bool:

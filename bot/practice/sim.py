@@ -6,6 +6,7 @@ is pinned. Each use has a comment that begins "Private" and gives the reason: ch
 
 import logging
 import secrets
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
@@ -44,6 +45,7 @@ USER_INSTALL = 1
 _GUEST_PERMISSIONS = discord.Permissions(
     embed_links=True, attach_files=True, mention_everyone=True, external_emojis=True
 )
+_MAX_DELETED_PANELS = 200
 
 
 def is_user_installable(command: Json) -> bool:
@@ -65,6 +67,9 @@ class SimulatedDiscord(Backend):
         # Two runs can pass through the same millisecond, so each counts from its own random place.
         self._id_offset = secrets.randbelow(2**21)
         self.watchers: list[MessageWatcher] = []
+        self.deletion_watchers: list[Callable[[StoredMessage], None]] = []
+        # The last private messages with controls that the bot has deleted, which a script may still click.
+        self.deleted_panels: deque[StoredMessage] = deque(maxlen=_MAX_DELETED_PANELS)
         # The servers that have not added the bot, where it runs as a user-installed app.
         self.uninvited_guilds: set[int] = set()
         # Those of them that have added its commands all the same.
@@ -143,6 +148,15 @@ class SimulatedDiscord(Backend):
         }
         flags = discord.MessageFlags.ephemeral.flag
         self.create_message(channel, BOT_ID, text, flags=flags, interaction_metadata=metadata, broadcast=False)
+
+    def delete_message(self, channel_id: int, message_id: int) -> None:
+        """Delete a message, and report it to the deletion watchers."""
+        message = self.get_message(channel_id, message_id)
+        super().delete_message(channel_id, message_id)
+        if message.is_ephemeral and message.components:
+            self.deleted_panels.append(message)
+        for watcher in self.deletion_watchers:
+            watcher(message)
 
     def _notify_watchers(self, message: StoredMessage, *, edited: bool) -> None:
         for watcher in self.watchers:

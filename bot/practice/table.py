@@ -181,14 +181,22 @@ class Table(World):
         return outcomes
 
     async def _deliver(self, deliveries: Sequence[Delivery]) -> list[Message]:
-        """Send these interactions all at once, and return every version of every message since the last outcome."""
+        """Send these interactions all at once, and return every version of every message since the last outcome.
+
+        A private message that came and went meanwhile is left out.
+        """
         # Sent from this task, the bot's work would count as its child, and a crash would not be logged until it ends.
         for _, payload in deliveries:
             asyncio.get_running_loop().call_soon(self.discord.emit, "INTERACTION_CREATE", payload)
         await self.runner.settle()
         versions = self._unreported
         self._unreported = []
-        return versions
+        return [message for message in versions if not self._has_vanished(message)]
+
+    def _has_vanished(self, message: Message) -> bool:
+        """Return whether this is a private message that the bot has deleted again, other than a refusal."""
+        is_deleted = message.id not in self.discord.messages.get(message.channel, {})
+        return is_deleted and message.ephemeral and not message.refusal
 
     def _outcome_of(self, record: InteractionRecord, payload: Json, versions: Sequence[Message]) -> Outcome:
         outcome = _summarize(versions, record.channel_id, self.discord.users[record.user_id].name)

@@ -6,7 +6,7 @@ from bot.rules.models import Library
 from bot.rules.switches import Options
 from bot.rules.systems import SYSTEMS, parse_system
 from bot.service.boards import Boards
-from bot.service.caller import Caller, Clock, Throttle
+from bot.service.caller import Caller, Clock, DoubleTaps, Throttle
 from bot.service.campaigns import Campaigns
 from bot.service.characters import Characters
 from bot.service.cleanup import Cleanup
@@ -62,6 +62,8 @@ class Service:
         self.clock = clock
         self.random_source = random_source
         self.throttle = Throttle(clock, enabled=settings.rate_limits)
+        guards_taps = settings.rate_limits if settings.double_tap_guard is None else settings.double_tap_guard
+        self.double_taps = DoubleTaps(enabled=guards_taps)
         # The cogs, the chat layer and the app never use this: they call the parts below, which check permissions.
         self.db = Database(settings.db)
         self.workers = Workers()

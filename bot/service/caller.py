@@ -17,6 +17,7 @@ Download = Callable[[], Awaitable[tuple[str, bytes]]]
 
 MAX_BURST = 30  # Commands that one member may send at once.
 COMMANDS_PER_SECOND = 2
+DOUBLE_TAP_SECONDS = 1.0  # Two taps that are closer than this count as one.
 _MAX_TRACKED_MEMBERS = 10_000
 _ROUNDING_SECONDS = 1e-6  # A wait that is shorter than this is only floating-point error.
 
@@ -55,3 +56,26 @@ class Throttle:
         if wait > _ROUNDING_SECONDS and self._enabled:
             raise Refusal(f"That is more than {MAX_BURST} commands in a burst. Wait {ceil(wait)} s, then try again.")
         self._refilled_at[user] = refilled_at
+
+
+class DoubleTaps:
+    """Tells the second tap of a double tap from a new one. A `kind` names the buttons that count as the same."""
+
+    def __init__(self, *, enabled: bool) -> None:
+        self._enabled = enabled
+        # When each member last tapped each kind of button in each channel.
+        self._tapped_at: LRUCache[tuple[int, int, str], float] = LRUCache(maxsize=_MAX_TRACKED_MEMBERS)
+
+    def record(self, caller: Caller, kind: str, tapped_at: float) -> None:
+        """Record a tap, or raise `Refusal` if it is too close to the last. `tapped_at` is by Discord's clock."""
+        if not self._enabled:
+            return
+        key = (caller.channel, caller.user, kind)
+        # Two taps may arrive in either order.
+        if key in self._tapped_at and abs(tapped_at - self._tapped_at[key]) < DOUBLE_TAP_SECONDS:
+            raise Refusal("That was a double tap, so it counted once. Tap again if you meant two.")
+        self._tapped_at[key] = tapped_at
+
+    def forget(self, caller: Caller, kind: str) -> None:
+        """Forget the member's last tap of this kind, because it changed nothing."""
+        self._tapped_at.pop((caller.channel, caller.user, kind), None)

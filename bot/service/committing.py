@@ -141,8 +141,7 @@ def _next_deadline(
 ) -> tuple[float | None, float | None]:
     """Return when those who are awaited after a step run out of time, and when to remind them. Either may be None.
 
-    The clock starts when someone is newly awaited, or if `restart` is set, and it stops when nobody is awaited. Only a
-    play-by-chat fight has reminders.
+    The clock starts when someone is newly awaited, or if `restart` is set, and it stops when nobody is awaited.
     """
     seconds = deadline_seconds(after.options["deadline"])
     if not seconds:
@@ -150,9 +149,11 @@ def _next_deadline(
     public_view = view.view(after)
     if public_view.status != "running" or not public_view.people or len(after.standing_sides()) < 2:
         return None, None
+    if public_view.winner:
+        return None, None
     if before and row.due_at and not restart:
         is_same_wait = before.window == after.window and before.options["deadline"] == after.options["deadline"]
         if is_same_wait and set(public_view.people) <= set(view.view(before).people):
             return row.due_at, row.remind_at
-    remind_at = now + seconds * _REMINDER_FRACTION if after.options["pace"] == "chat" else None
+    remind_at = now + seconds * _REMINDER_FRACTION
     return now + seconds, remind_at

@@ -14,7 +14,8 @@ class BoardRow:
     seq: int = -1  # the step that it shows; set it back to -1 to have the board drawn again
     window: int = -1  # the decision window that it shows
     called: tuple[int, ...] = ()  # the members who have been pinged in that window
-    stale: int | None = None  # the message of the board before it, until that has been deleted
+    # the message of the board before it, until that has been deleted; or its own, while it is being sent anew
+    stale: int | None = None
 
 
 def get_board(sql: Sql, encounter_id: int) -> BoardRow:

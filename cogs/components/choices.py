@@ -6,13 +6,14 @@ from functools import partial
 from bot.chat.component_ids import FightComponent
 from bot.chat.context import CommandContext
 from bot.chat.panels import crowds, dn_panel, fighter_panel, joining
-from bot.chat.post import Post, embed_post, refusal_post
+from bot.chat.post import Post, refusal_post
 from bot.rules.commands import Command
-from bot.rules.common import actors, admission, events
+from bot.rules.common import actors, admission
 from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
 from bot.service.steps import Encounter, Step
+from cogs.components.next_foe import next_dn_panel
 from cogs.routing import Tap
 
 
@@ -61,7 +62,7 @@ async def explain_stale(ctx: CommandContext, refusal: Refusal) -> None:
     post = await current_choices(ctx, await ctx.service.encounters.get_live(ctx.caller))
     explanation = refusal_post(Refusal(f"{refusal} Here is what you can do now."))
     post.embeds = explanation.embeds + post.embeds
-    await ctx.send_private(post)
+    await ctx.show_panel_at_bottom(post)
 
 
 async def take_step(
@@ -71,7 +72,7 @@ async def take_step(
     from_dn_panel: bool = False,
     token: str = "",
 ) -> None:
-    """Make a step, and turn the tapped panel into what its member can do next.
+    """Make a step, and answer it with `reply_from_panel`.
 
     `choose` returns the command. It runs while the fight is locked, so what it checks still holds when the command is
     applied. A member makes at most one step with each `token`, which defaults to the component's id.
@@ -89,18 +90,23 @@ async def take_step(
 
     ctx.set_step_token(token or tap.custom_id)
     step = await ctx.service.encounters.act(ctx.caller, order)
-    if from_dn_panel and not step.encounter.fight.ended:
-        panel = dn_panel.build(step.encounter, library)
-    elif any(isinstance(event, events.JoinAsked) for event in step.events):
-        panel = embed_post("The DN has been asked. You will be pinged when they answer.")
-    elif _awaited_fighters(step.encounter, ctx.user):
-        panel = await current_choices(ctx, step.encounter)
-    else:
-        panel = embed_post("Done. The board shows what comes next.")
-    await ctx.reply_with_step(step, panel)
-    await ping_about_joining(ctx, step)
+    await reply_from_panel(ctx, step, from_dn_panel=from_dn_panel)
 
 
-async def ping_about_joining(ctx: CommandContext, step: Step) -> None:
-    """Ping the DN about a request to join or an irregular sheet, or a member about the DN's answer."""
-    await ctx.send_public(*joining.admission_posts(step))
+async def reply_from_panel(ctx: CommandContext, step: Step, *, from_dn_panel: bool = False) -> None:
+    """Reply with a step, and leave its member with their next panel, or with none if they have nothing to choose."""
+    await ctx.reply_with_step(step, await _next_panel(ctx, step, from_dn_panel=from_dn_panel))
+
+
+async def _next_panel(ctx: CommandContext, step: Step, *, from_dn_panel: bool) -> Post | None:
+    """Return what a member has to choose after their step, or None if there is nothing."""
+    encounter = step.encounter
+    if encounter.fight.ended:
+        return None
+    if from_dn_panel:
+        return dn_panel.build(encounter, await ctx.service.libraries.for_dn(ctx.caller, encounter))
+    if not _awaited_fighters(encounter, ctx.user):
+        return None
+    if ctx.user == encounter.fight.dn:
+        return await next_dn_panel(ctx, step)
+    return await current_choices(ctx, encounter)

@@ -91,7 +91,7 @@ async def test_claiming_by_tapping_waits_for_the_dns_typed_answer(table):
     await set_up(table, "approve")
     await table.do("bo", "click Join")
     asked = await table.do("bo", "click Play Squire")
-    assert "has been asked" in asked.private
+    assert "asks to join" in asked.public
     assert asked.pings == ("dn",)
     await table.refused("bo", "/leave as:Squire")
     await table.do("dn", "/dn admit")

@@ -47,13 +47,11 @@ async def test_a_deleted_board_comes_back_with_the_next_action(table):
     assert "Waiting for Bran" in table.board().text
 
 
-async def test_a_live_fight_pings_nobody_and_edits_one_board(table):
+async def test_a_live_fight_pings_nobody_and_keeps_one_board_at_the_bottom(table):
     await table.fight(ARIA, FAR_OGRE, pace="live")
-    board_id = table.board().id
-    message_count = len(table.messages())
     for member in ("ana", "dn", "ana"):
         assert (await table.do(member, "/done")).pings == ()
-    assert (table.board().id, len(table.messages())) == (board_id, message_count)
+        assert table.messages()[-1].id == table.board().id
     assert "Movement" in table.board().text
 
 

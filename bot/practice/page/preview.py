@@ -53,6 +53,7 @@ class PracticePage:
         self._changed: set[str] = set()
         self._last_refreshed: set[str] = set()
         backend.watchers.append(lambda message, _edited: self._changed.add(str(message.id)))
+        backend.deletion_watchers.append(lambda message: self._changed.add(str(message.id)))
         self._patch_preview()
         # Private: Discord shows small print and commands in these parts of an embed, and simcord only above the embeds.
         for part in ("embed_description", "embed_field_value"):

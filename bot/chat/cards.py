@@ -77,7 +77,8 @@ def _section_forms(heading: str, items: Sequence[CardItem]) -> list[_Form]:
     names = [escape(item.name) for item in items]
     texts = []
     if any(item.detail for item in items):
-        texts.append("\n".join([label, *(f"{escape(item.name)}: {escape(item.detail)}" for item in items)]))
+        texts.append("\n".join([label, *(_item_line(item.name, item.detail, item.extra) for item in items)]))
+        texts.append("\n".join([label, *(_item_line(item.name, item.detail) for item in items)]))
     texts.append(f"{label}: {' · '.join(names)}")
     for count in _NAMES_KEPT:
         if count < len(names):
@@ -88,6 +89,10 @@ def _section_forms(heading: str, items: Sequence[CardItem]) -> list[_Form]:
         if not forms or height < forms[-1].height:
             forms.append(_Form(text, height))
     return forms
+
+
+def _item_line(name: str, *details: str) -> str:
+    return escape(f"{name}: {', '.join(filter(None, details))}")
 
 
 def _formulas_post(title: str, health_line: str, card: Card, fighter: Fighter) -> Post:

@@ -107,11 +107,15 @@ def look_up(system: AnySystem, query: str, options: Options, library: Library) -
     """
     if not _key(query):
         raise names.unknown_name(query, topics(system), "topic")
-    if definitions := find_definitions(system, query):
+    definitions = find_definitions(system, query)
+    entry = _find_entry(system, query, library)
+    # Gear that the manual does not name is described from the library, above what it says of that kind of gear.
+    if entry and not (definitions and _mentions(definitions[0].passage, entry.name)):
+        background = definitions or find_definitions(system, entry.shelf)[:1]
+        if background:
+            return _excerpt(system, query, background, options, lead=_describe_entry(system, entry, options))
+    if definitions:
         return _excerpt(system, query, definitions, options)
-    for shelf in system.sheets.shelves:
-        if (entry := library.find(shelf, query)) and (definitions := find_definitions(system, shelf)):
-            return _excerpt(system, shelf, definitions[:1], options, lead=_describe_entry(system, entry, options))
     words = defined_words(system)
     if len(query) >= _MIN_PREFIX_CHARS and (longer_words := names.find_by_prefix(query, words)):
         return _excerpt(system, longer_words[0], find_definitions(system, longer_words[0]), options)
@@ -126,6 +130,14 @@ def look_up(system: AnySystem, query: str, options: Options, library: Library) -
 def _mentions(passage: Passage, word: str) -> bool:
     """Return whether some word of the passage begins with this one."""
     return re.search(rf"(?<!\w){re.escape(word.strip())}", passage.text, re.IGNORECASE) is not None
+
+
+def _find_entry(system: AnySystem, name: str, library: Library) -> Entry | None:
+    """Return the gear or the spell of this name. Monsters are left out, since their numbers are the DN's to know."""
+    for shelf in system.sheets.shelves:
+        if entry := library.find(shelf, name):
+            return entry
+    return None
 
 
 def _describe_entry(system: AnySystem, entry: Entry, options: Options) -> str:

@@ -116,6 +116,7 @@ class CardItem(NamedTuple):
 
     name: str
     detail: str = ""  # a few words, such as its damage; it is left out where there is no room
+    extra: str = ""  # what matters less, such as its range; it is left out first
 
 
 @dataclass(frozen=True)

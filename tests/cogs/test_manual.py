@@ -10,6 +10,7 @@ from bot.chat.screen import count_lines
 from bot.rules.api import TACTICS
 from bot.rules.drn import manage
 from bot.rules.events import HealthWord
+from bot.rules.grid.field import TERRAIN_KINDS
 from bot.rules.moment import management
 from bot.rules.moment.state import PHASES
 from bot.rules.moment.strike_options import OPTIONS
@@ -49,6 +50,7 @@ def test_every_word_in_the_rules_own_tables_is_defined(rules):
         *sheets.shelves,
         *OWN_WORDS[rules],
         *TACTICS,
+        *TERRAIN_KINDS,
         *NAMED_DISTANCES,
         *filter(None, get_args(HealthWord)),
         system.life_name,

@@ -59,6 +59,23 @@ async def test_a_drn_sheet_counts_the_shield_in_its_protection(table):
     assert "sword: damage 19, in hand" in sheet
 
 
+async def test_the_editor_drops_a_weapons_range_before_its_damage(table):
+    sheet = (await table.do("ana", "/character create name:Ash method:ranger gear:dagger")).private
+    # A war bow does 2d6+3, and Agility 15 adds 3.
+    assert "war bow: hits on 15 or less, 2d6+6\n" in sheet
+
+
+@BOTH_SYSTEMS
+async def test_a_sheet_shows_several_attacks_regeneration_and_all_that_a_spell_does(table, rules):
+    own_keys = {"moment": {"dice": "2d6"}, "drn": {"damage": 9, "cost": 5}}[rules]
+    spell = {"name": "Flare", "range": 6, "radius": 2, "condition": "dazzled", **own_keys}
+    await table.fight({"monster": "Ogre", "attacks": 2, "regeneration": 3, "spells": [spell]}, rules=rules, begin=False)
+    for line in ("/character show character:Ogre", "click Formulas"):
+        sheet = (await table.do("dn", line)).private
+        for words in ("2 attacks a", "Regenerates 3", "damage", " and dazzled", "radius 2 hexes"):
+            assert words in sheet
+
+
 @BOTH_SYSTEMS
 async def test_a_sheet_with_everything_on_it_still_fits_a_screen(table, rules):
     starter = SYSTEMS[rules].sheets.starter

@@ -1,6 +1,7 @@
 """A sheet as it is shown, with the sum behind each number."""
 
 from bot.rules.api import Card, CardItem
+from bot.rules.common import traits
 from bot.rules.drn import attack, fatigue, hands, values
 from bot.rules.drn.gear import ABILITIES, FISTS, Armor, Potion, Shield, Spell, Weapon
 from bot.rules.drn.grips import OFF_HAND, PRIMARY
@@ -17,6 +18,7 @@ def card(fight: DrnFight, fighter: DrnFighter) -> Card:
     """Describe the fighter's sheet, without its hit points. A section that would be empty is left out."""
     sections = {
         "Values": _ability_lines(fight, fighter),
+        "Powers": traits.sheet_lines(fighter, "round"),
         "Armour": _armor_lines(fighter),
         "Weapons": _weapon_lines(fight, fighter),
         "Spells": [_spell_line(fight, fighter, spell) for spell in fighter.sheet.spells],
@@ -44,10 +46,8 @@ def _summary(fight: DrnFight, fighter: DrnFighter) -> dict[str, list[CardItem]]:
     gear += [f"{potion.name} ({left.get(potion.name, 0)} left)" for potion in dict.fromkeys(sheet.potions)]
     return {
         "Strikes": [_weapon_item(fight, fighter, weapon) for weapon in sheet.weapons_by_name.values() or [FISTS]],
-        "Spells": [
-            CardItem(spell.name, f"{_spell_effect(spell)}, {fatigue.spell_cost(fighter, spell)} fatigue")
-            for spell in sheet.spells
-        ],
+        "Spells": [_spell_item(fight, fighter, spell) for spell in sheet.spells],
+        "Powers": [CardItem(power) for power in traits.sheet_lines(fighter, "round")],
         "Gear": [CardItem(name) for name in gear],
         "Values": [
             CardItem(f"{stat.title()} {values.current(fighter, stat)}")
@@ -58,13 +58,16 @@ def _summary(fight: DrnFight, fighter: DrnFighter) -> dict[str, list[CardItem]]:
 
 def _weapon_item(fight: DrnFight, fighter: DrnFighter, weapon: Weapon) -> CardItem:
     details = [f"damage {values.total(attack.weapon_damage_terms(fighter, weapon))}"]
-    if weapon.range:
-        details.append(_describe_range(fight, weapon))
     if weapon.name in fighter.hands:
         details.append("in hand")
     if weapon.name in fighter.unloaded:
         details.append("not loaded")
-    return CardItem(_counted_name(fighter, weapon), ", ".join(details))
+    return CardItem(_counted_name(fighter, weapon), ", ".join(details), ", ".join(_weapon_traits(fight, weapon)))
+
+
+def _spell_item(fight: DrnFight, fighter: DrnFighter, spell: Spell) -> CardItem:
+    detail = f"{_spell_effect(spell)}, {fatigue.spell_cost(fighter, spell)} fatigue"
+    return CardItem(spell.name, detail, ", ".join(traits.entry_parts(fight, spell)))
 
 
 # Entries of the library
@@ -151,12 +154,14 @@ def _counted_name(fighter: DrnFighter, weapon: Weapon) -> str:
 
 def _weapon_traits(fight: DrnFight, weapon: Weapon) -> list[str]:
     """Return what is special about a weapon, whoever holds it."""
-    traits = []
+    parts = []
     if weapon.range:
-        traits.append(_describe_range(fight, weapon))
+        parts.append(_describe_range(fight, weapon))
     if weapon.takes_both_hands:
-        traits.append("both hands")
-    return traits
+        parts.append("both hands")
+    if weapon.condition:
+        parts.append(f"leaves the target {weapon.condition}{describe_duration(weapon.duration)}")
+    return parts + traits.entry_parts(fight, weapon)
 
 
 def _describe_range(fight: DrnFight, weapon: Weapon) -> str:
@@ -170,15 +175,21 @@ def _spell_line(fight: DrnFight, fighter: DrnFighter, spell: Spell) -> str:
 
 def _describe_spell(fight: DrnFight, spell: Spell) -> str:
     reach = f"range {fight.describe_distance(spell.range)}" if spell.range else "the caster only"
-    return f"{_spell_effect(spell)}{describe_duration(spell.duration)}, {reach}"
+    effect = _spell_effect(spell) + describe_duration(spell.duration)
+    return ", ".join([effect, reach, *traits.entry_parts(fight, spell)])
 
 
 def _spell_effect(spell: Spell) -> str:
+    effects = []
     if spell.damage:
-        return f"damage {spell.damage}"
+        effects.append(f"damage {spell.damage}")
     if spell.healing:
-        return f"heals {spell.healing}"
-    return spell.condition or describe_change(spell.stat, spell.amount)
+        effects.append(f"heals {spell.healing}")
+    if spell.condition:
+        effects.append(spell.condition)
+    if spell.stat:
+        effects.append(describe_change(spell.stat, spell.amount))
+    return join_words(effects)
 
 
 def _potion_lines(fighter: DrnFighter) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 
 from bot.rules.api import Card, CardItem
+from bot.rules.common import traits
 from bot.rules.models import Entry
 from bot.rules.moment import derived, inventory, values
 from bot.rules.moment.checks import title
@@ -11,7 +12,7 @@ from bot.rules.moment.gear import CAPABILITIES, Armor, Learned, Potion, Spell, W
 from bot.rules.moment.legality import MIN_MAGIC_TO_CAST
 from bot.rules.moment.sheet import Character
 from bot.rules.moment.state import MomentFight, MomentFighter
-from bot.rules.text import pluralize, with_sign
+from bot.rules.text import join_words, pluralize, with_sign
 
 _BLOCK_STATS = ("melee_strike", "dar", "beats", "morale", "detect_danger")
 _HEADLINE_STATS = ("dar", "beats", "detect_danger")
@@ -35,6 +36,7 @@ def card(fight: MomentFight, fighter: MomentFighter) -> Card:
     else:
         subtitle = f"companion of level {sheet.companion}" if sheet.companion else "monster"
         sections = {"Values": [_describe_stat(fight, fighter, stat) for stat in _BLOCK_STATS]}
+    sections["Powers"] = traits.sheet_lines(fighter, "Moment")
     sections["Gear"] = _gear_lines(fight, fighter)
     sections["Magic"] = _magic_lines(fight, fighter)
     return Card(
@@ -52,8 +54,9 @@ def _summary(fight: MomentFight, fighter: MomentFighter) -> dict[str, list[CardI
     sheet = fighter.sheet
     magic_strike = values.value(fight, fighter, "magic_strike")
     summary = {
-        "Strikes": [CardItem(weapon.name, _describe_strike(fight, fighter, weapon)) for weapon in sheet.arms],
+        "Strikes": [_weapon_item(fight, fighter, weapon) for weapon in sheet.arms],
         f"Spells, cast on {magic_strike} or less": _spell_items(fight, fighter),
+        "Powers": [CardItem(power) for power in traits.sheet_lines(fighter, "Moment")],
         "Gear": _gear_items(fighter),
     }
     if isinstance(sheet, Character):
@@ -65,7 +68,7 @@ def _summary(fight: MomentFight, fighter: MomentFighter) -> dict[str, list[CardI
     return summary
 
 
-def _describe_strike(fight: MomentFight, fighter: MomentFighter, weapon: Weapon) -> str:
+def _weapon_item(fight: MomentFight, fighter: MomentFighter, weapon: Weapon) -> CardItem:
     """Say what the fighter must roll with a weapon, and its damage with every bonus. A thrown one counts as melee."""
     kind = "melee" if weapon.melee else "missile"
     stat = f"{kind}_strike"
@@ -74,12 +77,12 @@ def _describe_strike(fight: MomentFight, fighter: MomentFighter, weapon: Weapon)
         needed += weapon.strike - values.base(fight, fighter, stat)
     stat = f"{kind}_damage"
     bonus = values.base(fight, fighter, stat) + sum(amount for amount, _ in values.modifiers(fighter, stat))
-    parts = [f"hits on {needed} or less", _with_bonus(weapon.damage, bonus), *_weapon_traits(fight, weapon)]
+    extras = _weapon_traits(fight, weapon)
     if weapon.name in fighter.loading:
-        parts.append("not loaded")
+        extras.append("not loaded")
     if weapon.uses:
-        parts.append(f"{pluralize(inventory.uses_left(fighter, weapon), 'use')} left")
-    return ", ".join(parts)
+        extras.append(f"{pluralize(inventory.uses_left(fighter, weapon), 'use')} left")
+    return CardItem(weapon.name, f"hits on {needed} or less, {_with_bonus(weapon.damage, bonus)}", ", ".join(extras))
 
 
 def _with_bonus(dice: str, bonus: int) -> str:
@@ -95,7 +98,7 @@ def _spell_items(fight: MomentFight, fighter: MomentFighter) -> list[CardItem]:
     for spell in fighter.sheet.spells:
         # A monster's spells are innate, and cost nothing.
         cost = f", {spell.quanta_cost} quanta" if isinstance(fighter.sheet, Character) else ""
-        items.append(CardItem(spell.name, _spell_effect(spell) + cost))
+        items.append(CardItem(spell.name, _spell_effect(spell) + cost, ", ".join(traits.entry_parts(fight, spell))))
     for wand in fighter.sheet.wands:
         items.append(CardItem(wand.name, f"{_spell_effect(wand.spell)}, {inventory.charges_left(fighter, wand)} left"))
     return list(dict.fromkeys(items))
@@ -172,7 +175,7 @@ def _character_sections(fight: MomentFight, fighter: MomentFighter, sheet: Chara
         value, working = derived.learned_value(sheet, capability, fight.options)
         learned.append(f"{capability.name} {value}: {working}")
     return {
-        "Capabilities": [" · ".join(scores[:4]), " · ".join(scores[4:])],
+        "Capabilities": [" · ".join(scores)],
         "Derived": [_describe_stat(fight, fighter, stat) for stat in derived.sheet_values(sheet, fight.options)],
         "Learned": learned,
     }
@@ -226,14 +229,18 @@ def _describe_weapon(fight: MomentFight, fighter: MomentFighter, weapon: Weapon)
 
 def _weapon_traits(fight: MomentFight, weapon: Weapon) -> list[str]:
     """Return what is special about a weapon, whoever holds it."""
-    traits = []
+    parts = []
     if weapon.range:
-        traits.append(f"{'thrown' if weapon.thrown else 'range'} {fight.describe_distance(weapon.range)}")
+        parts.append(f"{'thrown' if weapon.thrown else 'range'} {fight.describe_distance(weapon.range)}")
     if weapon.condition:
-        traits.append(f"leaves the target {weapon.condition}")
+        parts.append(f"leaves the target {weapon.condition}{_describe_duration(weapon.duration)}")
     if weapon.ignores_dar:
-        traits.append("ignores DAR")
-    return traits
+        parts.append("ignores DAR")
+    return parts + traits.entry_parts(fight, weapon)
+
+
+def _describe_duration(moments: int) -> str:
+    return f" for {pluralize(moments, 'Moment')}" if moments else ""
 
 
 def _describe_worn(fight: MomentFight, worn: Worn) -> str:
@@ -247,20 +254,22 @@ def _describe_worn(fight: MomentFight, worn: Worn) -> str:
 
 
 def _spell_effect(spell: Spell) -> str:
-    if spell.effect == "condition":
-        return spell.condition
-    if spell.effect == "modifier":
-        return f"{with_sign(spell.amount)} {title(spell.stat)}"
-    return f"{spell.dice} {spell.effect}"
+    effects = []
+    if spell.dice:
+        effects.append(f"{spell.dice} {'healing' if spell.heals else 'damage'}")
+    if spell.condition:
+        effects.append(spell.condition)
+    if spell.stat and spell.amount:
+        effects.append(f"{with_sign(spell.amount)} {title(spell.stat)}")
+    return join_words(effects)
 
 
 def _describe_spell(fight: MomentFight, spell: Spell) -> str:
-    text = _spell_effect(spell)
-    if spell.duration:
-        text += f" for {pluralize(spell.duration, 'Moment')}"
+    parts = [_spell_effect(spell) + _describe_duration(spell.duration)]
     if spell.ignores_dar:
-        text += ", ignores DAR"
-    return f"{text}, range {fight.describe_distance(spell.range)}"
+        parts.append("ignores DAR")
+    parts.append(f"range {fight.describe_distance(spell.range)}")
+    return ", ".join(parts + traits.entry_parts(fight, spell))
 
 
 # The board

@@ -148,15 +148,23 @@ class Browser:
         await self.page.locator("#channel-composer-input").fill(line)
         await self.send()
 
-    async def click(self, label):
-        """Press the newest button with this label, which may follow an emoji."""
+    async def click(self, label, within=None):
+        """Press the newest button with this label, which may follow an emoji. `within` is a locator to look in."""
         name = re.compile(rf"^\W*{re.escape(label)}$", re.IGNORECASE)
-        await self._perform(self._messages.get_by_role("button", name=name).last.click)
+        await self._perform((within or self._messages).get_by_role("button", name=name).last.click)
 
     async def pick(self, label, placeholder=None):
         """Pick an option of the newest select, or of the newest one with this placeholder."""
-        await self._messages.get_by_role("combobox", name=placeholder).last.click()
+        await self.pick_from(self._messages.get_by_role("combobox", name=placeholder).last, label)
+
+    async def pick_from(self, select, label):
+        """Open the select that a locator finds, and pick one of its options."""
+        await select.click()
         await self._perform(self.page.locator(".select-option .option-label:visible", has_text=_exactly(label)).click)
+
+    async def refresh(self):
+        """Show the channel as it is now, without waiting for the page's next poll."""
+        await self._perform(lambda: self.page.locator("#refresh").dispatch_event("click"))
 
     async def text(self):
         """Return the text of the channel's messages, as this viewer reads them."""

@@ -232,7 +232,9 @@ class ScreenBenchmark:
         figure = f"median {median_ms:.0f} ms of processor time over {len(times)} boards"
         self._report.check("the map picture", figure, f"{MAX_PICTURE_MS} ms", median_ms <= MAX_PICTURE_MS)
         max_kb = max(self._picture_sizes) / 1000
-        self._report.check("the map picture", f"at most {max_kb:.0f} KB", f"{MAX_PICTURE_KB} KB", max_kb <= MAX_PICTURE_KB)
+        self._report.check(
+            "the map picture", f"at most {max_kb:.0f} KB", f"{MAX_PICTURE_KB} KB", max_kb <= MAX_PICTURE_KB
+        )
         widths = list(map(maps.hex_width_on_screen, self._scenes, self._picture_widths))
         figure = f"{min(widths):.1f} to {max(widths):.1f} px, in a picture {min(self._picture_widths):.0f} px wide"
         self._report.check("a hex's width on screen", figure, f"at least {MIN_HEX_PX} px", min(widths) >= MIN_HEX_PX)

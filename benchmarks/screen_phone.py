@@ -108,6 +108,7 @@ class Phone:
         self.messages: list[ShownMessage] = []
         self.taps: list[str] = []  # The label of each control that has been tapped or picked.
         self.scrolls: list[str] = []  # A description of each tap whose control was above the newest screenful.
+        self._has_just_tapped = False
 
     @property
     def height(self) -> float:
@@ -127,8 +128,11 @@ class Phone:
 
     async def catch_up(self) -> None:
         """Show whatever others have done, and measure the page."""
-        await self.browser.refresh()
-        await self._measure()
+        # A tap's own answer brings the page up to date.
+        if not self._has_just_tapped:
+            await self.browser.refresh()
+            await self._measure()
+        self._has_just_tapped = False
 
     async def tap(self, control: ShownControl) -> None:
         """Press a button, or open a menu and pick an option. Either counts as one tap."""
@@ -141,6 +145,7 @@ class Phone:
         else:
             await self.browser.pick_from(message.get_by_role("combobox").nth(control.menu), control.label)
         await self._measure()
+        self._has_just_tapped = True
 
     async def tap_on_board(self, label: str) -> None:
         """Tap one of the board's controls."""

@@ -61,10 +61,13 @@ def run(context: click.Context, or_practice: bool) -> None:
 
 
 @contextmanager
-def _offline_bot(db: Path | None) -> Iterator[tuple[Callable[[], "Hexmarshal"], Path | None]]:
+def _offline_bot(
+    db: Path | None, *, double_tap_guard: bool
+) -> Iterator[tuple[Callable[[], "Hexmarshal"], Path | None]]:
     """Yield a function that makes a bot for the simulated Discord, and the file that keeps the simulated channels.
 
-    Without `db`, the bot has a temporary database and there is no such file.
+    Without `db`, the bot has a temporary database and there is no such file. A script wants no `double_tap_guard`,
+    since no time passes between its lines.
     """
     if find_spec("simcord") is None:
         raise Refusal('This needs the practice extra. In the project\'s folder, run: pip install ".[practice]"')
@@ -74,7 +77,9 @@ def _offline_bot(db: Path | None) -> Iterator[tuple[Callable[[], "Hexmarshal"], 
 
     with TemporaryDirectory(prefix="hexmarshal-") as folder:
         # The host's own settings, and above all its database, have no part in this.
-        settings = Settings.model_construct(db=db or Path(folder, "practice.db"), rate_limits=False)
+        settings = Settings.model_construct(
+            db=db or Path(folder, "practice.db"), rate_limits=False, double_tap_guard=double_tap_guard
+        )
         hosting.start_logging(settings, "error")
         channel_file = None
         if db:
@@ -96,7 +101,7 @@ def _can_open_browser() -> bool:
 @_db_option
 def practice(scenario: str, port: int | None, no_browser: bool, db: Path | None) -> None:
     """Play at a practice table in the browser, with no token."""
-    with _offline_bot(db) as (make_bot, channel_file):
+    with _offline_bot(db, double_tap_guard=True) as (make_bot, channel_file):
         from bot import practice as simulated
         from bot.practice.opening import MEMBERS, opening_lines
 
@@ -125,7 +130,7 @@ def practice(scenario: str, port: int | None, no_browser: bool, db: Path | None)
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Save the attachments here.")
 def play(script: Path, as_json: bool, db: Path | None, out: Path | None) -> None:
     """Type a script's slash commands at the bot, offline, and print what the channel shows."""
-    with _offline_bot(db) as (make_bot, channel_file):
+    with _offline_bot(db, double_tap_guard=False) as (make_bot, channel_file):
         from bot import practice as simulated
 
         asyncio.run(simulated.play(script, make_bot, as_json=as_json, out=out, memory=channel_file))

@@ -1,32 +1,22 @@
 """The panels with which a member starts a fight, or joins one, without typing."""
 
-from dataclasses import replace
 from functools import cache
 
 from bot.chat import component_ids as ids
 from bot.chat import controls, menu_values, style
 from bot.chat.controls import Choice, button, menu
-from bot.chat.markup import escape
-from bot.chat.post import Control, Post, Row, embed_post
+from bot.chat.post import Post, embed_post
 from bot.rules import scenario
 from bot.rules.api import AnySystem
-from bot.rules.common import admission, events, seats
+from bot.rules.common import seats
 from bot.rules.common.sheet_review import entries_on
 from bot.rules.emblems import emblems
 from bot.rules.sheet import Sheet
 from bot.rules.state import NOBODY
 from bot.rules.systems import SYSTEMS
 from bot.service.rows import CharacterRow
-from bot.service.steps import Encounter, Step
+from bot.service.steps import Encounter
 
-# What a member is told of each of the DN's answers.
-_ANSWERS = {
-    events.Admitted: "the DN has admitted you. You are on the board now.",
-    events.Declined: "the DN has declined your request to join.",
-    events.LetBack: "the DN has let you back, so you may use /join again.",
-}
-_NO_DN = "This fight has no DN to answer. A member with Manage Server can take the seat with /dn transfer."
-_MAX_LET_BACK_POSTS = 4
 # A fighter is described by its first few entries from these shelves of the library.
 _DESCRIBED_SHELVES = ("spell", "weapon", "armor", "shield")
 _MAX_DESCRIBED = 3
@@ -114,56 +104,3 @@ def join_panel(encounter: Encounter, own_characters: list[CharacterRow], page: i
     if fight.options["joining"] == "approve":
         text += " The DN approves each join."
     return embed_post(text, "Join the fight", style.ACTION, rows)
-
-
-def admission_posts(step: Step) -> list[Post]:
-    """Return the messages that ping whoever must hear of a step's joining: the DN, or a member who has been answered.
-
-    The step's own narration has the details, but a mention notifies nobody from inside an embed.
-    """
-    encounter = step.encounter
-    dn = encounter.fight.dn
-    if dn == NOBODY:
-        has_asked = any(isinstance(event, events.JoinAsked) for event in step.events)
-        return [embed_post(_NO_DN)] if has_asked else []
-    is_queried = any(isinstance(event, events.SheetQueried) for event in step.events)
-    warning = " Their sheet has gear or values of its own." if is_queried else ""
-    posts = []
-    for event in step.events:
-        if isinstance(event, events.JoinAsked):
-            text = f"<@{dn}>: <@{event.user}> asks to join as **{escape(event.name)}**.{warning}"
-            posts.append(Post(content=text, pings=[dn], rows=[_answer_buttons(encounter, event.user)]))
-        elif isinstance(event, events.Joined) and is_queried:
-            text = f"<@{dn}>: <@{event.user}> has joined.{warning} /dn remove keeps them out."
-            posts.append(Post(content=text, pings=[dn], rows=[[_review_button(encounter, event.user)]]))
-        elif isinstance(event, events.Admitted | events.Declined | events.LetBack):
-            posts.append(Post(content=f"<@{event.user}>: {_ANSWERS[type(event)]}", pings=[event.user]))
-    return posts
-
-
-def _answer_buttons(encounter: Encounter, user: int) -> Row:
-    """Return the buttons with which the DN answers the request that a member has just made."""
-    request = admission.find_request(encounter.fight, user)
-    assert request is not None
-    admit = ids.Admit.for_fight(encounter, member=user, request=request.key)
-    decline = ids.Decline.for_fight(encounter, member=user, request=request.key, keep_out=False)
-    return [
-        button("Admit", admit, style=controls.SUCCESS),
-        button("Decline", decline),
-        button("Keep out", replace(decline, keep_out=True), style=controls.DANGER),
-        _review_button(encounter, user),
-    ]
-
-
-def _review_button(encounter: Encounter, user: int) -> Control:
-    return button("Their sheet", ids.ReviewSheet.for_fight(encounter, member=user))
-
-
-def let_back_posts(step: Step) -> list[Post]:
-    """Return a private message for the DN about each of the first few members whom a step has kept out."""
-    members = [event.user for event in step.events if isinstance(event, events.KeptOut)]
-    posts = []
-    for member in members[:_MAX_LET_BACK_POSTS]:
-        let_back = button("Let them back", ids.Admit.for_fight(step.encounter, member=member))
-        posts.append(embed_post(f"<@{member}> is kept out of this fight, with any character.", rows=[[let_back]]))
-    return posts

@@ -23,7 +23,7 @@ from cogs.options import options
 from cogs.routing import Tap, find_by_key, on_tap
 
 # A longer recap loses its start.
-_MAX_RECAP_LINES = 120
+_MAX_RECAP_EVENTS = 120
 _MAX_RECAP_MESSAGES = 4
 
 
@@ -51,12 +51,12 @@ async def _show_map_or_status(
 async def _show_recap(ctx: CommandContext, encounter: Encounter) -> None:
     """Show the member what has happened since they last acted, and where the fight stands now."""
     fight = encounter.fight
-    events = await exporting.list_recap_events(ctx.service, ctx.caller, encounter, _MAX_RECAP_LINES + 1)
-    lines = narration.lines(fight, events, ctx.user)
-    if not lines:
+    recap = await exporting.read_recap(ctx.service, ctx.caller, encounter, _MAX_RECAP_EVENTS)
+    lines = narration.recap_lines(fight, recap.rounds, ctx.user)
+    if recap.is_cut:
+        lines.insert(0, "*This is the end of it. /encounter export has the rest.*")
+    elif not lines:
         lines = ["Nothing has happened since you last acted."]
-    elif len(lines) > _MAX_RECAP_LINES:
-        lines = ["*This is the end of it. /encounter export has the rest.*", *lines[-_MAX_RECAP_LINES:]]
     heading = board.heading_lines(encounter, view.view(fight, ctx.user))
     posts = pack_embeds(split_into_embeds([*lines, "", *heading], "Since you last acted", style.RESULTS))
     await ctx.send_private(*posts[-_MAX_RECAP_MESSAGES:])

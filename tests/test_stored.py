@@ -52,7 +52,10 @@ async def check_library(table):
 
 async def check_campaign(table, raid):
     """Check all that the server held, including its log and its undo history. `raid` is the DRN fight's channel."""
-    assert "needs 14, rolled 9" in (await table.do("ana", "/encounter export")).files["log.txt"].decode()
+    assert (
+        "roll 14 or less (Melee Strike 14): rolled 9"
+        in (await table.do("ana", "/encounter export")).files["log.txt"].decode()
+    )
     assert "`naturals` **true**" in (await table.do("dn", "/campaign settings rules:moment")).private
     await check_moment_fight(table)
     await check_drn_fight(table, raid)

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
+from bot.chat.command_mentions import escape_prose
 from bot.rules.dice.markdown import escape
-from bot.rules.richtext import Mention, Styled, Text, to_plain
+from bot.rules.richtext import Mention, Prose, Styled, Text, to_plain
 
 __all__ = ["escape", "to_markdown"]
 
@@ -15,6 +16,8 @@ def to_markdown(text: Text, emoji: Mapping[str, str] | None = None) -> str:
 
     `emoji` holds the fighters' emoji by name.
     """
+    if isinstance(text, Prose):
+        return escape_prose(text)
     if isinstance(text, str):
         return escape(text)
     if isinstance(text, int):

@@ -1,52 +1,123 @@
-"""Tells a fight's events to one viewer, as Discord messages."""
+"""Tells a fight's events to one viewer, as Discord messages.
 
-from collections.abc import Iterable, Iterator
+A step is one message. What its member did comes first, untitled. Then comes an embed for each phase, or in a system
+without phases each round, in which more followed by itself.
+"""
+
+from collections.abc import Iterable
+from functools import partial
 from itertools import groupby
 
 import discord
 
 from bot.chat import style
-from bot.chat.markup import escape, to_markdown
+from bot.chat.markup import to_markdown
 from bot.chat.post import Post, embed_post, pack_embeds, split_into_embeds
 from bot.rules import telling, visibility
 from bot.rules.api import AnyFight
-from bot.rules.common.events import Results
+from bot.rules.common.events import Decided, Ended
+from bot.rules.emblems import emblems
 from bot.rules.events import Event
+from bot.rules.systems import system_of
 
-# One step is told in at most this many messages, however much happened in it.
+# A step in which very much happened takes more than one message, but never more than this many.
 MAX_MESSAGES = 4
 
 
+class _Narrator:
+    """Writes one fight's events for one viewer."""
+
+    def __init__(self, fight: AnyFight, viewer: int, *, is_terse: bool = False) -> None:
+        """A terse narrator leaves out the small print, and does not divide a round into its phases."""
+        self._fight = fight
+        self._viewer = viewer
+        self._is_terse = is_terse
+        self._write = _writer(fight, viewer)
+
+    def lines(self, events: Iterable[Event]) -> list[str]:
+        """Return the events as lines of Markdown, with those that were undone struck out."""
+        lines = []
+        for is_undone, run in groupby(events, lambda event: event.undone):
+            if is_undone:
+                lines += [f"~~{line}~~" for line in self._headlines(list(run))]
+            else:
+                lines += self._brief_lines(run, small_print=not self._is_terse)
+        return lines
+
+    def embeds(self, events: Iterable[Event]) -> list[discord.Embed]:
+        """Return an embed for each run of events that share a title, unless it has nothing to tell."""
+        embeds = []
+        for title, run in groupby(events, self._title):
+            section = list(run)
+            embeds += split_into_embeds(self.lines(section), title, _colour(section, title))
+        return embeds
+
+    def _brief_lines(self, events: Iterable[Event], *, small_print: bool) -> list[str]:
+        return telling.brief_lines(self._fight, events, self._viewer, self._write, small_print=small_print)
+
+    def _headlines(self, events: list[Event]) -> list[str]:
+        """Return the events without their small print. If the channel was told none of them, name the first."""
+        lines = self._brief_lines(events, small_print=False)
+        return lines or telling.event_lines(self._fight, events[0], self._viewer, self._write)[:1]
+
+    def _title(self, event: Event) -> str:
+        """Return the title that an event is told under, such as `Moment 1 · Melee`. A member's own act has none."""
+        if event.undone or not event.follows or event.during is None:
+            return ""
+        title = f"{system_of(self._fight).round_name} {event.during.round}"
+        if event.during.phase and not self._is_terse:
+            title += f" · {event.during.phase.title()}"
+        return title
+
+
+def _writer(fight: AnyFight, viewer: int) -> telling.Writer:
+    """Return a function that writes text as Markdown, with the emoji of the fighters that the viewer knows of."""
+    return partial(to_markdown, emoji={name: emblem.emoji for name, emblem in emblems(fight, viewer).items()})
+
+
+def _colour(events: list[Event], title: str) -> int:
+    if any(isinstance(event, Decided | Ended) and not event.undone for event in events):
+        return style.BOARD
+    return style.RESULTS if title else style.ACTION
+
+
 def lines(fight: AnyFight, events: Iterable[Event], viewer: int) -> list[str]:
-    """Return the events as lines of Markdown. An event that was undone is its first line, struck out."""
-    told = []
-    for event in events:
-        event_lines = telling.event_lines(fight, event, viewer, to_markdown)
-        told += [f"~~{line}~~" for line in event_lines[:1]] if event.undone else event_lines
-    return told
+    """Return the events as lines of Markdown, with no titles."""
+    return _Narrator(fight, viewer).lines(events)
 
 
 def outcome_lines(fight: AnyFight) -> list[str]:
     """Return the fight's last outcome as a few short lines of Markdown, which anyone may be shown."""
-    return [to_markdown(telling.deed_text(deed)) for deed in fight.outcome]
+    if not fight.outcome:
+        return []
+    write = _writer(fight, visibility.PUBLIC)
+    return [write(telling.deed_text(deed)) for deed in fight.outcome]
 
 
-def _embeds(fight: AnyFight, events: list[Event], viewer: int) -> Iterator[discord.Embed]:
-    """Yield an embed for each summary of results, and others for the runs of events between them."""
-    for is_results, run in groupby(events, lambda event: isinstance(event, Results)):
-        if not is_results:
-            yield from split_into_embeds(lines(fight, run, viewer), colour=style.ACTION)
-            continue
-        for event in run:
-            assert isinstance(event, Results)
-            yield from split_into_embeds(
-                lines(fight, [event], viewer), f"Results: {escape(event.title)}", style.RESULTS
-            )
+def recap_lines(fight: AnyFight, events_by_round: Iterable[tuple[int, list[Event]]], viewer: int) -> list[str]:
+    """Return the events of several rounds as lines of Markdown, under a heading for each round."""
+    narrator = _Narrator(fight, viewer)
+    recap = []
+    for number, events in events_by_round:
+        if round_lines := narrator.lines(events):
+            heading = f"{system_of(fight).round_name} {number}" if number else "Before the fight"
+            recap += [f"__**{heading}**__", *round_lines]
+    return recap
 
 
 def posts(fight: AnyFight, events: list[Event], viewer: int = visibility.PUBLIC) -> list[Post]:
-    """Return the events as messages. If they would take too many, the middle is left out."""
-    messages = pack_embeds(_embeds(fight, events, viewer))
+    """Return the events as one message, or as none if there is nothing to tell, as when a fighter is done.
+
+    What is too much for one message loses its small print. If it would still take too many, the middle is left out.
+    """
+    # A secret event must not divide what the viewer is told.
+    events = [event for event in events if visibility.is_told(fight, event, viewer)]
+    if not events:
+        return []
+    messages = pack_embeds(_Narrator(fight, viewer).embeds(events))
+    if len(messages) <= 1:
+        return messages
+    messages = pack_embeds(_Narrator(fight, viewer, is_terse=True).embeds(events))
     if len(messages) <= MAX_MESSAGES:
         return messages
     gap = embed_post("*More happened than fits here. /encounter export has all of it.*")

@@ -24,7 +24,7 @@ from bot.rules.scene import Side
 from bot.rules.sheet import Sheet
 from bot.rules.state import Fight, FighterT, Plan
 from bot.rules.switches import TABLE_SWITCHES, Options, Switch
-from bot.rules.wording import Deeds, Messages, fill
+from bot.rules.wording import Deeds, Explanation, Messages, fill
 
 if TYPE_CHECKING:
     from bot.rules.common.areas import Area
@@ -278,6 +278,10 @@ class Turns(Protocol[FightT, FighterT]):
     def stage(self, fight: FightT) -> Stage:
         """Say where in the round the fight is."""
 
+    def is_truce(self, fight: FightT) -> bool:
+        """Return whether the sides have agreed not to fight for now."""
+        return False
+
     def order(self, fight: FightT) -> list[FighterT]:
         """Return all the fighters, hidden or not, in the order in which the board lists them."""
         return sorted(fight.fighters.values(), key=lambda fighter: fighter.side != "party")
@@ -381,6 +385,8 @@ class System(Protocol[FightT, FighterT]):
     # How the system's own events are told, and summed up. These go before the shared ones in `common/wording.py`.
     messages: Messages = {}
     deeds: Deeds = {}
+    # The terms that a newcomer needs explained. A fight stores their keys.
+    glossary: Mapping[str, Explanation] = {}
     own_switches: tuple[Switch, ...] = ()
     presets: Mapping[str, Options] = {}
     # The conditions that have rules. The DN may invent more.

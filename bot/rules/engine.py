@@ -11,6 +11,7 @@ from bot.rules.context import ActionContext, AnyContext
 from bot.rules.dice import Below, Dice
 from bot.rules.dispatch import execute
 from bot.rules.events import Event
+from bot.rules.explaining import mark_explanations
 from bot.rules.models import Library
 from bot.rules.outcome import record_outcome
 from bot.rules.refusal import Refusal
@@ -83,6 +84,7 @@ def apply(
         ctx.fight.traces = fight.traces
     if narrated:
         record_outcome(ctx)
+        mark_explanations(ctx)
     return Outcome(
         ctx.fight,
         ctx.events,

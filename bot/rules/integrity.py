@@ -54,6 +54,9 @@ def validate_state(system: AnySystem, fight: AnyFight) -> None:
     """Refuse a state that the rules could not have reached. The refusal names the fighter and the key at fault."""
     _validate_fields(fight)
     _validate_progress(fight)
+    require(
+        len(set(fight.explained)) == len(fight.explained) and set(fight.explained) <= set(system.glossary), "explained"
+    )
     _validate_map(fight)
     for fighter in with_departed(fight):
         with error_context(truncate(fighter.name, MAX_NAME)):

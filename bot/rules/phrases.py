@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from bot.rules.events import Event, ExactHealth, Health
-from bot.rules.richtext import Text, detail, join, small
-from bot.rules.wording import fill
+from bot.rules.richtext import Text, bold, detail, join, small
+from bot.rules.wording import fill, health_text
 
 
 def log_only(template: str) -> Callable[[Event], Text]:
@@ -24,3 +24,25 @@ def health_left_text(health: Health) -> Text:
         left = f", leaving {health.life}/{health.maximum}"
         return [left if health.life else detail(left), "."]
     return "." if not health or health == "down" else f". It is {health}."
+
+
+def if_chosen(event: Event, text: Text) -> Text:
+    """Return text that the channel is shown only of what a member has just chosen to do. The log always has it.
+
+    Whatever follows by itself is told more briefly, since there can be a whole round of it in one message.
+    """
+    return detail(text) if event.follows else text
+
+
+def blow_text(event: Event, damage: int | None, health: Health, manner: str = "") -> Text:
+    """Write the headline of a blow, such as `Aria hits Ogre for 3. It is scratched.` A miss has None as its damage.
+
+    `manner` goes before the verb, as in `ripostes and `.
+    """
+    verb = "misses" if damage is None else "hits"
+    blow = fill("{who} {manner}{verb} {whom:fighter}", event, manner=manner, verb=verb)
+    if damage is None:
+        return [blow, "."]
+    if not damage:
+        return [blow, " harmlessly.", detail(health_text(event.whom, health))]
+    return [blow, " for ", bold(damage), health_left_text(health)]

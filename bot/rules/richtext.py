@@ -24,6 +24,12 @@ class Mention:
     user: int
 
 
+class Prose(str):
+    """The bot's own words. They are as literal as any string, but a command that they name can be tapped."""
+
+    __slots__ = ()
+
+
 # A sequence stands for its items, one after another.
 Text: TypeAlias = "str | int | Styled | Mention | Sequence[Text]"
 

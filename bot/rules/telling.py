@@ -1,4 +1,8 @@
-"""Puts a fight's events into words for one viewer, in whichever markup the caller writes."""
+"""Puts a fight's events into words for one viewer, in whichever markup the caller writes.
+
+The log has every event in full. The channel is told less: no `detail`, many moves as one line, and under an event the
+explanation of any term that first matters there.
+"""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
@@ -6,27 +10,66 @@ from functools import partial
 
 from bot.rules import visibility
 from bot.rules.api import AnyFight
-from bot.rules.common.events import Results
+from bot.rules.common.events import Decided, Moved, Results
+from bot.rules.common.wording import moves_text
 from bot.rules.events import Event
-from bot.rules.richtext import Text, bold, fighter, join, to_plain
+from bot.rules.richtext import Text, bold, fighter, join, small, to_plain, without
 from bot.rules.state import Deed
 from bot.rules.systems import system_of
 
 log = logging.getLogger(__name__)
 
+Writer = Callable[[Text], str]
+
 _UNTELLABLE = "Something happened that I cannot put into words. /status shows where things stand."
 
 
-def event_lines(fight: AnyFight, event: Event, viewer: int, write: Callable[[Text], str]) -> list[str]:
+def event_lines(fight: AnyFight, event: Event, viewer: int, write: Writer) -> list[str]:
     """Return the lines that tell this viewer of one event. There are none if it is a secret from them."""
     if not visibility.is_told(fight, event, viewer):
         return []
     try:
-        return write(system_of(fight).message(visibility.redact(fight, event, viewer))).split("\n")
+        return _split(write(system_of(fight).message(visibility.redact(fight, event, viewer))))
     except Exception:
         # The event is stored, so it would fail the same way every time, and hold up all that follows it.
         log.exception("An event of the kind %s could not be put into words.", event.tag)
         return [_UNTELLABLE]
+
+
+def brief_lines(
+    fight: AnyFight, events: Iterable[Event], viewer: int, write: Writer, *, small_print: bool = True
+) -> list[str]:
+    """Return the lines that tell a run of events as the channel reads them. There may be none."""
+    left_out = ("detail",) if small_print else ("detail", "small")
+
+    def write_briefly(text: Text) -> str:
+        return write(without(text, *left_out))
+
+    events = _without_overtaken_victories([event for event in events if visibility.is_told(fight, event, viewer)])
+    # A secret move is told by itself, lest it pass for one that everybody saw.
+    moves = [event for event in events if isinstance(event, Moved) and event.steps and not event.secret]
+    merged = {id(move) for move in moves} if len(moves) > 1 else set()
+    glossary = system_of(fight).glossary
+    lines = []
+    for event in events:
+        if id(event) not in merged:
+            lines += event_lines(fight, event, viewer, write_briefly)
+        elif event is moves[0]:
+            lines += _split(write_briefly(moves_text(moves)))
+        for term in event.explains:
+            if term in glossary:
+                lines += _split(write_briefly(small(["💡 ", glossary[term].text])))
+    return lines
+
+
+def _without_overtaken_victories(events: list[Event]) -> list[Event]:
+    """Keep only the last word on who has won, as when one blast fells first the Party and then the Foes."""
+    verdicts = [event for event in events if isinstance(event, Decided)]
+    return [event for event in events if not isinstance(event, Decided) or event is verdicts[-1]]
+
+
+def _split(text: str) -> list[str]:
+    return [line for line in text.split("\n") if line]
 
 
 def deed_text(deed: Deed) -> Text:

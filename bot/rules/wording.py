@@ -1,13 +1,17 @@
-"""The tools with which events are put into words. The words themselves are in each package's `wording.py`."""
+"""The tools with which events are put into words. The words themselves are in each package's `wording.py`.
+
+A message leads with what came of the event. Its arithmetic goes beneath in `small` print, and whatever only the log
+needs is `detail`. A message that is all detail is not told to the channel.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from string import Formatter
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.rules.events import Event, ExactHealth, Health, Mark, Term, marked_fields
 from bot.rules.grid.hexes import Hex, label
-from bot.rules.richtext import Mention, Text, bold, join
+from bot.rules.richtext import Mention, Prose, Text, bold, fighter, join
 from bot.rules.state import Deed
 
 # How each kind of event is told: by a template for `fill`, or by a function of the event.
@@ -16,21 +20,32 @@ Messages = Mapping[type[Event], str | Callable[[Any], Text]]
 Deeds = Mapping[type[Event], Callable[[Any], Deed | None]]
 
 
+class Explanation(NamedTuple):
+    """An entry of a system's glossary. The channel is given it once, under the first event for which it matters."""
+
+    text: str  # a line of small print, which on a phone holds about 48 characters
+    matters_for: Callable[[Event], bool]
+
+
 @cache
 def _parse_template(template: str) -> tuple[tuple[str, str | None, str | None], ...]:
-    return tuple((literal, name, style) for literal, name, style, _ in Formatter().parse(template))
+    return tuple((Prose(literal), name, style) for literal, name, style, _ in Formatter().parse(template))
 
 
 def fill(template: str, event: Event, **parts: Text) -> list[Text]:
     """Replace each `{name}` in the template with the part of that name, or else with that attribute of the event.
 
-    `{name:bold}` is bold, as `{who}` and `{whom}` always are. A `MemberId` field becomes a mention. The template must
-    be a literal: pass anything that a user typed as a part.
+    `{name:bold}` is bold, as `{who}` and `{whom}` always are. A `{who}` that leads the line has its fighter's emoji,
+    as has `{whom:fighter}`. A `MemberId` field becomes a mention. The template must be a literal: pass anything that a
+    user typed as a part.
     """
     text: list[Text] = []
     for literal, name, style in _parse_template(template):
         text.append(literal)
-        if name:
+        leads_the_line = name == "who" and text == [""]
+        if name and (style == "fighter" or leads_the_line):
+            text.append(fighter(getattr(event, name)))
+        elif name:
             part = parts[name] if name in parts else _field_text(event, name)
             text.append(bold(part) if style == "bold" else part)
     return text

@@ -14,8 +14,11 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 from weakref import WeakValueDictionary
 
+from bot.rules.common.events import DataErased
+from bot.rules.events import Time
 from bot.service import scrubbing
 from bot.service.scrubbing import Survey
+from bot.service.steps import Encounter
 from bot.service.workers import SLOW
 from bot.store import characters, members
 from bot.store import cleanup as store
@@ -37,6 +40,16 @@ _BYTES_PER_STEP = 200  # Even the shortest step takes about as long to rewrite a
 _MAX_VACUUM_BYTES = 2**20  # A larger file takes too long to rebuild during play, and waits for the next start.
 _TICK_WAIT_SECONDS = 1  # How long a tick waits for the work that it starts, which then goes on by itself.
 _TOO_HEAVY = "One of the fights is more than I can rewrite."
+
+
+def _erasure_notice(encounter: Encounter | None, user: int) -> DataErased | None:
+    """Return the event that tells a fight why it has changed, or None if its channel will see no change."""
+    if encounter is None or encounter.fight.ended or encounter.row.guild < 0:
+        return None
+    fight = encounter.fight
+    if user != fight.dn and not any(user in (fighter.player, fighter.owner) for fighter in fight.in_sight()):
+        return None
+    return DataErased(was_dn=user == fight.dn, during=Time(fight.round, ""))
 
 
 class Cleanup:
@@ -180,6 +193,7 @@ class Cleanup:
         if row is None:
             return
         async with encounters.cache.lock(row.guild, row.channel):
+            notice = _erasure_notice(await encounters.get_by_id(row.id), erasure.user)
             self._busy_channels.add(row.channel)
             try:
                 survey = await self._survey(erasure, row)
@@ -193,7 +207,7 @@ class Cleanup:
             encounter = await encounters.get_by_id(row.id)
             if encounter:
                 await asyncio.sleep(0)  # Decoding a large fight has had its share of the event loop.
-                await encounters.move_on_if_stuck(encounter)
+                await encounters.go_on_after_erasure(encounter, notice)
             await self._db.write(store.finish_encounter, erasure.user, row.id)
         if encounter and not encounter.fight.ended:
             on_change(row.id)

@@ -8,9 +8,10 @@ from functools import partial
 from bot.rules import scenario
 from bot.rules.api import AnyFight
 from bot.rules.commands import Command, End, Resume
-from bot.rules.common.events import Resumed, Started
+from bot.rules.common.events import DataErased, Introduced, Resumed, Started
 from bot.rules.dice import Below
 from bot.rules.engine import Outcome
+from bot.rules.events import Event, Time
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE, clone
 from bot.rules.systems import system_of
@@ -34,6 +35,7 @@ MAX_STEPS = 50_000  # In one fight.
 
 # A command, or a function that chooses one once the encounter is locked and so cannot change under it.
 CommandSource = Command | Callable[[Encounter], Command]
+_NO_STEP = -1  # Steps are numbered from 0.
 
 
 class Encounters:
@@ -57,10 +59,10 @@ class Encounters:
 
     # Changing a fight.
 
-    async def start(self, caller: Caller, fight: AnyFight) -> Step:
+    async def start(self, caller: Caller, fight: AnyFight, *, about: str = "", is_resumed: bool = False) -> Step:
         """Store a new fight in the caller's channel, unless one is going on there. The last one loses its history.
 
-        `fight` may be changed in place.
+        `fight` may be changed in place. `about` is its scenario's description, and `is_resumed` says that it was saved.
         """
         permissions.require_can_start_fight(caller, await self._campaigns.get(caller.guild))
         fight.origin = fight.origin or caller.interaction
@@ -70,9 +72,9 @@ class Encounters:
                 raise Refusal("This channel has a fight already. End it with /encounter end, or use another channel.")
             # The commit adds one to each, so that the start is step 0 and snapshot 0.
             row = EncounterRow(caller.interaction, caller.guild, caller.channel, fight.rules, seq=-1, depth=-1)
-            started = Started(name=fight.name, title=system_of(fight).title, user=fight.dn)
+            events = _opening_events(fight, about, is_resumed=is_resumed)
             fight = scenario.claim_reserved(fight, caller.seat)
-            outcome = Outcome(fight, [started], faces=[], discreet=True, takes_back=False)
+            outcome = Outcome(fight, events, faces=[], discreet=True, takes_back=False)
             step = await self.committer.commit(caller, row, None, outcome, "Start")
         # This only frees space, so it must not spoil a start that is stored.
         if latest:
@@ -122,13 +124,23 @@ class Encounters:
                 self._db, self.committer, caller, encounter, partial(self._play_on, encounter.row)
             )
 
-    async def move_on_if_stuck(self, encounter: Encounter) -> None:
-        """Let a fight go on if an erasure has left it waiting for nobody. The channel's lock must be held."""
+    async def go_on_after_erasure(self, encounter: Encounter, notice: DataErased | None) -> None:
+        """Tell the channel of an erasure, if there is a `notice`, and move the fight on if it now waits for nobody.
+
+        The channel's lock must be held.
+        """
         row = encounter.row
-        if outcome := await self._play_on(row, encounter.fight):
-            await self.committer.commit(
-                Caller(row.guild, row.channel, REFEREE), row, encounter.fight, outcome, "MoveOn"
-            )
+        fight = encounter.fight
+        referee = Caller(row.guild, row.channel, REFEREE)
+        if notice:
+            # An erasure cannot be undone, so its notice must take no place in the undo history. It is stored as an undo
+            # of no step, which goes down one snapshot, and so it starts from just above the present one.
+            announcement = Outcome(fight, [notice], faces=[], discreet=False, takes_back=False)
+            above = replace(row, depth=row.depth + 1)
+            step = await self.committer.commit(referee, above, fight, announcement, "Notice", undoes=_NO_STEP)
+            row = step.encounter.row
+        if outcome := await self._play_on(row, fight):
+            await self.committer.commit(referee, row, fight, outcome, "MoveOn")
 
     async def _play_on(self, row: EncounterRow, fight: AnyFight) -> Outcome | None:
         """Return what follows by itself in a running fight that waits for nobody, or None for any other fight."""
@@ -219,6 +231,16 @@ class Encounters:
         if encounter is None:
             return None
         return encounter, [step for step in step_rows if step.seq not in handled], board
+
+
+def _opening_events(fight: AnyFight, about: str, *, is_resumed: bool) -> list[Event]:
+    """Return the events that announce a new fight."""
+    system = system_of(fight)
+    now = Time(fight.round, "")
+    started = Started(name=fight.name, title=system.title, user=fight.dn, during=now)
+    if is_resumed:
+        started = started.model_copy(update={"resumed_in": fight.round, "unit": system.round_name})
+    return [started, Introduced(text=about, during=now)] if about else [started]
 
 
 def _read_encounter(sql: Sql, encounter_id: int) -> tuple[EncounterRow, Snapshot | None] | None:

@@ -7,10 +7,12 @@ import logging
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 
 from bot.files import saved
 from bot.rules import codec, telling, visibility
-from bot.rules.common.events import Finished, Results, Undone
+from bot.rules.common.events import CameBack, Finished, Results, Started, Undone, WentAway
 from bot.rules.events import Event
 from bot.service import Service, permissions, states
 from bot.service.caller import Caller
@@ -40,6 +42,14 @@ class FightExport:
     is_too_large_to_save: bool  # The caller may have that file, but it would be over the limit for resuming.
 
 
+@dataclass(frozen=True)
+class Recap:
+    """What a member has missed."""
+
+    rounds: list[tuple[int, list[Event]]]  # Each round's number with its events, oldest first.
+    is_cut: bool  # There was more before these.
+
+
 async def export_fight(service: Service, caller: Caller) -> FightExport:
     """Return the channel's fight, or else its last one, for the caller to keep."""
     encounter = await service.encounters.require(caller, or_ended=True)
@@ -55,22 +65,48 @@ async def export_fight(service: Service, caller: Caller) -> FightExport:
     return FightExport(log_file, is_log_cut, saved_fight, is_too_large_to_save=False)
 
 
-async def list_recap_events(service: Service, caller: Caller, encounter: Encounter, limit: int) -> list[Event]:
-    """Return the newest `limit` events since the caller's last step that they may know of, oldest first.
+async def read_recap(service: Service, caller: Caller, encounter: Encounter, limit: int) -> Recap:
+    """Return what has happened since the caller last acted, as far as they may know it, up to `limit` events.
 
-    Summaries, and the ends of fighters' turns, are left out.
+    That includes whatever followed by itself in their own step, such as the round that their plan set going.
     """
-    newest_first: list[Event] = []
+    fight = encounter.fight
+    newest_first: list[tuple[int, Event]] = []
+    round_number = fight.round
+    is_cut = False
+    async for event in _events_since_last_action(service, caller, encounter):
+        # The first release did not mark its events with their time, but it did close each round with its results.
+        if event.during:
+            round_number = event.during.round
+        elif isinstance(event, Results):
+            round_number = event.round
+        elif isinstance(event, Started):
+            round_number = 0
+        if isinstance(event, Results | Finished) or not visibility.is_told(fight, event, caller.user):
+            continue
+        if len(newest_first) == limit:
+            is_cut = True
+            break
+        newest_first.append((round_number, event))
+    rounds = groupby(reversed(newest_first), key=itemgetter(0))
+    return Recap([(number, [event for _, event in run]) for number, run in rounds], is_cut)
+
+
+async def _events_since_last_action(service: Service, caller: Caller, encounter: Encounter) -> AsyncIterator[Event]:
+    """Yield the events that came after the caller's last action, newest first.
+
+    Going away, coming back and undoing are not actions, since none of them shows that the caller has kept up.
+    """
     async for batch in _read_backwards(service, encounter, _RECAP_BATCH_BYTES):
         for step in batch:
-            is_too_old = encounter.row.seq - step.seq >= _MAX_RECAP_STEPS
-            if step.user == caller.user or is_too_old or len(newest_first) >= limit:
-                return newest_first[:limit][::-1]
+            if encounter.row.seq - step.seq >= _MAX_RECAP_STEPS:
+                return
+            is_own_step = step.user == caller.user
             for event in reversed(_standing_events(step.events)):
-                is_news = not isinstance(event, Results | Finished)
-                if is_news and visibility.is_told(encounter.fight, event, caller.user):
-                    newest_first.append(event)
-    return newest_first[:limit][::-1]
+                if not is_own_step or event.follows:
+                    yield event
+                elif not isinstance(event, WentAway | CameBack):
+                    return
 
 
 async def _read_backwards(service: Service, encounter: Encounter, batch_bytes: int) -> AsyncIterator[list[LoggedStep]]:

@@ -15,7 +15,7 @@ from bot.rules.parsing import Table, error_context, normalize_keys, parse_text
 from bot.rules.refusal import Refusal
 from bot.rules.switches import Options, parse_options
 from bot.rules.systems import SYSTEMS, parse_system
-from bot.rules.text import clean_line
+from bot.rules.text import clean_line, truncate
 from bot.service import Service, games, library_access, permissions, states, user_files, wear
 from bot.service.caller import Caller
 from bot.service.campaigns import Campaign
@@ -26,6 +26,7 @@ from bot.store.database import StorageError
 
 # This is Discord's limit for a file. A hundred full sheets take a fraction of it.
 MAX_SAVED_FIGHT_BYTES = 10 * 2**20
+_MAX_ABOUT = 500  # The characters of a scenario's description that the channel is shown.
 # An editor may have put in a byte order mark, or spaces.
 _SAVED_FIGHT_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"hexmarshal"\s*:\s*"fight"')
 
@@ -50,6 +51,7 @@ class _BuiltFight:
     rules: str
     state: bytes
     is_resumed: bool  # It is from a saved fight, and not from a scenario.
+    about: str  # The scenario's description.
 
 
 def built_in_scenarios() -> dict[str, tuple[AnySystem, Table]]:
@@ -66,27 +68,28 @@ async def start(service: Service, caller: Caller, request: StartRequest) -> Step
     if request.file and request.scenario:
         raise Refusal("A fight starts from a scenario or from a file, not both. Leave one out.")
     if request.file:
-        fight = await _fight_from_file(service, caller, campaign, request, request.file)
+        step = await _start_from_file(service, caller, campaign, request, request.file)
     else:
-        fight = _build_from_scenario(_built_in_scenario(request.scenario), request, caller, campaign)
-    step = await service.encounters.start(caller, fight)
+        table = _built_in_scenario(request.scenario)
+        fight = _build_from_scenario(table, request, caller, campaign)
+        step = await service.encounters.start(caller, fight, about=_about(table))
     # This is only a convenience, so it must not spoil a start that is stored.
     with suppress(StorageError):
-        await service.campaigns.record_last_rules(caller.guild, fight.rules)
+        await service.campaigns.record_last_rules(caller.guild, step.encounter.fight.rules)
     return step
 
 
-async def _fight_from_file(
+async def _start_from_file(
     service: Service, caller: Caller, campaign: Campaign, request: StartRequest, file: Attachment
-) -> AnyFight:
-    """Return the fight in a scenario file or a saved fight, which is read in the workers."""
+) -> Step:
+    """Start the fight in a scenario file or a saved fight, which is read in the workers."""
     build = partial(_build_from_document, replace(request, file=None), caller, campaign)
     built = await user_files.read(service.workers, caller.guild, partial(_read_document, *file), build)
     fight = await states.load(built.rules, codec.FORMAT, built.state)
     if built.is_resumed:
         await games.restrict_resumed_fight(service, caller, fight)
         await wear.link_resumed_fight(service.db, caller.guild, fight)
-    return fight
+    return await service.encounters.start(caller, fight, about=built.about, is_resumed=built.is_resumed)
 
 
 def _read_document(filename: str, content: bytes) -> Any:
@@ -105,7 +108,13 @@ def _build_from_document(request: StartRequest, caller: Caller, campaign: Campai
         fight = _resume_saved_fight(document, request, caller)
     else:
         fight = _build_from_scenario(document, request, caller, campaign)
-    return _BuiltFight(fight.rules, codec.dump(fight), is_resumed)
+    return _BuiltFight(fight.rules, codec.dump(fight), is_resumed, about="" if is_resumed else _about(document))
+
+
+def _about(document: Any) -> str:
+    """Return a scenario's description as one line, cut short if it is long. One that is not text is passed over."""
+    about = normalize_keys(document, scenario.KEYS).get("about")
+    return truncate(clean_line(about), _MAX_ABOUT) if isinstance(about, str) else ""
 
 
 def _built_in_scenario(name: str) -> Table:

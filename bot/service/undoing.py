@@ -61,8 +61,7 @@ async def undo_last_step(
     is_visible = was_public or not _look_the_same(restored, fight)
     restored.window = fight.window + 1 if is_visible else fight.window
     events: list[Event] = [Undone(user=caller.user, public=was_public, secret=not is_visible, also=caller.user)]
-    if struck_out := _event_to_strike_out(undone_events, restored):
-        events.append(struck_out)
+    events += _events_to_strike_out(undone_events, restored)
     outcome = Outcome(restored, events, faces=[], discreet=not is_visible, takes_back=False)
     if sequel := await play_on(restored):
         outcome = replace(outcome, fight=sequel.fight, events=[*events, *sequel.events], faces=sequel.faces)
@@ -94,10 +93,12 @@ def _look_the_same(first: AnyFight, second: AnyFight) -> bool:
     return replace(view.view(first), window=0) == replace(view.view(second), window=0)
 
 
-def _event_to_strike_out(undone_events: list[Event], restored: AnyFight) -> Event | None:
-    """Return the first thing that the channel heard of an undone step, marked so that it is shown struck out."""
-    for event in undone_events:
-        if event.secret or isinstance(event, Results | Resumed) or visibility.names_hidden_fighter(restored, event):
-            continue
-        return event.model_copy(update={"undone": True})
-    return None
+def _events_to_strike_out(undone_events: list[Event], restored: AnyFight) -> list[Event]:
+    """Return all that the channel heard of an undone step, marked so that it is shown struck out."""
+    return [
+        event.model_copy(update={"undone": True})
+        for event in undone_events
+        if not (
+            event.secret or isinstance(event, Results | Resumed) or visibility.names_hidden_fighter(restored, event)
+        )
+    ]

@@ -47,7 +47,7 @@ async def test_the_dn_is_pinged_and_admits_with_one_tap_even_after_a_restart(tab
     await set_up(table, "approve")
     asked = await table.do("eve", "/join")
     assert asked.pings == ("dn",)
-    assert "waits for the DN" in asked.public
+    assert "asks to join as **Crow**" in asked.public
     assert "Crow" not in await fighter_names(table)
     assert "already" in await table.refused("eve", "/join")
     assert "DN" in await table.refused("eve", "click Admit")

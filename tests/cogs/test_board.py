@@ -115,7 +115,7 @@ async def test_terrain_takes_lists_lines_and_areas(table):
     assert "12 places" in (await table.do("dn", '/dn terrain kind:wall hexes:"A4–L4"')).public
     assert "no way through" in await table.refused("ana", "/move to:C5")
     assert "4 places" in (await table.do("dn", '/dn terrain kind:low hexes:"c4:d5"')).public
-    assert "(5 Beats" in (await table.do("ana", "/move to:C4")).public
+    assert "5 Beats spent" in (await table.do("ana", "/move to:C4")).public
 
 
 @pytest.mark.parametrize("rules", ["moment", "drn"])
@@ -139,6 +139,6 @@ async def test_in_the_theatre_of_the_mind_nobody_sees_or_names_a_hex(picture_tab
     text = "\n".join(outcome.public + outcome.private for outcome in outcomes)
     text += str(await picture_table.suggest("ana", "/move", "to", "c"))
     text += outcomes[-1].files["log.txt"].decode()
-    assert "engaged with" in text or "is down" in text
+    assert "engaged with" in text or "falls!" in text
     assert [line for line in text.split("\n") if MENTION_OF_HEX.search(line)] == []
     assert not any(name.endswith(".png") for outcome in outcomes for name in outcome.files)

@@ -149,7 +149,7 @@ async def test_a_modifier_changes_the_sheet_and_a_check(table):
     assert "DAR 6" in (await table.do("ana", "/character modifier name:Ring amount:1 stat:DAR")).private
     assert "DAR 5" in (await table.do("ana", "/character modifier name:ring amount:0")).private
     check = await table.do("ana", "/check capability:might modifier:-2 rolled:14")
-    assert "needs 13, rolled 14. **Failure" in check.public
+    assert "**fails**.\n-# roll 13 or less (modifier −2): rolled 14" in check.public
     assert "only for those who took it" in await table.refused("ana", "/check capability:Huntsman")
 
 

@@ -99,7 +99,7 @@ async def test_a_check_in_a_fight_uses_the_fighter_and_can_be_blind(table):
     await table.fight(ARIA, OGRE)
     await table.refused("ana", "/check capability:might rolled:1")
     assert "needs" not in (await table.do("ana", '/check capability:"detect danger" secret:blind')).private
-    assert "needs 12" in (await table.do("dn", "click Read")).private
+    assert "roll 12 or less" in (await table.do("dn", "click Read")).private
 
 
 async def test_a_blind_roll_stays_with_the_dn_that_it_was_rolled_for(table):

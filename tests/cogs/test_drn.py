@@ -1,5 +1,7 @@
 """Plays DRN fights through the slash commands."""
 
+import re
+
 import pytest
 
 from tests.rules.drn.helpers import BRAM, RAIDER
@@ -94,8 +96,10 @@ async def test_a_strike_matches_the_rulebooks_worked_examples(
 ):
     await table.fight(*fighters, rules="drn", size="8x16", minors_after_attack=True)
     await table.do("dn", f"/dn set target:Bram stat:fatigue value:{fatigue}")
-    text = (await table.do("dn", f'/strike as:Bram target:Raider rolled:"{faces}"')).public
-    assert tuple(int(part.split("**")[0]) for part in text.split("= **")[1:]) == totals
+    await table.do("dn", f'/strike as:Bram target:Raider rolled:"{faces}"')
+    log = (await table.do("dn", "/encounter export")).files["log.txt"].decode()
+    sums = "\n".join(line for line in log.split("\n") if line.startswith("> "))
+    assert tuple(int(total) for total in re.findall(r"= (\d+)(?![\d)])", sums)) == totals
     assert (await life_defense_fatigue(table, "Raider"), (await table.of("Bram"))["fatigue"]) == (
         raider_after,
         fatigue_after,
@@ -109,7 +113,7 @@ async def test_the_sword_at_fatigue_98_is_flagged_and_fails(table):
     assert "will fail" in (await table.do("ana", "click Act")).private
     assert "the attack fails" in (await table.do("ana", "/strike target:Raider")).public
     assert ((await table.of("Bram"))["fatigue"], await life_defense_fatigue(table, "Raider")) == (101, (14, 10, 0))
-    assert "Results: Round 1" in (await table.do("dn", "/done")).public
+    assert "Round 2" in (await table.do("dn", "/done")).public
     assert (await table.of("Bram"))["fatigue"] == 97
 
 
@@ -122,7 +126,7 @@ async def test_undo_and_a_restart_keep_the_turn(table):
     await table.do("dn", "/undo")
     assert await table.state() == before
     assert "Main + 1 Minor left" in table.board().text
-    assert "(short bow)" in (await table.do("dn", "/strike target:Raider")).public
+    assert "short bow ·" in (await table.do("dn", "/strike target:Raider")).public
 
 
 async def test_a_character_is_made_checked_and_brought_into_a_fight(table):
@@ -135,7 +139,7 @@ async def test_a_character_is_made_checked_and_brought_into_a_fight(table):
     await table.fight(RAIDER, rules="drn", begin=False)
     await table.do("ana", "/join at:C2")
     await table.do("dn", "/encounter begin")
-    assert "(axe)" in (await table.do("ana", "/strike target:Raider")).public
+    assert "axe ·" in (await table.do("ana", "/strike target:Raider")).public
 
 
 async def test_a_whole_fight_never_shows_a_word_of_the_other_rules(table):
@@ -173,5 +177,5 @@ async def test_a_whole_fight_never_shows_a_word_of_the_other_rules(table):
         if not (await type_and_record(member, "/strike target:nearest")).ok:
             await type_and_record(member, "/done")
     await type_and_record("ana", "/recap")
-    assert "The field is held by" in (await type_and_record("dn", "/encounter end")).public
+    assert "**The Foes win**" in (await type_and_record("dn", "/encounter end")).public
     assert [text for text in texts if MOMENT_WORDS.search(text)] == []

@@ -1,21 +1,23 @@
 """Plays Moment fights through the slash commands."""
 
+import re
+
 import pytest
 
 from tests.cogs.fighters import FAR_OGRE
 from tests.support.game import ARIA, LURKER, OGRE
 
 
-async def test_a_strike_shows_its_arithmetic_and_the_phase_ends_with_results(table):
+async def test_a_strike_shows_its_arithmetic_and_is_not_repeated_when_the_phase_ends(table):
     await table.fight(ARIA, OGRE, to="melee")
     hit = await table.do("dn", '/strike as:Aria target:Ogre rolled:"9 3 4"')
-    assert "needs 14, rolled 9: 7 + 3 + 3 − DAR 2 = 11" in hit.public
+    assert "**Ogre** for **11**" in hit.public
+    assert "roll 14 or less: rolled 9 · damage 10 (2d6+3: 3, 4) + 3 Might − 2 DAR" in hit.public
     assert "by hand" in hit.public
-    assert "Results" not in hit.public
     assert (await table.of("Ogre"))["life"] == 19
     answer = await table.do("dn", "/strike target:Aria rolled:13")
-    assert answer.public.count("Results: Moment 1 · Melee") == 1
-    assert "**Aria** hit Ogre for 11" in answer.public
+    (told,) = [message.text for message in answer.messages if not message.controls]
+    assert "**Ogre** misses" in told and "11" not in told
 
 
 @pytest.mark.parametrize(
@@ -39,14 +41,14 @@ async def test_a_strike_shows_its_arithmetic_and_the_phase_ends_with_results(tab
 async def test_a_strike_matches_the_rulebooks_worked_examples(table, ogre, options, line, needs, lives):
     await table.fight(ARIA, ogre, to="melee" if ogre is OGRE else "missile", **options)
     text = (await table.do("dn", f"/strike {line}")).public
-    assert [int(part.split(",")[0]) for part in text.split("needs ")[1:]] == needs
+    assert [int(number) for number in re.findall(r"roll (\d+) or less", text)] == needs
     assert ((await table.of("Aria"))["life"], (await table.of("Ogre"))["life"]) == lives
 
 
 async def test_defending_makes_the_ogre_need_nine(table):
     await table.fight(ARIA, OGRE, to="melee", defend=True)
     await table.do("ana", "/defend")
-    assert "needs 9, rolled 10" in (await table.do("dn", "/strike target:Aria rolled:10")).public
+    assert "roll 9 or less (defended −3): rolled 10" in (await table.do("dn", "/strike target:Aria rolled:10")).public
 
 
 @pytest.mark.parametrize(
@@ -160,7 +162,7 @@ async def test_a_won_fight_stays_open_until_the_dn_ends_it_with_a_summary(table)
     await table.do("dn", '/strike as:Aria target:Ogre rolled:"9 3 4"')
     assert "held by the Party" in table.board().text
     ended = await table.do("dn", "/encounter end")
-    assert "held by the Party after 1 Moment." in ended.public
+    assert "**The Party wins** after 1 Moment." in ended.public
     assert "**Aria**: dealt 11, took 0, felled 1" in ended.public
     assert await table.state() is None
     assert "no fight" in await table.refused("ana", "/done")

@@ -8,10 +8,10 @@ from tests.support.game import ARIA, LURKER, OGRE
 async def test_set_changes_a_value_in_the_open_and_undo_takes_it_back(table):
     await table.fight(ARIA, OGRE, to="melee")
     assert "sets dar to 6" in (await table.do("dn", "/dn set target:Ogre stat:DAR value:6")).public
-    assert "− DAR 6 = 7" in (await table.do("dn", '/strike as:Aria target:Ogre rolled:"9 3 4"')).public
+    assert "+ 3 Might − 6 DAR" in (await table.do("dn", '/strike as:Aria target:Ogre rolled:"9 3 4"')).public
     await table.do("dn", "/undo")
     await table.do("dn", "/undo")
-    assert "− DAR 2 = 11" in (await table.do("dn", '/strike as:Aria target:Ogre rolled:"9 3 4"')).public
+    assert "+ 3 Might − 2 DAR" in (await table.do("dn", '/strike as:Aria target:Ogre rolled:"9 3 4"')).public
     assert "increase" in await table.refused("dn", "/dn set target:Ogre stat:strike value:+1")
     assert "max_life" in await table.refused("dn", "/dn set target:Ogre stat:life value:99")
     assert not (await table.do("dn", "/dn set target:Ogre stat:notes value:bribable")).public
@@ -24,7 +24,7 @@ async def test_the_dn_gives_conditions_and_modifiers_and_calls_for_morale_and_am
     await table.do("dn", "/dn condition target:Ogre condition:Wet rounds:1")
     assert [(await table.of(name))["conditions"] for name in ("Aria", "Ogre")] == [["surprised"], ["shaken", "wet"]]
     await table.do("dn", "/dn modifier target:Aria name:Blessed amount:2 stat:strike")
-    assert "needs 16" in (await table.do("dn", '/check capability:"melee strike" as:Aria')).public
+    assert "roll 16 or less" in (await table.do("dn", '/check capability:"melee strike" as:Aria')).public
     assert "Say which stat" in await table.refused("dn", "/dn modifier target:Aria name:Ring amount:1")
 
 

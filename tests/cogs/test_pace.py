@@ -22,13 +22,13 @@ async def test_one_visit_plays_a_whole_moment(table):
     assert "strike Ogre" not in planned.public
     assert "For the ford!" in (await table.do("dn", "/done")).public
     assert (await table.of("Aria"))["at"] == "C8"
-    assert "**Ogre** (long sword)" in (await table.do("dn", "/done")).public
+    assert "**Aria** hits 👹 **Ogre**" in (await table.do("dn", "/done")).public
 
 
 async def test_skipping_ahead_still_runs_plans_on_the_way(table):
     await table.fight(ARIA, BRAN, FAR_OGRE)
     await table.do("ana", "/plan move:C5 strike:Ogre")
-    assert "(short bow)" in (await table.do("dn", "/encounter next to:melee")).public
+    assert "-# short bow ·" in (await table.do("dn", "/encounter next to:melee")).public
     assert [(await table.of(name))["at"] for name in ("Aria", "Bran")] == ["C5", "A1"]
 
 
@@ -162,7 +162,7 @@ async def test_a_week_long_fight_survives_an_absent_player_restarts_and_archivin
     transcript = "\n".join(message.text for message in slow_table.messages(None, thread))
     assert (transcript.count("Time is up for **Bran**"), transcript.count("Time is up for **Aria**")) == (7, 0)
     await slow_table.do("dn", "/dn damage target:Ogre amount:999", thread)
-    assert "held by the Party" in (await slow_table.do("dn", "/encounter end", thread)).public
+    assert "**The Party wins**" in (await slow_table.do("dn", "/encounter end", thread)).public
 
 
 async def test_a_forecast_is_private_and_agrees_with_a_fight_that_can_be_worked_out(table):
@@ -183,7 +183,7 @@ async def test_an_exported_fight_resumes_where_it_stood(table):
     await table.fight(ARIA, OGRE, to="melee")
     await table.do("dn", '/strike as:Aria target:Ogre rolled:"9 3 4"')
     files = (await table.do("dn", "/encounter export")).files
-    assert "Aria hits Ogre (long sword): needs 14, rolled 9" in files["log.txt"].decode()
+    assert "long sword · roll 14 or less (Melee Strike 14): rolled 9" in files["log.txt"].decode()
     other = table.add_channel("other")
     await table.do("bo", "/encounter start file:fight.json", other, files)
     assert await table.state(other) == await table.state()

@@ -96,7 +96,7 @@ async def test_a_fight_with_maps_does_without_the_lesser_permissions(tmp_path, p
         assert list(table.board().files) == ["map.png"]
         table.deny(permission)
         await table.settle()
-        assert "= 11" in (await table.do("dn", '/strike as:Aria target:Ogre rolled:"9 3 4"')).public
+        assert "for **11**" in (await table.do("dn", '/strike as:Aria target:Ogre rolled:"9 3 4"')).public
         board = table.board()
         assert "wounded" in board.text
         assert bool(board.files) == (permission not in ("embed_links", "attach_files"))

@@ -15,7 +15,7 @@ async def test_an_event_with_no_message_does_not_hold_up_the_channel(table, monk
     # The DN is answered in private, and the channel is then told from what was stored.
     narration = (await table.do("dn", "/dn damage target:Aria amount:30")).public
     assert "cannot put into words" in narration
-    assert "**Aria** is down" in narration
+    assert "**Aria** falls" in narration
     assert "Down: Aria" in table.board().text
     assert errors
     assert all("damaged" in error for error in errors)

@@ -1,6 +1,7 @@
 """Every kind of event is documented, can be told and stored, and marks what it must not show."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from bot.rules import codec, telling, visibility
 from bot.rules.common import events, wording
 from bot.rules.events import EVENT_TYPES, Event, ExactHealth, Health, Mark, OwnWords, Place, marked_fields
 from bot.rules.grid.hexes import parse
+from bot.rules.richtext import to_plain
 from bot.rules.scenario import empty_fight
 from bot.rules.systems import SYSTEMS
 
@@ -42,13 +44,32 @@ def test_a_field_that_looks_sensitive_has_the_type_that_says_so(kind):
 
 
 @pytest.mark.parametrize("released", RELEASED, ids=lambda released: released["stored"]["kind"])
-def test_an_event_of_the_first_release_keeps_its_facts_and_its_words(released):
+def test_an_event_of_the_first_release_keeps_its_facts(released):
     stored = released["stored"]
     (event,) = codec.load_events(json.dumps([stored]))
     assert (event.kind, event.who, event.whom) == (stored["kind"], stored.get("who", ""), stored.get("whom", ""))
     assert json.loads(json.dumps(event.facts)) == stored.get("facts", {})
-    assert "\n".join(narration.lines(fight_with(released["rules"]), [event], DN)) == released["told"]
     assert codec.load_events(codec.dump_events([event])) == [event]
+
+
+def told_now(released):
+    """Return what the DN is told, in the channel, of an event of the first release."""
+    events = codec.load_events(json.dumps([released["stored"]]))
+    return "\n".join(narration.lines(fight_with(released["rules"]), events, DN))
+
+
+def test_the_events_of_the_first_release_are_told_in_these_words():
+    expected = json.loads(Path(__file__).with_name("format1_words.json").read_text(encoding="utf-8"))
+    assert [told_now(released) for released in RELEASED] == expected
+
+
+@pytest.mark.parametrize("released", RELEASED, ids=lambda released: released["stored"]["kind"])
+def test_the_log_keeps_every_number_that_the_first_release_told(released):
+    (event,) = codec.load_events(json.dumps([released["stored"]]))
+    logged = "\n".join(telling.event_lines(fight_with(released["rules"]), event, DN, to_plain))
+    # A weapon's own bonus, as in 2d6+3, is shown with its dice, and the two are one term of the sum.
+    told = re.sub(r": [\d +]+(?= [−=])", "", released["told"])
+    assert set(re.findall(r"\d+", told)) <= set(re.findall(r"\d+", logged))
 
 
 @pytest.mark.parametrize(
@@ -94,7 +115,7 @@ def test_it_is_a_fields_type_and_not_its_name_that_hides_it():
 def test_an_event_with_no_message_is_told_as_a_stand_in_and_the_rest_follow(caplog):
     step = [Bitten(victim=ExactHealth("foe", 6, 10), where=0, cry="Ow!"), events.Fell(who="Ogre")]
     stand_in, fall = narration.lines(fight_with(), step, PLAYER)
-    assert ("cannot put into words" in stand_in, fall) == (True, "💀 **Ogre** is down.")
+    assert ("cannot put into words" in stand_in, fall) == (True, "💀 **Ogre** falls!")
     assert "test.bitten" in caplog.text
 
 

@@ -23,11 +23,11 @@ def test_players_see_a_foes_health_as_a_word(life, word):
 
 
 @pytest.mark.parametrize(
-    ("setting", "ending"), [("words", " **Ogre** is wounded."), ("numbers", " **Ogre** is at 19/30."), ("nothing", "")]
+    ("setting", "ending"), [("words", ". It is wounded."), ("numbers", ", leaving 19/30."), ("nothing", ".")]
 )
 def test_a_blow_tells_health_as_the_table_has_it(setting, ending):
     message = Game(aria(), ogre(), phase="melee", foe_health=setting).strike("14 3 4")
-    assert message.split("\n")[0].endswith(f"= 11 damage.{ending}")
+    assert message.split("\n")[0].endswith(f"for **11**{ending}")
 
 
 def test_a_side_whose_opponents_are_all_hidden_has_not_won():

@@ -291,7 +291,17 @@ async def test_a_member_is_erased_from_a_released_database_whose_history_stays(r
         snapshot_count = run_sql(table, "SELECT count(*) FROM snapshots")
         await assert_erased_with(table, "ana", table.member("ana").id)
         assert run_sql(table, "SELECT count(*) FROM snapshots") == snapshot_count
-        assert "needs 14, rolled 9" in await exported_log(table)
+        assert "roll 14 or less (Melee Strike 14): rolled 9" in await exported_log(table)
         for _ in range(3):
             await table.do("dn", "/undo")
         assert (await table.of("Ogre"))["life"] == 30
+
+
+async def test_a_fight_is_told_of_an_erasure_without_a_name_or_a_step_to_undo(table):
+    await table.fight(ARIA, OGRE)
+    await table.do("dn", "/dn damage target:Ogre amount:5")
+    await erase(table, "ana")
+    (notice,) = [message.text for message in table.messages() if "erased their data" in message.text]
+    assert "ana" not in notice and "Aria" not in notice
+    await table.do("dn", "/undo")
+    assert (await table.of("Ogre"))["life"] == 30

@@ -57,7 +57,7 @@ async def test_the_log_leaves_out_what_was_undone(table):
 async def test_undoing_a_plan_that_ran_strikes_out_what_the_channel_saw_of_it(table):
     await table.fight(ARIA, FAR_OGRE, to="movement")
     await table.do("ana", "/plan move:C5")
-    assert "~~👣 **Aria** moves 3 hexes to C5" in (await table.do("dn", "/undo")).public
+    assert "**Aria** moves 3 hexes to C5.~~" in (await table.do("dn", "/undo")).public
 
 
 async def test_undoing_a_step_from_before_a_member_claimed_their_fighter_leaves_it_theirs(table):

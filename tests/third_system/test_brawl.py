@@ -31,14 +31,14 @@ async def test_a_fight_is_played_to_its_end_by_tapping_and_typing(table):
     assert "**Boxer** rolls 4, and hits **Lout**. **Lout** is badly wounded." in hit
     missed = (await hand_rolled(table, "Lout", 4)).public
     assert "misses **Boxer**. **Boxer** is at 3/3." in missed
-    assert "Results: Round 1" in missed
+    assert "**Lout** missed" not in missed.partition("Round 2")[0], "the miss is told once"
 
     await table.restart()
-    assert "**Lout** is down" in (await hand_rolled(table, "Boxer", 1)).public
+    assert "**Lout** falls" in (await hand_rolled(table, "Boxer", 1)).public
     await table.do("dn", "/undo")
     assert (await table.of("Lout"))["life"] == 1
     await hand_rolled(table, "Boxer", 1)
-    assert "held by the Party after 2 Rounds" in (await table.do("dn", "/encounter end")).public
+    assert "**The Party wins** after 2 Rounds" in (await table.do("dn", "/encounter end")).public
     log = (await table.do("ana", "/encounter export")).files["log.txt"].decode()
     assert "👊 Boxer rolls 4, and hits Lout. Lout is badly wounded." in log
 

@@ -74,7 +74,9 @@ def end(ctx: AnyContext, command: End) -> None:
     # A fight that has been won stays open, and the rounds after that do not count.
     is_decided = len(sides) < 2 and fight.decided_round > 0
     rounds = fight.decided_round if is_decided else fight.round
-    ctx.emit(events.Ended(name=fight.name, rounds=rounds, unit=ctx.system.round_name, sides=sides, tallies=tallies))
+    in_truce = ctx.system.turns.is_truce(fight)
+    unit = ctx.system.round_name
+    ctx.emit(events.Ended(name=fight.name, rounds=rounds, unit=unit, sides=sides, tallies=tallies, in_truce=in_truce))
 
 
 def _tally(fighter: Fighter) -> events.FighterTally:

@@ -1,26 +1,53 @@
 """The shared kinds of event, in words. Each event here has been through `visibility.visible_events`."""
 
+from collections.abc import Sequence
+
 from bot.rules.common import events
+from bot.rules.events import ExactHealth
 from bot.rules.grid.hexes import FEET_PER_HEX, label
-from bot.rules.richtext import Text, bold, code, italic, join, join_list
+from bot.rules.phrases import health_left_text, if_chosen, log_only, small_print
+from bot.rules.richtext import Prose, Text, bold, code, detail, fighter, italic, join, join_list, small
 from bot.rules.state import SIDE_NAMES, Deed
 from bot.rules.switches import format_switch_value
 from bot.rules.text import pluralize
 from bot.rules.wording import Deeds, Messages, deed, dice_text, fill, health_text, place_text
 
 MAX_PLACES_LISTED = 12
+_MAX_MOVERS_LISTED = 3
 _WAYS_TO_LEAVE = {"flee": "flees the fight", "surrender": "surrenders", "": "leaves the fight"}
+_VICTORIES = {"party": "The Party wins", "foe": "The Foes win"}
+
+
+def _started(event: events.Started) -> Text:
+    if event.resumed_in is None:
+        return fill("⚔️ {name:bold}: a fight by the {title} rules, run by {user}.", event)
+    point = f"in {event.unit} {event.resumed_in}" if event.resumed_in else "before its start"
+    return fill("⚔️ {name:bold} is resumed {point}, by the {title} rules, run by {user}.", event, point=point)
+
+
+def _decided(event: events.Decided) -> Text:
+    if event.nobody_stands:
+        return ["💀 ", bold("Nobody in sight is left standing.")]
+    if not event.round:
+        return f"None of {SIDE_NAMES[event.side]} in sight is standing."
+    if event.side == "foe":
+        return ["🏆 ", bold(f"{_VICTORIES['party']}!"), " No foe in sight is left standing."]
+    return ["🏴 ", bold(f"{_VICTORIES['foe']}."), " None of the Party in sight is left standing."]
 
 
 def _ended(event: events.Ended) -> Text:
     if not event.rounds:
         return fill("🏁 {name:bold} is called off.", event)
     if len(event.sides) == 1:
-        outcome = f"The field is held by {SIDE_NAMES[event.sides[0]]}"
+        template = "🏁 {name:bold} is over. {victory:bold} after {length}."
+    elif not event.sides:
+        template = "🏁 {name:bold} is over after {length}, with nobody left standing."
+    elif event.in_truce:
+        template = "🕊️ {name:bold} ends in a truce after {length}."
     else:
-        outcome = "Neither side holds the field"
-    length = pluralize(event.rounds, event.unit)
-    headline = fill("🏁 {name:bold} is over. {outcome} after {length}.", event, outcome=outcome, length=length)
+        template = "🏁 {name:bold} is over after {length}, with both sides still standing."
+    victory = _VICTORIES[event.sides[0]] if event.sides else ""
+    headline = fill(template, event, victory=victory, length=pluralize(event.rounds, event.unit))
     tallies = sorted(event.tallies, key=lambda tally: (tally.side != "party", -tally.dealt))
     return join("\n", [headline, *map(_tally, tallies)])
 
@@ -28,7 +55,7 @@ def _ended(event: events.Ended) -> Text:
 def _tally(tally: events.FighterTally) -> Text:
     down = "" if tally.standing else " (down)"
     felled = f", felled {tally.felled}" if tally.felled else ""
-    return [bold(tally.name), f"{down}: dealt {tally.dealt}, took {tally.taken}{felled}"]
+    return [fighter(tally.name), f"{down}: dealt {tally.dealt}, took {tally.taken}{felled}"]
 
 
 def _undone(event: events.Undone) -> Text:
@@ -43,7 +70,8 @@ def _options_changed(event: events.OptionsChanged) -> Text:
 
 
 def _results(event: events.Results) -> Text:
-    return join("\n", [join(" ", [bold(who), verb, whom, detail]) for who, verb, whom, detail in event.deeds])
+    """List the deeds of a phase. The channel has been told each of them as it happened."""
+    return detail(join("\n", [join(" ", [bold(who), *rest]) for who, *rest in event.deeds]))
 
 
 def _distance(event: events.Moved) -> str:
@@ -53,19 +81,37 @@ def _distance(event: events.Moved) -> str:
 
 def _moved(event: events.Moved) -> Text:
     if not event.steps and event.stopped:
-        return fill("{who} is brought up short{place}.", event, place=place_text(event.at))
+        return fill("{who} stops short{place}.", event, place=place_text(event.at))
     if not event.steps:
         return fill("{who} stays{place}.", event, place=place_text(event.at) or " put")
     ending: Text = ""
     if event.beside:
         ending = [", and stops next to " if event.stopped else ", next to ", join_list(event.beside, most=4)]
     elif event.stopped:
-        ending = ", and is brought up short"
-    cost = pluralize(event.cost, event.unit)
+        ending = ", and stops short"
+    cost = f"{pluralize(event.cost, event.unit)} spent"
     if not event.stopped:
         cost += f", {event.left} left"
     way = _distance(event) + place_text(event.at, "to")
-    return fill("👣 {who} {verb} {way}{ending} ({cost}).", event, way=way, ending=ending, cost=cost)
+    headline = fill("{who} {verb} {way}{ending}.", event, way=way, ending=ending)
+    return [headline, if_chosen(event, small_print(cost))]
+
+
+def moves_text(moves: Sequence[events.Moved]) -> Text:
+    """Tell several moves as one line, with a note of who has come next to an opponent."""
+    last_moves = {move.who: move for move in moves}
+    names: list[Text] = [bold(name) for name in last_moves]
+    verb = "moves" if len(names) == 1 else "move"
+    movers_by_opponent: dict[str, list[str]] = {}
+    for move in last_moves.values():
+        if move.beside:
+            movers_by_opponent.setdefault(move.beside[0], []).append(move.who)
+    contacts = [
+        [join_list(movers, most=2), " reaches " if len(movers) == 1 else " reach ", opponent]
+        for opponent, movers in movers_by_opponent.items()
+    ]
+    headline = ["👣 ", join_list(names, most=_MAX_MOVERS_LISTED), f" {verb}."]
+    return [headline, small_print(*contacts[:_MAX_MOVERS_LISTED])]
 
 
 def _moved_deed(event: events.Moved) -> Deed | None:
@@ -92,21 +138,64 @@ def _seat_transferred(event: events.SeatTransferred) -> Text:
     return fill("{by} uses Manage Server to move the DN's seat from {old} to {new}.", event)
 
 
-def _source_and_health(event: events.Damaged | events.Healed) -> Text:
-    source = [" from ", dice_text(event.dice, event.faces)] if event.faces else ""
-    return [source, ".", health_text(event.who, event.health)]
+def _data_erased(event: events.DataErased) -> Text:
+    if event.was_dn:
+        return Prose(
+            "🧹 The DN has erased their data. A member with Manage Server can take the seat with /dn transfer."
+        )
+    return (
+        "🧹 A player has erased their data. Their own characters are gone, and the DN has any others that they played."
+    )
 
 
 def _damaged(event: events.Damaged) -> Text:
-    return [fill("{who} takes {amount:bold} damage", event), _source_and_health(event)]
+    cause = [" from ", event.reason] if event.reason else ""
+    headline = [fill("{who} takes {amount:bold} damage", event), cause, health_left_text(event.health)]
+    return [headline, small_print(dice_text(event.dice, event.faces))]
+
+
+def _health_regained(event: events.Healed) -> int | None:
+    """Return how much of the healing was used, or None if the viewer cannot know that."""
+    before, after = event.before, event.health
+    if isinstance(before, ExactHealth) and isinstance(after, ExactHealth):
+        return after.life - before.life
+    if before == "unhurt":
+        return 0
+    may_be_capped = after.life == after.maximum if isinstance(after, ExactHealth) else after in ("unhurt", "", None)
+    return None if may_be_capped else event.amount
 
 
 def _healed(event: events.Healed) -> Text:
-    return [fill("{who} is healed by {amount:bold}", event), _source_and_health(event)]
+    regained = _health_regained(event)
+    health = event.health
+    if regained == 0 and event.amount:
+        headline = fill("{who} has no wound to heal.", event)
+    else:
+        headline = fill("{who} is healed", event)
+        if regained is not None:
+            headline += [" by ", bold(regained)]
+        if isinstance(health, ExactHealth):
+            headline.append(f", to {health.life}/{health.maximum}.")
+        else:
+            headline.append(health_left_text(health))
+    unused = "" if regained == event.amount else f"healing of up to {event.amount}"
+    return [headline, small_print(dice_text(event.dice, event.faces), unused)]
+
+
+def _healed_deed(event: events.Healed) -> Deed | None:
+    regained = _health_regained(event)
+    if regained == 0:
+        return None
+    return deed(event.who, "was healed", detail=f"by {regained}" if regained else "")
 
 
 def _health_changed(event: events.HealthChanged) -> Text:
     return [fill("The DN changes the health of {who}.", event), health_text(event.who, event.health)]
+
+
+def _ran_out(event: events.RanOut) -> Text:
+    verb = "wears" if len(event.effects) == 1 else "wear"
+    return fill("⏳ {who}: {effects} {verb} off.", event, effects=join_list(event.effects), verb=verb)
 
 
 def _value_set(event: events.ValueSet) -> Text:
@@ -140,9 +229,9 @@ _PLANNED = "📝 {who}, {when}: {plan}."
 _MODIFIER_GIVEN = "{who} gains {modifier}."
 
 MESSAGES: Messages = {
-    events.Started: "⚔️ {name:bold}: a fight by the {title} rules, with {user} as DN.",
+    events.Started: _started,
     events.Introduced: lambda event: italic(event.text),
-    events.DataErased: "A member has erased their data.",
+    events.DataErased: _data_erased,
     events.Began: "⚔️ {name:bold} begins.",
     events.Ended: _ended,
     events.Paused: "⏸️ The fight is paused.",
@@ -156,18 +245,18 @@ MESSAGES: Messages = {
     events.Undone: _undone,
     events.OptionsChanged: _options_changed,
     events.Results: _results,
-    events.Decided: lambda event: f"🏆 None of {SIDE_NAMES[event.side]} in sight is left standing.",
-    events.RolledByHand: lambda event: ["✋ ", italic("Dice rolled by hand.")],
+    events.Decided: _decided,
+    events.RolledByHand: lambda event: small("✋ Dice rolled by hand."),
     events.Said: "💬 {who}: “{text}”",
     events.VoiceHeard: "💬 {voice:bold}: “{text}”",
-    events.Finished: "{who} is done.",
-    events.Passed: "{who} passes for the rest of this {unit}.",
+    events.Finished: log_only("{who} is done."),
+    events.Passed: log_only("{who} passes for the rest of this {unit}."),
     events.TimedOut: "⌛ Time is up for {who}.",
     events.Moved: _moved,
     events.Added: _added,
     events.Joined: _joined,
     events.Assigned: "{user} now plays {who}.",
-    events.JoinAsked: "🚪 {user} asks to join as {name:bold}, and waits for the DN's answer.",
+    events.JoinAsked: "🚪 {user} asks to join as {name:bold}.",
     events.Admitted: "The DN admits {user}.",
     events.Declined: "The DN declines the request of {user} to join.",
     events.Withdrew: "🚪 {user} takes back the request to join.",
@@ -175,8 +264,8 @@ MESSAGES: Messages = {
         "🛏️ {name:bold} is still down from an earlier fight. To heal: /character rest, then /leave and /join."
     ),
     events.ValuesDiffer: _values_differ,
-    events.KeptOut: "{user} cannot join again until the DN uses /dn admit.",
-    events.LetBack: "The DN lets {user} back.",
+    events.KeptOut: "{user} is kept out of this fight until the DN lets them back.",
+    events.LetBack: "The DN lets {user} back, so they may /join again.",
     events.SheetQueried: "🔎 For the DN: {name:bold} has {irregularities}.",
     events.Renamed: "The hidden {old} is now called {who}.",
     events.Left: lambda event: fill("{who} {leaves}.", event, leaves=_WAYS_TO_LEAVE[event.how]),
@@ -186,21 +275,21 @@ MESSAGES: Messages = {
     events.SeatTransferred: _seat_transferred,
     events.Damaged: _damaged,
     events.Healed: _healed,
-    events.Fell: "💀 {who} is down.",
+    events.Fell: "💀 {who} falls!",
     events.HealthChanged: _health_changed,
     events.ValueSet: _value_set,
     events.ConditionGiven: _condition_given,
     events.ConditionInvented: "“{condition}” is only a label, with no rule behind it. If you meant {near}, use /undo.",
     events.Lifted: "{who}: {condition:bold} is lifted.",
     events.ModifierGiven: lambda event: fill(_MODIFIER_GIVEN, event, modifier=str(event.modifier)),
-    events.RanOut: lambda event: fill("⏳ {who}: {effects} ran out.", event, effects=join_list(event.effects)),
+    events.RanOut: _ran_out,
     events.Placed: lambda event: fill("The DN places {who}{place}.", event, place=place_text(event.at) or " anew"),
     events.Hid: "{who} slips out of sight.",
     events.Revealed: lambda event: fill("👁️ {who} is revealed{place}!", event, place=place_text(event.at)),
     events.TerrainLaid: _terrain_laid,
     events.Planned: lambda event: fill(_PLANNED, event, plan=event.plan.describe()),
     events.PlanCleared: "{who} has no plan now.",
-    events.PlanHandedBack: "📝 Part of the plan for {who} is handed back. {trouble}",
+    events.PlanHandedBack: "📝 Part of the plan for {who} cannot be done, so the choice is handed back. {trouble}",
     events.TacticsSet: _tactics_set,
     events.Format1MovedOn: MOVED_ON,
     events.Format1Planned: _PLANNED,
@@ -209,8 +298,8 @@ MESSAGES: Messages = {
 
 DEEDS: Deeds = {
     events.Moved: _moved_deed,
-    events.Damaged: lambda event: deed(event.who, "took", detail=str(event.amount)),
-    events.Healed: lambda event: deed(event.who, "was healed", detail=f"by {event.amount}"),
+    events.Damaged: lambda event: deed(event.who, "took", detail=f"{event.amount} damage"),
+    events.Healed: _healed_deed,
     events.Fell: lambda event: deed(event.who, "fell"),
     events.Revealed: lambda event: deed(event.who, "was revealed"),
 }

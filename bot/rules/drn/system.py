@@ -108,6 +108,7 @@ class DrnSystem(System[DrnFight, DrnFighter]):
     }
     messages = {**wording.MESSAGES, **area_words.MESSAGES}
     deeds = {**wording.DEEDS, **area_words.DEEDS}
+    glossary = wording.GLOSSARY
     own_switches = SWITCHES
     presets = PRESETS
     conditions = CONDITIONS

@@ -1,17 +1,20 @@
-"""DRN's events in words. Every die stands out, and every sum is shown."""
+"""DRN's events in words. The channel is shown each throw's total and its die, and the log has every sum."""
 
+from bot.rules.common import events as shared_events
 from bot.rules.dice import chain
 from bot.rules.drn import events
 from bot.rules.drn.action_budget import describe_cost
 from bot.rules.drn.state import FATIGUE_LIMIT
+from bot.rules.events import Event
 from bot.rules.grid.hexes import FEET_PER_HEX
-from bot.rules.richtext import Text, bold, code, join, join_list, quote
+from bot.rules.phrases import blow_text, if_chosen, small_print
+from bot.rules.richtext import Text, bold, code, detail, join, join_list, quote
 from bot.rules.state import Deed
 from bot.rules.text import pluralize, with_sign
-from bot.rules.wording import Deeds, Messages, deed, fill, health_text, sum_text
+from bot.rules.wording import Deeds, Explanation, Messages, deed, fill, sum_text
 
-# The icon of an attack, by the weapon's kind.
-_ATTACK_ICONS = {"melee": "⚔️", "bow": "🏹", "crossbow": "🏹", "thrown": "🎯", "spell": "✨"}
+# Fatigue does nothing until it nears the limit, so after an attack the channel is told of it only from here up.
+_NOTABLE_FATIGUE = FATIGUE_LIMIT // 2
 _MAX_SPARKS = 3
 # The values whose names are not simply their keys with a capital letter.
 _STAT_NAMES = {"hp": "hit points", "damage": "damage", "encumbrance": "encumbrance"}
@@ -27,34 +30,28 @@ def describe_duration(turns: int) -> str:
     return f" for {pluralize(turns, 'turn')}" if turns else ""
 
 
-def _throw_text(throw: events.Throw) -> Text:
-    """Write a throw as a sum. Its die gets a spark for each 6, up to three."""
+def _die_icon(throw: events.Throw) -> str:
+    """Return a die, or else a spark for each 6, up to three."""
     sixes = throw.faces.count(6)
-    icon = "💥" * min(_MAX_SPARKS, sixes) if sixes else "🎲"
+    return "💥" * min(_MAX_SPARKS, sixes) if sixes else "🎲"
+
+
+def _throw_text(throw: events.Throw) -> Text:
+    """Write a throw as its whole sum."""
     die: Text = ["(", code(chain(throw.faces)), ")"] if len(throw.faces) > 1 else code(throw.faces[0])
-    return [sum_text(throw.parts), " + ", icon, die, " = ", bold(throw.total)]
+    return [sum_text(throw.parts), " + ", _die_icon(throw), die, " = ", bold(throw.total)]
 
 
-def _attack_headline(event: events.Attacked) -> Text:
-    if event.attack is None:
-        return fill("{who} misses {whom} ({weapon}): it goes wide.", event)
-    if not event.hit:
-        return fill("{who} misses {whom} ({weapon}).", event)
-    if not event.damage:
-        return fill("{who} hits {whom} ({weapon}), but it glances off.", event)
-    headline = fill("{who} hits {whom} ({weapon}) for {damage:bold} damage.", event)
-    return [headline, health_text(event.whom, event.health)]
+def _total_text(event: Event, throw: events.Throw) -> Text:
+    """Write a throw as its total and what the die gave to that, such as `14 (🎲3)`."""
+    rolled = chain(throw.faces) if 6 in throw.faces else throw.total - sum(amount for amount, _ in throw.parts)
+    return [throw.total, if_chosen(event, f" ({_die_icon(throw)}{rolled})")]
 
 
-def _contest_text(attack: events.Throw, defense: events.Throw) -> Text:
-    """Write the attack's throw against the defender's, and say which won."""
+def _verdict(attack: events.Throw, defense: events.Throw) -> str:
     if attack.total > defense.total:
-        verb = "beats"
-    elif attack.total < defense.total:
-        verb = "loses to"
-    else:
-        verb = "only ties"
-    return [_throw_text(attack), f" {verb} ", _throw_text(defense)]
+        return "beats"
+    return "loses to" if attack.total < defense.total else "only ties"
 
 
 def _aftermath_text(event: events.Attacked) -> list[Text]:
@@ -68,28 +65,66 @@ def _aftermath_text(event: events.Attacked) -> list[Text]:
     return join(" · ", notes)
 
 
-def _attacked(event: events.Attacked) -> Text:
-    """Write a headline, and under it a quoted line for each step that the attack reached."""
-    details: list[Text] = []
+def _tired_fighters(event: events.Attacked) -> list[Text]:
+    """Write the fatigue of either fighter that an attack leaves notably tired."""
+    fatigues = [(event.who, event.fatigue)]
+    if event.after and not event.felled:
+        fatigues.append((event.whom, event.after.fatigue))
+    return [[name, f": fatigue {fatigue}"] for name, fatigue in fatigues if fatigue >= _NOTABLE_FATIGUE]
+
+
+def _attack_notes(event: events.Attacked) -> list[Text]:
+    """Write the totals that settled an attack."""
+    notes: list[Text] = []
+    if event.attack and event.defense:
+        verdict = _verdict(event.attack, event.defense)
+        defense: Text = [if_chosen(event, "Defense ") if event.hit else "Defense ", _total_text(event, event.defense)]
+        notes.append(["Attack ", _total_text(event, event.attack), f" {verdict} ", defense])
+    elif event.aim and event.steps is not None:
+        notes.append(
+            f"it goes wide: aimed true for {event.aim.total * FEET_PER_HEX} feet of {event.steps * FEET_PER_HEX}"
+        )
+    if event.force and event.protection:
+        notes.append(
+            ["damage ", _total_text(event, event.force), " − Protection ", _total_text(event, event.protection)]
+        )
+    return notes + _tired_fighters(event)
+
+
+def _attack_sums(event: events.Attacked) -> list[Text]:
+    """Write a line with the whole sums of each step that an attack reached."""
+    sums: list[Text] = []
     if event.aim and event.steps is not None:
         verdict = "and needs" if event.attack else "short of"
         accuracy = f": accurate to {event.aim.total * FEET_PER_HEX} feet, {verdict} {event.steps * FEET_PER_HEX}"
-        details.append([_throw_text(event.aim), accuracy])
+        sums.append([_throw_text(event.aim), accuracy])
     if event.attack and event.defense:
-        details.append(_contest_text(event.attack, event.defense))
+        verdict = _verdict(event.attack, event.defense)
+        sums.append([_throw_text(event.attack), f" {verdict} ", _throw_text(event.defense)])
     if event.force and event.protection:
-        details.append([_throw_text(event.force), " against ", _throw_text(event.protection)])
+        sums.append([_throw_text(event.force), " against ", _throw_text(event.protection)])
     if aftermath := _aftermath_text(event):
-        details.append(aftermath)
-    return join("\n", [[_ATTACK_ICONS[event.way], " ", _attack_headline(event)], *map(quote, details)])
+        sums.append(aftermath)
+    return sums
+
+
+def _attacked(event: events.Attacked) -> Text:
+    headline = blow_text(event, event.damage if event.hit else None, event.health)
+    weapon: Text = [event.weapon, " · "]
+    if event.way != "spell":
+        weapon = if_chosen(event, weapon)
+    sums: list[Text] = [["\n", quote(line)] for line in _attack_sums(event)]
+    return [headline, small_print([weapon, join(" · ", _attack_notes(event))]), detail(sums)]
 
 
 def _exhausted(event: events.Exhausted) -> Text:
-    template = "😮‍💨 {who} is too tired, and {what} fails: fatigue {before} + {cost} = {total:bold}, over {limit}."
-    return fill(template, event, total=event.before + event.cost, limit=FATIGUE_LIMIT)
+    total = event.before + event.cost
+    arithmetic = f"fatigue {event.before} + {event.cost} = {total}, over {FATIGUE_LIMIT}"
+    return [fill("😮‍💨 {who} is too tired, and {what} fails.", event), small_print(arithmetic)]
 
 
 def _turn_began(event: events.TurnBegan) -> Text:
+    """Tell of a turn that is lost. The board says whose turn it is, so any other is only for the log."""
     changes = []
     if event.defense is not None:
         changes.append(f"Defense back to {event.defense}")
@@ -97,14 +132,15 @@ def _turn_began(event: events.TurnBegan) -> Text:
         changes.append(f"fatigue {event.fatigue_before} → {event.fatigue_after}")
     recovery = f" ({', '.join(changes)})" if changes else ""
     if event.helpless:
-        return fill("💫 {who} is {helpless}, and loses the turn{recovery}.", event, recovery=recovery)
-    return fill("▶️ {who} is up{recovery}.", event, recovery=recovery)
+        state = "has passed out" if event.helpless == "passed out" else f"is {event.helpless}"
+        return fill("💫 {who} {state}, and loses the turn{recovery}.", event, state=state, recovery=recovery)
+    return detail(fill("▶️ {who} is up{recovery}.", event, recovery=recovery))
 
 
 def _spell_cast(event: events.SpellCast) -> Text:
     target: Text = [" on ", bold(event.whom)] if event.whom else ""
-    template = "✨ {who} casts {spell}{target} (fatigue {before} + {cost} = {fatigue})."
-    return fill(template, event, target=target, before=event.fatigue - event.cost)
+    arithmetic = f"fatigue {event.fatigue - event.cost} + {event.cost} = {event.fatigue}"
+    return [fill("✨ {who} casts {spell}{target}.", event, target=target), small_print(arithmetic)]
 
 
 def _enchanted(event: events.Enchanted) -> Text:
@@ -114,11 +150,11 @@ def _enchanted(event: events.Enchanted) -> Text:
 
 
 def _with_cost(template: str, event: events.ActionEvent, **parts: Text) -> Text:
-    """Fill the template, and end the sentence with what the action cost."""
+    """Fill the template, and put what the action cost beneath it."""
     cost = describe_cost(event.cost)
     if event.cost:
         cost += f", {event.left} left"
-    return [fill(template, event, **parts), f" ({cost})."]
+    return [fill(template, event, **parts), ".", if_chosen(event, small_print(cost))]
 
 
 def _weapon_drawn(event: events.WeaponDrawn) -> Text:
@@ -132,7 +168,7 @@ def _potion_used(event: events.PotionUsed) -> Text:
 
 
 MESSAGES: Messages = {
-    events.RoundBegan: lambda event: ["🔔 ", bold(f"Round {event.number}")],
+    events.RoundBegan: lambda event: detail(["🔔 ", bold(f"Round {event.number}")]),
     events.TurnBegan: _turn_began,
     events.Attacked: _attacked,
     events.Exhausted: _exhausted,
@@ -165,4 +201,34 @@ DEEDS: Deeds = {
     events.SpellCast: _spell_deed,
     events.WeaponDrawn: lambda event: deed(event.who, "drew", detail=f"the {event.weapon}"),
     events.Reloaded: lambda event: deed(event.who, "reloaded"),
+}
+
+
+def _shows_fatigue(event: Event) -> bool:
+    if isinstance(event, events.Attacked):
+        return bool(_tired_fighters(event))
+    return isinstance(event, events.SpellCast | events.Exhausted | events.PassedOut)
+
+
+def _shows_minor_actions(event: Event) -> bool:
+    return isinstance(event, shared_events.Moved | events.ActionEvent) and event.cost > 0 and not event.follows
+
+
+GLOSSARY = {
+    "roll": Explanation(
+        "Both sides add a die, and the higher total wins. A 6 (💥) counts 5 and rolls again.",
+        lambda event: isinstance(event, events.Attacked) and event.attack is not None,
+    ),
+    "Protection": Explanation(
+        "Protection is armour: it comes off damage.", lambda event: isinstance(event, events.Attacked) and event.hit
+    ),
+    "aim": Explanation(
+        "Precision plus a die says how far a shot flies true.",
+        lambda event: isinstance(event, events.Attacked) and event.attack is None,
+    ),
+    "fatigue": Explanation(
+        f"Fighting and spells add fatigue, and each turn takes some off. Over {FATIGUE_LIMIT}, they fail.",
+        _shows_fatigue,
+    ),
+    "Minor": Explanation("A turn has one Main action and three Minor.", _shows_minor_actions),
 }

@@ -75,6 +75,9 @@ class MomentTurns(Turns[MomentFight, MomentFighter]):
     skip = staticmethod(phases.skip)
     stage = staticmethod(phases.stage)
 
+    def is_truce(self, fight: MomentFight) -> bool:
+        return fight.truce > 0
+
 
 class MomentChoices(Choices[MomentFight, MomentFighter]):
     """The offers, odds, plans and tactics of each phase."""
@@ -127,6 +130,7 @@ class MomentSystem(System[MomentFight, MomentFighter]):
     }
     messages = {**wording.MESSAGES, **area_words.MESSAGES}
     deeds = {**wording.DEEDS, **area_words.DEEDS}
+    glossary = wording.GLOSSARY
     conditions = CONDITIONS
     scenarios = data.load_scenarios(__package__)
     guide = (

@@ -1,118 +1,96 @@
 """Moment's events in words. Each event here has been through `visibility.visible_events`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from bot.rules.common import events as shared_events
 from bot.rules.common.wording import MOVED_ON
-from bot.rules.events import Term
+from bot.rules.events import Event, Term
 from bot.rules.moment import events
-from bot.rules.richtext import Text, bold, italic, join, join_list, to_plain
+from bot.rules.phrases import blow_text, if_chosen, small_print
+from bot.rules.richtext import Text, bold, detail, join, join_list
 from bot.rules.state import Deed
 from bot.rules.text import pluralize, with_sign
-from bot.rules.wording import Deeds, Messages, deed, dice_text, fill, health_text, place_text, sum_text
+from bot.rules.wording import Deeds, Explanation, Messages, deed, fill, place_text, sum_text
 
-_ICONS = {"melee": "⚔️", "missile": "🏹", "magic": "✨"}
-
-
-def _die_text(check: events.Check) -> str:
-    return f"needs {check.needs}, rolled {check.rolled}"
+# What a monster and a companion strike with, if they are given no name for it.
+_UNNAMED_WEAPONS = ("attack", "weapon")
 
 
 def _modifiers_text(terms: Sequence[Term]) -> list[Text]:
-    return [[name, " ", with_sign(amount)] for amount, name in terms]
+    return join(", ", [[name, " ", with_sign(amount)] for amount, name in terms])
 
 
-def _working(check: events.Check) -> Text:
-    """Write where the number needed comes from, as in `Melee Strike 14, defended −3`."""
+def _roll_text(event: events.CheckEvent) -> Text:
+    """Write `roll 11 or less (defended −3): rolled 8`. The log also has the value that was checked."""
+    check = event.check
     (score, name), *modifiers = check.why
-    return join(", ", [[name, " ", score], *_modifiers_text(modifiers)])
+    working: Text = detail([" (", name, " ", score, ")"])
+    if modifiers:
+        working = [" (", detail([name, " ", score, ", "]), _modifiers_text(modifiers), ")"]
+    return [f"roll {check.needs} or less", if_chosen(event, working), f": rolled {check.rolled}"]
 
 
-def _damage_text(hit: events.Hit) -> Text:
-    """Write the sum and its result. A sum of one term is left out, unless it is below 0."""
-    result = f"{hit.damage} damage"
-    if sum(amount for amount, _ in hit.sum) < 0:
-        return [sum_text(hit.sum), ", so ", result]
-    return [sum_text(hit.sum), " = ", result] if len(hit.sum) > 1 else result
+def _dar_of(hit: events.Hit) -> int:
+    """Return how much DAR took off a hit."""
+    return -sum(amount for amount, name in hit.sum if name == "DAR")
 
 
-def _damage_sources(hit: events.Hit) -> Text:
-    sources = [dice_text(hit.dice, hit.faces), *_modifiers_text(hit.bonuses)]
+def _thrown_text(dice: str, faces: Sequence[int]) -> Text:
+    return [" (", dice, ": ", join(", ", faces), ")"] if faces else ""
+
+
+def _damage_text(event: Event, hit: events.Hit) -> Text:
+    """Write `damage 7 (2d6: 3, 4) + 3 Might − 2 DAR`."""
+    # The sum holds the weapon's dice, then the bonuses, then any extra dice as one amount, and last any DAR.
+    amounts = [amount for amount, name in hit.sum if name != "DAR"]
+    additions: list[tuple[int, Text]] = list(hit.bonuses)
     if hit.extra:
-        sources.append([hit.extra.option, " ", dice_text(hit.extra.dice, hit.extra.faces)])
-    return join(", ", sources)
+        additions.append((amounts[-1], [hit.extra.option, _thrown_text(hit.extra.dice, hit.extra.faces)]))
+    weapon_total = sum(amounts) - sum(amount for amount, _ in additions)
+    if dar := _dar_of(hit):
+        additions.append((-dar, "DAR"))
+    terms = [[" − " if amount < 0 else " + ", abs(amount), " ", source] for amount, source in additions]
+    return ["damage ", sum_text([(weapon_total, "")]), if_chosen(event, _thrown_text(hit.dice, hit.faces)), terms]
 
 
 def _struck(event: events.Struck) -> Text:
-    verb = "hits" if event.hit else "misses"
-    line = fill(
-        "{icon} {who} {verb} {whom}{weapon}: {die}",
-        event,
-        icon=_ICONS[event.way],
-        verb=f"ripostes and {verb}" if event.riposte else verb,
-        # A monster that is given no name for its weapon strikes with one called "attack".
-        weapon="" if event.weapon == "attack" else [" (", event.weapon, ")"],
-        die=_die_text(event.check),
-    )
-    if event.hit is None:
-        return [line, ".\n", italic(_working(event.check))] if len(event.check.why) > 1 else [line, "."]
-    small_print = italic(join(" · ", [_working(event.check), _damage_sources(event.hit)]))
-    return [line, ": ", _damage_text(event.hit), ".", health_text(event.whom, event.health), "\n", small_print]
+    hit = event.hit
+    headline = blow_text(event, hit.damage if hit else None, event.health, "ripostes and " if event.riposte else "")
+    weapon: Text = [event.weapon, " · "]
+    if event.weapon in _UNNAMED_WEAPONS:
+        weapon = ""
+    elif event.way == "magic":
+        # The line before has named the spell.
+        weapon = detail(weapon)
+    elif event.way == "melee":
+        weapon = if_chosen(event, weapon)
+    return [headline, small_print([weapon, _roll_text(event)], _damage_text(event, hit) if hit else "")]
 
 
-def _check_text(event: events.CheckEvent, icon: str, attempt: str, *, passed: Text, failed: Text) -> Text:
-    """Write the line for any check but a strike. `attempt` is a template, in which `{value}` is what is checked."""
-    check = event.check
-    _, value = check.why[0]
-    target = "themself" if event.whom == event.who else bold(event.whom)
-    attempt_text = fill(attempt, event, value=value, whom=target)
-    # The working is shown where the words and the number needed do not give it.
-    is_obvious = len(check.why) == 1 and value.lower() in to_plain(attempt_text).lower()
-    working = "" if is_obvious else [" (", _working(check), ")"]
-    outcome = passed if check.passed else failed
-    return [icon, " ", bold(event.who), " ", attempt_text, working, f": {_die_text(check)}. ", outcome]
+def _check_message(*, passed: str, failed: str) -> Callable[[events.CheckEvent], Text]:
+    """Return the message of any check but a strike, from a template for each result. `{value}` is what is checked."""
 
+    def message(event: events.CheckEvent) -> Text:
+        _, value = event.check.why[0]
+        target = "themself" if event.whom == event.who else bold(event.whom)
+        template = passed if event.check.passed else failed
+        states = {state: bold(state) for state in ("shaken", "surprised", "succeeds", "fails")}
+        return [fill(template, event, value=value, whom=target, **states), small_print(_roll_text(event))]
 
-def _capability_checked(event: events.CapabilityChecked) -> Text:
-    return _check_text(event, "🎲", "checks {value}", passed=bold("Success."), failed=bold("Failure."))
-
-
-def _morale_checked(event: events.MoraleChecked) -> Text:
-    shaken: Text = [bold(event.who), " is ", bold("shaken"), "."]
-    return _check_text(event, "😰", "checks morale", passed="It holds.", failed=shaken)
-
-
-def _ambushed(event: events.Ambushed) -> Text:
-    surprised: Text = [bold(event.who), " is ", bold("surprised"), "."]
-    return _check_text(event, "❗", "is ambushed", passed="Not surprised.", failed=surprised)
-
-
-def _crept_up(event: events.CreptUp) -> Text:
-    return _check_text(event, "🗡️", "creeps up on {whom}", passed="Unnoticed.", failed=[bold(event.whom), " notices."])
-
-
-def _spell_aimed(event: events.SpellAimed) -> Text:
-    return _check_text(event, "✨", "aims {spell} at {whom}", passed="It works.", failed="It fails.")
-
-
-def _wound_tended(event: events.WoundTended) -> Text:
-    return _check_text(event, "🩹", "tends {whom}", passed="It helps.", failed="It does no good.")
-
-
-def _rallied(event: events.Rallied) -> Text:
-    return _check_text(event, "📣", "rallies {whom}", passed="No longer shaken.", failed="Still shaken.")
+    return message
 
 
 def _afflicted(event: events.Afflicted) -> Text:
-    duration = f" for {pluralize(event.rounds, 'more Moment')}" if event.rounds else ""
+    duration = f" for this Moment and {event.rounds} more" if event.rounds else ""
     return fill("{who} is {condition:bold}{duration}.", event, duration=duration)
 
 
 def _spell_cast(event: events.SpellCast) -> Text:
-    return fill("{who} casts {spell} ({paid})." if event.paid else "{who} casts {spell}.", event)
+    return fill("✨ {who} casts {spell} ({paid})." if event.paid else "✨ {who} casts {spell}.", event)
 
 
 def _beats_spent(event: events.BeatsSpent) -> Text:
-    return fill("{who} {deed} ({cost}, {left} left).", event, cost=pluralize(event.cost, "Beat"))
+    return [fill("{who} {deed}.", event), small_print(f"{pluralize(event.cost, 'Beat')} spent, {event.left} left")]
 
 
 def _defended(event: events.Defended) -> Text:
@@ -125,31 +103,48 @@ def _potion_used(event: events.PotionUsed) -> Text:
 
 
 def _loaded(event: events.Loaded) -> Text:
-    return fill("{who} loads the {weapon}: {left} more to go." if event.left else "{who} loads the {weapon}.", event)
+    if not event.left:
+        return fill("{who} loads the {weapon}.", event)
+    return fill("{who} is loading the {weapon}: {wait} to go.", event, wait=pluralize(event.left, "more Moment"))
+
+
+def _action_held(event: events.ActionHeld) -> Text:
+    headline = fill("{who} holds an action for the Management phase ({action}).", event)
+    return [headline, small_print("Striking first gives it up.")]
 
 
 def _fast_talk_rolled(event: events.FastTalkRolled) -> Text:
     amounts = [amount for amount in (*event.faces, event.modifier) if amount] or [0]
-    return fill(
-        "🕊️ The Foes listen to {who}. Fast Talk rolls {total}: a truce of {length}.",
-        event,
-        total=sum_text([(amount, "") for amount in amounts]),
-        length=pluralize(event.moments, "Moment"),
+    headline = fill(
+        "🕊️ The Foes listen to {who}: a truce of {length}.", event, length=pluralize(event.moments, "Moment")
     )
+    return [headline, small_print(["Fast Talk rolled ", sum_text([(amount, "") for amount in amounts])])]
 
 
 MESSAGES: Messages = {
     events.PartSkipped: MOVED_ON,
-    events.SkippedToPhase: MOVED_ON,
-    events.CapabilityChecked: _capability_checked,
-    events.MoraleChecked: _morale_checked,
-    events.Ambushed: _ambushed,
-    events.CreptUp: _crept_up,
-    events.SpellAimed: _spell_aimed,
-    events.WoundTended: _wound_tended,
-    events.Rallied: _rallied,
+    events.SkippedToPhase: lambda event: f"⏭️ The DN skips ahead to {event.phase.title()}.",
+    events.CapabilityChecked: _check_message(
+        passed="🎲 {who} checks {value}, and {succeeds}.", failed="🎲 {who} checks {value}, and {fails}."
+    ),
+    events.MoraleChecked: _check_message(
+        passed="😤 {who} checks morale, and holds firm.", failed="😰 {who} checks morale, and is {shaken}."
+    ),
+    events.Ambushed: _check_message(
+        passed="❗ {who} is ambushed, but not surprised.", failed="❗ {who} is ambushed, and is {surprised}."
+    ),
+    events.CreptUp: _check_message(
+        passed="🗡️ {who} creeps up on {whom} unnoticed.", failed="🗡️ {who} creeps up, but {whom} notices."
+    ),
+    events.SpellAimed: _check_message(passed="{spell} works on {whom}.", failed="{spell} fails to work on {whom}."),
+    events.WoundTended: _check_message(
+        passed="🩹 {who} tends {whom}, and it helps.", failed="🩹 {who} tends {whom}, but it does no good."
+    ),
+    events.Rallied: _check_message(
+        passed="📣 {who} rallies {whom}: no longer shaken.", failed="📣 {who} fails to rally {whom}: still shaken."
+    ),
     events.Struck: _struck,
-    events.SecondStrikeLapsed: "The second strike lapses: {whom} is {why}.",
+    events.SecondStrikeLapsed: "There is no second strike: {whom} is {why}.",
     events.Afflicted: _afflicted,
     events.SpellCast: _spell_cast,
     events.Pushed: lambda event: fill("💥 {whom} is pushed back{place}.", event, place=place_text(event.at, "to")),
@@ -158,10 +153,10 @@ MESSAGES: Messages = {
     events.BeatsSpent: _beats_spent,
     events.Turned: "{who} faces {facing}.",
     events.Defended: _defended,
-    events.ActionHeld: "{who} holds an action for Management ({action}). Striking first gives it up.",
+    events.ActionHeld: _action_held,
     events.HeldActionGivenUp: "{who} has used the strike, and so gives up the held action ({action}).",
     events.HeldActionRefused: "{who} cannot take the held action ({action}). {why}",
-    events.WeaponHandled: "{who} {verb}s the {weapon}, which is free.",
+    events.WeaponHandled: "{who} {verb}s the {weapon}, at no cost.",
     events.PotionUsed: _potion_used,
     events.Loaded: _loaded,
     events.GearSwapped: "{who} now wears {wearing}: DAR {dar}.",
@@ -220,4 +215,48 @@ DEEDS: Deeds = {
     events.GearSwapped: lambda event: deed(event.who, "changed to", detail=event.wearing),
     events.TaskDone: lambda event: deed(event.who, "saw to a task"),
     events.FastTalkRolled: lambda event: deed(event.who, "talked the Foes into a truce"),
+}
+
+
+def _shows_dar(event: Event) -> bool:
+    if isinstance(event, events.Struck):
+        return event.hit is not None and _dar_of(event.hit) > 0
+    return isinstance(event, events.GearSwapped)
+
+
+def _shows_beats(event: Event) -> bool:
+    if isinstance(event, shared_events.Moved):
+        return event.steps > 0 and not event.follows
+    return isinstance(event, events.BeatsSpent)
+
+
+def _condition_given(event: Event) -> str:
+    """Return the condition that an event gives a fighter, or nothing."""
+    if isinstance(event, events.Afflicted | shared_events.ConditionGiven):
+        return event.condition
+    if isinstance(event, events.MoraleChecked) and not event.check.passed:
+        return "shaken"
+    if isinstance(event, events.Ambushed) and not event.check.passed:
+        return "surprised"
+    return ""
+
+
+def _explain_condition(condition: str, text: str) -> Explanation:
+    return Explanation(text, lambda event: _condition_given(event) == condition)
+
+
+GLOSSARY = {
+    "DAR": Explanation("DAR is armour: it comes off the damage.", _shows_dar),
+    "Beats": Explanation("Beats pay for moving, and refill each Moment.", _shows_beats),
+    "quanta": Explanation(
+        "Quanta pay for spells. A rest refills them.",
+        lambda event: isinstance(event, events.SpellCast) and event.quanta is not None,
+    ),
+    "riposte": Explanation(
+        "A riposte is a free strike back.", lambda event: isinstance(event, events.Struck) and event.riposte
+    ),
+    "shaken": _explain_condition("shaken", "The shaken cannot strike or go nearer a foe until rallied."),
+    "surprised": _explain_condition("surprised", "The surprised do nothing in this Moment."),
+    "held": _explain_condition("held", "The held cannot move or strike."),
+    "crippled": _explain_condition("crippled", "The crippled move half as far."),
 }

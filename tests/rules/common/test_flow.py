@@ -25,7 +25,7 @@ def test_nobody_acts_before_the_beginning_or_after_the_end():
 
 def test_a_fight_that_is_won_stays_open_and_ends_with_a_summary():
     game = Game(aria(), ogre(life=11), phase="melee")
-    assert "None of the Foes in sight is left standing" in game.strike("14 3 4")
+    assert "**The Party wins!** No foe in sight is left standing" in game.strike("14 3 4")
     assert (status(game), view.view(game.fight).winner) == ("running", "party")
     assert "**Aria**: dealt 11, took 0, felled 1" in game.do(c.End())
 
@@ -54,7 +54,7 @@ def test_a_time_out_on_a_hand_back_keeps_the_rest_of_the_plan():
     game.plan(move="T20", strike="Ogre", weapon="long sword")
     game.act(c.Done, who="Ogre", until="moment")
     assert game.waiting == ["Aria"]
-    assert "(long sword)" in game.time_out()
+    assert "long sword ·" in game.time_out()
 
 
 def test_the_fight_does_not_wait_for_one_who_is_away():

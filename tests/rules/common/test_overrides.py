@@ -87,7 +87,7 @@ def test_an_impossible_value_is_refused(game, stat, value):
 def test_a_timed_condition_counts_this_moment(game):
     game.give_condition("Ogre", "Held", rounds=2)
     assert "held" not in game.next_moment()
-    assert "held ran out" in game.next_moment()
+    assert "held wears off" in game.next_moment()
 
 
 def test_a_condition_comes_off_those_of_a_group_who_have_it(game):

@@ -36,13 +36,13 @@ def test_two_dice_make_each_drn():
 
 def test_protection_can_stop_everything_and_never_heals():
     rig = start_raid(raider={"protection": 30})
-    assert "glances off" in rig.do(SWING, "5 1 1 5")
+    assert "harmlessly" in rig.do(SWING, "5 1 1 5")
     assert rig["Raider"].life == 14
 
 
 def test_at_no_hit_points_a_fighter_is_down():
     rig = start_raid(fighter_table("Ally", "party", "B2"))
-    assert "**Raider** is down" in rig.do(SWING, "5 1 6 5 1")
+    assert "**Raider** falls" in rig.do(SWING, "5 1 6 5 1")
     assert rig["Raider"].life == 0
     assert_refused(rig, SWING, "down already")
 

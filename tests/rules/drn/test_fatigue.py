@@ -26,7 +26,7 @@ def test_an_attack_that_takes_fatigue_to_exactly_100_goes_on():
 def test_over_100_fails_with_nothing_rolled_and_the_action_spent():
     rig = start_raid()
     set_values(rig, "Bram", fatigue=98)
-    assert "fatigue 98 + 3 = **101**, over 100" in rig.do(SWING)
+    assert "fatigue 98 + 3 = 101, over 100" in rig.do(SWING)
     assert (rig.outcome.faces, whose_turn(rig), rig["Raider"].fatigue) == ([], "Raider", 0)
     rig.do(Done())
     assert rig["Bram"].fatigue == 97
@@ -54,7 +54,7 @@ def test_without_pass_out_the_weary_still_move_and_defend():
 
 def test_pass_out_takes_turns_and_defense_until_below_100():
     rig = start_raid(bram={"fatigue": 104}, pass_out=True)
-    assert "**Bram** is passed out, and loses the turn" in rig.told()
+    assert "**Bram** has passed out, and loses the turn" in rig.told()
     assert (whose_turn(rig), rig.of("Bram")["defense"]) == ("Raider", 0)
     assert "passed out" in view.view(rig.fight).lines[0].tags
     set_values(rig, "Bram", encumbrance=0)

@@ -39,7 +39,7 @@ def test_stowing_and_drawing_are_a_minor_action_each():
 @pytest.mark.parametrize("action", ["swap", "draw"])
 def test_a_bow_takes_both_hands(action):
     rig = start_raid()
-    assert "puts away the sword and draws the short bow (2 Minor actions" in rig.do(Manage(action=action))
+    assert "puts away the sword and draws the short bow.\n-# 2 Minor actions" in rig.do(Manage(action=action))
     assert rig["Bram"].hands == ("short bow",)
 
 
@@ -70,7 +70,7 @@ def test_the_other_half_buys_only_the_off_hand_swing(minors_after_attack):
     assert_refused(rig, Strike(target="Raider", weapon="sword"), "Only the off-hand swing is left")
     assert_refused(rig, Strike(target="Far"), "only a neighbour")
     assert list(offers_by_label(rig)) == ["Off hand: Raider (dagger)", "Off hand: Thug (dagger)", "End the turn"]
-    assert "misses **Thug** (dagger)" in rig.do(Strike(target="Thug"), MISS_FACES)
+    assert "misses **Thug**.\n-# dagger" in rig.do(Strike(target="Thug"), MISS_FACES)
 
 
 def test_minor_actions_before_the_first_swing_stand():
@@ -96,14 +96,14 @@ def test_the_off_hand_can_fail_from_fatigue_by_itself():
     rig = start_dual_wielding()
     set_values(rig, "Bram", fatigue=96)
     rig.do(SWING, MISS_FACES)
-    assert "fatigue 99 + 3 = **102**" in rig.do(SWING)
+    assert "fatigue 99 + 3 = 102" in rig.do(SWING)
 
 
 def test_the_weapon_in_hand_that_suits_the_distance_is_picked():
-    assert "(sword)" in start_dual_wielding(second="javelin").do(SWING, MISS_FACES)
+    assert "-# sword ·" in start_dual_wielding(second="javelin").do(SWING, MISS_FACES)
     rig = start_dual_wielding(second="javelin", raider={"at": "C6"})
     message = rig.do(SWING, "5 1 5")
-    assert "(javelin)" in message and "off hand 2" in message
+    assert "-# javelin ·" in message and "off hand 2" in message
     assert whose_turn(rig) == "Raider"
 
 

@@ -21,7 +21,7 @@ def test_the_hidden_are_never_awaited_and_stop_nobody_from_being_shot():
 def test_a_mover_who_comes_next_to_a_hidden_foe_reveals_it_and_stops():
     game = Game(aria(), ogre("T20"), lurker("C8"), phase="movement")
     message = game.move("C12", more=True, by=ANA)
-    assert "brought up short" in message and "**Lurker** is revealed at C8" in message
+    assert "stops short" in message and "**Lurker** is revealed at C8" in message
     assert (game.at("Aria"), game.of("Aria")["beats"], game.outcome.takes_back) == ("C7", 0, False)
 
 

@@ -116,7 +116,7 @@ def test_a_swap_keeps_to_the_least_might():
 @pytest.mark.parametrize("action", ["draw", "swap"])
 def test_drawing_a_carried_weapon_is_free(action):
     game = Game(aria(), ogre(), phase="melee")
-    assert "free" in game.manage(action, item="long sword")
+    assert "at no cost" in game.manage(action, item="long sword")
     assert "misses" in game.strike("20")
 
 
@@ -124,4 +124,4 @@ def test_any_other_task_is_free_text_with_a_check_if_wanted():
     game = Game(aria(), ogre("T20"))
     game.manage("other", "15", note="raise the drawbridge", check="might")
     message = game.next_moment()
-    assert "raise the drawbridge" in message and "needs 15, rolled 15. **Success" in message
+    assert "raise the drawbridge" in message and "**succeeds**.\n-# roll 15 or less (Might 15): rolled 15" in message

@@ -75,7 +75,7 @@ def test_exploit_follows_only_a_hit_and_only_once(rolled, die, needs):
 
 def test_exploit_lapses_on_a_target_just_felled():
     game = Game(aria(), ogre(life=6), phase="melee", exploit=True)
-    assert "lapses: **Ogre** is down" in game.strike("1 1 1", option="exploit")
+    assert "no second strike: **Ogre** is down" in game.strike("1 1 1", option="exploit")
 
 
 def test_a_reckless_miss_draws_a_riposte_and_the_target_keeps_its_strike():
@@ -113,7 +113,7 @@ def test_quick_shot_is_two_shots_whose_targets_may_differ():
 
 def test_the_second_shot_lapses_if_the_first_fells():
     game = Game(aria(), ogre("C9", life=3), phase="missile", quick_shot=True)
-    assert "lapses" in game.strike("1 1", option="quick_shot")
+    assert "no second strike" in game.strike("1 1", option="quick_shot")
 
 
 @pytest.mark.parametrize("weapon", ["sling", "crossbow", "dagger"])

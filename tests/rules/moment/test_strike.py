@@ -21,7 +21,7 @@ def test_damage_never_heals():
 
 def test_life_force_stops_at_nought_and_healing_revives():
     game = Game(aria(), ogre(life=5), phase="melee")
-    assert "is down" in game.strike("1 6 6")
+    assert "**Ogre** falls" in game.strike("1 6 6")
     assert game.life("Ogre") == 0
     game.do(Heal(target="Ogre", amount="99"))
     assert game.life("Ogre") == 5
@@ -93,19 +93,19 @@ def test_a_dagger_takes_the_bonus_of_the_way_it_is_used():
 
 
 def test_the_unarmed_use_their_fists():
-    assert "(fists)" in Game(aria(weapons=["sling"]), ogre(), phase="melee").strike("20")
+    assert "fists ·" in Game(aria(weapons=["sling"]), ogre(), phase="melee").strike("20")
 
 
 def test_a_sword_or_a_sling_is_picked_before_a_dagger():
     armed = aria(weapons=["dagger", "long sword", "sling"])
-    assert "(long sword)" in Game(armed, ogre(), phase="melee").strike("20")
-    assert "(sling)" in Game(armed, ogre("C7"), phase="missile").strike("20")
+    assert "long sword ·" in Game(armed, ogre(), phase="melee").strike("20")
+    assert "sling ·" in Game(armed, ogre("C7"), phase="missile").strike("20")
 
 
 def test_a_damage_modifier_is_added():
     game = Game(aria(), ogre(), phase="melee")
     game.do(SetModifier(target="Aria", name="Rune", stat="damage", amount=2))
-    assert "Rune +2" in game.strike("1 3 4")
+    assert "+ 2 Rune" in game.strike("1 3 4")
     assert game.life("Ogre") == 30 - 13
 
 
@@ -142,7 +142,7 @@ def test_an_impossible_or_spare_face_refuses_the_strike(rolled, why):
 def test_players_roll_by_hand_only_where_the_dn_allows():
     with refused("hand_dice"):
         Game(aria(), ogre(), phase="melee").strike("1", by=ANA)
-    assert "rolled 1:" in Game(aria(), ogre(), phase="melee", hand_dice=True).strike("1", by=ANA)
+    assert "rolled 1 ·" in Game(aria(), ogre(), phase="melee", hand_dice=True).strike("1", by=ANA)
 
 
 def test_nobody_strikes_for_another_player():

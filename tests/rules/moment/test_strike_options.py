@@ -87,8 +87,9 @@ def test_a_new_option_is_rolled_and_told(add_options):
     add_options()
     game = Game(aria(), ogre(), phase="melee", mighty_blow=True)
     message = game.strike("12 3 4 5", option="mighty")
-    assert "needs 12, rolled 12: 7 + 3 + 3 + 5 − DAR 2 = 16 damage" in message
-    assert "Mighty Blow −2" in message and "Mighty Blow 1d6 (5)" in message
+    assert "for **16**" in message and "roll 12 or less" in message
+    assert "rolled 12 · damage 10 (2d6+3: 3, 4) + 3 Might + 5 Mighty Blow (1d6: 5) − 2 DAR" in message
+    assert "Mighty Blow −2" in message
     assert game.life("Ogre") == 14
 
 
@@ -105,7 +106,7 @@ def test_a_new_option_leaves_its_condition_on_a_hit(add_options, rolled, is_held
     add_options()
     game = Game(aria(), ogre("C9"), phase="missile", pinning_shot=True)
     message = game.strike(rolled, option="pinning_shot")
-    assert ("**Ogre** is **held** for 1 more Moment" in message) == is_held
+    assert ("**Ogre** is **held** for this Moment and 1 more" in message) == is_held
     game.next_moment()
     assert game.has_condition("Ogre", "held") == is_held
     game.next_moment()

@@ -40,7 +40,9 @@ def test_aria_in_the_advanced_table():
 
 def test_a_long_sword_hits():
     game = Game(aria(), ogre(), phase="melee")
-    assert "needs 14, rolled 14: 7 + 3 + 3 − DAR 2 = 11 damage" in game.strike("14 3 4")
+    message = game.strike("14 3 4")
+    assert "for **11**" in message
+    assert "roll 14 or less (Melee Strike 14): rolled 14 · damage 10 (2d6+3: 3, 4) + 3 Might − 2 DAR" in message
     assert game.life("Ogre") == 19
 
 
@@ -53,7 +55,9 @@ def test_a_miss_leaves_no_management_action():
 
 def test_a_short_bow_at_seven_hexes_has_the_range_bonus():
     game = Game(aria(), ogre("C11"), phase="missile", range_bonus=True)
-    assert "needs 15, rolled 15: 1 + 2 + 2 − DAR 2 = 3" in game.strike("15 1")
+    message = game.strike("15 1")
+    assert "for **3**" in message and "roll 15 or less" in message
+    assert "rolled 15 · damage 3 (1d6+2: 1) + 2 Agility − 2 DAR" in message
 
 
 def test_a_short_bow_at_eight_hexes_has_no_range_bonus():
@@ -65,7 +69,8 @@ def test_a_short_bow_at_eight_hexes_has_no_range_bonus():
 def test_a_reckless_hit_draws_a_riposte():
     game = Game(aria(), ogre(), phase="melee", reckless=True)
     message = game.strike("10 2 2 1 1 15 1 1 1 1", option="reckless")
-    assert "4 + 3 + 3 + 2 − DAR 2 = 10" in message and "4 − DAR 5, so 0" in message
+    assert "for **10**" in message and "damage 7 (2d6+3: 2, 2) + 3 Might + 2 Reckless (2d6: 1, 1) − 2 DAR" in message
+    assert "harmlessly" in message and "damage 4 (4d6: 1, 1, 1, 1) − 5 DAR" in message
     assert (game.needs, game.life("Ogre"), game.life("Aria")) == ([10, 15], 20, 30)
 
 

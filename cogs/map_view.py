@@ -69,7 +69,7 @@ async def show_map(
     if not has_picture:
         lines.append(escape(describe_map(scene, _MAX_DESCRIPTION_LENGTH)))
     elif scene.field.features:
-        lines.append(escape(describe_features(scene.field)))
+        lines.append(f"-# {escape(describe_features(scene.field))}")
 
     scene = replace(scene, framing="personal")
     is_wide = has_picture and not shows_whole_field(scene)
@@ -105,7 +105,9 @@ def _can_draw(ctx: CommandContext, encounter: Encounter) -> bool:
 
 def _describe_range(fighter: Fighter, scene: Scene) -> str:
     targets = [escape(token.name) for token in scene.tokens if token.at in scene.in_range and not token.down]
-    return f"**{escape(fighter.name)}** is at {hexes.label(fighter.at)}. In range: {join_words(targets) or 'nobody'}."
+    emoji = next(token.emoji for token in scene.tokens if token.name == fighter.name)
+    where = f"{emoji} **{escape(fighter.name)}** is at {hexes.label(fighter.at)}."
+    return f"{where} In range: {join_words(targets) or 'nobody'}."
 
 
 def _describe_reach(scene: Scene, max_hexes: int) -> str:
@@ -119,7 +121,7 @@ def _zoom_controls(encounter: Encounter, fighter: Fighter | None, scene: Scene) 
     """Return the menu that looks closely at a fighter, and the button that shows the whole field."""
     fighter_key = ids.short_key(fighter.name) if fighter else ""
     rows: list[Row] = []
-    if choices := [Choice(token.name, ids.short_key(token.name)) for token in scene.tokens]:
+    if choices := [Choice(token.name, ids.short_key(token.name), emoji=token.emoji) for token in scene.tokens]:
         close_up = ids.CloseUp.for_fight(encounter, fighter=fighter_key)
         rows.append(menu("Close-up on", choices[: controls.MAX_MENU_OPTIONS], close_up))
     if scene.framing != "whole":

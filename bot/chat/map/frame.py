@@ -4,10 +4,10 @@ The board's picture and a member's own look as closely at the action as they can
 read on a phone, so they leave out whoever is too far off. Only the picture of the whole field has to be zoomed into.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from bot.chat.map.layout import RULER, Layout, field_size, half_hex_height, place_on_field
+from bot.chat.map.layout import RULER, Layout, Point, field_size, half_hex_height
 from bot.rules.grid.field import Field
 from bot.rules.grid.hexes import Hex, column_row, distance, hex_at, line
 from bot.rules.scene import Scene
@@ -27,19 +27,48 @@ class _Format(NamedTuple):
 _BOARD = _Format(height=3 * 208, radii=(60, 54, 48, 44, 40, 36))
 _PERSONAL = _Format(height=3 * 280, radii=(60, 54, 48, 44, 40, 38))
 # The whole field is drawn with the first of these radii that keeps it within this many pixels each way, or the last.
-_WHOLE_FIELD_RADII = (60, 48, 36, 30, 24, 20)
+_WHOLE_FIELD_RADII = (60, 48, 36, 30, 24, 20, 16)
 _WHOLE_FIELD_SIDE = 1200
 # The ground that is shown round the action where there is room, in radii.
 _SURROUNDINGS = 0.7
 
 
-class _Box(NamedTuple):
-    """A rectangle on the field, in pixels from its top left corner."""
+class _Span(NamedTuple):
+    """How far some hexes spread. Depth counts half hexes from the top, as every other column sits half a hex lower."""
 
-    left: float
-    top: float
-    right: float
-    bottom: float
+    first_column: int
+    last_column: int
+    least_depth: int
+    most_depth: int
+
+    @classmethod
+    def of(cls, at: Hex) -> "_Span":
+        """Return the span of one hex."""
+        column, row = column_row(at)
+        depth = 2 * row + column % 2
+        return cls(column, column, depth, depth)
+
+    def joined(self, other: "_Span") -> "_Span":
+        """Return the least span that holds both."""
+        return _Span(
+            min(self.first_column, other.first_column),
+            max(self.last_column, other.last_column),
+            min(self.least_depth, other.least_depth),
+            max(self.most_depth, other.most_depth),
+        )
+
+    def fits(self, picture: _Format, radius: int, margin: float = 0) -> bool:
+        """Return whether the picture has room for the hexes whole, with `margin` radii to spare on each side."""
+        spare = 2 * margin * radius
+        width = (1.5 * (self.last_column - self.first_column) + 2) * radius + spare
+        height = (self.most_depth - self.least_depth + 2) * half_hex_height(radius) + spare
+        return width <= _WIDTH - RULER and height <= picture.height - RULER
+
+    def middle(self, radius: int) -> Point:
+        """Return how far the span's middle is from the field's top left corner."""
+        column = (self.first_column + self.last_column) / 2
+        depth = (self.least_depth + self.most_depth) / 2
+        return (1.5 * column + 1) * radius, (depth + 1) * half_hex_height(radius)
 
 
 def choose_layout(scene: Scene) -> Layout:
@@ -48,15 +77,14 @@ def choose_layout(scene: Scene) -> Layout:
         return _whole_field(scene.field)
     picture = _BOARD if scene.framing == "board" else _PERSONAL
     subject = _choose_subject(scene, picture)
-    radius = next(
-        (radius for radius in picture.radii if _fits(_box(subject, radius, _SURROUNDINGS), picture)), picture.radii[-1]
-    )
+    fitting = (radius for radius in picture.radii if subject.fits(picture, radius, _SURROUNDINGS))
+    radius = next(fitting, picture.radii[-1])
     field_width, field_height = field_size(scene.field, radius)
     # The board keeps its height, so that its buttons do not move from one step to the next.
     height = picture.height if scene.framing == "board" else min(picture.height, field_height + RULER)
-    box = _box(subject, radius)
-    left = _offset((box.left + box.right) / 2, field_width, _WIDTH - RULER)
-    top = _offset((box.top + box.bottom) / 2, field_height, height - RULER)
+    middle_x, middle_y = subject.middle(radius)
+    left = _offset(middle_x, field_width, _WIDTH - RULER)
+    top = _offset(middle_y, field_height, height - RULER)
     return Layout(_WIDTH, height, radius, RULER + left, RULER + top)
 
 
@@ -86,12 +114,13 @@ def _whole_field(field: Field) -> Layout:
     return Layout(width, field_height + RULER, radius, (RULER + width - field_width) // 2, RULER)
 
 
-def _choose_subject(scene: Scene, picture: _Format) -> list[Hex]:
-    """Return the hexes to frame: as many of `_by_importance` as fit together at the smallest size."""
-    subject: list[Hex] = []
-    for at in _by_importance(scene):
-        widened = _outermost([*subject, at])
-        if _fits(_box(widened, picture.radii[-1]), picture):
+def _choose_subject(scene: Scene, picture: _Format) -> _Span:
+    """Return what to frame: as many of `_by_importance` as fit together at the smallest size."""
+    candidates = map(_Span.of, _by_importance(scene))
+    subject = next(candidates)
+    for candidate in candidates:
+        widened = subject.joined(candidate)
+        if widened != subject and widened.fits(picture, picture.radii[-1]):
             subject = widened
     return subject
 
@@ -127,29 +156,11 @@ def _by_importance(scene: Scene) -> Iterator[Hex]:
             yield from (between for between in line(anchor, at) if between in field)
     yield from nearest_first({at for trace in scene.traces for at in trace.hexes})
     if scene.framing == "personal" or not scene.tokens:
-        yield from nearest_first(field.box(anchor, 14))
-
-
-def _outermost(hexes: Sequence[Hex]) -> list[Hex]:
-    """Return the hexes that lie furthest to each side, which have the same box as all of them."""
-
-    def depth(at: Hex) -> int:
-        column, row = column_row(at)
-        return 2 * row + column % 2
-
-    return [min(hexes), max(hexes), min(hexes, key=depth), max(hexes, key=depth)]
-
-
-def _box(hexes: Sequence[Hex], radius: int, margin: float = 0) -> _Box:
-    """Return the rectangle that holds the hexes whole, with `margin` radii to spare on each side."""
-    xs, ys = zip(*(place_on_field(at, radius) for at in hexes), strict=True)
-    half_width = radius + margin * radius
-    half_height = half_hex_height(radius) + margin * radius
-    return _Box(min(xs) - half_width, min(ys) - half_height, max(xs) + half_width, max(ys) + half_height)
-
-
-def _fits(box: _Box, picture: _Format) -> bool:
-    return box.right - box.left <= _WIDTH - RULER and box.bottom - box.top <= picture.height - RULER
+        # Any room that is left goes to the ground in every direction.
+        column, row = column_row(anchor)
+        yield from nearest_first(hex_at(other_column, row) for other_column in range(field.columns))
+        yield from nearest_first(hex_at(column, other_row) for other_row in range(field.rows))
+        yield from (hex_at(0, 0), hex_at(min(1, field.columns - 1), field.rows - 1))
 
 
 def _offset(middle: float, field_length: int, room: int) -> int:

@@ -60,6 +60,8 @@ def _paint_tiles(
 def _paint_edges(canvas: Image.Image, layout: Layout, field: Field, terrain: Mapping[Hex, str]) -> None:
     """Paint shores, then the rails of bridges, and then the rims of walls, so that each reads as one whole thing."""
     theme = THEME_COLOURS[field.theme]
+    # As with the tiles, a cache for this one picture is quicker than the shared one.
+    edge = cache(edge_sprite)
     edges = []
     for at, kind in terrain.items():
         if kind != "wall" and kind not in _WET:
@@ -73,7 +75,7 @@ def _paint_edges(canvas: Image.Image, layout: Layout, field: Field, terrain: Map
     for (_, colour, width), at, direction in sorted(edges):
         middle = towards(layout.centre(at), direction * DEGREES_PER_FACING, half_hex_height(layout.radius))
         # Opposite sides of a hex lie the same way, so they share a sprite.
-        edge_sprite(colour, width, direction % 3, layout.radius).stamp(canvas, middle)
+        edge(colour, width, direction % 3, layout.radius).stamp(canvas, middle)
 
 
 def _edge_style(theme: Theme, inside: str, outside: str, direction: int) -> tuple[int, Colour, float] | None:

@@ -6,6 +6,7 @@ distance from its centre to a corner.
 
 import math
 from dataclasses import dataclass
+from functools import cache
 
 from bot.rules.grid.field import Field
 from bot.rules.grid.hexes import Hex, column_row
@@ -30,9 +31,10 @@ class Layout:
     top: int
 
     def centre(self, at: Hex) -> tuple[int, int]:
-        """Return the centre of a hex, which may be outside the picture."""
-        x, y = place_on_field(at, self.radius)
-        return self.left + x, self.top + y
+        """Return the centre of a hex, which may be outside the picture. Every other column sits half a hex lower."""
+        column, row = column_row(at)
+        x = self.left + self.radius + column * self.radius * 3 // 2
+        return x, self.top + half_hex_height(self.radius) * (2 * row + 1 + column % 2)
 
     def shows(self, at: Hex) -> bool:
         """Return whether enough of the hex is in the picture for a token on it to be read."""
@@ -51,17 +53,12 @@ class Layout:
         return range(max(0, -self.top // step - 1), min(field.rows, (self.height - self.top) // step + 1))
 
 
-def place_on_field(at: Hex, radius: int) -> tuple[int, int]:
-    """Return how far a hex's centre is from the field's top left corner. Every other column sits half a hex lower."""
-    column, row = column_row(at)
-    return radius + column * radius * 3 // 2, half_hex_height(radius) * (2 * row + 1 + column % 2)
-
-
 def field_size(field: Field, radius: int) -> tuple[int, int]:
     """Return the width and the height that the whole field takes."""
     return (3 * field.columns + 1) * radius // 2, (2 * field.rows + 1) * half_hex_height(radius)
 
 
+@cache
 def half_hex_height(radius: int) -> int:
     """Return the distance from a hex's centre to its flat top."""
     return round(radius * math.sqrt(3) / 2)

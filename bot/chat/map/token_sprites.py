@@ -72,10 +72,10 @@ def nose_sprite(angle: int, size: int) -> Sprite:
 @cached_sprite
 def awaited_sprite(size: int) -> Sprite:
     """Return the gold glow that goes under a fighter who is awaited."""
-    sketch = Sketch(size, extent=1.5)
-    sketch.disc(CENTRE, 1.46, palette.faded(palette.GOLD, 90))
-    sketch.disc(CENTRE, 1.32, palette.lighter(palette.GOLD, -100))
-    sketch.disc(CENTRE, 1.28, palette.GOLD)
+    sketch = Sketch(size, extent=1.35)
+    sketch.disc(CENTRE, 1.32, palette.faded(palette.GOLD, 80))
+    sketch.disc(CENTRE, 1.25, palette.lighter(palette.GOLD, -100))
+    sketch.disc(CENTRE, 1.22, palette.GOLD)
     return sketch.to_sprite()
 
 

@@ -27,7 +27,7 @@ _CONDITION_EMOJI = {
 }
 _OTHER_CONDITION = "✨"
 # The places round a token's rim, as angles in order of preference. Each mark takes the first that is clear of the nose.
-_TAG_ANGLES = (140, 215)
+_TAG_ANGLES = (150, 210, 90)
 _CONDITION_ANGLES = (315, 40, 260)
 _SHARED_HEX_ANGLES = (225, 315, 45)
 _NOSE_CLEARANCE = 35  # in degrees
@@ -38,11 +38,15 @@ def paint_tokens(canvas: Image.Image, layout: Layout, scene: Scene) -> None:
     """Paint the tokens. In a shared hex the main one has the middle, and as many as fit are drawn small at its edge."""
     tokens_by_hex = _group_by_hex(layout, scene)
     main_tokens = [tokens[0] for tokens in tokens_by_hex.values()]
-    for token in main_tokens:
-        if token.awaited:
-            token_sprites.awaited_sprite(_size(token, layout)).stamp(canvas, layout.centre(token.at))
-    # The big go first, so that they cover nobody.
-    for token in sorted(main_tokens, key=lambda token: (not token.down, not token.big)):
+    # The big go early, so that they cover nobody. The awaited go last, so that a crowd does not hide their glow.
+    in_order = sorted(main_tokens, key=lambda token: (not token.down, not token.big))
+    awaited = [token for token in in_order if token.awaited]
+    for token in in_order:
+        if not token.awaited:
+            paint_body(canvas, token, layout.centre(token.at), _size(token, layout))
+    for token in awaited:
+        token_sprites.awaited_sprite(_size(token, layout)).stamp(canvas, layout.centre(token.at))
+    for token in awaited:
         paint_body(canvas, token, layout.centre(token.at), _size(token, layout))
     for at, (main_token, *others) in tokens_by_hex.items():
         for token, angle in zip(others, _clear_of_nose(main_token, _SHARED_HEX_ANGLES), strict=False):
@@ -78,7 +82,7 @@ def paint_token_marks(canvas: Image.Image, layout: Layout, scene: Scene, tags: M
             token_sprites.condition_sprite(emoji, usual_size).stamp(canvas, towards(centre, angle, size * 0.95))
     for token in main_tokens:
         if tags[token.name]:
-            place = towards(layout.centre(token.at), _clear_of_nose(token, _TAG_ANGLES)[0], _size(token, layout) * 0.88)
+            place = towards(layout.centre(token.at), _clear_of_nose(token, _TAG_ANGLES)[0], _size(token, layout) * 0.8)
             token_sprites.tag_sprite(tags[token.name], round(layout.radius * _TAG_SIZE)).stamp(canvas, place)
 
 

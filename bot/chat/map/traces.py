@@ -18,6 +18,7 @@ _ARROWHEAD_CORNERS = ((0, 0.3), (138, 0.32), (180, 0.1), (222, 0.32))
 _ARROWHEAD_ANGLE_STEP = 10
 # Where the dots of a trail go, as fractions of the way from one hex's centre to the next.
 _DOT_FRACTIONS = (0, 1 / 3, 2 / 3)
+_DOT_FRACTIONS_BETWEEN_NAMES = (0.5,)
 
 
 @cached_sprite
@@ -63,7 +64,8 @@ def paint_lines(canvas: Image.Image, layout: Layout, scene: Scene) -> None:
     for trace in scene.traces:
         centres = [layout.centre(at) for at in trace.hexes]
         if trace.kind == "move":
-            _paint_trail(canvas, centres, radius)
+            fractions = _DOT_FRACTIONS if scene.framing == "board" else _DOT_FRACTIONS_BETWEEN_NAMES
+            _paint_trail(canvas, centres, fractions, radius)
         elif _is_strike(trace):
             _paint_shaft(pen, trace.kind, centres[0], centres[-1], radius)
     if len(scene.path) > 1:
@@ -98,10 +100,10 @@ def _arrowhead(start: Point, end: Point, radius: int) -> Sprite:
     return _arrowhead_sprite(rounded_heading(start, end, _ARROWHEAD_ANGLE_STEP), radius)
 
 
-def _paint_trail(canvas: Image.Image, centres: Sequence[Point], radius: int) -> None:
+def _paint_trail(canvas: Image.Image, centres: Sequence[Point], fractions: Sequence[float], radius: int) -> None:
     dot = _dot_sprite(radius)
     for start, end in pairwise(centres):
-        for fraction in _DOT_FRACTIONS:
+        for fraction in fractions:
             dot.stamp(canvas, between(start, end, fraction))
 
 

@@ -181,7 +181,7 @@ def test_a_hit_between_neighbours_shows_and_differs_from_a_miss():
 
 def test_a_move_leaves_a_trail():
     picture = Picture(hero("Aria", "C6"), traces=(Trace("move", parse_hexes("C4 C5 C6")),))
-    assert picture.colour("C4", 180, 0.58) == palette.WHITE != picture.colour("C3", 180, 0.58)
+    assert picture.colour("C4", 180, 0.87) == palette.WHITE != picture.colour("C3", 180, 0.87)
 
 
 def test_each_condition_of_the_rules_has_its_own_badge_and_the_rest_share_one():

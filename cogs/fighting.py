@@ -12,6 +12,7 @@ from bot.rules.state import Plan
 from cogs import suggest
 from cogs.components.plan_panel import show_planner
 from cogs.options import Modifier, options
+from cogs.suggest.areas import with_hexes
 
 _PUSH_OPTION = ("Where a knock-back should send the target", suggest.directions)
 
@@ -28,7 +29,10 @@ class FightingCommands(Cog):
 
     @app_commands.command(description="Attack with a weapon")
     @options(
-        target=("Whom to attack", suggest.with_odds(commands.Strike, "target", suggest.opponents)),
+        target=(
+            "Whom to attack; for an area, a hex will do",
+            suggest.with_odds(commands.Strike, "target", with_hexes("weapon", suggest.opponents)),
+        ),
         weapon=(
             "The one that suits, if left out",
             suggest.with_odds(commands.Strike, "weapon", suggest.from_rules("weapon")),
@@ -101,7 +105,10 @@ class FightingCommands(Cog):
     @app_commands.command(description="Cast a spell, or use a wand or scroll")
     @options(
         spell=("What to cast", suggest.with_odds(commands.Cast, "spell", suggest.from_rules("spell"))),
-        target=("On whom", suggest.with_odds(commands.Cast, "target", suggest.fighters_in_sight)),
+        target=(
+            "On whom; for an area, a hex will do",
+            suggest.with_odds(commands.Cast, "target", with_hexes("spell", suggest.fighters_in_sight)),
+        ),
         push=_PUSH_OPTION,
     )
     async def cast(
@@ -159,14 +166,14 @@ class FightingCommands(Cog):
     @app_commands.command(description="Give your orders ahead of time, in private. With no options, see or tap them")
     @options(
         move=("A place, a fighter to close with, nearest or away", suggest.destinations),
-        strike=("Whom to attack", suggest.planned_targets),
+        strike=("Whom to attack", with_hexes("weapon", suggest.planned_targets)),
         option=("A special way to attack", suggest.from_rules("option")),
         cast=("A spell to cast instead", suggest.from_rules("spell")),
         otherwise=("What to do if you do not attack; hold to let your strike go", _suggest_fallbacks),
         standing="Repeat it every round",
         clear="Drop your plan",
         weapon=("The one that suits, if left out", suggest.from_rules("weapon")),
-        target=("For whom the spell, or the action under otherwise, is", suggest.fighters_in_sight),
+        target=("For whom the spell, or the action under otherwise, is", with_hexes("cast", suggest.fighters_in_sight)),
     )
     async def plan(
         self,

@@ -8,6 +8,7 @@ from bot.rules.text import percent
 
 # A menu gives an option 100 characters, in which the cost of a spell has to fit too.
 _MAX_LENGTH = 86
+_MAX_NAMED = 12
 
 
 def as_known_to(fight: AnyFight, odds: Chances, viewer: int) -> Chances:
@@ -33,27 +34,36 @@ def describe(odds: Chances) -> str:
     if not caught:
         return " · ".join([*heading, "catches nobody in sight"])
 
-    def write(count: int, *, with_fell: bool) -> str:
-        parts = [
-            _describe_one(each, is_first=each is caught[0], with_hit=len(chances) > 1, with_fell=with_fell)
-            for each in caught[:count]
-        ]
-        if left_out := caught[count:]:
+    def write(named: int, with_figures: int, *, with_fell: bool = False) -> str:
+        """Write the first `named` of those who are caught, the first `with_figures` of them with their odds."""
+        parts = []
+        for index, each in enumerate(caught[:named]):
+            figures = _figures(each, is_first=index == 0, with_hit=len(chances) > 1, with_fell=with_fell)
+            parts.append(f"{_name(each)} ({figures})" if figures and index < with_figures else _name(each))
+        if left_out := caught[named:]:
             unwanted = sum(each.is_unwanted for each in left_out)
-            parts.append(f"{len(left_out)} more" + (f" (⚠ {unwanted})" if unwanted else ""))
+            parts.append(f"{len(left_out)} more (⚠ {unwanted})" if unwanted else f"{len(left_out)} more")
         return " · ".join([*heading, ", ".join(parts)])
 
-    text = write(len(caught), with_fell=True)
-    # No more than a dozen names could fit.
-    for count in range(min(len(caught), 12), 0, -1):
+    # The figures give way first, and then the names.
+    most = min(len(caught), _MAX_NAMED)
+    text = write(most, most, with_fell=True)
+    shorter_forms = [(most, count) for count in range(most, 0, -1)] + [(count, 1) for count in range(most - 1, 0, -1)]
+    for named, with_figures in shorter_forms:
         if len(text) <= _MAX_LENGTH:
             break
-        text = write(count, with_fell=False)
+        text = write(named, with_figures)
     return text
 
 
-def _describe_one(odds: TargetChances, *, is_first: bool, with_hit: bool, with_fell: bool) -> str:
-    """Write one fighter's name and odds. Only the first in a list says what its figures are."""
+def _name(odds: TargetChances) -> str:
+    if not odds.is_unwanted:
+        return odds.name
+    return f"⚠ friend {odds.name}" if odds.is_friend else f"⚠ foe {odds.name}"
+
+
+def _figures(odds: TargetChances, *, is_first: bool, with_hit: bool, with_fell: bool) -> str:
+    """Write one fighter's odds. Only the first in a list says what its figures are."""
     figures = []
     if with_hit:
         figures.append(percent(odds.hit) + (" to hit" if is_first else ""))
@@ -61,7 +71,4 @@ def _describe_one(odds: TargetChances, *, is_first: bool, with_hit: bool, with_f
         figures.append(f"{odds.damage:.1f}" + (" damage" if is_first else ""))
     if with_fell and odds.fell:
         figures.append(f"{percent(odds.fell)} to fell")
-    name = odds.name
-    if odds.is_unwanted:
-        name = f"⚠ {'friend' if odds.is_friend else 'foe'} {name}"
-    return f"{name} ({', '.join(figures)})" if figures else name
+    return ", ".join(figures)

@@ -5,7 +5,7 @@ depends on the hidden, except for `lurkers`.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple
 
@@ -29,6 +29,7 @@ MAX_HEXES_OFFERED = 3
 # The search for a good hex heeds this many of the nearest fighters, and checks the walls for this many hexes.
 _MAX_FIGHTERS_WEIGHED = 24
 _MAX_HEXES_TRIED = 12
+_MAX_SOUGHT = 2  # of the nearest fighters, for whom every hex that might catch them is tried
 
 
 @dataclass(frozen=True)
@@ -208,22 +209,39 @@ def aims(fight: Fight[FighterT], user: FighterT, blast: Blast) -> list[Area[Figh
     if is_perfect or not wanted or not fight.options["map"]:
         return at_fighters
     at_hexes: dict[frozenset[str], Area[FighterT]] = {}
-    for area in useful_areas(("", at) for at in _promising_hexes(fight, user, blast, liable)):
+    candidates = [*_promising_hexes(fight, user, blast, liable), *_hexes_that_catch(fight, user, blast, wanted)]
+    for area in useful_areas(("", at) for at in candidates):
         if not at_fighters or worth(area) > worth(at_fighters[0]):
             at_hexes.setdefault(frozenset(other.name for other in area.caught), area)
     return [*list(at_hexes.values())[:MAX_HEXES_OFFERED], *at_fighters]
 
 
-def has_aim(fight: Fight[FighterT], user: FighterT, blast: Blast) -> bool:
-    """Whether there are any `aims`. The usual cases are settled without a search."""
-    nearby = [
-        other
-        for other in _liable(user, blast, _known_to(fight, user))
-        if _is_wanted(user, blast, other) and distance(user.at, other.at) <= blast.max_range + blast.radius
-    ]
-    if any(_reaches(fight, user, blast, other.at) for other in nearby):
-        return True
-    return bool(nearby and aims(fight, user, blast))
+def has_aim(fight: Fight[FighterT], user: FighterT, blasts: Iterable[Blast]) -> bool:
+    """Whether the user could catch someone whom one of the blasts is meant for, even with only its edge.
+
+    This decides who is awaited, so it must be quick in a crowd. It tries only the blast of each kind that reaches
+    farthest, on the nearest few. If it is true, that blast has `aims`.
+    """
+    by_reach = sorted(blasts, key=lambda blast: blast.max_range + blast.radius)
+    for blast in {(blast.helps, blast.heals): blast for blast in by_reach}.values():
+        wanted = [other for other in _liable(user, blast, _known_to(fight, user)) if _is_wanted(user, blast, other)]
+        if blast.max_range <= 1 and not blast.min_range and within(fight.field, user.at, blast.radius, wanted):
+            return True
+        if fight.options["map"] and next(_hexes_that_catch(fight, user, blast, wanted), None) is not None:
+            return True
+    return False
+
+
+def _hexes_that_catch(fight: AnyFight, user: Fighter, blast: Blast, wanted: list[FighterT]) -> Iterator[Hex]:
+    """Yield one hex in reach from which the blast catches each of the nearest few, if there is such a hex."""
+    for other in sorted(wanted, key=lambda other: distance(user.at, other.at))[:_MAX_SOUGHT]:
+        if distance(user.at, other.at) > blast.max_range + blast.radius:
+            return
+        for at in fight.field.box(other.at, blast.radius):
+            is_near = distance(at, other.at) <= blast.radius
+            if is_near and _reaches(fight, user, blast, at) and fight.field.has_line_of_sight(at, other.at):
+                yield at
+                break
 
 
 def _promising_hexes(fight: AnyFight, user: Fighter, blast: Blast, liable: list[FighterT]) -> list[Hex]:

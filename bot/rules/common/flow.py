@@ -7,7 +7,7 @@ from bot.rules.common import actors, events, placing, plans
 from bot.rules.context import AnyContext
 from bot.rules.grid import hexes
 from bot.rules.refusal import Refusal
-from bot.rules.state import Fighter
+from bot.rules.state import Fighter, Plan
 from bot.rules.switches import parse_options
 from bot.rules.text import fold_name
 
@@ -113,13 +113,16 @@ def _forget_hexes(ctx: AnyContext) -> None:
     fight = ctx.fight
     fight.deeds = tuple((who, verb, whom, "" if verb == "moved" else detail) for who, verb, whom, detail in fight.deeds)
     for fighter in fight.fighters.values():
-        if fighter.plan is None or fighter.plan.move in fight.fighters:
-            continue
-        move = fighter.plan.move
-        first_word = move.partition(" ")[0]
-        if hexes.parse(move) is not None or first_word in hexes.DIRECTIONS:
+        if fighter.plan and _goes_by_the_map(ctx, fighter.plan):
             fighter.plan = None
             ctx.whisper(events.PlanCleared(who=fighter.name))
+
+
+def _goes_by_the_map(ctx: AnyContext, plan: Plan) -> bool:
+    """Whether the plan moves to a hex, takes compass steps, or aims at a hex."""
+    places = [text for text in (plan.move, plan.strike, plan.target) if text not in ctx.fight.fighters]
+    takes_steps = plan.move in places and plan.move.partition(" ")[0] in hexes.DIRECTIONS
+    return takes_steps or any(hexes.parse(text) is not None for text in places)
 
 
 def _line_up(ctx: AnyContext) -> None:

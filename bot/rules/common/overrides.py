@@ -5,12 +5,11 @@ from collections.abc import Iterable
 
 from bot.rules import names, visibility
 from bot.rules.api import AnyFight, AnySystem
-from bot.rules.commands import Damage, Heal, Hide, Place, Reveal, SetCondition, SetModifier, SetValue, Terrain
+from bot.rules.commands import Damage, Heal, Hide, Place, Reveal, SetCondition, SetModifier, SetValue
 from bot.rules.common import areas, effects, events, placing, roster, selecting
 from bot.rules.context import AnyContext
 from bot.rules.dice import damage
 from bot.rules.grid import hexes
-from bot.rules.grid.field import TERRAIN_KINDS
 from bot.rules.grid.hexes import Hex
 from bot.rules.models import Library, dump_model, parse_model
 from bot.rules.parsing import error_context, normalize_key, parse_name, require_absolute_value
@@ -27,8 +26,6 @@ MAX_REASON = 100  # characters
 _CIRCLE = re.compile(r"(?P<centre>[^+]+)\+\s*(?P<radius>\d{1,2})\s*")
 # What the players are not told when the DN sets it on a foe.
 _SECRET_STATS = ("notes", "attacks", "regeneration")
-# An event holds this many of the hexes on which terrain was laid, which is more than its message lists.
-_MAX_PLACES_RECORDED = 13
 # The values of a fighter that `/dn set` can change in any rule system.
 _SHARED_STATS = ("life", "max_life", "side")
 
@@ -341,18 +338,3 @@ def _select_hidden(fight: AnyFight, text: str) -> list[Fighter]:
 def _already(targets: list[Fighter], state: str) -> Refusal:
     """Return the refusal for targets that are all in the state that the command would put them in."""
     return Refusal(f"{join_words(fighter.name for fighter in targets)}: {state} already. Name someone who is not.")
-
-
-def lay_terrain(ctx: AnyContext, command: Terrain) -> None:
-    """Lay walls or obstacles, or clear them. A wall cannot go on a fighter, even a hidden one."""
-    fight = ctx.fight
-    if not fight.options["map"]:
-        raise Refusal(f"{placing.NO_HEXES} Turn it on with /encounter options to lay terrain.")
-    kind = names.resolve(fold_name(command.kind).removesuffix("s"), TERRAIN_KINDS, "terrain")
-    area = fight.field.parse_hexes(command.hexes)
-    occupants = [fighter for fighter in fight.fighters.values() if fighter.at in area]
-    if kind == "wall" and occupants:
-        where = join_words(f"{fighter.name} at {hexes.label(fighter.at)}" for fighter in occupants)
-        raise Refusal(f"A wall cannot go on a fighter: {where}. Move them with /dn place, or leave those hexes out.")
-    fight.field = fight.field.with_terrain(kind, area)
-    ctx.emit(events.TerrainLaid(terrain=kind, places=sorted(area)[:_MAX_PLACES_RECORDED], count=len(area)))

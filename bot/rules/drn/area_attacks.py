@@ -74,12 +74,15 @@ def _impact(fight: DrnFight, target: DrnFighter, blow: Blow, margin: int | None)
 def enchant(ctx: DrnContext, caster: DrnFighter, area: DrnArea, spell: Spell) -> None:
     """Give everyone in the area the effects of a spell that does no damage. Its healing is rolled once."""
     fight = ctx.fight
-    healing = max(0, damage(spell.healing).roll(ctx.dice).total) if spell.healing else None
+    roll = damage(spell.healing).roll(ctx.dice) if spell.healing else None
+    healing = max(0, roll.total) if roll else None
     impacts = [
         Impact(target, healing=healing, rounds=action_budget.rounds_in_force(fight, target, spell.duration))
         for target in (*area.caught, *areas.lurkers(fight, caster, area))
     ]
     areas.deliver(ctx, caster, area, impacts, spell.aftereffects)
+    if roll and roll.faces:
+        ctx.emit(AreaThrown(who=caster.name, dice=spell.healing, faces=roll.faces))
     areas.conclude(ctx, area, spell.aftereffects, [])
 
 

@@ -6,7 +6,7 @@ from bot.rules.common import area_words, upkeep_words
 from bot.rules.drn.events import Throw
 from bot.rules.events import Event
 from bot.rules.richtext import Text, detail, join, small
-from bot.rules.wording import Deeds, Messages, sum_text
+from bot.rules.wording import Deeds, Messages, dice_text, sum_text
 
 
 class Resistance(NamedTuple):
@@ -26,6 +26,9 @@ class AreaThrown(Event):
     attack: Throw | None = None
     force: Throw | None = None  # the damage, before Protection
     resistances: list[Resistance] = []  # of those in sight
+    # A spell that heals has only these.
+    dice: str = ""
+    faces: tuple[int, ...] = ()
 
 
 def _throw_text(name: str, throw: Throw) -> Text:
@@ -34,7 +37,7 @@ def _throw_text(name: str, throw: Throw) -> Text:
 
 
 def _area_thrown(event: AreaThrown) -> Text:
-    notes: list[Text] = []
+    notes: list[Text] = [dice_text(event.dice, event.faces)]
     if event.aim:
         notes.append([_throw_text("aim ", event.aim), f", needs {event.steps}"])
     if event.attack:

@@ -63,7 +63,7 @@ def _strike_offers(fight: DrnFight, fighter: DrnFighter) -> Iterator[Offer]:
 
 def _strike_detail(fighter: DrnFighter, weapon: Weapon) -> str:
     """Say what the odds do not: what a hit leaves, and which of several attacks this is."""
-    parts = [f"leaves {weapon.condition}"] if weapon.condition else []
+    parts = [f"leaves them {weapon.condition}"] if weapon.condition else []
     if fighter.sheet.attacks > 1 and not fighter.off_hand:
         parts.append(traits.describe_attack(fighter, is_plain=not weapon.radius and weapon.kind != "crossbow"))
     return " · ".join(parts)
@@ -90,7 +90,7 @@ def _describe_effects(spell: Spell) -> str:
     if spell.healing:
         parts.append(f"heals {spell.healing}")
     if spell.condition:
-        parts.append(f"leaves {spell.condition}")
+        parts.append(f"leaves them {spell.condition}")
     if spell.stat:
         parts.append(f"{with_sign(spell.amount)} {'hit points' if spell.stat == 'hp' else spell.stat.title()}")
     duration = f" for {pluralize(spell.duration, 'turn')}" if spell.duration and (spell.condition or spell.stat) else ""

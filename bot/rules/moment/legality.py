@@ -189,7 +189,7 @@ def has_area_target(fight: MomentFight, fighter: MomentFighter, phase: str) -> b
         blasts = [inventory.spell_of(source).blast for source in castable_sources(fight, fighter)]
     else:
         blasts = [weapon.blast for weapon in area_weapons(fighter, phase)]
-    return any(blast and areas.has_aim(fight, fighter, blast) for blast in blasts)
+    return areas.has_aim(fight, fighter, [blast for blast in blasts if blast])
 
 
 def _suited_to(fight: MomentFight, fighter: MomentFighter, spell: Spell) -> list[MomentFighter]:

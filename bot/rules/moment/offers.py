@@ -111,6 +111,8 @@ def _strike_offers(fight: MomentFight, fighter: MomentFighter, phase: str) -> It
             area_offer = offer(plain_verb, area.aim, weapon, PLAIN)
             if area.whom in ("", fighter.name):
                 area_offer = replace(area_offer, label=areas.offer_label(fighter, weapon.name.capitalize(), area))
+            elif len(by_name) == 1:
+                area_offer = replace(area_offer, detail=" · ".join(filter(None, (weapon.name, area_offer.detail))))
             yield area_offer
     for option in _options_of_phase(fight, fighter, phase):
         for weapon in single_weapons:
@@ -130,7 +132,7 @@ def _strike_detail(fighter: MomentFighter, weapon: Weapon, option: StrikeOption)
     elif option is not PLAIN:
         parts.append(option.hint or option.description)
     if weapon.condition:
-        parts.append(f"leaves {weapon.condition}")
+        parts.append(f"leaves them {weapon.condition}")
     if weapon.uses:
         parts.append(f"{pluralize(inventory.uses_left(fighter, weapon), 'use')} left")
     if fighter.sheet.attacks > 1:
@@ -200,7 +202,7 @@ def _describe_effects(spell: Spell) -> str:
     if spell.heals:
         parts.append(f"heals {spell.dice}")
     if spell.condition:
-        parts.append(f"leaves {spell.condition}")
+        parts.append(f"leaves them {spell.condition}")
     if spell.stat and spell.amount:
         parts.append(f"{with_sign(spell.amount)} {checks.title(spell.stat)}")
     duration = (

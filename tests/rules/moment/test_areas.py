@@ -179,3 +179,19 @@ def test_the_dns_area_catches_the_hidden_in_secret_and_must_hold_someone():
     assert game.life("Lurker") == 15
     with refused("Nobody stands in"):
         game.do(commands.Damage(target="K12+1", amount="5"))
+
+
+def test_a_caster_is_awaited_for_a_blast_around_a_corner():
+    walls = {"size": "20x20", "walls": ["C6"]}
+    game = Game(wren("C2", spells=[BLAST | {"radius": 2}]), rat("C7"), phase="magic", map=walls)
+    (offer,) = [offer for label, offer in game.offers().items() if label.startswith("Blast at")]
+    game.do(offer.command, "1 1 1")
+    assert game.life("Rat") == 4
+
+
+def test_in_a_crowd_the_figures_give_way_before_the_names_and_friends_come_first():
+    crowd = [rat(at, f"Vole {number}") for number, at in enumerate(("B7", "D7", "B6", "D6"), 1)]
+    odds = blast_game(*crowd).offers(viewer=ANA.user)["Blast on Ogre"].chances
+    assert (
+        prompt.odds_text(odds) == "80% to hit · ⚠ friend Aria (1.8 damage), Ogre, Rat, Vole 1, Vole 2, Vole 3, Vole 4"
+    )

@@ -8,7 +8,7 @@ from bot.chat import component_ids as ids
 from bot.chat import controls, manual
 from bot.chat.context import CommandContext
 from bot.chat.controls import Choice, button, menu
-from bot.chat.post import Row, embed_post, pack_embeds, split_into_embeds
+from bot.chat.post import Post, Row, embed_post, pack_embeds, split_into_embeds
 from bot.rules.api import AnySystem
 from cogs import suggest
 from cogs.options import anywhere, options
@@ -42,14 +42,14 @@ def _topic_menus(system: AnySystem) -> list[Row]:
     ]
 
 
-async def _show_answer(ctx: CommandContext, system: AnySystem, answer: manual.Answer) -> None:
-    """Show an answer above the menus of all topics, with a button for the rest of its topic if it leaves some out."""
-    first_post, *later_posts = pack_embeds(split_into_embeds(answer.lines, f"{system.title}: {answer.topic}"))
-    first_post.rows = _topic_menus(system)
+def _answer_posts(system: AnySystem, answer: manual.Answer) -> list[Post]:
+    """Return an answer above the menus of all topics, with a button for the rest of its topic if it leaves some out."""
+    posts = pack_embeds(split_into_embeds(answer.lines, f"{system.title}: {answer.topic}"))
+    rows = _topic_menus(system)
     if not answer.is_whole:
-        first_post.rows.insert(0, [button("Whole topic", ids.WholeTopic(system.key, ids.short_key(answer.topic)))])
-    await ctx.show_panel(first_post)
-    await ctx.send_private(*later_posts)
+        rows.insert(0, [button("Whole topic", ids.WholeTopic(system.key, ids.short_key(answer.topic)))])
+    posts[-1].rows = rows
+    return posts
 
 
 async def _show_topic(ctx: CommandContext, rules: str, key: str) -> None:
@@ -57,7 +57,7 @@ async def _show_topic(ctx: CommandContext, rules: str, key: str) -> None:
     system = await ctx.service.system_in_use(ctx.caller, rules)
     heading = find_by_key(manual.topics(system), key)
     table_options = await ctx.service.options_in_use(ctx.caller, system)
-    await _show_answer(ctx, system, manual.whole_topic(system, heading, table_options))
+    await ctx.show_panel(*_answer_posts(system, manual.whole_topic(system, heading, table_options)))
 
 
 @on_tap(ids.RulesTopics)
@@ -102,8 +102,9 @@ class HelpCommands(Cog):
                 "Choose a topic, or give /rules any word that you see in a fight. "
                 "A line marked **Ruling** is our answer where the game is silent."
             )
-            await ctx.show_panel(embed_post(text, f"The {system.title} rules", rows=_topic_menus(system)))
+            await ctx.send_private(embed_post(text, f"The {system.title} rules", rows=_topic_menus(system)))
             return
         table_options = await ctx.service.options_in_use(ctx.caller, system)
         campaign = await ctx.service.campaigns.get(ctx.caller.guild)
-        await _show_answer(ctx, system, manual.look_up(system, topic, table_options, campaign.libraries[system.key]))
+        answer = manual.look_up(system, topic, table_options, campaign.libraries[system.key])
+        await ctx.send_private(*_answer_posts(system, answer))

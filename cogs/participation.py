@@ -124,7 +124,7 @@ class ParticipationCommands(Cog):
                 embed_post(f"You are in this fight as {fighter_names}. Name a character to bring another.")
             )
         elif isinstance(result, fighters.MustChoose):
-            await ctx.send_private(joining.join_panel(result.encounter, result.characters))
+            await ctx.show_panel(joining.join_panel(result.encounter, result.characters))
         else:
             await ctx.reply_with_step(result)
 

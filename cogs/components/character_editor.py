@@ -22,7 +22,12 @@ async def show_editor(ctx: CommandContext, preview: CharacterPreview, *, notice:
     """Show a character's sheet under `notice`, which is Markdown, with the controls that change it."""
     campaign = await ctx.service.campaigns.get(ctx.caller.guild)
     library = campaign.libraries[preview.stored.rules]
-    await ctx.show_panel(character_editor.editor_panel(preview, library, notice, page))
+    post = character_editor.editor_panel(preview, library, notice, page)
+    if ctx.is_from_panel:
+        await ctx.show_panel(post)
+    else:
+        # A typed command leaves alone any panel that the member has open for a fight.
+        await ctx.send_private(post)
 
 
 def _notice(news: str, edited: EditedCharacter) -> str:

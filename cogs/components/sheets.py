@@ -35,7 +35,8 @@ async def open_sheet(tap: Tap[ids.Sheet]) -> None:
         fighter = _readable_fighter(encounter, viewer, tap.id.fighter)
     else:
         fighter = _usual_fighter(encounter, viewer)
-    await tap.ctx.send_private(sheets.fighter_sheet(encounter, fighter, viewer))
+    # As a note, it leaves the panel that it may have been opened from, and goes with the member's next step.
+    await tap.ctx.send_note(sheets.fighter_sheet(encounter, fighter, viewer))
 
 
 @on_tap(ids.SheetView)

@@ -183,3 +183,11 @@ async def test_a_sheet_button_shows_its_own_fighter_only_to_those_who_may_read_i
     control = table.control("ana", "Sheet")
     outcome = await table.stale_click("ana", replace(control, custom_id=f"{control.custom_id}:{short_key(name)}"))
     assert (f" {name}\n**Life Force" in outcome.private) == is_shown
+
+
+@pytest.mark.parametrize("line", ["click Sheet", "/rules topic:DAR", "/character create name:Ash"])
+async def test_looking_something_up_leaves_the_fighters_panel_open(table, line):
+    await table.fight(ARIA, OGRE, to="melee")
+    await table.do("ana", "click Act")
+    await table.do("ana", line)
+    assert "Ogre" in (await table.do("ana", "click Strike Ogre")).public

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import discord
 
 from bot.chat.component_ids import ComponentId, short_key
-from bot.chat.post import Control
+from bot.chat.post import Control, Row
 from bot.rules.commands import Command
 from bot.rules.text import truncate
 
 MAX_MENU_OPTIONS = 25  # The most options that Discord allows in a menu.
+_BUTTONS_PER_ROW = 4  # Discord allows five, which a phone wraps.
 _MAX_BUTTON_LABEL_CHARS = 38  # Discord allows 80, and advises no more than this.
 _MAX_OPTION_CHARS = 95  # Discord allows 100 in an option's label or description, and may count an emoji as two.
 _MAX_FORM_HINT_CHARS = 100  # Discord allows this many in the description of a form's box.
@@ -61,6 +62,11 @@ def button(
     """Return a button, with its label cut short if it is too long."""
     label = truncate(label, _MAX_BUTTON_LABEL_CHARS)
     return discord.ui.Button(label=label, custom_id=str(component_id), style=style, disabled=disabled)
+
+
+def in_rows(buttons: Sequence[Control]) -> list[Row]:
+    """Return the buttons in rows that a phone shows without wrapping."""
+    return [buttons[start : start + _BUTTONS_PER_ROW] for start in range(0, len(buttons), _BUTTONS_PER_ROW)]
 
 
 def menu(placeholder: str, choices: Sequence[Choice], component_id: ComponentId, *, page: int = 0) -> list[Control]:

@@ -5,15 +5,17 @@ from dataclasses import replace
 
 from bot.rules import visibility
 from bot.rules.api import AnyFight, Chances, Offer
-from bot.rules.commands import Act, Command
+from bot.rules.commands import Act, Command, Move
 from bot.rules.common import area_odds, events
 from bot.rules.context import ActionContext, AnyContext, trial_dice
 from bot.rules.dispatch import execute
+from bot.rules.grid.hexes import distance
 from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter, Seat
 from bot.rules.systems import system_of
 from bot.rules.targets import find_target
+from bot.rules.text import join_words
 from bot.rules.text import percent as percent
 
 
@@ -39,7 +41,7 @@ def verify(fight: AnyFight, fighter: Fighter, offer: Offer, library: Library) ->
     rehearsal = rehearse(fight, fighter, offer.command, library)
     if rehearsal is None:
         return None
-    if not offer.detail and (move := _describe_move(rehearsal)):
+    if not offer.detail and (move := _describe_move(rehearsal, offer.command)):
         return replace(offer, detail=move)
     return offer
 
@@ -80,13 +82,24 @@ def chances(fight: AnyFight, fighter: Fighter, command: Command, viewer: int) ->
     return odds if visibility.sees_health(fight, target.side, viewer) else replace(odds, fell=None)
 
 
-def _describe_move(rehearsal: AnyContext) -> str:
-    """Say how far a rehearsed command took the fighter. The text is empty if it made no move."""
+def _describe_move(rehearsal: AnyContext, command: Command) -> str:
+    """Say how far a rehearsed command took the fighter, and whether it got to whom it made for.
+
+    The text is empty if it made no move.
+    """
     move = next((event for event in rehearsal.events if isinstance(event, events.Moved)), None)
     if move is None:
         return ""
-    distance: str = rehearsal.fight.describe_distance(move.steps)
-    return f"{distance}, ends next to {move.beside[0]}" if move.beside else distance
+    fight = rehearsal.fight
+    text: str = fight.describe_distance(move.steps)
+    beside = join_words(move.beside, most=3)
+    goal = fight.fighters.get(command.to) if isinstance(command, Move) else None
+    gap = distance(fight.fighters[move.who].at, goal.at) - 1 if goal else 0
+    if gap > 0 and move.stopped and beside:
+        return f"{text}: stopped short by {beside}"
+    if gap > 0:
+        text += f", still {fight.describe_distance(gap)} short"
+    return f"{text}, ends next to {beside}" if beside else text
 
 
 def odds_text(odds: Chances | None) -> str:

@@ -1,6 +1,6 @@
 """A fight as one viewer may see it. The board, the panels and the map are all built from a `View`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.rules import visibility
 from bot.rules.api import AnyFight, Stage
@@ -43,6 +43,7 @@ class FighterLine:
     player: int | None
     emoji: str = ""
     number: int = 0  # the one that ends its name, as in Goblin 2; 0 if there is none
+    conditions: tuple[str, ...] = ()  # those of its tags that are conditions
 
 
 # The name that the first release gave to FighterLine.
@@ -84,6 +85,10 @@ def view(fight: AnyFight, viewer: int = PUBLIC) -> View:
             line, token = _show_fighter(fight, fighter, known[fighter.name], viewer, awaited=fighter.name in awaited)
             lines.append(line)
             tokens.append(token)
+    winner = _winner(fight, lines)
+    if winner:
+        # A fight that has been won calls on nobody, though its fighters may still act.
+        tokens = [replace(token, awaited=False) for token in tokens]
     return View(
         name=fight.name,
         rules=fight.rules,
@@ -92,7 +97,7 @@ def view(fight: AnyFight, viewer: int = PUBLIC) -> View:
         window=fight.window,
         stage=system.turns.stage(fight),
         status=_status(fight),
-        winner=_winner(fight, lines),
+        winner=winner,
         lines=tuple(lines),
         options=fight.options,
         scene=Scene(fight.field, tuple(tokens), fight.traces),
@@ -112,17 +117,19 @@ def _show_fighter(
 ) -> tuple[FighterLine, Token]:
     health, bar = health_of(fight, fighter, viewer)
     down = not fighter.life
+    conditions = () if down else tuple(system_of(fight).conditions_shown(fight, fighter))
     line = FighterLine(
         name=fighter.name,
         side=fighter.side,
         health=health,
         place=label(fighter.at) if fight.options["map"] else _nearness(fight, fighter),
-        tags=_tags(fight, fighter, viewer),
+        tags=(*conditions, *_notes(fight, fighter, viewer)),
         down=down,
         awaited=awaited,
         player=fighter.player,
         emoji=emblem.emoji,
         number=emblem.number,
+        conditions=conditions,
     )
     token = Token(
         name=fighter.name,
@@ -133,7 +140,7 @@ def _show_fighter(
         down=down,
         hidden=visibility.is_hidden(fight, fighter),
         awaited=awaited,
-        conditions=() if down else tuple(fighter.conditions),
+        conditions=conditions,
         emoji=emblem.emoji,
         number=emblem.number,
         big=emblem.big,
@@ -141,12 +148,11 @@ def _show_fighter(
     return line, token
 
 
-def _tags(fight: AnyFight, fighter: Fighter, viewer: int) -> tuple[str, ...]:
+def _notes(fight: AnyFight, fighter: Fighter, viewer: int) -> tuple[str, ...]:
+    """Return those of a fighter's tags that are not conditions."""
     tags: list[str] = []
-    if fighter.life:
-        tags += fighter.conditions
-        if not fight.ended:
-            tags += system_of(fight).board_notes(fight, fighter)
+    if fighter.life and not fight.ended:
+        tags += system_of(fight).board_notes(fight, fighter)
     tags += [str(modifier) for modifier in fighter.modifiers if modifier.rounds]
     if fighter.away:
         tags.append("away")

@@ -21,7 +21,7 @@ from cogs.routing import Tap, on_tap
 async def act(tap: Tap[ids.Act]) -> None:
     encounter = await tap.encounter()
     tap.require_same_window(encounter)
-    await tap.ctx.send_private(await current_choices(tap.ctx, encounter))
+    await tap.ctx.show_panel(await current_choices(tap.ctx, encounter))
 
 
 @on_tap(ids.Done)

@@ -160,7 +160,7 @@ async def test_joining_claims_a_free_fighter_and_leaving_takes_it_out(table):
 async def test_a_won_fight_stays_open_until_the_dn_ends_it_with_a_summary(table):
     await table.fight(ARIA, OGRE | {"life": 5}, to="melee")
     await table.do("dn", '/strike as:Aria target:Ogre rolled:"9 3 4"')
-    assert "held by the Party" in table.board().text
+    assert "The Party wins" in table.board().text
     ended = await table.do("dn", "/encounter end")
     assert "**The Party wins** after 1 Moment." in ended.public
     assert "**Aria**: dealt 11, took 0, felled 1" in ended.public

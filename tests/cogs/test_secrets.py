@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from bot.chat.component_ids import is_id
 from tests.cogs.fighters import FIGHTERS_BY_RULES
 from tests.support.game import ARIA, LURKER, OGRE, Game
 
@@ -78,8 +79,14 @@ def visible_to(member, outcome):
         if message.only_for in (None, member):
             is_unprompted = message.interaction is None
             messages.append((message.text, message.pings, message.edited, is_unprompted, dict(message.files)))
-            controls.append([(control.custom_id.split(":")[3:], control.value) for control in message.controls])
+            controls.append([without_fight_id(control) for control in message.controls])
     return messages, controls
+
+
+def without_fight_id(control):
+    """Return a control's id and value. The value of an option that stands for a button is an id too."""
+    value = control.value.split(":")[3:] if is_id(control.value or "") else control.value
+    return control.custom_id.split(":")[3:], value
 
 
 async def record_players_view(folder, rules, seed, *, with_secrets):

@@ -1,16 +1,18 @@
 """A fighter's panel, which the Act button opens. It offers exactly what that fighter may do now."""
 
-from bot.chat import board, controls, style
+from collections.abc import Mapping
+
+from bot.chat import board, controls, narration, style
 from bot.chat import component_ids as ids
-from bot.chat.controls import Choice, button, menu
+from bot.chat.command_mentions import escape_prose
+from bot.chat.controls import Choice, button, button_choice, menu
 from bot.chat.markup import escape
 from bot.chat.panels import crowds
 from bot.chat.panels.paging import legal_page
-from bot.chat.post import Control, Post, embed_post
+from bot.chat.post import Control, Post, Row, embed_post
 from bot.rules import prompt, view, visibility
 from bot.rules.api import Offer
 from bot.rules.commands import Command, Move
-from bot.rules.common import actors
 from bot.rules.grid.hexes import DIRECTIONS
 from bot.rules.models import Library
 from bot.rules.state import Fighter
@@ -24,6 +26,7 @@ def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
     """Return a fighter's panel for `viewer`, who is its player or the DN. All its menus turn their pages together."""
     viewer_view = view.view(encounter.fight, viewer)
     fighter_line = next(line for line in viewer_view.lines if line.name == fighter.name)
+    emojis = {line.name: line.emoji for line in viewer_view.lines}
     fight = encounter.fight
     candidates = list(prompt.candidates(fight, fighter, library))
 
@@ -33,21 +36,31 @@ def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
 
     def to_choice(offer: Offer) -> Choice:
         crowds.checkpoint()
-        return _offer_choice(prompt.with_chances(fight, fighter, offer, viewer))
+        return _offer_choice(prompt.with_chances(fight, fighter, offer, viewer), emojis)
 
-    rows = []
+    rows: list[Row] = []
     has_more_pages = False
+    can_roll = False
+    button_choices = _button_choices(encounter, fighter, viewer, library, awaited=fighter_line.awaited)
     for index, (placeholder, groups) in enumerate(_MENUS.items()):
-        offers = legal_page([offer for offer in candidates if offer.group in groups], verify, page)
-        rows.append(offers.menu(placeholder, to_choice, ids.Offers.for_fighter(encounter, fighter, menu=index)))
+        extras = button_choices.get(placeholder, [])
+        in_menu = [offer for offer in candidates if offer.group in groups]
+        offers = legal_page(in_menu, verify, page, size=controls.MAX_MENU_OPTIONS - len(extras))
+        menu_id = ids.Offers.for_fighter(encounter, fighter, menu=index)
+        rows.append(offers.menu(placeholder, to_choice, menu_id, extras))
         if offers.count > 1:
             has_more_pages = True
-    buttons = _buttons(encounter, fighter, viewer, library, awaited=fighter_line.awaited)
+        if "strike" in groups and offers.options:
+            can_roll = True
+    buttons = _buttons(encounter, fighter, viewer, awaited=fighter_line.awaited)
     if has_more_pages:
         buttons.append(button("More choices", ids.FighterPage.for_fighter(encounter, fighter, page=page + 1)))
-    rows += [_other_fighters_menu(encounter, fighter, viewer), buttons]
-    text = _describe_situation(encounter, fighter, viewer_view, fighter_line)
-    return embed_post(text, escape(fighter.name), style.ACTION, rows)
+    rows += [_other_fighters_menu(encounter, fighter, viewer_view, viewer), buttons]
+
+    lines = _describe_situation(encounter, fighter, viewer_view, fighter_line)
+    if viewer != fight.dn:
+        lines += _finality_warning(viewer_view, fighter_line, can_roll=can_roll)
+    return embed_post("\n".join(lines), _title(viewer_view, fighter_line), style.ACTION, rows)
 
 
 def find_command(encounter: Encounter, fighter: Fighter, library: Library, value: str) -> Command | None:
@@ -65,62 +78,111 @@ def plan_lines(fighter: Fighter) -> list[str]:
         return []
     lines = [f"📝 {'Standing plan' if plan.standing else 'Plan'}: {escape(plan.describe())}."]
     if plan.trouble:
-        lines.append(f"⚠️ Handed back to you: {escape(plan.trouble)}")
+        lines.append(f"⚠️ Handed back to you: {escape_prose(plan.trouble)}")
     return lines
 
 
 def _describe_situation(
     encounter: Encounter, fighter: Fighter, viewer_view: view.View, fighter_line: view.FighterLine
-) -> str:
-    """Return the panel's text: how the fighter is, what the fight waits for, and the fighter's plan."""
-    lines = [escape(" · ".join(filter(None, (fighter_line.health, fighter_line.place, *fighter_line.tags))))]
-    if fighter_line.awaited:
-        lines += [f"**{escape(board.stage_title(encounter, viewer_view))}**", escape(viewer_view.stage.hint)]
+) -> list[str]:
+    """Return the panel's text: what has just happened, how the fighter is, whose move it is, and what to do.
+
+    The panel is the last thing on its member's screen, so it repeats these from the board above it.
+    """
+    facts = escape(" · ".join(filter(None, (fighter_line.health, fighter_line.place, *fighter_line.tags))))
+    lines = [*narration.outcome_lines(encounter.fight), f"❤️ {facts}"]
+    if _is_called_on(viewer_view, fighter_line):
+        lines += [
+            f"**{escape(board.stage_title(encounter, viewer_view))}**",
+            f"-# {escape_prose(viewer_view.stage.hint)}",
+        ]
     else:
         lines += board.heading_lines(encounter, viewer_view)
-    lines += plan_lines(fighter)
-    # A hidden fighter may act although it is never awaited.
-    is_idle = not fighter_line.awaited and not visibility.is_hidden(encounter.fight, fighter)
-    if is_idle and viewer_view.status == "running":
-        lines.append(f"Nothing waits for {escape(fighter.name)} just now.")
-    return "\n".join(lines)
+    return lines + plan_lines(fighter)
 
 
-def _offer_choice(offer: Offer) -> Choice:
-    """Return an offer as an option of a menu, with its odds under the label."""
+def _is_called_on(viewer_view: view.View, fighter_line: view.FighterLine) -> bool:
+    return fighter_line.awaited and not viewer_view.winner
+
+
+def _title(viewer_view: view.View, fighter_line: view.FighterLine) -> str:
+    name = f"{fighter_line.emoji} {escape(fighter_line.name)}"
+    return f"{name}: your move" if _is_called_on(viewer_view, fighter_line) else name
+
+
+def _finality_warning(viewer_view: view.View, fighter_line: view.FighterLine, *, can_roll: bool) -> list[str]:
+    """Return a line that tells a player what Undo will not take back, if anything.
+
+    Whether others will answer at once depends on plans and tactics, which are secret. So whoever acts last is warned.
+    """
+    others_to_come = any(line.awaited and line is not fighter_line for line in viewer_view.lines)
+    if fighter_line.awaited and not others_to_come:
+        return ["-# 🔒 You act last: a roll, or a step that others answer, is final."]
+    return ["-# 🔒 A roll is final: Undo cannot take it back."] if can_roll else []
+
+
+def _offer_choice(offer: Offer, emojis: Mapping[str, str]) -> Choice:
+    """Return an offer as an option of a menu, with its target's emoji before the label and its odds beneath."""
     detail = " · ".join(filter(None, (prompt.odds_text(offer.chances), offer.detail)))
-    return Choice(offer.label, ids.short_key(offer.command), detail)
+    command = offer.command
+    target = command.to if isinstance(command, Move) else getattr(command, "target", "")
+    return Choice(offer.label, ids.short_key(command), detail, emoji=emojis.get(target, ""))
 
 
-def _other_fighters_menu(encounter: Encounter, fighter: Fighter, viewer: int) -> list[Control]:
-    """Return a row with a menu of a player's other fighters. It is empty for the DN, whose own panel has that menu."""
+def _other_fighters_menu(encounter: Encounter, fighter: Fighter, viewer_view: view.View, viewer: int) -> list[Control]:
+    """Return a row with a menu of a player's other fighters, or of all that the fight awaits from the DN."""
     if viewer == encounter.fight.dn:
+        lines = [line for line in viewer_view.lines if line.awaited and line.player is None]
+    else:
+        lines = [line for line in viewer_view.lines if line.player == viewer]
+    if all(line.name == fighter.name for line in lines):
         return []
-    others = [other for other in actors.controlled_by(encounter.fight, viewer) if other is not fighter]
-    choices = [Choice(other.name, ids.short_key(other.name)) for other in others]
-    return menu("Act as someone else", choices, ids.ActAs.for_fight(encounter))
+    choices = [Choice(line.name, ids.short_key(line.name), line.health, emoji=line.emoji) for line in lines]
+    return menu("Act as someone else", choices[: controls.MAX_MENU_OPTIONS], ids.ActAs.for_fight(encounter))
 
 
-def _buttons(encounter: Encounter, fighter: Fighter, viewer: int, library: Library, *, awaited: bool) -> list[Control]:
+def _button_choices(
+    encounter: Encounter, fighter: Fighter, viewer: int, library: Library, *, awaited: bool
+) -> dict[str, list[Choice]]:
+    """Return the rarer buttons, as options for the end of the menus, by each menu's placeholder."""
+    moves, others = [], []
+    if _can_move(encounter, fighter, library):
+        step_by_step = ids.PreviewPath.for_fighter(encounter, fighter, steps="")
+        moves.append(button_choice("Step by step", step_by_step, "choose the path yourself, on a map"))
+    if awaited and not _is_parley(encounter):
+        others.append(button_choice("Speak", ids.Speak.for_fighter(encounter, fighter), "say something in character"))
+    if awaited and viewer != encounter.fight.dn:
+        round_name = encounter.system.round_name
+        pass_round = ids.Finish.for_fighter(encounter, fighter, whole_round=True)
+        others.append(button_choice(f"Pass this {round_name}", pass_round, "you are not waited for until the next"))
+    return {"Move": moves, "Something else": others}
+
+
+def _buttons(encounter: Encounter, fighter: Fighter, viewer: int, *, awaited: bool) -> list[Control]:
     """Return the buttons that go under a fighter's menus."""
     buttons = []
     if awaited:
         finish = ids.Finish.for_fighter(encounter, fighter, whole_round=False)
         buttons.append(button("Done", finish, style=controls.SUCCESS))
-    if _can_move(encounter, fighter, library):
-        buttons.append(button("Step by step", ids.PreviewPath.for_fighter(encounter, fighter, steps="")))
-    elif awaited:
-        buttons.append(button("Speak", ids.Speak.for_fighter(encounter, fighter)))
+        if _is_parley(encounter):
+            buttons.append(button("Speak", ids.Speak.for_fighter(encounter, fighter)))
+    elif viewer == encounter.fight.dn and visibility.is_hidden(encounter.fight, fighter):
+        buttons.append(button("Reveal", ids.Unhide.for_fighter(encounter, fighter)))
+    if encounter.fight.options["map"]:
+        buttons.append(button("Map", ids.FighterMap.for_fighter(encounter, fighter)))
+    else:
+        buttons.append(button("Status", ids.Map.for_fight(encounter)))
+    buttons.append(button("Sheet", ids.Sheet.for_fight(encounter, fighter=ids.short_key(fighter.name))))
     if viewer == encounter.fight.dn:
-        if visibility.is_hidden(encounter.fight, fighter):
-            buttons.append(button("Reveal", ids.Unhide.for_fighter(encounter, fighter)))
         buttons.append(button("DN panel", ids.DnPanel.for_fight(encounter, page=0)))
-        return buttons
-    if awaited:
-        pass_round = ids.Finish.for_fighter(encounter, fighter, whole_round=True)
-        buttons.append(button(f"Pass this {encounter.system.round_name}", pass_round))
-    buttons.append(button("Plan", ids.Planner.for_fighter(encounter, fighter, standing=False, fallback=0)))
+    else:
+        buttons.append(button("Plan", ids.Planner.for_fighter(encounter, fighter, standing=False, fallback=0)))
     return buttons
+
+
+def _is_parley(encounter: Encounter) -> bool:
+    """Return whether this is the phase for talk, in which Speak has a button and not only a place in a menu."""
+    return encounter.system.turns.stage(encounter.fight).phase == "parley"
 
 
 def _can_move(encounter: Encounter, fighter: Fighter, library: Library) -> bool:

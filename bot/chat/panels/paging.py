@@ -24,14 +24,22 @@ class Page(Generic[T]):
     number: int  # counted from 0
     count: int  # how many pages the menu has, which is at least one
 
-    def menu(self, placeholder: str, to_choice: Callable[[T], Choice], component_id: ComponentId) -> list[Control]:
-        """Return a row that holds this page as a menu, or an empty row if it has no options."""
+    def menu(
+        self,
+        placeholder: str,
+        to_choice: Callable[[T], Choice],
+        component_id: ComponentId,
+        extras: Sequence[Choice] = (),
+    ) -> list[Control]:
+        """Return a row that holds this page, and then `extras`, as a menu. The row is empty if there is neither."""
         if self.count > 1:
             placeholder += f" (page {self.number + 1} of {self.count})"
-        return controls.menu(placeholder, [to_choice(option) for option in self.options], component_id)
+        return controls.menu(placeholder, [*map(to_choice, self.options), *extras], component_id)
 
 
-def legal_page(candidates: Sequence[T], verify: Callable[[T], T | None], number: int) -> Page[T]:
+def legal_page(
+    candidates: Sequence[T], verify: Callable[[T], T | None], number: int, *, size: int = MAX_MENU_OPTIONS
+) -> Page[T]:
     """Return one page of the candidates that are legal. Pages count from 0, and wrap round after the last.
 
     `verify` returns the option to show for a candidate, or None if the rules refuse it. A short menu is verified whole,
@@ -43,10 +51,10 @@ def legal_page(candidates: Sequence[T], verify: Callable[[T], T | None], number:
         return [option for option in map(verify, some) if option is not None]
 
     if len(candidates) <= MAX_REHEARSALS:
-        pages = _cut_into_pages(legal_among(candidates))
+        pages = _cut_into_pages(legal_among(candidates), size)
         number %= len(pages)
         return Page(list(pages[number]), number, len(pages))
-    pages = _cut_into_pages(candidates)
+    pages = _cut_into_pages(candidates, size)
     for skipped in range(MAX_REHEARSALS // MAX_MENU_OPTIONS):
         later_number = (number + skipped) % len(pages)
         if options := legal_among(pages[later_number]):
@@ -54,6 +62,6 @@ def legal_page(candidates: Sequence[T], verify: Callable[[T], T | None], number:
     return Page([], number % len(pages), len(pages))
 
 
-def _cut_into_pages(options: Sequence[T]) -> list[Sequence[T]]:
-    count = max(1, ceil(len(options) / MAX_MENU_OPTIONS))
-    return [options[number * MAX_MENU_OPTIONS : (number + 1) * MAX_MENU_OPTIONS] for number in range(count)]
+def _cut_into_pages(options: Sequence[T], size: int) -> list[Sequence[T]]:
+    count = max(1, ceil(len(options) / size))
+    return [options[number * size : (number + 1) * size] for number in range(count)]

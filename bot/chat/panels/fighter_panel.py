@@ -1,6 +1,8 @@
 """A fighter's panel, which the Act button opens. It offers exactly what that fighter may do now."""
 
 from collections.abc import Mapping
+from itertools import chain
+from math import ceil
 
 from bot.chat import board, controls, narration, style
 from bot.chat import component_ids as ids
@@ -9,10 +11,10 @@ from bot.chat.controls import Choice, button, button_choice, menu
 from bot.chat.markup import escape
 from bot.chat.panels import crowds
 from bot.chat.panels.paging import legal_page
-from bot.chat.post import Control, Post, Row, embed_post
-from bot.rules import prompt, view, visibility
+from bot.chat.post import MAX_ROW_WIDTH, MAX_ROWS, Control, Post, Row, embed_post
+from bot.rules import prompt, view, visibility, whole_turns
 from bot.rules.api import Offer
-from bot.rules.commands import Command, Move
+from bot.rules.commands import Command, Move, SetPlan
 from bot.rules.grid.hexes import DIRECTIONS
 from bot.rules.models import Library
 from bot.rules.state import Fighter
@@ -39,6 +41,10 @@ def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
         return _offer_choice(prompt.with_chances(fight, fighter, offer, viewer), emojis)
 
     rows: list[Row] = []
+    if viewer == fight.dn:
+        turns = whole_turns.offers(fight, fighter, viewer, library, checkpoint=crowds.checkpoint)
+        turns_id = ids.Offers.for_fighter(encounter, fighter, menu=len(_MENUS))
+        rows.append(menu("Whole turn", [_offer_choice(turn, emojis) for turn in turns], turns_id))
     has_more_pages = False
     can_roll = False
     button_choices = _button_choices(encounter, fighter, viewer, library, awaited=fighter_line.awaited)
@@ -55,7 +61,11 @@ def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
     buttons = _buttons(encounter, fighter, viewer, awaited=fighter_line.awaited)
     if has_more_pages:
         buttons.append(button("More choices", ids.FighterPage.for_fighter(encounter, fighter, page=page + 1)))
-    rows += [_other_fighters_menu(encounter, fighter, viewer_view, viewer), buttons]
+    rows = [row for row in rows if row]
+    # Only the DN's can be this full, and the DN's own panel has the same menu.
+    if len(rows) + ceil(len(buttons) / MAX_ROW_WIDTH) < MAX_ROWS:
+        rows.append(_other_fighters_menu(encounter, fighter, viewer_view, viewer))
+    rows.append(buttons)
 
     lines = _describe_situation(encounter, fighter, viewer_view, fighter_line)
     if viewer != fight.dn:
@@ -65,8 +75,9 @@ def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
 
 def find_command(encounter: Encounter, fighter: Fighter, library: Library, value: str) -> Command | None:
     """Return the command that a value of the panel's menus stands for, or None if it is not on offer any more."""
-    for offer in prompt.candidates(encounter.fight, fighter, library):
-        if ids.short_key(offer.command) == value and prompt.rehearse(encounter.fight, fighter, offer.command, library):
+    fight = encounter.fight
+    for offer in chain(prompt.candidates(fight, fighter, library), whole_turns.candidates(fight, fighter, library)):
+        if ids.short_key(offer.command) == value and prompt.rehearse(fight, fighter, offer.command, library):
             return offer.command
     return None
 
@@ -124,9 +135,14 @@ def _finality_warning(viewer_view: view.View, fighter_line: view.FighterLine, *,
 def _offer_choice(offer: Offer, emojis: Mapping[str, str]) -> Choice:
     """Return an offer as an option of a menu, with its target's emoji before the label and its odds beneath."""
     detail = " · ".join(filter(None, (prompt.odds_text(offer.chances), offer.detail)))
-    command = offer.command
-    target = command.to if isinstance(command, Move) else getattr(command, "target", "")
-    return Choice(offer.label, ids.short_key(command), detail, emoji=emojis.get(target, ""))
+    return Choice(offer.label, ids.short_key(offer.command), detail, emoji=emojis.get(_target_of(offer.command), ""))
+
+
+def _target_of(command: Command) -> str:
+    """Return whom or what a command is aimed at, or "" if it has no aim."""
+    if isinstance(command, SetPlan) and command.plan:
+        return command.plan.strike or command.plan.target or command.plan.move
+    return command.to if isinstance(command, Move) else getattr(command, "target", "")
 
 
 def _other_fighters_menu(encounter: Encounter, fighter: Fighter, viewer_view: view.View, viewer: int) -> list[Control]:

@@ -17,7 +17,7 @@ from bot.chat.controls import button
 from bot.chat.map import describe_map, draw_map
 from bot.chat.markup import escape
 from bot.chat.post import MAX_ALT_TEXT_CHARS, MAX_TOTAL_EMBED_CHARS, Post, Row, Upload, split_into_embeds
-from bot.chat.roster import fit_roster as fit_roster
+from bot.chat.roster import fit_roster
 from bot.rules.scene import Scene
 from bot.rules.state import NOBODY
 from bot.rules.text import join_words

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.chat import board, component_ids
+from bot.chat.post import Upload
 from bot.practice import Control, interactions
 from bot.practice.ids import fixed_id
 from bot.practice.sim import BOT_ID, StoredMessage
@@ -253,7 +254,8 @@ class Crowd:
     def is_current(self, table: Table, *, maps: bool) -> bool:
         """Return whether all the table's actions are stored, and its channel has one board, which shows that state."""
         row, fight = self.server.stored_fight(table.channel)
-        expected_text = board.board_post(Encounter(row, fight), view.view(fight)).embeds[0].description
+        picture = Upload("map.png", b"") if maps else None
+        expected_text = board.board_post(Encounter(row, fight), view.view(fight), picture).embeds[0].description
         posted_boards = self.server.boards(table.channel)
         if row.seq != table.steps_played or len(posted_boards) != 1:
             return False

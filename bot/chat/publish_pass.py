@@ -158,15 +158,15 @@ class PublishPass:
 
     async def _build_board(self, public_view: view.View) -> Post:
         """Return the board, with its map if the table wants one and the bot can show it here."""
-        post = self._with_names(board.board_post(self.encounter, public_view))
+        picture = None
         can_show_picture = self.permissions.attach_files and self.permissions.embed_links
         if board.has_picture(public_view) and self.service.settings.pictures and can_show_picture:
             try:
-                post.attach_picture(await board.render_map(public_view.scene))
+                picture = await board.render_map(public_view.scene)
             except Exception:
                 # A board without its picture is better than one that never moves again.
                 log.exception("The map of encounter %s could not be drawn.", self.encounter.id)
-        return post
+        return self._with_names(board.board_post(self.encounter, public_view, picture))
 
     def _boards(self, whole: Post, public_view: view.View) -> Iterator[Post]:
         """Yield the whole board, and then the plainer ones, which have the same pings."""

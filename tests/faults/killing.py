@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from bot.chat import board
+from bot.chat.post import Upload
 from bot.practice import interactions
 from bot.rules import view
 from bot.service.steps import Encounter
@@ -168,7 +169,8 @@ class KillTrial:
         steps = [seq for (seq,) in server.query("SELECT seq FROM steps WHERE encounter = ? ORDER BY seq", row.id)]
         self._check(steps == list(range(row.seq + 1)), f"The steps of {channel} have a gap.")
         self._check(server.ogre_wounds(channel) == hurts, f"The state of {channel} does not match its steps.")
-        expected = board.board_post(Encounter(row, fight), view.view(fight)).embeds[0].description
+        picture = Upload("map.png", b"") if any(message.files for message in server.boards(channel)) else None
+        expected = board.board_post(Encounter(row, fight), view.view(fight), picture).embeds[0].description
         posted = [message.embeds[0]["description"] for message in server.boards(channel)]
         is_current = len(posted) == 1 and is_same_but_for_names(expected, posted[0])
         self._check(is_current, f"{channel} has {len(posted)} boards, and should have one that is current.")

@@ -35,7 +35,7 @@ async def _show_status(ctx: CommandContext, encounter: Encounter) -> None:
         lines += fighter_panel.plan_lines(fighter)
     posts = pack_embeds(split_into_embeds(lines, escape(fight_view.name), style.BOARD))
     posts[-1].rows = [[button("Act", ids.Act.for_fight(encounter), style=controls.PRIMARY)]]
-    await ctx.send_private(*posts)
+    await ctx.show_panel(*posts)
 
 
 async def _show_map_or_status(
@@ -59,7 +59,7 @@ async def _show_recap(ctx: CommandContext, encounter: Encounter) -> None:
         lines = ["Nothing has happened since you last acted."]
     heading = board.heading_lines(encounter, view.view(fight, ctx.user))
     posts = pack_embeds(split_into_embeds([*lines, "", *heading], "Since you last acted", style.RESULTS))
-    await ctx.send_private(*posts[-_MAX_RECAP_MESSAGES:])
+    await ctx.show_panel(*posts[-_MAX_RECAP_MESSAGES:])
 
 
 @on_tap(ids.Map)
@@ -94,7 +94,7 @@ class StatusCommands(Cog):
             return
         post = joining.lobby_panel(await ctx.service.system_in_use(ctx.caller))
         post.content = "There is no fight in this channel."
-        await ctx.send_private(post)
+        await ctx.show_panel(post)
 
     @app_commands.command(name="map", description="Your own view: where you can go, and who is in range")
     @options(near=("A fighter or a hex to see close up", suggest.fighters_in_sight))

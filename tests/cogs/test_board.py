@@ -115,7 +115,7 @@ async def test_terrain_takes_lists_lines_and_areas(table):
     assert "12 places" in (await table.do("dn", '/dn terrain kind:wall hexes:"A4–L4"')).public
     assert "no way through" in await table.refused("ana", "/move to:C5")
     assert "4 places" in (await table.do("dn", '/dn terrain kind:low hexes:"c4:d5"')).public
-    assert "5 Beats spent" in (await table.do("ana", "/move to:C4")).public
+    assert "(5 Beats left)" in (await table.do("ana", "/move to:C4")).public
 
 
 @pytest.mark.parametrize("rules", ["moment", "drn"])

@@ -186,3 +186,13 @@ async def test_the_last_fall_says_who_has_won(table, target, verdict):
 async def test_a_companions_unnamed_weapon_is_not_named(table):
     await table.fight({"name": "Squire", "side": "party", "companion": 1, "at": "C2"}, OGRE, to="melee")
     assert "-# roll " in (await table.do("dn", "/strike as:Squire target:Ogre")).public
+
+
+async def test_a_planned_blow_is_told_briefly_and_the_log_has_the_rest(table):
+    await table.fight(ARIA | {"might": 20}, OGRE | {"life": 99}, to="movement")
+    await table.do("dn", "/dn modifier target:Aria name:Blessed amount:9 stat:strike")
+    await table.do("ana", "/plan strike:Ogre")
+    told = step_message(await table.do("dn", "/encounter next to:melee"))
+    assert re.search(r"^-# roll \d+ or less: rolled \d+ · damage \d+ − 2 DAR$", told, re.MULTILINE)
+    log = (await table.do("ana", "/encounter export")).files["log.txt"].decode()
+    assert re.search(r"long sword · .*Blessed \+9.*\(2d6\+3: \d, \d\) \+ \d+ Might\) − 2 DAR", log)

@@ -89,16 +89,14 @@ def _moved(event: events.Moved) -> Text:
         ending = [", and stops next to " if event.stopped else ", next to ", join_list(event.beside, most=4)]
     elif event.stopped:
         ending = ", and stops short"
-    cost = f"{pluralize(event.cost, event.unit)} spent"
-    if not event.stopped:
-        cost += f", {event.left} left"
+    left = "" if event.stopped else f" ({pluralize(event.left, event.unit)} left)"
     way = _distance(event) + place_text(event.at, "to")
-    headline = fill("{who} {verb} {way}{ending}.", event, way=way, ending=ending)
-    return [headline, if_chosen(event, small_print(cost))]
+    headline = fill("{who} {verb} {way}{ending}{left}.", event, way=way, ending=ending, left=if_chosen(event, left))
+    return [headline, detail(small_print(f"{pluralize(event.cost, event.unit)} spent"))]
 
 
 def moves_text(moves: Sequence[events.Moved]) -> Text:
-    """Tell several moves as one line, with a note of who has come next to an opponent."""
+    """Tell several moves as one line, with a note of the fighter whom the most opponents have come next to."""
     last_moves = {move.who: move for move in moves}
     names: list[Text] = [bold(name) for name in last_moves]
     verb = "moves" if len(names) == 1 else "move"
@@ -106,12 +104,13 @@ def moves_text(moves: Sequence[events.Moved]) -> Text:
     for move in last_moves.values():
         if move.beside:
             movers_by_opponent.setdefault(move.beside[0], []).append(move.who)
-    contacts = [
-        [join_list(movers, most=2), " reaches " if len(movers) == 1 else " reach ", opponent]
-        for opponent, movers in movers_by_opponent.items()
-    ]
     headline = ["👣 ", join_list(names, most=_MAX_MOVERS_LISTED), f" {verb}."]
-    return [headline, small_print(*contacts[:_MAX_MOVERS_LISTED])]
+    if not movers_by_opponent:
+        return headline
+    opponent = max(movers_by_opponent, key=lambda name: len(movers_by_opponent[name]))
+    movers = movers_by_opponent[opponent]
+    contact = [join_list(movers, most=2), " reaches " if len(movers) == 1 else " reach ", opponent]
+    return [headline, small_print(contact)]
 
 
 def _moved_deed(event: events.Moved) -> Deed | None:

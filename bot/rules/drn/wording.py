@@ -211,6 +211,8 @@ def _shows_fatigue(event: Event) -> bool:
 
 
 def _shows_minor_actions(event: Event) -> bool:
+    if isinstance(event, shared_events.Moved) and event.stopped:
+        return False
     return isinstance(event, shared_events.Moved | events.ActionEvent) and event.cost > 0 and not event.follows
 
 

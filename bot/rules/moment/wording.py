@@ -40,17 +40,22 @@ def _thrown_text(dice: str, faces: Sequence[int]) -> Text:
 
 
 def _damage_text(event: Event, hit: events.Hit) -> Text:
-    """Write `damage 7 (2d6: 3, 4) + 3 Might − 2 DAR`."""
+    """Write `damage 7 (2d6: 3, 4) + 3 Might − 2 DAR`, or `damage 10 − 2 DAR` if the blow followed by itself."""
     # The sum holds the weapon's dice, then the bonuses, then any extra dice as one amount, and last any DAR.
     amounts = [amount for amount, name in hit.sum if name != "DAR"]
     additions: list[tuple[int, Text]] = list(hit.bonuses)
     if hit.extra:
         additions.append((amounts[-1], [hit.extra.option, _thrown_text(hit.extra.dice, hit.extra.faces)]))
     weapon_total = sum(amounts) - sum(amount for amount, _ in additions)
-    if dar := _dar_of(hit):
-        additions.append((-dar, "DAR"))
     terms = [[" − " if amount < 0 else " + ", abs(amount), " ", source] for amount, source in additions]
-    return ["damage ", sum_text([(weapon_total, "")]), if_chosen(event, _thrown_text(hit.dice, hit.faces)), terms]
+    working: Text = [sum_text([(weapon_total, "")]), _thrown_text(hit.dice, hit.faces), terms]
+    if event.follows:
+        working = [
+            sum_text([(sum(amounts), "")]),
+            detail([" (", working, ")"] if terms else _thrown_text(hit.dice, hit.faces)),
+        ]
+    dar = _dar_of(hit)
+    return ["damage ", working, f" − {dar} DAR" if dar else ""]
 
 
 def _struck(event: events.Struck) -> Text:
@@ -86,7 +91,8 @@ def _afflicted(event: events.Afflicted) -> Text:
 
 
 def _spell_cast(event: events.SpellCast) -> Text:
-    return fill("✨ {who} casts {spell} ({paid})." if event.paid else "✨ {who} casts {spell}.", event)
+    cost = if_chosen(event, [" (", event.paid, ")"]) if event.paid else ""
+    return fill("✨ {who} casts {spell}{cost}.", event, cost=cost)
 
 
 def _beats_spent(event: events.BeatsSpent) -> Text:
@@ -226,7 +232,7 @@ def _shows_dar(event: Event) -> bool:
 
 def _shows_beats(event: Event) -> bool:
     if isinstance(event, shared_events.Moved):
-        return event.steps > 0 and not event.follows
+        return event.steps > 0 and not event.stopped and not event.follows
     return isinstance(event, events.BeatsSpent)
 
 
@@ -247,10 +253,10 @@ def _explain_condition(condition: str, text: str) -> Explanation:
 
 GLOSSARY = {
     "DAR": Explanation("DAR is armour: it comes off the damage.", _shows_dar),
-    "Beats": Explanation("Beats pay for moving, and refill each Moment.", _shows_beats),
+    "Beats": Explanation("Steps cost Beats, which refill each Moment.", _shows_beats),
     "quanta": Explanation(
         "Quanta pay for spells. A rest refills them.",
-        lambda event: isinstance(event, events.SpellCast) and event.quanta is not None,
+        lambda event: isinstance(event, events.SpellCast) and event.quanta is not None and not event.follows,
     ),
     "riposte": Explanation(
         "A riposte is a free strike back.", lambda event: isinstance(event, events.Struck) and event.riposte

@@ -5,6 +5,7 @@ import pytest
 from bot.rules import view
 from bot.rules.commands import Cast, Damage, Defend, Done, Manage, Morale, Move, Parley, SetCondition, Strike
 from bot.rules.refusal import Refusal
+from bot.rules.text import pluralize
 from tests.rules.drn.helpers import (
     MISS_FACES,
     SWING,
@@ -37,7 +38,9 @@ def test_a_step_is_a_minor_action_and_a_turn_has_three():
 
 @pytest.mark.parametrize(("kind", "left"), [("low", 1), ("high", 0)])
 def test_obstacles_cost_two_minor_actions_if_low_and_three_if_high(kind, left):
-    assert f"{left} left" in start_raid(raider=FAR_AWAY, map={"size": "20x20", kind: ["C3"]}).do(Move(to="C3"))
+    assert f"({pluralize(left, 'Minor action')} left)" in start_raid(
+        raider=FAR_AWAY, map={"size": "20x20", kind: ["C3"]}
+    ).do(Move(to="C3"))
 
 
 def test_moving_next_to_a_foe_does_not_stop_a_move():

@@ -189,7 +189,7 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
     async def use(self, interaction: discord.Interaction, character: str) -> None:
         ctx = CommandContext.of(interaction)
         chosen = await ctx.service.characters.set_active(ctx.caller, character)
-        await ctx.send_private(embed_post(f"**{escape(chosen.name)}** is now in use: /join and /check take it."))
+        await ctx.send_note(embed_post(f"**{escape(chosen.name)}** is now in use: /join and /check take it."))
 
     @app_commands.command(name="list", description="Your characters on this server")
     async def list_(self, interaction: discord.Interaction) -> None:

@@ -14,10 +14,12 @@ from bot.chat.panels import joining, sheets
 from bot.chat.post import embed_post
 from bot.rules import commands
 from bot.rules.common import actors, admission, seats
+from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.text import join_words
 from bot.service import fighters
 from bot.service.encounters import CommandSource
+from bot.service.errors import StaleComponent
 from bot.service.steps import Encounter
 from cogs import suggest
 from cogs.components.choices import take_step
@@ -31,7 +33,8 @@ async def open_join_menu(tap: Tap[ids.Join]) -> None:
     encounter = await tap.encounter()
     admission.require_can_join(encounter.fight, ctx.user)
     characters = await ctx.service.characters.list_owned(ctx.caller)
-    await ctx.show_panel(joining.join_panel(encounter, characters, tap.id.page))
+    held = joining.count_held(encounter, ctx.user)
+    await ctx.show_panel(joining.join_panel(encounter, characters, tap.id.page, held=held))
 
 
 async def _join_command(ctx: CommandContext, encounter: Encounter, value: str) -> commands.Command:
@@ -52,9 +55,20 @@ async def _join_command(ctx: CommandContext, encounter: Encounter, value: str) -
 
 @on_tap(ids.Seat)
 async def join_from_menu(tap: Tap[ids.Seat]) -> None:
-    command = await _join_command(tap.ctx, await tap.encounter(), tap.value)
-    # The same panel may seat a member again later, so it is the interaction that counts once.
-    await take_step(tap, lambda encounter, library: command, token=str(tap.ctx.caller.interaction))
+    def require_no_new_fighter(encounter: Encounter) -> None:
+        if joining.count_held(encounter, tap.ctx.user) > tap.id.held:
+            raise StaleComponent
+
+    def choose(encounter: Encounter, library: Library) -> commands.Command:
+        require_no_new_fighter(encounter)
+        return command
+
+    before = await tap.encounter()
+    # This is checked before the fight is locked too, so that a stale tap makes no ready-made character.
+    require_no_new_fighter(before)
+    command = await _join_command(tap.ctx, before, tap.value)
+    # The same panel may seat a member again after they have left, so it is the interaction that counts once.
+    await take_step(tap, choose, token=str(tap.ctx.caller.interaction))
 
 
 @on_tap(ids.Admit)
@@ -120,11 +134,12 @@ class ParticipationCommands(Cog):
         result = await fighters.join(ctx.service, ctx.caller, character, at)
         if isinstance(result, fighters.AlreadyPlaying):
             fighter_names = escape(join_words(result.fighter_names))
-            await ctx.send_private(
+            await ctx.send_note(
                 embed_post(f"You are in this fight as {fighter_names}. Name a character to bring another.")
             )
         elif isinstance(result, fighters.MustChoose):
-            await ctx.show_panel(joining.join_panel(result.encounter, result.characters))
+            held = joining.count_held(result.encounter, ctx.user)
+            await ctx.show_panel(joining.join_panel(result.encounter, result.characters, held=held))
         else:
             await ctx.reply_with_step(result)
 
@@ -152,6 +167,6 @@ class ParticipationCommands(Cog):
     async def notify(self, interaction: discord.Interaction, dm: bool) -> None:
         ctx = CommandContext.of(interaction)
         await ctx.service.members.set_dms(ctx.caller, wanted=dm)
-        await ctx.send_private(
+        await ctx.send_note(
             embed_post("I will send you a DM when you are awaited." if dm else "I will send you no DMs.")
         )

@@ -240,6 +240,7 @@ class Seat(FightComponent):
     """The menu of fighters to play. `menu_values.parse_seat_choice` reads its value."""
 
     action = "seat"
+    held: int = 0  # How many fighters the member played when the menu was made.
 
 
 @dataclass(frozen=True)

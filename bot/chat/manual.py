@@ -16,6 +16,7 @@ from bot.rules import names, scenario
 from bot.rules.api import AnySystem
 from bot.rules.models import Entry, Library
 from bot.rules.parsing import normalize_key
+from bot.rules.refusal import Refusal
 from bot.rules.switches import Options, format_switch_value
 
 GUIDE_TOPIC = "How a round goes"
@@ -106,7 +107,7 @@ def look_up(system: AnySystem, query: str, options: Options, library: Library) -
     A word that the manual does not define is taken as the start of one that it does, or else is searched for.
     """
     if not _key(query):
-        raise names.unknown_name(query, topics(system), "topic")
+        raise _unknown_word(system, query)
     definitions = find_definitions(system, query)
     entry = _find_entry(system, query, library)
     # Gear that the manual does not name is described from the library, above what it says of that kind of gear.
@@ -121,10 +122,17 @@ def look_up(system: AnySystem, query: str, options: Options, library: Library) -
         return _excerpt(system, longer_words[0], find_definitions(system, longer_words[0]), options)
     mentions = [place for place in _places(system) if _mentions(place.passage, query)]
     if not mentions:
-        raise names.unknown_name(query, words, "topic")
+        raise _unknown_word(system, query)
     headings = [place.topic for place in mentions]
     best = max(mentions, key=lambda place: (place.topic != _LIST_OF_SWITCHES, headings.count(place.topic)))
     return _excerpt(system, query, [best], options)
+
+
+def _unknown_word(system: AnySystem, query: str) -> Refusal:
+    words = defined_words(system)
+    if names.find_similar(query, words):
+        return names.unknown_name(query, words, "topic")
+    return Refusal(f"The {system.title} rules have no topic called {names.quoted(query)}. /rules alone lists them.")
 
 
 def _mentions(passage: Passage, word: str) -> bool:

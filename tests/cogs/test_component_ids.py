@@ -63,6 +63,7 @@ RELEASED_IDS = {
     "hm:rules:moment:25": ids.RulesTopics(rules="moment", first_topic=25),
     "hm:said:1b8dfec100000083:5:a9084610:3": ids.SpeechForm(**FIGHTER),
     "hm:seat:1b8dfec100000083:5": ids.Seat(**FIGHT),
+    "hm:seat:1b8dfec100000083:5:1": ids.Seat(**FIGHT, held=1),
     "hm:secret:1985523115622400226:0": ids.SecretRoll(roll=1985523115622400226, reveal=False),
     "hm:secret:1985523115622400226:1": ids.SecretRoll(roll=1985523115622400226, reveal=True),
     "hm:setplan:1b8dfec100000083:5:a9084610:3:0:2": ids.SetPlan(**FIGHTER, standing=False, fallback=2),

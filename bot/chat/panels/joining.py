@@ -85,8 +85,16 @@ def _own_character_choice(character: CharacterRow) -> Choice:
     return Choice(f"Bring {character.name}", value, detail, emoji=character.sheet.get("emoji", ""))
 
 
-def join_panel(encounter: Encounter, own_characters: list[CharacterRow], page: int = 0) -> Post:
-    """Return the panel of fighters to play: those that nobody plays, the member's own, and the ready-made ones."""
+def count_held(encounter: Encounter, user: int) -> int:
+    """Return how many fighters a member is the player of."""
+    return sum(fighter.player == user for fighter in encounter.fight.fighters.values())
+
+
+def join_panel(encounter: Encounter, own_characters: list[CharacterRow], page: int = 0, *, held: int = 0) -> Post:
+    """Return the panel of fighters to play: those that nobody plays, the member's own, and the ready-made ones.
+
+    `held` is how many fighters the member plays already. The panel is stale once they play more.
+    """
     fight = encounter.fight
     choices = _free_fighter_choices(encounter)
     characters_in_fight = {fighter.character for fighter in fight.fighters.values()}
@@ -97,7 +105,7 @@ def join_panel(encounter: Encounter, own_characters: list[CharacterRow], page: i
         value = str(menu_values.ReadyMade(sheet.name))
         detail = " · ".join(filter(None, ("yours to keep", describe_sheet(sheet))))
         choices.append(Choice(f"New {sheet.name}", value, detail, emoji=sheet.emoji))
-    rows = [menu("Choose your fighter", choices, ids.Seat.for_fight(encounter), page=page)]
+    rows = [menu("Choose your fighter", choices, ids.Seat.for_fight(encounter, held=held), page=page)]
     if controls.count_pages(choices) > 1:
         rows.append([button("More choices", ids.Join.for_fight(encounter, page=page + 1))])
     text = "Choose whom to play, or make your own with /character create."

@@ -1,4 +1,12 @@
-"""The library's limit, and its care over which entry is meant."""
+"""The library's limit, its care over which entry is meant, and the monsters that it stored long ago."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.support.game import ARIA
 
 IMPORT = "/library import file:a.csv"
 
@@ -32,3 +40,19 @@ async def test_a_name_that_two_kinds_share_needs_the_kind(table):
 async def test_a_file_with_two_entries_of_one_name_imports_nothing(table):
     assert "row 3: name" in await table.refused("dn", IMPORT, files=potions("nettle tea", "Nettle Tea"))
     assert "empty" in await table.refused("dn", "/library export")
+
+
+@pytest.mark.parametrize(("stored_name", "followed_dice"), [("Zap", "5"), ("Spark", "3")])
+async def test_a_monster_of_the_first_release_follows_a_spell_that_it_could_have_named(
+    table, stored_name, followed_dice
+):
+    """That release stored only copies. A Spark unlike the built-in one can only have been the monster's own."""
+    await table.do("dn", "/library add kind:spell name:Zap details:dice=3")
+    await table.do("dn", '/library add kind:monster name:Imp details:"strike=9, damage=1, life=9"')
+    imp = {"name": "Imp", "strike": 9, "damage": "1", "life": 9, "spells": [{"name": stored_name, "dice": "3"}]}
+    with closing(sqlite3.connect(table.settings.db)) as sql, sql:
+        sql.execute("UPDATE library SET entry = ? WHERE shelf = 'monster'", (json.dumps(imp),))
+    await table.do("dn", "/library edit name:Zap details:dice=5")
+    await table.fight(ARIA, {"monster": "Imp", "at": "C3", "strike": 20, "hidden": True})
+    told = await table.do("dn", f"/cast as:Imp spell:{stored_name} target:Aria")
+    assert f"damage {followed_dice} " in told.public

@@ -7,6 +7,7 @@ depends on the hidden, except for `lurkers`.
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Generic, NamedTuple
 
 from bot.rules import names, visibility
@@ -29,7 +30,8 @@ MAX_HEXES_OFFERED = 3
 # The search for a good hex heeds this many of the nearest fighters, and checks the walls for this many hexes.
 _MAX_FIGHTERS_WEIGHED = 24
 _MAX_HEXES_TRIED = 12
-_MAX_SOUGHT = 2  # of the nearest fighters, for whom every hex that might catch them is tried
+# Every hex that might catch one of this many nearest fighters is tried. In a larger fight, only the nearest counts.
+_MAX_SOUGHT = 3
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,13 @@ def within(field: Field, centre: Hex, radius: int, fighters: Iterable[FighterT])
         if distance(centre, fighter.at) <= radius and field.has_line_of_sight(centre, fighter.at)
     ]
     return sorted(inside, key=lambda fighter: distance(centre, fighter.at))
+
+
+@lru_cache(maxsize=256)
+def _circle(centre: Hex, radius: int) -> tuple[Hex, ...]:
+    """Return the hexes within the radius on the largest map. Each of a caster's spells asks for much the same."""
+    box = Field(hexes.MAX_SIDE, hexes.MAX_SIDE).box(centre, radius)
+    return tuple(at for at in box if distance(at, centre) <= radius)
 
 
 def _liable(user: Fighter, blast: Blast, fighters: Iterable[FighterT]) -> list[FighterT]:
@@ -234,12 +243,12 @@ def has_aim(fight: Fight[FighterT], user: FighterT, blasts: Iterable[Blast]) -> 
 
 def _hexes_that_catch(fight: AnyFight, user: Fighter, blast: Blast, wanted: list[FighterT]) -> Iterator[Hex]:
     """Yield one hex in reach from which the blast catches each of the nearest few, if there is such a hex."""
-    for other in sorted(wanted, key=lambda other: distance(user.at, other.at))[:_MAX_SOUGHT]:
+    count = _MAX_SOUGHT if len(fight.fighters) <= _MAX_FIGHTERS_WEIGHED else 1
+    for other in sorted(wanted, key=lambda other: distance(user.at, other.at))[:count]:
         if distance(user.at, other.at) > blast.max_range + blast.radius:
             return
-        for at in fight.field.box(other.at, blast.radius):
-            is_near = distance(at, other.at) <= blast.radius
-            if is_near and _reaches(fight, user, blast, at) and fight.field.has_line_of_sight(at, other.at):
+        for at in _circle(other.at, blast.radius):
+            if at in fight.field and _reaches(fight, user, blast, at) and fight.field.has_line_of_sight(at, other.at):
                 yield at
                 break
 
@@ -251,14 +260,13 @@ def _promising_hexes(fight: AnyFight, user: Fighter, blast: Blast, liable: list[
     worths: Counter[Hex] = Counter()
     for other in nearby[:_MAX_FIGHTERS_WEIGHED]:
         worth = _worth(user, blast, other)
-        for at in fight.field.box(other.at, blast.radius):
-            if distance(at, other.at) <= blast.radius:
-                worths[at] += worth
+        for at in _circle(other.at, blast.radius):
+            worths[at] = worths.get(at, 0) + worth
     promising: list[Hex] = []
     for at, worth in worths.most_common():
         if worth <= 0 or len(promising) == _MAX_HEXES_TRIED:
             break
-        if _reaches(fight, user, blast, at):
+        if at in fight.field and _reaches(fight, user, blast, at):
             promising.append(at)
     return promising
 

@@ -124,6 +124,12 @@ def find_control(world: World, member: str, label: str, channel: int) -> Control
             if matches:
                 alternatives = join_words((control.label for control in matches), "or")
                 raise Refusal(f"{truncate(label, 80)} could be {alternatives}. Say which.")
+    if label.casefold().startswith("exploit"):
+        # The first release had "Exploit: Ogre". Where Exploit is on, "Strike Ogre" is that offer.
+        with suppress(Refusal):
+            control = find_control(world, member, "Strike " + label[len("exploit") :].lstrip(": "), channel)
+            if "Exploit" in control.description:
+                return control
     labels = dict.fromkeys(control.label for controls in controls_by_message for control in controls)
     wanted = truncate(label, 80) or "without a label"
     raise Refusal(f"No message offers a button or option {wanted}. {hint(label, labels)}")

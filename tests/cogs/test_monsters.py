@@ -132,3 +132,9 @@ async def test_the_powers_survive_an_export_and_an_import(table, file_format):
         await table.do("dn", f"/library remove name:{name}")
     await table.do("dn", f"/library import file:{file_name}", files={file_name: content})
     assert [(await table.do("dn", f"/library show name:{name}")).private for name in ("Miasma", "Hydra")] == shown
+
+
+async def test_the_released_label_for_exploit_can_still_be_picked(table):
+    await table.fight(ARIA | {"modifiers": ["Sure +9 strike"]}, OGRE | {"life": 99}, to="melee", exploit=True)
+    await table.do("ana", "click Act")
+    assert (await table.do("ana", "click Exploit: Ogre")).public.count(" hits ") == 2

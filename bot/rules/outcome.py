@@ -8,6 +8,7 @@ from bot.rules.state import Deed
 from bot.rules.wording import deed
 
 MAX_OUTCOME = 3  # deeds
+HARMLESS = "for 0"  # the detail of a hit that did no damage
 # How much a deed matters, by its verb. The lowest comes first, and any other verb comes after these.
 _RANKS = {"fell": 0, "hit": 1, "took": 1, "missed": 2}
 
@@ -29,13 +30,19 @@ def _most_important(deeds: list[Deed]) -> Iterable[Deed]:
     """Return the few deeds that matter most. Moves count only if there is nothing else, and then as one deed."""
     others = [summary for summary in deeds if _verb(summary) != "moved"]
     if others:
-        return sorted(others, key=lambda summary: _RANKS.get(_verb(summary), len(_RANKS)))[:MAX_OUTCOME]
+        return sorted(others, key=_rank)[:MAX_OUTCOME]
     first, *rest = dict.fromkeys(who for who, *_ in deeds)
     if not rest:
         return [deed(first, "moved")]
     if len(rest) == 1:
         return [deed(first, "and", rest[0], "moved")]
     return [deed(first, f"and {len(rest)} others moved")]
+
+
+def _rank(summary: Deed) -> int:
+    """Return how much a deed matters. A hit that did no damage matters as little as a miss."""
+    _who, verb, _whom, detail = summary
+    return _RANKS.get("missed" if detail == HARMLESS else verb, len(_RANKS))
 
 
 def _verb(summary: Deed) -> str:

@@ -13,6 +13,7 @@ from bot.rules.api import AnyFight
 from bot.rules.common.events import Decided, Moved, Results
 from bot.rules.common.wording import moves_text
 from bot.rules.events import Event
+from bot.rules.outcome import HARMLESS
 from bot.rules.richtext import Text, bold, fighter, join, small, to_plain, without
 from bot.rules.state import Deed
 from bot.rules.systems import system_of
@@ -77,6 +78,8 @@ def deed_text(deed: Deed) -> Text:
     who, verb, whom, detail = deed
     if verb == "fell":
         return ["💀 ", bold(who), " fell."]
+    if detail == HARMLESS:
+        detail = "harmlessly"
     return [join(" ", [fighter(who), verb, fighter(whom) if whom else "", detail]), "."]
 
 

@@ -119,7 +119,7 @@ async def test_the_dn_orders_all_goblins_at_once_and_one_undo_takes_it_back(tabl
     before = await table.state()
     await table.do("dn", "click Act")
     moved = await table.do("dn", "click Each Goblin: close in and attack")
-    assert "**Goblin 1**, **Goblin 2** and **Goblin 3** move." in moved.public
+    assert "**Goblin**, **Goblin 2** and **Goblin 3** move." in moved.public
     assert (await table.state())["waiting"] == ["Ogre"]
     await table.do("dn", "click Undo")
     assert await table.state() == before

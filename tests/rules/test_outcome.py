@@ -1,5 +1,6 @@
 """A fight's outcome is the gist of its latest step that had a public result."""
 
+from bot.chat import narration
 from bot.rules import commands
 from tests.rules.rig import Rig
 from tests.support.game import ARIA, LURKER, OGRE
@@ -46,3 +47,11 @@ def test_many_moves_are_one_deed():
     rig.do(commands.Auto(target="foes"))
     rig.do(commands.Done(actor="Aria"))
     assert rig.fight.outcome == (("Rat 1", "and 2 others moved", "", ""),)
+
+
+def test_a_harmless_hit_comes_after_one_that_hurt():
+    rig = Rig("moment", ARIA, OGRE | {"dar": 50}, reckless=True)
+    rig.do(commands.Next(to="melee"))
+    rig.do(commands.Strike(actor="Aria", target="Ogre", option="reckless"), "1 1 1 1 1 1 3 3 3 3")
+    riposte, blow = narration.outcome_lines(rig.fight)
+    assert riposte.endswith("**Aria** for 7.") and blow.endswith("**Ogre** harmlessly.")

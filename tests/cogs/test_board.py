@@ -75,7 +75,7 @@ async def test_the_dn_invites_everyone_in_the_voice_channel(table):
 async def test_the_board_has_a_picture_with_the_same_facts_in_words(picture_table):
     await picture_table.fight(ARIA, FAR_OGRE)
     board = picture_table.board()
-    assert Image.open(io.BytesIO(board.files["map.png"])).width == 1200
+    assert Image.open(io.BytesIO(board.files["map.png"])).size == (810, 624)
     assert "7 hexes" in board.text
     assert "7 hexes" in (await picture_table.do("ana", "/status")).private
 

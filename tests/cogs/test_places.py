@@ -206,3 +206,16 @@ async def test_someone_with_no_fighter_sees_the_whole_field_if_the_fighters_are_
     await start(table)
     await table.do("bo", "/map")
     assert [scene.framing for scene in scenes] == ["whole"]
+
+
+async def test_the_map_button_on_a_panel_follows_the_fighter_that_was_picked(table):
+    await table.fight(ARIA, ARIA | {"name": "Bran", "at": "H8"}, OGRE, to="movement")
+    await table.do("ana", "click Act")
+    await table.do("ana", "click Bran")
+    assert "**Bran** is at H8" in (await table.do("ana", "click Map")).private
+
+
+async def test_a_code_such_as_2go_names_a_fighter(table):
+    await table.fight(ARIA, {"monster": "goblin", "count": 2})
+    await table.do("dn", "/dn place target:2Go at:H8")
+    assert (await table.of("Goblin 2"))["at"] == "H8"

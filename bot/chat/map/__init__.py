@@ -5,7 +5,6 @@ what to look at (`frame.py`), and paints one layer after another.
 """
 
 from bot.chat.map.frame import hex_width_on_screen, shows_everyone, shows_whole_field
-from bot.chat.map.naming import scene_codes
 from bot.chat.map.picture import draw_map
 from bot.chat.map.prose import describe_features, describe_map
 
@@ -14,7 +13,6 @@ __all__ = [
     "describe_map",
     "draw_map",
     "hex_width_on_screen",
-    "scene_codes",
     "shows_everyone",
     "shows_whole_field",
 ]

@@ -187,6 +187,8 @@ class ScreenBenchmark:
         work = f"the same with plans, {describe_members(members)}"
         target = f"{MAX_PLANNED_MOMENT_PX} px, and a board"
         self._report.check(work, f"grows by {growth:.0f} px, and a board", target, growth <= MAX_PLANNED_MOMENT_PX)
+        if panel_heights := [phone.panel.height for phone in session.phones.values() if phone.panel]:
+            self._report.note("an open panel, which is counted", f"{max(panel_heights):.0f} px")
 
     async def six_foes(self, pace: str) -> None:
         """Count the DN's taps for a Moment in which each of six foes closes and strikes. The players only pass."""

@@ -89,7 +89,7 @@ class Browser:
         # The page's security policy forbids the evaluation that wait_for_function needs.
         async with asyncio.timeout(_TIMEOUT_SECONDS):
             while not await self.page.evaluate(condition):  # noqa: ASYNC110
-                await asyncio.sleep(0.02)
+                await asyncio.sleep(0.05)
 
     async def _perform(self, action):
         """Call `action`, which makes the page send something, and wait until the bot has dealt with that."""

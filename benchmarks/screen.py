@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 
 from benchmarks.report import Report
@@ -20,6 +21,7 @@ from benchmarks.screen_facts import list_missing
 from benchmarks.screen_phone import SCREENFUL_PX, Stuck
 from benchmarks.screen_session import PHONE_WIDTH_PX, Session, open_session
 from bot.chat import map as maps
+from bot.practice.opening import opening_lines
 from bot.rules import view
 from bot.rules.scene import Scene
 from bot.rules.systems import SYSTEMS
@@ -49,12 +51,12 @@ Lines = list[tuple[str, str]]
 
 def scenario_lines(rules: str, pace: str, players: tuple[str, ...]) -> Lines:
     """Return the lines that begin a system's first fight against automatic foes. The players share out the party."""
-    key = FIRST_FIGHTS[rules]
-    party = [fighter["name"] for fighter in SYSTEMS[rules].scenarios[key]["fighter"] if fighter.get("side") == "party"]
-    lines = [("dn", f"/encounter start scenario:{key} pace:{pace}")]
-    for index, name in enumerate(party):
-        lines.append((players[index % len(players)], f"/join character:{name}"))
-    return [*lines, ("dn", "/dn auto"), ("dn", "/encounter begin")]
+    (dn, start), *later_lines = opening_lines(FIRST_FIGHTS[rules])
+    lines = [(dn, f"{start} pace:{pace}")]
+    next_players = cycle(players)
+    for member, line in later_lines:
+        lines.append((dn if member == dn else next(next_players), line))
+    return lines
 
 
 def crowd_lines(rules: str, pace: str, players: tuple[str, ...]) -> Lines:
@@ -105,15 +107,19 @@ class ScreenBenchmark:
         async with self._open(f"board-{rules}-{pace}", lines, ("ana",)) as session:
             if len(session.fight.in_sight()) != 10:
                 raise Stuck("The fight does not have ten fighters.")
-            heights = []
+            boards = []
             while session.fight.round <= 2 and not view.view(session.fight).winner:
-                heights.append(session.phones["ana"].board.height)
+                boards.append(session.phones["ana"].board)
                 self._note_picture(session)
                 await session.type(session.member_of(session.next_fighter()), "/done")
                 await session.catch_up()
+        heights = [board.height for board in boards]
         figure = f"{min(heights):.0f} to {max(heights):.0f} px over {len(heights)} boards"
         work = f"the board with ten fighters, {rules}, {pace}"
         self._report.check(work, figure, f"{MAX_BOARD_PX} px", max(heights) <= MAX_BOARD_PX)
+        if max(heights) > MAX_BOARD_PX:
+            tallest = max(boards, key=lambda board: board.height)
+            self._report.note("the tallest", " | ".join(text for text, _top in tallest.lines))
 
     async def screenful(self, rules: str, pace: str) -> None:
         """Play a whole fight with two members, and look at both their phones after every step."""
@@ -130,6 +136,8 @@ class ScreenBenchmark:
                     raise Stuck(f"Nobody has won after {MAX_STEPS} steps.")
                 before = session.fight
                 actor = session.next_fighter()
+                if actor not in party:
+                    raise Stuck(f"The fight waits for the DN's {actor}.")
                 await play_step(session, actor, moved)
                 self._note_picture(session)
                 for name in party:

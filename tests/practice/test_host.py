@@ -78,7 +78,7 @@ async def test_a_fight_whose_foes_are_run_by_hand_is_not_ended(table):
 async def test_an_offered_fight_waits_for_whoever_chose_it(table, member, label, rules):
     await look_after(table)
     await press(table, member, label)
-    assert label in table.board().text
+    assert any(label in message.text for message in table.messages())
     assert f"@{member}" in table.board().text
     assert (await table.do(member, "click Act")).messages[-1].controls
     assert (await table.bot.service.encounters.get_latest_row(table.guild, table.channel)).rules == rules

@@ -10,7 +10,7 @@ from bot.rules.parsing import Table
 from bot.rules.systems import SYSTEMS
 
 FIGHTS = 300
-TARGET_SECONDS = 10
+TARGET_SECONDS = 15
 DN_USER_ID = 1
 # Foes who make a long fight of it. A system that is not named here gets the first six in its library.
 FOES = {
@@ -32,7 +32,7 @@ def four_against_six(system: AnySystem) -> Table:
 
 
 def build_automatic_fight(system: AnySystem, scenario_data: Table) -> AnyFight:
-    """Build the scenario's fight, with every fighter playing automatically."""
+    """Build the scenario's fight, with every fighter on the tactic that `/dn auto` would give it."""
     return forecast.automate(scenario.build(system, scenario_data, DN_USER_ID, system.sheets.starter, {}, {}))
 
 
@@ -64,7 +64,8 @@ def main() -> None:
         report.note("Those fights", describe_tally(system, tally))
         for name, scenario_data in system.scenarios.items():
             tally, seconds = play_fights(build_automatic_fight(system, scenario_data))
-            report.note(f"The scenario {name}", f"{seconds:.1f} s; {describe_tally(system, tally)}")
+            report.check(f"The scenario {name}", f"{seconds:.1f} s", f"{TARGET_SECONDS} s", seconds <= TARGET_SECONDS)
+            report.note("Those fights", describe_tally(system, tally))
     report.exit()
 
 

@@ -3,35 +3,36 @@
 from bot.chat import style
 from bot.chat.markup import escape
 from bot.chat.post import Post, embed_post
-from bot.rules.forecast import MAX_ROUNDS, Tally
+from bot.rules.emblems import emblems
+from bot.rules.forecast import MAX_ROUNDS, Tally, walled_off
 from bot.rules.prompt import percent
+from bot.rules.scene import Side
+from bot.rules.state import SIDE_NAMES
 from bot.rules.text import join_words, pluralize
 from bot.service.forecasts import FIGHTS
 from bot.service.steps import Encounter
 
 _PROGRESS_BAR_CELLS = 10
+_MAX_LISTED = 8  # fighters of one side
 
 
 def forecast_post(encounter: Encounter, tally: Tally, *, done: bool) -> Post:
     """Return a forecast's results if it is `done`, and otherwise a progress bar. The results name hidden fighters."""
     if not done:
         return _progress_post(tally)
-    round_name = encounter.system.round_name
-    win_share = tally.wins / tally.fights
-    low, high = tally.interval()
-    margin = max(win_share - low, high - win_share)
-    median_length = pluralize(tally.length(0.5), round_name)
-    lines = [
-        f"The Party wins **{win_share:.0%}** of the time, ±{margin:.0%} (95% range: {low:.0%} to {high:.0%}).",
-        f"It lasts about **{median_length}**; four fights in five take {tally.length(0.1)} to {tally.length(0.9)}.",
-    ]
-    if tally.undecided:
-        lines.append(f"{percent(tally.undecided / tally.fights)} were undecided after {MAX_ROUNDS} {round_name}s.")
-    lines += [
-        f"Likely to fall among the Party: {_describe_falls(encounter, tally, 'party')}.",
-        f"Likely to fall among the Foes: {_describe_falls(encounter, tally, 'foe')}.",
-        f"*From {tally.fights} fights, with the hidden revealed and everyone on a simple tactic.*",
-    ]
+    if tally.never_met == tally.fights:
+        lines = [
+            "**The sides cannot reach each other,** or both hold back: nobody ever struck a blow.",
+            "Move someone with /dn place, or give another tactic with /dn auto.",
+        ]
+    else:
+        lines = [
+            *_outcome_lines(encounter, tally),
+            *_fall_lines(encounter, tally, "party"),
+            *_fall_lines(encounter, tally, "foe"),
+            "",
+            _small_print(tally),
+        ]
     return embed_post("\n".join(lines), "Forecast", style.RESULTS)
 
 
@@ -41,9 +42,51 @@ def _progress_post(tally: Tally) -> Post:
     return embed_post(f"{bar} {tally.fights} of {FIGHTS} fights played…", "Forecast")
 
 
-def _describe_falls(encounter: Encounter, tally: Tally, side: str) -> str:
-    """List a side's fighters who ever fell, each with how often, starting with the likeliest."""
-    fighters = encounter.fight.fighters.values()
-    names = [fighter.name for fighter in fighters if fighter.side == side and tally.falls[fighter.name]]
+def _outcome_lines(encounter: Encounter, tally: Tally) -> list[str]:
+    """Say how often the Party wins, how long that takes, and what keeps any fights from ending."""
+    round_name = encounter.system.round_name
+    lines = [f"The Party wins **{percent(tally.wins / tally.fights)}** of the time."]
+    if tally.undecided:
+        losses = tally.fights - tally.wins - tally.undecided
+        lines.append(
+            f"The Foes win {percent(losses / tally.fights)}. In {percent(tally.undecided / tally.fights)}, nobody has "
+            f"won after {pluralize(MAX_ROUNDS, round_name)}."
+        )
+    shortest, longest = tally.length(0.1), tally.length(0.9)
+    if longest < MAX_ROUNDS:
+        span = pluralize(longest, round_name)
+        lines.append(f"It usually takes {span}." if shortest == longest else f"It usually takes {shortest} to {span}.")
+    if names := walled_off(encounter.fight):
+        lines.append(f"Walls keep {join_words(map(escape, names), most=_MAX_LISTED)} from every opponent.")
+    return lines
+
+
+def _fall_lines(encounter: Encounter, tally: Tally, side: Side) -> list[str]:
+    """List those of a side who are standing, each with how often it fell, starting with the likeliest."""
+    fight = encounter.fight
+    names = [fighter.name for fighter in fight.fighters.values() if fighter.side == side and fighter.life]
     names.sort(key=lambda name: tally.falls[name], reverse=True)
-    return join_words([f"{escape(name)} {percent(tally.falls[name] / tally.fights)}" for name in names]) or "nobody"
+    emblem_of = emblems(fight, fight.dn)
+    lines = ["", f"**How often each of {SIDE_NAMES[side]} falls**"]
+    for name in names[:_MAX_LISTED]:
+        lines.append(f"{emblem_of[name].emoji} {escape(name)}: {_how_often(tally.falls[name], tally.fights)}")
+    if others := names[_MAX_LISTED:]:
+        lines.append(f"{len(others)} more: at most {percent(tally.falls[others[0]] / tally.fights)}")
+    return lines
+
+
+def _how_often(count: int, fights: int) -> str:
+    if count == fights:
+        return "every time"
+    return percent(count / fights) if count else "never"
+
+
+def _small_print(tally: Tally) -> str:
+    """Say where the figures come from, and how far off they may be by chance, which is the 95% interval."""
+    win_share = tally.wins / tally.fights
+    low, high = tally.interval()
+    margin = max(win_share - low, high - win_share)
+    return (
+        f"-# From {pluralize(tally.fights, 'fight')} played by the bot, with the hidden revealed. The chance to win "
+        f"may be off by {margin:.0%} either way, and real players choose differently."
+    )

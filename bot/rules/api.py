@@ -34,10 +34,11 @@ FightT = TypeVar("FightT", bound=Fight[Any])
 # The same, for the protocols that only ever take a fight as an argument.
 FightT_contra = TypeVar("FightT_contra", bound=Fight[Any], contravariant=True)
 
-# The ways in which an automatic fighter can behave. Every system has the same four.
+# The ways in which an automatic fighter can behave in every system, in the order in which they are suggested.
 TACTICS = {
+    "cunning": "weighs the odds, gangs up, heals, and uses all that it has",
     "brute": "closes with the nearest opponent and attacks",
-    "archer": "shoots, and keeps its distance",
+    "archer": "shoots from afar, and stands if someone closes with it",
     "coward": "keeps away, and fights only when cornered",
     "guard": "holds its ground, and attacks what comes in reach",
 }

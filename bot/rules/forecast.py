@@ -1,6 +1,7 @@
 """Playing a fight out many times by the real rules, with every fighter automatic."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import sqrt
 
@@ -8,7 +9,8 @@ from bot.rules.api import AnyFight
 from bot.rules.commands import Begin, Command, Next, Resume
 from bot.rules.common import events
 from bot.rules.dice import Below
-from bot.rules.engine import apply
+from bot.rules.engine import Outcome, apply
+from bot.rules.grid import walking
 from bot.rules.refusal import Refusal
 from bot.rules.state import Seat
 from bot.rules.systems import system_of
@@ -26,6 +28,7 @@ class Tally:
     fights: int = 0
     wins: int = 0  # for the Party
     undecided: int = 0
+    never_met: int = 0  # the undecided fights in which no die was thrown
     rounds: Counter[int] = field(default_factory=Counter)  # how many fights lasted each number of rounds
     falls: Counter[str] = field(default_factory=Counter)  # in how many fights each fighter fell
 
@@ -34,6 +37,7 @@ class Tally:
         self.fights += other.fights
         self.wins += other.wins
         self.undecided += other.undecided
+        self.never_met += other.never_met
         self.rounds += other.rounds
         self.falls += other.falls
 
@@ -66,14 +70,50 @@ def automate(fight: AnyFight) -> AnyFight:
     return automatic
 
 
+def walled_off(fight: AnyFight) -> list[str]:
+    """Return the names of those standing, hidden or not, whom walls keep from every opponent.
+
+    What stops a walk stops a shot and a spell too, since a line of sight could be walked along.
+    """
+    names = []
+    unplaced = [fighter for fighter in fight.fighters.values() if fighter.life]
+    while unplaced:
+        costs = walking.costs_to_meet(fight.field, unplaced[0].at)
+        together = [fighter for fighter in unplaced if costs[fighter.at] < walking.NO_WAY]
+        unplaced = [fighter for fighter in unplaced if costs[fighter.at] == walking.NO_WAY]
+        if len({fighter.side for fighter in together}) == 1:
+            names += [fighter.name for fighter in together]
+    return names
+
+
+def require_contact(fight: AnyFight) -> None:
+    """Refuse a forecast of a fight in which walls keep everyone from every opponent."""
+    if len(walled_off(fight)) == sum(fighter.life > 0 for fighter in fight.fighters.values()):
+        raise Refusal(
+            "The sides cannot reach each other: walls part them, so nobody can win. Open a way with /dn terrain, or "
+            "move someone with /dn place."
+        )
+
+
+def steps(start: AnyFight, below: Below) -> Iterator[Outcome]:
+    """Play on from a state that `automate` gave, and yield each step, until a side has won or `MAX_ROUNDS` are up."""
+    fight = start
+    last_round = max(1, start.round) + MAX_ROUNDS
+    while len(fight.standing_sides()) == 2 and fight.round < last_round:
+        outcome = apply(fight, _keep_going(fight), Seat(start.dn), below, narrated=False)
+        fight = outcome.fight
+        yield outcome
+
+
 def play_out(start: AnyFight, below: Below) -> Tally:
     """Play one whole fight from a state that `automate` gave."""
     fight = start
     first_round = last_round = max(1, start.round)
     fallen: set[str] = set()
-    while len(fight.standing_sides()) == 2 and fight.round < first_round + MAX_ROUNDS:
-        outcome = apply(fight, _keep_going(fight), Seat(start.dn), below)
+    has_rolled = False
+    for outcome in steps(start, below):
         fight = outcome.fight
+        has_rolled = has_rolled or bool(outcome.faces)
         fallen.update(event.who for event in outcome.events if type(event) is events.Fell)
         last_round = next((event.round for event in outcome.events if type(event) is events.Decided), fight.round)
     sides = fight.standing_sides()
@@ -81,6 +121,7 @@ def play_out(start: AnyFight, below: Below) -> Tally:
         fights=1,
         wins=int(sides == {"party"}),
         undecided=int(len(sides) == 2),
+        never_met=int(len(sides) == 2 and not has_rolled),
         rounds=Counter([min(MAX_ROUNDS, last_round - first_round + 1)]),
         falls=Counter(fallen),
     )

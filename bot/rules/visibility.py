@@ -119,6 +119,23 @@ def visible_health(fight: AnyFight, health: ExactHealth, viewer: int) -> ExactHe
     return next(word for share, word in _HEALTH_WORDS if health.life / health.maximum > share)
 
 
+def health_band(fighter: Fighter) -> tuple[float, float]:
+    """Return the least and the most of its maximum that a standing fighter has, going by the word for its health."""
+    if fighter.life == fighter.max_life:
+        return 1, 1
+    most = 1.0
+    for least, _ in _HEALTH_WORDS:
+        if fighter.life / fighter.max_life > least:
+            break
+        most = least
+    return least, most
+
+
+def public_health_band(fight: AnyFight, foe: Fighter) -> tuple[float, float]:
+    """Return the `health_band` of a standing foe, or all the way from 0 to 1 if the players are told no word."""
+    return (0, 1) if fight.options["foe_health"] == "nothing" else health_band(foe)
+
+
 # Events
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from bot.rules import codec
 from bot.rules.api import AnyFight
-from bot.rules.forecast import Tally, automate, play_out
+from bot.rules.forecast import Tally, automate, play_out, require_contact
 from bot.rules.refusal import Refusal
 from bot.service import permissions, states
 from bot.service.caller import Caller
@@ -45,7 +45,9 @@ class Forecasts:
     async def run(self, caller: Caller, fight: AnyFight) -> AsyncGenerator[Tally, None]:
         """Play a fight out many times, and yield the tally so far: empty at first, and then after each batch."""
         permissions.require_can_forecast(caller, fight)
-        state = await states.dump(automate(fight))
+        automatic = automate(fight)
+        require_contact(automatic)
+        state = await states.dump(automatic)
         if caller.guild in self._busy_guilds or len(self._busy_guilds) >= MAX_RUNNING_FORECASTS:
             raise Refusal("A forecast is running already. Try again in half a minute.")
         self._busy_guilds.add(caller.guild)

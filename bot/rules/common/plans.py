@@ -156,12 +156,12 @@ def outdated_move(fight: AnyFight, fighter: Fighter, command: Act) -> Refusal | 
 
 
 def set_tactic(ctx: AnyContext, command: Auto) -> None:
-    """Make fighters automatic, or with the tactic `off` take them back. Only the DN is told."""
+    """Make fighters automatic, or with the tactic `off` take them back, hidden or not. Only the DN is told."""
     turning_off = fold_name(command.tactic) in ("off", "stop", "none")
     tactic = ""
     if command.tactic and not turning_off:
         tactic = names.resolve(command.tactic, TACTICS, "tactic")
-    fighters = selecting.select(ctx.fight, command.target or "foes")
+    fighters = selecting.select(ctx.fight, command.target or "foes", with_hidden=turning_off)
     for fighter in fighters:
         if turning_off:
             fighter.tactic = ""
@@ -170,4 +170,6 @@ def set_tactic(ctx: AnyContext, command: Auto) -> None:
         fighter.tactic_once = command.once
         fighter.tactic_window = -1
     for_one = ctx.system.turns.spans.window if command.once else ""
-    ctx.whisper(events.TacticsSet(tactics={fighter.name: fighter.tactic for fighter in fighters}, for_one=for_one))
+    tactics = {fighter.name: fighter.tactic for fighter in fighters}
+    hidden = [fighter.name for fighter in fighters if fighter.tactic and visibility.is_hidden(ctx.fight, fighter)]
+    ctx.whisper(events.TacticsSet(tactics=tactics, for_one=for_one, hidden=tuple(hidden)))

@@ -52,7 +52,7 @@ def assign(ctx: AnyContext, command: Assign) -> None:
 
 
 def set_away(ctx: AnyContext, command: Away) -> None:
-    """Mark all of the member's fighters as not to be waited for, or as back."""
+    """Mark all of the member's fighters as not to be waited for, or as back, which also ends any tactic of theirs."""
     user = ctx.seat.user
     own = [fighter for fighter in ctx.fight.fighters.values() if fighter.player == user]
     if not own:
@@ -60,6 +60,9 @@ def set_away(ctx: AnyContext, command: Away) -> None:
         raise Refusal(f"You play no fighter of your own here. {advice}")
     for fighter in own:
         fighter.away = command.away
+        if not command.away:
+            fighter.tactic = ""
+            fighter.tactic_once = False
     ctx.emit(events.WentAway(user=user) if command.away else events.CameBack(user=user))
 
 

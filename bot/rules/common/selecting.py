@@ -29,33 +29,35 @@ def base_name(name: str) -> str:
     return re.sub(r" \d+$", "", name)
 
 
-def select(fight: Fight[FighterT], text: str) -> list[FighterT]:
+def select(fight: Fight[FighterT], text: str, *, with_hidden: bool = False) -> list[FighterT]:
     """Return those that the DN means by a name, `foes`, `party`, `everyone`, `all goblins`, or a list of those.
 
-    A group holds only those in sight, unless it is `hidden` or a kind of which none is in sight. Refuse if the text
-    means nobody.
+    A group holds only those in sight, unless it is `hidden` or a kind of which none is in sight. With `with_hidden`,
+    every group holds the hidden too. Refuse if the text means nobody.
     """
     if name := names.find_exact(text, fight.fighters) or names.find_exact(names.strip_label(text), fight.fighters):
         return [fight.fighters[name]]
     selected: dict[str, FighterT] = {}
     for part in re.split(r"[,;]", text):
         if part.strip():
-            selected |= {fighter.name: fighter for fighter in _select_part(fight, part.strip())}
+            fighters = _select_part(fight, part.strip(), with_hidden=with_hidden)
+            selected |= {fighter.name: fighter for fighter in fighters}
     if not selected:
         raise Refusal(f"{names.quoted(text)} is nobody in sight. Name a fighter, or everyone, or hidden.")
     return list(selected.values())
 
 
-def _select_part(fight: Fight[FighterT], text: str) -> list[FighterT]:
+def _select_part(fight: Fight[FighterT], text: str, *, with_hidden: bool) -> list[FighterT]:
     """Return those that one item of the DN's list means."""
     if name := names.find_exact(text, fight.fighters):
         return [fight.fighters[name]]
     word = fold_name(_LEADING_WORDS.sub("", text))
     if word == "hidden":
         return visibility.hidden_fighters(fight)
+    candidates = list(fight.fighters.values()) if with_hidden else fight.in_sight()
     if word in _GROUPS:
-        return [fighter for fighter in fight.in_sight() if fighter.side in _GROUPS[word]]
-    for fighters in (fight.in_sight(), visibility.hidden_fighters(fight)):
+        return [fighter for fighter in candidates if fighter.side in _GROUPS[word]]
+    for fighters in (candidates, visibility.hidden_fighters(fight)):
         if of_that_kind := [fighter for fighter in fighters if _is_of_kind(fighter, word)]:
             return of_that_kind
     return [fight.fighters[names.resolve(text, fight.fighters, "fighter")]]

@@ -6,8 +6,9 @@ Here a fighter's "means" is the weapon or the damaging spell that it would like 
 from collections.abc import Iterator
 
 from bot.rules.commands import Act, Cast, Manage, Move, Strike
-from bot.rules.common.tactics import by_distance, into_range
-from bot.rules.drn import attack, fatigue, grips, hands, magic, manage, moves, targeting, values
+from bot.rules.common.tactics import by_distance, by_path, into_range, is_under_spell, safe_aim, should_give_ground
+from bot.rules.drn import attack, fatigue, grips, hands, magic, manage, moves, strike, targeting, values
+from bot.rules.drn.cunning import LIKELY_AIM, cunning_commands
 from bot.rules.drn.gear import FISTS, Spell, Weapon
 from bot.rules.drn.state import DrnFight, DrnFighter
 from bot.rules.grid.hexes import distance
@@ -16,8 +17,6 @@ from bot.rules.grid.hexes import distance
 _ARCHER_TOO_CLOSE = 2
 # A coward runs from an opponent within this many tiles.
 _COWARD_TOO_CLOSE = 6
-# A DRN is 2 or more five times in six, so a shot at Precision + 2 tiles seldom falls short.
-_LIKELY_AIM = 2
 # What a missile weapon or a spell is worth for reaching first, in points of damage.
 _RANGED_BONUS = 3
 # How many of the nearest opponents a fighter tries to close with, and how many it considers attacking.
@@ -26,6 +25,11 @@ _MAX_TARGETS = 6
 
 
 def default_tactic(fighter: DrnFighter) -> str:
+    """Return "cunning" for a fighter with wits, and otherwise the simple tactic that suits it."""
+    return "cunning" if fighter.sheet.wits else _simple_tactic(fighter)
+
+
+def _simple_tactic(fighter: DrnFighter) -> str:
     """Return "archer" for a fighter that has its best missile weapon in hand or does better at range, else "brute"."""
     ranged = _best_ranged(fighter)
     if ranged is None:
@@ -37,16 +41,21 @@ def default_tactic(fighter: DrnFighter) -> str:
 
 
 def tactic_commands(fight: DrnFight, fighter: DrnFighter, tactic: str) -> Iterator[Act]:
-    """Yield what the tactic would try, best first: heal, ready a weapon, move, attack, and cast any other spell."""
-    opponents = by_distance(fighter, fight.opponents(fighter))
+    """Yield what the tactic would try, best first: heal, use an area, ready a weapon, move, attack, and enchant."""
+    if tactic == "cunning":
+        yield from cunning_commands(fight, fighter)
+        return
+    opponents = by_path(fight, fighter, fight.opponents(fighter), moves.movement(fight, fighter))
     if not opponents:
         return
-    if fighter.off_hand:
+    if fighter.off_hand or fighter.attacks_left:
         yield from _strikes(fight, fighter, opponents)
         return
     yield from _healing(fight, fighter)
 
     is_engaged = distance(fighter.at, opponents[0].at) <= 1
+    if fighter.main and (is_engaged or tactic != "coward"):
+        yield from _area_attacks(fight, fighter, min_caught=2 if is_engaged else 1)
     if tactic == "archer" or (tactic == "guard" and not is_engaged):
         means = _best_ranged(fighter) or _best_melee(fighter) or FISTS
     else:
@@ -64,6 +73,7 @@ def tactic_commands(fight: DrnFight, fighter: DrnFighter, tactic: str) -> Iterat
     if isinstance(means, Spell) and (target := _best_target(fight, fighter, opponents, means.range)):
         yield Cast(actor=fighter.name, spell=means.name, target=target.name)
     yield from _strikes(fight, fighter, opponents)
+    yield from _area_attacks(fight, fighter, min_caught=1)
     yield from _enchantments(fight, fighter)
 
 
@@ -102,15 +112,15 @@ def _best_melee(fighter: DrnFighter) -> Weapon | Spell | None:
     weapons = fighter.sheet.weapons_by_name
     if fighter.hands:
         primary = weapons[fighter.hands[0]]
-        if not primary.range:
+        if not (primary.range or primary.radius):
             return primary
-    return _most_damaging(fighter, [weapon for weapon in weapons.values() if not weapon.range])
+    return _most_damaging(fighter, [weapon for weapon in weapons.values() if not (weapon.range or weapon.radius)])
 
 
 def _best_ranged(fighter: DrnFighter) -> Weapon | Spell | None:
-    """Return the most damaging of the fighter's missile weapons and castable spells."""
-    choices: list[Weapon | Spell] = [weapon for weapon in fighter.sheet.weapons if weapon.range]
-    choices += [spell for spell in _castable_spells(fighter) if spell.damage]
+    """Return the most damaging of the fighter's missile weapons and castable spells that have one target."""
+    choices: list[Weapon | Spell] = [weapon for weapon in fighter.sheet.weapons if weapon.range and not weapon.radius]
+    choices += [spell for spell in _castable_spells(fighter) if spell.damage and not spell.radius]
     return _most_damaging(fighter, choices)
 
 
@@ -156,10 +166,10 @@ def _moves(
         if steps <= _COWARD_TOO_CLOSE:
             yield Move(actor=fighter.name, to="away")
     elif means_range > 1:
-        accurate_range = max(2, min(means_range, values.current(fighter, "precision") + _LIKELY_AIM))
-        is_exposed = tactic == "archer" and targeting.can_reach(fight, fighter, nearest, _ARCHER_TOO_CLOSE)
-        too_close = _ARCHER_TOO_CLOSE if is_exposed else 0
-        yield from into_range(fight, fighter, nearest, accurate_range, too_close, moves.movement(fight, fighter))
+        accurate_range = max(2, min(means_range, values.current(fighter, "precision") + LIKELY_AIM))
+        if tactic == "archer" and should_give_ground(fight, fighter, min(_ARCHER_TOO_CLOSE, accurate_range - 1)):
+            yield Move(actor=fighter.name, to="away")
+        yield from into_range(fight, fighter, nearest, accurate_range, moves.movement(fight, fighter))
     elif steps > 1:
         for opponent in opponents[:_MAX_APPROACHES]:
             yield Move(actor=fighter.name, to=opponent.name)
@@ -179,21 +189,29 @@ def _strikes(fight: DrnFight, fighter: DrnFighter, opponents: list[DrnFighter]) 
     weapons = [grip.weapon for grip in grips.available(fighter)]
     weapons.append(FISTS)
     for weapon in weapons:
-        if weapon.name in fighter.unloaded:
+        if weapon.name in fighter.unloaded or weapon.radius:
             continue
         if target := _best_target(fight, fighter, opponents, grips.reach(fighter, weapon)):
             yield Strike(actor=fighter.name, target=target.name, weapon=weapon.name)
 
 
+def _area_attacks(fight: DrnFight, fighter: DrnFighter, min_caught: int) -> Iterator[Act]:
+    """Yield each damaging spell and each weapon whose area would catch this many opponents, and no friend."""
+    for spell in _castable_spells(fighter):
+        if spell.damage and spell.blast and (aim := safe_aim(fight, fighter, spell.blast, min_caught)):
+            yield Cast(actor=fighter.name, spell=spell.name, target=aim)
+    if fatigue.would_fail(fighter, fatigue.attack_cost(fighter)):
+        return
+    for weapon in strike.ready_area_weapons(fighter):
+        if weapon.blast and (aim := safe_aim(fight, fighter, weapon.blast, min_caught)):
+            yield Strike(actor=fighter.name, target=aim, weapon=weapon.name)
+
+
 def _enchantments(fight: DrnFight, fighter: DrnFighter) -> Iterator[Act]:
     """Yield each spell that gives a condition or a modifier, on each target that does not have it yet."""
     for spell in _castable_spells(fighter):
-        if not (spell.stat or spell.condition):
+        if spell.radius or not (spell.stat or spell.condition):
             continue
         for target in by_distance(fighter, magic.sensible_targets(fight, fighter, spell)):
-            if not _is_under_spell(target, spell):
+            if not is_under_spell(target, spell.name, spell.condition):
                 yield Cast(actor=fighter.name, spell=spell.name, target=target.name)
-
-
-def _is_under_spell(target: DrnFighter, spell: Spell) -> bool:
-    return spell.condition in target.conditions or any(modifier.name == spell.name for modifier in target.modifiers)

@@ -12,10 +12,10 @@ from tests.rules.drn.helpers import start_raid
 LIBRARY = DRN.sheets.starter
 
 
-def automatic_turn(tactic, at, terrain=None, **raider):
+def automatic_turn(tactic, at, terrain=None, bram_facing="S", **raider):
     """Return what the Raider does with one turn from `at`, and where it ends. Bram stands at J10."""
     rig = start_raid(
-        bram={"at": "J10", "hp": 500}, raider={"at": at, **raider}, map={"size": "20x20", **(terrain or {})}
+        bram={"at": "J10", "hp": 500, "facing": bram_facing}, raider={"at": at, **raider}, map={"size": "20x20", **(terrain or {})}
     )
     rig.do(Auto(target="Raider", tactic=tactic))
     rig.do(Done())
@@ -30,10 +30,12 @@ def test_a_brute_closes_and_attacks():
     assert automatic_turn("brute", "J11", weapons=["short bow", "axe"]) == (["drew", "attack"], "J11")
 
 
-def test_an_archer_shoots_and_keeps_its_distance():
+def test_an_archer_shoots_and_backs_away_only_from_one_who_has_not_come_for_it():
     assert automatic_turn("archer", "J16", weapons=["short bow"]) == (["attack"], "J16")
     assert automatic_turn("archer", "J16", weapons=["axe", "short bow"]) == (["drew", "attack"], "J16")
-    assert automatic_turn("archer", "J11", weapons=["short bow"])[0] == ["moved", "attack"]
+    assert automatic_turn("archer", "J11", weapons=["short bow"]) == (["attack"], "J11")
+    assert automatic_turn("archer", "J12", weapons=["short bow"], bram_facing="S") == (["attack"], "J12")
+    assert automatic_turn("archer", "J12", weapons=["short bow"], bram_facing="N")[0] == ["moved", "attack"]
 
 
 def test_a_coward_keeps_away_and_fights_only_when_cornered():

@@ -40,9 +40,9 @@ def test_an_archer_closes_in_with_the_map_off():
 
 
 def test_each_fighter_gets_the_tactic_that_suits_it():
-    game = Game(aria(), {"monster": "goblin archer"}, {"monster": "orc"})
+    game = Game(aria(), {"monster": "goblin archer", "wits": False}, {"monster": "wolf"}, {"monster": "orc"})
     game.do(Auto())
-    assert (game["Goblin Archer"].tactic, game["Orc"].tactic) == ("archer", "brute")
+    assert [game[name].tactic for name in ("Goblin Archer", "Wolf", "Orc")] == ["archer", "brute", "cunning"]
 
 
 def test_a_tactic_for_one_phase_ends_with_it_for_the_whole_side():

@@ -98,6 +98,17 @@ async def test_a_fight_that_one_side_has_won_has_no_deadline(table):
     assert not (await table.advance(70)).messages
 
 
+async def test_a_deadline_runs_while_all_the_foes_are_hidden(table):
+    await table.fight(ARIA, FAR_OGRE | {"hidden": True}, deadline="60s")
+    assert seconds_left(table) == 60
+
+
+async def test_a_deadline_does_not_betray_a_hidden_foe_once_the_rest_are_down(table):
+    await table.fight(ARIA, FAR_OGRE, FAR_OGRE | {"name": "Lurker", "at": "K2", "hidden": True}, deadline="60s")
+    await table.do("dn", "/dn damage target:Ogre amount:30")
+    assert seconds_left(table) is None
+
+
 async def test_the_reminder_comes_with_a_quarter_of_the_time_left(table):
     await table.fight(ARIA, FAR_OGRE, deadline="100s")
     assert (await table.advance(74)).pings == ()

@@ -220,7 +220,12 @@ def _tactics_set(event: events.TacticsSet) -> Text:
     automatic = [[name, " (", tactic, ")"] for name, tactic in event.tactics.items() if tactic]
     if not automatic:
         return ["Back in your hands: ", join_list(event.tactics), "."]
-    return fill("🤖 Automatic {span}: {fighters}.", event, fighters=join_list(automatic))
+    text = fill("🤖 Automatic {span}: {fighters}.", event, fighters=join_list(automatic))
+    if len(event.hidden) == 1:
+        text += [" ", event.hidden[0], " is hidden, and does nothing until you reveal it."]
+    elif event.hidden:
+        text += [" ", join_list(event.hidden), " are hidden, and do nothing until you reveal them."]
+    return text
 
 
 MOVED_ON = "⏭️ The DN ends {stage}."

@@ -15,7 +15,9 @@ LIBRARY = DRN.sheets.starter
 def automatic_turn(tactic, at, terrain=None, bram_facing="S", **raider):
     """Return what the Raider does with one turn from `at`, and where it ends. Bram stands at J10."""
     rig = start_raid(
-        bram={"at": "J10", "hp": 500, "facing": bram_facing}, raider={"at": at, **raider}, map={"size": "20x20", **(terrain or {})}
+        bram={"at": "J10", "hp": 500, "facing": bram_facing},
+        raider={"at": at, **raider},
+        map={"size": "20x20", **(terrain or {})},
     )
     rig.do(Auto(target="Raider", tactic=tactic))
     rig.do(Done())

@@ -33,7 +33,7 @@ def kinds(events, who):
 
 
 def test_it_finishes_off_the_wounded():
-    _, events = play(bran("C4"), bran("C6", name="Cole", wounds=14), ogre())
+    _, events = play(bran("C4"), bran("C6", name="Cole", wounds=14), ogre(damage="2d6"))
     assert blows(events, "Ogre") == [("attack", "Cole")]
 
 

@@ -23,7 +23,7 @@ _MARKDOWN = re.compile(
     r"```(?:\w*\n)?(?P<block>.*?)\n?```"
     r"|`(?P<code>[^`\n]+)`"
     r"|\\(?P<escaped>[^\w\s]|_)"
-    r"|<t:(?P<time>\d{1,11})(?::\w)?>"
+    r"|<t:(?P<time>\d{1,11})(?::(?P<style>\w))?>"
     r"|\*\*"  # bold
     r"|^-\# "  # small print
     r"|^\#{1,3} ",  # a heading
@@ -31,6 +31,7 @@ _MARKDOWN = re.compile(
 )
 # A terminal would act on these. Tabs and line feeds are not among them.
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_TIME_UNITS = {"day": 86400, "hour": 3600, "minute": 60}  # in seconds
 _MARGIN = "  | "
 _MAX_FILENAME_LENGTH = 100
 
@@ -124,7 +125,7 @@ def _transcript(table: Table, line: ScriptLine | Wait, channel: int, outcome: Ou
     for message in outcome.messages:
         if caption := _caption(table, message, channel):
             yield f"  ({caption})"
-        text = _MARKDOWN.sub(_replace_markup, message.text)
+        text = _MARKDOWN.sub(lambda markup: _replace_markup(markup, table.now), message.text)
         # Without the predicate, blank lines would get no margin.
         yield indent(text, _MARGIN, predicate=lambda _: True)
         yield ""
@@ -151,11 +152,23 @@ def _caption(table: Table, message: Message, channel: int) -> str:
     return ", ".join(notes)
 
 
-def _replace_markup(markup: re.Match[str]) -> str:
+def _replace_markup(markup: re.Match[str], now: datetime) -> str:
     """Return the plain text for one match of `_MARKDOWN`."""
+    if markup["style"] == "R":
+        return _relative_time(int(markup["time"]) - now.timestamp())
     if markup["time"]:
         return f"{datetime.fromtimestamp(int(markup['time']), UTC):%Y-%m-%d %H:%M:%S} UTC"
     return markup["block"] or markup["code"] or markup["escaped"] or ""
+
+
+def _relative_time(seconds_ahead: float) -> str:
+    """Return a time as Discord's relative style shows it, such as "in 2 hours" or "5 seconds ago"."""
+    distance = abs(seconds_ahead)
+    # One and a half of a unit or more is counted in that unit, so that rounding is never far out.
+    unit = next((name for name, length in _TIME_UNITS.items() if distance >= 1.5 * length), "second")
+    count = round(distance / _TIME_UNITS.get(unit, 1))
+    span = f"{count} {unit}" if count == 1 else f"{count} {unit}s"
+    return f"in {span}" if seconds_ahead >= 0 else f"{span} ago"
 
 
 def _make_folder(folder: Path) -> None:

@@ -172,3 +172,10 @@ def test_a_member_and_a_place_are_read_as_people_write_them(tmp_path, text, expe
 def test_a_malformed_line_is_refused_with_its_cause(tmp_path, text, problem):
     with pytest.raises(Refusal, match=rf"Line 1 of one\.play .*{problem}"):
         read_line(tmp_path, text)
+
+
+async def test_a_transcript_gives_a_deadline_as_a_span_and_not_as_a_second_date(run):
+    transcript = await run(*begin_duel(options="deadline:2h"), "ana: /status", as_json=False)
+    lines = [line for line in transcript.splitlines() if "⌛" in line]
+    assert lines
+    assert all("in 2 hours" in line and line.count("UTC") <= 1 for line in lines)

@@ -113,7 +113,7 @@ class Responder:
         sent = []
         for post in posts:
             # A panel stays one message, since a tap replaces it.
-            parts = [post] if replacing else post.split(self._permissions)
+            parts = [post] if replacing and not self._has_responded else post.split(self._permissions)
             for part in parts:
                 async with self._request():
                     if part.uploads and not self._has_responded:

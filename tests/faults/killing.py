@@ -54,6 +54,9 @@ class KillTrial:
         self._marker_numbers = count()
         self._sent = []
         self._last_sent = {}  # By channel. After a kill, this is the line that was in flight.
+        # Every message by its id, since the bot deletes an acknowledgement when it sends the next.
+        self._all_messages = {}
+        server.discord.watchers.append(lambda message, _edited: self._all_messages.update({message.id: message}))
 
     async def run(self, kills):
         """Kill and restart the bot this many times, and return the `Audit`."""
@@ -111,7 +114,7 @@ class KillTrial:
 
     def _was_acknowledged(self, record):
         """Return whether an interaction got a finished answer that was not a refusal."""
-        message = self._server.discord.messages[record.channel_id].get(record.message_id)
+        message = self._all_messages.get(record.message_id)
         return bool(message) and not record.loading and not self._server.to_message(message).refusal
 
     def _audit_all(self):

@@ -124,13 +124,13 @@ async def test_without_embeds_a_long_narration_takes_more_messages_and_loses_not
 @pytest.mark.parametrize(("code", "words"), [(50001, "private thread"), (50013, "Send Messages"), (200000, "AutoMod")])
 async def test_a_board_that_discord_refuses_is_explained_and_not_tried_again(table, code, words):
     await table.fight(ARIA, OGRE, pace="live")
-    table.fail("PATCH", "/channels/*", status=403, code=code)
-    assert words in (await table.do("dn", HURT)).private
+    table.fail("POST", POSTS, status=403, code=code)
+    assert words in (await table.do("ana", "/parley say:Hello")).private
     requests_before = count_channel_requests(table)
     await table.advance(120)
     assert count_channel_requests(table) == requests_before
     await table.do("dn", HURT)
-    assert "16/30" in table.board().text
+    assert "23/30" in table.board().text
 
 
 async def test_a_step_that_automod_blocks_holds_up_nothing(table):
@@ -190,7 +190,7 @@ async def test_a_locked_thread_loses_nothing_and_catches_up_when_it_is_unlocked(
 
 async def test_an_outage_is_tried_less_and_less_often_and_made_good_afterwards(table):
     await table.fight(ARIA, OGRE, pace="live")
-    table.fail("PATCH", "/channels/*", status=503, times=7)
+    table.fail("POST", POSTS, status=503, times=7)
     await table.do("dn", HURT)
     await table.advance(100)
     assert "30/30" in table.board().text

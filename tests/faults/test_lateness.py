@@ -79,7 +79,8 @@ async def test_the_real_process_judges_its_first_interactions_by_the_date_header
 async def test_files_follow_a_deferral_with_the_same_audience(table):
     await table.fight(ARIA, OGRE)
     odds = await table.do("ana", "/odds 2d6")
-    assert [(message.ephemeral, list(message.files)) for message in odds.messages] == [(False, ["odds.png"])]
+    chart, board = odds.messages
+    assert (chart.ephemeral, list(chart.files), board.id) == (False, ["odds.png"], table.board().id)
     export = await table.do("ana", "/encounter export")
     assert [(message.ephemeral, list(message.files)) for message in export.messages] == [(True, ["log.txt"])]
 

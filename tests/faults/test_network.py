@@ -49,11 +49,13 @@ async def test_a_board_that_may_not_be_edited_for_a_long_while_is_posted_anew(se
     await server.wait_until_published()
     (old,) = server.boards()
     server.fail("PATCH", "/channels/*", status=429, delay=1800, times=None)
-    await server.do("dn", "/dn damage target:Aria amount:7")
+    # This step is no message, so its board would be an edit.
+    await server.do("ana", "/done")
     await server.wait_until_published()
     (board,) = server.boards()
+    assert ("PATCH", 429) in [(method, status) for method, _, status in server.rest.log]
     assert board.id != old.id
-    assert "23/30" in board.text
+    assert "Ogre" in next(line for line in board.text.splitlines() if "dn" in line)
 
 
 async def test_an_answer_that_comes_too_late_goes_to_the_channel_and_is_not_tried_again(server):

@@ -52,9 +52,10 @@ async def test_a_refused_nickname_does_not_cost_the_ping(table):
 async def test_a_board_that_is_too_large_goes_without_its_picture(tmp_path):
     async with Game(tmp_path, pictures=True) as table:
         await table.fight(ARIA, OGRE, pace="live")
-        table.fail("PATCH", "/channels/*", status=413, code=40005)
-        await table.do("dn", HURT)
-        assert "**Aria** 23/30" in table.board().text
+        old_board = table.board()
+        table.fail("POST", POSTS, status=413, code=40005)
+        await table.do("ana", "/parley say:Hello")
+        assert table.board().id != old_board.id
         assert not table.board().files
 
 
@@ -67,6 +68,8 @@ async def test_the_board_goes_on_when_even_the_stand_in_for_a_step_is_refused(ta
 
 async def test_a_board_that_takes_no_edit_for_an_unknown_reason_is_posted_anew(table):
     await table.fight(ARIA, OGRE, pace="live")
+    old_board = table.board()
     table.fail("PATCH", "/channels/*", status=400, code=987654, times=None)
-    await table.do("dn", HURT)
-    assert "**Aria** 23/30" in table.board().text
+    # This step is no message, so its board would be an edit.
+    assert (await table.do("ana", "/done")).messages[-1].id == table.board().id != old_board.id
+    assert any(request.startswith("PATCH /channels/") for request in table.requests)

@@ -209,8 +209,10 @@ class Loopback(World):
     async def wait_for_message(self, reply):
         """Wait for the bot to stop "thinking", and return the message that a deferred reply has turned into."""
         record = self.discord.interactions[reply.id]
+        # An edit changes this in place, and the bot may delete it soon afterwards.
+        message = self.discord.get_message(record.channel_id, record.message_id)
         await self.wait_until(lambda: not record.loading)
-        return self.to_message(self.discord.get_message(record.channel_id, record.message_id))
+        return self.to_message(message)
 
     def has_expired(self, reply):
         """Return whether the time for the first answer to this reply's interaction is over."""

@@ -147,8 +147,9 @@ def _next_deadline(
     if not seconds:
         return None, None
     public_view = view.view(after)
-    if public_view.status != "running" or not public_view.people or len(after.standing_sides()) < 2:
+    if public_view.status != "running" or not public_view.people:
         return None, None
+    # This goes by what the channel was told. A deadline that ran on after the last fall would betray a hidden foe.
     if public_view.winner:
         return None, None
     if before and row.due_at and not restart:

@@ -136,9 +136,12 @@ class ScreenBenchmark:
                     raise Stuck(f"Nobody has won after {MAX_STEPS} steps.")
                 before = session.fight
                 actor = session.next_fighter()
-                if actor not in party:
-                    raise Stuck(f"The fight waits for the DN's {actor}.")
-                await play_step(session, actor, moved)
+                if actor in party:
+                    await play_step(session, actor, moved)
+                else:
+                    # A foe that has come out of hiding has no tactic. The practice table's host gives it one too.
+                    await session.type("dn", f"/dn auto target:{actor}")
+                    await session.catch_up()
                 self._note_picture(session)
                 for name in party:
                     role = "acted" if name == actor else "did not act"

@@ -10,6 +10,7 @@ health only as the board shows it, and never its sheet. The Foes go by the same 
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from math import sqrt
 from typing import Generic, NamedTuple
 
@@ -20,6 +21,7 @@ from bot.rules.state import Fight, FighterT
 _ASSUMED_TOUGHNESS = 1.5
 # Of a range that health is known to lie in, this share at either end is taken to be unlikely.
 _BAND_MARGIN = 0.25
+_ROUNDING_ERROR = 1e-9
 
 
 class Odds(NamedTuple):
@@ -37,6 +39,21 @@ class Estimate(NamedTuple):
     threat: float
 
 
+@lru_cache(maxsize=16384)
+def _root_lost(odds: Odds, life: int) -> float:
+    """Return how much an attack with these odds can be expected to take off the square root of this much health."""
+    hit, damage, fell = odds
+    if not damage:
+        return 0
+    expected_root = (1 - hit) * sqrt(life)
+    survives_a_hit = hit - fell
+    if survives_a_hit > _ROUNDING_ERROR:
+        # The hits that fell it account for at least its health each, and the others share the rest of the damage.
+        lesser_damage = (damage - fell * max(life, damage / hit)) / survives_a_hit
+        expected_root += survives_a_hit * sqrt(max(1, life - max(0, lesser_damage)))
+    return sqrt(life) - expected_root
+
+
 class Appraisal(Generic[FighterT]):
     """One fighter's view of the others, for one decision. `threat_of` is asked only about sheets that it may read."""
 
@@ -45,6 +62,8 @@ class Appraisal(Generic[FighterT]):
         self._judge = judge
         self._threat_of = threat_of
         self._own_threat = threat_of(judge)
+        # What one point of health is worth: the slope of the judge's own worth, at half its health.
+        self._point_worth = sqrt(self._own_threat / (judge.max_life / 2)) / 2
         self._estimates: dict[str, Estimate] = {}
 
     def estimate(self, fighter: FighterT) -> Estimate:
@@ -85,17 +104,8 @@ class Appraisal(Generic[FighterT]):
     def harm(self, target: FighterT, odds: Odds) -> float:
         """Return the worth that the target can expect to lose to an attack with these odds."""
         life, threat = self.estimate(target)
-        hit, damage, fell = odds
-        if not damage:
-            return 0
-        survives_a_hit = hit - fell
-        expected_root = (1 - hit) * sqrt(life)
-        if survives_a_hit > 1e-9:
-            # The hits that fell it account for at least its health each, and the others share the rest of the damage.
-            lesser_damage = (damage - fell * max(life, damage / hit)) / survives_a_hit
-            expected_root += survives_a_hit * sqrt(max(1, life - max(0, lesser_damage)))
         # The law is for a slow wearing down. One who falls also loses its very next blow.
-        return sqrt(threat) * (sqrt(life) - expected_root) + fell * self.damage_worth(threat)
+        return sqrt(threat) * _root_lost(odds, life) + odds.fell * self.damage_worth(threat)
 
     def healing(self, ally: FighterT, amount: float) -> float:
         """Return the worth that an ally gains by being healed this much."""
@@ -104,9 +114,7 @@ class Appraisal(Generic[FighterT]):
 
     def damage_worth(self, damage: float) -> float:
         """Return the worth of some damage that is dealt to nobody in particular, who is taken to be like the judge."""
-        half_health = self._judge.max_life / 2
-        # This is the slope of the judge's own worth, at half its health.
-        return damage * sqrt(self._own_threat / half_health) / 2
+        return damage * self._point_worth
 
     def round_worth(self, fighter: FighterT) -> float:
         """Return the worth of one round of the fighter's attacks, which is what it loses by being held for one."""

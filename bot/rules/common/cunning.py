@@ -23,7 +23,7 @@ from bot.rules.common.appraisal import Appraisal, Odds
 from bot.rules.common.areas import Blast
 from bot.rules.common.effects import Aftereffects
 from bot.rules.dice import damage
-from bot.rules.grid.hexes import distance
+from bot.rules.grid.hexes import NEIGHBOURS, Hex, distance
 from bot.rules.grid.paths import Ground
 from bot.rules.grid.walking import NO_WAY
 from bot.rules.state import Fighter, FighterT
@@ -166,6 +166,7 @@ class Weigher(ABC, Generic[FightT, FighterT, MeansT]):
         self._walks = tactics.walking_costs(fight, fighter, movement)
         self.opponents = self._nearest(fight.opponents(fighter), _MAX_OPPONENTS)
         self.allies: list[FighterT] = fight.allies(fighter)
+        self._engaged: list[Hex] | None = None  # each hex next to another ally, once for each such ally
 
     # What a rule system provides
 
@@ -197,14 +198,14 @@ class Weigher(ABC, Generic[FightT, FighterT, MeansT]):
 
     def turns_from_here(self) -> list[Turn[MeansT, FighterT]]:
         """Return the turns that need no walk and no wait, best first."""
-        return sorted(self._turns(may_walk=False), key=_value, reverse=True)
+        return sorted(self._turns(may_walk=False, max_wait=0), key=_value, reverse=True)
 
     def turns(self, *, this_round: bool = False) -> Iterator[Turn[MeansT, FighterT]]:
         """Yield the turns that gain something, best first. They may need a walk, and unless `this_round`, a wait.
 
         A walk is first judged by the terrain alone. The real path is searched for only when its turn comes out on top.
         """
-        turns = [turn for turn in self._turns(may_walk=True) if not (this_round and turn.wait)]
+        turns = self._turns(may_walk=True, max_wait=0 if this_round else NO_WAY)
         # Each entry holds the negated value, a tie-breaker, whether the walk is certain, and the turn.
         heap = [(-_value(turn), order, not turn.walk, turn) for order, turn in enumerate(turns)]
         heapify(heap)
@@ -226,36 +227,42 @@ class Weigher(ABC, Generic[FightT, FighterT, MeansT]):
         """Yield the moves to try that bring the turn's target into range, or as near to that as they can."""
         return tactics.into_range(self.fight, self.fighter, turn.target, turn.means.max_range, self.movement)
 
-    def _turns(self, *, may_walk: bool) -> list[Turn[MeansT, FighterT]]:
+    def _turns(self, *, may_walk: bool, max_wait: int) -> list[Turn[MeansT, FighterT]]:
         """Return every turn on the shortlists that gains something. This is a forecast's hottest loop."""
         turns: list[Turn[MeansT, FighterT]] = []
-        at = self.fighter.at
         for means in _shortlist(self.ready_means()):
             timing = self.timing(means)
-            if timing.wait and not may_walk:
-                continue
             # A blessing is worth giving on the way, but is no reason to go anywhere or to stay.
-            if may_walk and means.helps and not (means.healing or means.treats):
+            if timing.wait > max_wait or (may_walk and means.helps and not (means.healing or means.treats)):
                 continue
             factor = means.thrift * self.attacks_left() if means.is_plain else means.thrift
             if means.blast:
                 turns += self._area_turns(means, means.blast, timing.wait)
             for target in self._targets(means):
-                if tactics.is_within(self.fight, at, target, means.max_range):
-                    if means.blast or distance(at, target.at) < means.min_range:
-                        continue
-                    walk = 0
-                elif may_walk and self.speed and means.max_range:
-                    walk = max(1, self._walks[target.at] - (means.max_range - 1) * self.movement.plain)
-                else:
+                walk = self._walk_into_range(means, target)
+                if walk is None or (walk and not may_walk):
+                    continue
+                wait = self._wait(timing, walk)
+                if wait > max_wait:
                     continue
                 gain = self._gain_around(means, means.blast, target) if means.blast else self.gain(means, target)
                 if gain <= 0:
                     continue
                 if may_walk and not means.helps:
                     gain *= 1 + _PER_ALLY_ENGAGED * self._count_engaged(target)
-                turns.append(Turn(gain * factor, means, target, target.name, walk, self._wait(timing, walk)))
+                turns.append(Turn(gain * factor, means, target, target.name, walk, wait))
         return turns
+
+    def _walk_into_range(self, means: Means, target: FighterT) -> int | None:
+        """Return the least movement that could bring the target into range, or None if that is not to be weighed."""
+        at = self.fighter.at
+        steps = distance(at, target.at)
+        if steps <= means.max_range and (steps <= 1 or self.fight.field.has_line_of_sight(at, target.at)):
+            # Nobody backs away to shoot, and an area that is in range has been aimed with more care than this.
+            return None if means.blast or steps < means.min_range else 0
+        if not (self.speed and means.max_range):
+            return None
+        return max(1, self._walks[target.at] - (means.max_range - 1) * self.movement.plain)
 
     def _area_turns(self, means: MeansT, blast: Blast, wait: int) -> Iterator[Turn[MeansT, FighterT]]:
         """Yield the best few aims of an area from where the fighter stands."""
@@ -305,11 +312,10 @@ class Weigher(ABC, Generic[FightT, FighterT, MeansT]):
 
     def _count_engaged(self, target: Fighter) -> int:
         """Count the other allies who stand next to the target."""
-        count = 0
-        for ally in self.allies:
-            if distance(ally.at, target.at) == 1 and ally.life and ally is not self.fighter:
-                count += 1
-        return count
+        if self._engaged is None:
+            allies = [ally for ally in self.allies if ally.life and ally is not self.fighter]
+            self._engaged = [at for ally in allies for at in NEIGHBOURS[ally.at]]
+        return self._engaged.count(target.at)
 
     # The gains
 

@@ -5,7 +5,7 @@ allows, and acts only if the best of it belongs to that phase.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from bot.rules.commands import Act, Cast, Defend, Manage, Move, Strike
@@ -47,6 +47,8 @@ class MomentMeans(Means):
     source: SpellSource | None = None
     action: str = ""  # for `/manage`
     chance: float = 1  # that it works, if it has no blow
+    # The odds that have been worked out so far, by all that bears on them.
+    known_odds: dict[tuple[object, ...], Odds] = field(default_factory=dict)
 
 
 MomentTurn = Turn[MomentMeans, MomentFighter]
@@ -261,6 +263,19 @@ class MomentWeigher(Weigher[MomentFight, MomentFighter, MomentMeans]):
         fight, blow = self.fight, means.blow
         if blow is None:
             return Odds(means.chance)
+        dar = blows.dar_against(fight, target, blow)
+        # A target's facing and its guard bear on a blow only through a condition, such as pinned, or by stealth.
+        if blow.kind == "melee" and (target.conditions or means.option.stealth_check):
+            return self._strike_odds(means, blow, target, dar, life)
+        is_within_half_range = distance(self.fighter.at, target.at) * 2 <= blow.weapon.range
+        key = (dar, life, is_within_half_range)
+        odds = means.known_odds.get(key)
+        if odds is None:
+            odds = means.known_odds[key] = self._strike_odds(means, blow, target, dar, life)
+        return odds
+
+    def _strike_odds(self, means: MomentMeans, blow: Blow, target: MomentFighter, dar: int, life: int) -> Odds:
+        fight = self.fight
         hit = self._hit_chance(target, blow)
         if means.option.stealth_check and placing.is_behind(self.fighter.at, target):
             unnoticed = checks.chance(fight, checks.capability_needs(fight, self.fighter, means.option.stealth_check))
@@ -268,8 +283,7 @@ class MomentWeigher(Weigher[MomentFight, MomentFighter, MomentMeans]):
         after_a_hit = self._hit_chance(target, means.second_blow) if means.second_blow else 0
         after_a_miss = after_a_hit if means.option.second_strike == "always" else 0
         extra_dice = blow.extra_damage.dice if blow.extra_damage else ""
-        flat = means.bonus - blows.dar_against(fight, target, blow)
-        return _blow_odds(blow.weapon.damage, extra_dice, flat, life, hit, after_a_hit, after_a_miss)
+        return _blow_odds(blow.weapon.damage, extra_dice, means.bonus - dar, life, hit, after_a_hit, after_a_miss)
 
     def _hit_chance(self, target: MomentFighter, blow: Blow) -> float:
         return checks.chance(self.fight, blows.needs_to_hit(self.fight, self.fighter, target, blow))
@@ -323,15 +337,16 @@ def _moves(weigher: MomentWeigher) -> Iterator[Act]:
     if fighter.struck and turn.wait and turn.means.phase == "melee" and turn.walk <= weigher.speed:
         return
     if fight.options["rear_attack"] and turn.means.phase == "melee" and not turn.wait:
-        yield from _moves_behind(weigher, turn.target)
+        yield from _moves_behind(weigher, turn)
     yield from weigher.moves_for(turn)
 
 
-def _moves_behind(weigher: MomentWeigher, target: MomentFighter) -> Iterator[Act]:
+def _moves_behind(weigher: MomentWeigher, turn: MomentTurn) -> Iterator[Act]:
     """Yield the moves to the target's rear that would gain the bonus: by stealth, or while an ally keeps it busy."""
-    fight, fighter = weigher.fight, weigher.fighter
+    fight, fighter, target = weigher.fight, weigher.fighter, turn.target
     behind = f"behind {target.name}"
-    if values.has_learned(fight, fighter, "skullduggery"):
+    could_sneak = turn.walk * int(fight.options["cost_sneak"]) <= weigher.movement.budget
+    if could_sneak and values.has_learned(fight, fighter, "skullduggery"):
         yield Move(actor=fighter.name, to=behind, pace="sneak")
     if any(ally.life and distance(ally.at, target.at) == 1 for ally in weigher.allies):
         yield Move(actor=fighter.name, to=behind)

@@ -76,11 +76,8 @@ def build(
     ]
     lines = [f"**{escape(fighter.name)}: plan**", *plan_lines(fighter)]
     if is_awaited and len(awaited) == 1:
-        lines.append(
-            f"⚡ Nobody else is awaited, so the {encounter.system.round_name} runs on as soon as you choose. "
-            "Once dice are rolled, only the DN can undo it."
-        )
-    lines.append("-# Only you and the DN see a plan. A part that cannot be done is handed back to you.")
+        lines.append(f"⚡ The {encounter.system.round_name} runs on as soon as you choose, and its dice are final.")
+    lines.append("-# Only you and the DN see it. A part that cannot be done is handed back to you.")
     return embed_post("\n".join(lines), colour=style.ACTION, rows=rows)
 
 

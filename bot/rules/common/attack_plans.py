@@ -66,15 +66,18 @@ def order_attack(ctx: AnyContext, command: AttackOrder) -> None:
 
 
 def _best_plan(ctx: AnyContext, fighter: Fighter, victim: Fighter) -> Plan:
-    """Return the plan that attacks the victim soonest and hardest, or else the one that closes in."""
+    """Return the plan that attacks the victim soonest and hardest, or else the one that closes in.
+
+    An attack that has a warning, such as an area that would catch a friend, comes after those that have none.
+    """
     choices = ctx.system.choices
     previewer = Previewer(ctx.system, ctx.fight, fighter, ctx.library, ctx.checkpoint)
 
-    def rank(preview: Preview) -> tuple[int, float]:
+    def rank(preview: Preview) -> tuple[int, bool, float]:
         attack = preview.attack
         odds = choices.chances(attack.fight, attack.fight.fighters[fighter.name], attack.command) if attack else None
         damage = odds.damage if odds and odds.damage else 0
-        return preview.accepted.round, -damage
+        return preview.accepted.round, bool(odds and odds.warning), -damage
 
     previews = list(preview_attacks(previewer, choices.plan_parts(ctx.fight, fighter), victim))
     if advance := previewer.preview(advance_on(victim)):

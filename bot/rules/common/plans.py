@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.rules import names, visibility
 from bot.rules.api import TACTICS, AnyFight
 from bot.rules.commands import Act, Auto, Move, SetPlan, Strike
-from bot.rules.common import actors, events, moving, selecting
+from bot.rules.common import actors, areas, events, moving, plan_events, selecting
 from bot.rules.context import AnyContext
 from bot.rules.refusal import Refusal
 from bot.rules.state import NEAREST, Fight, Fighter, FighterT, Plan
@@ -47,6 +47,9 @@ def set_plan(ctx: AnyContext, fighter: Fighter, command: SetPlan) -> None:
     if plan.round > fight.round and any(other is fighter for other in actors.awaited(ctx.system, fight)):
         fighter.passing = fight.round
     ctx.whisper(events.Planned(who=fighter.name, plan=replace(plan, say=""), unit=ctx.system.round_name))
+    for part in _parts_left_out(command.plan, plan):
+        ctx.whisper(plan_events.PlanTrimmed(who=fighter.name, part=part, unit=ctx.system.round_name))
+    areas.foresee(ctx, fighter, plan)
 
 
 def _parts_left_out(asked: Plan, accepted: Plan) -> Iterator[str]:
@@ -79,15 +82,17 @@ def _resolve_move(ctx: AnyContext, fighter: Fighter, text: str) -> str:
 
 
 def _resolve_target(ctx: AnyContext, fighter: Fighter, text: str) -> str:
-    """Return a target as a plan stores it: a whole name, `NEAREST`, or empty for no target."""
+    """Return a target as a plan stores it: a whole name, `NEAREST`, the hex of an area, or empty for no target."""
     if not text:
         return ""
+    if hex_label := areas.planned_hex(ctx.fight, text):
+        return hex_label
     return NEAREST if is_nearest(text) else ctx.target(fighter, text).name
 
 
 def _validate_strike(ctx: AnyContext, fighter: Fighter, plan: Plan) -> None:
     """Refuse a plan to strike an ally or one of the fallen, and one that says how to strike but not whom."""
-    if plan.strike and plan.strike != NEAREST:
+    if plan.strike and plan.strike != NEAREST and not areas.planned_hex(ctx.fight, plan.strike):
         target = ctx.target(fighter, plan.strike)
         if target.side == fighter.side or not target.life:
             reason = "on the same side" if target.life else "down already"

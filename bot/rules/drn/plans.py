@@ -73,7 +73,7 @@ def _fits_this_round(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> bool:
         return True
     # In mid-turn, what is left must be enough for the plan's chief part.
     if plan.strike or plan.cast:
-        return fighter.main
+        return fighter.main or bool(plan.strike and fighter.attacks_left)
     if plan.move or has_task(plan):
         return fighter.minors > 0
     return True
@@ -83,6 +83,8 @@ def next_plan_part(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> tuple[st
     """Return the name and command of the plan's next part, or `Done` if this turn holds no more of it."""
     actor = fighter.name
     if "attack" in plan.done:
+        if plan.strike and fighter.attacks_left:
+            return "attack", Strike(actor=actor, target=plan.strike, weapon=plan.weapon)
         if plan.strike and fighter.off_hand and "off_hand" not in plan.done:
             return "off_hand", Strike(actor=actor, target=plan.strike, option=grips.OFF_HAND.option)
         return "", Done(actor=actor)

@@ -7,7 +7,7 @@ from bot.rules.commands import Act, Cast, Done, Manage, Move, Strike
 from bot.rules.common.plans import find_planned, has_task, only_moves, open_strike
 from bot.rules.grid import hexes
 from bot.rules.grid.hexes import distance
-from bot.rules.moment import inventory, legality, management, phases, values
+from bot.rules.moment import inventory, legality, management, phases, strike, values
 from bot.rules.moment.state import PHASES, MomentFight, MomentFighter
 from bot.rules.moment.strike_options import OPTIONS, PLAIN, parse_option
 from bot.rules.refusal import Refusal
@@ -108,7 +108,7 @@ def _is_still_open(fight: MomentFight, fighter: MomentFighter, phase: str) -> bo
         return not (fighter.moved or fighter.stopped)
     if phase == "management":
         return not (fighter.struck or fighter.managed)
-    return not fighter.struck
+    return not fighter.struck or (phase != "magic" and fighter.attacks_left > 0)
 
 
 def _strike_phase(fight: MomentFight, fighter: MomentFighter, plan: Plan) -> str:
@@ -145,8 +145,10 @@ def next_plan_part(fight: MomentFight, fighter: MomentFighter, plan: Plan) -> tu
     the same, so that its refusal hands the choice back to the player.
     """
     actor = fighter.name
-    if plan.strike and "strike" not in plan.done and _is_time_to_strike(fight, fighter, plan):
-        return "strike", Strike(actor=actor, target=plan.strike, weapon=plan.weapon, option=plan.option)
+    has_strike_to_make = plan.strike and ("strike" not in plan.done or fighter.attacks_left)
+    if has_strike_to_make and _is_time_to_strike(fight, fighter, plan):
+        command = Strike(actor=actor, target=plan.strike, weapon=plan.weapon, option=plan.option)
+        return "strike", strike.with_usual_option(fight, fighter, command)
     if plan.move and "move" not in plan.done and _is_time_to_move(fight, fighter, plan):
         return "move", Move(actor=actor, to=plan.move, pace=OPTIONS.get(plan.option, PLAIN).planned_pace)
     if plan.cast and "cast" not in plan.done and _is_time_to_cast(fight, fighter, plan):
@@ -168,7 +170,8 @@ def _has_someone_to_strike(fight: MomentFight, fighter: MomentFighter) -> bool:
 
 def _is_time_to_strike(fight: MomentFight, fighter: MomentFighter, plan: Plan) -> bool:
     # Melee is the last chance for a strike that was meant for an earlier phase.
-    if fighter.struck or fight.phase not in ("melee", _strike_phase(fight, fighter, plan)):
+    is_spent = fighter.struck and not fighter.attacks_left
+    if is_spent or fight.phase not in ("melee", _strike_phase(fight, fighter, plan)):
         return False
     if not plan.otherwise or fight.phase == "movement":
         return True

@@ -17,13 +17,16 @@ from bot.practice.memory import load_channel, save_channel
 from bot.practice.messages import Control, Message, Modal, Outcome
 from bot.practice.options import Files
 from bot.practice.sim import BotRunner, Delivery, InteractionRecord, Json
+from bot.practice.syntax import split_first_word
 from bot.practice.world import World
 from bot.rules.refusal import Refusal
+from bot.rules.text import fold_name
 
 # A function that returns a new bot, which has not been started. It is called again for each restart.
 MakeBot = Callable[[], discord.Client]
 
 _MAX_CLOCK_STEPS = 120
+_DN_PANEL_LABEL = "DN panel"
 
 
 class Table(World):
@@ -85,6 +88,9 @@ class Table(World):
 
     async def type(self, member: str, line: str, channel: int | None = None, files: Files | None = None) -> Outcome:
         """Type a slash command, or `click LABEL`. `files` holds the attachments by name, or is their folder."""
+        word, rest = split_first_word(line)
+        if word.casefold().removesuffix(":") == "click":
+            await self._turn_to_dn_panel(member, rest, channel)
         return await self._try_to_send(
             lambda: interactions.parse_line(self, member, line, channel or self.channel, files or {})
         )
@@ -143,6 +149,18 @@ class Table(World):
     async def settle(self) -> Outcome:
         """Let the bot finish, and return what it has posted since the last outcome."""
         return _summarize(await self._deliver([]), self.channel, member=None)
+
+    async def _turn_to_dn_panel(self, member: str, label: str, channel: int | None) -> None:
+        """Press the member's button "DN panel", if they have one and no message offers this label.
+
+        After a step the DN is shown the next foe's panel, whereas a script may go on with one of the DN's own orders.
+        """
+        controls = [control for message in self.messages(member, channel) for control in message.controls]
+        wanted = fold_name(label)
+        if any(wanted in fold_name(control.label) for control in controls):
+            return
+        if buttons := [control for control in controls if control.label == _DN_PANEL_LABEL]:
+            await self._try_to_send(lambda: interactions.press(self, member, buttons[-1]))
 
     async def _stop(self) -> None:
         try:

@@ -7,7 +7,7 @@ from discord.ext.commands import GroupCog
 from bot.chat.context import CommandContext
 from bot.rules import commands, names
 from bot.rules.api import TACTICS
-from bot.rules.grid.field import TERRAIN_KINDS
+from bot.rules.grid.field import PROPS, TERRAIN_KINDS
 from bot.rules.refusal import Refusal
 from cogs import suggest
 from cogs.components.dn_panel import show_dn_panel
@@ -44,11 +44,17 @@ class DnCommands(GroupCog, group_name="dn", group_description="The DN's own comm
         await show_dn_panel(ctx, await ctx.service.encounters.require(ctx.caller))
 
     @app_commands.command(description="Hurt someone. Armour does not count")
-    @options(target=_TARGET_OPTION, amount="A number, or dice")
-    async def damage(self, interaction: discord.Interaction, target: str, amount: str, rolled: str = "") -> None:
+    @options(
+        target=("A fighter, a list, foes, party, or an area: D4+2, Ogre+1, A1:C4", suggest.dn_targets),
+        amount="A number, or dice",
+        reason="What hurts them, such as falling rocks",
+    )
+    async def damage(
+        self, interaction: discord.Interaction, target: str, amount: str, rolled: str = "", reason: str = ""
+    ) -> None:
         ctx = CommandContext.of(interaction)
         amount = await ctx.service.rolls.expand_macros(ctx.caller, amount)
-        await ctx.act(commands.Damage(target=target, amount=amount), rolled)
+        await ctx.act(commands.Damage(target=target, amount=amount, reason=reason), rolled)
 
     @app_commands.command(description="Heal someone, which also revives the fallen")
     @options(target=_TARGET_OPTION, amount="A number, dice, or full")
@@ -68,12 +74,23 @@ class DnCommands(GroupCog, group_name="dn", group_description="The DN's own comm
         condition=("One with rules, or your own", suggest.conditions),
         rounds=_ROUNDS_OPTION,
         remove="Lift it",
+        damage="Dice that it does each round; burning does 1d6 if left out",
     )
     async def condition(
-        self, interaction: discord.Interaction, target: str, condition: str, rounds: Rounds = 0, remove: bool = False
+        self,
+        interaction: discord.Interaction,
+        target: str,
+        condition: str,
+        rounds: Rounds = 0,
+        remove: bool = False,
+        damage: str = "",
     ) -> None:
-        command = commands.SetCondition(target=target, condition=condition, rounds=rounds, remove=remove)
-        await CommandContext.of(interaction).act(command)
+        ctx = CommandContext.of(interaction)
+        if damage:
+            damage = await ctx.service.rolls.expand_macros(ctx.caller, damage)
+        await ctx.act(
+            commands.SetCondition(target=target, condition=condition, rounds=rounds, remove=remove, damage=damage)
+        )
 
     @app_commands.command(description="Give a named modifier, such as Blessed +1, or lift one")
     @options(
@@ -158,9 +175,9 @@ class DnCommands(GroupCog, group_name="dn", group_description="The DN's own comm
         command = commands.AnswerParley(answer=answer, target=speaker, modifier=modifier)
         await CommandContext.of(interaction).act(command, rolled)
 
-    @app_commands.command(description="Lay walls and obstacles, or clear them")
+    @app_commands.command(description="Lay walls, obstacles, water or props, or clear them")
     @options(
-        kind=("What to lay", suggest.words(*TERRAIN_KINDS)),
+        kind=("What to lay", suggest.words(*TERRAIN_KINDS, *PROPS)),
         hexes="A list (A1 B2), line (A1-A9), box (A1:C4) or circle (D4+2)",
     )
     async def terrain(self, interaction: discord.Interaction, kind: str, hexes: str) -> None:

@@ -44,7 +44,8 @@ async def _end_or_ask(tap: Tap[ids.Flow]) -> None:
     """End the fight, in whichever window, if it is decided or the DN has been asked. Otherwise ask."""
 
     def can_end(encounter: Encounter) -> bool:
-        return tap.id.command == "end_now" or dn_panel.is_decided(view.view(encounter.fight, encounter.fight.dn))
+        fight = encounter.fight
+        return tap.id.command == "end_now" or bool(fight.round and view.view(fight, fight.dn).winner)
 
     def choose(encounter: Encounter, library: Library) -> Command:
         if not can_end(encounter):

@@ -14,9 +14,10 @@ from bot.chat.dn_tools.table import switch_tool_key
 from bot.chat.forecast import forecast_post
 from bot.chat.form_fields import Answers, TextBox
 from bot.chat.panels import dn_panel
-from bot.chat.post import Upload, embed_post
+from bot.chat.post import Upload, embed_post, refusal_post
 from bot.rules.commands import Admit, Command
 from bot.rules.models import Library
+from bot.rules.refusal import Refusal
 from bot.service import exporting, permissions
 from bot.service.errors import StaleComponent
 from bot.service.steps import Encounter
@@ -64,7 +65,22 @@ async def _open_form(ctx: CommandContext, encounter: Encounter, key: str, page: 
 
 @on_tap(ids.ToolForm)
 async def submit_form(tap: Tap[ids.ToolForm]) -> None:
-    situation = await _situation(tap.ctx, await _dn_encounter(tap))
+    encounter = await _dn_encounter(tap)
+    situation = await _situation(tap.ctx, encounter)
+    try:
+        await _make_step(tap, situation)
+    except Refusal as refusal:
+        # The subclasses, such as a stale tap, have answers of their own.
+        if type(refusal) is not Refusal:
+            raise
+        # A menu goes on showing the tool that was picked, so a fresh one is needed in which to pick it again.
+        panel = dn_panel.build(await _dn_encounter(tap), situation.library)
+        panel.embeds = refusal_post(refusal).embeds
+        await tap.ctx.show_panel(panel)
+
+
+async def _make_step(tap: Tap[ids.ToolForm], situation: Situation) -> None:
+    """Give the command that a form's answers make."""
     form = _require_tool(situation, tap.id.tool).form
     if form is None:
         raise StaleComponent

@@ -33,13 +33,15 @@ async def refusal_of(table, label, **answers):
     before = await table.state()
     outcome = await table.submit("dn", (await open_tool(table, label)).modal, answers)
     assert (outcome.ok, outcome.public, await table.state()) == (False, "", before)
+    assert label in outcome.messages[0].labels
     return outcome.private
 
 
 async def test_damage_and_healing_take_numbers_macros_and_several_fighters(fight):
     ogre, aria = [(await fight.of(name))["life"] for name in ("Ogre", "Aria")]
     await fight.do("dn", "/macro save name:trap dice:3d1")
-    await use(fight, "Damage someone", who="Ogre, Aria", amount="trap")
+    outcome = await use(fight, "Damage someone", who="Ogre, Aria", amount="trap", reason="falling rocks")
+    assert "falling rocks" in outcome.public
     assert [(await fight.of(name))["life"] for name in ("Ogre", "Aria")] == [ogre - 3, aria - 3]
     await use(fight, "Heal someone", who="Ogre")
     assert [(await fight.of(name))["life"] for name in ("Ogre", "Aria")] == [ogre, aria - 3]
@@ -101,6 +103,15 @@ async def test_optional_rules_are_turned_on_together_and_the_list_stays_short(ta
     text = message.embeds[0]["description"]
     assert "On: reckless and knock back." in text
     assert len(text.split("\n")) <= 14
+
+
+async def test_terrain_is_laid_and_the_map_is_resized_but_never_from_under_a_fighter(fight):
+    await use(fight, "Lay terrain", kind="wall", hexes="L1–L3")
+    assert "L2 is a wall" in await fight.refused("dn", "/dn place target:Ogre at:L2")
+    assert "Lurker at K9" in await refusal_of(fight, "Map size and theme", size="10x10")
+    assert "11x20" in (await use(fight, "Map size and theme", size="11 × 20", theme="town")).public
+    await use(fight, "Map size and theme", size="12x20")
+    await fight.do("dn", "/dn place target:Ogre at:L2")
 
 
 async def test_a_form_survives_a_restart_and_makes_one_step(fight):
@@ -191,10 +202,8 @@ async def test_end_asks_while_the_fight_is_undecided(fight):
     assert "New fight" in fight.board().labels
 
 
-async def test_end_asks_while_a_hidden_foe_stands_and_is_the_main_button_once_none_does(fight):
+async def test_end_is_the_main_button_once_a_side_has_won_and_asks_nothing(fight):
     await fight.do("dn", "/dn damage target:Ogre amount:999")
-    assert "Yes, end it" in (await open_tool(fight, "End the fight")).private
-    await fight.do("dn", "/dn damage target:Lurker amount:999")
     await fight.do("dn", "/dn panel")
     end = fight.control("dn", "End the fight")
     buttons = end.source["components"][-1]["components"]
@@ -202,3 +211,21 @@ async def test_end_asks_while_a_hidden_foe_stands_and_is_the_main_button_once_no
     assert "Only the DN can end the fight" in (await fight.stale_click("ana", end)).private
     await fight.do("dn", "click End the fight")
     assert "New fight" in fight.board().labels
+
+
+# Scripts
+
+
+@pytest.mark.parametrize(
+    ("answers", "complaint"),
+    [
+        ({"Monster": "Wolff"}, "Did you mean Wolf?"),
+        ({}, "The field Monster needs a choice"),
+        ({"Monster": "Wolf, Rat"}, "takes at most 1"),
+        ({"Monster": "Wolf", "Hidden": "perhaps"}, "Hidden"),
+    ],
+)
+async def test_an_answer_that_discord_would_not_send_is_refused_with_its_field(table, answers, complaint):
+    await table.fight(ARIA, OGRE)
+    outcome = await table.submit("dn", (await open_tool(table, "Bring in several, or hidden")).modal, answers)
+    assert not outcome.ok and complaint in outcome.private

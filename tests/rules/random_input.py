@@ -257,6 +257,8 @@ class Chooser:
             c.Auto(
                 target=rng.choice((target, "foes")), tactic=rng.choice((*TACTICS, "", "off")), once=rng.random() < 0.5
             ),
+            c.AttackOrder(target=rng.choice(("foes", "party")), victim=target),
+            c.SetMap(size=f"{rng.randint(4, 16)}x{rng.randint(4, 12)}", theme=rng.choice(("", "town"))),
             c.Assign(target=target, to=rng.choice((ANA.user, BO.user, None))),
             c.Morale(target=target),
             c.Ambush(target=target),

@@ -25,6 +25,7 @@ TOOLS = (
     Tool("undo", "⏪", "Take back the last step", "an undo, of anyone's step"),
     Tool("table", "⏰", "Pace, map and deadline", "and what players see of foes, and who may join", table.TABLE),
     Tool("terrain", "🧱", "Lay terrain", "walls, obstacles, water and props", table.TERRAIN),
+    Tool("map", "📐", "Map size and theme", "", table.MAP),
     Tool("rules", "📖", "Optional rules", "turn several on or off at once", table.OPTIONAL_RULES),
     Tool("switches", "🔧", "All switches", "see them, and change any"),
     Tool("kept_out", "🚫", "Who is kept out", "see them, and let them back"),

@@ -93,11 +93,12 @@ def _damage_fields(situation: Situation) -> list[FormField]:
     return [
         _anyone(situation),
         TextBox("amount", "Amount", "A number, or dice such as 2d6", is_dice=True),
+        TextBox("reason", "Reason", "What hurts them, such as falling rocks", required=False),
     ]
 
 
 def _damage(situation: Situation, answers: Answers) -> commands.Command:
-    return commands.Damage(target=_target(answers), amount=answers.text("amount"))
+    return commands.Damage(target=_target(answers), amount=answers.text("amount"), reason=answers.text("reason"))
 
 
 def _heal_fields(situation: Situation) -> list[FormField]:
@@ -129,6 +130,9 @@ def _give_condition_fields(situation: Situation) -> list[FormField]:
         *fields,
         TextBox("own", "Or your own", "It is only a label, unless the rules know it", required=False),
         Menu("rounds", "How long", [Choice("Until it is lifted", "0", selected=True), *durations]),
+        TextBox(
+            "damage", "Damage each round", "Dice. Burning does 1d6 if this is left empty", required=False, is_dice=True
+        ),
     ]
 
 
@@ -136,7 +140,10 @@ def _give_condition(situation: Situation, answers: Answers) -> commands.Command:
     condition = _either(answers, "condition", "own", "a condition")
     if not condition:
         raise Refusal("No condition was given. Open the form again, and pick one or type one.")
-    return commands.SetCondition(target=_target(answers), condition=condition, rounds=int(answers.text("rounds")))
+    rounds = int(answers.text("rounds"))
+    return commands.SetCondition(
+        target=_target(answers), condition=condition, rounds=rounds, damage=answers.text("damage")
+    )
 
 
 def _lift_condition_fields(situation: Situation) -> list[FormField]:
@@ -162,9 +169,9 @@ def _add_fields(situation: Situation) -> list[FormField]:
     return [
         Menu("monster", "Monster", _word_choices(monsters)),
         Menu("count", "How many", [Choice(str(count), str(count), selected=count == 1) for count in _COUNTS]),
+        TickBox("hidden", "Hidden", "The players are told nothing until you reveal them"),
         Menu("side", "Side", [Choice("The Foes", "foe", selected=True), Choice("The Party", "party")]),
         Menu("at", "Where", _DISTANCE_CHOICES, "With their own side, if you pick nothing", required=False),
-        TickBox("hidden", "Hidden", "The players are told nothing until you reveal them"),
     ]
 
 

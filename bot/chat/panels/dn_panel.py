@@ -1,9 +1,11 @@
 """The DN's panel, from which the DN acts as one fighter, orders many at once, uses a tool and moves the fight on."""
 
+from collections.abc import Iterable
+
 import discord
 
-from bot.chat import board, controls, dn_tools, style
 from bot.chat import component_ids as ids
+from bot.chat import controls, dn_tools, narration, style
 from bot.chat.controls import Choice, CommandChoice, button, menu
 from bot.chat.dn_tools import Situation
 from bot.chat.form_fields import Menu
@@ -13,9 +15,10 @@ from bot.chat.post import Control, Post, embed_post
 from bot.rules import commands, visibility
 from bot.rules.api import AnyFight
 from bot.rules.models import Library
+from bot.rules.names import LABEL_SEPARATOR
 from bot.rules.state import SIDE_NAMES
-from bot.rules.text import join_words
-from bot.rules.view import FighterLine, View
+from bot.rules.text import join_words, pluralize
+from bot.rules.view import View
 from bot.service.steps import Encounter
 
 # The commands that move a fight on, by the names that `component_ids.Flow` holds. While the fight is undecided, "end"
@@ -28,18 +31,14 @@ FLOW_COMMANDS: dict[str, commands.Command] = {
     "end": commands.End(),
     "end_now": commands.End(),
 }
-_MAX_FOES_SHOWN = 12
 _MAX_NAMES_SHOWN = 3
 _MAX_KEPT_OUT_SHOWN = 20
-# This keeps the words on either side of it on one line.
-_NO_BREAK_SPACE = "\u00a0"
 
 
 def build(encounter: Encounter, library: Library, page: int = 0) -> Post:
     """Return the DN's panel. All its menus turn their pages together, and so do those in the tools' forms.
 
-    It sits beneath the board, so its text is only what the board does not tell: the foes' exact health, the hidden,
-    and who has orders.
+    It sits beneath the board, and has five rows of controls, so its text is kept to a few lines.
     """
     fight = encounter.fight
     situation = Situation(fight, library)
@@ -77,7 +76,7 @@ def monster_options(library: Library) -> dict[str, CommandChoice]:
 def end_question(encounter: Encounter) -> Post:
     """Return the question that End asks while the fight is undecided."""
     state = "Neither side has won." if encounter.fight.round else "It has not begun."
-    text = f"**End {escape(encounter.fight.name)}?** {state} Characters keep their wounds."
+    text = f"**End the fight?** {state} Characters keep their wounds."
     buttons = [
         button("Yes, end it", ids.Flow.for_panel(encounter, command="end_now"), style=controls.DANGER),
         button("No, go on", ids.DnPanel.for_fight(encounter, page=0)),
@@ -109,14 +108,17 @@ def kept_out_panel(encounter: Encounter) -> Post:
 
 
 def _status_lines(encounter: Encounter, dn_view: View) -> list[str]:
-    """Return the lines that say where the fight stands, and what waits for the DN."""
+    """Return the lines that say what has just happened, where the fight stands, and what waits for the DN."""
     fight = encounter.fight
     if not fight.round:
-        lines = ["**The DN's panel**", "Add foes, wait for the players to join, then begin."]
-    elif dn_view.winner and is_decided(dn_view):
+        lines = ["**The DN's panel**", "Add foes, let the players join, then begin."]
+    elif dn_view.winner:
         lines = [f"🏆 **The field is held by {SIDE_NAMES[dn_view.winner]}.** End the fight, or add a foe to go on."]
     else:
-        lines = [f"**{escape(board.stage_title(encounter, dn_view))}**", _describe_wait(dn_view)]
+        # A stage's title may end with the side that is acting, which the rest of the line makes plain.
+        stage, _, _side = dn_view.stage.title.partition(LABEL_SEPARATOR)
+        heading = escape(f"{encounter.system.round_name} {fight.round} · {stage}")
+        lines = [*narration.outcome_lines(fight)[:1], f"**{heading}**: {_describe_wait(dn_view)}"]
     if fight.join_requests:
         lines.append(f"Waiting to join: {len(fight.join_requests)}. Answer under **Give an order**.")
     if any(offer.group == "question" for offer in encounter.system.choices.dn_offers(fight)):
@@ -126,45 +128,32 @@ def _status_lines(encounter: Encounter, dn_view: View) -> list[str]:
 
 def _describe_wait(dn_view: View) -> str:
     if dn_view.status == "paused":
-        return "⏸️ Paused."
+        return "paused"
     awaited = [line for line in dn_view.lines if line.awaited]
-    own = [line for line in awaited if line.player in (None, dn_view.dn)]
-    if own:
-        return f"⏳ Your move: {_list_names(own)}."
-    return f"Waiting for {_list_names(awaited)}." if awaited else "Nobody has anything to do. Tap Next."
+    if any(line.player in (None, dn_view.dn) for line in awaited):
+        return "your move"
+    return f"waiting for {_list(escape(line.name) for line in awaited)}" if awaited else "nobody can act, so tap Next"
 
 
-def _list_names(lines: list[FighterLine]) -> str:
-    return join_words((escape(line.name) for line in lines), most=_MAX_NAMES_SHOWN)
+def _list(words: Iterable[str]) -> str:
+    return join_words(words, most=_MAX_NAMES_SHOWN)
 
 
 def _secret_lines(fight: AnyFight, dn_view: View) -> list[str]:
-    """Return what only the DN knows: the foes' health, who is hidden, and which of the DN's fighters have orders."""
-    standing = [line for line in dn_view.lines if not line.down]
-    hidden_names = {fighter.name for fighter in visibility.hidden_fighters(fight)}
-    foes = [line for line in standing if line.side == "foe" and line.name not in hidden_names]
-    lines = []
-    if foes:
-        entries = [_format_health(line) for line in foes[:_MAX_FOES_SHOWN]]
-        if len(foes) > _MAX_FOES_SHOWN:
-            entries.append(f"{len(foes) - _MAX_FOES_SHOWN} more in /status")
-        lines.append(" · ".join(entries))
-
-    own = [(line, fight.fighters[line.name]) for line in standing if line.player is None]
+    """Return small print on what only the DN knows: the foes' wounds, who is hidden, and who has orders."""
+    standing = [(line, fight.fighters[line.name]) for line in dn_view.lines if not line.down]
+    foes = [(line, fighter) for line, fighter in standing if line.side == "foe"]
+    own = [(line, fighter) for line, fighter in standing if line.player is None]
     groups = {
-        "Hidden": [line for line in standing if line.name in hidden_names],
-        "Planned": [line for line, fighter in own if fighter.plan and not line.awaited],
-        "Automatic": [line for line, fighter in own if fighter.tactic],
+        "Hurt": [f"{line.name} ({line.health})" for line, fighter in foes if fighter.life < fighter.max_life],
+        "Hidden": [line.name for line, fighter in standing if visibility.is_hidden(fight, fighter)],
+        "Planned": [line.name for line, fighter in own if fighter.plan and not line.awaited],
+        "Automatic": [line.name for line, fighter in own if fighter.tactic],
     }
-    if notes := [f"{heading}: {_list_names(group)}." for heading, group in groups.items() if group]:
-        lines.append(f"-# {' '.join(notes)}")
-    return lines
-
-
-def _format_health(line: FighterLine) -> str:
-    """Write a foe as its token is drawn, by its emoji and any number, and then its health."""
-    token = f"{line.emoji}{line.number or ''}" if line.emoji else escape(line.name)
-    return f"{token}{_NO_BREAK_SPACE}**{line.health}**"
+    notes = [f"{heading}: {_list(map(escape, group))}." for heading, group in groups.items() if group]
+    if not fight.round and foes:
+        notes.insert(0, f"{pluralize(len(foes), 'foe')} so far.")
+    return [f"-# {' '.join(notes)}"] if notes else []
 
 
 # The controls
@@ -190,7 +179,7 @@ def _flow_buttons(encounter: Encounter, dn_view: View) -> list[Control]:
     def flow_button(label: str, command: str, button_style: discord.ButtonStyle = controls.SECONDARY) -> Control:
         return button(label, ids.Flow.for_panel(encounter, command=command), style=button_style)
 
-    is_won = is_decided(dn_view)
+    is_won = bool(dn_view.round and dn_view.winner)
     main_style = controls.SECONDARY if is_won else controls.PRIMARY
     if dn_view.status == "setup":
         buttons = [flow_button("Begin", "begin", main_style)] if dn_view.lines else []
@@ -201,10 +190,3 @@ def _flow_buttons(encounter: Encounter, dn_view: View) -> list[Control]:
     if is_won:
         return [flow_button("End the fight", "end", controls.PRIMARY), *buttons]
     return [*buttons, flow_button("End the fight", "end", controls.DANGER)]
-
-
-def is_decided(dn_view: View) -> bool:
-    """Return whether a side has won, and has no hidden opponent still standing."""
-    if not dn_view.round or dn_view.winner is None:
-        return False
-    return all(line.down or line.side == dn_view.winner for line in dn_view.lines)

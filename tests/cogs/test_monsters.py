@@ -49,6 +49,21 @@ async def test_a_typed_hex_is_suggested_with_whom_it_catches(table):
     await table.do("bo", f'/cast spell:Fireball target:"{label}"')
 
 
+async def test_a_plan_may_aim_at_a_hex_and_says_who_stands_there(table):
+    await table.fight(WREN, ARIA, OGRE)
+    planned = await table.do("bo", "/plan cast:Fireball target:c4")
+    assert "friend Aria" in planned.private
+    assert "radius" in await table.refused("ana", "/plan strike:C4")
+    assert "Fireball" in (await table.do("dn", "/encounter next to:management")).public
+
+
+async def test_a_plan_makes_every_attack(table):
+    await table.fight(ARIA, BEAR | {"strike": 20})
+    await table.do("dn", "/plan as:Ogre strike:Aria")
+    await table.do("dn", "/encounter next to:management")
+    assert (await table.of("Aria"))["life"] == 30 - 2 * (7 - 5)
+
+
 async def test_undo_gives_back_one_attack(table):
     await table.fight(ARIA, BEAR, to="melee")
     await table.do("ana", "/done")
@@ -59,6 +74,27 @@ async def test_undo_gives_back_one_attack(table):
     assert (state["waiting"], state["fighters"]["Aria"]["life"]) == (["Ogre"], 28)
     await table.do("dn", "/strike target:Aria rolled:20")
     assert "Ogre" not in (await table.state())["waiting"]
+
+
+async def test_a_plan_uses_exploit_where_it_is_on(table):
+    await table.fight(ARIA | {"modifiers": ["Sure +9 strike"]}, OGRE | {"life": 99}, exploit=True)
+    await table.do("ana", "/plan strike:Ogre")
+    assert (await table.do("dn", "/encounter next to:magic")).public.count(" hits ") == 2
+
+
+async def test_the_released_label_for_exploit_can_still_be_picked(table):
+    await table.fight(ARIA | {"modifiers": ["Sure +9 strike"]}, OGRE | {"life": 99}, to="melee", exploit=True)
+    await table.do("ana", "click Act")
+    assert (await table.do("ana", "click Exploit: Ogre")).public.count(" hits ") == 2
+
+
+async def test_the_dn_hurts_an_area_for_a_reason_and_gives_a_condition_that_hurts(table):
+    await table.fight(ARIA, OGRE)
+    assert "falling rocks" in (await table.do("dn", '/dn damage target:C2+1 amount:4 reason:"falling rocks"')).public
+    assert "/manage" in (await table.do("dn", "/dn condition target:Ogre condition:poisoned damage:2")).public
+    while (await table.state())["round"] == 1:
+        await table.do("dn", "/encounter next")
+    assert [(await table.of(name))["life"] for name in ("Aria", "Ogre")] == [26, 24]
 
 
 async def test_a_library_monster_follows_its_spell_and_a_fighter_keeps_its_copy(table):
@@ -134,7 +170,14 @@ async def test_the_powers_survive_an_export_and_an_import(table, file_format):
     assert [(await table.do("dn", f"/library show name:{name}")).private for name in ("Miasma", "Hydra")] == shown
 
 
-async def test_the_released_label_for_exploit_can_still_be_picked(table):
-    await table.fight(ARIA | {"modifiers": ["Sure +9 strike"]}, OGRE | {"life": 99}, to="melee", exploit=True)
-    await table.do("ana", "click Act")
-    assert (await table.do("ana", "click Exploit: Ogre")).public.count(" hits ") == 2
+async def test_a_plan_that_aims_at_a_hex_goes_when_the_map_does(table):
+    await table.fight(WREN, ARIA, OGRE)
+    await table.do("bo", "/plan cast:Fireball target:C4")
+    await table.do("dn", "/encounter options name:map value:off")
+    assert "no plan to clear" in await table.refused("bo", "/plan clear:true")
+
+
+async def test_a_plan_makes_every_attack_by_the_drn_rules(table):
+    bram = {"name": "Bram", "player": "ana", "at": "C2", "hp": 20, "attack": 99, "attacks": 3}
+    await table.fight(bram, {"name": "Post", "at": "C3", "hp": 999}, rules="drn")
+    assert (await table.do("ana", "/plan strike:Post")).public.count(" hits ") == 3

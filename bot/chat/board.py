@@ -19,7 +19,7 @@ from bot.chat.markup import escape
 from bot.chat.post import MAX_ALT_TEXT_CHARS, MAX_TOTAL_EMBED_CHARS, Post, Row, Upload, split_into_embeds
 from bot.chat.roster import fit_roster
 from bot.rules.scene import Scene
-from bot.rules.state import NOBODY
+from bot.rules.state import NOBODY, SIDE_NAMES
 from bot.rules.text import join_words
 from bot.rules.view import View
 from bot.service.steps import Encounter
@@ -28,8 +28,9 @@ from bot.service.steps import Encounter
 _MAP_EXECUTOR = ThreadPoolExecutor(max_workers=1, thread_name_prefix="map")
 
 _MAX_AWAITED_MEMBERS = 8
+_MAX_NAMES_FOR_WHOLE_PARTY = 3
 _MAX_AWAITED_NAMES_PER_MEMBER = 4
-# This leaves room for the board's title.
+# This leaves room for the names that replace the mentions.
 _MAX_BOARD_CHARS = MAX_TOTAL_EMBED_CHARS - 300
 _MAX_MAP_PROSE_CHARS = 2500
 _MAX_NAMELESS_ROSTER_CHARS = 3000
@@ -41,6 +42,7 @@ _STATUS_NOTICES = {
     "stalled": "Nobody has anything to do. The DN goes on with /encounter next.",
     "ended": "🏁 This fight is over.",
 }
+_IDLE_NOTICE = "⏸️ Paused, since nobody has acted lately. Tap **Act** to go on."
 _VICTORY_NOTICES = {"party": "🏆 **The Party wins.**", "foe": "🏆 **The Foes win.**"}
 _STAND_IN_TITLE = "The fight"
 _NAMELESS_NOTICE = (
@@ -52,14 +54,15 @@ _EMPTY_SEAT_NOTICE = "🪑 This fight has no DN. A member with Manage Server can
 
 def board_post(encounter: Encounter, view: View, picture: Upload | None = None) -> Post:
     """Return the board with its buttons. `picture` is the map, which is slow to draw, if there is to be one."""
-    outcome = narration.outcome_lines(encounter.fight) if _is_under_way(view) else []
-    call = [*waiting_lines(encounter, view), *_hint_lines(view)]
+    # A line in bold takes less of the screen than an embed's title does.
+    top = [f"**{_title(encounter, view)}**", *_chief_outcome(encounter, view)]
+    call = [*waiting_lines(encounter, view, brief=picture is not None), *_hint_lines(view)]
     if picture or view.status == "ended":
         fighters = [roster.health_line([line for line in view.lines if line.side == "party"])]
     else:
-        fighters = fit_roster(view, _MAX_BOARD_CHARS - sum(len(line) + 1 for line in (*outcome, *call)))
-    lines = [line for line in (*outcome, *fighters, *call) if line]
-    post = Post(split_into_embeds(lines, _title(encounter, view), style.BOARD), rows=_button_rows(encounter, view))
+        fighters = fit_roster(view, _MAX_BOARD_CHARS - sum(len(line) + 1 for line in (*top, *call)))
+    lines = [line for line in (*top, *fighters, *call) if line]
+    post = Post(split_into_embeds(lines, colour=style.BOARD), rows=_button_rows(encounter, view))
     if picture:
         post.attach_picture(picture)
     return post
@@ -128,7 +131,19 @@ def _is_contested(view: View) -> bool:
 
 
 def _title(encounter: Encounter, view: View) -> str:
-    return escape(stage_title(encounter, view) if _is_contested(view) else view.name)
+    if not _is_contested(view):
+        return escape(view.name)
+    # The line that says who is awaited shows whose part it is, and the Party's is the usual one.
+    return escape(stage_title(encounter, view).removesuffix(f" · {SIDE_NAMES['party']}"))
+
+
+def _chief_outcome(encounter: Encounter, view: View) -> list[str]:
+    """Return one line on the last step, if there is any. The message above the board tells the whole of it."""
+    lines = narration.outcome_lines(encounter.fight)[:1] if _is_under_way(view) else []
+    for fighter in view.lines:
+        if fighter.player:
+            lines = [line.replace(f"**{escape(fighter.name)}**", f"**{roster.short_name(fighter)}**") for line in lines]
+    return lines
 
 
 def stage_title(encounter: Encounter, view: View) -> str:
@@ -142,17 +157,23 @@ def heading_lines(encounter: Encounter, view: View) -> list[str]:
     return stage + waiting_lines(encounter, view)
 
 
-def waiting_lines(encounter: Encounter, view: View) -> list[str]:
-    """Return the lines of Markdown that say what the fight waits for, and until when, or else who has won it."""
+def waiting_lines(encounter: Encounter, view: View, *, brief: bool = False) -> list[str]:
+    """Return the lines of Markdown that say what the fight waits for, and until when, or else who has won it.
+
+    With `brief`, several members' fighters are named without their members, so that they fit on one line.
+    """
     lines = []
     if view.dn == NOBODY and view.status != "ended":
         lines.append(_EMPTY_SEAT_NOTICE)
+    if view.status == "paused" and encounter.fight.paused == "idle":
+        return [*lines, _IDLE_NOTICE]
     if view.status != "running":
         return [*lines, _STATUS_NOTICES[view.status]]
     if view.winner:
         return [*lines, _VICTORY_NOTICES[view.winner]]
     lines += [escape_prose(notice) for notice in view.stage.notices]
-    if awaited := _describe_awaited(view):
+    is_crowd = brief and len(view.people) > 1
+    if awaited := _name_awaited(view) if is_crowd else _describe_awaited(view):
         lines.append(f"⏳ Waiting for {awaited}.")
     if due_at := encounter.row.due_at:
         lines.append(_deadline_line(due_at))
@@ -171,6 +192,15 @@ def _hint_lines(view: View) -> list[str]:
 def _deadline_line(due_at: float) -> str:
     # Discord shows the date and time to whoever taps it or points at it.
     return f"⌛ Deadline <t:{int(due_at)}:R>, at <t:{int(due_at)}:t>."
+
+
+def _name_awaited(view: View) -> str:
+    """List the awaited fighters by name alone."""
+    awaited = [line for line in view.lines if line.awaited]
+    party = [line for line in view.lines if line.side == "party" and not line.down]
+    if awaited == party and len(party) > _MAX_NAMES_FOR_WHOLE_PARTY:
+        return "all of the Party"
+    return join_words(map(roster.short_name, awaited), most=_MAX_AWAITED_MEMBERS)
 
 
 def _describe_awaited(view: View) -> str:

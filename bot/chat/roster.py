@@ -31,9 +31,14 @@ def health_line(fighters: Sequence[FighterLine]) -> str:
     return " · ".join(entries)
 
 
+def short_name(line: FighterLine) -> str:
+    """Return a fighter's name as Markdown. A player's ready-made, such as `Ana the Knight`, goes by `Ana`."""
+    return escape(line.name.partition(" the ")[0] if line.player else line.name)
+
+
 def _format_health(line: FighterLine) -> str:
     health = "down" if line.down else line.health
-    text = _NO_BREAK_SPACE.join(filter(None, (line.emoji, escape(line.name), f"**{health}**" if health else "")))
+    text = _NO_BREAK_SPACE.join(filter(None, (line.emoji, short_name(line), f"**{health}**" if health else "")))
     if line.conditions:
         text += f"{_NO_BREAK_SPACE}({escape(join_words(line.conditions, most=_MAX_CONDITIONS_IN_HEALTH_LINE))})"
     return text

@@ -16,7 +16,7 @@ async def picture_table(tmp_path):
 def words_on(message):
     """Return the text of a message's embed, with ordinary spaces."""
     (embed,) = message.embeds
-    return f"{embed['title']}\n{embed['description']}".replace("\u00a0", " ")
+    return embed["description"].replace("\u00a0", " ")
 
 
 async def test_the_board_has_the_outcome_the_partys_health_the_awaited_and_a_hint(picture_table):
@@ -71,6 +71,16 @@ async def test_a_won_board_says_who_won_calls_on_nobody_and_offers_end(table):
     await table.do("dn", "/dn damage target:Goblin amount:99")
     await table.do("dn", "click End")
     assert "This fight is over" in table.board().text
+
+
+async def test_a_board_with_a_picture_names_a_crowd_briefly(picture_table):
+    party = [ARIA | {"name": f"{name} the Bold", "player": name, "at": f"{column}1"} for name, column in
+             zip(("ana", "bo", "cy", "di"), "ABCD", strict=True)]  # fmt: skip
+    await picture_table.fight(*party, FAR_OGRE)
+    assert "Waiting for all of the Party." in words_on(picture_table.board())
+    await picture_table.do("bo", "/done")
+    assert "Waiting for ana, cy and di." in words_on(picture_table.board())
+    assert "bo **30/30**" in words_on(picture_table.board())
 
 
 async def test_a_panel_says_what_happened_how_one_stands_and_whose_move_it_is(table):

@@ -98,7 +98,7 @@ async def test_a_fight_with_maps_does_without_the_lesser_permissions(tmp_path, p
         await table.settle()
         assert "for **11**" in (await table.do("dn", '/strike as:Aria target:Ogre rolled:"9 3 4"')).public
         board = table.board()
-        assert "wounded" in board.text
+        assert "**Ogre** for 11" in board.text
         assert bool(board.files) == (permission not in ("embed_links", "attach_files"))
         assert bool(board.embeds) == (permission != "embed_links")
         await table.do("ana", "/map")

@@ -39,7 +39,7 @@ async def test_a_board_with_a_refused_name_goes_on_without_names_until_that_is_g
 async def test_a_fight_with_a_refused_title_gets_a_board_with_another(table):
     table.blocked_words[LINK] = 240000
     assert "harmful link" in (await table.type("dn", f"/encounter start scenario:bridge name:{LINK}")).private
-    assert table.board().embeds[0]["title"] == "The fight"
+    assert "The fight" in table.board().text
     assert "Fighter 1" not in table.board().text
 
 

@@ -101,7 +101,7 @@ def _describe_situation(
     The panel is the last thing on its member's screen, so it repeats these from the board above it.
     """
     facts = escape(" · ".join(filter(None, (fighter_line.health, fighter_line.place, *fighter_line.tags))))
-    lines = [*narration.outcome_lines(encounter.fight), f"❤️ {facts}"]
+    lines = [*narration.outcome_lines(encounter.fight)[:1], f"❤️ {facts}"]
     if _is_called_on(viewer_view, fighter_line):
         lines += [
             f"**{escape(board.stage_title(encounter, viewer_view))}**",
@@ -162,6 +162,7 @@ def _button_choices(
 ) -> dict[str, list[Choice]]:
     """Return the rarer buttons, as options for the end of the menus, by each menu's placeholder."""
     moves, others = [], []
+    crowds.checkpoint()
     if _can_move(encounter, fighter, library):
         step_by_step = ids.PreviewPath.for_fighter(encounter, fighter, steps="")
         moves.append(button_choice("Step by step", step_by_step, "choose the path yourself, on a map"))

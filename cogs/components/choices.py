@@ -9,6 +9,7 @@ from bot.chat.panels import crowds, dn_panel, fighter_panel, joining
 from bot.chat.post import Post, refusal_post
 from bot.rules.commands import Command
 from bot.rules.common import actors, admission
+from bot.rules.common.events import Planned
 from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
@@ -109,4 +110,14 @@ async def _next_panel(ctx: CommandContext, step: Step, *, from_dn_panel: bool) -
         return None
     if ctx.user == encounter.fight.dn:
         return await next_dn_panel(ctx, step)
+    if _has_plan_played_out(step):
+        return None
     return await current_choices(ctx, encounter)
+
+
+def _has_plan_played_out(step: Step) -> bool:
+    """Return whether the step was a plan that ran the fight into a later round, which ends its player's visit."""
+    return any(
+        isinstance(event, Planned) and event.during is not None and event.during.round < step.encounter.fight.round
+        for event in step.events
+    )

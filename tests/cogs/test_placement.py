@@ -122,6 +122,17 @@ async def test_a_panel_with_nothing_more_to_choose_is_deleted(table, pace):
     assert private_messages(table, "ana") == []
 
 
+@pytest.mark.parametrize(("others", "has_panel"), [([], False), ([BRAN | {"player": "ana"}], True)])
+async def test_a_plan_leaves_a_panel_only_if_the_round_has_not_run(table, others, has_panel):
+    await table.fight(ARIA, *others, TOUGH_OGRE | {"damage": "1"})
+    await table.do("dn", "/dn auto")
+    await table.do("ana", "click Plan")
+    plan = next(control for control in table.messages("ana")[-1].controls if ":setplan:" in control.custom_id)
+    assert (await table.stale_click("ana", plan)).ok
+    assert ((await table.state())["round"] == 1) == has_panel
+    assert any(message.labels for message in private_messages(table, "ana")) == has_panel
+
+
 async def test_a_panel_that_cannot_be_deleted_keeps_a_button_that_leads_on(table):
     await table.fight(ARIA, BRAN, OGRE)
     await open_panel(table)

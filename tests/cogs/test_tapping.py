@@ -68,14 +68,14 @@ async def test_a_whole_fight_by_random_taps_is_never_refused(tmp_path, scenario)
         await table.do("dn", "click Begin")
         for _ in range(600):
             board = table.board().text
-            if "The field is held by" in board:
+            if "🏆" in board:
                 break
             if member := first_awaited_member(board):
                 await tap_through(table, member, rng)
             else:
                 await table.do("dn", "click Act")
                 await table.do("dn", "click Resume" if "Paused" in board else "click Next")
-        assert "The field is held by" in table.board().text
+        assert "🏆" in table.board().text
         await table.do("dn", "/dn panel")
         assert "is over" in (await table.do("dn", "click End the fight")).public
 

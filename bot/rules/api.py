@@ -283,6 +283,10 @@ class Turns(Protocol[FightT, FighterT]):
         """Return whether the sides have agreed not to fight for now."""
         return False
 
+    def rounds_to_count(self, fight: FightT, fighter: FighterT, rounds: int) -> int:
+        """Return the count to give a condition that the DN times, so that it costs its bearer that many rounds."""
+        return rounds
+
     def order(self, fight: FightT) -> list[FighterT]:
         """Return all the fighters, hidden or not, in the order in which the board lists them."""
         return sorted(fight.fighters.values(), key=lambda fighter: fighter.side != "party")

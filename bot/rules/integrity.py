@@ -110,6 +110,7 @@ def _validate_progress(fight: AnyFight) -> None:
     require(0 <= fight.window < _COUNTER_LIMIT, "window")
     for key in ("awaited_round", "decided_round", "acted_round"):
         require(0 <= getattr(fight, key) <= fight.round, key)
+    require(all(0 < count < _COUNTER_LIMIT for count in fight.routed.values()), "routed")
     require(fight.paused in ("", "dn", "idle"), "paused")
     require(len(fight.deeds) <= MAX_DEEDS, "deeds")
     require(len(fight.outcome) <= MAX_OUTCOME, "outcome")

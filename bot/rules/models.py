@@ -30,6 +30,7 @@ from bot.rules.parsing import (
     with_place,
 )
 from bot.rules.refusal import Refusal
+from bot.rules.spellings import library_spelling
 from bot.rules.text import MAX_LINE, fold_name, is_one_line
 
 
@@ -122,6 +123,7 @@ class Library:
         """Return the entry of this name, or None.
 
         A plural is understood, and the shelf's own name may be left off or added: "kite" finds the kite shield.
+        So is a rulebook's own spelling.
         """
         entries = self.shelves.get(shelf, {})
         key = normalize_key(name)
@@ -130,6 +132,7 @@ class Library:
             or entries.get(key.removesuffix("s"))
             or entries.get(key + shelf)
             or entries.get(key.removesuffix(shelf))
+            or entries.get(normalize_key(library_spelling(name)))
         )
         return entry.entry if isinstance(entry, UnreadEntry) else entry
 

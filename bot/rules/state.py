@@ -5,6 +5,7 @@ so every field below holds an immutable value, which is replaced and never edite
 these names, and programs read them, so none can be renamed.
 """
 
+import dataclasses
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -192,6 +193,8 @@ class Fight(Generic[FighterT]):
     ended: bool = False
     awaited_round: int = 0  # the last round in which anyone was awaited
     decided_round: int = 0  # the round in which the last of a side fell
+    # How many of each side have fled or surrendered.
+    routed: Mapping[Side, int] = dataclasses.field(default_factory=dict)
     acted_round: int = 0  # the last round in which a person gave a command
     deeds: tuple[Deed, ...] = ()  # the summary of this phase or round so far
     outcome: tuple[Deed, ...] = ()  # the gist of the latest step that had a public result, most important first

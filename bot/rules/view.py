@@ -186,7 +186,8 @@ def _status(fight: AnyFight) -> str:
 def _winner(fight: AnyFight, lines: list[FighterLine]) -> Side | None:
     """Return the only side that stands. A side that never had an opponent has not won."""
     sides = fight.standing_sides()
-    if len(sides) == 1 and any(line.down and line.side not in sides for line in lines):
+    beaten = {*fight.routed, *(line.side for line in lines if line.down)}
+    if len(sides) == 1 and beaten - sides:
         return sides.pop()
     return None
 

@@ -9,6 +9,7 @@ from bot.rules.dice import damage
 from bot.rules.events import ExactHealth
 from bot.rules.parsing import normalize_key
 from bot.rules.refusal import Refusal
+from bot.rules.scene import Side
 from bot.rules.sheet import Modifier
 from bot.rules.state import Fighter
 from bot.rules.text import fold_name
@@ -55,8 +56,14 @@ def fall(ctx: AnyContext, *fighters: Fighter, event_type: type[events.Fell] = ev
     for fighter in fighters:
         remove_conditions(fighter, *fighter.harms)
         ctx.emit(event_type(who=fighter.name))
+    announce_if_decided(ctx, [fighter.side for fighter in fighters if not visibility.is_hidden(fight, fighter)])
+
+
+def announce_if_decided(ctx: AnyContext, sides: list[Side]) -> None:
+    """Announce that the fight is decided, if one of these sides has just lost the last who stood in sight."""
+    fight = ctx.fight
     standing_sides = fight.standing_sides()
-    for side in dict.fromkeys(fighter.side for fighter in fighters if not visibility.is_hidden(fight, fighter)):
+    for side in sides:
         if side not in standing_sides:
             fight.decided_round = fight.round
             ctx.emit(events.Decided(side=side, round=fight.round, nobody_stands=not standing_sides))

@@ -357,6 +357,13 @@ class Renamed(Event):
     old: str
 
 
+class BodyShifted(Event):
+    """A fallen fighter was moved aside by someone who stopped on its hex."""
+
+    tag = "body_shifted"
+    at: Place
+
+
 class Left(Event):
     """A fighter left the fight by its own choice."""
 

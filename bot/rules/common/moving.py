@@ -9,7 +9,7 @@ from bot.rules import names, visibility
 from bot.rules.api import AnyFight, Movement, Offer
 from bot.rules.commands import Move
 from bot.rules.common import effects, events, routes
-from bot.rules.common.placing import NO_HEXES, find_feature
+from bot.rules.common.placing import NO_HEXES, find_feature, nearest_free
 from bot.rules.context import AnyContext
 from bot.rules.grid import hexes, paths
 from bot.rules.grid.hexes import Hex, distance, label
@@ -111,6 +111,9 @@ def _require_map(ctx: AnyContext, fighter: Fighter) -> None:
 
 def ground_for(fight: AnyFight, fighter: Fighter, movement: Movement) -> Ground:
     """Describe the field as this fighter finds it, for the path searches. The hidden are in nobody's way."""
+    # A body makes room for whoever stops on it. It cannot do so for the hidden, since everyone would see it move.
+    bodies_give_way = not visibility.is_hidden(fight, fighter)
+    in_the_way = [other for other in fight.in_sight() if other is not fighter and (other.life or not bodies_give_way)]
     opponent_hexes = [opponent.at for opponent in fight.opponents(fighter)]
     halts = [beside for at in opponent_hexes for beside in hexes.neighbours(at)] if movement.stops else []
     return Ground(
@@ -119,7 +122,7 @@ def ground_for(fight: AnyFight, fighter: Fighter, movement: Movement) -> Ground:
         low=movement.low,
         high=movement.high,
         blocked=frozenset(opponent_hexes),
-        crowded=frozenset([other.at for other in fight.in_sight() if other is not fighter]),
+        crowded=frozenset([other.at for other in in_the_way]),
         halts=frozenset(halts),
         shunned=tuple(opponent_hexes) if movement.shy else (),
     )
@@ -221,9 +224,19 @@ def walk(ctx: AnyContext, fighter: Fighter, movement: Movement, path: list[Hex],
             stopped=stopped,
         )
     )
+    if path:
+        _shift_body_aside(ctx, fighter)
     for opponent in discovered:
         effects.reveal(ctx, opponent)
     return Walk(len(path), cost, stopped)
+
+
+def _shift_body_aside(ctx: AnyContext, fighter: Fighter) -> None:
+    """Move any body on which the fighter has stopped to the nearest free hex."""
+    for other in ctx.fight.in_sight():
+        if other.at == fighter.at and other is not fighter:
+            other.at = nearest_free(ctx.fight, other)
+            ctx.emit(events.BodyShifted(who=other.name, at=other.at))
 
 
 def _first_discovery(fight: AnyFight, fighter: Fighter, path: list[Hex]) -> tuple[int, list[Fighter]]:

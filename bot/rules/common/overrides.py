@@ -234,7 +234,8 @@ def _give_condition(ctx: AnyContext, fighter: Fighter, condition: str, rounds: i
         raise Refusal(f"{fighter.name} has {effects.MAX_EFFECTS} conditions, which is the limit. Remove one first.")
     # The DN's duration replaces the one that the fighter has, even if it is shorter.
     effects.remove_conditions(fighter, condition)
-    effects.add_condition(fighter, condition, rounds, dice)
+    count = min(MAX_ROUNDS, system.turns.rounds_to_count(ctx.fight, fighter, rounds)) if rounds else 0
+    effects.add_condition(fighter, condition, count, dice)
     ctx.emit(events.ConditionGiven(who=fighter.name, condition=condition, rounds=rounds, unit=system.round_name))
     effects.explain_harm(ctx, fighter, condition)
     is_label = condition not in system.conditions and condition not in fighter.harms

@@ -66,6 +66,21 @@ def free_near(fight: AnyFight, at: Hex, fighter: Fighter) -> Hex:
     return _best_free_hex(fight, fighter, lambda candidate: (squared_distance(at, candidate),), around=at)
 
 
+def nearest_free(fight: AnyFight, fighter: Fighter) -> Hex:
+    """Return the free hex that is the fewest steps from the fighter's own, going round walls and not through them."""
+    field = fight.field
+    occupied = occupied_hexes(fight, fighter)
+    queue = [fighter.at]
+    visited = {fighter.at}
+    for at in queue:  # the queue grows during the loop
+        if at not in occupied:
+            return at
+        onward = [near for near in hexes.neighbours(at) if near in field and near not in field.walls]
+        queue += [near for near in onward if near not in visited]
+        visited.update(onward)
+    return free_near(fight, fighter.at, fighter)
+
+
 def move_hidden_aside(fight: AnyFight) -> None:
     """Shift each hidden fighter on whose hex someone has ended up, as they may since it blocks nothing.
 

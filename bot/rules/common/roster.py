@@ -253,8 +253,14 @@ def _take_from_departed(fight: Fight[FighterT], character: str) -> FighterT | No
 def leave(ctx: AnyContext, fighter: Fighter, command: Leave) -> None:
     """Take a fighter out of the fight by its own choice."""
     how = names.resolve(command.how, ("flee", "surrender"), "way to leave") if command.how else ""
+    fight = ctx.fight
+    is_routed = bool(how and fight.round and fighter.life) and not visibility.is_hidden(fight, fighter)
     ctx.emit(events.Left(who=fighter.name, how=how))
     _depart(ctx, fighter)
+    if is_routed:
+        fight.routed = {**fight.routed, fighter.side: fight.routed.get(fighter.side, 0) + 1}
+        if fight.standing_sides():
+            effects.announce_if_decided(ctx, [fighter.side])
 
 
 def remove(ctx: AnyContext, command: Remove) -> None:

@@ -6,6 +6,7 @@ already. Where there is no path, the refusal says what could be done instead.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from heapq import nsmallest
 
 from bot.rules.api import AnyFight, Movement
 from bot.rules.common.placing import describe_barred, is_behind
@@ -18,6 +19,8 @@ from bot.rules.text import pluralize
 
 # A fighter who keeps away heeds only this many of the nearest, which keeps a crowded fight quick.
 _MAX_AVOIDED = 12
+# A fighter who is held up on its way to someone tries this many other hexes, since each costs a path search.
+_MAX_ENDS_TRIED = 3
 
 
 def describe_budget(fighter: Fighter, movement: Movement) -> str:
@@ -74,18 +77,50 @@ def towards(ground: Ground, fighter: Fighter, movement: Movement, other: Fighter
         # With no clear way, it heads there all the same, and stops where the rules say.
         open_ground = replace(ground, halts=frozenset(), crowded=frozenset())
         whole_path = paths.cheapest_path(open_ground, fighter.at, other.at, short=1, budget=movement.budget)
-    if path := paths.affordable_part(ground, whole_path or [], movement.budget):
+    if path := _as_near_as_can_be(ground, fighter, movement, other.at, whole_path or []):
         return path
     # It can take no step of that way, so it settles for any hex that is nearer.
     reach = paths.reach(ground, fighter.at, movement.budget)
     best = min(reach.costs, key=lambda at: (distance(at, other.at), reach.costs[at]), default=fighter.at)
     if distance(best, other.at) < distance(fighter.at, other.at):
-        return reach.path(best)
+        return _straight_to(ground, fighter, best)
     if movement.shy:
         reason = ": the shaken take no step nearer a foe"
     else:
         reason = f" with {pluralize(movement.budget, movement.unit)}"
     raise Refusal(f"{fighter.name} can get no closer to {other.name}{reason}. Move elsewhere, or use /done.")
+
+
+def _as_near_as_can_be(
+    ground: Ground, fighter: Fighter, movement: Movement, goal: Hex, whole_path: list[Hex]
+) -> list[Hex]:
+    """Return as much of a path to a fighter at `goal` as can be walked, or a path that leaves less of the way to go.
+
+    There can be a better one only if some of the budget would be left over, because the next hex is taken or is an
+    obstacle.
+    """
+    part = paths.affordable_part(ground, whole_path, movement.budget)
+    left_over = movement.budget - sum(map(ground.cost, part))
+    is_halted = bool(part) and part[-1] in ground.halts
+    if part == whole_path or is_halted or left_over < movement.plain:
+        return part
+    least_to_go = sum(map(ground.cost, whole_path[len(part) :]))
+    # The way may bend round a wall, so the hexes to try are those near its next stretch, and not those near the goal.
+    waypoint = whole_path[: len(part) + left_over // movement.plain + 1][-1]
+    reach = paths.reach(ground, fighter.at, movement.budget)
+    ends = [at for at in reach.costs if at not in ground.halts or distance(at, goal) == 1]
+    best = None
+    for at in nsmallest(_MAX_ENDS_TRIED, ends, key=lambda at: (distance(at, waypoint), distance(at, goal))):
+        rest = paths.cheapest_path(ground, at, goal, short=1, budget=0)
+        if rest is not None and (to_go := sum(map(ground.cost, rest))) < least_to_go:
+            least_to_go = to_go
+            best = at
+    return part if best is None else _straight_to(ground, fighter, best)
+
+
+def _straight_to(ground: Ground, fighter: Fighter, at: Hex) -> list[Hex]:
+    """Return the straightest of the cheapest paths to a hex that is known to be in reach."""
+    return paths.cheapest_path(ground, fighter.at, at) or []
 
 
 def to_feature(ground: Ground, fighter: Fighter, movement: Movement, name: str) -> list[Hex]:
@@ -115,7 +150,7 @@ def away_from(ground: Ground, fighter: Fighter, movement: Movement, others: Sequ
     best = max(reach.costs, key=lambda at: (distances[at], -reach.costs[at]), default=fighter.at)
     if distance_to_nearest(best, avoided) <= distance_to_nearest(fighter.at, avoided):
         raise Refusal(f"{fighter.name} can get no farther away. Stand with /done, or quit the fight with /leave.")
-    return reach.path(best)
+    return _straight_to(ground, fighter, best)
 
 
 def behind(ground: Ground, fighter: Fighter, movement: Movement, other: Fighter) -> list[Hex]:
@@ -127,4 +162,4 @@ def behind(ground: Ground, fighter: Fighter, movement: Movement, other: Fighter)
     reachable = [at for at in rear if at in reach.costs]
     if not reachable:
         raise Refusal(f"{describe_budget(fighter, movement)}, and no way to get behind {other.name}. Close in instead.")
-    return reach.path(min(reachable, key=lambda at: reach.costs[at]))
+    return _straight_to(ground, fighter, min(reachable, key=lambda at: reach.costs[at]))

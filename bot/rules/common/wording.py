@@ -117,6 +117,10 @@ def _moved_deed(event: events.Moved) -> Deed | None:
     return deed(event.who, "moved", detail=_distance(event)) if event.steps else None
 
 
+def _body_shifted(event: events.BodyShifted) -> Text:
+    return small(["the fallen ", event.who, " is pushed aside", place_text(event.at, "to")])
+
+
 def _added(event: events.Added) -> Text:
     return fill("{who} joins {side}{place}.", event, side=SIDE_NAMES[event.side], place=place_text(event.at))
 
@@ -257,6 +261,7 @@ MESSAGES: Messages = {
     events.Passed: log_only("{who} passes for the rest of this {unit}."),
     events.TimedOut: "⌛ Time is up for {who}.",
     events.Moved: _moved,
+    events.BodyShifted: _body_shifted,
     events.Added: _added,
     events.Joined: _joined,
     events.Assigned: "{user} now plays {who}.",

@@ -49,7 +49,7 @@ def move(ctx: DrnContext, fighter: DrnFighter, command: Move) -> None:
 
 
 def _detour(fight: DrnFight, fighter: DrnFighter, allowance: Movement, goal: moving.Goal) -> list[Hex]:
-    """Return the way round, if the straight way to someone crosses more bodies than one turn can get past.
+    """Return the way round, if the straight way to someone crosses more allies than one turn can get past.
 
     An occupied hex can be crossed but not stopped on, so a fighter would wait before such a stretch for ever. The
     result is empty if the straight way will do, or if there is no other.

@@ -117,6 +117,14 @@ def squared_distance(a: Hex, b: Hex) -> int:
     return q * q + q * r + r * r
 
 
+def offset_from_line(at: Hex, start: Hex, end: Hex) -> int:
+    """Return a number that is in proportion to how far a hex lies to either side of the line through two others."""
+    at_q, at_r = _AXIAL[at]
+    start_q, start_r = _AXIAL[start]
+    end_q, end_r = _AXIAL[end]
+    return abs((at_q - start_q) * (end_r - start_r) - (at_r - start_r) * (end_q - start_q))
+
+
 def step(at: Hex, direction: int) -> Hex | None:
     """Return the next hex in a direction, or None if it is off the largest map."""
     step_q, step_r = _AXIAL_STEPS[direction]

@@ -9,7 +9,7 @@ from functools import lru_cache
 from heapq import heapify, heappop, heappush
 
 from bot.rules.grid.field import Field
-from bot.rules.grid.hexes import NEIGHBOURS, Hex, distance, neighbours, squared_distance
+from bot.rules.grid.hexes import NEIGHBOURS, Hex, distance, neighbours, offset_from_line
 
 # A whole number that is larger than any real distance or cost.
 _INFINITY = 1 << 30
@@ -235,17 +235,17 @@ class _PathFinder:
         """Return the cheapest path from `start` to one of `ends`, or None if `limit` hexes of searching find none.
 
         This is an A* search. It always continues from the hex whose cost so far, plus the least that the rest of the
-        way to the goal could cost, is lowest. Ties go to the hex that is nearest to the goal in a straight line, so
-        paths look direct.
+        way to the goal could cost, is lowest. Ties go to the hex with the fewest steps left, and then to the one that
+        is nearest to the line from the move's start to the goal, so a path is as straight as it can be.
         """
         entry_costs, shunned_distances = self._entry_costs, self._shunned_distances
         min_step_cost = min(self._ground.plain, self._ground.low, self._ground.high)
         costs = {start: 0}
         came_from: dict[Hex, Hex] = {}
-        # Each entry holds the estimated cost of the whole path, the tie-breaker, the cost so far, and the hex.
-        heap = [(0, 0, 0, start)]
+        # Each entry holds the estimated cost of the whole path, the two tie-breakers, the cost so far, and the hex.
+        heap = [(0, 0, 0, 0, start)]
         while heap and len(costs) <= limit:
-            _, _, cost_so_far, at = heappop(heap)
+            _, _, _, cost_so_far, at = heappop(heap)
             if at in ends:
                 return _trace_path(came_from, at)
             # A hex is in the heap twice if a cheaper way to it was found later.
@@ -258,8 +258,9 @@ class _PathFinder:
                 if cost < costs.get(neighbour, _INFINITY) and neighbour in within:
                     costs[neighbour] = cost
                     came_from[neighbour] = at
-                    estimate = cost + distance(neighbour, goal) * min_step_cost
-                    heappush(heap, (estimate, squared_distance(neighbour, goal), cost, neighbour))
+                    steps_left = distance(neighbour, goal)
+                    offset = offset_from_line(neighbour, self._start, goal)
+                    heappush(heap, (cost + steps_left * min_step_cost, steps_left, offset, cost, neighbour))
         return None
 
     def _trace_back(self, survey: _Survey, goal: Hex, ends: list[Hex], budget: int) -> list[Hex] | None:

@@ -24,5 +24,8 @@ def suggestions(fight: MomentFight, fighter: MomentFighter | None, option: str, 
         return list(inventory.spell_sources(fighter))
     if option == "item":
         carried = [*inventory.potions_left(fighter), *inventory.weapons(fighter)]
-        return [*carried, "no shield", *library.names("shield"), *library.names("armor")]
+        stowed = [gear.name for gear in (*fighter.stowed_shields, *fighter.stowed)]
+        # Only the DN may put on gear that the fighter does not have.
+        others = [*library.names("shield"), *library.names("armor")] if fighter.player is None else ["none"]
+        return list(dict.fromkeys([*carried, *stowed, "no shield", *others]))
     return ()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.rules.moment.gear import DERIVED_STATS, Learned, Row
 from bot.rules.moment.sheet import Block, Character
 from bot.rules.switches import Options
+from bot.rules.text import fold_name
 
 _UNARMOURED = Row(name="no armour", beats=14)
 
@@ -28,7 +29,7 @@ class Derived(NamedTuple):
 
 def sheet_values(sheet: Character | Block, options: Options) -> dict[str, Derived]:
     """Return each of the sheet's values by name. They are worked out once, and then kept on the sheet."""
-    key = (options["derived"], options["detect_danger"], options["armor_table"])
+    key = (options["derived"], options["detect_danger"], options["armor_table"], options["weapons_master"])
     values: dict[str, Derived] | None = sheet.memo.get(key)
     if values is None:
         values = _character_values(sheet, options) if isinstance(sheet, Character) else _block_values(sheet)
@@ -87,15 +88,18 @@ def _character_values(sheet: Character, options: Options) -> dict[str, Derived]:
         .plus(_over(sheet.agility) // 2, "Defense bonus")
         .plus(sheet.natural_dar, "natural")
     )
-    if options["detect_danger"] == "sum":
+    # The game prints this one as a plain sum, so that is also its literal reading.
+    if options["detect_danger"] == "sum" or options["derived"] == "literal":
         detect_danger = _sum(sheet, "perception", "intellect")
     else:
         detect_danger = _average(sheet, "perception", "intellect", options)
+    is_master = any(fold_name(capability.name) == "weaponsmaster" for capability in sheet.learned)
+    mastery = int(options["weapons_master"]) if is_master else 0
     return {
         "life_force": _sum(sheet, "vitality", "durability").plus(2 * _over(sheet.durability), "Durability bonus"),
         "quanta": _sum(sheet, "magic", "vitality").plus(2 * _over(sheet.magic), "Magic bonus"),
-        "melee_strike": _average(sheet, "might", "agility", options),
-        "missile_strike": _average(sheet, "perception", "agility", options),
+        "melee_strike": _average(sheet, "might", "agility", options).plus(mastery, "Weapons Master"),
+        "missile_strike": _average(sheet, "perception", "agility", options).plus(mastery, "Weapons Master"),
         "magic_strike": _average(sheet, "magic", "intellect", options).plus(
             _over(sheet.intellect) // 2, "Intellect bonus"
         ),

@@ -378,3 +378,11 @@ class TruceBroken(Event):
     """One of the Party struck a foe during a truce."""
 
     tag = "moment.truce_broken"
+
+
+class LossesFelt(Event):
+    """A side has had its first fall, or is down to half strength, so its morale checks follow."""
+
+    tag = "moment.losses"
+    side: Side
+    half_strength: bool

@@ -9,6 +9,7 @@ from bot.rules.common.areas import Blast
 from bot.rules.common.effects import Aftereffects, parse_stat
 from bot.rules.common.traits import Condition, Radius
 from bot.rules.models import Cleaned, DiceText, Entry, FileModel, Library, Name
+from bot.rules.moment import weight_classes
 from bot.rules.parsing import error_context, normalize_key, parse_int
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Amount, Rounds
@@ -36,6 +37,8 @@ class Weapon(Entry):
 
     shelf: ClassVar[str] = "weapon"
     aliases = {"least_might": "might", "least_agility": "agility", "dice": "damage"}
+    # `prepare` turns these two into fields.
+    aliases |= {"weight": "weight", "weight_class": "weight", "missile": "missile"}
 
     damage: DiceText
     range: SmallInt = 0  # in hexes; 0 for a melee weapon
@@ -51,6 +54,11 @@ class Weapon(Entry):
     uses: SmallInt = 0  # 0 for no limit
     radius: Radius = 0
     condition_damage: DiceText = ""  # what its condition does each Moment
+
+    @classmethod
+    def prepare(cls, data: dict[str, Any], library: Library) -> dict[str, Any]:
+        """Let homebrew name a weight class in place of its damage, range and minimums."""
+        return weight_classes.expand(data) if "weight" in data or "missile" in data else data
 
     def validate_fields(self) -> None:
         traits.validate_condition(self.condition, self.condition_damage)

@@ -1,8 +1,11 @@
 """What Moment takes for granted about a fight's state, beside what every rule system does."""
 
 from bot.rules.integrity import require, with_departed
+from bot.rules.models import validate_loaded
 from bot.rules.moment.fighters import MAX_AMOUNT
 from bot.rules.moment.management import ACTIONS
+from bot.rules.moment.management_actions import MAX_STOWED
+from bot.rules.moment.morale import HALF_STRENGTH
 from bot.rules.moment.state import PHASES, MomentFight, MomentFighter
 from bot.rules.moment.strike_options import OPTIONS
 from bot.rules.parsing import MAX_NAME, error_context
@@ -16,6 +19,7 @@ def validate_state(fight: MomentFight) -> None:
     require(fight.phase in PHASES, "phase")
     require(fight.truce >= 0, "truce")
     require(len(fight.fast_talker) <= MAX_NAME, "fast_talker")
+    require(all(0 <= losses <= HALF_STRENGTH for losses in fight.losses_checked.values()), "losses_checked")
     for fighter in with_departed(fight):
         with error_context(fighter.name):
             _validate_fighter(fighter)
@@ -28,6 +32,11 @@ def _validate_fighter(fighter: MomentFighter) -> None:
     # This is negative when the DN has granted more Beats than the fighter has.
     require(fighter.spent >= -MAX_AMOUNT, "spent")
     require(fighter.hexes >= 0, "hexes")
+    require(fighter.late_task_at <= fighter.acts, "late_task_at")
+    for stowed in (fighter.stowed, fighter.stowed_shields):
+        require(len(stowed) <= MAX_STOWED, "stowed")
+        for gear in stowed:
+            validate_loaded(gear)
     require(len(fighter.guarding) <= MAX_FIGHTERS, "guarding")
     require(all(len(name) <= MAX_NAME for name in fighter.guarding), "guarding")
     require(fighter.holding is None or fighter.holding.action in ACTIONS, "holding")

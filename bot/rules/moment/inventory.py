@@ -8,6 +8,7 @@ from bot.rules.moment.gear import FISTS, Spell, Wand, Weapon
 from bot.rules.moment.sheet import Character
 from bot.rules.moment.state import MomentFight, MomentFighter
 from bot.rules.refusal import Refusal
+from bot.rules.spellings import library_spelling
 from bot.rules.text import join_words, pluralize
 
 # What a fighter casts from: a spell that it knows, or a wand or scroll.
@@ -76,7 +77,8 @@ def weapons(fighter: MomentFighter) -> dict[str, Weapon]:
 def parse_weapon(fighter: MomentFighter, text: str) -> Weapon:
     """Return the fighter's weapon whose name was typed."""
     by_name = weapons(fighter)
-    return by_name[resolve_name(fighter, text, list(by_name), "weapon")]
+    name = names.find_exact(text, by_name) or names.find_exact(library_spelling(text), by_name)
+    return by_name[name or resolve_name(fighter, text, list(by_name), "weapon")]
 
 
 def why_unready(fighter: MomentFighter, weapon: Weapon) -> str:

@@ -20,8 +20,9 @@ from bot.rules.state import REFEREE
 from bot.rules.text import clean_line, fold_name
 
 ACTIONS = ("potion", "bind", "search", "rally", "reload", "swap", "draw", "stow", "door", "other", "treat")
+_TASKS = ("search", "door", "other")
 # A plan to do one of these is reason enough to be awaited.
-_ACTIONS_THAT_NEED_NO_REASON = ("search", "door", "other", "swap", "draw", "stow")
+_ACTIONS_THAT_NEED_NO_REASON = (*_TASKS, "swap", "draw", "stow")
 
 
 def parse_action(text: str) -> str:
@@ -54,6 +55,9 @@ def manage(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
     fight = ctx.fight
     command = replace(command, action=parse_action(command.action), note=clean_line(command.note), say="")
     _require_not_surprised(fighter)
+    if _is_late_task(fight, fighter, command):
+        management_actions.perform(ctx, fighter, command)
+        return
     if _is_weapon_handling(ctx, fighter, command):
         _handle_weapon(ctx, fighter, command)
         return
@@ -72,6 +76,26 @@ def manage(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
         _hold_action(ctx, fighter, command)
 
 
+def allow_late_tasks(fight: MomentFight) -> None:
+    """Note who may still do a task once this Moment has ended: those with an action left that nobody waited for.
+
+    A fight with nobody to wait for runs straight on from Movement, before a player can say what they went there to do.
+    """
+    for fighter in fight.fighters.values():
+        is_spent = fighter.struck or fighter.managed or not fighter.life or "surprised" in fighter.conditions
+        was_awaited = fighter.done or fight.management_called
+        # Nobody types for an automatic fighter, and leaving those out keeps a forecast quick.
+        is_allowed = not (is_spent or was_awaited or fighter.tactic or has_reason(fight, fighter))
+        fighter.late_task_at = fighter.acts if is_allowed else -1
+
+
+def _is_late_task(fight: MomentFight, fighter: MomentFighter, command: Manage) -> bool:
+    """Whether the command is a task that the fighter does at once, with the last Moment's action."""
+    # `acts` has counted this command already.
+    has_done_nothing_since = fighter.late_task_at >= 0 and fighter.acts == fighter.late_task_at + 1
+    return has_done_nothing_since and command.action in _TASKS and not legality.is_in_part(fight, fighter, "management")
+
+
 def _require_not_surprised(fighter: MomentFighter) -> None:
     if "surprised" in fighter.conditions:
         raise Refusal(f"{fighter.name} is surprised, and does nothing this Moment. Wait for the next.")
@@ -86,7 +110,8 @@ def _is_weapon_handling(ctx: MomentContext, fighter: MomentFighter, command: Man
     shield = fighter.sheet.shield if isinstance(fighter.sheet, Character) else None
     if shield and fold_name(command.item) == fold_name(shield.name):
         return False
-    return not ctx.library.find("shield", command.item)
+    is_stowed_shield = names.find_exact(command.item, [stowed.name for stowed in fighter.stowed_shields])
+    return not (is_stowed_shield or ctx.library.find("shield", command.item))
 
 
 def _handle_weapon(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:

@@ -1,6 +1,7 @@
 """What each Management action does. `management.py` decides whether and when one is taken."""
 
 from collections.abc import Callable
+from typing import Any, TypeVar
 
 from bot.rules.commands import Manage
 from bot.rules.common import effects, upkeep
@@ -8,12 +9,18 @@ from bot.rules.common import events as shared_events
 from bot.rules.grid.hexes import distance
 from bot.rules.models import Library, dump_model
 from bot.rules.moment import checks, creation, events, fighters, inventory, legality, morale, sheet, values
+from bot.rules.moment.gear import Worn
 from bot.rules.moment.sheet import Character
 from bot.rules.moment.state import MomentContext, MomentFighter
+from bot.rules.names import quoted
 from bot.rules.refusal import Refusal
+from bot.rules.state import REFEREE
 from bot.rules.text import fold_name, join_words
 
 BINDING_DICE = "1d6"
+MAX_STOWED = 10  # of armour, and of shields; past that, the first to be taken off is left behind
+
+WornT = TypeVar("WornT", bound=Worn)
 
 
 class NotNeededYet(Refusal):
@@ -127,16 +134,50 @@ def _swap_gear(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> N
     if removes_shield:
         table["shield"] = None
     else:
-        wearable = Library({shelf: ctx.library.shelves[shelf] for shelf in ("armor", "shield")})
-        table = creation.equip(table, command.item, wearable)
+        table = _put_on(ctx, fighter, table, command.item)
     new = sheet.parse(table, ctx.library)
     assert isinstance(new, Character)
     for new_gear, old_gear in ((new.armor, old.armor), (new.shield, old.shield)):
         if new_gear and new_gear != old_gear:
             fighters.validate_gear(new, new_gear, ctx.fight.options)
     fighter.sheet = new
+    fighter.stowed = _restow(fighter.stowed, old.armor, new.armor)
+    fighter.stowed_shields = _restow(fighter.stowed_shields, old.shield, new.shield)
     worn = [gear.name for gear in (new.armor, new.shield) if gear]
     ctx.emit(events.GearSwapped(who=fighter.name, worn=worn, dar=values.value(ctx.fight, fighter, "dar")))
+
+
+def _put_on(ctx: MomentContext, fighter: MomentFighter, table: dict[str, Any], item: str) -> dict[str, Any]:
+    """Return the sheet's table with armour or a shield put on. It must be the fighter's own, unless the DN gives it."""
+    assert isinstance(fighter.sheet, Character)
+    library = Library({shelf: ctx.library.shelves[shelf] for shelf in ("armor", "shield")})
+    owned = [*fighter.stowed, *fighter.stowed_shields, *filter(None, (fighter.sheet.armor, fighter.sheet.shield))]
+    # A held action is taken from the referee's seat, and was checked from its member's when it was given.
+    is_given = ctx.by_dn or ctx.seat is REFEREE
+    wearable = library if is_given else Library().plus("armor", [library.get("armor", "none")])
+    for gear in owned:
+        wearable = wearable.plus(gear.shelf, [gear])
+    try:
+        return creation.equip(table, item, wearable)
+    except Refusal:
+        if is_given:
+            raise
+        spare = [gear.name for gear in (*fighter.stowed, *fighter.stowed_shields)]
+        choices = join_words([*spare, "no shield", "no armour"], "or")
+        raise Refusal(
+            f"{fighter.name} has no {quoted(item)} to put on. Choose {choices}. Only the DN can give other gear."
+        ) from None
+
+
+def _restow(stowed: tuple[WornT, ...], old: WornT | None, new: WornT | None) -> tuple[WornT, ...]:
+    """Return the stowed armour or shields, after a change from wearing `old` to wearing `new`."""
+    if old == new:
+        return stowed
+    changed = [gear.name for gear in (old, new) if gear]
+    kept = [gear for gear in stowed if gear.name not in changed]
+    if old and old.name != "none":
+        kept.append(old)
+    return tuple(kept[-MAX_STOWED:])
 
 
 def _do_task(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:

@@ -16,7 +16,8 @@ _WHO_CAN_FAST_TALK = "Fast Talk is for one of the Party who stands in plain sigh
 def parley(ctx: MomentContext, fighter: MomentFighter, command: Parley) -> None:
     """Apply what follows from speaking. The line itself has been told already.
 
-    In Parley, speaking ends the speaker's part. At any other time, it makes the next Moment's Parley wait.
+    In Parley, speaking ends the speaker's part. At any other time, one of the Party who speaks makes the next
+    Moment's Parley wait. A foe's taunt does not.
     """
     fight = ctx.fight
     if command.fast_talk:
@@ -24,7 +25,7 @@ def parley(ctx: MomentContext, fighter: MomentFighter, command: Parley) -> None:
     fight.spoken = True
     if fight.round and fight.phase == "parley":
         fighter.done = True
-    else:
+    elif fighter.side == "party":
         fight.talk_rounds = (fight.round, fight.round + 1)
 
 

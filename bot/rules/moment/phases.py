@@ -4,7 +4,7 @@ from bot.rules import names, visibility
 from bot.rules.api import Stage
 from bot.rules.commands import Next
 from bot.rules.common import effects, upkeep
-from bot.rules.moment import events, legality, management, values
+from bot.rules.moment import events, legality, management, morale, values
 from bot.rules.moment.state import PHASES, MomentContext, MomentFight, MomentFighter
 from bot.rules.moment.strike_options import OPTIONS
 from bot.rules.refusal import Refusal
@@ -13,6 +13,8 @@ from bot.rules.text import pluralize
 
 # These end with the Moment as a matter of course, so their ending is not told.
 _FLEETING_CONDITIONS = ("pinned", "defending", "surprised")
+# The phases after which the rulebook has morale checks.
+_MORALE_PHASES = ("missile", "melee", "magic")
 
 # What each phase is for: as `Stage.activity`, and as `Stage.hint`.
 _PURPOSES = {
@@ -68,7 +70,17 @@ def _can_cast(fight: MomentFight, fighter: MomentFighter) -> bool:
 
 
 def _can_manage(fight: MomentFight, fighter: MomentFighter) -> bool:
-    return not (fighter.struck or fighter.managed) and management.has_reason(fight, fighter)
+    if fighter.struck or fighter.managed:
+        return False
+    return _is_called_to_manage(fight, fighter) or management.has_reason(fight, fighter)
+
+
+def _is_called_to_manage(fight: MomentFight, fighter: MomentFighter) -> bool:
+    """Whether the DN has asked for this Management. It stops for the Party, or for the Foes if none of that can act."""
+    if not fight.management_called:
+        return False
+    party = [other for other in fight.in_sight() if other.side == "party"]
+    return fighter.side == "party" or not any(other.life and not other.struck for other in party)
 
 
 _CAN_ACT_IN = {
@@ -142,6 +154,10 @@ def _next_phase(ctx: MomentContext) -> None:
     if fight.phase == PHASES[-1]:
         for fighter in fight.fighters.values():
             upkeep.harm_or_regenerate(ctx, fighter, fighter.sheet.regeneration)
+        management.allow_late_tasks(fight)
+        fight.management_called = False
+    elif fight.phase in _MORALE_PHASES:
+        morale.check_after_losses(ctx)
     ctx.emit_results(fight.phase)
     # A draft shares the departed with the stored fight, so they are copied before they are changed.
     fight.departed = tuple(map(clone, fight.departed))
@@ -172,7 +188,10 @@ def _next_moment(ctx: MomentContext) -> None:
 
 
 def skip(ctx: MomentContext, command: Next) -> None:
-    """End this part of the phase, or wait for nobody until the later phase that the DN names."""
+    """End this part of the phase, or wait for nobody until the later phase that the DN names.
+
+    Naming Management, or the next Moment's Parley, also makes that phase wait for those with no reason to act in it.
+    """
     fight = ctx.fight
     if not command.to:
         ctx.emit(events.PartSkipped(side=fight.side, phase=fight.phase))
@@ -180,11 +199,21 @@ def skip(ctx: MomentContext, command: Next) -> None:
         advance(ctx)
         return
     phase = names.resolve(command.to, PHASES, "phase")
-    if PHASES.index(phase) < PHASES.index(fight.phase):
+    if phase == "parley" and fight.phase != "parley":
+        fight.talk_rounds = (fight.round + 1,)
+    elif PHASES.index(phase) < PHASES.index(fight.phase):
         raise Refusal(f"{phase.title()} is past in this Moment: it is now {fight.phase.title()}. Go on, or use /undo.")
     if phase != fight.phase:
         ctx.emit(events.SkippedToPhase(phase=phase))
         ctx.skipping_to = phase
+        fight.management_called = phase == "management"
+
+
+def rounds_to_count(fight: MomentFight, fighter: MomentFighter, rounds: int) -> int:
+    """Return one more once the fighter's side has moved, since the rest of this Moment may then cost it nothing."""
+    now = (PHASES.index(fight.phase), fight.side == "foe")
+    own_movement = (PHASES.index("movement"), fighter.side == "foe")
+    return rounds + 1 if fight.round and now > own_movement else rounds
 
 
 def stage(fight: MomentFight) -> Stage:

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from bot.rules.commands import Manage
 from bot.rules.context import ActionContext
+from bot.rules.moment.gear import Armor, Shield
 from bot.rules.moment.sheet import MomentSheet
 from bot.rules.scene import Side
 from bot.rules.state import Fight, Fighter
@@ -24,6 +25,10 @@ class MomentFighter(Fighter):
     # Each weapon that is not loaded, with the number of Management actions that it still needs.
     loading: Mapping[str, int] = field(default_factory=dict)
     done: bool = False  # it does no more in this phase
+    stowed: tuple[Armor, ...] = ()  # the armour that it has taken off in this fight, and may put on again
+    stowed_shields: tuple[Shield, ...] = ()  # the same for shields
+    # While `acts` is still this number, it may do a task with the last Moment's unused Management action.
+    late_task_at: int = -1
 
     # These start anew each Moment.
     struck: bool = False  # it has used its strike, hit or miss
@@ -66,6 +71,9 @@ class MomentFight(Fight[MomentFighter]):
     fast_talker: str = ""  # the fighter whose Fast Talk awaits the DN's answer
     fast_talk_faces: tuple[int, ...] = ()  # the faces that were rolled by hand for that Fast Talk
     fast_talked: bool = False  # the encounter's one Fast Talk has been rolled
+    management_called: bool = False  # the DN has asked for this Moment's Management, so it waits without a reason
+    # How bad each side's losses were when it last checked morale by itself, as `morale.py` grades them.
+    losses_checked: Mapping[Side, int] = field(default_factory=dict)
 
 
 MomentContext: TypeAlias = ActionContext[MomentFight, MomentFighter]

@@ -9,7 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bot.rules import names
+from bot.rules import names, visibility
 from bot.rules.commands import Strike
 from bot.rules.common import effects, moving, placing
 from bot.rules.grid.hexes import Hex, distance
@@ -175,7 +175,10 @@ class Reckless(StrikeOption):
 
 @register
 class Bushwhack(StrikeOption):
-    """One who has sneaked into a rear hex this Moment, and passes a Skullduggery check, strikes from the rear."""
+    """One who has sneaked into a rear hex this Moment, or is hidden in one, may strike from the rear.
+
+    That takes a Skullduggery check.
+    """
 
     name = "bushwhack"
     hint = "a sneak attack from behind"
@@ -189,7 +192,8 @@ class Bushwhack(StrikeOption):
         attacker, target = attack.attacker, attack.target
         if not values.has_learned(fight, attacker, "skullduggery"):
             raise Refusal(f"Bushwhacking takes Skullduggery, which {attacker.name} has not learned. Strike plainly.")
-        if not (attacker.sneaked and placing.is_behind(attacker.at, target)):
+        has_sneaked = attacker.sneaked or visibility.is_hidden(fight, attacker)
+        if not (has_sneaked and placing.is_behind(attacker.at, target)):
             raise Refusal(f"To bushwhack, sneak into a place behind {target.name} this Moment. Strike plainly.")
 
 

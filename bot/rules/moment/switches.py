@@ -10,6 +10,8 @@ _HOUSE_RULES = (
     Switch("naturals", "1 always succeeds and 20 always fails", _OFF_OR_ON),
     Switch("derived", "(A + B) / 2, or A + B / 2 as printed", ("average", "literal")),
     Switch("detect_danger", "the average of Perception and Intellect, or their sum", ("average", "sum")),
+    Switch("auto_morale", "a side checks morale at its first fall and at half strength", _OFF_OR_ON),
+    Switch("weapons_master", "what Weapons Master adds to Melee and Missile Strike", (0, 1, 2), int_between(0, 10)),
 )
 _BEAT_COSTS = (
     Switch("cost_move", "Beats to move 5 feet", (1, 2), int_between(1, 20)),

@@ -1,5 +1,7 @@
 """Moment as a `System`: which function answers each of the protocols' methods."""
 
+from collections.abc import Iterable
+
 from bot.rules import commands, data
 from bot.rules.api import Choices, Sheets, Spans, System, Turns
 from bot.rules.moment import (
@@ -73,6 +75,7 @@ class MomentTurns(Turns[MomentFight, MomentFighter]):
     finish = staticmethod(phases.finish)
     advance = staticmethod(phases.advance)
     skip = staticmethod(phases.skip)
+    rounds_to_count = staticmethod(phases.rounds_to_count)
     stage = staticmethod(phases.stage)
 
     def is_truce(self, fight: MomentFight) -> bool:
@@ -100,8 +103,13 @@ class MomentChoices(Choices[MomentFight, MomentFighter]):
     plan_parts = staticmethod(plans.plan_parts)
     validate_plan = staticmethod(plans.validate_plan)
     next_plan_part = staticmethod(plans.next_plan_part)
-    tactic_commands = staticmethod(tactics.tactic_commands)
     default_tactic = staticmethod(tactics.default_tactic)
+
+    def tactic_commands(self, fight: MomentFight, fighter: MomentFighter, tactic: str) -> Iterable[commands.Act]:
+        """Yield what the tactic would try, unless the fighter is routed."""
+        if rout := morale.rout_command(fight, fighter):
+            return [rout]
+        return tactics.tactic_commands(fight, fighter, tactic)
 
 
 class MomentSystem(System[MomentFight, MomentFighter]):

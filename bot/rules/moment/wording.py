@@ -8,7 +8,7 @@ from bot.rules.events import Event, Term
 from bot.rules.moment import events
 from bot.rules.phrases import blow_text, if_chosen, small_print
 from bot.rules.richtext import Text, bold, detail, join, join_list
-from bot.rules.state import Deed
+from bot.rules.state import SIDE_NAMES, Deed
 from bot.rules.text import pluralize, with_sign
 from bot.rules.wording import Deeds, Explanation, Messages, deed, fill, place_text, sum_text
 
@@ -85,6 +85,11 @@ def _check_message(*, passed: str, failed: str) -> Callable[[events.CheckEvent],
     return message
 
 
+def _losses_felt(event: events.LossesFelt) -> Text:
+    cause = "Down to half strength" if event.half_strength else "After a first fall"
+    return f"{cause}, {SIDE_NAMES[event.side]} must check morale."
+
+
 def _afflicted(event: events.Afflicted) -> Text:
     duration = f" for this Moment and {event.rounds} more" if event.rounds else ""
     return fill("{who} is {condition:bold}{duration}.", event, duration=duration)
@@ -150,6 +155,7 @@ MESSAGES: Messages = {
         passed="📣 {who} rallies {whom}: no longer shaken.", failed="📣 {who} fails to rally {whom}: still shaken."
     ),
     events.Struck: _struck,
+    events.LossesFelt: _losses_felt,
     events.SecondStrikeLapsed: "There is no second strike: {whom} is {why}.",
     events.Afflicted: _afflicted,
     events.SpellCast: _spell_cast,

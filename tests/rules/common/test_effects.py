@@ -11,8 +11,9 @@ from tests.rules.moment.game import Game, aria, ogre, refused, wren
 )
 def test_a_condition_does_not_stack_and_the_longer_duration_stands(held_for, left_next_moment):
     """Grasping Roots holds its target for the rest of this Moment and one more. A duration of 0 lasts."""
-    game = Game(wren(), ogre("C9"), phase="magic")
+    game = Game(wren(), ogre("C9"))
     game.give_condition("Ogre", "held", rounds=held_for)
+    game.skip_to("magic")
     game.cast("Grasping Roots", "Ogre", rolled="1")
     assert game.fight.round == 2
     assert game["Ogre"].conditions == {"held": left_next_moment}

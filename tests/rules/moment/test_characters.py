@@ -47,7 +47,7 @@ def test_detect_danger_can_be_a_sum():
 def test_every_average_can_be_read_literally():
     game = Game(bran("A1", **GIFTED), derived="literal")
     stats = ("melee_strike", "missile_strike", "magic_strike", "detect_danger")
-    assert [game.value(stat) for stat in stats] == [18 + 8, 16 + 8, 15 + 9 + 3, 16 + 9 + 2]
+    assert [game.value(stat) for stat in stats] == [18 + 8, 16 + 8, 15 + 9 + 3, 16 + 19 + 2]
 
 
 @pytest.mark.parametrize(

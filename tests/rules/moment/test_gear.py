@@ -37,7 +37,7 @@ ARMOR = [
     ("reinforced gambeson", GAMBESON, (3, 12, 0, "light")),
     ("leather, boiled leather", LEATHER, (4, 12, 8, "medium")),
     ("reinforced leather", LEATHER, (5, 10, 9, "medium")),
-    ("chain shirt, scale shirt", LEATHER, (6, 10, 10, "medium")),
+    ("chain shirt, scale shirt", (3, 10, 10, "medium"), (6, 10, 10, "medium")),
     ("mail, chain hauberk, scale hauberk", MAIL, (7, 9, 11, "medium")),
     ("brigandine", MAIL, (8, 9, 12, "medium")),
     ("plate and mail, partial plate, laminar", (4, 8, 14, "heavy"), (9, 8, 14, "heavy")),

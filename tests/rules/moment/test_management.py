@@ -17,7 +17,8 @@ HEALER = {"learned": ["Healer"]}
 )  # fmt: skip
 def test_management_awaits_only_those_with_a_reason(changes, other, awaited):
     game = Game(aria(**changes), bran("C3") | other, ogre("T20"))
-    game.do(Next(to="management"))
+    while game.fight.round == 1 and game.now != ("management", "party"):
+        game.do(Next())
     assert (game.now == ("management", "party")) == awaited
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.rules.moment.game import Game, aria, bran, ogre, rat, refused
+from tests.rules.moment.game import Game, aria, bran, ogre, refused
 
 CORRIDOR = {"size": "20x20", "walls": ["B1-B20", "D1-D20"]}
 
@@ -87,9 +87,8 @@ def test_the_way_round_a_foe_keeps_clear_of_it():
     assert "moves 6 hexes to C6" in movement_phase(ogre()).move("C6")
 
 
-@pytest.mark.parametrize("other", [bran("C5"), rat("C5", wounds=6)], ids=["an ally", "the fallen"])
-def test_allies_and_the_fallen_can_be_crossed_but_not_stopped_on(other):
-    game = movement_phase(other, ogre("T20"), map=CORRIDOR)
+def test_an_ally_can_be_crossed_but_not_stopped_on():
+    game = movement_phase(bran("C5"), ogre("T20"), map=CORRIDOR)
     with refused("nobody can stop there"):
         game.move("C5")
     game.move("C7")

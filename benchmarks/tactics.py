@@ -166,7 +166,7 @@ def special_attacks(sheet: Any) -> list[str]:
 def attacks_used(events: Sequence[Event], fight: AnyFight) -> Iterator[tuple[str, str]]:
     """Yield the kind of each cunning fighter that used a weapon or a spell in these events, with what it used."""
     for event in events:
-        name = getattr(event, "weapon", "") or getattr(event, "spell", "")
+        name = getattr(event, "weapon", "") or getattr(event, "spell", "") or getattr(event, "source", "")
         if name and event.who and fight.fighters[event.who].tactic == "cunning":
             yield base_name(event.who), name
 

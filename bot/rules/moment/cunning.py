@@ -31,8 +31,8 @@ _ITEM_THRIFT = 0.9
 _QUANTUM_THRIFT = 0.985
 # What a second blow adds to the threat of the first.
 _SECOND_BLOW_SHARE = 0.5
-# The share of their blows that two opponents lose to Defend's +3 on the die, and that a riposte's −3 adds to one.
-_THREE_ON_THE_DIE = 0.25
+# The share of their blows that two opponents lose to Defend's +3 on the die.
+_DEFENDED_SHARE = 0.25
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -291,7 +291,15 @@ class MomentWeigher(Weigher[MomentFight, MomentFighter, MomentMeans]):
     def drawback(self, means: MomentMeans, target: MomentFighter, odds: Odds) -> float:
         if not (means.option.provokes_riposte and blows.can_riposte(target)):
             return 0
-        return (1 - odds.fell) * (1 + _THREE_ON_THE_DIE) * self.appraisal.round_worth(target)
+        fight, fighter = self.fight, self.fighter
+        # Act shows a player the odds of a neighbour's riposte. One who is farther off is taken to be like the fighter.
+        striker = target if distance(fighter.at, target.at) == 1 else fighter
+        blow = blows.riposte_by(striker)
+        hit = checks.chance(fight, blows.needs_to_reach(fight, striker, fighter.at, blow))
+        flat = sum(amount for amount, _ in blows.damage_bonuses(fight, striker, blow))
+        flat -= blows.dar_against(fight, fighter, blow)
+        life = self.appraisal.estimate(fighter).life
+        return (1 - odds.fell) * self.appraisal.harm(fighter, _blow_odds(blow.weapon.damage, "", flat, life, hit, 0, 0))
 
     def defending_gain(self) -> float:
         """Return what Defend would gain against the opponents next to the fighter."""
@@ -299,7 +307,7 @@ class MomentWeigher(Weigher[MomentFight, MomentFighter, MomentMeans]):
             return 0
         neighbours = legality.melee_targets(self.fight, self.fighter)[: blows.MAX_WARDED_OFF]
         attackers = [opponent for opponent in neighbours if not opponent.struck]
-        return _THREE_ON_THE_DIE * sum(map(self.appraisal.round_worth, attackers))
+        return _DEFENDED_SHARE * sum(map(self.appraisal.round_worth, attackers))
 
 
 # The commands

@@ -62,8 +62,8 @@ class Appraisal(Generic[FighterT]):
         self._judge = judge
         self._threat_of = threat_of
         self._own_threat = threat_of(judge)
-        # What one point of health is worth: the slope of the judge's own worth, at half its health.
-        self._point_worth = sqrt(self._own_threat / (judge.max_life / 2)) / 2
+        # What one point of health is worth: the slope of the judge's own worth while it is unhurt.
+        self._point_worth = sqrt(self._own_threat / judge.max_life) / 2
         self._estimates: dict[str, Estimate] = {}
 
     def estimate(self, fighter: FighterT) -> Estimate:

@@ -37,9 +37,11 @@ _MAX_ALLIES = 4
 _MAX_PATH_SEARCHES = 3
 _MAX_CACHED_KITS = 256
 
-# What a gain is multiplied by for each round that must pass first, and for each step, so that ties go to the nearest.
+# What a gain is multiplied by for each round that must pass first, and for each step, which also keeps a side together.
 _PER_ROUND = 0.4
-_PER_STEP = 0.995
+_PER_STEP = 0.98
+# What it is multiplied by if it takes one who fights from afar towards the opponents.
+_LEAVING_THE_REAR = 0.35
 # A turn that others stand in the way of counts as this many rounds off.
 _BLOCKED_ROUNDS = 4
 # An attack that is still to come counts for this much more for each ally that stands next to its target already.
@@ -48,6 +50,8 @@ _PER_ALLY_ENGAGED = 0.25
 _HEALING_WEIGHT = 0.7
 # Harm to a friend counts for more than the same harm to an opponent.
 _FRIEND_WEIGHT = 1.5
+# What a condition or a modifier counts for when no ally stands.
+_ALONE_WEIGHT = 0.5
 # No effect is counted on for more rounds than this.
 _MAX_EFFECT_ROUNDS = 3
 # The share of a fighter's round that a condition, and a point of a value, are worth if the rule system does not say.
@@ -367,6 +371,9 @@ class Weigher(ABC, Generic[FightT, FighterT, MeansT]):
         elif after.condition:
             share += self.condition_weights.get(after.condition, _OTHER_CONDITION_WEIGHT)
         rounds = max(0, _rounds_counted(after.duration) - self._rounds_until_fighting(target))
+        # One who is alone gives up as much time as it takes from the target, and has no friend to use it.
+        if not any(ally.life for ally in self.allies if ally is not self.fighter):
+            share = min(1, share) * _ALONE_WEIGHT
         return worth + min(1, share) * rounds * self.appraisal.round_worth(target)
 
     def _rounds_until_fighting(self, target: FighterT) -> float:
@@ -385,4 +392,7 @@ def _rounds_counted(duration: int) -> int:
 
 def _value(turn: Turn[Any, Any]) -> float:
     """Return a turn's gain, less what its wait and its walk take off."""
-    return turn.gain * _PER_ROUND**turn.wait * _PER_STEP**turn.walk
+    value = turn.gain * _PER_ROUND**turn.wait * _PER_STEP**turn.walk
+    if turn.walk and turn.means.max_range > 1 and not turn.means.helps:
+        return value * _LEAVING_THE_REAR
+    return value

@@ -12,6 +12,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from heapq import heapify, heappop, heappush
 from math import ceil
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -40,8 +41,9 @@ _MAX_CACHED_KITS = 256
 # What a gain is multiplied by for each round that must pass first, and for each step, which also keeps a side together.
 _PER_ROUND = 0.4
 _PER_STEP = 0.98
-# What it is multiplied by if it takes one who fights from afar towards the opponents.
-_LEAVING_THE_REAR = 0.35
+# The same for one who fights from afar, whom each step takes nearer to harm.
+_PER_STEP_FROM_THE_REAR = 0.85
+_MAX_STEPS_COUNTED = 12
 # A turn that others stand in the way of counts as this many rounds off.
 _BLOCKED_ROUNDS = 4
 # An attack that is still to come counts for this much more for each ally that stands next to its target already.
@@ -170,6 +172,7 @@ class Weigher(ABC, Generic[FightT, FighterT, MeansT]):
         self._walks = tactics.walking_costs(fight, fighter, movement)
         self.opponents = self._nearest(fight.opponents(fighter), _MAX_OPPONENTS)
         self.allies: list[FighterT] = fight.allies(fighter)
+        self._gains: dict[tuple[MeansT, str], float] = {}
         self._engaged: list[Hex] | None = None  # each hex next to another ally, once for each such ally
 
     # What a rule system provides
@@ -200,16 +203,22 @@ class Weigher(ABC, Generic[FightT, FighterT, MeansT]):
 
     # The turns
 
-    def turns_from_here(self) -> list[Turn[MeansT, FighterT]]:
-        """Return the turns that need no walk and no wait, best first."""
-        return sorted(self._turns(may_walk=False, max_wait=0), key=_value, reverse=True)
+    @cached_property
+    def means(self) -> list[MeansT]:
+        """The shortlist of the means that are ready."""
+        return _shortlist(self.ready_means())
+
+    def turns_from_here(self, means: list[MeansT] | None = None) -> list[Turn[MeansT, FighterT]]:
+        """Return the turns that need no walk and no wait, best first. `means` replaces the usual shortlist."""
+        turns = self._turns(self.means if means is None else means, may_walk=False, max_wait=0)
+        return sorted(turns, key=_value, reverse=True)
 
     def turns(self, *, this_round: bool = False) -> Iterator[Turn[MeansT, FighterT]]:
         """Yield the turns that gain something, best first. They may need a walk, and unless `this_round`, a wait.
 
         A walk is first judged by the terrain alone. The real path is searched for only when its turn comes out on top.
         """
-        turns = self._turns(may_walk=True, max_wait=0 if this_round else NO_WAY)
+        turns = self._turns(self.means, may_walk=True, max_wait=0 if this_round else NO_WAY)
         # Each entry holds the negated value, a tie-breaker, whether the walk is certain, and the turn.
         heap = [(-_value(turn), order, not turn.walk, turn) for order, turn in enumerate(turns)]
         heapify(heap)
@@ -231,30 +240,40 @@ class Weigher(ABC, Generic[FightT, FighterT, MeansT]):
         """Yield the moves to try that bring the turn's target into range, or as near to that as they can."""
         return tactics.into_range(self.fight, self.fighter, turn.target, turn.means.max_range, self.movement)
 
-    def _turns(self, *, may_walk: bool, max_wait: int) -> list[Turn[MeansT, FighterT]]:
+    def _turns(self, shortlist: list[MeansT], *, may_walk: bool, max_wait: int) -> list[Turn[MeansT, FighterT]]:
         """Return every turn on the shortlists that gains something. This is a forecast's hottest loop."""
         turns: list[Turn[MeansT, FighterT]] = []
-        for means in _shortlist(self.ready_means()):
+        for means in shortlist:
             timing = self.timing(means)
             # A blessing is worth giving on the way, but is no reason to go anywhere or to stay.
             if timing.wait > max_wait or (may_walk and means.helps and not (means.healing or means.treats)):
                 continue
-            factor = means.thrift * self.attacks_left() if means.is_plain else means.thrift
             if means.blast:
                 turns += self._area_turns(means, means.blast, timing.wait)
-            for target in self._targets(means):
-                walk = self._walk_into_range(means, target)
-                if walk is None or (walk and not may_walk):
-                    continue
-                wait = self._wait(timing, walk)
-                if wait > max_wait:
-                    continue
-                gain = self._gain_around(means, means.blast, target) if means.blast else self.gain(means, target)
-                if gain <= 0:
-                    continue
-                if may_walk and not means.helps:
-                    gain *= 1 + _PER_ALLY_ENGAGED * self._count_engaged(target)
-                turns.append(Turn(gain * factor, means, target, target.name, walk, wait))
+            turns += self._turns_with(means, timing, may_walk=may_walk, max_wait=max_wait)
+        return turns
+
+    def _turns_with(
+        self, means: MeansT, timing: Timing, *, may_walk: bool, max_wait: int
+    ) -> list[Turn[MeansT, FighterT]]:
+        """Return the turns with one means. Of those that would come later than its first, only one is weighed."""
+        turns: list[Turn[MeansT, FighterT]] = []
+        factor = means.thrift * self.attacks_left() if means.is_plain else means.thrift
+        for target in self._targets(means):
+            walk = self._walk_into_range(means, target)
+            if walk is None or (walk and not may_walk):
+                continue
+            wait = self._wait(timing, walk)
+            if wait > max_wait:
+                continue
+            gain = self._gain_around(means, means.blast, target) if means.blast else self.gain(means, target)
+            if gain <= 0:
+                continue
+            if may_walk and not means.helps:
+                gain *= 1 + _PER_ALLY_ENGAGED * self._count_engaged(target)
+            turns.append(Turn(gain * factor, means, target, target.name, walk, wait))
+            if wait > turns[0].wait:
+                max_wait = turns[0].wait
         return turns
 
     def _walk_into_range(self, means: Means, target: FighterT) -> int | None:
@@ -325,6 +344,13 @@ class Weigher(ABC, Generic[FightT, FighterT, MeansT]):
 
     def gain(self, means: MeansT, target: FighterT) -> float:
         """Return the worth that the fighter's side can expect to gain by using the means on one fighter."""
+        key = (means, target.name)
+        gain = self._gains.get(key)
+        if gain is None:
+            gain = self._gains[key] = self._work_out_gain(means, target)
+        return gain
+
+    def _work_out_gain(self, means: MeansT, target: FighterT) -> float:
         appraisal = self.appraisal
         odds = self.odds(means, target, appraisal.estimate(target).life)
         if means.treats:
@@ -392,7 +418,6 @@ def _rounds_counted(duration: int) -> int:
 
 def _value(turn: Turn[Any, Any]) -> float:
     """Return a turn's gain, less what its wait and its walk take off."""
-    value = turn.gain * _PER_ROUND**turn.wait * _PER_STEP**turn.walk
-    if turn.walk and turn.means.max_range > 1 and not turn.means.helps:
-        return value * _LEAVING_THE_REAR
-    return value
+    means = turn.means
+    per_step = _PER_STEP_FROM_THE_REAR if means.max_range > 1 and not means.helps else _PER_STEP
+    return turn.gain * _PER_ROUND**turn.wait * per_step ** min(turn.walk, _MAX_STEPS_COUNTED)

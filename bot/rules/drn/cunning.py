@@ -154,10 +154,11 @@ class DrnWeigher(Weigher[DrnFight, DrnFighter, DrnMeans]):
     """Weighs what is left of the fighter's turn, or else its next one."""
 
     condition_weights = {"stunned": 1, "held": 0.2}
-    stat_weights = {"attack": 0.1, "defense": 0.1, "damage": 0.08, "strength": 0.08, "protection": 0.07}
+    stat_weights = {"attack": 0.06, "defense": 0.08, "damage": 0.06, "strength": 0.06, "protection": 0.05}
 
     def __init__(self, fight: DrnFight, fighter: DrnFighter) -> None:
         self._dice_count = int(fight.options["drn_dice"])
+        self._defences: dict[str, tuple[int, int]] = {}  # each target's Defense and Protection
         self._precision = values.current(fighter, "precision")
         super().__init__(fight, fighter, moves.movement(fight, fighter), MINOR_ACTIONS_PER_TURN)
 
@@ -166,18 +167,20 @@ class DrnWeigher(Weigher[DrnFight, DrnFighter, DrnMeans]):
 
     def ready_means(self) -> list[DrnMeans]:
         fighter = self.fighter
-        potions = values.potions_left(fighter) if fighter.sheet.potions else {}
         ready = []
         for means in _kit(self.fight, fighter).means:
             if means.treats:
                 is_ready = any(ally.harms for ally in self.allies)
             elif means.action:
-                is_ready = means.name in potions
+                is_ready = any(ally.life < ally.max_life for ally in self.allies) and self._has_potion(means.name)
             else:
                 is_ready = not fatigue.would_fail(fighter, means.fatigue)
             if is_ready:
                 ready.append(means)
         return ready
+
+    def _has_potion(self, name: str) -> bool:
+        return f"item:{name}" not in self.fighter.used or name in values.potions_left(self.fighter)
 
     def attacks_left(self) -> int:
         return self.fighter.attacks_left or self.fighter.sheet.attacks
@@ -213,8 +216,10 @@ class DrnWeigher(Weigher[DrnFight, DrnFighter, DrnMeans]):
         if means.needs_aim:
             # However far off the target is, the fighter can walk until its aim is likely.
             aim_needed = max(0, min(distance(self.fighter.at, target.at) - self._precision, LIKELY_AIM + self.speed))
-        defense = values.defense(self.fight, target)
-        protection = values.total(values.protection_terms(target))
+        if target.name not in self._defences:
+            protection = values.total(values.protection_terms(target))
+            self._defences[target.name] = (values.defense(self.fight, target), protection)
+        defense, protection = self._defences[target.name]
         return _attack_odds(self._dice_count, means.blows, aim_needed, defense, protection, life)
 
     def sure_range(self, means: DrnMeans) -> int:
@@ -285,10 +290,9 @@ def _is_engaged(fight: DrnFight, fighter: DrnFighter) -> bool:
 
 def _potions(weigher: DrnWeigher) -> Iterator[Act]:
     """Yield each potion that would do good from here, best first."""
-    if weigher.fighter.sheet.potions and any(ally.life < ally.max_life for ally in weigher.allies):
-        for turn in weigher.turns_from_here():
-            if turn.means.action == "potion":
-                yield _command(weigher.fighter, turn)
+    if potions := [means for means in weigher.means if means.action == "potion"]:
+        for turn in weigher.turns_from_here(potions):
+            yield _command(weigher.fighter, turn)
 
 
 def _readying(fighter: DrnFighter, means: DrnMeans) -> Iterator[Act]:

@@ -29,6 +29,8 @@ _ORDINARY_DAR = {"basic": 3, "advanced": 5}
 # What a gain is multiplied by if it takes a potion, a charge or one of a weapon's few uses; and for each of its quanta.
 _ITEM_THRIFT = 0.9
 _QUANTUM_THRIFT = 0.985
+# A missile is weak if it does less than this share of what the fighter does at its best.
+_WEAK_MISSILE_SHARE = 0.7
 # What a second blow adds to the threat of the first.
 _SECOND_BLOW_SHARE = 0.5
 # The share of their blows that two opponents lose to Defend's +3 on the die.
@@ -315,7 +317,7 @@ class MomentWeigher(Weigher[MomentFight, MomentFighter, MomentMeans]):
 
 def cunning_commands(fight: MomentFight, fighter: MomentFighter) -> Iterator[Act]:
     """Yield what a cunning fighter would try in this phase, best first."""
-    if fight.phase == "parley":
+    if fight.phase == "parley" or (fight.phase == "missile" and _is_better_in_melee(fight, fighter)):
         return
     weigher = MomentWeigher(fight, fighter)
     if fight.phase == "missile":
@@ -326,6 +328,17 @@ def cunning_commands(fight: MomentFight, fighter: MomentFighter) -> Iterator[Act
         yield from _moves(weigher)
     else:
         yield from _acts_from_here(weigher)
+
+
+def _is_better_in_melee(fight: MomentFight, fighter: MomentFighter) -> bool:
+    """Whether the fighter is engaged, and its missiles are plain ones that are too weak to be worth weighing."""
+    kit = cunning.cached_kit(fight, fighter, _build_kit)
+    is_weak = all(
+        means.power < kit.threat * _WEAK_MISSILE_SHARE and not (means.leaves or means.blast)
+        for means in kit.means
+        if means.phase == "missile"
+    )
+    return is_weak and bool(legality.melee_targets(fight, fighter))
 
 
 def _moves(weigher: MomentWeigher) -> Iterator[Act]:

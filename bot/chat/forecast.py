@@ -62,14 +62,17 @@ def _outcome_lines(encounter: Encounter, tally: Tally) -> list[str]:
 
 
 def _fall_lines(encounter: Encounter, tally: Tally, side: Side) -> list[str]:
-    """List those of a side who are standing, each with how often it fell, starting with the likeliest."""
+    """List those of a side who are standing, the likeliest to fall first. To give up is to flee or surrender."""
     fight = encounter.fight
     names = [fighter.name for fighter in fight.fighters.values() if fighter.side == side and fighter.life]
     names.sort(key=lambda name: tally.falls[name], reverse=True)
     emblem_of = emblems(fight, fight.dn)
     lines = ["", f"**How often each of {SIDE_NAMES[side]} falls**"]
     for name in names[:_MAX_LISTED]:
-        lines.append(f"{emblem_of[name].emoji} {escape(name)}: {_how_often(tally.falls[name], tally.fights)}")
+        line = f"{emblem_of[name].emoji} {escape(name)}: {_how_often(tally.falls[name], tally.fights)}"
+        if tally.routs[name]:
+            line += f" · gives up {_how_often(tally.routs[name], tally.fights)}"
+        lines.append(line)
     if others := names[_MAX_LISTED:]:
         lines.append(f"{len(others)} more: at most {percent(tally.falls[others[0]] / tally.fights)}")
     return lines

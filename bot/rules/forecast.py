@@ -31,6 +31,7 @@ class Tally:
     never_met: int = 0  # the undecided fights in which no die was thrown
     rounds: Counter[int] = field(default_factory=Counter)  # how many fights lasted each number of rounds
     falls: Counter[str] = field(default_factory=Counter)  # in how many fights each fighter fell
+    routs: Counter[str] = field(default_factory=Counter)  # in how many each fled or surrendered
 
     def add(self, other: "Tally") -> None:
         """Add the other's results to these."""
@@ -40,6 +41,7 @@ class Tally:
         self.never_met += other.never_met
         self.rounds += other.rounds
         self.falls += other.falls
+        self.routs += other.routs
 
     def interval(self) -> tuple[float, float]:
         """Return Wilson's 95% interval for the Party's chance to win."""
@@ -114,7 +116,7 @@ def play_out(start: AnyFight, below: Below) -> Tally:
     for outcome in steps(start, below):
         fight = outcome.fight
         has_rolled = has_rolled or bool(outcome.faces)
-        fallen.update(event.who for event in outcome.events if type(event) is events.Fell)
+        fallen.update(event.who for event in outcome.events if isinstance(event, events.Fell))
         last_round = next((event.round for event in outcome.events if type(event) is events.Decided), fight.round)
     sides = fight.standing_sides()
     return Tally(
@@ -124,6 +126,7 @@ def play_out(start: AnyFight, below: Below) -> Tally:
         never_met=int(len(sides) == 2 and not has_rolled),
         rounds=Counter([min(MAX_ROUNDS, last_round - first_round + 1)]),
         falls=Counter(fallen),
+        routs=Counter(start.fighters.keys() - fight.fighters.keys()),
     )
 
 

@@ -56,6 +56,16 @@ async def test_a_forecast_says_plainly_who_falls(table):
     assert "Ogre: every time" in text
 
 
+async def test_a_forecast_counts_those_who_fall_to_an_area_and_those_who_give_up(table):
+    bomber = SURE_KILLER | {"name": "Ash", "side": "party", "at": "C2", "damage": "1"}
+    bomber["special"] = [{"name": "bomb", "damage": "50", "range": 4, "radius": 1}]
+    coward = OGRE | {"name": "Imp", "at": "L10", "morale": 0}
+    await table.fight(bomber, OGRE | {"at": "C6"}, coward, begin=False, auto_morale=True)
+    text = await forecast_text(table)
+    assert "Ogre: every time" in text
+    assert "Imp: never · gives up every time" in text
+
+
 async def test_a_forecast_says_when_walls_part_the_sides(table):
     await table.fight(ARIA, OGRE | {"at": "H3"})
     await table.do("dn", "/dn terrain kind:wall hexes:E1-E10")

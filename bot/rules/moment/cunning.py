@@ -65,18 +65,23 @@ def _build_kit(fight: MomentFight, fighter: MomentFighter) -> Kit[MomentMeans]:
 
 
 def _weapon_means(fight: MomentFight, fighter: MomentFighter) -> Iterator[MomentMeans]:
-    """Yield each weapon that is worth weighing, plainly and with each option that might suit it."""
-    options = available_options(fight, fighter)
-    for kind, weapon in _useful_weapons(fighter):
+    """Yield each weapon that is worth weighing, and the hardest-hitting ones again with each option that suits them."""
+    weapons = _useful_weapons(fighter)
+    for kind, weapon in weapons:
         # An option that costs nothing leaves no reason to strike plainly.
         if kind == "missile" or not strike.usual_option(fight, fighter, weapon):
             yield _strike_means(fight, fighter, kind, weapon, PLAIN)
-        for option in options:
-            if option.phase == kind and _can_take(weapon, option):
-                yield _strike_means(fight, fighter, kind, weapon, option)
-    for option in options:
-        if option.phase == "movement" and option.weapon:
-            yield _strike_means(fight, fighter, "melee", option.weapon, option)
+    best_melee = max((damage(weapon.damage).mean for kind, weapon in weapons if kind == "melee"), default=0)
+    for option in available_options(fight, fighter):
+        if option.weapon:
+            if damage(option.weapon.damage).mean >= best_melee:
+                yield _strike_means(fight, fighter, "melee", option.weapon, option)
+            continue
+        suited = [weapon for kind, weapon in weapons if kind == option.phase and _can_take(weapon, option)]
+        if not option.is_free:
+            suited = sorted(suited, key=lambda weapon: damage(weapon.damage).mean)[-1:]
+        for weapon in suited:
+            yield _strike_means(fight, fighter, option.phase, weapon, option)
 
 
 def _can_take(weapon: Weapon, option: StrikeOption) -> bool:
@@ -208,6 +213,7 @@ class MomentWeigher(Weigher[MomentFight, MomentFighter, MomentMeans]):
         self._phase_index = PHASES.index(fight.phase)
         self._can_strike = not legality.why_no_strike(fight, fighter)
         self._can_attack = self._can_strike or not legality.why_no_attack(fight, fighter)
+        self._riposte_costs: dict[str, float] = {}  # by whoever would strike back
         self._can_manage = not (fighter.struck or fighter.managed)
         super().__init__(fight, fighter, movement.movement(fight, fighter, "walk"), values.total_beats(fight, fighter))
 
@@ -293,15 +299,20 @@ class MomentWeigher(Weigher[MomentFight, MomentFighter, MomentMeans]):
     def drawback(self, means: MomentMeans, target: MomentFighter, odds: Odds) -> float:
         if not (means.option.provokes_riposte and blows.can_riposte(target)):
             return 0
-        fight, fighter = self.fight, self.fighter
         # Act shows a player the odds of a neighbour's riposte. One who is farther off is taken to be like the fighter.
-        striker = target if distance(fighter.at, target.at) == 1 else fighter
+        striker = target if distance(self.fighter.at, target.at) == 1 else self.fighter
+        if striker.name not in self._riposte_costs:
+            self._riposte_costs[striker.name] = self._riposte_cost(striker)
+        return (1 - odds.fell) * self._riposte_costs[striker.name]
+
+    def _riposte_cost(self, striker: MomentFighter) -> float:
+        fight, fighter = self.fight, self.fighter
         blow = blows.riposte_by(striker)
         hit = checks.chance(fight, blows.needs_to_reach(fight, striker, fighter.at, blow))
         flat = sum(amount for amount, _ in blows.damage_bonuses(fight, striker, blow))
         flat -= blows.dar_against(fight, fighter, blow)
         life = self.appraisal.estimate(fighter).life
-        return (1 - odds.fell) * self.appraisal.harm(fighter, _blow_odds(blow.weapon.damage, "", flat, life, hit, 0, 0))
+        return self.appraisal.harm(fighter, _blow_odds(blow.weapon.damage, "", flat, life, hit, 0, 0))
 
     def defending_gain(self) -> float:
         """Return what Defend would gain against the opponents next to the fighter."""

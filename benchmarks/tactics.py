@@ -4,7 +4,8 @@ Each built-in Party meets its copy on its scenario's map, with its switches. The
 takes each side in half the fights, and an undecided fight counts against it. The other side's tactics are chosen
 first, on other dice: for each fighter in turn, whichever simple tactic does best against cunning.
 
-The random fights are mirrors too, of library monsters and characters, on random maps with walls.
+The random fights are mirrors too, of library monsters and characters, on random maps with walls that cut nobody off.
+Every one that is undecided counts as a miss, even if no cunning fighter in it can hurt an opponent.
 """
 
 import argparse
@@ -35,6 +36,7 @@ SIMPLE_TACTICS = [tactic for tactic in TACTICS if tactic != "cunning"]
 
 
 def build(system: AnySystem, table: Table) -> AnyFight:
+    """Build a scenario's fight, with everyone in the open and on their usual tactic."""
     return forecast.automate(scenario.build(system, table, DN_USER_ID, system.sheets.starter, {}, {}))
 
 
@@ -102,6 +104,7 @@ def best_simple_tactics(system: AnySystem, mirror: AnyFight, fights: int, seed: 
 
 
 def measure_parties(report: Report, seed: int, scale: float) -> None:
+    """Report cunning's share of the wins for each built-in Party, and over all."""
     shares = []
     for system in SYSTEMS.values():
         for name, table in system.scenarios.items():
@@ -171,26 +174,8 @@ def attacks_used(events: Sequence[Event], fight: AnyFight) -> Iterator[tuple[str
             yield base_name(event.who), name
 
 
-def can_reach_and_hurt(system: AnySystem, fight: AnyFight, fighter: Fighter) -> bool:
-    """Whether the fighter could walk to an opponent, and has an attack that could take health off it."""
-    costs = walking.costs_to_meet(fight.field, fighter.at)
-    opponents = [opponent for opponent in fight.opponents(fighter) if costs[opponent.at] < walking.NO_WAY]
-    return any(can_hurt(system, fight, fighter, opponent) for opponent in opponents)
-
-
-def can_hurt(system: AnySystem, fight: AnyFight, fighter: Any, opponent: Any) -> bool:
-    """Whether the fighter's best roll gets through the opponent's armour. In DRN the dice have no top, so it does."""
-    if system.key != "moment":
-        return True
-    from bot.rules.dice import damage
-    from bot.rules.moment import inventory, values
-
-    weapons = [weapon for weapon in fighter.sheet.arms if not weapon.uses or inventory.uses_left(fighter, weapon)]
-    best_roll = max(max(damage(weapon.damage).chances()) for weapon in weapons)
-    return bool(best_roll + values.value(fight, fighter, "melee_damage") > values.value(fight, opponent, "dar"))
-
-
 def measure_random_fights(report: Report, seed: int, scale: float) -> None:
+    """Report how the random fights end, and whether cunning fighters used every special attack in the library."""
     fights = round(RANDOM_FIGHTS * scale)
     systems = list(SYSTEMS.values())
     results: Counter[str] = Counter()
@@ -211,17 +196,15 @@ def measure_random_fights(report: Report, seed: int, scale: float) -> None:
         for outcome in forecast.steps(start, rng.randrange):
             fight = outcome.fight
             unused -= {(system.key, *used) for used in attacks_used(outcome.events, start)}
-        standing = [fighter for fighter in members(fight, side) if fighter.life]
-        if len(fight.standing_sides()) < 2:
-            results["won" if side in fight.standing_sides() else "lost"] += 1
-        elif any(can_reach_and_hurt(system, fight, fighter) for fighter in standing):
+        sides = fight.standing_sides()
+        if len(sides) < 2:
+            results["won" if side in sides else "lost"] += 1
+        else:
             results["undecided"] += 1
             left = ", ".join(f"{each.name} ({each.tactic})" for each in fight.fighters.values() if each.life)
             report.note(f"Fight {number} is undecided", left)
-        else:
-            results["out of reach"] += 1
     report.note(f"{fights:,} random fights", ", ".join(f"{count} {result}" for result, count in results.most_common()))
-    work = f"Undecided after {forecast.MAX_ROUNDS} rounds, while a cunning fighter can reach and hurt an opponent"
+    work = f"Undecided after {forecast.MAX_ROUNDS} rounds"
     report.check(work, str(results["undecided"]), "0", not results["undecided"])
     never_used = "".join(f"; not {name}'s {attack}" for _, name, attack in sorted(unused))
     report.check(

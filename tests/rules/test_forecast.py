@@ -4,13 +4,23 @@ import random
 
 import pytest
 
-from bot.rules import forecast
+from bot.rules import forecast, scenario
+from bot.rules.systems import SYSTEMS
 from tests.rules.moment.game import Game, rat, refused
 
 
 def tally_of(game, fights):
     """Play the game out this many times with seeded dice, and return the results."""
-    start = forecast.automate(game.fight)
+    return play_fights(game.fight, fights)
+
+
+def scenario_tally(rules, name, fights):
+    system = SYSTEMS[rules]
+    return play_fights(scenario.build(system, system.scenarios[name], 1, system.sheets.starter, {}, {}), fights)
+
+
+def play_fights(fight, fights):
+    start = forecast.automate(fight)
     tally = forecast.Tally()
     below = random.Random(1).randrange
     for _ in range(fights):
@@ -45,3 +55,19 @@ def test_the_chance_to_win_has_wilsons_interval():
 def test_a_forecast_needs_two_sides():
     with refused("each side"):
         forecast.automate(Game(rat("C4")).fight)
+
+
+def test_a_lone_mage_is_no_match_for_an_ogre():
+    assert 0 < tally_of(Game({"character": "mage"}, {"monster": "ogre"}, begin=False), fights=60).wins < 30
+
+
+def test_the_toll_bridge_is_usually_won_but_someone_often_falls():
+    tally = scenario_tally("moment", "bridge", fights=60)
+    assert tally.wins >= 48
+    assert tally.falls["Aria"] + tally.falls["Wren"] >= 12
+
+
+def test_nobody_in_the_watchtowers_party_is_sure_to_fall():
+    tally = scenario_tally("drn", "watchtower", fights=40)
+    assert tally.falls["Odo"] < 24
+    assert max(tally.falls[name] for name in ("Sigrun", "Vesper", "Maelis")) < 38

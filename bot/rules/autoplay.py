@@ -100,7 +100,7 @@ def _follow_plan(ctx: AnyContext, fighter: Fighter, plan: Plan) -> None:
     if isinstance(command, Done):
         ctx.system.turns.finish(ctx, fighter)
         return
-    refusal = plans.outdated_move(ctx.fight, fighter, command)
+    refusal = plans.why_handed_back(ctx.fight, fighter, command)
     if refusal is None:
         refusal = ctx.attempt(partial(execute, ctx, replace(command, say=plan.say)))
     parts_done = plan.done | {part}

@@ -105,7 +105,7 @@ def _parse_deadline(text: str) -> str:
 
 # These belong to the table, whichever rules it plays.
 TABLE_SWITCHES = (
-    Switch("pace", "chat pings and moves the board down; live edits it quietly", ("chat", "live")),
+    Switch("pace", "chat pings whoever is awaited; live never pings", ("chat", "live")),
     Switch("deadline", "how long the fight waits for anyone", ("off", "60s", "2m", "12h", "1d", "3d"), _parse_deadline),
     Switch("joining", "open lets anyone join; approve asks the DN; closed refuses all", ("open", "approve", "closed")),
     Switch("hand_dice", "players may give faces they rolled by hand", (False, True)),

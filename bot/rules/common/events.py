@@ -520,6 +520,15 @@ class Revealed(Event):
     at: Place
 
 
+class MapChanged(Event):
+    """The DN gave the map another size or theme."""
+
+    tag = "map_changed"
+    columns: int
+    rows: int
+    theme: str
+
+
 class TerrainLaid(Event):
     """The DN laid or cleared terrain on `count` hexes. `places` holds only the first few."""
 
@@ -551,6 +560,14 @@ class Planned(Event):
 
     def own_facts(self) -> dict[str, Any]:
         return {"plan": self.plan.describe(), "when": self.when}
+
+
+class PlanTrimmed(Event):
+    """A part of a new plan was left out, because its round cannot hold it."""
+
+    tag = "plan_trimmed"
+    part: str  # "move", "strike", "spell" or "other action"
+    unit: str
 
 
 class PlanCleared(Event):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.rules import names
 from bot.rules.commands import SetMap
-from bot.rules.common import map_events, placing
+from bot.rules.common import events, placing
 from bot.rules.context import AnyContext
 from bot.rules.grid import hexes
 from bot.rules.grid.field import THEMES, parse_size
@@ -31,4 +31,4 @@ def set_map(ctx: AnyContext, command: SetMap) -> None:
         raise Refusal(f"That size would leave {where} off the map. Move them first, or choose a larger one.")
     fight.field = field
     fight.traces = tuple(trace for trace in fight.traces if all(at in field for at in trace.hexes))
-    ctx.emit(map_events.MapChanged(columns=field.columns, rows=field.rows, theme=field.theme))
+    ctx.emit(events.MapChanged(columns=field.columns, rows=field.rows, theme=field.theme))

@@ -96,7 +96,7 @@ def _try_next_part(ctx: AnyContext, fighter: Fighter, plan: Plan, preview: Previ
     if preview.attack is None and isinstance(command, Strike | Cast):
         attack = PlannedAttack(command, ctx.fight.draft())
     rule = ctx.system.acts[type(command)]
-    if plans.outdated_move(ctx.fight, fighter, command) or ctx.attempt(partial(rule, ctx, fighter, command)):
+    if plans.why_handed_back(ctx.fight, fighter, command) or ctx.attempt(partial(rule, ctx, fighter, command)):
         preview.is_handed_back = True
         return
     preview.commands.append(command)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.rules import names, visibility
 from bot.rules.api import TACTICS, AnyFight
 from bot.rules.commands import Act, Auto, Move, SetPlan, Strike
-from bot.rules.common import actors, areas, events, moving, plan_events, selecting
+from bot.rules.common import actors, areas, events, moving, selecting
 from bot.rules.context import AnyContext
 from bot.rules.refusal import Refusal
 from bot.rules.state import NEAREST, Fight, Fighter, FighterT, Plan
@@ -48,7 +48,7 @@ def set_plan(ctx: AnyContext, fighter: Fighter, command: SetPlan) -> None:
         fighter.passing = fight.round
     ctx.whisper(events.Planned(who=fighter.name, plan=replace(plan, say=""), unit=ctx.system.round_name))
     for part in _parts_left_out(command.plan, plan):
-        ctx.whisper(plan_events.PlanTrimmed(who=fighter.name, part=part, unit=ctx.system.round_name))
+        ctx.whisper(events.PlanTrimmed(who=fighter.name, part=part, unit=ctx.system.round_name))
     areas.foresee(ctx, fighter, plan)
 
 
@@ -142,7 +142,7 @@ def open_strike(fighter: Fighter) -> Strike:
     return Strike(actor=fighter.name, target="")
 
 
-def outdated_move(fight: AnyFight, fighter: Fighter, command: Act) -> Refusal | None:
+def why_handed_back(fight: AnyFight, fighter: Fighter, command: Act) -> Refusal | None:
     """Return why a plan's command goes back to the player without being tried, or None if it is to be tried.
 
     That is so for an `open_strike`, and for a move to close with an opponent who has fallen, which is legal but is not

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.rules.common import events, map_events, plan_events
+from bot.rules.common import events
 from bot.rules.events import ExactHealth
 from bot.rules.grid.hexes import FEET_PER_HEX, label
 from bot.rules.phrases import health_left_text, if_chosen, log_only, small_print
@@ -297,10 +297,10 @@ MESSAGES: Messages = {
     events.Revealed: lambda event: fill("👁️ {who} is revealed{place}!", event, place=place_text(event.at)),
     events.TerrainLaid: _terrain_laid,
     events.Planned: lambda event: fill(_PLANNED, event, plan=event.plan.describe()),
-    plan_events.PlanTrimmed: "That {unit} has no room for the {part}, so the plan leaves it out.",
-    map_events.MapChanged: "🗺️ The map is now {columns}x{rows}, with the {theme} theme.",
+    events.PlanTrimmed: "That {unit} has no room for the {part}, so the plan leaves it out.",
+    events.MapChanged: "🗺️ The map is now {columns}x{rows}, with the {theme} theme.",
     events.PlanCleared: "{who} has no plan now.",
-    events.PlanHandedBack: "📝 Part of the plan for {who} cannot be done, so the choice is handed back. {trouble}",
+    events.PlanHandedBack: "📝 Part of the plan for {who} is handed back. {trouble}",
     events.TacticsSet: _tactics_set,
     events.Format1MovedOn: MOVED_ON,
     events.Format1Planned: _PLANNED,

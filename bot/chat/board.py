@@ -27,11 +27,13 @@ from bot.service.steps import Encounter
 # There is only one thread, so that maps can never crowd out the event loop or the database.
 _MAP_EXECUTOR = ThreadPoolExecutor(max_workers=1, thread_name_prefix="map")
 
+_MAX_BUTTONS = 8  # in two rows
 _MAX_AWAITED_MEMBERS = 8
 _MAX_NAMES_FOR_WHOLE_PARTY = 3
 _MAX_AWAITED_NAMES_PER_MEMBER = 4
 # This leaves room for the names that replace the mentions.
 _MAX_BOARD_CHARS = MAX_TOTAL_EMBED_CHARS - 300
+_MAX_STATUS_DEEDS = 3
 _MAX_MAP_PROSE_CHARS = 2500
 _MAX_NAMELESS_ROSTER_CHARS = 3000
 
@@ -97,7 +99,7 @@ def plainer_board_posts(encounter: Encounter, view: View) -> Iterator[Post]:
 def status_lines(encounter: Encounter, view: View) -> list[str]:
     """Return everything on the board and in its picture as lines of Markdown, with no fighter left out."""
     prose = describe_map(view.scene, _MAX_MAP_PROSE_CHARS, hexes=bool(view.options["map"]))
-    top_lines = [*heading_lines(encounter, view), *narration.outcome_lines(encounter.fight)]
+    top_lines = [*heading_lines(encounter, view), *narration.outcome_lines(encounter.fight)[:_MAX_STATUS_DEEDS]]
     return [*top_lines, "", *roster.whole_roster(view), "", *escape(prose).split("\n")]
 
 
@@ -186,6 +188,8 @@ def _hint_lines(view: View) -> list[str]:
         return []
     if view.winner:
         return ["-# The DN taps **End**. Until then, anyone can still **Act**."]
+    if view.people == [view.dn]:
+        return ["-# The DN taps **Act** for their panel."]
     return [f"-# Tap **Act** to {view.stage.activity}, or **Done** to pass."]
 
 
@@ -239,8 +243,9 @@ def _button_rows(encounter: Encounter, view: View) -> list[Row]:
         buttons.insert(0, button("End", ids.Flow.for_panel(encounter, command="end"), style=controls.PRIMARY))
     if view.options["pace"] == "chat":
         buttons += [button("Plan", ids.Plan.for_fight(encounter)), button("Recap", ids.Recap.for_fight(encounter))]
-    else:
-        buttons.append(dn_panel)
     if view.options["joining"] != "closed":
         buttons.append(button("Join", join_id))
+    # Act opens the DN's panel too, so this is not worth a third row.
+    if len(buttons) < _MAX_BUTTONS:
+        buttons.append(dn_panel)
     return controls.in_rows(buttons)

@@ -18,6 +18,7 @@ from bot.rules.api import AnyFight
 from bot.rules.common.events import Decided, Ended
 from bot.rules.emblems import emblems
 from bot.rules.events import Event
+from bot.rules.state import Deed
 from bot.rules.systems import system_of
 
 # A step in which very much happened takes more than one message, but never more than this many.
@@ -86,12 +87,16 @@ def lines(fight: AnyFight, events: Iterable[Event], viewer: int) -> list[str]:
     return _Narrator(fight, viewer).lines(events)
 
 
-def outcome_lines(fight: AnyFight) -> list[str]:
-    """Return the fight's last outcome as a few short lines of Markdown, which anyone may be shown."""
+def outcome_lines(fight: AnyFight, deeds: Iterable[Deed] | None = None) -> list[str]:
+    """Return these deeds of the fight's last outcome, or all of them, as short lines of Markdown for anyone to see.
+
+    An outcome that is not from the latest step is one line of small print, so that it is not taken for news.
+    """
     if not fight.outcome:
         return []
     write = _writer(fight, visibility.PUBLIC)
-    return [write(telling.deed_text(deed)) for deed in fight.outcome]
+    lines = [write(telling.deed_text(deed)) for deed in (fight.outcome if deeds is None else deeds)]
+    return [f"-# Earlier: {line}" for line in lines[:1]] if fight.outcome_is_old else lines
 
 
 def recap_lines(fight: AnyFight, events_by_round: Iterable[tuple[int, list[Event]]], viewer: int) -> list[str]:

@@ -198,6 +198,7 @@ class Fight(Generic[FighterT]):
     acted_round: int = 0  # the last round in which a person gave a command
     deeds: tuple[Deed, ...] = ()  # the summary of this phase or round so far
     outcome: tuple[Deed, ...] = ()  # the gist of the latest step that had a public result, most important first
+    outcome_is_old: bool = False  # the channel has seen a later step, which had no result
     explained: tuple[str, ...] = ()  # the terms of the system's glossary that the channel has had explained
     traces: tuple[Trace, ...] = ()  # the latest moves and strikes, for the map
     origin: int = 0  # the id of the encounter in which it was first played, which every resumed copy shares

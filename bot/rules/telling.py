@@ -77,7 +77,7 @@ def deed_text(deed: Deed) -> Text:
     """Write one line of a fight's outcome, such as `Aria hit Ogre for 11.`"""
     who, verb, whom, detail = deed
     if verb == "fell":
-        return ["💀 ", bold(who), " fell."]
+        return ["💀 ", join(" ", [bold(who), detail, "fell."])]
     if detail == HARMLESS:
         detail = "harmlessly"
     return [join(" ", [fighter(who), verb, fighter(whom) if whom else "", detail]), "."]

@@ -9,7 +9,7 @@ from bot.chat.panels import crowds, dn_panel, fighter_panel, joining
 from bot.chat.post import Post, refusal_post
 from bot.rules.commands import Command
 from bot.rules.common import actors, admission
-from bot.rules.common.events import Planned
+from bot.rules.common.events import Decided, Planned
 from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
@@ -106,11 +106,13 @@ async def _next_panel(ctx: CommandContext, step: Step, *, from_dn_panel: bool) -
         return None
     if from_dn_panel:
         return dn_panel.build(encounter, await ctx.service.libraries.for_dn(ctx.caller, encounter))
-    if not _awaited_fighters(encounter, ctx.user):
-        return None
+    is_awaited = bool(_awaited_fighters(encounter, ctx.user))
     if ctx.user == encounter.fight.dn:
-        return await next_dn_panel(ctx, step)
-    if _has_plan_played_out(step):
+        # At a live table the DN's next move is only moments away.
+        keeps_panel = is_awaited or encounter.fight.options["pace"] == "live"
+        return await next_dn_panel(ctx, step) if keeps_panel else None
+    has_just_won = any(isinstance(event, Decided) and not event.secret for event in step.events)
+    if not is_awaited or has_just_won or _has_plan_played_out(step):
         return None
     return await current_choices(ctx, encounter)
 

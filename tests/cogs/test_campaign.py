@@ -86,8 +86,8 @@ async def test_settings_reach_new_fights_and_rules_says_how_the_table_has_set_th
     await table.do("admin", "/campaign settings preset:advanced name:exploit_die value:2")
     await table.fight(ARIA, OGRE, reckless=False)
     switches = (await table.do("ana", "/encounter options")).private
-    assert "`exploit` **true**" in switches
-    assert "`reckless` false" in switches
+    assert "[Exploit: on]" in switches
+    assert "[Reckless: off]" in switches
     rule = (await table.do("ana", "/rules topic:exploit")).private
     assert "**Ruling:**" in rule
     assert "`exploit_die` is 2" in rule

@@ -64,7 +64,7 @@ async def test_defending_makes_the_ogre_need_nine(table):
         ("bo", "/strike target:Ogre", "/join"),
         ("ana", "/encounter next", "DN"),
         ("ana", "/dn damage target:Ogre amount:5", "DN"),
-        ("dn", "/encounter next to:parley", "past"),
+        ("dn", "/encounter next to:lunch", "management"),
         ("dn", "/encounter start", "has a fight already"),
         ("dn", "/encounter begin", "already"),
         ("ana", f"/parley say:{'a' * 1001}", "1000 characters"),

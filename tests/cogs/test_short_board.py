@@ -22,6 +22,7 @@ def words_on(message):
 async def test_the_board_has_the_outcome_the_partys_health_the_awaited_and_a_hint(picture_table):
     bystander = OGRE | {"name": "Bystander", "at": "K9"}
     await picture_table.fight(ARIA, BRAN, OGRE, bystander, to="melee")
+    assert "Tap **Act** to strike" in words_on(picture_table.board())
     await picture_table.do("dn", '/strike as:Aria target:Ogre rolled:"14 3 4"')
     await picture_table.do("dn", "/dn condition target:Aria condition:prone")
     await picture_table.do("dn", "/dn damage target:Aria amount:4")
@@ -29,7 +30,7 @@ async def test_the_board_has_the_outcome_the_partys_health_the_awaited_and_a_hin
     assert "took 4" in text
     assert "Aria **26/30** (prone)" in text
     assert "Waiting for" in text
-    assert "Tap **Act** to strike" in text
+    assert "The DN taps **Act**" in text
     assert "Bystander" not in text
     assert "Bystander" in (await picture_table.do("ana", "/status")).private
 
@@ -40,6 +41,11 @@ async def test_a_board_with_no_picture_lists_the_foes(picture_table, without):
         picture_table.deny("attach_files")
     await picture_table.fight(ARIA, FAR_OGRE, pictures=without != "switch")
     assert "**Ogre** unhurt" in words_on(picture_table.board())
+
+
+async def test_a_board_with_no_picture_gives_a_horde_one_line(table):
+    await table.fight(ARIA, OGRE | {"at": "M12", "count": 99}, size="30x30")
+    assert "×99 unhurt" in table.board().text
 
 
 @pytest.mark.parametrize("rear_attack", [False, True])
@@ -87,7 +93,7 @@ async def test_a_panel_says_what_happened_how_one_stands_and_whose_move_it_is(ta
     await table.fight(ARIA, OGRE, to="melee")
     await table.do("dn", "/dn damage target:Aria amount:4")
     panel = (await table.do("ana", "click Act")).private
-    assert all(words in panel for words in ("Aria: your move", "took 4", "26/30", "Moment 1 · Melee"))
+    assert all(words in panel for words in ("Aria: your move", "took 4", "26/30", "Melee"))
 
 
 async def test_the_panel_warns_whoever_acts_last_that_the_step_may_be_final(table):
@@ -95,9 +101,25 @@ async def test_the_panel_warns_whoever_acts_last_that_the_step_may_be_final(tabl
     await table.do("dn", "/dn auto")
     assert "final" not in (await table.do("bo", "click Act")).private
     await table.do("bo", "/done")
-    assert "You act last" in (await table.do("ana", "click Act")).private
+    assert "This step may be final" in (await table.do("ana", "click Act")).private
     await table.do("ana", "click Keep away")
     await table.refused("ana", "/undo")
+
+
+async def test_a_drn_player_who_cannot_attack_yet_is_offered_whole_turns(table):
+    hero = {"name": "Hero", "monster": "goblin", "side": "party", "player": "ana", "at": "C2"}
+    await table.fight(hero, {"monster": "goblin", "at": "C5"}, rules="drn")
+    while "Hero" not in (await table.state())["waiting"]:
+        await table.do("dn", "/done")
+    await table.do("ana", "click Act")
+    assert "Goblin" in (await table.do("ana", "click Close and strike")).public
+
+
+async def test_no_panel_is_left_after_the_winning_blow(table):
+    await table.fight(ARIA | {"might": 30, "agility": 30}, OGRE | {"life": 1}, to="melee")
+    await table.do("ana", "click Act")
+    await table.do("ana", "click Strike Ogre")
+    assert table.messages("ana")[-1].id == table.board().id
 
 
 async def test_a_move_that_falls_short_says_so(table):

@@ -141,7 +141,7 @@ async def test_panels_page_through_a_hundred_fighters(tmp_path):
     horde = OGRE | {"name": "*_" * 14, "at": "M12", "count": 99}
     async with Game(tmp_path, pictures=True) as table:
         await table.fight(ARIA | {"at": "M2"}, horde, size="30x30", to="missile", quick_shot=True)
-        assert "×99 unhurt" in table.board().text
+        assert list(table.board().files) == ["map.png"]
         targets = set()
         panel = await table.do("ana", "click Act")
         for _ in range(8):

@@ -1,7 +1,7 @@
 """A fight's outcome is the gist of its latest step that had a public result."""
 
 from bot.chat import narration
-from bot.rules import commands
+from bot.rules import commands, outcome
 from tests.rules.rig import Rig
 from tests.support.game import ARIA, LURKER, OGRE
 
@@ -20,10 +20,22 @@ def test_a_fall_comes_before_the_hit_that_caused_it():
     assert rig.fight.outcome == (("Ogre", "fell", "", ""), ("Aria", "hit", "Ogre", "for 11"))
 
 
-def test_an_outcome_has_three_deeds_at_most():
+def test_many_falls_are_one_deed():
     rig = in_melee(ARIA, OGRE, *RATS)
     rig.do(commands.Damage(target="foes", amount="3"))
-    assert rig.fight.outcome == tuple((rat["name"], "fell", "", "") for rat in RATS)
+    assert narration.outcome_lines(rig.fight)[0] == "💀 **Rat 1** and 2 others fell."
+    assert len(rig.fight.outcome) == 3
+
+
+def test_the_hits_on_one_fighter_are_one_deed_with_their_total():
+    rig = in_melee(
+        ARIA, OGRE | {"damage": "9", "strike": 20}, OGRE | {"name": "Brute", "at": "C1", "damage": "7", "strike": 20}
+    )
+    rig.do(commands.Auto(target="foes", tactic="brute"))
+    rig.do(commands.Strike(actor="Aria", target="Ogre"), "20")
+    wounds, miss = (("Ogre", "and another hit", "Aria", f"for {9 - 5 + 7 - 5}"), ("Aria", "missed", "Ogre", ""))
+    assert rig.fight.outcome == (wounds, miss)
+    assert outcome.news_for(rig.fight.outcome, "Aria", {"Aria"}) == [miss, wounds]
 
 
 def test_a_step_with_no_public_result_leaves_the_outcome():
@@ -32,6 +44,14 @@ def test_a_step_with_no_public_result_leaves_the_outcome():
     rig.do(commands.Damage(target="Lurker", amount="1"))
     rig.do(commands.Done(actor="Ogre"))
     assert rig.fight.outcome == (("Aria", "missed", "Ogre", ""),)
+    assert narration.outcome_lines(rig.fight)[0].startswith("-# Earlier: ")
+
+
+def test_a_secret_step_does_not_make_the_outcome_older():
+    rig = in_melee(ARIA, OGRE, LURKER)
+    rig.do(commands.Strike(actor="Aria", target="Ogre"), "20")
+    rig.do(commands.Damage(target="Lurker", amount="1"))
+    assert not rig.fight.outcome_is_old
 
 
 def test_a_fighter_who_slips_out_of_sight_leaves_the_outcome():
@@ -42,11 +62,19 @@ def test_a_fighter_who_slips_out_of_sight_leaves_the_outcome():
 
 
 def test_many_moves_are_one_deed():
-    rig = Rig("moment", ARIA, *RATS)
+    rig = Rig("moment", ARIA, *(rat | {"beats": 2} for rat in RATS))
     rig.do(commands.Next(to="movement"))
     rig.do(commands.Auto(target="foes"))
     rig.do(commands.Done(actor="Aria"))
     assert rig.fight.outcome == (("Rat 1", "and 2 others moved", "", ""),)
+
+
+def test_those_who_come_next_to_a_players_fighter_are_the_news():
+    rig = Rig("moment", ARIA, *RATS)
+    rig.do(commands.Next(to="movement"))
+    rig.do(commands.Done(actor="Aria"))
+    rig.do(commands.Move(actor="Rat 3", to="Aria"))
+    assert rig.fight.outcome == (("Rat 3", "reached", "Aria", ""),)
 
 
 def test_a_harmless_hit_comes_after_one_that_hurt():

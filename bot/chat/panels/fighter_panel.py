@@ -12,7 +12,7 @@ from bot.chat.markup import escape
 from bot.chat.panels import crowds
 from bot.chat.panels.paging import legal_page
 from bot.chat.post import MAX_ROW_WIDTH, MAX_ROWS, Control, Post, Row, embed_post
-from bot.rules import prompt, view, visibility, whole_turns
+from bot.rules import outcome, prompt, view, visibility, whole_turns
 from bot.rules.api import Offer
 from bot.rules.commands import Command, Move, SetPlan
 from bot.rules.grid.hexes import DIRECTIONS
@@ -28,7 +28,7 @@ def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
     """Return a fighter's panel for `viewer`, who is its player or the DN. All its menus turn their pages together."""
     viewer_view = view.view(encounter.fight, viewer)
     fighter_line = next(line for line in viewer_view.lines if line.name == fighter.name)
-    emojis = {line.name: line.emoji for line in viewer_view.lines}
+    lines_by_name = {line.name: line for line in viewer_view.lines}
     fight = encounter.fight
     candidates = list(prompt.candidates(fight, fighter, library))
 
@@ -38,13 +38,9 @@ def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
 
     def to_choice(offer: Offer) -> Choice:
         crowds.checkpoint()
-        return _offer_choice(prompt.with_chances(fight, fighter, offer, viewer), emojis)
+        return _offer_choice(prompt.with_chances(fight, fighter, offer, viewer), lines_by_name)
 
     rows: list[Row] = []
-    if viewer == fight.dn:
-        turns = whole_turns.offers(fight, fighter, viewer, library, checkpoint=crowds.checkpoint)
-        turns_id = ids.Offers.for_fighter(encounter, fighter, menu=len(_MENUS))
-        rows.append(menu("Whole turn", [_offer_choice(turn, emojis) for turn in turns], turns_id))
     has_more_pages = False
     can_roll = False
     button_choices = _button_choices(encounter, fighter, viewer, library, awaited=fighter_line.awaited)
@@ -52,12 +48,20 @@ def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
         extras = button_choices.get(placeholder, [])
         in_menu = [offer for offer in candidates if offer.group in groups]
         offers = legal_page(in_menu, verify, page, size=controls.MAX_MENU_OPTIONS - len(extras))
-        menu_id = ids.Offers.for_fighter(encounter, fighter, menu=index)
-        rows.append(offers.menu(placeholder, to_choice, menu_id, extras))
+        # With no other menu, "else" would be the only thing to do.
+        is_only_menu = "other" in groups and not any(rows) and viewer_view.stage.phase == "management"
+        title = viewer_view.stage.activity.capitalize() if is_only_menu and fighter_line.awaited else placeholder
+        rows.append(offers.menu(title, to_choice, ids.Offers.for_fighter(encounter, fighter, menu=index), extras))
         if offers.count > 1:
             has_more_pages = True
         if "strike" in groups and offers.options:
             can_roll = True
+    # A player whose turn needs a reload, a drawn weapon or a step before any attack is shown the way to one.
+    takes_turns = encounter.system.turns.spans.window == "turn"
+    if viewer == fight.dn or (takes_turns and not can_roll):
+        turns = whole_turns.offers(fight, fighter, viewer, library, checkpoint=crowds.checkpoint)
+        choices = [_offer_choice(turn, lines_by_name) for turn in turns if viewer == fight.dn or turn.chances]
+        rows.insert(0, menu("Whole turn", choices, ids.Offers.for_fighter(encounter, fighter, menu=len(_MENUS))))
     buttons = _buttons(encounter, fighter, viewer, awaited=fighter_line.awaited)
     if has_more_pages:
         buttons.append(button("More choices", ids.FighterPage.for_fighter(encounter, fighter, page=page + 1)))
@@ -101,12 +105,14 @@ def _describe_situation(
     The panel is the last thing on its member's screen, so it repeats these from the board above it.
     """
     facts = escape(" · ".join(filter(None, (fighter_line.health, fighter_line.place, *fighter_line.tags))))
-    lines = [*narration.outcome_lines(encounter.fight)[:1], f"❤️ {facts}"]
+    fight = encounter.fight
+    own_names = {line.name for line in viewer_view.lines if line.player == fighter.player}
+    news = outcome.news_for(fight.outcome, fighter.name, own_names)
+    lines = [*narration.outcome_lines(fight, news), f"❤️ {facts}"]
     if _is_called_on(viewer_view, fighter_line):
-        lines += [
-            f"**{escape(board.stage_title(encounter, viewer_view))}**",
-            f"-# {escape_prose(viewer_view.stage.hint)}",
-        ]
+        phase = viewer_view.stage.phase.title() if encounter.system.turns.spans.window == "phase" else ""
+        hint = escape_prose(viewer_view.stage.hint)
+        lines.append(f"-# **{phase}:** {hint}" if phase else f"-# {hint}")
     else:
         lines += board.heading_lines(encounter, viewer_view)
     return lines + plan_lines(fighter)
@@ -127,15 +133,22 @@ def _finality_warning(viewer_view: view.View, fighter_line: view.FighterLine, *,
     Whether others will answer at once depends on plans and tactics, which are secret. So whoever acts last is warned.
     """
     others_to_come = any(line.awaited and line is not fighter_line for line in viewer_view.lines)
-    if fighter_line.awaited and not others_to_come:
-        return ["-# 🔒 You act last: a roll, or a step that others answer, is final."]
-    return ["-# 🔒 A roll is final: Undo cannot take it back."] if can_roll else []
+    if _is_called_on(viewer_view, fighter_line) and not others_to_come:
+        return ["-# 🔒 This step may be final: others go next."]
+    return ["-# 🔒 A roll is final: there is no Undo."] if can_roll else []
 
 
-def _offer_choice(offer: Offer, emojis: Mapping[str, str]) -> Choice:
-    """Return an offer as an option of a menu, with its target's emoji before the label and its odds beneath."""
-    detail = " · ".join(filter(None, (prompt.odds_text(offer.chances), offer.detail)))
-    return Choice(offer.label, ids.short_key(offer.command), detail, emoji=emojis.get(_target_of(offer.command), ""))
+def _offer_choice(offer: Offer, lines_by_name: Mapping[str, view.FighterLine]) -> Choice:
+    """Return an offer as an option of a menu: its target's emoji, its label, and beneath that its odds.
+
+    The odds are followed by the target's health, unless that is only the word "unhurt".
+    """
+    target = lines_by_name.get(_target_of(offer.command))
+    details = [prompt.odds_text(offer.chances), offer.detail]
+    if target and offer.chances and target.health != "unhurt":
+        details.append(target.health)
+    emoji = target.emoji if target else ""
+    return Choice(offer.label, ids.short_key(offer.command), " · ".join(filter(None, details)), emoji=emoji)
 
 
 def _target_of(command: Command) -> str:

@@ -14,6 +14,7 @@ from bot.rules.wording import Deeds, Messages, deed, dice_text, fill, health_tex
 
 MAX_PLACES_LISTED = 12
 _MAX_MOVERS_LISTED = 3
+_WAYS_OF_HAVING_LEFT = {"flee": "fled", "surrender": "surrendered", "": "left"}
 _WAYS_TO_LEAVE = {"flee": "flees the fight", "surrender": "surrenders", "": "leaves the fight"}
 _VICTORIES = {"party": "The Party wins", "foe": "The Foes win"}
 
@@ -312,5 +313,7 @@ DEEDS: Deeds = {
     events.Damaged: lambda event: deed(event.who, "took", detail=f"{event.amount} damage"),
     events.Healed: _healed_deed,
     events.Fell: lambda event: deed(event.who, "fell"),
+    events.ConditionGiven: lambda event: deed(event.who, "became", detail=event.condition),
+    events.Left: lambda event: deed(event.who, _WAYS_OF_HAVING_LEFT[event.how]),
     events.Revealed: lambda event: deed(event.who, "was revealed"),
 }

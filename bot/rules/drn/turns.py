@@ -10,7 +10,7 @@ from bot.rules.drn.state import DrnContext, DrnFight, DrnFighter
 
 # What `/encounter next to:` takes.
 SKIP_TARGETS = ("turn", "round")
-_HINT = "You have one Main action, such as an attack, and three Minor ones, such as steps. Move before you attack."
+_HINT = "Up to three steps, and then one attack."
 
 
 def rank(fight: DrnFight, fighter: DrnFighter) -> tuple[int, int]:

@@ -281,7 +281,8 @@ def board_notes(fight: MomentFight, fighter: MomentFighter) -> list[str]:
     is_its_movement = fight.round > 0 and fight.phase == "movement" and fight.side == fighter.side
     if is_its_movement and not (fighter.moved or fighter.done):
         notes.append(pluralize(values.beats_left(fight, fighter), "Beat"))
-    if fighter.used.get("quanta"):
+    is_about_to_cast = fight.phase == "magic" and fighter.side == "party" and isinstance(fighter.sheet, Character)
+    if fighter.used.get("quanta") or (is_about_to_cast and fighter.sheet.spells):
         notes.append(f"{values.quanta_left(fight, fighter)} quanta")
     if fighter.holding:
         notes.append(f"holding: {fighter.holding.action}")

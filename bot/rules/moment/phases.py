@@ -16,14 +16,14 @@ _FLEETING_CONDITIONS = ("pinned", "defending", "surprised")
 # The phases after which the rulebook has morale checks.
 _MORALE_PHASES = ("missile", "melee", "magic")
 
-# What each phase is for: as `Stage.activity`, and as `Stage.hint`.
+# What each phase is for: as `Stage.activity`, and as `Stage.hint`, which follows the phase's name.
 _PURPOSES = {
-    "parley": ("speak", "Talk, warn or threaten, or tap Done to get on with it."),
-    "missile": ("shoot", "Shoot now, or tap Done to save your one strike for Melee or Magic."),
-    "movement": ("move", "A step costs Beats, and you stop on coming next to a foe. Tap Done to stay."),
-    "melee": ("strike", "Strike a foe next to you. If you do, you cannot cast or treat a wound this Moment."),
-    "magic": ("cast a spell", "A spell is your one strike for this Moment."),
-    "management": ("heal, rally or load", "Drink a potion, bind a wound, rally or load: one of them a Moment."),
+    "parley": ("speak", "talk, or tap Done to go on."),
+    "missile": ("shoot", "shoot, or Done keeps your one strike for Melee or Magic."),
+    "movement": ("move", "steps cost Beats; foes stop you."),
+    "melee": ("strike", "strike a foe next to you."),
+    "magic": ("cast a spell", "a spell is your one strike."),
+    "management": ("heal, rally or load", "one action a Moment."),
 }
 
 

@@ -210,6 +210,11 @@ def test_only_the_partys_talk_stops_the_next_moment_in_parley(speaker, next_phas
     assert game.now == (next_phase, "party")
 
 
+def test_the_dn_cannot_skip_back_to_any_other_phase():
+    with refused("Missile is past"):
+        Game(aria(), ogre(), phase="melee").do(commands.Next(to="missile"))
+
+
 def test_the_dn_can_ask_for_the_next_parley():
     game = Game(aria(), ogre(), phase="melee")
     game.do(commands.Next(to="parley"))

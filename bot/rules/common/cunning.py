@@ -12,7 +12,6 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from heapq import heapify, heappop, heappush
 from math import ceil
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -33,8 +32,9 @@ from bot.rules.state import Fighter, FighterT
 _MAX_MEANS = 10
 _MAX_AREA_MEANS = 2
 _MAX_AIMS = 4
-_MAX_OPPONENTS = 6
+_MAX_OPPONENTS = 5
 _MAX_ALLIES = 4
+_MAX_LATER_TARGETS = 3  # for a means that cannot be used in this round
 _MAX_PATH_SEARCHES = 3
 _MAX_CACHED_KITS = 256
 
@@ -174,6 +174,7 @@ class Weigher(ABC, Generic[FightT, FighterT, MeansT]):
         self.allies: list[FighterT] = fight.allies(fighter)
         self._gains: dict[tuple[MeansT, str], float] = {}
         self._engaged: list[Hex] | None = None  # each hex next to another ally, once for each such ally
+        self.means = _shortlist(self.ready_means())
 
     # What a rule system provides
 
@@ -202,11 +203,6 @@ class Weigher(ABC, Generic[FightT, FighterT, MeansT]):
         return 0
 
     # The turns
-
-    @cached_property
-    def means(self) -> list[MeansT]:
-        """The shortlist of the means that are ready."""
-        return _shortlist(self.ready_means())
 
     def turns_from_here(self, means: list[MeansT] | None = None) -> list[Turn[MeansT, FighterT]]:
         """Return the turns that need no walk and no wait, best first. `means` replaces the usual shortlist."""
@@ -274,6 +270,8 @@ class Weigher(ABC, Generic[FightT, FighterT, MeansT]):
             turns.append(Turn(gain * factor, means, target, target.name, walk, wait))
             if wait > turns[0].wait:
                 max_wait = turns[0].wait
+            elif wait and len(turns) == _MAX_LATER_TARGETS:
+                max_wait = wait - 1
         return turns
 
     def _walk_into_range(self, means: Means, target: FighterT) -> int | None:

@@ -213,7 +213,6 @@ class MomentWeigher(Weigher[MomentFight, MomentFighter, MomentMeans]):
         self._phase_index = PHASES.index(fight.phase)
         self._can_strike = not legality.why_no_strike(fight, fighter)
         self._can_attack = self._can_strike or not legality.why_no_attack(fight, fighter)
-        self._riposte_costs: dict[str, float] = {}  # by whoever would strike back
         self._can_manage = not (fighter.struck or fighter.managed)
         super().__init__(fight, fighter, movement.movement(fight, fighter, "walk"), values.total_beats(fight, fighter))
 
@@ -301,18 +300,21 @@ class MomentWeigher(Weigher[MomentFight, MomentFighter, MomentMeans]):
             return 0
         # Act shows a player the odds of a neighbour's riposte. One who is farther off is taken to be like the fighter.
         striker = target if distance(self.fighter.at, target.at) == 1 else self.fighter
-        if striker.name not in self._riposte_costs:
-            self._riposte_costs[striker.name] = self._riposte_cost(striker)
-        return (1 - odds.fell) * self._riposte_costs[striker.name]
+        life = self.appraisal.estimate(self.fighter).life
+        # A means belongs to one sheet with one set of modifiers, so any of the striker's can stand for those.
+        key = (cunning.cached_kit(self.fight, striker, _build_kit).means[0], life)
+        riposte = means.known_odds.get(key)
+        if riposte is None:
+            riposte = means.known_odds[key] = self._riposte_odds(striker, life)
+        return (1 - odds.fell) * self.appraisal.harm(self.fighter, riposte)
 
-    def _riposte_cost(self, striker: MomentFighter) -> float:
+    def _riposte_odds(self, striker: MomentFighter, life: int) -> Odds:
         fight, fighter = self.fight, self.fighter
         blow = blows.riposte_by(striker)
         hit = checks.chance(fight, blows.needs_to_reach(fight, striker, fighter.at, blow))
         flat = sum(amount for amount, _ in blows.damage_bonuses(fight, striker, blow))
         flat -= blows.dar_against(fight, fighter, blow)
-        life = self.appraisal.estimate(fighter).life
-        return self.appraisal.harm(fighter, _blow_odds(blow.weapon.damage, "", flat, life, hit, 0, 0))
+        return _blow_odds(blow.weapon.damage, "", flat, life, hit, 0, 0)
 
     def defending_gain(self) -> float:
         """Return what Defend would gain against the opponents next to the fighter."""

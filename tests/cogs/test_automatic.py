@@ -33,6 +33,15 @@ async def test_a_hidden_foe_is_not_said_to_act(table):
     assert "hidden" not in (await table.do("dn", "/dn auto target:Ogre")).private
 
 
+async def test_a_foe_that_is_revealed_later_is_automatic_like_the_rest(table):
+    await table.fight(ARIA, OGRE, LURKER)
+    answer = await table.do("dn", "/dn auto")
+    assert "Lurker" not in answer.public
+    await table.do("dn", "/dn reveal target:Lurker")
+    await table.do("ana", "/done until:moment")
+    assert (await table.of("Lurker"))["at"] != "K9"
+
+
 async def test_a_player_who_comes_back_takes_their_fighter_off_its_tactic(table):
     await table.fight(ARIA, OGRE)
     await table.do("ana", "/away")

@@ -68,6 +68,6 @@ def test_the_toll_bridge_is_usually_won_but_someone_often_falls():
 
 
 def test_nobody_in_the_watchtowers_party_is_sure_to_fall():
-    tally = scenario_tally("drn", "watchtower", fights=40)
-    assert tally.falls["Odo"] < 24
-    assert max(tally.falls[name] for name in ("Sigrun", "Vesper", "Maelis")) < 38
+    tally = scenario_tally("drn", "watchtower", fights=100)
+    assert tally.falls["Odo"] < 60
+    assert max(tally.falls[name] for name in ("Sigrun", "Vesper", "Maelis")) < 95

@@ -319,7 +319,8 @@ class Weigher(ABC, Generic[FightT, FighterT, MeansT]):
         if not means.helps:
             return self.opponents
         if means.treats:
-            return self._nearest([ally for ally in self.allies if ally.harms and ally.life], _MAX_ALLIES)
+            # A sufferer can treat itself. If its friends weighed that too, each would give up its attack for one job.
+            return [self.fighter] if self.fighter.harms else []
         if means.healing:
             return self._nearest([ally for ally in self.allies if self.needs_healing(ally, means)], _MAX_ALLIES)
         return self._nearest([ally for ally in self.allies if ally.life], _MAX_ALLIES)

@@ -166,7 +166,9 @@ def set_tactic(ctx: AnyContext, command: Auto) -> None:
     tactic = ""
     if command.tactic and not turning_off:
         tactic = names.resolve(command.tactic, TACTICS, "tactic")
-    fighters = selecting.select(ctx.fight, command.target or "foes", with_hidden=turning_off)
+    # An order for one window would be over before the hidden could follow it.
+    with_hidden = turning_off or not command.once
+    fighters = selecting.select(ctx.fight, command.target or "foes", with_hidden=with_hidden)
     for fighter in fighters:
         if turning_off:
             fighter.tactic = ""

@@ -170,7 +170,7 @@ class DrnWeigher(Weigher[DrnFight, DrnFighter, DrnMeans]):
         ready = []
         for means in _kit(self.fight, fighter).means:
             if means.treats:
-                is_ready = any(ally.harms for ally in self.allies)
+                is_ready = bool(fighter.harms)
             elif means.action:
                 is_ready = any(ally.life < ally.max_life for ally in self.allies) and self._has_potion(means.name)
             else:

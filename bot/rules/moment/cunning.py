@@ -230,7 +230,7 @@ class MomentWeigher(Weigher[MomentFight, MomentFighter, MomentMeans]):
         if means.action == "potion":
             return means.name in inventory.potions_left(fighter)
         if means.treats:
-            return any(ally.harms for ally in self.allies)
+            return bool(fighter.harms)
         if means.blow is None:
             return True
         if means.phase == "movement":
@@ -261,10 +261,27 @@ class MomentWeigher(Weigher[MomentFight, MomentFighter, MomentMeans]):
         return self.fighter.attacks_left or self.fighter.sheet.attacks
 
     def needs_healing(self, ally: MomentFighter, means: MomentMeans) -> bool:
+        if means.action and ally is not self.fighter and self._has_another_helper(ally):
+            return False
         # Binding never runs out, so a healer who chose it over striking could keep a fight going for ever.
         if means.action == "bind":
             return not ally.life
         return super().needs_healing(ally, means)
+
+    def _has_another_helper(self, patient: MomentFighter) -> bool:
+        """Whether the patient is left to a cunning neighbour with a potion, or of several to the one that joined first.
+
+        Everyone gives up their strike before Management comes, so two who chose the same patient would waste one.
+        """
+        for ally in self.allies:
+            if distance(ally.at, patient.at) > 1:
+                continue
+            if ally is self.fighter:
+                return False
+            is_free = ally.life and ally.tactic == "cunning" and not (ally.struck or ally.managed)
+            if is_free and ally.sheet.potions and inventory.potions_left(ally):
+                return True
+        return False
 
     def odds(self, means: MomentMeans, target: MomentFighter, life: int) -> Odds:
         fight, blow = self.fight, means.blow

@@ -84,6 +84,21 @@ def test_it_drinks_a_potion_in_melee_only_when_that_pays(wounds, drinks):
     assert ("potion" in kinds(events, "Aria"), "strike" in kinds(events, "Aria")) == (drinks, not drinks)
 
 
+def test_friends_of_one_who_burns_go_on_attacking():
+    game = Game(aria(), rat("C3", "Left"), rat("C5", "Right"), ogre("D3"), begin=False)
+    game.give_condition("Ogre", "burning")
+    game.do(Auto(target="Left, Right"))
+    events = first_moment(game)
+    assert blows(events, "Left") == blows(events, "Right") == [("attack", "Aria")]
+
+
+def test_only_one_of_two_gives_up_its_strike_to_revive_a_friend():
+    potion = {"potions": ["healing potion"]}
+    fighters = (aria(), rat("D3", "Left", **potion), rat("C5", "Right", **potion), ogre("D4", wounds=30))
+    _, events = play(*fighters, cunning="Left, Right")
+    assert ("potion" in kinds(events, "Left"), blows(events, "Right")) == (True, [("attack", "Aria")])
+
+
 @pytest.mark.parametrize("tactic", ["cunning", "brute", "guard"])
 def test_exploit_is_used_where_it_is_on(tactic):
     sure_to_hit = aria(modifiers=["Luck +9 strike"])

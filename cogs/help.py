@@ -20,7 +20,7 @@ _PLAYER_HELP = (
     "Tap **Join** on a fight's board, and **Act** when it waits for you. You are offered all that you may do.\n"
     "/character create makes your own fighter.\n"
     "/status and /recap catch you up.\n"
-    "/rules explains any word that you see."
+    "/rules explains any word that you see, as in `/rules topic:Undo`."
 )
 _DN_HELP = (
     "**To run a fight**\n"
@@ -99,12 +99,12 @@ class HelpCommands(Cog):
         system = await ctx.service.system_in_use(ctx.caller, rules)
         if not topic:
             text = (
-                "Choose a topic, or give /rules any word that you see in a fight. "
+                "Choose a topic, or look up any word that you see in a fight, as in `/rules topic:Undo`. "
                 "A line marked **Ruling** is our answer where the game is silent."
             )
-            await ctx.send_private(embed_post(text, f"The {system.title} rules", rows=_topic_menus(system)))
+            await ctx.send_note(embed_post(text, f"The {system.title} rules", rows=_topic_menus(system)))
             return
         table_options = await ctx.service.options_in_use(ctx.caller, system)
         campaign = await ctx.service.campaigns.get(ctx.caller.guild)
         answer = manual.look_up(system, topic, table_options, campaign.libraries[system.key])
-        await ctx.send_private(*_answer_posts(system, answer))
+        await ctx.send_note(*_answer_posts(system, answer))

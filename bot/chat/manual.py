@@ -17,7 +17,7 @@ from bot.rules.api import AnySystem
 from bot.rules.models import Entry, Library
 from bot.rules.parsing import normalize_key
 from bot.rules.refusal import Refusal
-from bot.rules.switches import Options, format_switch_value
+from bot.rules.switches import Options, Value, format_switch_value
 
 GUIDE_TOPIC = "How a round goes"
 _SHARED_PAGE = "table"
@@ -26,6 +26,9 @@ ANSWER_LINES = 15
 # This topic lists the switches' values. What they do is told in the others, so it is the last resort.
 _LIST_OF_SWITCHES = "Switches"
 _MIN_PREFIX_CHARS = 3
+_MAX_PHRASE_WORDS = 6
+# The number in a note such as "12 Beats".
+_COUNT = re.compile(r"^\s*\d+\s")
 
 
 class Place(NamedTuple):
@@ -104,7 +107,8 @@ def whole_topic(system: AnySystem, heading: str, options: Options) -> Answer:
 def look_up(system: AnySystem, query: str, options: Options, library: Library) -> Answer:
     """Return what the manual says about a word, or what `library` has of that name, or raise `Refusal`.
 
-    A word that the manual does not define is taken as the start of one that it does, or else is searched for.
+    A word that the manual does not define is taken as the start of one that it does, or else is searched for. A
+    phrase that is nowhere in it is answered by one of its words.
     """
     if not _key(query):
         raise _unknown_word(system, query)
@@ -120,12 +124,22 @@ def look_up(system: AnySystem, query: str, options: Options, library: Library) -
     words = defined_words(system)
     if len(query) >= _MIN_PREFIX_CHARS and (longer_words := names.find_by_prefix(query, words)):
         return _excerpt(system, longer_words[0], find_definitions(system, longer_words[0]), options)
+    if (counted := _COUNT.sub("", query)) != query and (definitions := find_definitions(system, counted)):
+        return _excerpt(system, counted, definitions, options)
     mentions = [place for place in _places(system) if _mentions(place.passage, query)]
     if not mentions:
+        if word := _defined_word_in(system, query):
+            return _excerpt(system, word, find_definitions(system, word), options)
         raise _unknown_word(system, query)
     headings = [place.topic for place in mentions]
     best = max(mentions, key=lambda place: (place.topic != _LIST_OF_SWITCHES, headings.count(place.topic)))
     return _excerpt(system, query, [best], options)
+
+
+def _defined_word_in(system: AnySystem, phrase: str) -> str:
+    """Return the longest word of a phrase, such as the note `holding: potion`, that the manual defines, or else ""."""
+    words = re.findall(r"[^\W\d]+", phrase)[:_MAX_PHRASE_WORDS]
+    return max((word for word in words if find_definitions(system, word)), key=len, default="")
 
 
 def _unknown_word(system: AnySystem, query: str) -> Refusal:
@@ -193,11 +207,18 @@ def _excerpt(system: AnySystem, word: str, definitions: list[Place], options: Op
     return Answer(first.topic, lines_of(chosen), is_whole)
 
 
+def _describe_value(value: Value) -> str:
+    """Return a switch's value as the manual's own sentences have it, in which a switch is on or off."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return format_switch_value(value)
+
+
 def _switch_lines(system: AnySystem, passages: Iterable[Passage], options: Options) -> list[str]:
     """Return a line with this table's values of the switches that the passages name, or no line if they name none."""
     text = "\n".join(passage.text for passage in passages)
     values = [
-        f"`{switch.name}` is {format_switch_value(options[switch.name])}"
+        f"`{switch.name}` is {_describe_value(options[switch.name])}"
         for switch in system.switches
         if f"`{switch.name}`" in text
     ]

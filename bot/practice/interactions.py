@@ -177,6 +177,9 @@ def _parse_command(world: World, member: str, text: str, channel: int, files: Fi
     if leading_text and missing:
         # The client opens the first required option by itself, so `/roll 1d20` works.
         typed[missing.pop(0)] = leading_text
+    elif leading_text and declared and (first_option := next(iter(declared))) not in typed:
+        # The client would have the member pick the option, but `/rules Beats` is what people type.
+        typed[first_option] = leading_text
     elif leading_text:
         advice = f"Write option:value. {hint(leading_text, declared)}" if declared else "It has no options."
         raise Refusal(f"{command} cannot place {truncate(leading_text, 60)}. {advice}")

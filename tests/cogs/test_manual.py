@@ -149,3 +149,37 @@ async def test_a_servers_own_gear_is_looked_up_but_no_monster_is(table):
     await table.do("dn", '/library add kind:monster name:Zorbeast details:"strike=9, damage=1d6, life=5"')
     assert "5d4 damage" in (await table.do("ana", "/rules topic:zorblade")).private
     assert "no topic" in await table.refused("ana", "/rules topic:zorbeast")
+
+
+@pytest.mark.parametrize(
+    ("rules", "notes"),
+    [
+        ("moment", ["Beats", "quanta", "holding", "unloaded", "has struck"]),
+        ("drn", ["Main", "off hand", "Minor", "no actions", "fatigue", "Defense", "passed out", "unloaded"]),
+    ],
+)
+def test_every_note_that_a_panel_can_show_is_defined(rules, notes):
+    shared = ["away", "hidden", "auto", "engaged with", "final", "act last", "handed back", "standing plan"]
+    assert undefined(rules, notes + shared) == [], HOW_TO_DEFINE
+
+
+@pytest.mark.parametrize(
+    ("rules", "note", "fact"),
+    [
+        ("moment", "12 Beats", "Moving costs"),
+        ("moment", "holding: potion", "held until now"),
+        ("moment", "unloaded", "/manage action:reload"),
+        ("drn", "unloaded", "a Minor action for a bow"),
+        ("drn", "Main + 3 Minor left", "Minor actions"),
+        ("drn", "Defense 9 (−1)", "an attack on it must beat"),
+        ("drn", "A roll is final", "Undo cannot take it back"),
+    ],
+)
+def test_a_note_can_be_looked_up_just_as_a_panel_shows_it(rules, note, fact):
+    assert fact in look_up(rules, note).lines[0]
+
+
+async def test_a_word_with_no_option_is_the_topic_at_the_practice_table(table):
+    assert "Moving costs" in (await table.do("ana", "/rules Beats")).private
+    assert "`pass_out` is off" in (await table.do("ana", "/rules passed out rules:drn")).private
+    assert "cannot place Beats" in await table.refused("ana", "/rules Beats topic:DAR")

@@ -12,6 +12,7 @@ from bot.chat.context import CommandContext
 from bot.chat.controls import button
 from bot.chat.markup import escape
 from bot.chat.panels import sheets
+from bot.chat.panels.character_editor import with_warning
 from bot.chat.post import Post, Upload, embed_post
 from bot.files.tables import FORMATS
 from bot.rules import names
@@ -22,7 +23,7 @@ from bot.rules.systems import SYSTEMS
 from bot.rules.text import join_words, truncate
 from bot.service import editing, user_files
 from bot.service.characters import FighterInFight
-from bot.service.sheets import preview_character
+from bot.service.sheets import irregularities_of, preview_character
 from cogs import suggest
 from cogs.components.character_editor import show_editor
 from cogs.options import Modifier, Rounds, options, read_attachment
@@ -37,7 +38,7 @@ _MAX_OWNERS_MENTIONED = 70
 async def _show_edited(ctx: CommandContext, edited: editing.EditedCharacter) -> None:
     """Show a character's sheet after a typed change."""
     post = sheets.character_sheet(edited.preview, ctx.user)
-    post.content = f"Saved. {edited.advice}".rstrip()
+    post.content = with_warning(f"Saved. {edited.advice}".rstrip(), edited.irregularities)
     await ctx.send_private(post)
 
 
@@ -73,7 +74,8 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
             ctx.caller, system, name, method=method, values=values, gear=gear, rolled=rolled
         )
         preview = await ctx.service.characters.preview_here(ctx.caller, character)
-        await show_editor(ctx, preview, notice="Made. /join brings it into a fight.")
+        irregularities = irregularities_of(await ctx.service.campaigns.get(ctx.caller.guild), character)
+        await show_editor(ctx, preview, notice=with_warning("Made. /join brings it into a fight.", irregularities))
 
     @app_commands.command(description="See a sheet, with where each number comes from")
     @options(character=("One of yours, or a fighter here", suggest.sheets))
@@ -81,9 +83,9 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
         ctx = CommandContext.of(interaction)
         subject = await ctx.service.characters.find_sheet(ctx.caller, character)
         if isinstance(subject, FighterInFight):
-            await ctx.send_private(sheets.fighter_sheet(subject.encounter, subject.fighter, ctx.user))
+            await ctx.send_note(sheets.fighter_sheet(subject.encounter, subject.fighter, ctx.user))
         else:
-            await ctx.send_private(sheets.character_sheet(subject, ctx.user))
+            await ctx.send_note(sheets.character_sheet(subject, ctx.user))
 
     @app_commands.command(description="Change one value. With no options, change it by tapping")
     @options(stat=("Which", suggest.sheet_fields), value="What it becomes")

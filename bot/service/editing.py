@@ -20,7 +20,7 @@ from bot.service import Service, creation, permissions
 from bot.service.caller import Caller
 from bot.service.characters import pick_character
 from bot.service.permissions import CharacterScope
-from bot.service.sheets import CharacterPreview, with_sheet
+from bot.service.sheets import CharacterPreview, irregularities_of, with_sheet
 from bot.store import characters as store
 from bot.store.characters import CharacterRow
 from bot.store.database import Sql
@@ -35,6 +35,9 @@ class EditedCharacter:
 
     preview: CharacterPreview
     advice: str  # What the edit means for its copy in the channel's fight. It is empty if there is no such copy.
+    irregularities: (
+        str  # What the DN will be told of the sheet when it joins. It is empty unless the edit changed that.
+    )
 
 
 async def set_value(service: Service, caller: Caller, character: str, stat: str, value: str) -> EditedCharacter:
@@ -161,7 +164,7 @@ async def _apply(
     """
     campaign = await service.campaigns.get(caller.guild)
 
-    def work(sql: Sql) -> CharacterRow:
+    def work(sql: Sql) -> tuple[CharacterRow, CharacterRow]:
         owned = store.list_characters(sql, caller.guild, owner or caller.user)
         old = pick_character(
             scope.require_among(owned) if scope else owned, character, is_own=owner in (None, caller.user)
@@ -170,8 +173,11 @@ async def _apply(
         if names.find_exact(new.name, (other.name for other in owned if other is not old)):
             raise Refusal(f"You have another character called {new.name}. Choose another name.")
         store.set_sheet(sql, caller.guild, new.id, new.sheet)
-        return new
+        return old, new
 
-    edited = await service.db.write(work)
+    before, edited = await service.db.write(work)
     preview = await service.characters.preview_here(caller, edited)
-    return EditedCharacter(preview, await service.characters.advice_for_copies(caller, [edited.id]))
+    advice = await service.characters.advice_for_copies(caller, [edited.id])
+    irregularities = irregularities_of(campaign, edited)
+    is_news = irregularities != irregularities_of(campaign, before)
+    return EditedCharacter(preview, advice, irregularities if is_news else "")

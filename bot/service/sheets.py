@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from bot.rules import scenario
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.common import roster, wear
+from bot.rules.common.sheet_review import describe_irregularities
 from bot.rules.context import ActionContext, AnyContext, trial_dice
 from bot.rules.models import Library, dump_model
 from bot.rules.parsing import Table
@@ -31,6 +32,11 @@ def sheet_of(character: CharacterRow) -> Sheet:
     """Return a stored character's sheet, parsed by its rule system."""
     sheets = SYSTEMS[character.rules].sheets
     return sheets.parse(character.sheet, sheets.starter)
+
+
+def irregularities_of(campaign: Campaign, character: CharacterRow) -> str:
+    """Return what a DN is told of the character when it joins their fight, or "" if there is nothing to tell."""
+    return describe_irregularities(SYSTEMS[character.rules], sheet_of(character), campaign.libraries[character.rules])
 
 
 def with_sheet(campaign: Campaign, character: CharacterRow, table: Table) -> CharacterRow:

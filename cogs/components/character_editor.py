@@ -4,12 +4,15 @@ from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
 from bot.chat.markup import escape
 from bot.chat.panels import character_editor, sheets
+from bot.rules.common import admission
 from bot.rules.common.sheet_review import entries_on
+from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
 from bot.service import creation, editing
 from bot.service.editing import EditedCharacter
 from bot.service.rows import CharacterRow
 from bot.service.sheets import CharacterPreview, sheet_of
+from bot.service.steps import Encounter
 from cogs.routing import Tap, find_by_key, on_tap
 
 
@@ -18,11 +21,25 @@ async def _preview(ctx: CommandContext, character_id: str) -> CharacterPreview:
     return await characters.preview_here(ctx.caller, await characters.require(ctx.caller, character_id))
 
 
+async def _joinable_fight(ctx: CommandContext, character: CharacterRow) -> Encounter | None:
+    """Return the channel's fight, if the member could bring this character into it."""
+    encounter = await ctx.service.encounters.get_live(ctx.caller)
+    if encounter is None or encounter.system.key != character.rules:
+        return None
+    if any(fighter.character == character.id for fighter in encounter.fight.fighters.values()):
+        return None
+    try:
+        admission.require_can_join(encounter.fight, ctx.user)
+    except Refusal:
+        return None
+    return encounter
+
+
 async def show_editor(ctx: CommandContext, preview: CharacterPreview, *, notice: str = "", page: int = 0) -> None:
     """Show a character's sheet under `notice`, which is Markdown, with the controls that change it."""
     campaign = await ctx.service.campaigns.get(ctx.caller.guild)
     library = campaign.libraries[preview.stored.rules]
-    post = character_editor.editor_panel(preview, library, notice, page)
+    post = character_editor.editor_panel(preview, library, notice, page, await _joinable_fight(ctx, preview.stored))
     if ctx.is_from_panel:
         await ctx.show_panel(post)
     else:
@@ -31,7 +48,7 @@ async def show_editor(ctx: CommandContext, preview: CharacterPreview, *, notice:
 
 
 def _notice(news: str, edited: EditedCharacter) -> str:
-    return f"{escape(news)} {edited.advice}".rstrip()
+    return character_editor.with_warning(f"{escape(news)} {edited.advice}".rstrip(), edited.irregularities)
 
 
 @on_tap(ids.CharacterSheet)

@@ -141,15 +141,15 @@ async def test_the_gear_menu_shows_damage_and_minimums_and_pages_both_ways(table
     assert first_page["short sword"] == "2d6 damage, needs Might 10 (you have 9)"
     assert first_page["short bow"] == "1d6+2 damage, range 14 hexes, needs Agility 8"
     assert "short sword" not in options_of(await table.do("ana", "click More gear"))
-    assert options_of(await table.do("ana", "click Previous")) == first_page
-    assert "Showmanship" in options_of(await table.do("ana", "click Previous"))
+    assert options_of(await table.do("ana", "click Prev")) == first_page
+    assert "Showmanship" in options_of(await table.do("ana", "click Prev"))
 
 
 @BOTH_SYSTEMS
 async def test_gear_is_removed_by_tapping_and_a_second_tap_removes_nothing_more(table, rules):
     await table.do("ana", f"/character create name:Ash rules:{rules}")
     before = await exported(table)
-    await table.do("ana", "click Remove")
+    await table.do("ana", "click Remove gear")
     option = table.control("ana", "healing potion")
     assert "Removed healing potion" in (await table.do("ana", "click healing potion")).private
     assert "already" in (await table.stale_click("ana", option)).private
@@ -191,3 +191,27 @@ async def test_looking_something_up_leaves_the_fighters_panel_open(table, line):
     await table.do("ana", "click Act")
     await table.do("ana", line)
     assert "Ogre" in (await table.do("ana", "click Strike Ogre")).public
+
+
+@pytest.mark.parametrize(("rules", "budget", "values"), [("moment", 20, "might 30"), ("drn", 15, "strength 30")])
+async def test_values_past_the_spread_are_warned_of_in_private_and_once(table, rules, budget, values):
+    assert "the DN is told" not in (await table.do("ana", f"/character create name:Ash rules:{rules}")).private
+    form = (await table.do("ana", "click Values")).modal
+    assert f"{budget} points to spread. The DN is told of more." in str(form)
+    saved = await table.submit("ana", form, {"Values": values})
+    assert "the DN is told in the channel that it has values past the point spread" in saved.private
+    assert not saved.public
+    assert "the DN is told" not in (await table.do("ana", "/character equip item:dagger")).private
+
+
+async def test_the_editor_offers_join_only_while_its_character_could_join(table):
+    async def editor_labels():
+        return (await table.do("bo", "/character edit")).messages[0].labels
+
+    await table.do("bo", "/character create name:Ash")
+    assert "Join" not in await editor_labels()
+    await table.fight(ARIA, OGRE)
+    assert "Join" in await editor_labels()
+    await table.do("bo", "click Join")
+    await table.do("bo", "pick Ash")
+    assert "Join" not in await editor_labels()

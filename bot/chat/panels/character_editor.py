@@ -17,13 +17,15 @@ from bot.rules.common.sheet_review import entries_on
 from bot.rules.emblems import emblems
 from bot.rules.models import Entry, Library
 from bot.rules.systems import SYSTEMS
-from bot.rules.text import join_words
+from bot.rules.text import join_words, truncate
 from bot.service.rows import CharacterRow
 from bot.service.sheets import CharacterPreview, sheet_of
+from bot.service.steps import Encounter
 
 # The lines of the sheet that fit on a phone's screen above four rows of controls. A notice takes some of them.
 _SHEET_LINES = 14
 _MAX_LOSSES_LISTED = 8
+_MAX_WARNING_CHARS = 160
 _EMOJI = {
     "Shield": "🛡️", "Crossed swords": "⚔️", "Blade": "🗡️", "Bow and arrow": "🏹", "Axe": "🪓", "Wizard": "🧙",
     "Elf": "🧝", "Fairy": "🧚", "Vampire": "🧛", "Ninja": "🥷", "Fencer": "🤺", "Beard": "🧔", "Princess": "👸",
@@ -37,8 +39,21 @@ def available_gear(system: AnySystem, library: Library) -> dict[str, str]:
     return {name: shelf for shelf in system.sheets.shelves for name in library.names(shelf)}
 
 
-def editor_panel(preview: CharacterPreview, library: Library, notice: str, page: int = 0) -> Post:
-    """Return a character's sheet under `notice`, and above the controls that change it. `page` is of the gear."""
+def with_warning(notice: str, irregularities: str) -> str:
+    """Return a notice, followed by what will be said of the sheet in public when it joins a fight, if anything."""
+    if not irregularities:
+        return notice
+    summary = escape(truncate(irregularities, _MAX_WARNING_CHARS))
+    return f"{notice}\n-# 🔎 When it joins, the DN is told in the channel that it has {summary}."
+
+
+def editor_panel(
+    preview: CharacterPreview, library: Library, notice: str, page: int = 0, joinable: Encounter | None = None
+) -> Post:
+    """Return a character's sheet under `notice`, and above the controls that change it.
+
+    `page` is of the gear. `joinable` is the channel's fight, if the character could be brought into it.
+    """
     character = preview.stored
     system = SYSTEMS[character.rules]
     shelf_of = available_gear(system, library)
@@ -51,7 +66,7 @@ def editor_panel(preview: CharacterPreview, library: Library, notice: str, page:
 
     gear_buttons = _page_buttons(gear, page, lambda number: ids.GearPage(character.id, number))
     if any(entries_on(preview.fighter.sheet)):
-        gear_buttons.append(button("Remove", ids.CarriedGear(character.id, page=0)))
+        gear_buttons.append(button("Remove gear", ids.CarriedGear(character.id, page=0)))
     post = _sheet_post(preview, notice)
     post.rows = [
         menu("Start over", _remake_choices(system), ids.Remake(character.id)),
@@ -63,6 +78,8 @@ def editor_panel(preview: CharacterPreview, library: Library, notice: str, page:
             *sheets.character_formulas_buttons(preview, showing=False),
         ],
     ]
+    if joinable:
+        post.rows.append([button("Join", ids.Join.for_fight(joinable), style=controls.PRIMARY)])
     return post
 
 
@@ -98,7 +115,7 @@ def _page_buttons(choices: list[Choice], page: int, id_of_page: Callable[[int], 
         return []
     # Pages wrap round, so the two ids differ even where both lead to the same page.
     return [
-        button("Previous", id_of_page(page + 2 * page_count - 1)),
+        button("Prev", id_of_page(page + 2 * page_count - 1)),
         button("More gear", id_of_page(page + 1)),
     ]
 
@@ -147,7 +164,11 @@ def values_form(character: CharacterRow, method: str) -> discord.ui.Modal:
     system_sheets = SYSTEMS[character.rules].sheets
     sheet = sheet_of(character)
     values = "\n".join(f"{name} {getattr(sheet, name)}" for name in system_sheets.score_names)
-    hint = f"Gear and all else is kept. Give {system_sheets.creation_methods.get(method, 'any values')}."
+    methods = system_sheets.creation_methods
+    if method == "typed" and "points" in methods:
+        hint = f"Gear is kept. Budget: {methods['points']}. The DN is told of more."
+    else:
+        hint = f"Gear and all else is kept. Give {methods.get(method, 'any values')}."
     return controls.form("Values", "Values", ids.ValuesForm(character.id, method), hint=hint, filled=values)
 
 

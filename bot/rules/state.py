@@ -15,6 +15,7 @@ from typing import Annotated, Generic, Self, TypeVar
 import pydantic
 
 from bot.rules import visibility
+from bot.rules.grid import hexes
 from bot.rules.grid.field import Field
 from bot.rules.grid.hexes import FEET_PER_HEX, Hex, distance
 from bot.rules.scene import Side, Trace
@@ -71,21 +72,65 @@ class Plan:
     trouble: str = ""  # that refusal
 
     def describe(self) -> str:
-        """Put the plan in a few words, such as `move: Ogre, strike Ogre`."""
-        parts = []
-        on_target = f" on {_describe_target(self.target)}" if self.target else ""
-        if self.move:
-            parts.append(f"move: {_describe_target(self.move)}")
-        if self.strike:
-            with_weapon = f" with {self.weapon}" if self.weapon else ""
-            parts.append(f"strike {_describe_target(self.strike)}{with_weapon}")
-        if self.option:
-            parts.append(f"as {self.option.replace('_', ' ')}")
+        """Put the plan as an order, such as `close with the nearest foe, and strike it`."""
+        move = _describe_move(self.move)
+        attack = self._describe_attack()
+        is_closing_to_strike = bool(self.move) and self.move == self.strike and not self.cast
+        if is_closing_to_strike and self.move != NEAREST:
+            order = f"close with and {attack}"
+        else:
+            order = ", and ".join(filter(None, (move, attack)))
+        if not self.otherwise:
+            return order or "pass"
+        fallback = _FALLBACK_WORDS.get(self.otherwise, self.otherwise)
+        if self.target and not self.cast:
+            fallback += f" ({_describe_target(self.target)})"
+        if attack:
+            return f"{order}, or else {fallback}"
+        return f"{order}, and {fallback}" if order else fallback
+
+    def _describe_attack(self) -> str:
+        """Put the plan's strike or spell in words, or return "" if it has neither."""
         if self.cast:
-            parts.append(f"cast {self.cast}{on_target}")
-        if self.otherwise:
-            parts.append(f"otherwise {self.otherwise}{'' if self.cast else on_target}")
-        return ", ".join(parts) or "pass"
+            target = self.target or self.strike
+            return f"cast {self.cast} on {_describe_target(target)}" if target else f"cast {self.cast}"
+        if not self.strike:
+            return ""
+        words = "strike it" if self.strike == self.move == NEAREST else f"strike {_describe_target(self.strike)}"
+        if self.weapon:
+            words += f" with {self.weapon}"
+        if self.option:
+            words += f" ({self.option.replace('_', ' ')})"
+        return words
+
+
+# The actions that a plan can fall back on, where the action's own name would not read as an order.
+_FALLBACK_WORDS = {
+    "hold": "hold the strike",
+    "potion": "use a potion",
+    "bind": "bind a wound",
+    "treat": "treat a condition",
+    "swap": "swap gear",
+    "draw": "draw a weapon",
+    "stow": "put a weapon away",
+    "door": "work a door",
+    "other": "do a task",
+}
+
+
+def _describe_move(goal: str) -> str:
+    """Put a plan's move in words, or return "" if it has none. `goal` is as `/move to:` takes it."""
+    if not goal:
+        return ""
+    if goal == "away" or goal.startswith("away from "):
+        return f"keep {goal}"
+    if goal.startswith("behind "):
+        return f"get {goal}"
+    if hexes.parse(goal) is not None:
+        return f"move to {goal}"
+    if all(step in hexes.DIRECTIONS for step in goal.split()):
+        return f"move {goal}"
+    return f"close with {_describe_target(goal)}"
 
 
 def _describe_target(name: str) -> str:

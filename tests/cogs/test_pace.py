@@ -41,7 +41,7 @@ async def test_a_plan_by_taps_can_be_seen_and_cleared(table):
         "Close with the nearest foe and strike",
     ):
         await table.do("ana", f"click {label}")
-    assert "Standing plan: move: the nearest foe" in (await table.do("ana", "/plan")).private
+    assert "Standing plan: close with the nearest foe" in (await table.do("ana", "/plan")).private
     assert "plan" not in (await table.do("bo", "/status")).private.lower()
     await table.do("ana", "click Clear my plan")
     assert "Standing" not in (await table.do("ana", "/plan")).private

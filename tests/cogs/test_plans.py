@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from bot.rules.state import NEAREST, Plan
 from tests.cogs.fighters import BRAN, FAR_OGRE
 from tests.support.game import ARIA, OGRE
 
@@ -50,7 +51,7 @@ async def test_a_moment_plan_leaves_out_a_shot_that_is_too_late(table):
 async def test_a_moment_plan_leaves_out_a_move_that_is_too_late_unless_it_is_standing(table):
     await table.fight(ARIA, BRAN | {"at": "C4"}, OGRE | {"life": 300}, to="melee")
     assert "no room for the move" in (await table.do("ana", "/plan move:away strike:Ogre")).private
-    assert "move: Ogre" in (await table.do("bo", "/plan move:Ogre strike:Ogre standing:true")).private
+    assert "close with and strike Ogre" in (await table.do("bo", "/plan move:Ogre strike:Ogre standing:true")).private
 
 
 async def test_a_drn_plan_leaves_out_a_move_with_no_minor_action_left(table):
@@ -120,3 +121,28 @@ async def test_a_hex_is_a_target_only_for_an_area(table):
     await table.refused("ana", "/plan strike:C8")
     confirmation = (await table.do("ana", "/plan cast:Burst target:C8")).private
     assert "on C8" in confirmation and "Ogre" in confirmation
+
+
+@pytest.mark.parametrize(
+    ("plan", "words"),
+    [
+        (Plan(), "pass"),
+        (Plan(move=NEAREST, strike=NEAREST), "close with the nearest foe, and strike it"),
+        (Plan(move="Ogre", strike="Ogre", option="shield_rush"), "close with and strike Ogre (shield rush)"),
+        (Plan(move="C4", strike="Ogre", weapon="sling"), "move to C4, and strike Ogre with sling"),
+        (Plan(move="N NE", cast="Spark", target=NEAREST), "move N NE, and cast Spark on the nearest foe"),
+        (Plan(move="away", otherwise="hold"), "keep away, and hold the strike"),
+        (Plan(move="behind Ogre"), "get behind Ogre"),
+        (Plan(strike="Ogre", otherwise="potion", target="Wren"), "strike Ogre, or else use a potion (Wren)"),
+    ],
+)
+def test_a_plan_reads_as_an_order(plan, words):
+    assert plan.describe() == words
+
+
+async def test_the_planner_says_what_a_plan_is_leads_with_the_plans_and_has_a_way_back(table):
+    await table.fight(ARIA | {"potions": ["healing potion"]}, OGRE)
+    planner = await table.do("ana", "click Plan")
+    assert "A plan plays a whole Moment for you" in planner.private
+    assert planner.messages[0].labels[0] == "Close with the nearest foe and strike"
+    assert "Aria: your move" in (await table.do("ana", "click Back")).private

@@ -42,7 +42,7 @@ class _Candidate(NamedTuple):
 def build(
     encounter: Encounter, fighter: Fighter, library: Library, standing: bool, fallback: int, page: int = 0
 ) -> Post:
-    """Return a fighter's plan panel with these settings. Picking a plan sets it, so that menu comes last."""
+    """Return a fighter's plan panel with these settings. Picking a plan sets it at once."""
     fight = encounter.fight
     previewer = Previewer(encounter.system, fight, fighter, library, crowds.checkpoint)
     awaited = actors.awaited(encounter.system, fight)
@@ -67,17 +67,23 @@ def build(
     if plans.count > 1:
         next_page = ids.Planner.for_fighter(encounter, fighter, standing=standing, fallback=fallback, page=page + 1)
         buttons.append(button("More choices", next_page))
+    buttons.append(button("Back", ids.FighterPage.for_fighter(encounter, fighter, page=0)))
     choose_fallback = ids.Fallback.for_fighter(encounter, fighter, standing=standing)
     set_plan = ids.SetPlan.for_fighter(encounter, fighter, standing=standing, fallback=fallback)
     rows = [
+        plans.menu("Choose the plan", to_choice, set_plan),
         menu("If I cannot attack", _fallback_choices(encounter, fighter, fallback), choose_fallback),
         buttons,
-        plans.menu("Choose the plan", to_choice, set_plan),
     ]
     lines = [f"**{escape(fighter.name)}: plan**", *plan_lines(fighter)]
+    if not fighter.plan:
+        lines.append(f"A plan plays a whole {encounter.system.round_name} for you, so nobody has to wait.")
     if is_awaited and len(awaited) == 1:
         lines.append(f"⚡ The {encounter.system.round_name} runs on as soon as you choose, and its dice are final.")
-    lines.append("-# Only you and the DN see it. A part that cannot be done is handed back to you.")
+    lines.append(
+        "-# Choosing sets it, so change any setting below first. "
+        "Only you and the DN see it. A part that cannot be done is handed back to you."
+    )
     return embed_post("\n".join(lines), colour=style.ACTION, rows=rows)
 
 

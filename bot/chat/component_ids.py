@@ -17,6 +17,7 @@ from bot.rules.state import Fighter
 from bot.service.steps import Encounter
 
 _PREFIX = "hm"
+_TYPES_BY_ACTION: dict[str, type["ComponentId"]] = {}
 
 
 def short_key(thing: object) -> str:
@@ -27,6 +28,12 @@ def short_key(thing: object) -> str:
 def is_id(text: str) -> bool:
     """Return whether the text is a component's id, as the value of an option that stands for a button is."""
     return text.startswith(f"{_PREFIX}:")
+
+
+def parse(custom_id: str) -> "ComponentId | None":
+    """Return the id that the text stands for, or None if it names no action that is known."""
+    id_type = _TYPES_BY_ACTION.get(parse_action(custom_id))
+    return id_type.parse(custom_id) if id_type else None
 
 
 def parse_action(custom_id: str) -> str:
@@ -40,6 +47,10 @@ class ComponentId:
     """The base of every id. A subclass sets `action`, and declares fields of type `str`, `int` or `bool`."""
 
     action: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        if "action" in vars(cls):
+            _TYPES_BY_ACTION[cls.action] = cls
 
     def __str__(self) -> str:
         """Return the id as Discord gets it. Fields at the end are left off if they have a default and hold it."""

@@ -15,6 +15,7 @@ from weakref import WeakValueDictionary
 import discord
 from cachetools import TTLCache
 
+from bot.chat.component_ids import FightComponent
 from bot.chat.errors import REQUEST_ERRORS
 from bot.private_apis import delete_initial_response
 
@@ -57,12 +58,16 @@ class Screen:
 
     panel: tuple[PrivateMessage, ...] = ()  # A long one, such as a recap, takes several messages.
     notes: tuple[PrivateMessage, ...] = ()
+    made_for: FightComponent | None = None  # An id on the panel, which tells the point of the fight that it shows.
 
-    def replace_panel(self, messages: list[PrivateMessage]) -> list[PrivateMessage]:
+    def replace_panel(
+        self, messages: list[PrivateMessage], made_for: FightComponent | None = None
+    ) -> list[PrivateMessage]:
         """Make these messages the member's panel. A message that was edited into the new panel is not outdated."""
         new_ids = {message.id for message in messages}
         outdated = [message for message in self.panel if message.id not in new_ids]
         self.panel = tuple(messages)
+        self.made_for = made_for
         self.notes = tuple(note for note in self.notes if note.id not in new_ids)
         return outdated
 

@@ -2,9 +2,11 @@
 
 import discord
 
+from bot.chat import component_ids as ids
 from bot.chat.open_panels import OpenPanel, OpenPanels, PrivateMessage
 from bot.chat.post import Post
 from bot.chat.responder import Responder, SentMessage
+from bot.service.steps import Encounter
 
 
 class PrivateReplies:
@@ -43,16 +45,16 @@ class PrivateReplies:
             # An earlier tap's picture may be on its way, and must not land after this.
             async with edits.lock:
                 sent = await self._responder.send(posts, private=True, replacing=True)
-                outdated = self._record_panel(sent)
+                outdated = self._record_panel(sent, posts)
         else:
-            outdated = self._record_panel(await self._responder.send(posts, private=True))
+            outdated = self._record_panel(await self._responder.send(posts, private=True), posts)
         await self._delete(outdated)
 
     async def show_panel_at_bottom(self, post: Post) -> None:
         """Show the member's one panel as a new message, and delete any panel that was tapped."""
         if self.tapped_panel:
             await self._responder.acknowledge_tap()
-        outdated = self._record_panel(await self._responder.send([post], private=True))
+        outdated = self._record_panel(await self._responder.send([post], private=True), [post])
         # The tap's own token reaches the tapped panel, however old that is.
         if tapped := self._responder.tapped_message:
             outdated = [message for message in outdated if message.id != tapped.id] + self._deletable([tapped])
@@ -72,19 +74,25 @@ class PrivateReplies:
         if self.is_panel_current:
             await self._delete(self._panels.screen_of(self._interaction).replace_panel([]))
 
+    async def close_outdated_panel(self, encounter: Encounter) -> None:
+        """Delete the member's panel if it was made for an earlier point of this fight."""
+        screen = self._panels.screen_of(self._interaction)
+        if screen.made_for and _is_outdated(screen.made_for, encounter):
+            await self._delete(screen.replace_panel([]))
+
     async def send_notes(self, posts: list[Post]) -> None:
         """Send these as notes, and delete the notes of the member's earlier interactions. With none, only delete."""
         notes = self._deletable(await self._responder.send(posts, private=True))
         await self._delete(self._panels.screen_of(self._interaction).replace_notes(self._interaction.id, notes))
 
-    def _record_panel(self, sent: list[SentMessage]) -> list[PrivateMessage]:
+    def _record_panel(self, sent: list[SentMessage], posts: list[Post]) -> list[PrivateMessage]:
         """Note that these messages are the member's panel, and return the panel and the notes that it outdates."""
         self._shown = self._deletable(sent)
         if sent and sent[0].is_initial_response:
             self._edits = self._panels.get(sent[0].id)
             self._edits.shown_by = self._interaction.id
         screen = self._panels.screen_of(self._interaction)
-        return screen.replace_panel(self._shown) + screen.replace_notes(self._interaction.id, [])
+        return screen.replace_panel(self._shown, _fight_id_on(posts)) + screen.replace_notes(self._interaction.id, [])
 
     def _deletable(self, sent: list[SentMessage]) -> list[PrivateMessage]:
         interaction = self._interaction
@@ -102,3 +110,28 @@ class PrivateReplies:
             async with edits.lock:
                 edits.shown_by = 0
                 await message.delete(self._interaction.client)
+
+
+def _fight_id_on(posts: list[Post]) -> ids.FightComponent | None:
+    """Return the id of the first control on these posts that belongs to a fight, or None if there is none."""
+    controls = (control for post in posts for row in post.rows for control in row)
+    for control in controls:
+        component_id = ids.parse(control.custom_id or "")
+        if isinstance(component_id, ids.FightComponent):
+            return component_id
+    return None
+
+
+def _is_outdated(component_id: ids.FightComponent, encounter: Encounter) -> bool:
+    """Return whether the component's fight has since ended or opened another window, or its fighter has acted."""
+    fight = encounter.fight
+    if not component_id.is_for(encounter):
+        return False
+    if fight.ended or component_id.window < fight.window:
+        return True
+    if component_id.window > fight.window or not isinstance(component_id, ids.FighterComponent):
+        return False
+    return any(
+        component_id.acts < fighter.acts and component_id.fighter == ids.short_key(fighter.name)
+        for fighter in fight.fighters.values()
+    )

@@ -7,6 +7,7 @@
    all that it should, the step is marked as posted. Otherwise the claim is released, and the publisher posts the step.
 4. The publisher is asked to bring the board up to date.
 5. If the member has more to choose and the board has landed beneath their panel, the panel is sent anew.
+6. After a typed command or a tap on the board, a panel that the step has outdated is deleted.
 """
 
 from __future__ import annotations
@@ -68,6 +69,8 @@ class StepReply:
             self._hand_over_to_publisher(should_warn=not has_warned and not ctx.responder.is_expired)
         if has_panel:
             await self._settle_panel(must_move=must_move_panel)
+        else:
+            await ctx.private.close_outdated_panel(step.encounter)
 
     async def _answer_no_change(self) -> None:
         """Answer a command that was accepted and changed nothing. A tapped panel stays."""

@@ -270,3 +270,24 @@ async def test_a_panel_that_the_board_had_moved_beneath_is_sent_anew(table):
     await table.do("cy", "/roll dice:1d6")
     await table.stale_click("ana", done)
     assert private_messages(table, "ana") == table.messages("ana")[-1:]
+
+
+@pytest.mark.parametrize("line", ["/undo", "/done", "/strike target:Ogre"])
+async def test_a_members_own_step_deletes_the_panel_that_it_outdates_and_nobody_elses(table, line):
+    await table.fight(ARIA, BRAN | {"at": "D3"}, TOUGH_OGRE, to="melee")
+    await table.do("ana", "/parley say:Yield!")
+    panel = await open_panel(table)
+    other_panel = await open_panel(table, "bo")
+    await table.do("ana", line)
+    assert panel.id not in [message.id for message in private_messages(table, "ana")]
+    assert other_panel.id in [message.id for message in private_messages(table, "bo")]
+
+
+async def test_lookups_replace_each_other_and_leave_the_panel(table):
+    await table.fight(ARIA, OGRE)
+    panel = await open_panel(table)
+    for line in ("/rules", "/character show", "/rules topic:DAR", "/rules topic:Beats"):
+        await table.do("ana", line)
+    first, last = private_messages(table, "ana")
+    assert first.id == panel.id
+    assert "Moving costs" in last.text

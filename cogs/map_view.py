@@ -21,7 +21,7 @@ from bot.rules.text import join_words
 from bot.service.steps import Encounter
 from cogs.routing import Tap, on_tap
 
-# The hexes in reach are counted, and not listed, if there are more than this.
+# The hexes in reach are not listed if there are more than this.
 _MAX_HEXES_BESIDE_PICTURE = 12
 _MAX_HEXES_WITHOUT_PICTURE = 400
 _MAX_DESCRIPTION_LENGTH = 1200
@@ -61,8 +61,10 @@ async def show_map(
         scene = await crowds.work_out(
             encounter.fight, partial(path_panel.scene_with_reach, encounter, fighter, ctx.user)
         )
-        max_hexes = _MAX_HEXES_BESIDE_PICTURE if has_picture else _MAX_HEXES_WITHOUT_PICTURE
-        lines = [_describe_range(fighter, scene), _describe_reach(scene, max_hexes)]
+        lines = [
+            _describe_range(fighter, scene, has_picture=has_picture),
+            _describe_reach(scene, has_picture=has_picture),
+        ]
     else:
         scene = view.view(encounter.fight, ctx.user).scene
         lines = ["/status has the map in words."] if has_picture else []
@@ -103,18 +105,24 @@ def _can_draw(ctx: CommandContext, encounter: Encounter) -> bool:
     return bool(switches["map"] and switches["pictures"] and ctx.service.settings.pictures and can_attach)
 
 
-def _describe_range(fighter: Fighter, scene: Scene) -> str:
+def _describe_range(fighter: Fighter, scene: Scene, *, has_picture: bool) -> str:
     targets = [escape(token.name) for token in scene.tokens if token.at in scene.in_range and not token.down]
     emoji = next(token.emoji for token in scene.tokens if token.name == fighter.name)
     where = f"{emoji} **{escape(fighter.name)}** is at {hexes.label(fighter.at)}."
-    return f"{where} In range: {join_words(targets) or 'nobody'}."
+    key = ", in pink brackets" if has_picture and targets else ""
+    return f"{where} In range{key}: {join_words(targets) or 'nobody'}."
 
 
-def _describe_reach(scene: Scene, max_hexes: int) -> str:
+def _describe_reach(scene: Scene, *, has_picture: bool) -> str:
+    max_hexes = _MAX_HEXES_BESIDE_PICTURE if has_picture else _MAX_HEXES_WITHOUT_PICTURE
     if len(scene.reach) > max_hexes:
-        return f"Hexes in reach: {len(scene.reach)}."
+        return (
+            "A move can reach any hex that is not dimmed."
+            if has_picture
+            else f"A move can reach {len(scene.reach)} hexes."
+        )
     labels = [hexes.label(at) for at in sorted(scene.reach)]
-    return f"Hexes in reach: {join_words(labels, most=max_hexes) or 'none'}."
+    return f"A move can reach {join_words(labels, 'or', most=max_hexes) or 'no other hex'}."
 
 
 def _zoom_controls(encounter: Encounter, fighter: Fighter | None, scene: Scene) -> list[Row]:

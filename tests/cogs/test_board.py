@@ -84,7 +84,8 @@ async def test_map_is_private_and_the_dns_shows_the_hidden(picture_table):
     await picture_table.fight(ARIA, FAR_OGRE, LURKER)
     player_map = await picture_table.do("ana", "/map")
     dn_map = await picture_table.do("dn", "/map")
-    assert "In range: Ogre" in player_map.private
+    assert "In range, in pink brackets: Ogre" in player_map.private
+    assert "A move can reach any hex that is not dimmed." in player_map.private
     assert "map.png" in player_map.files
     assert not player_map.public
     assert ("Lurker" in player_map.private, "Lurker" in dn_map.private) == (False, True)

@@ -72,7 +72,7 @@ async def test_a_strike_from_a_scenario_file_wounds_tires_and_ends_the_turn(tabl
     await table.do("dn", "/encounter start file:raid.toml", files={"raid.toml": RAID_SCENARIO})
     await table.do("dn", "/encounter begin")
     hit = await table.do("dn", '/strike as:Bram target:Raider rolled:"3 3 6 2 4"')
-    assert "6 → 2 = 7" in hit.public
+    assert "5 + 2 = 7" in hit.public
     assert "Defense 9 (−1)" in table.board().text
     assert await life_defense_fatigue(table, "Raider") == (3, 9, 2)
     await table.do("dn", "/done as:Bram")

@@ -5,6 +5,9 @@ import re
 
 import pytest
 
+from bot.rules.common.events import Moved
+from bot.rules.common.wording import moves_text
+from bot.rules.richtext import to_plain
 from tests.cogs.fighters import FAR_OGRE
 from tests.support.game import ARIA, LURKER, OGRE
 
@@ -196,3 +199,19 @@ async def test_a_planned_blow_is_told_briefly_and_the_log_has_the_rest(table):
     assert re.search(r"^-# roll \d+ or less: rolled \d+ · damage \d+ − 2 DAR$", told, re.MULTILINE)
     log = (await table.do("ana", "/encounter export")).files["log.txt"].decode()
     assert re.search(r"long sword · .*Blessed \+9.*\(2d6\+3: \d, \d\) \+ \d+ Might\) − 2 DAR", log)
+
+
+@pytest.mark.parametrize(
+    ("beside", "note"),
+    [
+        ({"Rat": ["Wren"], "Wolf": ["Wren"]}, "Rat and Wolf reach Wren"),
+        ({"Ogre": ["Aria"], "Rat": ["Wren"], "Wolf": ["Wren"]}, "2 reach Wren; Ogre reaches Aria"),
+        ({"Ogre": ["Aria", "Wren", "Bran", "Cy"], "Rat": []}, "Ogre reaches Aria, Wren and Bran"),
+    ],
+)
+def test_a_line_of_moves_names_up_to_three_who_were_reached(beside, note):
+    moves = [
+        Moved(who=name, steps=1, at=0, cost=1, unit="Beat", left=0, beside=opponents, stopped=False)
+        for name, opponents in beside.items()
+    ]
+    assert to_plain(moves_text(moves)).endswith(note)

@@ -144,7 +144,11 @@ def _by_importance(scene: Scene) -> Iterator[Hex]:
     if scene.focus is not None:
         # The focus keeps some ground on every side of it.
         yield from nearest_first(field.box(anchor, 2))
-    yield from reversed(scene.path)
+    if scene.path:
+        # A path is chosen by the names of the hexes round its end, so it is shown close up.
+        yield from reversed(scene.path)
+        yield from nearest_first(field.box(anchor, 3))
+        return
     if scene.focus is None:
         yield from nearest_first(struck)
         yield from nearest_first(awaited)

@@ -18,7 +18,7 @@ from bot.rules.scene import Scene
 # With more hexes than this, only every third column and row has their names.
 _MAX_FULLY_LABELLED_HEXES = 1000
 _SPARSE_LABEL_STEP = 3
-_MAX_LABEL_SIZE = 30  # in pixels
+_MAX_LABEL_SIZE = 38  # in pixels
 _LABEL_COLOUR = (40, 32, 24, 200)
 _OUT_OF_REACH = palette.faded(palette.INK, 96)
 _WET = ("water", "rapids", "bridge")

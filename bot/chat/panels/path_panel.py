@@ -74,7 +74,9 @@ def build(encounter: Encounter, fighter: Fighter, viewer: int, steps: str) -> tu
     if path and destination in ground.halts:
         lines.append("The move stops here, next to a foe.")
     post = embed_post("\n".join(lines), f"{escape(fighter.name)}: step by step", style.ACTION, rows)
-    return post, replace(scene_with_reach(encounter, fighter, viewer), path=whole_path, focus=destination)
+    # Any other marks would run over the path.
+    scene = replace(scene_with_reach(encounter, fighter, viewer), traces=(), in_range=frozenset())
+    return post, replace(scene, path=whole_path, focus=destination)
 
 
 def move_command(fighter: Fighter, steps: str) -> Move:

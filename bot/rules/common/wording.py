@@ -1,6 +1,6 @@
 """The shared kinds of event, in words. Each event here has been through `visibility.visible_events`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.rules.common import events
 from bot.rules.events import ExactHealth
@@ -14,6 +14,7 @@ from bot.rules.wording import Deeds, Messages, deed, dice_text, fill, health_tex
 
 MAX_PLACES_LISTED = 12
 _MAX_MOVERS_LISTED = 3
+_MAX_REACHED_LISTED = 3
 _WAYS_OF_HAVING_LEFT = {"flee": "fled", "surrender": "surrendered", "": "left"}
 _WAYS_TO_LEAVE = {"flee": "flees the fight", "surrender": "surrenders", "": "leaves the fight"}
 _VICTORIES = {"party": "The Party wins", "foe": "The Foes win"}
@@ -97,21 +98,35 @@ def _moved(event: events.Moved) -> Text:
 
 
 def moves_text(moves: Sequence[events.Moved]) -> Text:
-    """Tell several moves as one line, with a note of the fighter whom the most opponents have come next to."""
+    """Tell several moves as one line, with a note of the fighters whom the most opponents have come next to."""
     last_moves = {move.who: move for move in moves}
     names: list[Text] = [bold(name) for name in last_moves]
     verb = "moves" if len(names) == 1 else "move"
     movers_by_opponent: dict[str, list[str]] = {}
     for move in last_moves.values():
-        if move.beside:
-            movers_by_opponent.setdefault(move.beside[0], []).append(move.who)
+        for opponent in move.beside:
+            movers_by_opponent.setdefault(opponent, []).append(move.who)
     headline = ["👣 ", join_list(names, most=_MAX_MOVERS_LISTED), f" {verb}."]
     if not movers_by_opponent:
         return headline
-    opponent = max(movers_by_opponent, key=lambda name: len(movers_by_opponent[name]))
-    movers = movers_by_opponent[opponent]
-    contact = [join_list(movers, most=2), " reaches " if len(movers) == 1 else " reach ", opponent]
-    return [headline, small_print(contact)]
+    return [headline, small_print(_contacts_text(movers_by_opponent))]
+
+
+def _contacts_text(movers_by_opponent: Mapping[str, list[str]]) -> Text:
+    """Say who has reached whom, such as `3 reach Wren; Ogre reaches Aria`. Several movers are counted, to save room."""
+    most_beset = sorted(movers_by_opponent, key=lambda name: -len(movers_by_opponent[name]))[:_MAX_REACHED_LISTED]
+    opponents_by_movers: dict[tuple[str, ...], list[str]] = {}
+    for opponent in most_beset:
+        opponents_by_movers.setdefault(tuple(movers_by_opponent[opponent]), []).append(opponent)
+    contacts: list[Text] = []
+    for movers, opponents in opponents_by_movers.items():
+        if len(movers) == 1:
+            contacts.append([movers[0], " reaches ", join_list(opponents)])
+        elif len(movers_by_opponent) == 1:
+            contacts.append([join_list(movers, most=2), " reach ", join_list(opponents)])
+        else:
+            contacts.append([f"{len(movers)} reach ", join_list(opponents)])
+    return join("; ", contacts)
 
 
 def _moved_deed(event: events.Moved) -> Deed | None:

@@ -1,7 +1,6 @@
 """DRN's events in words. The channel is shown each throw's total and its die, and the log has every sum."""
 
 from bot.rules.common import events as shared_events
-from bot.rules.dice import chain
 from bot.rules.drn import events
 from bot.rules.drn.action_budget import describe_cost
 from bot.rules.drn.state import FATIGUE_LIMIT
@@ -16,6 +15,7 @@ from bot.rules.wording import Deeds, Explanation, Messages, deed, fill, sum_text
 # Fatigue does nothing until it nears the limit, so after an attack the channel is told of it only from here up.
 _NOTABLE_FATIGUE = FATIGUE_LIMIT // 2
 _MAX_SPARKS = 3
+_WORTH_OF_A_SIX = 5
 # The values whose names are not simply their keys with a capital letter.
 _STAT_NAMES = {"hp": "hit points", "damage": "damage", "encumbrance": "encumbrance"}
 
@@ -36,15 +36,21 @@ def _die_icon(throw: events.Throw) -> str:
     return "💥" * min(_MAX_SPARKS, sixes) if sixes else "🎲"
 
 
+def _working(throw: events.Throw) -> str:
+    """Write what each face is worth, and their sum, such as `5 + 5 + 2 = 12` for the faces 6, 6 and 2."""
+    worths = [min(face, _WORTH_OF_A_SIX) for face in throw.faces]
+    return f"{' + '.join(map(str, worths))} = {sum(worths)}"
+
+
 def _throw_text(throw: events.Throw) -> Text:
     """Write a throw as its whole sum."""
-    die: Text = ["(", code(chain(throw.faces)), ")"] if len(throw.faces) > 1 else code(throw.faces[0])
+    die: Text = ["(", code(_working(throw)), ")"] if len(throw.faces) > 1 else code(throw.faces[0])
     return [sum_text(throw.parts), " + ", _die_icon(throw), die, " = ", bold(throw.total)]
 
 
 def _total_text(event: Event, throw: events.Throw) -> Text:
     """Write a throw as its total and what the die gave to that, such as `14 (🎲3)`."""
-    rolled = chain(throw.faces) if 6 in throw.faces else throw.total - sum(amount for amount, _ in throw.parts)
+    rolled = _working(throw) if 6 in throw.faces else throw.total - sum(amount for amount, _ in throw.parts)
     return [throw.total, if_chosen(event, f" ({_die_icon(throw)}{rolled})")]
 
 

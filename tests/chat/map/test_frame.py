@@ -108,3 +108,10 @@ def test_a_mark_keeps_off_a_token_at_the_edge():
     layout = choose_layout(scene)
     [spot] = place_edge_marks(layout, scene.tokens)
     assert math.dist(spot, layout.centre(parse("N5"))) > 1.5 * layout.radius
+
+
+def test_a_path_is_shown_close_up_however_far_the_foe_is():
+    path = parse_hexes("E5 F5 G5")
+    scene = duel("E5", "Q12", framing="personal", path=path, focus=path[-1])
+    assert all(map(choose_layout(scene).shows, path))
+    assert hex_width_on_screen(scene) >= 32

@@ -11,7 +11,7 @@ def test_a_sword_hit_goes_as_in_the_rulebooks_example():
     rig = start_raid()
     message = rig.do(SWING, "3 3 6 2 4")
     assert "Attack 11 + 🎲`3` = **14** beats Defense 10 + 🎲`3` = **13**" in message
-    damage_line = "Strength 12 + sword 6 + 💥(`6 → 2 = 7`) = **25** against Protection 7 + shield 3 + 🎲`4` = **14**"
+    damage_line = "Strength 12 + sword 6 + 💥(`5 + 2 = 7`) = **25** against Protection 7 + shield 3 + 🎲`4` = **14**"
     assert damage_line in message
     assert "**Raider**: Defense 9, fatigue 2" in message
     assert (rig["Raider"].life, rig["Bram"].fatigue) == (3, 3)
@@ -24,13 +24,13 @@ def test_a_tie_misses_and_still_wears_the_defender():
 
 
 def test_every_face_of_a_drn_is_shown():
-    assert "Attack 11 + 💥💥(`6 → 6 → 2 = 12`) = **23**" in start_raid().do(SWING, "6 6 2 1 1 1")
+    assert "Attack 11 + 💥💥(`5 + 5 + 2 = 12`) = **23**" in start_raid().do(SWING, "6 6 2 1 1 1")
 
 
 def test_two_dice_make_each_drn():
     rig = start_raid(drn_dice=2)
     message = rig.do(SWING, "6 1 2 4 4 1 1 3 3")
-    assert "(`(6 → 1) + 2 = 8`) = **19** beats Defense 10 + 🎲(`4 + 4 = 8`) = **18**" in message
+    assert "(`5 + 1 + 2 = 8`) = **19** beats Defense 10 + 🎲(`4 + 4 = 8`) = **18**" in message
     assert rig["Raider"].life == 14 - ((18 + 2) - (10 + 6))
 
 

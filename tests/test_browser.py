@@ -1,11 +1,14 @@
 """Plays one whole Moment at the practice table, in a real browser at a phone's width."""
 
+import pytest
 from playwright.async_api import expect
 
 from bot.app import Hexmarshal
 from bot.practice.opening import MEMBERS, opening_lines
 from bot.settings import Settings
 from tests.support.browser import needs_chromium, open_page, serve
+
+IS_UNCLIPPED = "(element) => element.scrollWidth <= element.clientWidth"
 
 
 @needs_chromium
@@ -80,3 +83,42 @@ async def test_the_page_brings_its_own_emoji(tmp_path):
             "[...document.fonts].filter((font) => font.status === 'loaded').map((font) => font.family)"
         )
         assert any("Emoji" in family for family in fonts)
+
+
+@needs_chromium
+async def test_the_composer_and_the_menus_work_on_a_phone(tmp_path):
+    settings = Settings.model_construct(db=tmp_path / "practice.db", rate_limits=False)
+    server = serve(lambda: Hexmarshal(settings), opening=opening_lines("bridge"), members=MEMBERS)
+    async with server as url, open_page(url, width=390, height=844) as browser:
+        page = browser.page
+        await expect(page.locator(".channel-message em").first).to_be_in_viewport()
+
+        # A map that has not come yet is unseen, and takes the room that it will need.
+        picture = page.locator("img.embed-image").last
+        height = (await picture.bounding_box())["height"]
+        await picture.evaluate("(image) => image.removeAttribute('src')")
+        await expect(picture).to_be_hidden()
+        assert await picture.evaluate("(image) => image.offsetHeight") == pytest.approx(height, abs=2)
+        assert await page.locator("#channel-timeline #history-older").count() == 1
+
+        await page.locator("#channel-composer-input").fill("/character create")
+        await page.locator("#send-message").click()
+        await browser.wait_for("needs name")
+        await expect(page.locator(".command-entry:visible")).to_have_count(0)
+
+        await browser.paste("/character create Pip")
+        await browser.pick("dagger", "Add gear")
+        await browser.wait_for("Added dagger")
+        await expect(page.locator(".select-trigger").last).to_contain_text("Add gear")
+
+        # A menu that has a setting still shows it.
+        await browser.click("Plan")
+        await browser.pick_from(page.locator(".select-trigger", has_text="Otherwise"), "Otherwise drink a potion")
+        await expect(page.locator(".select-trigger").last).to_contain_text("Otherwise drink a potion")
+
+        await browser.draft("/rules")
+        await expect(page.locator("#send-message")).to_be_in_viewport(ratio=1)
+        assert await page.locator(".command-context-text").evaluate(IS_UNCLIPPED)
+        await page.locator(".command-context-close").click()
+        await browser.draft("/rules", topic="Melee")
+        assert await page.locator(".command-option-input").evaluate(IS_UNCLIPPED)

@@ -13,7 +13,7 @@ from bot.chat import style
 from bot.chat.post import Post, embed_post
 from bot.chat.publisher import Publisher
 from bot.practice.messages import Message
-from bot.practice.opening import DEFAULT_SCENARIO, directing_lines, opening_lines
+from bot.practice.opening import DEFAULT_SCENARIO, directing_lines, opening_lines, type_opening_line
 from bot.practice.table import Table
 from bot.rules.api import AnyFight
 from bot.rules.refusal import Refusal
@@ -113,7 +113,7 @@ class Host:
         _prefix, role, scenario = custom_id.split(":")
         lines = directing_lines(scenario, member) if role == _AS_DN else opening_lines(scenario, member)
         for typist, line in lines:
-            outcome = await self._table.type(typist, line)
+            outcome = await type_opening_line(self._table, typist, line)
             if not outcome.ok:
                 reason = outcome.notice or outcome.messages[-1].text
                 raise Refusal(reason.removeprefix(style.REFUSED_MARK))

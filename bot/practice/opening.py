@@ -1,5 +1,7 @@
 """The lines that set a fight up at the practice table, so that one person can play at once."""
 
+from bot.practice.messages import Outcome
+from bot.practice.table import Table
 from bot.rules import names, scenario
 from bot.rules.common.seats import claimable
 from bot.service.starting import built_in_scenarios
@@ -26,6 +28,20 @@ def opening_lines(scenario_name: str, player: str = "player") -> list[tuple[str,
     lines.append((dn, "/dn auto"))
     lines.append((dn, "/encounter begin"))
     return lines
+
+
+async def type_opening_line(table: Table, member: str, line: str) -> Outcome:
+    """Type one line of an opening, and return its outcome.
+
+    The notice of each seat taken is deleted. It would push the story off a phone's screen, and the board says as much.
+    """
+    outcome = await table.type(member, line)
+    if outcome.ok and line.startswith("/join "):
+        new_ids = {message.id for message in outcome.messages}
+        for message in table.messages():
+            if message.id in new_ids and not message.controls:
+                table.delete_message(message)
+    return outcome
 
 
 def directing_lines(scenario_key: str, dn: str) -> list[tuple[str, str]]:

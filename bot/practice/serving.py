@@ -10,6 +10,7 @@ from pathlib import Path
 
 from bot.practice.host import Host
 from bot.practice.memory import save_channel
+from bot.practice.opening import type_opening_line
 from bot.practice.page.preview import PracticePage
 from bot.practice.table import MakeBot, Table
 
@@ -37,7 +38,7 @@ async def practice(
         async with Table(make_bot, memory=memory) as table:
             viewers = list(dict.fromkeys(table.member(name).id for name in members))
             for member, line in opening:
-                await table.type(member, line)
+                await type_opening_line(table, member, line)
             host = await _start_host(table)
             page = PracticePage(table, table.channel, viewers, port, host)
             async with page.serve(stop) as url:

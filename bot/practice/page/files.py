@@ -16,6 +16,19 @@ REPLACEMENTS = {
         "End preview session": "Close the practice table",
     },
     "/timeline.js": {"ui.timeline.scrollHeight - ui.timeline.scrollTop - ui.timeline.clientHeight <= 1": "following"},
+    # A picture whose size is known holds just that room while it loads.
+    "/media.js": {"image.height = height;": "image.height = height; image.style.aspectRatio = `${width} / ${height}`;"},
+    # The page would show a menu's last pick for ever, in place of what its message says, and not take it again.
+    "/select-drafts.js": {
+        'changed) dispatch("select", { control_key: key, values });': (
+            'changed) { dispatch("select", { control_key: key, values }); '
+            "state.drafts.delete(key); localRender(true); }"
+        ),
+        "state.snapshot = snapshot;": (
+            "state.snapshot = snapshot; "
+            "for (const key of state.drafts.keys()) if (key !== state.dropdown?.key) state.drafts.delete(key);"
+        ),
+    },
 }
 # For each of the page's files, the file of this folder that is appended to it.
 _ADDITIONS = {

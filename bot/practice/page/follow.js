@@ -15,6 +15,9 @@ let following = true;
   let lastRedrawTime = 0;
   let releaseTimer;
 
+  // Above the pane this button would take room all the time. Inside, it is met only at the top of the channel.
+  pane.prepend(document.getElementById("history-older"));
+
   // A redrawn message is shorter until its picture is back, and the scroll that this causes is not the reader's.
   new MutationObserver(() => { lastRedrawTime = performance.now(); }).observe(list, { childList: true, subtree: true });
   pane.addEventListener("scroll", () => {

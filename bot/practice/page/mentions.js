@@ -11,3 +11,8 @@ document.getElementById("channel-message-list").addEventListener("click", (event
   const entries = [...document.querySelectorAll(".command-entry strong")];
   entries.find((entry) => entry.textContent === command)?.click();
 });
+
+// The list of commands would stay open after Send, and cover the reply.
+document.getElementById("channel-composer").addEventListener("submit", () => {
+  document.getElementById("channel-composer-input").dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));
+});

@@ -28,6 +28,8 @@ async def test_a_player_can_play_a_whole_moment_by_tapping(tmp_path):
         await browser.click("Act")
         await browser.pick("Close with Tollkeeper", "Move")
         await browser.click("Done")
+        await browser.wait_for("Moment 1 · Melee")
+        await browser.click("Done")
         await browser.wait_for("Moment 1 · Magic")
         await browser.click("Act")
         await browser.pick("Spark on Tollkeeper", "Attack or cast")

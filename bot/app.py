@@ -268,14 +268,15 @@ class Hexmarshal(commands.AutoShardedBot):
     async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
         """Handle a button, a menu or a form."""
         ctx = self.create_context(interaction)
-        try:
-            await self.accept_interaction(ctx)
+        async with ctx.private.clearing_pick():
             try:
-                await routing.dispatch(ctx)
-            except (StaleComponent, DuplicateAction) as refusal:
-                await explain_stale(ctx, refusal)
-        except Exception as error:
-            await ctx.report_error(error)
+                await self.accept_interaction(ctx)
+                try:
+                    await routing.dispatch(ctx)
+                except (StaleComponent, DuplicateAction) as refusal:
+                    await explain_stale(ctx, refusal)
+            except Exception as error:
+                await ctx.report_error(error)
 
     async def get_dn_view(self, channel: int) -> dict[str, object] | None:
         """Return the DN's view of a channel's fight, or None if it has none. This is for `hexmarshal play --json`."""

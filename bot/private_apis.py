@@ -51,3 +51,11 @@ async def delete_initial_response(webhook: discord.Webhook) -> None:
     """
     assert webhook.token
     await async_context.get().delete_original_interaction_response(webhook.id, webhook.token, session=webhook.session)
+
+
+async def edit_initial_response(webhook: discord.Webhook, view: discord.ui.View) -> None:
+    """Set the controls of an interaction's initial response, in the way of `delete_initial_response`."""
+    assert webhook.token
+    await async_context.get().edit_original_interaction_response(
+        webhook.id, webhook.token, session=webhook.session, payload={"components": view.to_components()}
+    )

@@ -40,7 +40,9 @@ class _Narrator:
         lines = []
         for is_undone, run in groupby(events, lambda event: event.undone):
             if is_undone:
-                lines += [f"~~{line}~~" for line in self._headlines(list(run))]
+                struck_out = [f"~~{line}~~" for line in self._headlines(list(run))]
+                # A screen reader and a notification show no striking out.
+                lines += ["Taken back:", *struck_out] if struck_out else []
             else:
                 lines += self._brief_lines(run, small_print=not self._is_terse)
         return lines

@@ -17,7 +17,7 @@ from cachetools import TTLCache
 
 from bot.chat.component_ids import FightComponent
 from bot.chat.errors import REQUEST_ERRORS
-from bot.private_apis import delete_initial_response
+from bot.private_apis import delete_initial_response, edit_initial_response
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ _MAX_SCREENS = 5000
 
 @dataclass(frozen=True, slots=True)
 class PrivateMessage:
-    """A message that only one member sees, with the means to delete it.
+    """A message that only one member sees, with the means to edit and delete it.
 
     It holds the token and not the interaction, since thousands of those would take too much memory.
     """
@@ -51,14 +51,29 @@ class PrivateMessage:
         except REQUEST_ERRORS as error:
             log.debug("A private message was not deleted: %r", error)
 
+    async def set_controls(self, client: discord.Client, view: discord.ui.View) -> None:
+        """Edit the message's controls, and nothing else. If it is gone, or Discord refuses, nothing is raised."""
+        webhook = discord.Webhook.partial(self.application_id, self.token, client=client)
+        try:
+            if self.is_initial_response:
+                await edit_initial_response(webhook, view)
+            else:
+                await webhook.edit_message(self.id, view=view)
+        except REQUEST_ERRORS as error:
+            log.debug("A private message was not edited: %r", error)
+
 
 @dataclass(slots=True)
 class Screen:
-    """The private messages that one member has in one channel. Each method returns those that are to be deleted."""
+    """The private messages that one member has in one channel. Replacing some returns those that are to be deleted."""
 
     panel: tuple[PrivateMessage, ...] = ()  # A long one, such as a recap, takes several messages.
     notes: tuple[PrivateMessage, ...] = ()
     made_for: FightComponent | None = None  # An id on the panel, which tells the point of the fight that it shows.
+
+    def find(self, message_id: int) -> PrivateMessage | None:
+        """Return the panel's message or the note that has this id, or None."""
+        return next((message for message in (*self.panel, *self.notes) if message.id == message_id), None)
 
     def replace_panel(
         self, messages: list[PrivateMessage], made_for: FightComponent | None = None

@@ -1,5 +1,8 @@
 """Shows a member their panel and their notes, and deletes those that they replace. `open_panels` has the terms."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
 import discord
 
 from bot.chat import component_ids as ids
@@ -84,6 +87,26 @@ class PrivateReplies:
         """Send these as notes, and delete the notes of the member's earlier interactions. With none, only delete."""
         notes = self._deletable(await self._responder.send(posts, private=True))
         await self._delete(self._panels.screen_of(self._interaction).replace_notes(self._interaction.id, notes))
+
+    @asynccontextmanager
+    async def clearing_pick(self) -> AsyncIterator[None]:
+        """Clear the menu that was picked from, if the block neither replaces nor deletes its message.
+
+        A client shows a pick until the message is edited, and sends nothing when the same option is picked again.
+        After a form or a note the tap's own token cannot reach it, so the edit takes the one that showed it.
+        """
+        tapped = self.tapped_panel
+        is_pick = bool(dict(self._interaction.data or {}).get("values"))
+        message = self._panels.screen_of(self._interaction).find(tapped.id) if tapped and is_pick else None
+        yield
+        if tapped is None or message is None:
+            return
+        edits = self._panels.get(tapped.id)
+        async with edits.lock:
+            if self._panels.screen_of(self._interaction).find(tapped.id) == message:
+                view = discord.ui.View.from_message(tapped, timeout=None)
+                view.stop()  # discord.py would otherwise keep it.
+                await message.set_controls(self._interaction.client, view)
 
     def _record_panel(self, sent: list[SentMessage], posts: list[Post]) -> list[PrivateMessage]:
         """Note that these messages are the member's panel, and return the panel and the notes that it outdates."""

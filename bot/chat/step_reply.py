@@ -2,7 +2,7 @@
 
 1. The service has claimed the step for this task in its outbox, so that the publisher leaves it alone.
 2. A tapped panel is answered first. If it is going to be moved or deleted, it shrinks to one button that leads on, and
-   that is what stays if anything fails later.
+   that is what stays if anything fails later. What the DN has done in secret heads their next panel.
 3. The step is narrated as a reply, since replies are exempt from Discord's rate limit. If the channel has then heard
    all that it should, the step is marked as posted. Otherwise the claim is released, and the publisher posts the step.
 4. The publisher is asked to bring the board up to date.
@@ -12,17 +12,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from bot.chat import component_ids as ids
-from bot.chat import controls, join_notices, narration
+from bot.chat import confirmation, controls, join_notices, narration
 from bot.chat.controls import button
 from bot.chat.errors import REQUEST_ERRORS, advice_for
 from bot.chat.markup import escape
 from bot.chat.post import Post, embed_post
 from bot.rules import view, visibility
-from bot.rules.common.events import Planned, TacticsSet
 from bot.service.steps import Encounter, Step
 
 if TYPE_CHECKING:
@@ -51,7 +50,11 @@ class StepReply:
         fight = step.encounter.fight
         public_posts = narration.posts(fight, step.events, visibility.PUBLIC)
         public_posts = join_notices.with_pings(step.encounter, step.events, public_posts)
-        notes = self._secret_posts() + self._exact_health_posts()
+        secrets = [event for event in step.events if event.secret]
+        if self.panel and secrets and ctx.user == fight.dn:
+            heading, secrets = confirmation.confirm(fight, secrets)
+            self.panel = replace(self.panel, content=heading)
+        notes = narration.posts(fight, secrets, ctx.user) + self._exact_health_posts()
         has_panel = self.panel is not None or (ctx.is_from_panel and not ctx.responder.has_answered)
         must_move_panel = bool(public_posts or notes or ctx.missing_permissions)
         has_warned = False  # The member has been told why the bot cannot post here.
@@ -97,15 +100,6 @@ class StepReply:
                 notes = [embed_post("Done.")]
         await ctx.send_note(*notes)
 
-    def _secret_posts(self) -> list[Post]:
-        """Return the narration of those secret events that the member may know of."""
-        fight = self.step.encounter.fight
-        secrets = [event for event in self.step.events if event.secret]
-        if self.panel and self.ctx.user == fight.dn:
-            # The DN's panels show who has orders, and a note for each foe would move the panel every time.
-            secrets = [event for event in secrets if not isinstance(event, Planned | TacticsSet)]
-        return narration.posts(fight, secrets, self.ctx.user) if secrets else []
-
     def _exact_health_posts(self) -> list[Post]:
         """Return a note of the health that a discreet step changed, where the channel is told it only in a word."""
         step = self.step
@@ -122,7 +116,7 @@ class StepReply:
             return []
         own_view = view.view(fight, user)
         lines = [f"**{escape(line.name)}** {line.health}" for line in own_view.lines if line.name in names]
-        return [embed_post(" · ".join(lines[:_MAX_HEALTH_LINES]))] if lines else []
+        return [embed_post(f"❤️ Health left: {' · '.join(lines[:_MAX_HEALTH_LINES])}")] if lines else []
 
     def _hand_over_to_publisher(self, *, should_warn: bool) -> None:
         """Release the step, and ask for its board. With `should_warn`, the member is told if that cannot be posted."""

@@ -7,21 +7,9 @@ from bot.chat import style
 from bot.chat.controls import MAX_MENU_OPTIONS, Choice, button, menu
 from bot.chat.markup import escape
 from bot.chat.post import MAX_ROWS, Post, Row, embed_post
-from bot.rules.switches import TABLE_SWITCHES, Options, Switch, Value, format_switch_value
+from bot.rules.switches import TABLE_SWITCHES, Options, Switch, describe_switch_value, title_of_switch
 from bot.rules.text import join_words
 from bot.service.steps import Encounter
-
-
-def switch_title(switch: Switch) -> str:
-    """Return a switch's name as ordinary words, such as "Foe health". Typed like that, it still names the switch."""
-    return switch.name.replace("_", " ").capitalize()
-
-
-def value_word(value: Value) -> str:
-    """Return a switch's value as it is shown, in which true and false are "on" and "off"."""
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    return format_switch_value(value)
 
 
 def switches_post(encounter: Encounter, *, for_dn: bool) -> Post:
@@ -38,7 +26,11 @@ def switches_post(encounter: Encounter, *, for_dn: bool) -> Post:
     rows: list[Row] = []
     for number, (placeholder, switches) in enumerate(groups[: MAX_ROWS - 1]):
         choices = [
-            Choice(f"{switch_title(switch)}: {value_word(options[switch.name])}", switch.name, switch.about)
+            Choice(
+                f"{title_of_switch(switch.name)}: {describe_switch_value(switch.name, options[switch.name])}",
+                switch.name,
+                switch.about,
+            )
             for switch in switches
         ]
         rows.append(menu(placeholder, choices, ids.SwitchMenu.for_fight(encounter, menu=number)))
@@ -49,17 +41,22 @@ def switches_post(encounter: Encounter, *, for_dn: bool) -> Post:
 
 def explanation_post(switch: Switch, options: Options) -> Post:
     """Return what one switch does, with its value and its usual one."""
-    lines = [_setting(switch, options), escape(switch.about), f"-# Usually {escape(value_word(switch.default))}."]
+    lines = [
+        _setting(switch, options),
+        escape(switch.about),
+        f"-# Usually {escape(describe_switch_value(switch.name, switch.default))}.",
+    ]
     return embed_post("\n".join(lines), colour=style.BOARD)
 
 
 def _setting(switch: Switch, options: Options) -> str:
-    return f"{escape(switch_title(switch))}: **{escape(value_word(options[switch.name]))}**"
+    value = describe_switch_value(switch.name, options[switch.name])
+    return f"{escape(title_of_switch(switch.name))}: **{escape(value)}**"
 
 
 def _rules_lines(switches: Sequence[Switch], options: Options) -> list[str]:
     """Return a line that lists the optional rules that are on, and one for each other rule that has been changed."""
-    turned_on = [escape(switch_title(switch).lower()) for switch in switches if options[switch.name] is True]
+    turned_on = [escape(title_of_switch(switch.name).lower()) for switch in switches if options[switch.name] is True]
     lines = [f"On: {join_words(turned_on, most=len(turned_on))}." if turned_on else "No optional rule is on."]
     for switch in switches:
         if options[switch.name] is not True and options[switch.name] != switch.default:

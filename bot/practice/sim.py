@@ -135,8 +135,11 @@ class SimulatedDiscord(Backend):
 
     def edit_message(self, channel_id: int, message_id: int, fields: Json) -> StoredMessage:
         """Edit a message, and report it to the watchers."""
+        old_controls = self.get_message(channel_id, message_id).components
         message = super().edit_message(channel_id, message_id, fields)
-        self._notify_watchers(message, edited=True)
+        # An edit that only clears a menu's pick shows the member nothing new.
+        if fields.keys() - {"components", "allowed_mentions"} or message.components != old_controls:
+            self._notify_watchers(message, edited=True)
         return message
 
     def tell_privately(self, user: int, channel: int, text: str) -> None:

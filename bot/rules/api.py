@@ -226,6 +226,10 @@ class Sheets(Protocol[FightT_contra, FighterT]):
         """
         return ""
 
+    def describe_monster(self, sheet: Any) -> str:
+        """Say in a few words how tough a monster is, how hard it hits, and what else it does."""
+        return ""
+
     def check_names(self, fighter: FighterT) -> Sequence[str]:
         """Return what this fighter can `/check`."""
         return ()
@@ -375,6 +379,7 @@ class System(Protocol[FightT, FighterT]):
 
     key: str  # as it is typed and stored, such as "moment"
     title: str
+    about: str = ""  # one sentence for someone who is choosing between the systems
     fight_type: type[FightT]
     sheets: Sheets[FightT, FighterT]
     turns: Turns[FightT, FighterT]

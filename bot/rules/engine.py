@@ -7,14 +7,16 @@ from bot.rules import commands, visibility
 from bot.rules.api import AnyFight
 from bot.rules.autoplay import advance_until_input
 from bot.rules.common import actors, events, flow, placing
-from bot.rules.context import ActionContext, AnyContext
+from bot.rules.context import MAX_TRACES, ActionContext, AnyContext
 from bot.rules.dice import Below, Dice
 from bot.rules.dispatch import execute
 from bot.rules.events import Event
 from bot.rules.explaining import mark_explanations
+from bot.rules.grid.hexes import Hex
 from bot.rules.models import Library
 from bot.rules.outcome import record_outcome
 from bot.rules.refusal import Refusal
+from bot.rules.scene import Trace
 from bot.rules.state import REFEREE, Fighter, Seat
 from bot.rules.systems import system_of
 
@@ -82,6 +84,8 @@ def apply(
     if not ctx.fight.traces and all(event.secret for event in ctx.events):
         # If the map lost its marks, the channel would know that something had happened.
         ctx.fight.traces = fight.traces
+    if not ctx.fight.round:
+        _trace_changes(ctx)
     if narrated:
         record_outcome(ctx)
         mark_explanations(ctx)
@@ -92,6 +96,20 @@ def apply(
         discreet=command.discreet or _was_hidden(fight, actor),
         takes_back=not (dice.faces or ctx.revealed or others_acted or ctx.fight.dn != fight.dn),
     )
+
+
+def _trace_changes(ctx: AnyContext) -> None:
+    """Note where the step has openly put fighters or terrain, so that the picture of a large field looks there."""
+    places: list[Hex] = []
+    for event in ctx.events:
+        if event.secret:
+            continue
+        if isinstance(event, events.TerrainLaid):
+            places += event.places
+        elif isinstance(event, events.Added | events.Joined | events.Placed | events.Revealed) and event.at is not None:
+            places.append(event.at)
+    if places:
+        ctx.fight.traces = tuple(Trace("change", (at,)) for at in places[-MAX_TRACES:])
 
 
 def _note_hand_dice(ctx: AnyContext) -> None:

@@ -30,9 +30,12 @@ class Token:
 
 @dataclass(frozen=True)
 class Trace:
-    """The mark that a recent move or strike leaves on the map."""
+    """The mark that a recent move or strike leaves on the map.
 
-    kind: Literal["move", "hit", "miss"]
+    A "change" is one hex that was changed before the fight began. It is not drawn, but the picture looks at it.
+    """
+
+    kind: Literal["move", "hit", "miss", "change"]
     hexes: tuple[Hex, ...]  # every hex of a move, the start first; or the attacker's hex, and then the target's
 
 
@@ -43,6 +46,7 @@ class Scene:
     field: Field
     tokens: tuple[Token, ...]
     traces: tuple[Trace, ...] = ()
+    is_setup: bool = False  # the fight has not begun
 
     # The rest are for a member's private view.
     focus: Hex | None = None  # what the picture must show; with None, it follows the action

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bot.rules import names
 from bot.rules.parsing import error_context, normalize_key, parse_bool, parse_int
 from bot.rules.refusal import Refusal
-from bot.rules.text import fold_name, join_words, plain_punctuation
+from bot.rules.text import fold_name, join_words, plain_punctuation, pluralize
 
 # What one switch is set to, and what some are set to by name.
 Value = bool | int | str
@@ -20,6 +20,8 @@ NAMED_DISTANCES = {"engaged": 1, "near": 4, "far": 12}
 _MAX_APART = 50  # hexes
 
 _SECONDS_IN = {"d": 86400, "h": 3600, "m": 60, "s": 1}
+_UNIT_NAMES = {"d": "day", "h": "hour", "m": "minute", "s": "second"}
+_USUAL_DEADLINES = ("off", "60s", "2m", "5m", "15m", "1h", "4h", "12h", "1d", "3d")
 _MIN_DEADLINE_SECONDS = 15
 _MAX_DEADLINE_SECONDS = 30 * _SECONDS_IN["d"]
 # This matches one amount with its unit, such as "90s" or "2 hours".
@@ -64,6 +66,21 @@ def format_switch_value(value: Value) -> str:
     return str(value).lower()
 
 
+def title_of_switch(name: str) -> str:
+    """Return a switch's name as ordinary words, such as "Foe health". Typed like that, it still names the switch."""
+    return name.replace("_", " ").capitalize()
+
+
+def describe_switch_value(name: str, value: Value) -> str:
+    """Write the value of the switch `name` to be read, such as "on" or "2 minutes". It can be typed like that too."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    text = format_switch_value(value)
+    if name == "deadline" and (parts := _DURATION_PART.findall(text)):
+        return " ".join(pluralize(int(amount), _UNIT_NAMES[unit[0]]) for amount, unit in parts)
+    return text
+
+
 def int_between(minimum: int, maximum: int) -> Callable[[str], int]:
     """Return a function that parses a whole number, and refuses one that is below `minimum` or above `maximum`."""
 
@@ -106,11 +123,11 @@ def _parse_deadline(text: str) -> str:
 # These belong to the table, whichever rules it plays.
 TABLE_SWITCHES = (
     Switch("pace", "chat pings whoever is awaited; live never pings", ("chat", "live")),
-    Switch("deadline", "how long the fight waits for anyone", ("off", "60s", "2m", "12h", "1d", "3d"), _parse_deadline),
+    Switch("deadline", "how long the fight waits for anyone", _USUAL_DEADLINES, _parse_deadline),
     Switch("joining", "open lets anyone join; approve asks the DN; closed refuses all", ("open", "approve", "closed")),
     Switch("hand_dice", "players may give faces they rolled by hand", (False, True)),
     Switch("foe_health", "what players see of a foe's health", ("words", "numbers", "nothing")),
-    Switch("map", "false is theatre of the mind", (True, False)),
+    Switch("map", "on plays on hexes; off is theatre of the mind, with no map", (True, False)),
     Switch("pictures", "draw the map on the board", (True, False)),
     Switch("apart", "how far apart the sides start, in 5-foot steps", (8, "engaged", "near", "far"), _parse_apart),
 )

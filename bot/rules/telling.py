@@ -10,7 +10,7 @@ from functools import partial
 
 from bot.rules import visibility
 from bot.rules.api import AnyFight
-from bot.rules.common.events import Decided, Moved, Results
+from bot.rules.common.events import Assigned, Decided, Joined, Moved, Results
 from bot.rules.common.wording import moves_text
 from bot.rules.events import Event
 from bot.rules.outcome import HARMLESS
@@ -86,13 +86,20 @@ def deed_text(deed: Deed) -> Text:
 def log_lines(fight: AnyFight, events: Iterable[Event], viewer: int) -> Iterator[str]:
     """Yield the events as the plain lines of a log file, with the secret ones marked."""
     write = partial(to_plain, name_of=partial(describe_member, fight))
+
+    def write_unnamed(text: Text) -> str:
+        line = to_plain(text, name_of=lambda user: "a player")
+        return "A" + line[1:] if line.startswith("a player now") else line
+
     for event in events:
         if isinstance(event, Results):
             yield f"--- End of {event.title} ---"
             yield ""
         else:
             prefix = "(secret) " if event.secret else ""
-            for line in event_lines(fight, event, viewer, write):
+            # To call a member by the fighter that they are just taking would say nothing.
+            is_seating = isinstance(event, Joined | Assigned) and event.user != fight.dn
+            for line in event_lines(fight, event, viewer, write_unnamed if is_seating else write):
                 yield prefix + line
 
 

@@ -100,7 +100,7 @@ def view(fight: AnyFight, viewer: int = PUBLIC) -> View:
         winner=winner,
         lines=tuple(lines),
         options=fight.options,
-        scene=Scene(fight.field, tuple(tokens), fight.traces),
+        scene=Scene(fight.field, tuple(tokens), fight.traces, is_setup=not fight.round),
     )
 
 

@@ -61,7 +61,7 @@ async def undo_last_step(
     is_visible = was_public or not _look_the_same(restored, fight)
     restored.window = fight.window + 1 if is_visible else fight.window
     events: list[Event] = [Undone(user=caller.user, public=was_public, secret=not is_visible, also=caller.user)]
-    events += _events_to_strike_out(undone_events, restored)
+    events += _events_to_strike_out(undone_events, restored, was_public=was_public)
     outcome = Outcome(restored, events, faces=[], discreet=not is_visible, takes_back=False)
     if sequel := await play_on(restored):
         outcome = replace(outcome, fight=sequel.fight, events=[*events, *sequel.events], faces=sequel.faces)
@@ -93,12 +93,14 @@ def _look_the_same(first: AnyFight, second: AnyFight) -> bool:
     return replace(view.view(first), window=0) == replace(view.view(second), window=0)
 
 
-def _events_to_strike_out(undone_events: list[Event], restored: AnyFight) -> list[Event]:
-    """Return all that the channel heard of an undone step, marked so that it is shown struck out."""
-    return [
-        event.model_copy(update={"undone": True})
-        for event in undone_events
-        if not (
-            event.secret or isinstance(event, Results | Resumed) or visibility.names_hidden_fighter(restored, event)
-        )
-    ]
+def _events_to_strike_out(undone_events: list[Event], restored: AnyFight, *, was_public: bool) -> list[Event]:
+    """Return all that the channel heard of an undone step, marked so that it is shown struck out.
+
+    If the channel heard nothing, these are the step's secrets, which stay secret.
+    """
+    events = [event for event in undone_events if not isinstance(event, Results | Resumed)]
+    if was_public:
+        events = [event for event in events if not (event.secret or visibility.names_hidden_fighter(restored, event))]
+    else:
+        events = [event for event in events if event.secret]
+    return [event.model_copy(update={"undone": True}) for event in events]

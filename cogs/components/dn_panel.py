@@ -41,11 +41,16 @@ async def move_fight_on(tap: Tap[ids.Flow]) -> None:
 
 
 async def _end_or_ask(tap: Tap[ids.Flow]) -> None:
-    """End the fight, in whichever window, if it is decided or the DN has been asked. Otherwise ask."""
+    """End the fight, in whichever window, if it is decided or the DN has been asked. Otherwise ask.
+
+    A fight is not decided while one of the beaten side stands hidden.
+    """
 
     def can_end(encounter: Encounter) -> bool:
         fight = encounter.fight
-        return tap.id.command == "end_now" or bool(fight.round and view.view(fight, fight.dn).winner)
+        own_view = view.view(fight, tap.ctx.user)
+        is_decided = bool(fight.round and own_view.winner and not dn_panel.lurkers(fight, own_view))
+        return tap.id.command == "end_now" or is_decided
 
     def choose(encounter: Encounter, library: Library) -> Command:
         if not can_end(encounter):
@@ -57,7 +62,7 @@ async def _end_or_ask(tap: Tap[ids.Flow]) -> None:
     if can_end(encounter):
         await take_step(tap, choose, from_dn_panel=True)
     else:
-        await tap.ctx.show_panel(dn_panel.end_question(encounter))
+        await tap.ctx.show_panel(dn_panel.end_question(encounter, view.view(encounter.fight, tap.ctx.user)))
 
 
 @on_tap(ids.GiveOrder)
@@ -74,10 +79,10 @@ async def _take_menu_choice(tap: Tap[ids.DnPanelComponent]) -> None:
     """Add the chosen monster, which works in any window, or give the chosen order, which works only in its own."""
 
     def choose(encounter: Encounter, library: Library) -> Command:
-        offered = dn_panel.monster_options(library)
-        if tap.value not in offered:
-            tap.require_same_window(encounter)
-            offered = dn_orders.order_options(encounter.system, encounter.fight)
+        if addition := dn_panel.monster_command(library, tap.value):
+            return addition
+        tap.require_same_window(encounter)
+        offered = dn_orders.order_options(encounter.system, encounter.fight)
         if tap.value not in offered:
             raise StaleComponent
         _choice, command = offered[tap.value]

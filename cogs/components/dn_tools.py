@@ -5,16 +5,18 @@ A tool is not tied to a decision window, since filling in a form takes a while.
 
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
+from dataclasses import replace
 
 from bot.chat import component_ids as ids
 from bot.chat import dn_tools, form_fields, switch_list
 from bot.chat.context import CommandContext
+from bot.chat.controls import button
 from bot.chat.dn_tools import Situation, Tool
 from bot.chat.dn_tools.table import switch_tool_key
 from bot.chat.forecast import forecast_post
 from bot.chat.form_fields import Answers, TextBox
 from bot.chat.panels import dn_panel
-from bot.chat.post import Upload, embed_post, refusal_post
+from bot.chat.post import Post, Upload, embed_post, refusal_post
 from bot.rules.commands import Admit, Command
 from bot.rules.models import Library
 from bot.rules.refusal import Refusal
@@ -32,8 +34,8 @@ async def _dn_encounter(tap: Tap[ids.FightComponent]) -> Encounter:
     return encounter
 
 
-async def _situation(ctx: CommandContext, encounter: Encounter) -> Situation:
-    return Situation(encounter.fight, await ctx.service.libraries.for_dn(ctx.caller, encounter))
+async def _situation(ctx: CommandContext, encounter: Encounter, page: int = 0) -> Situation:
+    return Situation(encounter.fight, await ctx.service.libraries.for_dn(ctx.caller, encounter), page)
 
 
 def _require_tool(situation: Situation, key: str) -> Tool:
@@ -56,7 +58,7 @@ async def use_tool(tap: Tap[ids.ToolMenu]) -> None:
 
 
 async def _open_form(ctx: CommandContext, encounter: Encounter, key: str, page: int = 0) -> None:
-    situation = await _situation(ctx, encounter)
+    situation = await _situation(ctx, encounter, page)
     tool = _require_tool(situation, key)
     assert tool.form is not None, f"The tool {key} needs a form, or a handler."
     form_id = ids.ToolForm.for_panel(encounter, tool=key)
@@ -73,7 +75,7 @@ async def submit_form(tap: Tap[ids.ToolForm]) -> None:
         # The subclasses, such as a stale tap, have answers of their own.
         if type(refusal) is not Refusal:
             raise
-        # A menu goes on showing the tool that was picked, so a fresh one is needed in which to pick it again.
+        # The refusal goes on the panel, so that the tool is at hand for another try.
         panel = dn_panel.build(await _dn_encounter(tap), situation.library)
         panel.embeds = refusal_post(refusal).embeds
         await tap.ctx.show_panel(panel)
@@ -140,6 +142,24 @@ async def send_forecast(ctx: CommandContext, encounter: Encounter) -> None:
     await ctx.edit_reply(forecast_post(encounter, tally, done=True))
 
 
+async def _forecast_in_panel(tap: Tap[ids.ToolMenu], encounter: Encounter) -> None:
+    """Turn the DN's panel into a forecast, so that its progress is where the DN is looking."""
+    ctx = tap.ctx
+
+    def with_way_back(post: Post) -> Post:
+        return replace(post, rows=[[button("DN panel", ids.DnPanel.for_fight(encounter, page=0))]])
+
+    await ctx.show_panel(with_way_back(embed_post("Playing the fight out, many times…", "Forecast")))
+    try:
+        async with aclosing(ctx.service.forecasts.run(ctx.caller, encounter.fight)) as progress:
+            async for tally in progress:
+                await ctx.edit_reply(with_way_back(forecast_post(encounter, tally, done=False)))
+        result = forecast_post(encounter, tally, done=True)
+    except Refusal as refusal:
+        result = refusal_post(refusal)
+    await ctx.edit_reply(with_way_back(result))
+
+
 async def send_export(ctx: CommandContext) -> None:
     """Reply with the fight's log as the member may know it, and for its DN with a file to resume it from."""
     export = await exporting.export_fight(ctx.service, ctx.caller)
@@ -177,6 +197,6 @@ _TOOLS_WITHOUT_FORM: dict[str, Callable[[Tap[ids.ToolMenu], Encounter], Awaitabl
     "undo": _undo,
     "switches": lambda tap, encounter: tap.ctx.show_panel(switch_list.switches_post(encounter, for_dn=True)),
     "kept_out": lambda tap, encounter: tap.ctx.show_panel(dn_panel.kept_out_panel(encounter)),
-    "forecast": lambda tap, encounter: send_forecast(tap.ctx, encounter),
+    "forecast": _forecast_in_panel,
     "export": lambda tap, encounter: send_export(tap.ctx),
 }

@@ -113,9 +113,12 @@ async def test_with_no_pictures_the_game_is_in_words(picture_table, without):
 
 async def test_terrain_takes_lists_lines_and_areas(table):
     await table.fight(ARIA, FAR_OGRE, to="movement")
-    assert "12 places" in (await table.do("dn", '/dn terrain kind:wall hexes:"A4–L4"')).public
+    assert (
+        "A4, B4, C4, D4, E4, F4, G4, H4, I4, J4, K4, L4."
+        in (await table.do("dn", '/dn terrain kind:wall hexes:"A4–L4"')).public
+    )
     assert "no way through" in await table.refused("ana", "/move to:C5")
-    assert "4 places" in (await table.do("dn", '/dn terrain kind:low hexes:"c4:d5"')).public
+    assert "at C4, C5, D4, D5." in (await table.do("dn", '/dn terrain kind:low hexes:"c4:d5"')).public
     assert "(5 Beats left)" in (await table.do("ana", "/move to:C4")).public
 
 

@@ -82,7 +82,7 @@ async def test_pace_map_and_deadline_are_one_form_that_leaves_the_rest_alone(fig
     await fight.do("dn", "/encounter options name:deadline value:90m")
     await use(fight, "Pace, map and deadline", pace="live", map="off")
     listing = (await fight.do("ana", "/encounter options")).private
-    for line in ("Pace: **live**", "Map: **off**", "Deadline: **1h 30m**", "Joining: **open**"):
+    for line in ("Pace: **live**", "Map: **off**", "Deadline: **1 hour 30 minutes**", "Joining: **open**"):
         assert line in listing
     assert "Lay terrain" not in (await fight.do("dn", "/dn panel")).private
 
@@ -203,7 +203,7 @@ async def test_end_asks_while_the_fight_is_undecided(fight):
 
 
 async def test_end_is_the_main_button_once_a_side_has_won_and_asks_nothing(fight):
-    await fight.do("dn", "/dn damage target:Ogre amount:999")
+    await fight.do("dn", '/dn damage target:"Ogre, Lurker" amount:999')
     await fight.do("dn", "/dn panel")
     end = fight.control("dn", "End the fight")
     buttons = end.source["components"][-1]["components"]

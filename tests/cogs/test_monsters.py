@@ -91,7 +91,7 @@ async def test_the_released_label_for_exploit_can_still_be_picked(table):
 async def test_the_dn_hurts_an_area_for_a_reason_and_gives_a_condition_that_hurts(table):
     await table.fight(ARIA, OGRE)
     assert "falling rocks" in (await table.do("dn", '/dn damage target:C2+1 amount:4 reason:"falling rocks"')).public
-    assert "/manage" in (await table.do("dn", "/dn condition target:Ogre condition:poisoned damage:2")).public
+    assert "pick Treat" in (await table.do("dn", "/dn condition target:Ogre condition:poisoned damage:2")).public
     while (await table.state())["round"] == 1:
         await table.do("dn", "/encounter next")
     assert [(await table.of(name))["life"] for name in ("Aria", "Ogre")] == [26, 24]

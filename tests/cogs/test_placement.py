@@ -233,7 +233,7 @@ async def test_the_dn_is_told_the_exact_health_that_the_channel_hears_as_a_word(
     await table.fight(ARIA, OGRE)
     outcome = await table.do("dn", "/dn damage target:Ogre amount:11")
     assert "19/30" not in outcome.public
-    assert outcome.private == "**Ogre** 19/30"
+    assert outcome.private == "❤️ Health left: **Ogre** 19/30"
 
 
 async def test_a_secret_order_is_told_in_private_and_leaves_the_board_where_it_is(table):

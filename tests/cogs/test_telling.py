@@ -91,7 +91,8 @@ async def test_a_members_words_never_become_small_print(table, words):
 async def test_an_undo_strikes_out_all_that_it_takes_back(table):
     await table.fight(ARIA, OGRE, RATS[0], LURKER)
     await table.do("dn", '/dn damage target:"Ogre, Rat 1, Lurker" amount:3')
-    _, *lines = step_message(await table.do("dn", "/undo")).split("\n")
+    _, heading, *lines = step_message(await table.do("dn", "/undo")).split("\n")
+    assert heading == "Taken back:"
     assert all(line.startswith("~~") and line.endswith("~~") for line in lines)
     ogre_hurt, rat_hurt, rat_down = lines
     assert "Ogre** takes" in ogre_hurt and "Rat 1** takes" in rat_hurt and "Rat 1** falls" in rat_down

@@ -8,7 +8,10 @@ async def test_a_player_takes_back_a_move_in_public(table):
     await table.fight(ARIA, FAR_OGRE, to="movement")
     await table.do("ana", "/move to:C5")
     undone = (await table.do("ana", "/undo")).public
-    assert "@ana undoes the last step.\n~~" in undone and "**Aria** moves 3 hexes to C5 (7 Beats left).~~" in undone
+    assert (
+        "@ana undoes the last step.\nTaken back:\n~~" in undone
+        and "**Aria** moves 3 hexes to C5 (7 Beats left).~~" in undone
+    )
     assert (await table.of("Aria"))["at"] == "C2"
     assert (await table.state())["waiting"] == ["Aria"]
 

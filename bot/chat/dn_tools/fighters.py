@@ -165,9 +165,8 @@ LIFT_CONDITION = Form(_lift_condition_fields, _lift_condition)
 
 
 def _add_fields(situation: Situation) -> list[FormField]:
-    monsters = sorted(situation.library.names("monster"), key=str.casefold)
     return [
-        Menu("monster", "Monster", _word_choices(monsters)),
+        Menu("monster", "Monster", situation.monster_choices),
         Menu("count", "How many", [Choice(str(count), str(count), selected=count == 1) for count in _COUNTS]),
         TickBox("hidden", "Hidden", "The players are told nothing until you reveal them"),
         Menu("side", "Side", [Choice("The Foes", "foe", selected=True), Choice("The Party", "party")]),

@@ -5,11 +5,10 @@ from functools import partial
 from bot.chat.controls import MAX_MENU_OPTIONS, Choice
 from bot.chat.dn_tools.tool import Form, Situation, Tool
 from bot.chat.form_fields import Answers, FormField, Menu, TextBox
-from bot.chat.switch_list import switch_title, value_word
 from bot.rules import commands
 from bot.rules.grid.field import PROPS, TERRAIN_HINTS, TERRAIN_KINDS, THEMES
 from bot.rules.grid.hexes import MAX_SIDE
-from bot.rules.switches import Switch, format_switch_value
+from bot.rules.switches import Switch, describe_switch_value, format_switch_value, title_of_switch
 
 # The switches that a DN is most likely to change, which fill one form.
 _USUAL_SWITCHES = ("pace", "map", "deadline", "foe_health", "joining")
@@ -22,8 +21,11 @@ def _switch_menu(situation: Situation, switch: Switch) -> Menu:
     """Return a menu of a switch's values, in which the one that it has starts out picked."""
     current = situation.fight.options[switch.name]
     values = switch.values if current in switch.values else (*switch.values, current)
-    choices = [Choice(value_word(value), format_switch_value(value), selected=value == current) for value in values]
-    return Menu(switch.name, switch_title(switch), choices, switch.about)
+    choices = [
+        Choice(describe_switch_value(switch.name, value), format_switch_value(value), selected=value == current)
+        for value in values
+    ]
+    return Menu(switch.name, title_of_switch(switch.name), choices, switch.about)
 
 
 def _table_fields(situation: Situation) -> list[FormField]:
@@ -42,7 +44,9 @@ def _on_or_off_rules(situation: Situation) -> list[Switch]:
 
 def _optional_rules_fields(situation: Situation) -> list[FormField]:
     choices = [
-        Choice(switch_title(switch), switch.name, switch.about, selected=bool(situation.fight.options[switch.name]))
+        Choice(
+            title_of_switch(switch.name), switch.name, switch.about, selected=bool(situation.fight.options[switch.name])
+        )
         for switch in _on_or_off_rules(situation)
     ]
     fields: list[FormField] = [Menu("on", "Rules that are on", choices, required=False, multiple=True)]
@@ -66,7 +70,7 @@ def switch_tool_key(switch_name: str) -> str:
 def switch_tool(switch: Switch) -> Tool:
     """Return the tool that changes one switch."""
     form = Form(partial(_one_switch_fields, switch), partial(_set_one_switch, switch))
-    return Tool(switch_tool_key(switch.name), "", switch_title(switch), switch.about, form)
+    return Tool(switch_tool_key(switch.name), "", title_of_switch(switch.name), switch.about, form)
 
 
 def _one_switch_fields(switch: Switch, situation: Situation) -> list[FormField]:

@@ -1,15 +1,22 @@
 """What one of the DN's tools is made of. A tool knows nothing of channels or storage, only of a fight."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
+from time import thread_time
 
+from bot.chat.controls import MAX_MENU_OPTIONS, Choice, count_pages
 from bot.chat.form_fields import Answers, FormField, Menu
 from bot.rules import view
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.commands import Command
 from bot.rules.models import Library
+from bot.rules.refusal import Refusal
+from bot.rules.sheet import Sheet
 from bot.rules.systems import system_of
+
+_MAX_DESCRIBING_SECONDS = 0.015  # of processor time
 
 
 @dataclass(frozen=True)
@@ -18,6 +25,7 @@ class Situation:
 
     fight: AnyFight
     library: Library
+    page: int = 0  # of the long menus
 
     @property
     def system(self) -> AnySystem:
@@ -28,6 +36,26 @@ class Situation:
     def dn_view(self) -> view.View:
         """The fight as the DN sees it, with the hidden in it."""
         return view.view(self.fight, self.fight.dn)
+
+    @cached_property
+    def monster_choices(self) -> list[Choice]:
+        """The library's monsters in alphabetical order. Those on the page in view have an emoji and a description.
+
+        An entry is parsed when it is first used, and is then kept. So if a page of huge sheets would hold up the event
+        loop, the rest of it is described on a later showing.
+        """
+        choices = [Choice(name, name) for name in sorted(self.library.names("monster"), key=str.casefold)]
+        first = self.page % count_pages(choices) * MAX_MENU_OPTIONS
+        deadline = thread_time() + _MAX_DESCRIBING_SECONDS
+        for index, choice in enumerate(choices[first : first + MAX_MENU_OPTIONS], start=first):
+            if thread_time() > deadline:
+                break
+            # An entry that cannot be read is refused, with the reason, when it is picked.
+            with suppress(Refusal):
+                sheet = self.library.get("monster", choice.value)
+                assert isinstance(sheet, Sheet)
+                choices[index] = replace(choice, detail=self.system.sheets.describe_monster(sheet), emoji=sheet.emoji)
+        return choices
 
 
 @dataclass(frozen=True)

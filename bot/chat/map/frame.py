@@ -76,6 +76,8 @@ def choose_layout(scene: Scene) -> Layout:
     if scene.framing == "whole":
         return _whole_field(scene.field)
     picture = _BOARD if scene.framing == "board" else _PERSONAL
+    if scene.is_setup and scene.framing == "board" and (layout := _whole_field_on_board(scene.field)):
+        return layout
     subject = _choose_subject(scene, picture)
     fitting = (radius for radius in picture.radii if subject.fits(picture, radius, _SURROUNDINGS))
     radius = next(fitting, picture.radii[-1])
@@ -85,6 +87,7 @@ def choose_layout(scene: Scene) -> Layout:
     middle_x, middle_y = subject.middle(radius)
     left = _offset(middle_x, field_width, _WIDTH - RULER)
     top = _offset(middle_y, field_height, height - RULER)
+    top = _snap_to_row(top, subject, radius, field_height, height - RULER)
     return Layout(_WIDTH, height, radius, RULER + left, RULER + top)
 
 
@@ -112,6 +115,34 @@ def _whole_field(field: Field) -> Layout:
     field_width, field_height = field_size(field, radius)
     width = max(_WIDTH, field_width + RULER)
     return Layout(width, field_height + RULER, radius, (RULER + width - field_width) // 2, RULER)
+
+
+def _whole_field_on_board(field: Field) -> Layout | None:
+    """Return the board's picture of all of the field, or None if its hexes would be too small to read.
+
+    Before the fight the board has little text, so the picture may be as tall as a member's own.
+    """
+    for radius in _BOARD.radii:
+        field_width, field_height = field_size(field, radius)
+        max_height = _PERSONAL.height if radius == _BOARD.radii[-1] else _BOARD.height
+        if field_width + RULER <= _WIDTH and field_height + RULER <= max_height:
+            height = max(_BOARD.height, field_height + RULER)
+            return Layout(
+                _WIDTH, height, radius, (RULER + _WIDTH - field_width) // 2, (RULER + height - field_height) // 2
+            )
+    return None
+
+
+def _snap_to_row(top: int, subject: _Span, radius: int, field_height: int, room: int) -> int:
+    """Return the offset nearest to `top` that begins the picture with a whole row, if any keeps the subject whole."""
+    if field_height <= room:
+        return top
+    half_row = half_hex_height(radius)
+    subject_top = subject.least_depth * half_row
+    subject_bottom = (subject.most_depth + 2) * half_row
+    row_tops = range(0, min(subject_top, field_height - room + half_row) + 1, 2 * half_row)
+    offsets = [-row_top for row_top in row_tops if subject_bottom - row_top <= room]
+    return min(offsets, key=lambda offset: abs(offset - top), default=top)
 
 
 def _choose_subject(scene: Scene, picture: _Format) -> _Span:

@@ -9,7 +9,7 @@ from bot.rules.grid.field import Field
 from bot.rules.grid.hexes import column_name, hex_at
 
 _TEXT_SIZE = 26
-_CLEARANCE = 10  # A name is left out if its middle is this near to an end of its strip.
+_CLEARANCE = 10  # The middle of a name is never nearer than this to an end of its strip.
 
 
 def paint_rulers(canvas: Image.Image, layout: Layout, field: Field) -> None:
@@ -25,5 +25,12 @@ def paint_rulers(canvas: Image.Image, layout: Layout, field: Field) -> None:
         _, upper_y = layout.centre(hex_at(0, row))
         # A row zigzags, so its number goes halfway between its upper hexes and its lower ones.
         y = upper_y + half_hex_height(layout.radius) / 2
-        if RULER + _CLEARANCE <= y <= layout.height - _CLEARANCE:
+        if _is_row_shown(layout, upper_y):
+            y = min(max(y, RULER + _CLEARANCE), layout.height - _CLEARANCE)
             text_sprite(str(row + 1), size, PALE, max_width=RULER - 2).stamp(canvas, (RULER / 2, y))
+
+
+def _is_row_shown(layout: Layout, upper_y: int) -> bool:
+    """Return whether at least half of any of a row's hexes is in the picture. `upper_y` is its upper hexes' centre."""
+    lower_y = upper_y + half_hex_height(layout.radius)
+    return lower_y >= RULER and upper_y <= layout.height

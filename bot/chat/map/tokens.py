@@ -11,11 +11,11 @@ from bot.rules.grid.hexes import Hex
 from bot.rules.scene import Scene, Token
 from bot.rules.text import fold_name
 
-# The radius of a token's disc, in hex radii. A big one reaches over the edges of its hex.
-_SIZE = 0.83
-_BIG_SIZE = 1.06
+# The radius of a token's disc, in hex radii. A big one fills its hex, and no two neighbours overlap.
+_SIZE = 0.75
+_BIG_SIZE = 0.85
 _SHARING_SIZE = 0.5  # for one that shares a hex with another
-_TAG_SIZE = 0.62  # of the type of its number
+_TAG_SIZE = 0.56  # of the type of its number
 _CONDITION_EMOJI = {
     "pinned": "📌",
     "prone": "⬇️",
@@ -24,6 +24,9 @@ _CONDITION_EMOJI = {
     "surprised": "❗",
     "crippled": "🩼",
     "defending": "🛡️",
+    "burning": "🔥",
+    "bleeding": "🩸",
+    "poisoned": "🤢",
 }
 _OTHER_CONDITION = "✨"
 # The places round a token's rim, as angles in order of preference. Each mark takes the first that is clear of the nose.
@@ -38,15 +41,11 @@ def paint_tokens(canvas: Image.Image, layout: Layout, scene: Scene) -> None:
     """Paint the tokens. In a shared hex the main one has the middle, and as many as fit are drawn small at its edge."""
     tokens_by_hex = _group_by_hex(layout, scene)
     main_tokens = [tokens[0] for tokens in tokens_by_hex.values()]
-    # The big go early, so that they cover nobody. The awaited go last, so that a crowd does not hide their glow.
-    in_order = sorted(main_tokens, key=lambda token: (not token.down, not token.big))
-    awaited = [token for token in in_order if token.awaited]
-    for token in in_order:
-        if not token.awaited:
-            paint_body(canvas, token, layout.centre(token.at), _size(token, layout))
+    # The glows go first, so that they cover nobody.
+    awaited = [token for token in main_tokens if token.awaited]
     for token in awaited:
         token_sprites.awaited_sprite(_size(token, layout)).stamp(canvas, layout.centre(token.at))
-    for token in awaited:
+    for token in main_tokens:
         paint_body(canvas, token, layout.centre(token.at), _size(token, layout))
     for at, (main_token, *others) in tokens_by_hex.items():
         for token, angle in zip(others, _clear_of_nose(main_token, _SHARED_HEX_ANGLES), strict=False):
@@ -77,12 +76,12 @@ def paint_token_marks(canvas: Image.Image, layout: Layout, scene: Scene, tags: M
         centre = layout.centre(token.at)
         size = _size(token, layout)
         nose_angle = token.facing * DEGREES_PER_FACING
-        token_sprites.nose_sprite(nose_angle, usual_size).stamp(canvas, towards(centre, nose_angle, size * 0.96))
+        token_sprites.nose_sprite(nose_angle, usual_size).stamp(canvas, towards(centre, nose_angle, size * 0.9))
         for emoji, angle in zip(_condition_emoji(token), _clear_of_nose(token, _CONDITION_ANGLES), strict=False):
-            token_sprites.condition_sprite(emoji, usual_size).stamp(canvas, towards(centre, angle, size * 0.95))
+            token_sprites.condition_sprite(emoji, usual_size).stamp(canvas, towards(centre, angle, size * 0.85))
     for token in main_tokens:
         if tags[token.name]:
-            place = towards(layout.centre(token.at), _clear_of_nose(token, _TAG_ANGLES)[0], _size(token, layout) * 0.8)
+            place = towards(layout.centre(token.at), _clear_of_nose(token, _TAG_ANGLES)[0], _size(token, layout) * 0.75)
             token_sprites.tag_sprite(tags[token.name], round(layout.radius * _TAG_SIZE)).stamp(canvas, place)
 
 

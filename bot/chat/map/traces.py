@@ -49,7 +49,7 @@ def _destination_sprite(radius: int) -> Sprite:
 @cached_sprite
 def _hit_sprite(radius: int) -> Sprite:
     """Return a burst, outlined so that it shows against a foe's red ring."""
-    sketch = Sketch(radius, extent=0.56)
+    sketch = Sketch(radius * 0.7, extent=0.56)
     points = [towards(CENTRE, 22.5 * i, 0.24 if i % 2 else 0.48) for i in range(16)]
     sketch.outline(points, INK, width=0.09)
     sketch.polygon(points, palette.ORANGE)
@@ -88,7 +88,7 @@ def paint_impacts(canvas: Image.Image, layout: Layout, scene: Scene) -> None:
             if trace.kind == "hit":
                 _hit_sprite(layout.radius).stamp(canvas, tip)
             else:
-                emoji_sprite("💨", round(layout.radius * 0.75)).stamp(canvas, tip)
+                emoji_sprite("💨", round(layout.radius * 0.55)).stamp(canvas, tip)
 
 
 def _is_strike(trace: Trace) -> bool:

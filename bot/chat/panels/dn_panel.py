@@ -1,12 +1,13 @@
 """The DN's panel, from which the DN acts as one fighter, orders many at once, uses a tool and moves the fight on."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import discord
 
 from bot.chat import component_ids as ids
 from bot.chat import controls, dn_tools, narration, style
-from bot.chat.controls import Choice, CommandChoice, button, menu
+from bot.chat.controls import Choice, button, button_choice, menu
 from bot.chat.dn_tools import Situation
 from bot.chat.form_fields import Menu
 from bot.chat.markup import escape
@@ -14,11 +15,12 @@ from bot.chat.panels import dn_orders
 from bot.chat.post import Control, Post, embed_post
 from bot.rules import commands, visibility
 from bot.rules.api import AnyFight
+from bot.rules.common import plans
+from bot.rules.common.wording import VICTORIES
 from bot.rules.models import Library
 from bot.rules.names import LABEL_SEPARATOR
-from bot.rules.state import SIDE_NAMES
 from bot.rules.text import join_words, pluralize
-from bot.rules.view import View
+from bot.rules.view import FighterLine, View
 from bot.service.steps import Encounter
 
 # The commands that move a fight on, by the names that `component_ids.Flow` holds. While the fight is undecided, "end"
@@ -28,11 +30,15 @@ FLOW_COMMANDS: dict[str, commands.Command] = {
     "next": commands.Next(),
     "pause": commands.Pause(),
     "resume": commands.Resume(),
+    "reveal_foe": commands.Reveal(target="foes"),
+    "reveal_party": commands.Reveal(target="party"),
     "end": commands.End(),
     "end_now": commands.End(),
 }
 _MAX_NAMES_SHOWN = 3
+_MAX_SECRETS_SHOWN = 6  # fighters in one line
 _MAX_KEPT_OUT_SHOWN = 20
+_MAX_FLOW_BUTTONS = 3
 
 
 def build(encounter: Encounter, library: Library, page: int = 0) -> Post:
@@ -41,16 +47,26 @@ def build(encounter: Encounter, library: Library, page: int = 0) -> Post:
     It sits beneath the board, and has five rows of controls, so its text is kept to a few lines.
     """
     fight = encounter.fight
-    situation = Situation(fight, library)
+    situation = Situation(fight, library, page)
     dn_view = situation.dn_view
     fighter_choices = _fighter_choices(fight, dn_view)
     order_choices = [order.choice for order in dn_orders.order_options(encounter.system, fight).values()]
-    monster_choices = [monster.choice for monster in monster_options(library).values()]
+    monster_choices = [
+        replace(choice, label=f"Add {choice.label}", value=ids.short_key(choice.value))
+        for choice in situation.monster_choices
+    ]
     tools = dn_tools.available_tools(situation)
     tool_choices = [Choice(tool.label, tool.key, tool.detail, emoji=tool.emoji) for tool in tools]
     form_fields = [field for tool in tools if tool.form for field in tool.form.fields(situation)]
     form_choices = [field.choices for field in form_fields if isinstance(field, Menu)]
     buttons = _flow_buttons(encounter, dn_view)
+    if dn_view.status in ("running", "stalled"):
+        pause = ids.Flow.for_panel(encounter, command="pause")
+        # A phone's row has room for three of these buttons.
+        if len(buttons) < _MAX_FLOW_BUTTONS:
+            buttons.insert(len(buttons) if dn_view.winner else -1, button("Pause", pause))
+        else:
+            tool_choices.append(replace(button_choice("Pause", pause, "stop the fight and its deadline"), emoji="⏸️"))
     if controls.count_pages(fighter_choices, order_choices, monster_choices, tool_choices, *form_choices) > 1:
         buttons.append(button("More choices", ids.DnPanel.for_fight(encounter, page=page + 1)))
     rows = [
@@ -64,24 +80,35 @@ def build(encounter: Encounter, library: Library, page: int = 0) -> Post:
     return embed_post("\n".join(lines), colour=style.BOARD, rows=rows)
 
 
-def monster_options(library: Library) -> dict[str, CommandChoice]:
-    """Return an option to add each of the library's monsters, in alphabetical order, by their values in the menu."""
-    options = {}
-    for name in sorted(library.names("monster"), key=str.casefold):
-        value = ids.short_key(name)
-        options[value] = CommandChoice(Choice(f"Add {name}", value), commands.Add(entry={"monster": name}))
-    return options
+def monster_command(library: Library, value: str) -> commands.Command | None:
+    """Return the command for a value of the menu of monsters, or None if the library has no such monster."""
+    for name in library.names("monster"):
+        if ids.short_key(name) == value:
+            return commands.Add(entry={"monster": name})
+    return None
 
 
-def end_question(encounter: Encounter) -> Post:
-    """Return the question that End asks while the fight is undecided."""
-    state = "Neither side has won." if encounter.fight.round else "It has not begun."
-    text = f"**End the fight?** {state} Characters keep their wounds."
+def lurkers(fight: AnyFight, viewer_view: View) -> list[FighterLine]:
+    """Return those of a beaten side who still stand, hidden, as far as the viewer knows."""
+    if not viewer_view.winner:
+        return []
+    hidden = {fighter.name for fighter in visibility.hidden_fighters(fight)}
+    beaten = [line for line in viewer_view.lines if line.side != viewer_view.winner]
+    return [line for line in beaten if line.name in hidden and not line.down]
+
+
+def end_question(encounter: Encounter, viewer_view: View) -> Post:
+    """Return the question that End asks while the fight is undecided, or the viewer knows of `lurkers`."""
     buttons = [
         button("Yes, end it", ids.Flow.for_panel(encounter, command="end_now"), style=controls.DANGER),
         button("No, go on", ids.DnPanel.for_fight(encounter, page=0)),
     ]
-    return embed_post(text, colour=style.BOARD, rows=[buttons])
+    if hidden := lurkers(encounter.fight, viewer_view):
+        state = f"Still standing, hidden: {_list(escape(line.name) for line in hidden)}."
+        buttons.insert(0, _reveal_button(encounter, hidden))
+    else:
+        state = "Neither side has won." if encounter.fight.round else "It has not begun."
+    return embed_post(f"**End the fight?** {state} Characters keep their wounds.", colour=style.BOARD, rows=[buttons])
 
 
 def kept_out_panel(encounter: Encounter) -> Post:
@@ -113,12 +140,17 @@ def _status_lines(encounter: Encounter, dn_view: View) -> list[str]:
     if not fight.round:
         lines = ["**The DN's panel**", "Add foes, let the players join, then begin."]
     elif dn_view.winner:
-        lines = [f"🏆 **The field is held by {SIDE_NAMES[dn_view.winner]}.** End the fight, or add a foe to go on."]
+        has_lurkers = bool(lurkers(fight, dn_view))
+        advice = "The hidden still stand: reveal them to go on." if has_lurkers else "End the fight, or add a foe."
+        lines = [f"🏆 **{VICTORIES[dn_view.winner]}.** {advice}"]
     else:
         # A stage's title may end with the side that is acting, which the rest of the line makes plain.
         stage, _, _side = dn_view.stage.title.partition(LABEL_SEPARATOR)
         heading = escape(f"{encounter.system.round_name} {fight.round} · {stage}")
         lines = [*narration.outcome_lines(fight)[:1], f"**{heading}**: {_describe_wait(dn_view)}"]
+        if own := _own_awaited(dn_view):
+            skipped = "it" if len(own) == 1 else f"all {len(own)}"
+            lines.append(f"-# **Take turn** plays {escape(own[0].name)}. **Next** skips {skipped}.")
     if fight.join_requests:
         lines.append(f"Waiting to join: {len(fight.join_requests)}. Answer under **Give an order**.")
     if any(offer.group == "question" for offer in encounter.system.choices.dn_offers(fight)):
@@ -130,9 +162,16 @@ def _describe_wait(dn_view: View) -> str:
     if dn_view.status == "paused":
         return "paused"
     awaited = [line for line in dn_view.lines if line.awaited]
-    if any(line.player in (None, dn_view.dn) for line in awaited):
+    if _own_awaited(dn_view):
         return "your move"
     return f"waiting for {_list(escape(line.name) for line in awaited)}" if awaited else "nobody can act, so tap Next"
+
+
+def _own_awaited(dn_view: View) -> list[FighterLine]:
+    """Return the DN's fighters that the fight calls on."""
+    if dn_view.status != "running" or dn_view.winner:
+        return []
+    return [line for line in dn_view.lines if line.awaited and line.player in (None, dn_view.dn)]
 
 
 def _list(words: Iterable[str]) -> str:
@@ -140,20 +179,46 @@ def _list(words: Iterable[str]) -> str:
 
 
 def _secret_lines(fight: AnyFight, dn_view: View) -> list[str]:
-    """Return small print on what only the DN knows: the foes' wounds, who is hidden, and who has orders."""
-    standing = [(line, fight.fighters[line.name]) for line in dn_view.lines if not line.down]
-    foes = [(line, fighter) for line, fighter in standing if line.side == "foe"]
-    own = [(line, fighter) for line, fighter in standing if line.player is None]
+    """Return a line for each thing that the board does not show: the foes' state, the hidden, and who has orders."""
+    hidden_names = {fighter.name for fighter in visibility.hidden_fighters(fight)}
+    hidden = [line for line in dn_view.lines if line.name in hidden_names]
+    in_sight = [line for line in dn_view.lines if line.name not in hidden_names and not line.down]
+    foes = [line for line in in_sight if line.side == "foe"]
+    own = [fight.fighters[line.name] for line in in_sight if line.player is None and not line.awaited]
+    automatic = [line.name for line in dn_view.lines if not line.down and fight.fighters[line.name].tactic]
+    planned = [fighter.name for fighter in own if plans.is_pending(fight, fighter) and not fighter.tactic]
+
+    def as_group(names: list[str]) -> list[str]:
+        foe_names = {line.name for line in foes}
+        if len(foes) > 1 and foe_names <= set(names):
+            return ["all foes", *(escape(name) for name in names if name not in foe_names)]
+        return [escape(name) for name in names]
+
     groups = {
-        "Hurt": [f"{line.name} ({line.health})" for line, fighter in foes if fighter.life < fighter.max_life],
-        "Hidden": [line.name for line, fighter in standing if visibility.is_hidden(fight, fighter)],
-        "Planned": [line.name for line, fighter in own if fighter.plan and not line.awaited],
-        "Automatic": [line.name for line, fighter in own if fighter.tactic],
+        "🩸 Hurt": [_with_state(fight, line) for line in foes if _state_of(fight, line)],
+        "🙈 Hidden": [_with_state(fight, line) for line in hidden],
+        "📝 Planned": as_group(planned),
+        "🤖 Automatic": as_group(automatic),
     }
-    notes = [f"{heading}: {_list(map(escape, group))}." for heading, group in groups.items() if group]
-    if not fight.round and foes:
-        notes.insert(0, f"{pluralize(len(foes), 'foe')} so far.")
-    return [f"-# {' '.join(notes)}"] if notes else []
+    lines = [f"{title}: {join_words(group, most=_MAX_SECRETS_SHOWN)}" for title, group in groups.items() if group]
+    foe_count = sum(line.side == "foe" and not line.down for line in dn_view.lines)
+    if not fight.round and foe_count:
+        lines.insert(0, f"{pluralize(foe_count, 'foe')} so far.")
+    return lines
+
+
+def _state_of(fight: AnyFight, line: FighterLine) -> str:
+    """Return what ails a fighter, such as "38/48, burning", or "" if nothing does."""
+    if line.down:
+        return "down"
+    fighter = fight.fighters[line.name]
+    health = [line.health] if fighter.life < fighter.max_life else []
+    return ", ".join([*health, *line.conditions])
+
+
+def _with_state(fight: AnyFight, line: FighterLine) -> str:
+    state = _state_of(fight, line)
+    return f"{escape(line.name)} (**{escape(state)}**)" if state else escape(line.name)
 
 
 # The controls
@@ -173,20 +238,34 @@ def _fighter_choices(fight: AnyFight, dn_view: View) -> list[Choice]:
     ]
 
 
-def _flow_buttons(encounter: Encounter, dn_view: View) -> list[Control]:
-    """Return the buttons that move the fight on from where it stands. Once a side has won, End leads them."""
+def _reveal_button(encounter: Encounter, hidden: list[FighterLine]) -> Control:
+    reveal = ids.Flow.for_panel(encounter, command=f"reveal_{hidden[0].side}")
+    return button("Reveal", reveal, style=controls.PRIMARY)
 
-    def flow_button(label: str, command: str, button_style: discord.ButtonStyle = controls.SECONDARY) -> Control:
+
+def _flow_buttons(encounter: Encounter, dn_view: View) -> list[Control]:
+    """Return the buttons that move the fight on, but for Pause. The likeliest comes first, and is the bright one."""
+    fight = encounter.fight
+
+    def flow_button(label: str, command: str, button_style: discord.ButtonStyle) -> Control:
         return button(label, ids.Flow.for_panel(encounter, command=command), style=button_style)
 
-    is_won = bool(dn_view.round and dn_view.winner)
-    main_style = controls.SECONDARY if is_won else controls.PRIMARY
+    leading = []
+    ending = [flow_button("End the fight", "end", controls.DANGER)]
+    if fight.round and (hidden := lurkers(fight, dn_view)):
+        leading = [_reveal_button(encounter, hidden)]
+    elif fight.round and dn_view.winner:
+        leading = [flow_button("End the fight", "end", controls.PRIMARY)]
+        ending = []
+    elif own := _own_awaited(dn_view):
+        first_panel = ids.FighterPage.for_fighter(encounter, fight.fighters[own[0].name], page=0)
+        leading = [button("Take turn", first_panel, style=controls.PRIMARY)]
+
+    onward_style = controls.SECONDARY if leading else controls.PRIMARY
     if dn_view.status == "setup":
-        buttons = [flow_button("Begin", "begin", main_style)] if dn_view.lines else []
+        onward = [flow_button("Begin", "begin", onward_style)] if dn_view.lines else []
     elif dn_view.status == "paused":
-        buttons = [flow_button("Resume", "resume", main_style)]
+        onward = [flow_button("Resume", "resume", onward_style)]
     else:
-        buttons = [flow_button("Next", "next", main_style), flow_button("Pause", "pause")]
-    if is_won:
-        return [flow_button("End the fight", "end", controls.PRIMARY), *buttons]
-    return [*buttons, flow_button("End the fight", "end", controls.DANGER)]
+        onward = [flow_button("Next", "next", onward_style)]
+    return [*leading, *onward, *ending]

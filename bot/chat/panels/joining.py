@@ -39,6 +39,9 @@ def lobby_panel(system: AnySystem) -> Post:
     next_key = system_keys[(system_keys.index(system.key) + 1) % len(system_keys)]
     rows = [menu("Start a fight", choices, ids.Start()), [button("Other rules", ids.Lobby(rules=next_key))]]
     text = f"Choose a fight by the {system.title} rules. You will be its DN, or game master, and run the foes."
+    if system.about:
+        text += f"\n-# {system.title}: {system.about}"
+    text += f"\n-# **Other rules** turns to {SYSTEMS[next_key].title}."
     return embed_post(text, "Start a fight", style.BOARD, rows)
 
 

@@ -112,6 +112,18 @@ def is_due(fight: AnyFight, fighter: Fighter) -> bool:
     return not plan.standing or bool(fight.opponents(fighter))
 
 
+def is_pending(fight: AnyFight, fighter: Fighter) -> bool:
+    """Whether the fighter has a plan whose last part is still to come. A spent plan stays until its round ends."""
+    plan = fighter.plan
+    if plan is None:
+        return False
+    if plan.standing or plan.round > fight.round:
+        return True
+    if plan.strike or plan.cast or has_task(plan):
+        return plan.done <= {"move"}
+    return "move" not in plan.done
+
+
 def find_planned(fight: Fight[FighterT], fighter: FighterT, name: str) -> FighterT | None:
     """Return the fighter that a plan names, or None if it is not in sight any more. `name` may be `NEAREST`."""
     if name == NEAREST:

@@ -8,7 +8,7 @@ from bot.rules.wording import Deeds, Messages, deed, dice_text, fill
 
 
 def _harm_began(event: events.HarmBegan) -> Text:
-    template = "{condition} does {dice} damage each {unit}. /manage action:treat ends it."
+    template = "{condition} does {dice} damage each {unit}. To end it, tap Act and pick Treat."
     return small(fill(template, event, condition=event.condition.capitalize()))
 
 

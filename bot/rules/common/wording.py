@@ -8,7 +8,7 @@ from bot.rules.grid.hexes import FEET_PER_HEX, label
 from bot.rules.phrases import health_left_text, if_chosen, log_only, small_print
 from bot.rules.richtext import Prose, Text, bold, code, detail, fighter, italic, join, join_list, small
 from bot.rules.state import SIDE_NAMES, Deed
-from bot.rules.switches import format_switch_value
+from bot.rules.switches import describe_switch_value, title_of_switch
 from bot.rules.text import pluralize
 from bot.rules.wording import Deeds, Messages, deed, dice_text, fill, health_text, place_text
 
@@ -17,12 +17,13 @@ _MAX_MOVERS_LISTED = 3
 _MAX_REACHED_LISTED = 3
 _WAYS_OF_HAVING_LEFT = {"flee": "fled", "surrender": "surrendered", "": "left"}
 _WAYS_TO_LEAVE = {"flee": "flees the fight", "surrender": "surrenders", "": "leaves the fight"}
-_VICTORIES = {"party": "The Party wins", "foe": "The Foes win"}
+_TERRAIN_WORDS = {"low": "low obstacle", "high": "high obstacle", "clear": "clear ground"}
+VICTORIES = {"party": "The Party wins", "foe": "The Foes win"}
 
 
 def _started(event: events.Started) -> Text:
     if event.resumed_in is None:
-        return fill("⚔️ {name:bold}: a fight by the {title} rules, run by {user}.", event)
+        return fill("⚔️ {name:bold} uses the {title} rules, and is run by {user}.", event)
     point = f"in {event.unit} {event.resumed_in}" if event.resumed_in else "before its start"
     return fill("⚔️ {name:bold} is resumed {point}, by the {title} rules, run by {user}.", event, point=point)
 
@@ -33,8 +34,8 @@ def _decided(event: events.Decided) -> Text:
     if not event.round:
         return f"None of {SIDE_NAMES[event.side]} in sight is standing."
     if event.side == "foe":
-        return ["🏆 ", bold(f"{_VICTORIES['party']}!"), " No foe in sight is left standing."]
-    return ["🏴 ", bold(f"{_VICTORIES['foe']}."), " None of the Party in sight is left standing."]
+        return ["🏆 ", bold(f"{VICTORIES['party']}!"), " No foe in sight is left standing."]
+    return ["🏴 ", bold(f"{VICTORIES['foe']}."), " None of the Party in sight is left standing."]
 
 
 def _ended(event: events.Ended) -> Text:
@@ -48,7 +49,7 @@ def _ended(event: events.Ended) -> Text:
         template = "🕊️ {name:bold} ends in a truce after {length}."
     else:
         template = "🏁 {name:bold} is over after {length}, with both sides still standing."
-    victory = _VICTORIES[event.sides[0]] if event.sides else ""
+    victory = VICTORIES[event.sides[0]] if event.sides else ""
     headline = fill(template, event, victory=victory, length=pluralize(event.rounds, event.unit))
     tallies = sorted(event.tallies, key=lambda tally: (tally.side != "party", -tally.dealt))
     return join("\n", [headline, *map(_tally, tallies)])
@@ -66,9 +67,10 @@ def _undone(event: events.Undone) -> Text:
 
 def _options_changed(event: events.OptionsChanged) -> Text:
     changes: list[Text] = [
-        [code(name), " is now ", format_switch_value(value)] for name, value in event.changed.items()
+        [title_of_switch(name), " is now ", bold(describe_switch_value(name, value))]
+        for name, value in event.changed.items()
     ]
-    return ["⚙️ ", join(", ", changes), "."]
+    return ["⚙️ ", join(". ", changes), "."]
 
 
 def _results(event: events.Results) -> Text:
@@ -227,13 +229,14 @@ def _condition_given(event: events.ConditionGiven) -> Text:
 
 
 def _terrain_laid(event: events.TerrainLaid) -> Text:
-    ending = "."
+    where = f"in {pluralize(event.count, 'place')}"
     if event.places:
-        ending = ": " + ", ".join(map(label, event.places[:MAX_PLACES_LISTED]))
+        where = "at " + ", ".join(map(label, event.places[:MAX_PLACES_LISTED]))
         if event.count > MAX_PLACES_LISTED:
-            ending += "…"
-    area = pluralize(event.count, "place")
-    return fill("Terrain is now {terrain:bold} in {area}{ending}", event, area=area, ending=ending)
+            where += f" and {event.count - MAX_PLACES_LISTED} more"
+    terrain = _TERRAIN_WORDS.get(event.terrain, event.terrain)
+    count = detail(f" ({pluralize(event.count, 'place')})") if event.places else ""
+    return ["🗺️ ", bold(terrain[:1].upper() + terrain[1:]), f" {where}", count, "."]
 
 
 def _tactics_set(event: events.TacticsSet) -> Text:

@@ -5,6 +5,7 @@ from bot.rules.common import traits
 from bot.rules.drn import attack, fatigue, hands, values
 from bot.rules.drn.gear import ABILITIES, FISTS, Armor, Potion, Shield, Spell, Weapon
 from bot.rules.drn.grips import OFF_HAND, PRIMARY
+from bot.rules.drn.sheet import DrnSheet
 from bot.rules.drn.state import FATIGUE_LIMIT, DrnFight, DrnFighter
 from bot.rules.drn.wording import describe_change, describe_duration
 from bot.rules.events import Term
@@ -71,6 +72,20 @@ def _spell_item(fight: DrnFight, fighter: DrnFighter, spell: Spell) -> CardItem:
 
 
 # Entries of the library
+
+
+def describe_monster(sheet: DrnSheet) -> str:
+    """Give a monster's health, the damage of its best melee weapon with its Strength, and what else it does."""
+    weapon_damage = max((weapon.damage for weapon in sheet.weapons if not weapon.range), default=FISTS.damage)
+    times = f" ×{sheet.attacks}" if sheet.attacks > 1 else ""
+    parts = [f"{sheet.hp} health", f"{sheet.strength + weapon_damage}{times} damage"]
+    if any(weapon.range for weapon in sheet.weapons):
+        parts.append("shoots")
+    if sheet.spells:
+        parts.append(f"casts {join_words((spell.name for spell in sheet.spells), most=3)}")
+    if sheet.regeneration:
+        parts.append("regenerates")
+    return " · ".join(parts)
 
 
 def describe_entry(fight: DrnFight, entry: Entry, owner: DrnFighter | None) -> str:

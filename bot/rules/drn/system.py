@@ -52,6 +52,7 @@ class DrnSheets(Sheets[DrnFight, DrnFighter]):
     supplies = staticmethod(values.supplies)
     set_fighter_stat = staticmethod(fighters.set_fighter_stat)
     describe_entry = staticmethod(card.describe_entry)
+    describe_monster = staticmethod(card.describe_monster)
     card = staticmethod(card.card)  # this hides the module of the same name from the lines below
     check_names = staticmethod(checks.check_names)
     roll_check = staticmethod(checks.roll_check)
@@ -95,6 +96,7 @@ class DrnSystem(System[DrnFight, DrnFighter]):
 
     key = "drn"
     title = "DRN"
+    about = "A game of turns, in which both sides roll a d6 that can explode: the Dominant Random Number."
     life_name = "Hit points"
     fight_type = DrnFight
     sheets = DrnSheets()

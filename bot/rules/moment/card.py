@@ -10,7 +10,7 @@ from bot.rules.moment.checks import title
 from bot.rules.moment.fighters import MIN_VALUE_TO_LEARN
 from bot.rules.moment.gear import CAPABILITIES, Armor, Learned, Potion, Spell, Wand, Weapon, Worn
 from bot.rules.moment.legality import MIN_MAGIC_TO_CAST
-from bot.rules.moment.sheet import Character
+from bot.rules.moment.sheet import Block, Character
 from bot.rules.moment.state import MomentFight, MomentFighter
 from bot.rules.text import join_words, pluralize, with_sign
 
@@ -113,6 +113,22 @@ def _gear_items(fighter: MomentFighter) -> list[CardItem]:
 
 
 # Entries of the library
+
+
+def describe_monster(sheet: Character | Block) -> str:
+    """Give a monster's health and damage, and what else it does. A full character's health depends on the fight."""
+    times = f" ×{sheet.attacks}" if sheet.attacks > 1 else ""
+    parts = [f"{sheet.life} health"] if isinstance(sheet, Block) else []
+    parts.append(f"{sheet.arms[0].damage}{times} damage")
+    specials = sheet.special if isinstance(sheet, Block) else ()
+    if any(weapon.range and weapon not in specials for weapon in sheet.arms):
+        parts.append("shoots")
+    parts += [weapon.name for weapon in specials]
+    if sheet.spells:
+        parts.append(f"casts {join_words((spell.name for spell in sheet.spells), most=3)}")
+    if sheet.regeneration:
+        parts.append("regenerates")
+    return " · ".join(parts)
 
 
 def describe_entry(fight: MomentFight, entry: Entry, owner: MomentFighter | None) -> str:

@@ -58,6 +58,7 @@ class MomentSheets(Sheets[MomentFight, MomentFighter]):
     supplies = staticmethod(inventory.supplies)
     set_fighter_stat = staticmethod(fighters.set_fighter_stat)
     describe_entry = staticmethod(card.describe_entry)
+    describe_monster = staticmethod(card.describe_monster)
     card = staticmethod(card.card)  # this hides the module of the same name from the lines below
     check_names = staticmethod(checks.check_names)
     roll_check = staticmethod(checks.roll_check)
@@ -117,6 +118,7 @@ class MomentSystem(System[MomentFight, MomentFighter]):
 
     key = "moment"
     title = "Moment"
+    about = "A d20 game in which each side acts together, phase by phase."
     round_name = "Moment"
     life_name = "Life Force"
     fight_type = MomentFight

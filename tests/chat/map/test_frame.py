@@ -9,10 +9,12 @@ from hypothesis import given, settings
 from bot.chat.map import hex_width_on_screen, shows_everyone, shows_whole_field
 from bot.chat.map.edge_marks import place_edge_marks
 from bot.chat.map.frame import choose_layout
-from bot.rules import scenario, view
+from bot.chat.map.layout import RULER, half_hex_height
+from bot.rules import commands, engine, scenario, view
 from bot.rules.grid.field import Field
 from bot.rules.grid.hexes import parse
 from bot.rules.scene import Scene, Trace
+from bot.rules.state import Seat
 from bot.rules.systems import SYSTEMS
 from tests.chat.map.scenes import any_scene, foe, hero, parse_hexes, two_armies
 
@@ -115,3 +117,23 @@ def test_a_path_is_shown_close_up_however_far_the_foe_is():
     scene = duel("E5", "Q12", framing="personal", path=path, focus=path[-1])
     assert all(map(choose_layout(scene).shows, path))
     assert hex_width_on_screen(scene) >= 32
+
+
+def test_before_the_fight_the_board_shows_all_of_a_field_that_can_be_read():
+    scene = Scene(Field(14, 10), (foe("Ogre", "K6"),), is_setup=True)
+    assert shows_whole_field(scene) and hex_width_on_screen(scene) == 24
+    assert not shows_whole_field(replace(scene, is_setup=False))
+
+
+def test_before_the_fight_the_board_looks_at_the_last_change_to_a_large_field():
+    system = SYSTEMS["moment"]
+    table = {"map": {"size": "40x30"}, "fighter": [{"monster": "Ogre", "at": "A1"}]}
+    fight = scenario.build(system, table, 7, system.sheets.starter, {}, {})
+    fight = engine.apply(fight, commands.Terrain(kind="wall", hexes="Z25"), Seat(7, "dn"), lambda sides: 0).fight
+    assert shows(view.view(fight).scene, "Z25")
+
+
+@pytest.mark.parametrize("row", range(1, 11))
+def test_the_picture_begins_with_a_whole_row(row):
+    layout = choose_layout(duel(f"K{row}", f"M{row + 1}"))
+    assert (layout.top - RULER) % (2 * half_hex_height(layout.radius)) == 0

@@ -23,7 +23,7 @@ from tests.chat.map.scenes import any_scene, foe, hero, parse_hexes, two_armies
 FIELD = Field(12, 10)
 PARTY = palette.SIDE_COLOURS["party"]
 FOE = palette.SIDE_COLOURS["foe"]
-RING = 0.73  # how far the middle of a token's ring is from its centre, in hex radii
+RING = 0.66  # how far the middle of a token's ring is from its centre, in hex radii
 
 
 class Picture:
@@ -116,15 +116,16 @@ def test_a_token_shows_its_emoji_and_its_number_in_a_ring_of_its_side():
     assert picture.count("I4", palette.INK) > picture.count("E4", palette.INK) + 400
 
 
-def test_a_big_token_reaches_further():
+def test_a_big_token_reaches_further_but_stays_in_its_hex():
     picture = Picture(foe("A", "C4"), foe("B", "G4", big=True))
-    assert picture.colour("C4", 270, 0.95) != picture.colour("G4", 270, 0.95) == FOE
+    assert picture.colour("C4", 270, 0.8) != picture.colour("G4", 270, 0.8) == FOE
+    assert picture.colour("G4", 300, 0.9) != FOE
 
 
 @pytest.mark.parametrize("facing", range(6))
 def test_the_nose_points_the_way_a_fighter_faces(facing):
     picture = Picture(hero("Aria", "C4", facing))
-    is_white = [picture.colour("C4", 60 * direction, 0.9) == palette.WHITE for direction in range(6)]
+    is_white = [picture.colour("C4", 60 * direction, 0.78) == palette.WHITE for direction in range(6)]
     assert is_white == [direction == facing for direction in range(6)]
 
 
@@ -163,7 +164,7 @@ def test_the_awaited_the_reachable_and_those_in_range_are_marked():
         in_range=frozenset(parse_hexes("H9")),
         path=parse_hexes("C4 C5 C6"),
     )
-    assert picture.colour("C4", 90, 0.96) == palette.GOLD
+    assert picture.colour("C4", 90, 0.86) == palette.GOLD
     assert picture.count("H9", palette.PINK, half_side=1) > 300
     assert picture.count("K9", palette.GOLD, half_side=1) == picture.count("K9", palette.PINK, half_side=1) == 0
     assert sum(picture.colour("C5", 90, 0.7)) > sum(picture.colour("C8", 90, 0.7)) + 120

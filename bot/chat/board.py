@@ -18,6 +18,7 @@ from bot.chat.map import describe_map, draw_map
 from bot.chat.markup import escape
 from bot.chat.post import MAX_ALT_TEXT_CHARS, MAX_TOTAL_EMBED_CHARS, Post, Row, Upload, split_into_embeds
 from bot.chat.roster import fit_roster
+from bot.chat.screen import count_lines
 from bot.rules.scene import Scene
 from bot.rules.state import NOBODY, SIDE_NAMES
 from bot.rules.text import join_words
@@ -145,7 +146,8 @@ def _chief_outcome(encounter: Encounter, view: View) -> list[str]:
     for fighter in view.lines:
         if fighter.player:
             lines = [line.replace(f"**{escape(fighter.name)}**", f"**{roster.short_name(fighter)}**") for line in lines]
-    return lines
+    # A long one goes in small print, which takes less room.
+    return [line if line.startswith("-# ") or count_lines(line) == 1 else f"-# {line}" for line in lines]
 
 
 def stage_title(encounter: Encounter, view: View) -> str:

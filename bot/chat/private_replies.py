@@ -108,6 +108,10 @@ class PrivateReplies:
                 view.stop()  # discord.py would otherwise keep it.
                 await message.set_controls(self._interaction.client, view)
 
+    async def delete_notes(self) -> None:
+        """Delete all the member's notes, those of this interaction too."""
+        await self._delete(self._panels.screen_of(self._interaction).replace_notes(self._interaction.id + 1, []))
+
     def _record_panel(self, sent: list[SentMessage], posts: list[Post]) -> list[PrivateMessage]:
         """Note that these messages are the member's panel, and return the panel and the notes that it outdates."""
         self._shown = self._deletable(sent)

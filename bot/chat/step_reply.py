@@ -22,6 +22,8 @@ from bot.chat.errors import REQUEST_ERRORS, advice_for
 from bot.chat.markup import escape
 from bot.chat.post import Post, embed_post
 from bot.rules import view, visibility
+from bot.rules.common.events import Planned
+from bot.rules.events import Event
 from bot.service.steps import Encounter, Step
 
 if TYPE_CHECKING:
@@ -51,6 +53,9 @@ class StepReply:
         public_posts = narration.posts(fight, step.events, visibility.PUBLIC)
         public_posts = join_notices.with_pings(step.encounter, step.events, public_posts)
         secrets = [event for event in step.events if event.secret]
+        if ctx.is_from_panel and not self.panel:
+            # A plan that has been played out already is told by what it did.
+            secrets = [event for event in secrets if not _is_spent_plan(event, fight.round)]
         if self.panel and secrets and ctx.user == fight.dn:
             heading, secrets = confirmation.confirm(fight, secrets)
             self.panel = replace(self.panel, content=heading)
@@ -97,7 +102,9 @@ class StepReply:
             if ctx.interaction.message:
                 await ctx.responder.acknowledge_tap()
             if not ctx.responder.has_answered:
-                notes = [embed_post("Done.")]
+                # Discord needs an answer to a typed command. The channel shows the rest, so it need not stay.
+                await ctx.send_note(embed_post("Done."))
+                await ctx.private.delete_notes()
         await ctx.send_note(*notes)
 
     def _exact_health_posts(self) -> list[Post]:
@@ -137,6 +144,10 @@ class StepReply:
         # Meanwhile the member may have gone on, with another panel.
         if (must_move or board_id > ctx.private.panel_id) and ctx.private.is_panel_current:
             await ctx.show_panel_at_bottom(self.panel)
+
+
+def _is_spent_plan(event: Event, current_round: int) -> bool:
+    return isinstance(event, Planned) and not event.plan.standing and event.plan.round < current_round
 
 
 def _way_on(encounter: Encounter) -> Post:

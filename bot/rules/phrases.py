@@ -45,4 +45,7 @@ def blow_text(event: Event, damage: int | None, health: Health, manner: str = ""
         return [blow, "."]
     if not damage:
         return [blow, " harmlessly.", detail(health_text(event.whom, health))]
+    # The board beneath has the Party's health, which is enough after a round's worth of blows.
+    if event.follows and isinstance(health, ExactHealth) and health.side == "party":
+        return [blow, " for ", bold(damage), detail(f", leaving {health.life}/{health.maximum}"), "."]
     return [blow, " for ", bold(damage), health_left_text(health)]

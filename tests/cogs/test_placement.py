@@ -226,7 +226,7 @@ async def test_the_dns_orders_are_told_once_and_their_acknowledgements_do_not_pi
     outcome = await table.do("dn", "/dn damage target:Aria amount:2")
     assert "27/30" in outcome.public
     assert outcome.private == "Done."
-    assert [message.text for message in private_messages(table, "dn") if not message.labels] == ["Done."]
+    assert [message.text for message in private_messages(table, "dn") if not message.labels] == []
 
 
 async def test_the_dn_is_told_the_exact_health_that_the_channel_hears_as_a_word(table):

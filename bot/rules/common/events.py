@@ -589,7 +589,7 @@ class TacticsSet(Event):
     tag = "auto"
     tactics: dict[str, str]  # by fighter; empty for one that was taken back
     for_one: str = ""  # "phase" or "turn" if that is all that they last
-    hidden: tuple[str, ...] = ()  # those who were given a tactic, but do nothing until they are revealed
+    dormant: tuple[str, ...] = ()  # those who were given a tactic, but do nothing until they are revealed
 
     @property
     def span(self) -> str:

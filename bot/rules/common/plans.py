@@ -191,4 +191,4 @@ def set_tactic(ctx: AnyContext, command: Auto) -> None:
     for_one = ctx.system.turns.spans.window if command.once else ""
     tactics = {fighter.name: fighter.tactic for fighter in fighters}
     hidden = [fighter.name for fighter in fighters if fighter.tactic and visibility.is_hidden(ctx.fight, fighter)]
-    ctx.whisper(events.TacticsSet(tactics=tactics, for_one=for_one, hidden=tuple(hidden)))
+    ctx.whisper(events.TacticsSet(tactics=tactics, for_one=for_one, dormant=tuple(hidden)))

@@ -244,10 +244,10 @@ def _tactics_set(event: events.TacticsSet) -> Text:
     if not automatic:
         return ["Back in your hands: ", join_list(event.tactics), "."]
     text = fill("🤖 Automatic {span}: {fighters}.", event, fighters=join_list(automatic))
-    if len(event.hidden) == 1:
-        text += [" ", event.hidden[0], " is hidden, and does nothing until you reveal it."]
-    elif event.hidden:
-        text += [" ", join_list(event.hidden), " are hidden, and do nothing until you reveal them."]
+    if len(event.dormant) == 1:
+        text += [" ", event.dormant[0], " is hidden, and does nothing until you reveal it."]
+    elif event.dormant:
+        text += [" ", join_list(event.dormant), " are hidden, and do nothing until you reveal them."]
     return text
 
 

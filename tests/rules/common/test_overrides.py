@@ -86,7 +86,8 @@ def test_an_impossible_value_is_refused(game, stat, value):
 
 def test_a_timed_condition_counts_this_moment(game):
     game.give_condition("Ogre", "Held", rounds=2)
-    assert "held" not in game.next_moment()
+    assert "wears off" not in game.next_moment()
+    assert game.has_condition("Ogre", "held")
     assert "held wears off" in game.next_moment()
 
 

@@ -225,7 +225,7 @@ async def test_the_dns_orders_are_told_once_and_their_acknowledgements_do_not_pi
     await table.do("dn", "/dn damage target:Aria amount:1")
     outcome = await table.do("dn", "/dn damage target:Aria amount:2")
     assert "27/30" in outcome.public
-    assert outcome.private == "Done."
+    assert not outcome.private
     assert [message.text for message in private_messages(table, "dn") if not message.labels] == []
 
 
@@ -245,12 +245,12 @@ async def test_a_secret_order_is_told_in_private_and_leaves_the_board_where_it_i
 
 
 @pytest.mark.parametrize("pace", PACES)
-@pytest.mark.parametrize(("line", "private"), [("click Done", ""), ("/done", "Done.")])
-async def test_done_is_no_message_and_the_board_is_edited_in_place(table, pace, line, private):
+@pytest.mark.parametrize("line", ["click Done", "/done"])
+async def test_done_is_no_message_and_the_board_is_edited_in_place(table, pace, line):
     await table.fight(ARIA, BRAN, OGRE, pace=pace)
     message_ids = [message.id for message in table.messages()]
     since = len(table.requests)
-    assert (await table.do("ana", line)).private == private
+    assert (await table.do("ana", line)).private == ""
     assert [message.id for message in table.messages()] == message_ids
     assert limited_requests(table, since) == ["PATCH"]
 

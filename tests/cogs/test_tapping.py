@@ -77,7 +77,10 @@ async def test_a_whole_fight_by_random_taps_is_never_refused(tmp_path, scenario)
                 await table.do("dn", "click Resume" if "Paused" in board else "click Next")
         assert "🏆" in table.board().text
         await table.do("dn", "/dn panel")
-        assert "is over" in (await table.do("dn", "click End the fight")).public
+        ending = await table.do("dn", "click End the fight")
+        if "Still standing, hidden" in ending.private:
+            ending = await table.do("dn", "click Yes, end it")
+        assert "is over" in ending.public
 
 
 async def test_a_strike_and_closing_each_take_act_and_one_choice(table):

@@ -34,6 +34,7 @@ _MAX_NAMES_FOR_WHOLE_PARTY = 3
 _MAX_AWAITED_NAMES_PER_MEMBER = 4
 # This leaves room for the names that replace the mentions.
 _MAX_BOARD_CHARS = MAX_TOTAL_EMBED_CHARS - 300
+_OUTCOME_LINE_CHARS = 34  # A phone fits fewer than usual, since the names are bold and have emoji.
 _MAX_STATUS_DEEDS = 3
 _MAX_MAP_PROSE_CHARS = 2500
 _MAX_NAMELESS_ROSTER_CHARS = 3000
@@ -147,7 +148,9 @@ def _chief_outcome(encounter: Encounter, view: View) -> list[str]:
         if fighter.player:
             lines = [line.replace(f"**{escape(fighter.name)}**", f"**{roster.short_name(fighter)}**") for line in lines]
     # A long one goes in small print, which takes less room.
-    return [line if line.startswith("-# ") or count_lines(line) == 1 else f"-# {line}" for line in lines]
+    if lines and not lines[0].startswith("-# ") and count_lines(lines[0], _OUTCOME_LINE_CHARS) > 1:
+        return [f"-# {lines[0]}"]
+    return lines
 
 
 def stage_title(encounter: Encounter, view: View) -> str:

@@ -92,13 +92,14 @@ def lines(fight: AnyFight, events: Iterable[Event], viewer: int) -> list[str]:
 def outcome_lines(fight: AnyFight, deeds: Iterable[Deed] | None = None) -> list[str]:
     """Return these deeds of the fight's last outcome, or all of them, as short lines of Markdown for anyone to see.
 
-    An outcome that is not from the latest step is one line of small print, so that it is not taken for news.
+    An outcome that is not from the latest step is its chief deed in small print, so that it is not taken for news.
     """
     if not fight.outcome:
         return []
     write = _writer(fight, visibility.PUBLIC)
-    lines = [write(telling.deed_text(deed)) for deed in (fight.outcome if deeds is None else deeds)]
-    return [f"-# Earlier: {line}" for line in lines[:1]] if fight.outcome_is_old else lines
+    if fight.outcome_is_old:
+        return [f"-# Earlier: {write(telling.deed_text(fight.outcome[0]))}"]
+    return [write(telling.deed_text(deed)) for deed in (fight.outcome if deeds is None else deeds)]
 
 
 def recap_lines(fight: AnyFight, events_by_round: Iterable[tuple[int, list[Event]]], viewer: int) -> list[str]:

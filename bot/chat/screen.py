@@ -8,7 +8,7 @@ _LINE_CHARS = 38
 _MARKUP = re.compile(r"[*`\\]")
 
 
-def count_lines(text: str) -> int:
+def count_lines(text: str, line_chars: int = _LINE_CHARS) -> int:
     """Return about how many lines this Markdown takes in an embed on a phone."""
     lines = _MARKUP.sub("", text).split("\n")
-    return sum(len(textwrap.wrap(line, _LINE_CHARS)) or 1 for line in lines)
+    return sum(len(textwrap.wrap(line, line_chars)) or 1 for line in lines)

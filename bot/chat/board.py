@@ -17,7 +17,6 @@ from bot.chat.controls import button
 from bot.chat.map import describe_map, draw_map
 from bot.chat.markup import escape
 from bot.chat.post import MAX_ALT_TEXT_CHARS, MAX_TOTAL_EMBED_CHARS, Post, Row, Upload, split_into_embeds
-from bot.chat.roster import fit_roster
 from bot.chat.screen import count_lines
 from bot.rules.scene import Scene
 from bot.rules.state import NOBODY, SIDE_NAMES
@@ -64,7 +63,7 @@ def board_post(encounter: Encounter, view: View, picture: Upload | None = None) 
     if picture or view.status == "ended":
         fighters = [roster.health_line([line for line in view.lines if line.side == "party"])]
     else:
-        fighters = fit_roster(view, _MAX_BOARD_CHARS - sum(len(line) + 1 for line in (*top, *call)))
+        fighters = roster.fit_roster(view, _MAX_BOARD_CHARS - sum(len(line) + 1 for line in (*top, *call)))
     lines = [line for line in (*top, *fighters, *call) if line]
     post = Post(split_into_embeds(lines, colour=style.BOARD), rows=_button_rows(encounter, view))
     if picture:
@@ -94,14 +93,15 @@ def plainer_board_posts(encounter: Encounter, view: View) -> Iterator[Post]:
         top_lines.append(_STATUS_NOTICES[view.status])
     elif due_at := encounter.row.due_at:
         top_lines.append(_deadline_line(due_at))
-    fighters = fit_roster(replace(view, lines=nameless_lines), _MAX_NAMELESS_ROSTER_CHARS)
+    fighters = roster.fit_roster(replace(view, lines=nameless_lines), _MAX_NAMELESS_ROSTER_CHARS)
     yield Post(split_into_embeds([*top_lines, "", *fighters], _STAND_IN_TITLE, style.BOARD), rows=untitled.rows)
 
 
 def status_lines(encounter: Encounter, view: View) -> list[str]:
     """Return everything on the board and in its picture as lines of Markdown, with no fighter left out."""
     prose = describe_map(view.scene, _MAX_MAP_PROSE_CHARS, hexes=bool(view.options["map"]))
-    top_lines = [*heading_lines(encounter, view), *narration.outcome_lines(encounter.fight)[:_MAX_STATUS_DEEDS]]
+    outcome = narration.outcome_lines(encounter.fight, encounter.fight.outcome[:_MAX_STATUS_DEEDS])
+    top_lines = [*heading_lines(encounter, view), *outcome]
     return [*top_lines, "", *roster.whole_roster(view), "", *escape(prose).split("\n")]
 
 
@@ -143,7 +143,7 @@ def _title(encounter: Encounter, view: View) -> str:
 
 def _chief_outcome(encounter: Encounter, view: View) -> list[str]:
     """Return one line on the last step, if there is any. The message above the board tells the whole of it."""
-    lines = narration.outcome_lines(encounter.fight)[:1] if _is_under_way(view) else []
+    lines = narration.outcome_lines(encounter.fight, encounter.fight.outcome[:1]) if _is_under_way(view) else []
     for fighter in view.lines:
         if fighter.player:
             lines = [line.replace(f"**{escape(fighter.name)}**", f"**{roster.short_name(fighter)}**") for line in lines]

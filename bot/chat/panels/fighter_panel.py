@@ -27,8 +27,8 @@ _MENUS = {"Attack or cast": ("strike", "spell"), "Move": ("move",), "Something e
 def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library, page: int = 0) -> Post:
     """Return a fighter's panel for `viewer`, who is its player or the DN. All its menus turn their pages together."""
     viewer_view = view.view(encounter.fight, viewer)
-    fighter_line = next(line for line in viewer_view.lines if line.name == fighter.name)
     lines_by_name = {line.name: line for line in viewer_view.lines}
+    fighter_line = lines_by_name[fighter.name]
     fight = encounter.fight
     candidates = list(prompt.candidates(fight, fighter, library))
 

@@ -72,12 +72,8 @@ def towards(ground: Ground, fighter: Fighter, movement: Movement, other: Fighter
     """Return a path that ends next to another fighter, or as far along the way there as this one can get."""
     if distance(fighter.at, other.at) == 1:
         return []
-    whole_path = paths.cheapest_path(ground, fighter.at, other.at, short=1, budget=movement.budget)
-    if not whole_path:
-        # With no clear way, it heads there all the same, and stops where the rules say.
-        open_ground = replace(ground, halts=frozenset(), crowded=frozenset())
-        whole_path = paths.cheapest_path(open_ground, fighter.at, other.at, short=1, budget=movement.budget)
-    if path := _as_near_as_can_be(ground, fighter, movement, other.at, whole_path or []):
+    whole_path = _whole_way(ground, fighter, movement, other.at, short=1)
+    if path := _as_near_as_can_be(ground, fighter, movement, other.at, whole_path):
         return path
     # It can take no step of that way, so it settles for any hex that is nearer.
     reach = paths.reach(ground, fighter.at, movement.budget)
@@ -89,6 +85,17 @@ def towards(ground: Ground, fighter: Fighter, movement: Movement, other: Fighter
     else:
         reason = f" with {pluralize(movement.budget, movement.unit)}"
     raise Refusal(f"{fighter.name} can get no closer to {other.name}{reason}. Move elsewhere, or use /done.")
+
+
+def _whole_way(ground: Ground, fighter: Fighter, movement: Movement, goal: Hex, *, short: int) -> list[Hex]:
+    """Return the path that ends `short` hexes from a goal, however long it is. It is empty if there is none.
+
+    With no clear way, the fighter heads there all the same, and the caller stops it where the rules say.
+    """
+    if path := paths.cheapest_path(ground, fighter.at, goal, short=short, budget=movement.budget):
+        return path
+    open_ground = replace(ground, halts=frozenset(), crowded=frozenset())
+    return paths.cheapest_path(open_ground, fighter.at, goal, short=short, budget=movement.budget) or []
 
 
 def _as_near_as_can_be(
@@ -131,11 +138,8 @@ def to_feature(ground: Ground, fighter: Fighter, movement: Movement, name: str) 
     short = 0 if free_places else 1
     if distance(fighter.at, goal) <= short:
         return []
-    whole_path = paths.cheapest_path(ground, fighter.at, goal, short=short, budget=movement.budget)
-    if not whole_path:
-        open_ground = replace(ground, halts=frozenset(), crowded=frozenset())
-        whole_path = paths.cheapest_path(open_ground, fighter.at, goal, short=short, budget=movement.budget)
-    if path := paths.affordable_part(ground, whole_path or [], movement.budget):
+    whole_path = _whole_way(ground, fighter, movement, goal, short=short)
+    if path := paths.affordable_part(ground, whole_path, movement.budget):
         return path
     raise Refusal(f"{describe_budget(fighter, movement)}, and can get no closer to {name}. /map shows the reach.")
 

@@ -151,12 +151,12 @@ def report_other_fights(report: Report, rng: random.Random) -> None:
     for field in fields:
         spread = rng.choice([(10, 8), (field.columns, field.rows)])
         mixed_scenes.append(make_scene(rng, field, 12, spread))
-    largest_field = make_field(rng, 60, 60)
-    crowded_scenes = [make_scene(rng, largest_field, 100, spread=(60, 60)) for _ in range(30)]
+    largest_field = make_field(rng, 100, 100)
+    crowded_scenes = [make_scene(rng, largest_field, 100, spread=(100, 100)) for _ in range(30)]
 
     for work, scenes in (
         ("the board: 300 different maps up to 30x20", mixed_scenes),
-        ("the board: 60x60, 100 fighters", crowded_scenes),
+        ("the board: 100x100, 100 fighters", crowded_scenes),
         ("the whole of that field", [replace(scene, framing="whole") for scene in crowded_scenes]),
     ):
         measurement = measure(scenes)

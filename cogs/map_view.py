@@ -121,7 +121,7 @@ def _describe_reach(scene: Scene, *, has_picture: bool) -> str:
             if has_picture
             else f"A move can reach {len(scene.reach)} hexes."
         )
-    labels = [hexes.label(at) for at in sorted(scene.reach)]
+    labels = [hexes.label(at) for at in hexes.in_order(scene.reach)]
     return f"A move can reach {join_words(labels, 'or', most=max_hexes) or 'no other hex'}."
 
 
@@ -141,7 +141,7 @@ def _parse_focus(encounter: Encounter, scene: Scene, near: str) -> int:
     """Return the hex that `near` means. Text that ends in a digit is a hex's label, unless it fits a name."""
     places = {token.name: token.at for token in scene.tokens}
     fits_a_name = names.find_exact(near, places) is not None or names.find_by_prefix(near, places)
-    if not fits_a_name and hexes.parse(near) is None and (feature := placing.find_feature(encounter.fight, near)):
+    if not fits_a_name and not scene.field.is_label(near) and (feature := placing.find_feature(encounter.fight, near)):
         return scene.field.feature_hexes(feature)[0]
     if not fits_a_name and near.strip()[-1].isdigit():
         return encounter.fight.field.parse_hex(near)

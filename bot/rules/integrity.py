@@ -144,7 +144,7 @@ def _validate_features(field: Field) -> None:
 
 def _validate_fighter(system: AnySystem, fight: AnyFight, fighter: Fighter) -> None:
     name = fighter.name
-    is_hex = " " not in name and hexes.parse(name) is not None
+    is_hex = " " not in name and hexes.is_reserved_label(name)
     require(_is_name(name) and not is_hex and fold_name(name) not in RESERVED_NAMES, "name")
     require(_is_on(fight.field, fighter.at), "at")
     require(0 <= fighter.facing < len(DIRECTIONS), "facing")

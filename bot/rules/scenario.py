@@ -1,6 +1,7 @@
 """Builds a new fight from a scenario. `docs/formats.md` describes a scenario's keys."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +12,7 @@ from bot.rules.context import ActionContext, AnyContext, trial_dice
 from bot.rules.emoji import parse_emoji
 from bot.rules.grid import hexes
 from bot.rules.grid.field import MAX_FEATURES, MAX_SHAPES, PROPS, THEMES, Feature, Field, parse_size
-from bot.rules.grid.hexes import MAX_SIDE, Hex
+from bot.rules.grid.hexes import MAX_SIDE, RESERVED_SIDE, Hex
 from bot.rules.models import Library
 from bot.rules.parsing import (
     Table,
@@ -55,7 +56,7 @@ _FEATURE_KEYS = {"name": "name", "at": "at", "icon": "icon", "emoji": "icon"}
 _DEFAULT_ICON = "📍"
 # A map with no size gets the first of these columns and rows that holds everything. They are few and far apart, so that
 # the size of a map says little about where the hidden stand.
-_STANDARD_SIZES = ((14, 10), (24, 16), (40, 30), (MAX_SIDE, MAX_SIDE))
+_STANDARD_SIZES = ((14, 10), (24, 16), (40, 30), (RESERVED_SIDE, RESERVED_SIDE), (MAX_SIDE, MAX_SIDE))
 # The columns that such a map has beyond the gap between the sides. While the map is off, nobody can see its edge, so
 # there should be none near enough to be cornered against.
 _SPARE_COLUMNS = 3
@@ -107,9 +108,7 @@ def build(system: AnySystem, data: object, dn: int, library: Library, under: Opt
             raise Refusal(f"A fight holds at most {MAX_FIGHTERS} fighters, and this has {total}. Lower some counts.")
     with error_context("map"):
         map_table = normalize_keys(table.get("map", {}), _MAP_KEYS)
-        field = _parse_map(map_table)
-    field = _add_features(field, table.get("feature", []))
-    fight.field = field if "size" in map_table else _shrink_to_fit(field, entries, fight.options)
+    fight.field = _build_field(map_table, table.get("feature", []), entries, fight.options)
     _enlist_all(ActionContext(system, fight, Seat(dn), trial_dice(), library), entries)
     return fight
 
@@ -140,9 +139,39 @@ def _starts_hidden(entry: object) -> bool:
         return False
 
 
-def _parse_map(table: Table) -> Field:
-    """Read the scenario's `[map]`. One that gives no size is as large as a map can be."""
-    field = Field(MAX_SIDE, MAX_SIDE)
+def _build_field(map_table: Table, features: object, entries: list[Any], options: Options) -> Field:
+    """Return the scenario's map with its features. One that gives no size gets a standard size that holds it all."""
+
+    def read(default_side: int) -> Field:
+        with error_context("map"):
+            field = _parse_map(map_table, default_side)
+        return _add_features(field, features)
+
+    if "size" in map_table:
+        return read(MAX_SIDE)
+    # Only a hex that is named beyond this size gives the largest. A circle that spills over its edge is cut off there.
+    # Any other mistake is refused again by the second reading.
+    with suppress(Refusal):
+        field = read(RESERVED_SIDE)
+        if all(at in field for at in _starting_hexes(field, entries)):
+            return _shrink_to_fit(field, entries, options)
+    return _shrink_to_fit(read(MAX_SIDE), entries, options)
+
+
+def _starting_hexes(field: Field, entries: list[Any]) -> list[Hex]:
+    """Return the hexes that the fighters' entries name. A label such as R70 may mean a feature instead."""
+    starts = []
+    for entry in entries:
+        place = str(_peek(entry, "at"))
+        at = hexes.parse(place)
+        if at is not None and (field.is_label(place) or not names.find_by_prefix(place, field.feature_names())):
+            starts.append(at)
+    return starts
+
+
+def _parse_map(table: Table, default_side: int) -> Field:
+    """Read the scenario's `[map]`. One that gives no size has `default_side` columns and rows."""
+    field = Field(default_side, default_side)
     if "size" in table:
         with error_context("size"):
             field = Field(*parse_size(parse_text(table["size"])))
@@ -176,7 +205,7 @@ def _add_features(field: Field, data: object) -> Field:
                     raise Refusal("Say where it is, such as C4.")
             with error_context("icon"):
                 icon = parse_emoji(parse_text(table.get("icon", PROPS.get(name.capitalize(), _DEFAULT_ICON))))
-            field = field.with_feature(Feature(name, tuple(sorted(area)), icon))
+            field = field.with_feature(Feature(name, tuple(hexes.in_order(area)), icon))
     return field
 
 
@@ -184,16 +213,14 @@ def _shrink_to_fit(field: Field, entries: list[Any], options: Options) -> Field:
     """Return the field at the smallest standard size that holds all that is on it, and has room for the fighters."""
     needed = [*field.walls, *field.low, *field.high, *field.road]
     needed += [at for feature in field.features for at in feature.hexes]
-    for entry in entries:
-        at = hexes.parse(str(_peek(entry, "at")))
-        if at is not None:
-            needed.append(at)
+    needed += _starting_hexes(field, entries)
     spare_columns = _SPARE_COLUMNS if options["map"] else _SPARE_COLUMNS_WITH_MAP_OFF
-    last_column = min(int(options["apart"]) + spare_columns, MAX_SIDE - 1)
+    last_column = min(int(options["apart"]) + spare_columns, RESERVED_SIDE - 1)
     last_row = sum(not _starts_hidden(entry) for entry in entries) // _FIGHTERS_PER_ROW
     needed.append(hexes.hex_at(last_column, last_row))
-    columns, rows = next(size for size in _STANDARD_SIZES if all(at in Field(*size) for at in needed))
-    return replace(field, columns=columns, rows=rows)
+    standard_maps = [Field(*size) for size in _STANDARD_SIZES]
+    smallest = next(standard for standard in standard_maps if all(at in standard for at in needed))
+    return replace(field, columns=smallest.columns, rows=smallest.rows)
 
 
 def _enlist_all(ctx: AnyContext, entries: list[Any]) -> None:

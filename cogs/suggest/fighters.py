@@ -136,7 +136,7 @@ def destinations(request: AutocompleteContext) -> Suggestions:
     if fight.options["map"] and request.typed:
         movement = request.system.choices.movement(fight, actor, request.option_text("pace"))
         costs = moving.reach(fight, actor, movement).costs
-        for at in sorted(costs):
+        for at in hexes.in_order(costs):
             details[hexes.label(at)] = LiveDetail(f"costs {costs[at]} of {movement.budget}")
     return details
 

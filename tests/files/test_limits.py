@@ -48,7 +48,7 @@ PAST_A_LIMIT = {
     "decimal": (read_scenario, "a.json", '{"name":' + "9" * 5000 + "}", "at most 100 digits"),
     "hexadecimal": (read_scenario, "a.toml", "name = 0x" + "f" * 5000, "at most 100 digits"),
     "half a character": (read_scenario, "a.json", r'{"\ud83d": 1}', "half of a character"),
-    "shapes": (read_scenario, "a.toml", f'map.walls = "{"A1 " * 5001}"', "at most 5,000 hexes"),
+    "shapes": (read_scenario, "a.toml", f'map.walls = "{"A1 " * 10_001}"', "at most 10,000 hexes"),
     "accents": (read_scenario, "a.toml", f'name = "a{ACCENTS}"', "at most 80 characters"),
     "accents in a key": (read_scenario, "a.toml", f'"a{ACCENTS}" = 1', "no field called"),
     "text": (read_library, "a.toml", f'[[armor]]\nname = "a"\nweight = "{"x" * 1001}"', "more than 1,000 characters"),

@@ -54,7 +54,7 @@ def test_a_scenarios_switches_override_the_servers_and_the_dns_override_both():
         ({"fighter": [rat("A1", attack="\u200b")]}, "attack: A name needs"),
         ({"fighter": [{"companion": 7}]}, "fighter 1: companion: It runs from 1 to 6"),
         ({"fighter": ["Ogre"]}, "fighter 1: This should be a table"),
-        ({"map": {"size": "61x10"}}, "map: size: "),
+        ({"map": {"size": "101x10"}}, "map: size: "),
         ({"map": {"low": ["A1-"]}}, "map: low: "),
         ({"options": {"reckless": "maybe"}}, "options: reckless: "),
         ({"preset": "expert"}, "preset: .*basic or advanced"),

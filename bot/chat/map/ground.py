@@ -98,7 +98,7 @@ def _paint_labels(
     size = min(round(layout.radius * 0.7), _MAX_LABEL_SIZE)
     occupied = {token.at for token in scene.tokens}
 
-    # A name is in two parts, so that 120 sprites name all 3,600 hexes.
+    # A name is in two parts, so that 200 sprites name all 10,000 hexes.
     @cache
     def part(text: str) -> Sprite:
         return text_sprite(text, size, _LABEL_COLOUR, max_width=round(layout.radius * 0.76))

@@ -122,7 +122,7 @@ def _goes_by_the_map(ctx: AnyContext, plan: Plan) -> bool:
     """Whether the plan moves to a hex, takes compass steps, or aims at a hex."""
     places = [text for text in (plan.move, plan.strike, plan.target) if text not in ctx.fight.fighters]
     takes_steps = plan.move in places and plan.move.partition(" ")[0] in hexes.DIRECTIONS
-    return takes_steps or any(hexes.parse(text) is not None for text in places)
+    return takes_steps or any(ctx.fight.field.is_label(text) for text in places)
 
 
 def _line_up(ctx: AnyContext) -> None:

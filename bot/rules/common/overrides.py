@@ -78,7 +78,7 @@ def _find_centre(fight: AnyFight, text: str, *, is_shape: bool) -> Hex | None:
     """Return the hex, or the place of the one fighter, that a circle is drawn around. None stands for more shapes."""
     if is_shape:
         return areas.find_hex(fight, text)
-    if hexes.parse(text) is not None and not names.find_by_prefix(text, fight.fighters):
+    if fight.field.is_label(text) and not names.find_by_prefix(text, fight.fighters):
         return fight.field.parse_hex(text)
     centre: Hex = fight.fighters[names.resolve(text, fight.fighters, "fighter")].at
     return centre

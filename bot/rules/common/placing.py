@@ -164,7 +164,7 @@ def parse_place(fight: AnyFight, fighter: Fighter, text: str, *, spread: bool = 
         return _best_free_hex(fight, fighter, rank)
     if not fight.options["map"]:
         raise Refusal(f"{NO_HEXES} Say engaged, near or far, or next to someone.")
-    if hexes.parse(text) is None and (feature := find_feature(fight, text)):
+    if not fight.field.is_label(text) and (feature := find_feature(fight, text)):
         return free_near(fight, fight.field.feature_hexes(feature)[0], fighter)
     return require_free(fight, fighter, fight.field.parse_hex(text), spread=spread)
 

@@ -42,7 +42,7 @@ def parse_side(text: str) -> Side:
 
 def _validate_name(name: str) -> None:
     """Refuse a name that a command would read as a hex or a group."""
-    is_hex = " " not in name and hexes.parse(name) is not None
+    is_hex = " " not in name and hexes.is_reserved_label(name)
     if is_hex or fold_name(name) in RESERVED_NAMES:
         raise Refusal(f"A fighter called {name} could be mistaken for a place or a group. Choose another name.")
 
@@ -120,7 +120,7 @@ def _enlist_one(ctx: AnyContext, sheet: Sheet, setup: Table, *, spread: bool, fr
         fighter.life = max(0, fighter.max_life - wounds)
     with error_context("at"):
         place = parse_text(setup.get("at", ""))
-        if from_file and hexes.parse(place) is not None:
+        if from_file and fight.field.is_label(place):
             fighter.at = placing.require_free(fight, fighter, fight.field.parse_hex(place), spread=spread)
         else:
             fighter.at = placing.parse_place(fight, fighter, place, spread=spread)

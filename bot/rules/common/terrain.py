@@ -23,7 +23,7 @@ def lay_terrain(ctx: AnyContext, command: Terrain) -> None:
     kind = _parse_kind(command.kind)
     area = fight.field.parse_hexes(command.hexes)
     if kind in PROPS:
-        field = fight.field.with_feature(Feature(kind, tuple(sorted(area)), PROPS[kind]))
+        field = fight.field.with_feature(Feature(kind, tuple(hexes.in_order(area)), PROPS[kind]))
     elif kind == "clear":
         field = fight.field.with_terrain(kind, area).without_features(area)
     else:
@@ -33,7 +33,7 @@ def lay_terrain(ctx: AnyContext, command: Terrain) -> None:
         where = join_words(f"{fighter.name} at {hexes.label(fighter.at)}" for fighter in occupants)
         raise Refusal(f"{what} cannot go on a fighter: {where}. Move them with /dn place, or leave those hexes out.")
     fight.field = field
-    ctx.emit(events.TerrainLaid(terrain=kind, places=sorted(area)[:_MAX_PLACES_RECORDED], count=len(area)))
+    ctx.emit(events.TerrainLaid(terrain=kind, places=hexes.in_order(area)[:_MAX_PLACES_RECORDED], count=len(area)))
 
 
 def _parse_kind(text: str) -> str:

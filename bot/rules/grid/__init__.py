@@ -1,1 +1,5 @@
-"""The hex grid: coordinates and geometry in `hexes`, the map and its terrain in `field`, and movement in `paths`."""
+"""The hex grid.
+
+Coordinates and geometry are in `hexes`, and compact sets of hexes in `hex_set`. The map and its terrain are in `field`,
+movement in `paths` and `walking`, and what can be seen from a hex in `sight`.
+"""

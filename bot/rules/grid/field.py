@@ -1,14 +1,14 @@
 """The map that a fight is played on: its size, its terrain, its props and its lines of sight."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, TypeAlias
 
 from bot.rules.grid import hexes
-from bot.rules.grid.hexes import COLUMN_STRIDE, MAX_SIDE, Hex
+from bot.rules.grid.hex_set import HexSet
+from bot.rules.grid.hexes import BY_COLUMN, CELL_COUNT, CELLS, COLUMNS, MAX_SIDE, ROWS, Hex
 from bot.rules.refusal import Refusal
 from bot.rules.text import plain_punctuation, truncate
 
@@ -54,7 +54,7 @@ PROPS = {
 }
 MAX_FEATURES = 100
 MAX_FEATURE_HEXES = 1000  # that all the features of a map cover together
-MAX_SHAPES = 5000  # in one area, which is enough to name every hex of the largest map singly
+MAX_SHAPES = 10_000  # in one area, which is enough to name every hex of the largest map singly
 
 _HEX_PATTERN = r"[a-z]{1,2} ?\d+"
 _SHAPE = re.compile(
@@ -65,6 +65,8 @@ _SHAPE = re.compile(
     re.IGNORECASE,
 )
 _SIZE = re.compile(r"\s*(?P<columns>\d{1,4})\s*(?:[x×*,]|by)\s*(?P<rows>\d{1,4})\s*", re.IGNORECASE)
+# A column, and some of its rows. A large shape is far quicker to handle as strips than hex by hex.
+_Strip: TypeAlias = tuple[int, range]
 
 
 @dataclass(frozen=True)
@@ -94,12 +96,30 @@ class Field:
 
     def __contains__(self, at: Hex) -> bool:
         # This is called too often to afford a call to `hexes.column_row`.
-        return at // COLUMN_STRIDE < self.columns and at % COLUMN_STRIDE < self.rows
+        try:
+            return COLUMNS[at] < self.columns and ROWS[at] < self.rows
+        except IndexError:
+            return False
 
     @property
     def last(self) -> Hex:
         """The hex at the bottom right."""
         return hexes.hex_at(self.columns - 1, self.rows - 1)
+
+    @property
+    def table_size(self) -> int:
+        """The length that a list needs if it is indexed by any hex on the map, or next to it."""
+        return hexes.hex_at(self.columns, self.rows) + 1
+
+    @property
+    def extent(self) -> HexSet:
+        """Every hex on the map."""
+        return HexSet.whole_map(self.columns, self.rows)
+
+    @property
+    def open_hexes(self) -> HexSet:
+        """Every hex on the map that is not in `walls`."""
+        return HexSet.from_mask(self.sight_mask)
 
     def all_hexes(self) -> list[Hex]:
         """Return every hex on the map, column by column."""
@@ -132,6 +152,11 @@ class Field:
         """Return the names of the features, each once."""
         return list(dict.fromkeys(feature.name for feature in self.features))
 
+    def is_label(self, text: str) -> bool:
+        """Return whether text is to be read as a hex: it names one on this map, or is a reserved label."""
+        at = hexes.parse(text)
+        return at is not None and (at in self or hexes.is_reserved_label(text))
+
     def parse_hex(self, text: str) -> Hex:
         """Return the hex that a label such as `C4` names, or refuse it if that is not on this map."""
         at = hexes.parse(text)
@@ -147,10 +172,10 @@ class Field:
         Text that names no hex at all is refused.
         """
         text = plain_punctuation(text)
-        area: set[Hex] = set()
+        area = bytearray(CELL_COUNT)
         position = 0
         shape_count = 0
-        while position < len(text) or not area:
+        while position < len(text) or not shape_count:
             shape_count += 1
             if shape_count > MAX_SHAPES:
                 raise Refusal(f"An area has at most {MAX_SHAPES:,} hexes, lines, boxes and circles. Use larger ones.")
@@ -161,28 +186,29 @@ class Field:
                     "or a circle (D4+2).",
                     (text, position),
                 )
-            area.update(self._hexes_in_shape(shape))
+            for column, rows in self._strips_in_shape(shape):
+                hexes.fill_strip(area, column, rows)
             position = shape.end()
-        return frozenset(area)
+        return frozenset(hexes.from_mask(area))
 
-    def _hexes_in_shape(self, shape: re.Match[str]) -> Iterable[Hex]:
+    def _strips_in_shape(self, shape: re.Match[str]) -> list[_Strip]:
         """Return the hexes on this map that a match of _SHAPE covers."""
         first = self.parse_hex(shape["first"])
         if shape["radius"]:
             return self._circle(first, int(shape["radius"]))
         if not shape["second"]:
-            return [first]
+            return [_strip_of(first)]
         second = self.parse_hex(shape["second"])
         first_column, first_row = hexes.column_row(first)
         second_column, second_row = hexes.column_row(second)
         # A line along one row keeps to that row, though the hexes zigzag, so it is treated as a box.
         if shape["connector"].lower() in ("-", "to") and first_row != second_row:
-            return [at for at in hexes.line(first, second) if at in self]
+            return [_strip_of(at) for at in hexes.line(first, second) if at in self]
         columns = range(min(first_column, second_column), max(first_column, second_column) + 1)
         rows = range(min(first_row, second_row), max(first_row, second_row) + 1)
-        return _rectangle(columns, rows)
+        return [(column, rows) for column in columns]
 
-    def _circle(self, centre: Hex, radius: int) -> Iterable[Hex]:
+    def _circle(self, centre: Hex, radius: int) -> list[_Strip]:
         """Return the hexes on this map that are within `radius` steps of `centre`."""
         centre_column, centre_row = hexes.column_row(centre)
         strips = []
@@ -191,8 +217,8 @@ class Field:
             columns_out = abs(column - centre_column)
             top = centre_row - radius + (columns_out + centre_column % 2) // 2
             height = 2 * radius + 1 - columns_out
-            strips.append(_strip(column, range(max(0, top), min(self.rows, top + height))))
-        return chain.from_iterable(strips)
+            strips.append((column, range(max(0, top), min(self.rows, top + height))))
+        return strips
 
     def with_terrain(self, terrain: str, area: frozenset[Hex]) -> "Field":
         """Return a copy of the map in which every hex of `area` has this kind of terrain, whatever it had before."""
@@ -222,29 +248,49 @@ class Field:
     def resized(self, columns: int, rows: int) -> "Field":
         """Return a copy of the map at another size. Terrain and features that it has no room for are dropped."""
         field = replace(self, columns=columns, rows=rows)
-        lost = frozenset(at for at in self.all_hexes() if at not in field)
+        lost = frozenset(self.extent - field.extent)
         return field.with_terrain("clear", lost).without_features(lost)
+
+    def restricted_to(self, known: HexSet) -> "Field":
+        """Return the map as far as it is known. The result depends on no other hex, and not on the map's size.
+
+        It is the smallest map that holds `known`. Every other hex of it is a plain wall, with no feature.
+        """
+        columns, rows = known.map_size()
+        known &= self.extent
+        open_hexes = known & self.open_hexes
+        sets: dict[str, Any] = {"walls": frozenset(HexSet.whole_map(columns, rows) - open_hexes)}
+        for name in ("low", "high", "water", "road"):
+            terrain = getattr(self, name)
+            sets[name] = frozenset(HexSet(terrain) & known) if terrain else terrain
+        features = []
+        for feature in self.features:
+            if remaining := tuple(at for at in feature.hexes if at in known):
+                features.append(replace(feature, hexes=remaining))
+        return replace(self, columns=columns, rows=rows, features=tuple(features), **sets)
 
     def has_line_of_sight(self, a: Hex, b: Hex) -> bool:
         """Return whether there is a line of sight between two hexes.
 
         Only walls block it. Where it runs along an edge between hexes, either way round will do if it stays on the map.
         """
-        return not self.walls or hexes.is_line_within(a, b, self._sight_mask)
+        return not self.walls or hexes.is_line_within(a, b, self.sight_mask)
 
     @cached_property
-    def _sight_mask(self) -> bytes:
+    def sight_mask(self) -> bytes:
         """The hexes that a line of sight may cross. One that left the map could pass a wall from edge to edge."""
-        return hexes.as_mask(at for at in self.all_hexes() if at not in self.walls)
+        mask = bytearray(hexes.map_mask(self.columns, self.rows))
+        for at in self.walls:
+            mask[CELLS[at]] = 0
+        return bytes(mask)
 
 
-def _strip(column: int, rows: range) -> range:
-    """Return the hexes in these rows of one column, which are consecutive numbers."""
-    return range(hexes.hex_at(column, rows.start), hexes.hex_at(column, rows.stop))
+def _strip_of(at: Hex) -> _Strip:
+    return COLUMNS[at], range(ROWS[at], ROWS[at] + 1)
 
 
 def _rectangle(columns: range, rows: range) -> list[Hex]:
-    return list(chain.from_iterable(_strip(column, rows) for column in columns))
+    return list(chain.from_iterable(BY_COLUMN[column][rows.start : rows.stop] for column in columns))
 
 
 def parse_size(text: str) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """Finds the cheapest paths around walls, over obstacles and past other fighters.
 
-A *path* is the list of hexes that a move enters, in order. It does not include the hex that the move starts from.
+A *path* is the list of hexes that a move enters, in order. It does not include the hex that the move starts from,
+which must be on the map.
 """
 
 from collections.abc import Collection, Container, Iterable, Sequence
@@ -9,7 +10,7 @@ from functools import lru_cache
 from heapq import heapify, heappop, heappush
 
 from bot.rules.grid.field import Field
-from bot.rules.grid.hexes import NEIGHBOURS, Hex, distance, neighbours, offset_from_line
+from bot.rules.grid.hexes import HEX_LIMIT, NEIGHBOURS, Hex, distance, neighbours, offset_from_line
 
 # A whole number that is larger than any real distance or cost.
 _INFINITY = 1 << 30
@@ -82,7 +83,7 @@ def _flood_distances(columns: int, rows: int, others: tuple[Hex, ...]) -> list[i
 
     With no others, every distance is 0.
     """
-    distances = [0] * len(NEIGHBOURS)
+    distances = [0] * HEX_LIMIT
     if not others:
         return distances
     unvisited = set(_all_hexes(columns, rows)).difference(others)
@@ -105,9 +106,12 @@ def _all_hexes(columns: int, rows: int) -> list[Hex]:
 
 
 @lru_cache(maxsize=16)
-def _terrain_costs(field: Field, plain: int, low: int, high: int) -> list[int]:
-    """Return the cost of entering each hex, indexed by the hex. It is 0 for a wall, and off the map."""
-    costs = [0] * len(NEIGHBOURS)
+def terrain_costs(field: Field, plain: int, low: int, high: int) -> list[int]:
+    """Return the cost of entering each hex, indexed by the hex. It is 0 for a wall, and just off the map.
+
+    The list is shared, so copy it before changing it.
+    """
+    costs = [0] * field.table_size
     areas = (_all_hexes(field.columns, field.rows), field.low, field.high, field.walls)
     for area, cost in zip(areas, (plain, low, high, 0), strict=True):
         for at in area:
@@ -167,9 +171,10 @@ class _PathFinder:
         self._start = start
         self._halts = ground.halts - {start}
         # These two lists say what `Ground.exits` and `Ground.cost` do, in a form that is quick enough for a search.
-        self._entry_costs = _terrain_costs(field, ground.plain, ground.low, ground.high).copy()
+        self._entry_costs = terrain_costs(field, ground.plain, ground.low, ground.high).copy()
         for at in ground.blocked:
-            self._entry_costs[at] = 0
+            if at in field:
+                self._entry_costs[at] = 0
         self._shunned_distances = _flood_distances(field.columns, field.rows, ground.shunned)
         self._surveys: dict[int, _Survey] = {}  # by budget
         self._paths: dict[tuple[Hex, int, int], list[Hex] | None] = {}
@@ -215,7 +220,7 @@ class _PathFinder:
         if not ends:
             return None
         if _INFINITY not in self._surveys:
-            path = self._head_for(goal, self._start, ends, within=range(len(NEIGHBOURS)), limit=_MAX_DIRECT_SEARCH)
+            path = self._head_for(goal, self._start, ends, within=range(HEX_LIMIT), limit=_MAX_DIRECT_SEARCH)
             if path is not None:
                 return path
         return self._trace_back(self.survey(_INFINITY), goal, ends, budget)
@@ -223,10 +228,10 @@ class _PathFinder:
     def _possible_ends(self, candidates: Iterable[Hex]) -> list[Hex]:
         """Return the candidates that a move might end on. Ruling out the others saves searching for them."""
         min_distance = self._shunned_distances[self._start]
+        table_size = len(self._entry_costs)
+        enterable = [at for at in candidates if at < table_size and self._entry_costs[at]]
         return [
-            at
-            for at in candidates
-            if self._entry_costs[at] and at not in self._ground.crowded and self._shunned_distances[at] >= min_distance
+            at for at in enterable if at not in self._ground.crowded and self._shunned_distances[at] >= min_distance
         ]
 
     def _head_for(

@@ -1,27 +1,28 @@
 """How far it is to walk, by the terrain alone. Tactics judge by this who is near, before they search for any path."""
 
 from array import array
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
 from heapq import heappop, heappush
 
 from bot.rules.grid.field import Field
-from bot.rules.grid.hexes import COLUMN_STRIDE, NEIGHBOURS, Hex
-from bot.rules.grid.paths import Ground
+from bot.rules.grid.hex_set import HexSet
+from bot.rules.grid.hexes import NEIGHBOURS, Hex, squared_distance
+from bot.rules.grid.paths import terrain_costs
 
 # The cost of a walk that walls make impossible.
 NO_WAY = 1 << 30
 
 
-# A forecast asks about most hexes of its map again and again. On the largest map this cache holds 8 MB.
+# A forecast asks about most hexes of its map again and again. On the largest map this cache holds 30 MB.
 @lru_cache(maxsize=512)
 def costs_to_meet(field: Field, start: Hex, plain: int = 1, low: int = 1, high: int = 1) -> Sequence[int]:
     """Return what it costs to walk from `start` until one is next to each hex, indexed by that hex.
 
     The last three arguments are the costs of entering each kind of hex. Fighters are in nobody's way here.
     """
-    entry_costs = _entry_costs(field, plain, low, high).copy()
-    costs = array("i", [NO_WAY]) * (field.columns * COLUMN_STRIDE)
+    entry_costs = terrain_costs(field, plain, low, high).copy()
+    costs = array("i", [NO_WAY]) * field.table_size
     costs[start] = 0
     entry_costs[start] = 0
     heap = [(0, start)]
@@ -36,11 +37,27 @@ def costs_to_meet(field: Field, start: Hex, plain: int = 1, low: int = 1, high: 
     return costs
 
 
-@lru_cache(maxsize=8)
-def _entry_costs(field: Field, plain: int, low: int, high: int) -> list[int]:
-    """Return the cost of entering each hex, indexed by the hex. It is 0 for a wall, and off the map."""
-    ground = Ground(field, plain, low, high)
-    costs = [0] * len(NEIGHBOURS)
-    for at in field.all_hexes():
-        costs[at] = 0 if at in field.walls else ground.cost(at)
-    return costs
+def shortest_path(passable: HexSet, start: Hex, goals: HexSet) -> list[Hex] | None:
+    """Return the path of fewest steps to the nearest of `goals` that enters only `passable` hexes, or None.
+
+    The path leaves out `start`, so it is empty if that is a goal. It counts every hex alike, which makes it several
+    times as quick across a large map as `paths.cheapest_path`.
+    """
+    # Each ring is the hexes that are one step further from the start.
+    rings = [HexSet([start])]
+    unvisited = passable - rings[0]
+    while not rings[-1] & goals:
+        ring = rings[-1].with_neighbours() & unvisited
+        if not ring:
+            return None
+        unvisited -= ring
+        rings.append(ring)
+
+    # Going back, a tie goes to the hex that is nearest to the start as the crow flies, which keeps the path straight.
+    path = []
+    candidates: Iterable[Hex] = goals & rings[-1]
+    for ring in reversed(rings[1:]):
+        at = min((other for other in candidates if other in ring), key=partial(squared_distance, start))
+        path.append(at)
+        candidates = NEIGHBOURS[at]
+    return path[::-1]

@@ -132,7 +132,7 @@ def _stays_off(fight: MomentFight, fighter: MomentFighter, plan: Plan) -> bool:
     target = find_planned(fight, fighter, plan.strike)
     if target and distance(fighter.at, target.at) == 1:
         return False
-    destination = hexes.parse(plan.move)
+    destination = hexes.parse(plan.move) if fight.field.is_label(plan.move) else None
     if target and destination is not None and plan.move not in fight.fighters:
         return distance(destination, target.at) > 1
     return plan.move in ("", "away") or plan.move.startswith("away from ")

@@ -38,8 +38,8 @@ def two_armies(fighter_count):
 @st.composite
 def any_scene(draw, names=ANY_NAME):
     """Generate a scene of any size for Hypothesis. `names` generates the names of its fighters and conditions."""
-    columns = draw(st.integers(1, 60))
-    rows = draw(st.integers(1, 60))
+    columns = draw(st.integers(1, 100))
+    rows = draw(st.integers(1, 100))
     any_hex = st.builds(hex_at, st.integers(0, columns - 1), st.integers(0, rows - 1))
     any_area = st.frozensets(any_hex, max_size=6)
     any_path = st.lists(any_hex, max_size=4).map(tuple)

@@ -26,9 +26,9 @@ def test_directions_run_clockwise_from_north():
 
 
 def test_labels_name_every_hex_of_the_largest_map_and_no_others():
-    assert all(parse(label(at).lower()) == at for at in Field(60, 60).all_hexes())
+    assert all(parse(label(at).lower()) == at for at in Field(100, 100).all_hexes())
     assert [label(hexes.hex_at(column, 59)) for column in (25, 26, 59)] == ["Z60", "AA60", "BH60"]
-    assert {parse(text) for text in ("BI1", "A61", "A0", "1A", "", "AAA1")} == {None}
+    assert {parse(text) for text in ("CW1", "A101", "A0", "1A", "", "AAA1")} == {None}
 
 
 def test_neighbours_touch_and_distance_counts_steps():
@@ -93,7 +93,7 @@ def test_a_hex_has_one_terrain():
 
 def test_a_map_size_is_columns_by_rows_within_the_limits():
     assert parse_size("12 × 10") == (12, 10)
-    for text in ("61x1", "0x5", "big"):
+    for text in ("101x1", "0x5", "big"):
         with pytest.raises(Refusal):
             parse_size(text)
 

@@ -4,16 +4,13 @@ from collections.abc import Iterator
 
 from bot.chat.map.prose.detail import Detail
 from bot.rules.grid.field import Field
-from bot.rules.grid.hexes import Hex, hex_at, label
+from bot.rules.grid.hexes import Hex, column_row, hex_at, in_order, label
 from bot.rules.text import join_words, pluralize
 
 _MAX_RUNS_NAMED = 6
 _MAX_FEATURES_NAMED = 8
 _MAX_RUNS_OF_FEATURE = 2
 _THEME_WORDS = {"dungeon": "", "wild": ", in the wild", "town": ", in a town"}
-# A hex is a number. Adding one of these to it gives the next hex down its column, or along its row.
-_NEXT_ROW = hex_at(0, 1)
-_NEXT_COLUMN = hex_at(1, 0)
 
 
 def describe_terrain(field: Field, detail: Detail) -> str:
@@ -55,12 +52,14 @@ def describe_features(field: Field) -> str:
 def _describe_runs(hexes: frozenset[Hex]) -> Iterator[str]:
     """Yield words such as "F1 to F3" for each run of hexes down a column or along a row, and "F1" for a lone hex."""
     remaining = set(hexes)
-    for first in sorted(hexes):
+    for first in in_order(hexes):
         if first not in remaining:
             continue
-        step = _NEXT_ROW if first + _NEXT_ROW in remaining else _NEXT_COLUMN
-        last = first
-        while last + step in remaining:
-            last += step
-            remaining.remove(last)
+        column, row = column_row(first)
+        column_step, row_step = (0, 1) if hex_at(column, row + 1) in remaining else (1, 0)
+        while (onward := hex_at(column + column_step, row + row_step)) in remaining:
+            remaining.remove(onward)
+            column += column_step
+            row += row_step
+        last = hex_at(column, row)
         yield label(first) if last == first else f"{label(first)} to {label(last)}"

@@ -225,6 +225,7 @@ CASES = [
     typed("full-plan", _full_fight, "ana: /plan"),
     suggestion("full-suggest-target", _full_fight, "ana", "/strike", "target"),
     suggestion("full-suggest-place", _full_fight, "ana", "/move", "to"),
+    suggestion("full-suggest-hex", _full_fight, "dn", "/dn place", "at", "c"),
     typed("full-damage", _full_fight, "dn: /dn damage target:everyone amount:1"),
     typed("full-undo", _full_fight, "dn: /undo"),
     typed("full-terrain", _full_fight, f"dn: /dn terrain kind:clear hexes:{'AD30+99 ' * 124}"),

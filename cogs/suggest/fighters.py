@@ -12,6 +12,7 @@ from bot.rules.common.tactics import by_distance
 from bot.rules.grid import hexes
 from bot.rules.state import Fighter
 from bot.rules.switches import NAMED_DISTANCES
+from bot.rules.text import fold_name
 from bot.service import permissions
 from cogs.suggest.autocomplete import (
     AutocompleteContext,
@@ -21,6 +22,9 @@ from cogs.suggest.autocomplete import (
     details_by_value,
     join_label,
 )
+
+# Looking for near misses among more hexes than this would hold up the event loop.
+_MAX_HEXES_MATCHED = 60 * 60
 
 # The options of each command that its odds depend on.
 _ODDS_OPTIONS = {Strike: ("target", "weapon", "option"), Cast: ("spell", "target")}
@@ -156,6 +160,9 @@ def places(request: AutocompleteContext) -> Suggestions:
     phrases += fight.field.feature_names()
     taken = {fighter.at for fighter in in_sight} | fight.field.walls
     free_hexes = [hexes.label(at) for at in fight.field.all_hexes() if at not in taken]
+    if len(free_hexes) > _MAX_HEXES_MATCHED:
+        typed_key = fold_name(request.typed)
+        free_hexes = [label for label in free_hexes if typed_key in label.lower()][:_MAX_HEXES_MATCHED]
     return free_hexes + phrases if request.typed else phrases + free_hexes
 
 

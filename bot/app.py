@@ -22,6 +22,7 @@ from bot.chat.open_panels import OpenPanels
 from bot.chat.publisher import Publisher
 from bot.rules import view
 from bot.rules.dice import Below
+from bot.rules.party import summary
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE
 from bot.service import Service
@@ -280,9 +281,19 @@ class Hexmarshal(commands.AutoShardedBot):
 
     async def get_dn_view(self, channel: int) -> dict[str, object] | None:
         """Return the DN's view of a channel's fight, or None if it has none. This is for `hexmarshal play --json`."""
-        guild = getattr(self.get_channel(channel), "guild", None)
-        encounter = await self.service.encounters.get_live(Caller(guild.id if guild else 0, channel, REFEREE))
-        return view.as_json(encounter.fight) if encounter else None
+        encounter = await self.service.encounters.get_live(self._referee_in(channel))
+        return view.as_json(encounter.fight) if encounter and not encounter.fight.is_between_fights else None
+
+    async def get_party_view(self, channel: int) -> dict[str, object] | None:
+        """Return the members and the stash of a channel's party, or None. This too is for `hexmarshal play --json`."""
+        party = await self.service.parties.get_readable(self._referee_in(channel))
+        return summary.as_json(party.fight) if party else None
+
+    def _referee_in(self, channel_id: int) -> Caller:
+        channel = self.get_channel(channel_id)
+        guild = getattr(channel, "guild", None)
+        parent = channel.parent_id if isinstance(channel, discord.Thread) else 0
+        return Caller(guild.id if guild else 0, channel_id, REFEREE, parent=parent)
 
     async def shut_down(self) -> None:
         """Finish what is in flight and close the database, but stay connected to Discord.

@@ -19,6 +19,7 @@ from cogs import (
     help,
     library,
     participation,
+    party,
     privacy,
     status,
 )
@@ -31,6 +32,7 @@ COGS: tuple[type[Cog], ...] = (
     dice.DiceCommands,
     character.CharacterCommands,
     participation.ParticipationCommands,
+    party.PartyCommands,
     fighting.FightingCommands,
     status.StatusCommands,
     encounter.EncounterCommands,

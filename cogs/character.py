@@ -22,8 +22,9 @@ from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import join_words, truncate
 from bot.service import editing, user_files
-from bot.service.characters import FighterInFight
+from bot.service.characters import FighterInFight, require_in_no_party
 from bot.service.sheets import irregularities_of, preview_character
+from bot.service.steps import Step
 from cogs import suggest
 from cogs.components.character_editor import show_editor
 from cogs.options import Modifier, Rounds, options, read_attachment
@@ -175,6 +176,9 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
         ctx = CommandContext.of(interaction)
         owner = member.id if member else None
         rested = await ctx.service.characters.rest(ctx.caller, character, owner=owner, everyone=everyone)
+        if isinstance(rested, Step):
+            await ctx.reply_with_step(rested)
+            return
         rested_names = escape(join_words(row.name for row in rested))
         text = f"🛏️ Rested and whole again: **{rested_names}**."
         if advice := await ctx.service.characters.advice_for_copies(ctx.caller, [row.id for row in rested]):
@@ -240,6 +244,7 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
     async def delete(self, interaction: discord.Interaction, character: str) -> None:
         ctx = CommandContext.of(interaction)
         chosen = await ctx.service.characters.require(ctx.caller, character)
+        require_in_no_party(chosen, "deleted")
         text = f"Delete **{escape(chosen.name)}**? There is no undo; /character export keeps a copy."
         confirm = button("Delete for good", ids.DeleteCharacter(chosen.id), style=controls.DANGER)
         await ctx.send_private(embed_post(text, rows=[[confirm]]))

@@ -71,9 +71,7 @@ async def _read_fight_file(file: discord.Attachment) -> tuple[str, bytes]:
 
 async def _start_fight(ctx: CommandContext, request: StartRequest) -> None:
     """Start a fight and show its DN their panel, unless the bot could not keep a board in this channel."""
-    ctx.require_installed()
-    if ctx.missing_permissions:
-        raise Refusal(f"I need {ctx.missing_permissions} here to keep a board. Grant it, or use another channel.")
+    ctx.require_board_here()
     step = await starting.start(ctx.service, ctx.caller, request)
     library = await ctx.service.libraries.for_dn(ctx.caller, step.encounter)
     await ctx.reply_with_step(step, dn_panel.build(step.encounter, library))
@@ -106,6 +104,7 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
         map="False for theatre of the mind",
         apart=("How far apart the sides start: a word, or a number of 5-foot steps", suggest.words(*NAMED_DISTANCES)),
         deadline=("How long the fight waits for anyone, such as 12h", suggest.words("off", "60s", "12h", "1d")),
+        party="False to leave this channel's party out of it",
     )
     async def start(
         self,
@@ -120,6 +119,7 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
         map: bool | None = None,
         apart: str = "",
         deadline: str = "",
+        party: bool = True,
     ) -> None:
         switch_options = {"pace": pace, "map": map, "apart": apart, "deadline": deadline}
         request = StartRequest(
@@ -130,6 +130,7 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
             name=name,
             size=size,
             options={switch: value for switch, value in switch_options.items() if value not in ("", None)},
+            with_party=party,
         )
         await _start_fight(CommandContext.of(interaction), request)
 
@@ -251,5 +252,6 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
         try:
             await ctx.act(commands.End())
         except UnreadableFight as error:
+            permissions.require_can_close_unreadable(ctx.caller, error.row)
             await ctx.service.encounters.close_unreadable(error)
             await ctx.send_public(embed_post("The damaged fight is closed. Start another with /encounter start."))

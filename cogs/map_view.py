@@ -44,7 +44,7 @@ async def open_whole_map(tap: Tap[ids.WholeMap]) -> None:
 async def _require_map(tap: Tap[ids.FightComponent]) -> Encounter:
     """Return the button's fight, or refuse if its map has been turned off since."""
     encounter = await tap.encounter()
-    if not encounter.fight.options["map"]:
+    if not encounter.fight.has_map:
         raise Refusal("This fight is played without a map. /status says who is near whom.")
     return encounter
 

@@ -34,7 +34,7 @@ async def open_join_menu(tap: Tap[ids.Join]) -> None:
     admission.require_can_join(encounter.fight, ctx.user)
     characters = await ctx.service.characters.list_owned(ctx.caller)
     held = joining.count_held(encounter, ctx.user)
-    await ctx.show_panel(joining.join_panel(encounter, characters, tap.id.page, held=held))
+    await ctx.show_panel(joining.join_panel(encounter, characters, tap.id.page, held=held, to_party=tap.id.to_party))
 
 
 async def _join_command(ctx: CommandContext, encounter: Encounter, value: str) -> commands.Command:
@@ -67,6 +67,8 @@ async def join_from_menu(tap: Tap[ids.Seat]) -> None:
     # This is checked before the fight is locked too, so that a stale tap makes no ready-made character.
     require_no_new_fighter(before)
     command = await _join_command(tap.ctx, before, tap.value)
+    if isinstance(command, commands.Join):
+        command = replace(command, to_party=tap.id.to_party)
     # The same panel may seat a member again after they have left, so it is the interaction that counts once.
     await take_step(tap, choose, token=str(tap.ctx.caller.interaction))
 
@@ -124,24 +126,29 @@ async def _act_on_notice(ctx: CommandContext, choose: CommandSource) -> None:
     await ctx.reply_with_step(step)
 
 
+async def join_fight(ctx: CommandContext, character: str, at: str = "", *, to_party: bool = False) -> None:
+    """Seat the member as `fighters.join` does, or show them whom they can play."""
+    result = await fighters.join(ctx.service, ctx.caller, character, at, to_party=to_party)
+    if isinstance(result, fighters.AlreadyPlaying):
+        fighter_names = escape(join_words(result.fighter_names))
+        group = "party" if to_party else "fight"
+        await ctx.send_note(
+            embed_post(f"You are in this {group} as {fighter_names}. Name a character to bring another.")
+        )
+    elif isinstance(result, fighters.MustChoose):
+        held = joining.count_held(result.encounter, ctx.user)
+        await ctx.show_panel(joining.join_panel(result.encounter, result.characters, held=held, to_party=to_party))
+    else:
+        await ctx.reply_with_step(result)
+
+
 class ParticipationCommands(Cog):
     """The commands with which a member comes, goes, and is called back."""
 
     @app_commands.command(description="Join the fight with your character, or claim a fighter that is in it")
     @options(character=("One of yours, or a free Party fighter", suggest.joinable), at=("Where", suggest.places))
     async def join(self, interaction: discord.Interaction, character: str = "", at: str = "") -> None:
-        ctx = CommandContext.of(interaction)
-        result = await fighters.join(ctx.service, ctx.caller, character, at)
-        if isinstance(result, fighters.AlreadyPlaying):
-            fighter_names = escape(join_words(result.fighter_names))
-            await ctx.send_note(
-                embed_post(f"You are in this fight as {fighter_names}. Name a character to bring another.")
-            )
-        elif isinstance(result, fighters.MustChoose):
-            held = joining.count_held(result.encounter, ctx.user)
-            await ctx.show_panel(joining.join_panel(result.encounter, result.characters, held=held))
-        else:
-            await ctx.reply_with_step(result)
+        await join_fight(CommandContext.of(interaction), character, at)
 
     @app_commands.command(description="Take your fighter out of the fight")
     @options(how=("In what manner", suggest.words("flee", "surrender")))

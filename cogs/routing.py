@@ -108,6 +108,8 @@ async def dispatch(ctx: CommandContext) -> None:
     id_class, handler = HANDLERS[action]
     values = [*picked, *_form_answers(data.get("components", []))]
     component = id_class.parse(custom_id)
+    if isinstance(component, FightComponent):
+        await ctx.aim_at(component.encounter_id)
     with double_taps.guard(ctx, component):
         await handler(Tap(ctx, component, custom_id, values[0] if values else ""))
 

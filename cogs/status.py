@@ -42,7 +42,7 @@ async def _show_map_or_status(
     ctx: CommandContext, encounter: Encounter, fighter: Fighter | None, near: str = ""
 ) -> None:
     """Show the map, or the status if the fight is played without one."""
-    if encounter.fight.options["map"]:
+    if encounter.fight.has_map:
         await show_map(ctx, encounter, fighter, near)
     else:
         await _show_status(ctx, encounter)

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from bot.chat import component_ids as ids
-from bot.chat import controls, narration, roster, style
+from bot.chat import controls, narration, party_board, roster, style
 from bot.chat.command_mentions import escape_prose
 from bot.chat.controls import button
 from bot.chat.map import describe_map, draw_map
@@ -43,6 +43,7 @@ _STATUS_NOTICES = {
     "setup": "Getting ready. Players tap **Join**. The DN adds foes and begins, with **DN**.",
     "paused": "⏸️ Paused. The DN goes on with /encounter resume.",
     "stalled": "Nobody has anything to do. The DN goes on with /encounter next.",
+    "between": "🏕️ The party is between fights.",
     "ended": "🏁 This fight is over.",
 }
 _IDLE_NOTICE = "⏸️ Paused, since nobody has acted lately. Tap **Act** to go on."
@@ -57,6 +58,8 @@ _EMPTY_SEAT_NOTICE = "🪑 This fight has no DN. A member with Manage Server can
 
 def board_post(encounter: Encounter, view: View, picture: Upload | None = None) -> Post:
     """Return the board with its buttons. `picture` is the map, which is slow to draw, if there is to be one."""
+    if encounter.fight.is_between_fights:
+        return party_board.board_post(encounter, view)
     # A line in bold takes less of the screen than an embed's title does.
     top = [f"**{_title(encounter, view)}**", *_chief_outcome(encounter, view)]
     call = [*waiting_lines(encounter, view, brief=picture is not None), *_hint_lines(view)]
@@ -126,7 +129,7 @@ async def render_map(scene: Scene) -> Upload:
 
 
 def _is_under_way(view: View) -> bool:
-    return view.status not in ("setup", "ended")
+    return view.status not in ("setup", "ended", "between")
 
 
 def _is_contested(view: View) -> bool:

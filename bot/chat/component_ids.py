@@ -94,6 +94,14 @@ class FightComponent(ComponentId):
         """Return the id for the fight as it stands. `own_fields` are those that the subclass adds."""
         return cls(fight=f"{encounter.id:x}", window=encounter.fight.window, **own_fields)
 
+    @property
+    def encounter_id(self) -> int:
+        """The id of the encounter that it was made for, or 0 if that cannot be read."""
+        try:
+            return int(self.fight, 16)
+        except ValueError:
+            return 0
+
     def is_for(self, encounter: Encounter) -> bool:
         """Return whether the component was made for this fight, in whichever window."""
         return self.fight == f"{encounter.id:x}"
@@ -244,6 +252,7 @@ class Join(FightComponent):
 
     action = "join"
     page: int = 0
+    to_party: bool = False  # The fighter is to join the party, and not only its fight.
 
 
 @dataclass(frozen=True)
@@ -252,6 +261,7 @@ class Seat(FightComponent):
 
     action = "seat"
     held: int = 0  # How many fighters the member played when the menu was made.
+    to_party: bool = False
 
 
 @dataclass(frozen=True)

@@ -30,8 +30,8 @@ from bot.rules.state import Seat
 from bot.service import Service
 from bot.service.caller import Caller
 from bot.service.encounters import CommandSource
-from bot.service.errors import StorageError
-from bot.service.steps import Step
+from bot.service.errors import Elsewhere, StorageError
+from bot.service.steps import Encounter, Step
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +61,9 @@ class CommandContext:
         roles = frozenset(role.id for role in user.roles if role) if isinstance(user, discord.Member) else frozenset()
         seat = Seat(user.id, user.name, interaction.permissions.manage_guild)
         guild_id = interaction.guild_id or 0
-        self.caller = Caller(guild_id, interaction.channel_id or 0, seat, roles, interaction.id, str(interaction.id))
+        parent = interaction.channel.parent_id if isinstance(interaction.channel, discord.Thread) else 0
+        channel = interaction.channel_id or 0
+        self.caller = Caller(guild_id, channel, seat, roles, interaction.id, str(interaction.id), parent)
         # Whether the bot is a member of this server. In a direct message, where it is only a member's own app, or where
         # a server has added its commands without its bot user, it can reply and do nothing else.
         is_members_own_app = interaction.is_user_integration() and not interaction.is_guild_integration()
@@ -117,6 +119,23 @@ class CommandContext:
         if not self.is_installed:
             raise BotNotInServer(self.interaction.application_id)
 
+    def require_board_here(self) -> None:
+        """Raise `Refusal` unless the bot could keep a board in this channel."""
+        self.require_installed()
+        if self.missing_permissions:
+            raise Refusal(f"I need {self.missing_permissions} here to keep a board. Grant it, or use another channel.")
+
+    async def aim_at_party(self) -> Encounter:
+        """Return the channel's party, or refuse. What follows is about it, even if the channel has another fight."""
+        party = await self.service.parties.require(self.caller)
+        self.caller = replace(self.caller, place=party.id)
+        return party
+
+    async def aim_at(self, encounter_id: int) -> None:
+        """Make what follows be about this encounter, if the channel has both a party and a fight without it."""
+        if place := await self.service.encounters.place_of(self.caller, encounter_id):
+            self.caller = replace(self.caller, place=place)
+
     def set_step_token(self, token: str) -> None:
         """Let the member store at most one step under this token, however often they tap the control that it names."""
         self.caller = replace(self.caller, token=f"{self.user}:{token}")
@@ -163,9 +182,10 @@ class CommandContext:
         return sent[-1].id if sent else self.interaction.id
 
     async def _move_board_beneath(self, message_id: int) -> None:
-        """Have the board moved beneath a public message, if a fight is going on in the channel."""
+        """Have the board moved beneath a public message, if the channel has the board of a fight or a party."""
         with suppress(StorageError):
-            if encounter := await self.service.encounters.get_live(self.caller):
+            encounter = await self.service.encounters.get_live(self.caller)
+            if encounter and encounter.row.channel == self.caller.channel:
                 self.publisher.note_post(encounter.id, message_id)
                 self.publisher.schedule(encounter.id)
 
@@ -236,7 +256,7 @@ class CommandContext:
         if self.has_stored_step or self.service.encounters.outbox.has_claim(self._task):
             # This must never look like a refusal, or the member would do it again.
             post = embed_post(f"That is done and stored, but my reply did not get through. {advice_for(error)}".strip())
-        elif isinstance(error, BotNotInServer):
+        elif isinstance(error, BotNotInServer | Elsewhere):
             post = refusal_post(error, link=error.link)
         elif isinstance(error, Refusal):
             post = refusal_post(error)

@@ -12,6 +12,7 @@ from bot.chat.controls import button
 from bot.chat.post import MAX_ROWS, Control, Post, Row
 from bot.rules.common import admission, events
 from bot.rules.events import Event
+from bot.rules.party.events import Enrolled
 from bot.rules.state import NOBODY, JoinRequest
 from bot.service.steps import Encounter
 
@@ -56,7 +57,7 @@ def _rows_for_dn(encounter: Encounter, public_events: list[Event]) -> list[Row]:
             joiner = None
             if request := admission.find_request(encounter.fight, event.user):
                 rows[event.user] = _request_buttons(encounter, request)
-        elif isinstance(event, events.Joined):
+        elif isinstance(event, events.Joined | Enrolled):
             joiner = event.user
         elif isinstance(event, events.SheetQueried) and joiner is not None:
             rows[joiner] = [_review_button(encounter, joiner)]

@@ -15,6 +15,7 @@ import logging
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import groupby
 from typing import TypeVar
 
 import discord
@@ -65,15 +66,35 @@ class PublishPass:
     permissions: discord.Permissions  # What the bot may do in the fight's channel.
     board_row: BoardRow  # The record of the board, which is kept the same as the stored one.
     on_post: Callable[[int], None]  # This is called with the id of each message that is sent, other than a board.
+    permissions_in: Callable[[int], discord.Permissions]  # This looks up what the bot may do in another channel.
     board_refusal: discord.HTTPException | None = None  # Why Discord would not take the whole board, if it would not.
 
     async def post_steps(self, steps: list[StepRow]) -> None:
         """Narrate the steps in the channel, and mark them as posted."""
+        board_channel = self.encounter.row.channel
+        for channel, run in groupby(steps, lambda step: step.channel or board_channel):
+            if channel == board_channel:
+                await self._post_run(list(run))
+            else:
+                await self._post_elsewhere(channel, list(run))
+
+    async def _post_run(self, steps: list[StepRow]) -> None:
         if len(steps) > _MAX_SEPARATE_STEPS:
             await self._post_together(steps)
             return
         for step in steps:
             await self._post_together([step])
+
+    async def _post_elsewhere(self, channel: int, steps: list[StepRow]) -> None:
+        """Narrate a party's steps in a channel other than its board's, or beside the board if that one is closed."""
+        there = Encounter(replace(self.encounter.row, channel=channel), self.encounter.fight)
+        other_pass = replace(self, encounter=there, permissions=self.permissions_in(channel), on_post=lambda _id: None)
+        try:
+            await other_pass._post_run(steps)
+        except discord.HTTPException as error:
+            if is_transient(error):
+                raise
+            await self._post_run(steps)
 
     async def _post_together(self, steps: list[StepRow]) -> None:
         """Narrate the steps as one run of events, and mark them as posted."""
@@ -97,6 +118,10 @@ class PublishPass:
         """
         await self._delete_stale_board()
         encounter_row = self.encounter.row
+        if self.board_row.message and self.board_row.channel not in (0, encounter_row.channel):
+            # The party has gone to another channel, so its board starts afresh there.
+            await self._record(replace(self.board_row, message=None, seq=_REDRAW, stale=self.board_row.message))
+            await self._delete_stale_board()
         must_move = self._must_move(newest_post, was_interrupted=was_interrupted)
         if self.board_row.seq >= encounter_row.shown:
             if not must_move:
@@ -108,7 +133,8 @@ class PublishPass:
         awaited = _reachable_awaited(public_view)
         to_ping = self._users_to_ping(public_view, awaited)
         post = await self._build_board(public_view)
-        new_row = BoardRow(old_row.message, encounter_row.seq, public_view.window, tuple(awaited))
+        channel = encounter_row.channel if encounter_row.is_party else 0
+        new_row = BoardRow(old_row.message, encounter_row.seq, public_view.window, tuple(awaited), channel=channel)
         if (
             old_row.message
             and not must_move
@@ -122,7 +148,9 @@ class PublishPass:
             post.content = _mentions(to_ping)
             post.pings = to_ping
         # The nonce names the board that this one follows, so an earlier try is found, and not left lying about.
-        nonce = f"b{(old_row.message or 0) % _NONCE_MODULUS:x}"
+        # A party's first board in a channel follows none, and must not be taken for its first on an earlier visit.
+        follows = old_row.message or (encounter_row.seq if encounter_row.is_party else 0)
+        nonce = f"b{follows % _NONCE_MODULUS:x}"
         message = await self._show_first_accepted(self._boards(post, public_view), partial(self._send, nonce=nonce))
         new_row = replace(new_row, message=message.id, stale=old_row.message)
         # Discord may have answered with an earlier try, which shows an earlier step. That can also happen when there
@@ -207,7 +235,7 @@ class PublishPass:
         message_id = self.board_row.stale
         if message_id and message_id != self.board_row.message:
             try:
-                await self.channels.delete(self.encounter.row.channel, message_id)
+                await self.channels.delete(self.board_row.channel or self.encounter.row.channel, message_id)
             except discord.HTTPException as error:
                 if is_transient(error):
                     raise

@@ -32,7 +32,6 @@ from bot.chat.post import Post
 from bot.chat.publish_pass import PublishPass
 from bot.rules.commands import End
 from bot.rules.refusal import Refusal
-from bot.rules.state import REFEREE
 from bot.service import Service
 from bot.service.caller import Caller
 from bot.service.errors import StorageError, UnreadableFight
@@ -150,8 +149,9 @@ class Publisher:
     async def abandon_channel(self, guild_id: int, channel_id: int) -> None:
         """End the fight in a channel that has been deleted, if it has one, and post nothing more for it."""
         with suppress(StorageError):
-            if encounter_row := await self._service.encounters.get_latest_row(guild_id, channel_id):
+            for encounter_row in await self._service.encounters.list_rows_in_channel(guild_id, channel_id):
                 await self._abandon(encounter_row)
+            await self._service.parties.forget_channel(guild_id, channel_id)
 
     async def stop(self, max_seconds: float) -> None:
         """Publish what is waiting, for at most `max_seconds`. The next run finds whatever is left."""
@@ -201,8 +201,12 @@ class Publisher:
             await self._block(encounter_row, followup, f"I need {missing} here.")
             return 0
         note_post = partial(self.note_post, encounter_row.id)
+
+        def permissions_in(channel_id: int) -> discord.Permissions:
+            return look_up_permissions(self._client, encounter_row.guild, channel_id)[0]
+
         publish_pass = PublishPass(
-            self._service, self.channels, self.names, encounter, permissions, board_row, note_post
+            self._service, self.channels, self.names, encounter, permissions, board_row, note_post, permissions_in
         )
         await publish_pass.post_steps(steps)
         if encounter_row.id in self._due_reminder:
@@ -252,14 +256,15 @@ class Publisher:
         encounters = self._service.encounters
         with suppress(StorageError):
             try:
-                await encounters.act(Caller(encounter_row.guild, encounter_row.channel, REFEREE), End())
+                await encounters.act(Caller.referee(encounter_row), End())
             except UnreadableFight as error:
-                await encounters.close_unreadable(error)
+                if not encounter_row.is_party:
+                    await encounters.close_unreadable(error)
             except StorageError:
                 self._retry_later(encounter_row.id)
                 return
             except Refusal:
-                pass  # It has ended already.
+                pass  # It has ended already, or it is a party between fights.
             await self._service.boards.abandon(encounter_row.id)
         self._interrupted.discard(encounter_row.id)
         self._failure_counts.pop(encounter_row.id, None)

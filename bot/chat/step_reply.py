@@ -60,6 +60,10 @@ class StepReply:
             heading, secrets = confirmation.confirm(fight, secrets)
             self.panel = replace(self.panel, content=heading)
         notes = narration.posts(fight, secrets, ctx.user) + self._exact_health_posts()
+        if self._is_told_elsewhere and public_posts:
+            # The member is not looking at that channel, so they get the news here too.
+            notes = narration.posts(fight, step.events, ctx.user) + self._exact_health_posts()
+            notes[0].content = f"This is told in <#{step.channel}>."
         has_panel = self.panel is not None or (ctx.is_from_panel and not ctx.responder.has_answered)
         must_move_panel = bool(public_posts or notes or ctx.missing_permissions)
         has_warned = False  # The member has been told why the bot cannot post here.
@@ -80,6 +84,11 @@ class StepReply:
         else:
             await ctx.private.close_outdated_panel(step.encounter)
 
+    @property
+    def _is_told_elsewhere(self) -> bool:
+        """Whether the step is a party's, and belongs in another of its channels."""
+        return self.step.channel not in (0, self.ctx.caller.channel)
+
     async def _answer_no_change(self) -> None:
         """Answer a command that was accepted and changed nothing. A tapped panel stays."""
         if self.panel:
@@ -93,10 +102,11 @@ class StepReply:
         A discreet step is never narrated in a public reply, above which anyone could read the command's options.
         """
         ctx = self.ctx
-        if not self.step.discreet:
+        is_told_by_reply = not (self.step.discreet or self._is_told_elsewhere)
+        if is_told_by_reply:
             await ctx.reply_in_public(public_posts, self.step.encounter.id)
         # Marking it here keeps the publisher from repeating the public part if the private part fails.
-        if not self.step.discreet or not public_posts:
+        if is_told_by_reply or not public_posts:
             ctx.service.encounters.outbox.mark_posted(self.step.key)
         if not notes and not ctx.responder.has_answered:
             if ctx.interaction.message:

@@ -105,6 +105,7 @@ async def _json_result(table: Table, line_number: int, channel: int, outcome: Ou
         "public": outcome.public,
         "private": outcome.private,
         "state": await table.state(channel),
+        "party": await table.party(channel),
     }
 
 

@@ -86,6 +86,11 @@ class Table(World):
         state: Json | None = await self._call_bot("get_dn_view", channel or self.channel)
         return state
 
+    async def party(self, channel: int | None = None) -> Json | None:
+        """Return the members and the stash of the channel's party as JSON, or None if it has no party."""
+        party: Json | None = await self._call_bot("get_party_view", channel or self.channel)
+        return party
+
     async def type(self, member: str, line: str, channel: int | None = None, files: Files | None = None) -> Outcome:
         """Type a slash command, or `click LABEL`. `files` holds the attachments by name, or is their folder."""
         word, rest = split_first_word(line)

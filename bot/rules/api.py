@@ -11,8 +11,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
+from bot.rules import catalogue
 from bot.rules.commands import Act, Command, Done, Next
-from bot.rules.common import events, wording
+from bot.rules.common import events
 from bot.rules.dice import Dice
 from bot.rules.events import Event
 from bot.rules.grid.hexes import distance
@@ -171,6 +172,8 @@ class Sheets(Protocol[FightT_contra, FighterT]):
     shelves: Mapping[str, type[Entry]] = {}
     # Those of the shelves that `/character learn` takes from.
     learnable_shelves: tuple[str, ...] = ()
+    # The system's own fields of a fighter that a party's member keeps from one fight to the next.
+    lasting_fields: tuple[str, ...] = ()
 
     @property
     def keys(self) -> Mapping[str, str]:
@@ -206,6 +209,16 @@ class Sheets(Protocol[FightT_contra, FighterT]):
 
         At the least, call `effects.set_max_life`.
         """
+
+    def catch_breath(self, fight: FightT_contra, fighter: FighterT) -> None:
+        """Clear whatever a party's member does not carry out of a fight, such as lying prone. A rest does this too."""
+
+    def with_more_life(self, table: dict[str, Any], amount: int) -> dict[str, Any]:
+        """Return a sheet's table with this much added to its maximum health for good."""
+        key = self.keys.get("life")
+        if key not in table:
+            raise Refusal("These rules keep no maximum health on a sheet. Set the values that it comes from.")
+        return table | {key: table[key] + amount}
 
     def supplies(self, fight: FightT_contra, fighter: FighterT) -> Mapping[str, int]:
         """Return how much the fighter has, when rested, of each thing that it can use up, by its key in `used`."""
@@ -282,6 +295,9 @@ class Turns(Protocol[FightT, FighterT]):
     @abstractmethod
     def stage(self, fight: FightT) -> Stage:
         """Say where in the round the fight is."""
+
+    def renew_actions(self, fight: FightT, fighter: FighterT) -> None:
+        """Give the fighter a whole turn's actions. While there is no turn order, it has them for every command."""
 
     def is_truce(self, fight: FightT) -> bool:
         """Return whether the sides have agreed not to fight for now."""
@@ -430,7 +446,7 @@ class System(Protocol[FightT, FighterT]):
 
     def message(self, event: Event) -> Text:
         """Put an event into words. It must have been through `visibility.redact`."""
-        template = self.messages.get(type(event)) or wording.MESSAGES[type(event)]
+        template = self.messages.get(type(event)) or catalogue.MESSAGES[type(event)]
         return fill(template, event) if isinstance(template, str) else template(event)
 
     @property

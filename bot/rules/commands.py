@@ -12,6 +12,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+from bot.rules.belongings import NO_BELONGINGS, Belongings
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Sheet
 from bot.rules.state import Plan
@@ -24,6 +25,8 @@ class Command:
 
     # Anyone can read the options of a command that is answered in public, so a discreet one is answered in private.
     discreet: ClassVar[bool] = False
+    # A party that is between fights refuses it.
+    needs_fight: ClassVar[bool] = True
 
 
 # What a fighter does
@@ -78,6 +81,7 @@ class Move(Act):
 class Cast(Act):
     """Cast a spell, or use a wand or a scroll."""
 
+    needs_fight: ClassVar[bool] = False
     spell: str
     target: str = ""
     push: str = ""
@@ -88,6 +92,7 @@ class Cast(Act):
 class Manage(Act):
     """Do something other than fight: drink a potion, reload, work a door."""
 
+    needs_fight: ClassVar[bool] = False
     action: str
     target: str = ""
     item: str = ""
@@ -100,6 +105,7 @@ class Manage(Act):
 class Parley(Act):
     """Speak the line in `say`."""
 
+    needs_fight: ClassVar[bool] = False
     fast_talk: bool = False  # try to talk the other side into a truce
 
 
@@ -132,6 +138,7 @@ class SetPlan(Act):
 class Away(Command):
     """Ask not to be waited for, or say that one is back."""
 
+    needs_fight: ClassVar[bool] = False
     away: bool
 
 
@@ -146,23 +153,29 @@ class Claim(Command):
 class Join(Command):
     """Bring a stored character into the fight."""
 
+    needs_fight: ClassVar[bool] = False
     sheet: Sheet
     character: str  # its id
     wear: Mapping[str, int] = field(default_factory=dict)  # its wounds, and what it has used up
     at: str = ""
     # The switches under which its owner knows its sheet. They are told of any value that is different in this fight.
     usual_options: Options | None = None
+    belongings: Belongings = NO_BELONGINGS
+    to_party: bool = False  # it is to join the party, and not only that party's fight; between fights it always does
 
 
 @dataclass(frozen=True, kw_only=True)
 class Withdraw(Command):
     """Take back one's own request to join."""
 
+    needs_fight: ClassVar[bool] = False
+
 
 @dataclass(frozen=True, kw_only=True)
 class Transfer(Command):
     """Hand the DN's seat to a member. The DN may do this, and so may a member with Manage Server."""
 
+    needs_fight: ClassVar[bool] = False
     to: int
 
 
@@ -194,6 +207,7 @@ class Next(DnCommand):
 class SetOptions(DnCommand):
     """Change switches. `values` go on top of the preset."""
 
+    needs_fight: ClassVar[bool] = False
     values: Mapping[str, Any] = field(default_factory=dict)
     preset: str = ""
 
@@ -222,6 +236,7 @@ class Timeout(DnCommand):
 class Admit(DnCommand):
     """Seat a member who has asked to join, or let one back who is kept out."""
 
+    needs_fight: ClassVar[bool] = False
     member: int = 0  # it may be left out where only one could be meant
     request: str = ""  # the `key` of the one request that this may answer; any, if it is left out
 
@@ -230,6 +245,7 @@ class Admit(DnCommand):
 class Decline(DnCommand):
     """Turn down a member's request to join. `member` and `request` are as in `Admit`."""
 
+    needs_fight: ClassVar[bool] = False
     member: int = 0
     request: str = ""
     keep_out: bool = False  # they may not join or ask again until the DN lets them back
@@ -247,6 +263,7 @@ class Override(DnCommand):
 class Add(Override):
     """Add fighters."""
 
+    needs_fight: ClassVar[bool] = False
     entry: Mapping[str, Any]  # the same table as a scenario's [[fighter]]
 
 
@@ -254,6 +271,7 @@ class Add(Override):
 class Damage(Override):
     """Hurt fighters, or all who stand in an area such as `D4+2`. Armour does not count."""
 
+    needs_fight: ClassVar[bool] = False
     amount: str  # a number, or dice
     reason: str = field(default="", repr=False)  # what does it, such as "falling rocks"
 
@@ -262,6 +280,7 @@ class Damage(Override):
 class Heal(Override):
     """Heal fighters, which also revives the fallen."""
 
+    needs_fight: ClassVar[bool] = False
     amount: str  # a number, dice, or "full"
 
 
@@ -269,6 +288,7 @@ class Heal(Override):
 class SetValue(Override):
     """Set any of a fighter's values, for this fight."""
 
+    needs_fight: ClassVar[bool] = False
     stat: str
     value: str
 
@@ -277,6 +297,7 @@ class SetValue(Override):
 class SetCondition(Override):
     """Give a condition, or lift it."""
 
+    needs_fight: ClassVar[bool] = False
     condition: str
     rounds: int = 0  # 0 means that it lasts
     remove: bool = False
@@ -287,6 +308,7 @@ class SetCondition(Override):
 class SetModifier(Override):
     """Give a named modifier, or lift it."""
 
+    needs_fight: ClassVar[bool] = False
     name: str
     stat: str = ""
     amount: int = 0  # 0 lifts it
@@ -304,6 +326,8 @@ class Place(Override):
 @dataclass(frozen=True, kw_only=True)
 class Remove(Override):
     """Take fighters out of the fight."""
+
+    needs_fight: ClassVar[bool] = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -351,6 +375,7 @@ class SetMap(Override):
 class Assign(Override):
     """Give fighters to a member to play, or with None back to the DN."""
 
+    needs_fight: ClassVar[bool] = False
     to: int | None
 
 

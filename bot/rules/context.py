@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic
 
-from bot.rules import visibility
+from bot.rules import catalogue, visibility
 from bot.rules.api import FightT, System
-from bot.rules.common import events, wording
+from bot.rules.common import events
 from bot.rules.dice import Dice
 from bot.rules.events import Event, Time
 from bot.rules.models import Library
@@ -74,7 +74,7 @@ class ActionContext(Generic[FightT, FighterT]):
 
     def public_deed(self, event: Event) -> Deed | None:
         """Return an event's line in a summary, if it has one. It is made only from what the public is told."""
-        summarize = self.system.deeds.get(type(event)) or wording.DEEDS.get(type(event))
+        summarize = self.system.deeds.get(type(event)) or catalogue.DEEDS.get(type(event))
         if summarize is None or not visibility.is_told(self.fight, event, visibility.PUBLIC):
             return None
         return summarize(visibility.redact(self.fight, event, visibility.PUBLIC))

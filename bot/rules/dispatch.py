@@ -19,6 +19,8 @@ from bot.rules.common import (
     terrain,
 )
 from bot.rules.context import AnyContext
+from bot.rules.party import commands as party_commands
+from bot.rules.party import fights, membership, upkeep
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE, Fighter
 from bot.rules.text import clean_line
@@ -62,11 +64,19 @@ _SHARED_COMMANDS: dict[type[commands.Command], Callable[[AnyContext, Any], None]
     commands.Hide: overrides.hide,
     commands.Reveal: overrides.reveal,
     commands.Terrain: terrain.lay_terrain,
+    party_commands.OpenFight: fights.open_fight,
+    party_commands.Recruit: membership.recruit,
+    party_commands.LeaveParty: membership.leave,
+    party_commands.Disband: membership.disband,
+    party_commands.Rest: upkeep.rest,
+    party_commands.EditSheet: upkeep.edit_sheet,
 }
 
 
 def execute(ctx: AnyContext, command: commands.Command) -> Fighter | None:
     """Carry out the command itself, and nothing that follows from it. Return the fighter who acted, if one did."""
+    if command.needs_fight and ctx.fight.is_between_fights:
+        raise Refusal(f"That takes a fight, and the party is between fights. {_advice_between_fights(ctx, command)}")
     if abs(getattr(command, "modifier", 0)) > MAX_MODIFIER:
         raise Refusal(f"A modifier runs from −{MAX_MODIFIER} to +{MAX_MODIFIER}. Give a smaller one.")
     if isinstance(command, commands.Act):
@@ -78,6 +88,14 @@ def execute(ctx: AnyContext, command: commands.Command) -> Fighter | None:
         raise _not_in_these_rules(ctx)
     rule(ctx, command)
     return None
+
+
+def _advice_between_fights(ctx: AnyContext, command: commands.Command) -> str:
+    if isinstance(command, commands.Leave):
+        return "To leave the party itself, use /party leave."
+    if ctx.by_dn:
+        return "Start one with /encounter start."
+    return "Meanwhile there are /cast, /manage, /check, /give and /say."
 
 
 def _not_in_these_rules(ctx: AnyContext) -> Refusal:
@@ -111,17 +129,29 @@ def _execute_act(ctx: AnyContext, command: commands.Act) -> Fighter | None:
         flow.done(ctx, fighters, command)
     elif isinstance(command, commands.Parley):
         # Anyone may speak at any time, even the fallen.
-        ctx.system.acts.get(commands.Parley, _plain_speech)(ctx, actor, command)
+        rule = ctx.system.acts.get(commands.Parley) if ctx.fight.has_turns else None
+        (rule or _plain_speech)(ctx, actor, command)
     elif type(command) in _SHARED_ACTS:
         _SHARED_ACTS[type(command)](ctx, actor, command)
     elif type(command) in ctx.system.acts:
-        flow.require_running(ctx)
-        if not actor.life:
-            raise Refusal(f"{actor.name} is down, and can do nothing until healed.")
-        ctx.system.acts[type(command)](ctx, actor, command)
+        _execute_system_act(ctx, actor, command)
     else:
         raise _not_in_these_rules(ctx)
     return actor
+
+
+def _execute_system_act(ctx: AnyContext, actor: Fighter, command: commands.Act) -> None:
+    """Hand a command to the rule system. With no turn order, it takes a turn of its own, which is over at once."""
+    has_turns = ctx.fight.has_turns
+    if has_turns:
+        flow.require_running(ctx)
+    else:
+        ctx.system.turns.renew_actions(ctx.fight, actor)
+    if not actor.life:
+        raise Refusal(f"{actor.name} is down, and can do nothing until healed.")
+    ctx.system.acts[type(command)](ctx, actor, command)
+    if not has_turns:
+        ctx.system.turns.renew_actions(ctx.fight, actor)
 
 
 def _find_actors(ctx: AnyContext, command: commands.Act) -> list[Fighter]:

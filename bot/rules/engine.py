@@ -59,6 +59,8 @@ def apply(
     """
     system = system_of(fight)
     if fight.ended:
+        if fight.party:
+            raise Refusal("This party has been disbanded. Make another with /party create.")
         raise Refusal("This fight is over. Start another with /encounter start.")
     if rolled:
         actors.require_hand_dice(fight, seat)

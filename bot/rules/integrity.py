@@ -18,9 +18,12 @@ from bot.rules.grid.hexes import DIRECTIONS, MAX_SIDE, Hex
 from bot.rules.models import FileModel, validate_loaded
 from bot.rules.outcome import MAX_OUTCOME
 from bot.rules.parsing import MAX_NAME, error_context
+from bot.rules.party.members import members_of
+from bot.rules.party.sheets import own_sheet
 from bot.rules.refusal import Refusal
 from bot.rules.scenario import MAX_TITLE
-from bot.rules.state import MAX_ATTACKS, MAX_FIGHTERS, Fight, Fighter, FighterT
+from bot.rules.state import MAX_ATTACKS, MAX_FIGHTERS, MAX_PARTY_MEMBERS, Fight, Fighter, FighterT
+from bot.rules.switches import parse_options
 from bot.rules.targets import RESERVED_NAMES
 from bot.rules.text import fold_name, is_one_line, truncate
 
@@ -58,6 +61,7 @@ def validate_state(system: AnySystem, fight: AnyFight) -> None:
         len(set(fight.explained)) == len(fight.explained) and set(fight.explained) <= set(system.glossary), "explained"
     )
     _validate_map(fight)
+    _validate_party(system, fight)
     for fighter in with_departed(fight):
         with error_context(truncate(fighter.name, MAX_NAME)):
             _validate_fighter(system, fight, fighter)
@@ -69,7 +73,8 @@ def _validate_fields(state: object) -> None:
     """Check the size of everything in a dataclass, whichever fields its rule system has added."""
     for key, value in vars(state).items():
         # A private attribute is a cache, and not part of the state.
-        if value and not key.startswith("_"):
+        # A sheet that is held as JSON is checked by being read.
+        if value and not key.startswith("_") and key != "own_sheet":
             _validate_value(key, value)
 
 
@@ -116,6 +121,27 @@ def _validate_progress(fight: AnyFight) -> None:
     require(len(fight.outcome) <= MAX_OUTCOME, "outcome")
     for parts in fight.outcome:
         require(all(len(part) <= _MAX_DEED_PART and is_one_line(part) for part in parts), "outcome")
+
+
+def _validate_party(system: AnySystem, fight: AnyFight) -> None:
+    members = members_of(fight)
+    party = fight.party
+    if party is None:
+        require(not members and not fight.is_between_fights, "party")
+        return
+    require(_is_name(party.name) and len(party.last_fight) <= MAX_TITLE and is_one_line(party.last_fight), "party")
+    with error_context("party"):
+        for options in (party.options, party.server_options, party.last_options):
+            require(parse_options(options, system.switches) == options, "options")
+    require(len({fold_name(member.name) for member in members}) == len(members) <= MAX_PARTY_MEMBERS, "in_party")
+    if fight.is_between_fights:
+        require(not fight.round and not fight.departed and len(members) == len(fight.fighters), "mode")
+    for member in members:
+        with error_context("own_sheet"):
+            try:
+                own_sheet(system, member)
+            except ValueError:
+                require(False, "own_sheet")
 
 
 def _validate_map(fight: AnyFight) -> None:

@@ -10,20 +10,22 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Generic, Self, TypeVar
+from typing import Annotated, Generic, Literal, Self, TypeVar
 
 import pydantic
 
 from bot.rules import visibility
+from bot.rules.belongings import NO_BELONGINGS, Belongings, Item
 from bot.rules.grid import hexes
 from bot.rules.grid.field import Field
 from bot.rules.grid.hexes import FEET_PER_HEX, Hex, distance
 from bot.rules.scene import Side, Trace
 from bot.rules.sheet import Modifier, Sheet
-from bot.rules.switches import Value
+from bot.rules.switches import MAX_NEAR_HEXES, Options, Value
 from bot.rules.text import pluralize
 
 MAX_FIGHTERS = 100
+MAX_PARTY_MEMBERS = 24  # characters and companions together
 MAX_ATTACKS = 6  # of one fighter, in a round
 MAX_JOIN_REQUESTS = 25  # that wait for the DN at one time
 MAX_KEPT_OUT = 1000  # members, in one fight
@@ -147,11 +149,26 @@ class JoinRequest:
     sheet: str = ""  # that character's table as JSON, so that what the DN admits is what was asked for
     wear: Mapping[str, int] = field(default_factory=dict)
     at: str = ""  # the place that they asked for, as it was typed
+    belongings: Belongings = NO_BELONGINGS
+    to_party: bool = False  # they ask to join the party, and not only its fight
 
     @property
     def key(self) -> str:
         """A few characters that tell this request from a different one by the same member."""
         return hashlib.blake2b(f"{self.name}:{self.sheet}".encode(), digest_size=8).hexdigest()
+
+
+@dataclass(frozen=True)
+class Party:
+    """What a party has as a whole. Its members are the fighters that are `in_party`."""
+
+    name: str
+    stash: tuple[Item, ...] = ()
+    options: Options = field(default_factory=dict)  # the switches that its DN has set for it
+    server_options: Options = field(default_factory=dict)  # those of its server, which lie under them
+    # The name and the switches of the fight that ended last. What its events may show still goes by those switches.
+    last_fight: str = ""
+    last_options: Options = field(default_factory=dict)
 
 
 @dataclass(kw_only=True)
@@ -172,6 +189,7 @@ class Fighter:
     modifiers: tuple[Modifier, ...] = ()
     attacks_left: int = 0  # of its several attacks in this round, once it has made the first
     used: Mapping[str, int] = field(default_factory=dict)  # how much has been used up, by keys such as "item:potion"
+    belongings: Belongings = NO_BELONGINGS
 
     player: int | None = None  # None if the DN plays it
     reserved: str = ""  # the username that a scenario keeps it for, until that member first shows up
@@ -179,6 +197,9 @@ class Fighter:
     owner: int | None = None  # of that character
     entered: Mapping[str, int] = field(default_factory=dict)  # the wear that it came in with
     inherited: Mapping[str, int] = field(default_factory=dict)  # the wear that it gained before the fight was resumed
+    in_party: bool = False  # it is a character or a companion of the fight's party, and is no copy
+    own_sheet: str = ""  # such a member's lasting sheet as JSON, once the DN has changed `sheet` for this fight
+    ally: bool = False  # it is no ready-made, so it stays when a party is seated in the fight
 
     plan: Plan | None = None
     tactic: str = ""  # one of `api.TACTICS`, while it is automatic
@@ -250,6 +271,29 @@ class Fight(Generic[FighterT]):
     join_requests: Annotated[tuple[JoinRequest, ...], pydantic.Field(max_length=MAX_JOIN_REQUESTS)] = ()
     # The members who may not join until the DN lets them back.
     kept_out: Annotated[tuple[_UserId, ...], pydantic.Field(max_length=MAX_KEPT_OUT)] = ()
+    party: Party | None = None  # the party whose state this is
+    mode: Literal["fight", "between"] = "fight"  # "between" is a party's state when it is in no fight
+
+    @property
+    def is_between_fights(self) -> bool:
+        """Whether this is only a party, with no foes and no map."""
+        return self.mode == "between"
+
+    @property
+    def has_turns(self) -> bool:
+        """Whether there is a turn order, or will be once the fight begins. With none, anyone acts at any time."""
+        return self.mode == "fight"
+
+    @property
+    def has_map(self) -> bool:
+        """Whether places are shown, and can be named."""
+        return bool(self.options["map"]) and self.mode != "between"
+
+    def steps_apart(self, first: Fighter, second: Fighter) -> int:
+        """Return the distance between two fighters. With no turn order, those who are near count as neighbours."""
+        steps = distance(first.at, second.at)
+        is_at_leisure = self.mode != "fight" and (steps <= MAX_NEAR_HEXES or self.mode == "between")
+        return min(1, steps) if is_at_leisure else steps
 
     def draft(self) -> Self:
         """Return a copy whose fields, and whose fighters' fields, can be set without touching this fight."""
@@ -297,4 +341,4 @@ class Fight(Generic[FighterT]):
 
     def describe_distance(self, steps: int) -> str:
         """Put a distance in words: in hexes, or in feet while the map is off."""
-        return pluralize(steps, "hex", "hexes") if self.options["map"] else f"{steps * FEET_PER_HEX} feet"
+        return pluralize(steps, "hex", "hexes") if self.has_map else f"{steps * FEET_PER_HEX} feet"

@@ -120,6 +120,11 @@ def _parse_deadline(text: str) -> str:
     return " ".join(parts)
 
 
+# These matter only to a party. One that its DN sets during a fight outlasts that fight.
+PARTY_SWITCHES = (
+    Switch("sheet_edits", "who may edit and rest a party's characters", ("players", "dn")),
+    Switch("kit", "whether a party's rest brings back its sheets' potions and charges", ("returns", "spent")),
+)
 # These belong to the table, whichever rules it plays.
 TABLE_SWITCHES = (
     Switch("pace", "chat pings whoever is awaited; live never pings", ("chat", "live")),
@@ -130,6 +135,7 @@ TABLE_SWITCHES = (
     Switch("map", "on plays on hexes; off is theatre of the mind, with no map", (True, False)),
     Switch("pictures", "draw the map on the board", (True, False)),
     Switch("apart", "how far apart the sides start, in 5-foot steps", (8, "engaged", "near", "far"), _parse_apart),
+    *PARTY_SWITCHES,
 )
 
 

@@ -60,7 +60,7 @@ class View:
     round: int
     window: int
     stage: Stage
-    status: str  # "setup", "running", "paused", "stalled" or "ended"
+    status: str  # "setup", "running", "paused", "stalled", "ended", or "between" for a party in no fight
     winner: Side | None  # the side that is left standing, once the other has fallen
     lines: tuple[FighterLine, ...]
     options: Options
@@ -99,7 +99,7 @@ def view(fight: AnyFight, viewer: int = PUBLIC) -> View:
         status=_status(fight),
         winner=winner,
         lines=tuple(lines),
-        options=fight.options,
+        options={**fight.options, "map": False} if fight.is_between_fights else fight.options,
         scene=Scene(fight.field, tuple(tokens), fight.traces, is_setup=not fight.round),
     )
 
@@ -122,7 +122,7 @@ def _show_fighter(
         name=fighter.name,
         side=fighter.side,
         health=health,
-        place=label(fighter.at) if fight.options["map"] else _nearness(fight, fighter),
+        place=label(fighter.at) if fight.has_map else _nearness(fight, fighter),
         tags=(*conditions, *_notes(fight, fighter, viewer)),
         down=down,
         awaited=awaited,
@@ -151,7 +151,7 @@ def _show_fighter(
 def _notes(fight: AnyFight, fighter: Fighter, viewer: int) -> tuple[str, ...]:
     """Return those of a fighter's tags that are not conditions."""
     tags: list[str] = []
-    if fighter.life and not fight.ended:
+    if fighter.life and not fight.ended and fight.has_turns:
         tags += system_of(fight).board_notes(fight, fighter)
     tags += [str(modifier) for modifier in fighter.modifiers if modifier.rounds]
     if fighter.away:
@@ -176,6 +176,8 @@ def _nearness(fight: AnyFight, fighter: Fighter) -> str:
 def _status(fight: AnyFight) -> str:
     if fight.ended:
         return "ended"
+    if fight.is_between_fights:
+        return "between"
     if not fight.round:
         return "setup"
     if fight.paused:

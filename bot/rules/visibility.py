@@ -180,8 +180,8 @@ def redact(fight: AnyFight, event: Event, viewer: int) -> Event:
         value = getattr(event, name)
         if mark is Mark.HEALTH and isinstance(value, ExactHealth):
             changes[name] = visible_health(fight, value, viewer)
-        elif mark is Mark.PLACE and not fight.options["map"]:
+        elif mark is Mark.PLACE and not fight.has_map:
             changes[name] = None
-        elif mark is Mark.PLACES and not fight.options["map"]:
+        elif mark is Mark.PLACES and not fight.has_map:
             changes[name] = []
     return event.model_copy(update=changes) if changes else event

@@ -15,6 +15,7 @@ from bot.service.encounters import Encounters
 from bot.service.forecasts import Forecasts
 from bot.service.libraries import Libraries
 from bot.service.members import Members
+from bot.service.parties import Parties
 from bot.service.rolls import Rolls
 from bot.service.servers import Servers
 from bot.service.steps import Encounter
@@ -37,6 +38,8 @@ class Service:
     - `encounters` looks up, starts, acts in and undoes a channel's fight. It loads through `encounter_cache`, runs the
       rules through `applying`, stores through `committing` and goes back through `undoing`. Its `outbox` tracks which
       steps have been posted.
+    - `parties` makes a party and finds it. `places` says which encounter a command is about, and `party_rosters` keeps
+      the rows of a party's characters in step with its state.
     - `boards` records which message is each fight's board, and `deadlines` times out those who are awaited too long.
     - `campaigns` holds each server's settings and library. `libraries` changes the library, and reads and writes its
       files through `homebrew`.
@@ -75,6 +78,7 @@ class Service:
         self.deadlines = Deadlines(self.db, self.encounters, self.cleanup, clock, settings.tick)
         self.members = Members(self.db)
         self.forecasts = Forecasts(self.workers)
+        self.parties = Parties(self)
         self.characters = Characters(self)
         self.libraries = Libraries(self)
         self.rolls = Rolls(self)

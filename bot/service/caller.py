@@ -7,7 +7,8 @@ from math import ceil
 from cachetools import LRUCache
 
 from bot.rules.refusal import Refusal
-from bot.rules.state import Seat
+from bot.rules.state import REFEREE, Seat
+from bot.store.encounters import EncounterRow
 
 # Returns the time, in seconds since 1970.
 Clock = Callable[[], float]
@@ -32,6 +33,13 @@ class Caller:
     roles: frozenset[int] = frozenset()
     interaction: int = 0  # The interaction's id, or 0 if the bot is acting by itself, as it does at a deadline.
     token: str | None = None  # A step with this token is stored at most once.
+    parent: int = 0  # The channel that `channel` is a thread of, if it is one.
+    place: int = 0  # The place that the operation is about, as `places` defines it, if that is settled already.
+
+    @classmethod
+    def referee(cls, row: EncounterRow) -> "Caller":
+        """Return the caller as which the bot acts by itself in an encounter."""
+        return cls(row.guild, row.channel, REFEREE, place=row.place)
 
     @property
     def user(self) -> int:

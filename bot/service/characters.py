@@ -9,6 +9,7 @@ from bot.rules.api import AnySystem
 from bot.rules.common import roster
 from bot.rules.dice import Dice, read_faces
 from bot.rules.parsing import MAX_NAME
+from bot.rules.party.commands import Rest
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
 from bot.rules.systems import SYSTEMS
@@ -18,7 +19,7 @@ from bot.service.caller import Caller
 from bot.service.character_files import MAX_CHARACTERS
 from bot.service.permissions import CharacterScope
 from bot.service.sheets import CharacterPreview, preview_character, with_sheet
-from bot.service.steps import Encounter
+from bot.service.steps import Encounter, Step
 from bot.store import characters as store
 from bot.store import members
 from bot.store.characters import CharacterRow
@@ -61,6 +62,12 @@ def pick_character(owned: list[CharacterRow], name: str, rules: str = "", *, is_
             return character
     by_name = {character.name: character for character in owned}
     return by_name[names.resolve(name, by_name, "character of yours" if is_own else "character of theirs in your game")]
+
+
+def require_in_no_party(character: CharacterRow, fate: str) -> None:
+    """Refuse a character that is in a party. `fate` is what cannot be done to it, such as "deleted"."""
+    if character.party:
+        raise Refusal(f"{character.name} is in a party, and cannot be {fate}. Use /party leave where it plays, first.")
 
 
 class Characters:
@@ -121,7 +128,7 @@ class Characters:
             return ""
         fight = encounter.fight
         known = visibility.known_fighters(fight, caller.user)
-        copies = [fighter for fighter in known if fighter.character in character_ids]
+        copies = [fighter for fighter in known if fighter.character in character_ids and not fighter.in_party]
         if not copies:
             return ""
         if all(roster.can_rejoin_afresh(fight, fighter) for fighter in copies):
@@ -173,26 +180,42 @@ class Characters:
     async def delete(self, caller: Caller, name: str) -> CharacterRow:
         """Delete a character of the caller's, and return it as it was."""
         character = await self.require(caller, name)
-        await self._db.write(store.delete, caller.guild, character.id)
+
+        def work(sql: Sql) -> None:
+            require_in_no_party(store.get_character(sql, caller.guild, character.id) or character, "deleted")
+            store.delete(sql, caller.guild, character.id)
+
+        await self._db.write(work)
         return character
 
     async def rest(
         self, caller: Caller, name: str, *, owner: int | None = None, everyone: bool = False
-    ) -> list[RestedCharacter]:
+    ) -> list[RestedCharacter] | Step:
         """Clear the wear of one character, or with `everyone` of all that the caller may rest, and return those rested.
 
-        `owner` is the member whose character it is, and defaults to the caller.
+        `owner` is the member whose character it is, and defaults to the caller. A party's character rests by a step
+        of that party, which is returned instead. In a party's channel, `everyone` is the party.
         """
         if everyone:
+            encounter = await self._service.encounters.get_live(caller)
+            if encounter and encounter.fight.party:
+                return await self._service.encounters.act(caller, Rest())
             return await self._rest_everyone(caller)
         owner = owner or caller.user
         scope = await permissions.require_can_rest(self._service, caller, owner)
 
-        def work(sql: Sql) -> RestedCharacter:
+        def work(sql: Sql) -> CharacterRow:
             permitted = scope.require_among(store.list_characters(sql, caller.guild, owner))
-            return _rest(sql, caller.guild, pick_character(permitted, name, is_own=owner == caller.user))
+            character = pick_character(permitted, name, is_own=owner == caller.user)
+            if not character.party:
+                _rest(sql, caller.guild, character)
+            return character
 
-        return [await self._db.write(work)]
+        character = await self._db.write(work)
+        if character.party:
+            party_caller = replace(caller, place=character.party)
+            return await self._service.encounters.act(party_caller, Rest(character=character.id))
+        return [RestedCharacter(character.id, character.name, character.owner)]
 
     async def _rest_everyone(self, caller: Caller) -> list[RestedCharacter]:
         scope = await permissions.require_can_rest(self._service, caller, None)
@@ -251,9 +274,9 @@ def _rest(sql: Sql, guild: int, character: CharacterRow) -> RestedCharacter:
 
 
 def _rest_all_of(sql: Sql, guild: int, owners: list[int], scope: CharacterScope) -> list[RestedCharacter]:
-    """Rest those characters of these members that are in the scope."""
+    """Rest those characters of these members that are in the scope, and in no party."""
     characters = [character for owner in owners for character in store.list_characters(sql, guild, owner)]
-    return [_rest(sql, guild, character) for character in characters if character in scope]
+    return [_rest(sql, guild, character) for character in characters if character in scope and not character.party]
 
 
 def _rested_sheet(character: CharacterRow) -> dict[str, Any]:
@@ -279,9 +302,14 @@ def _add_new(sql: Sql, caller: Caller, character: CharacterRow) -> None:
 def _add_or_replace(sql: Sql, caller: Caller, characters: list[CharacterRow]) -> None:
     """Store characters for the caller, unless that is too many. One that replaces its namesake takes over that id."""
     owned = store.list_characters(sql, caller.guild, caller.user)
-    ids_by_name = {fold_name(existing.name): existing.id for existing in owned}
+    by_name = {fold_name(existing.name): existing for existing in owned}
     new_names = {fold_name(character.name) for character in characters}
-    if len(ids_by_name.keys() | new_names) > MAX_CHARACTERS:
+    if len(by_name.keys() | new_names) > MAX_CHARACTERS:
         raise Refusal(f"A member has at most {MAX_CHARACTERS} characters on a server. Delete one first.")
-    rows = [replace(character, id=ids_by_name.get(fold_name(character.name), character.id)) for character in characters]
+    rows = []
+    for character in characters:
+        if namesake := by_name.get(fold_name(character.name)):
+            require_in_no_party(namesake, "replaced")
+            character = replace(character, id=namesake.id, belongings=character.belongings or namesake.belongings)
+        rows.append(character)
     store.save_characters(sql, caller.guild, rows)

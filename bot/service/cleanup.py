@@ -192,9 +192,9 @@ class Cleanup:
         row = await self._db.read(encounter_store.get_by_id, encounter_id)
         if row is None:
             return
-        async with encounters.cache.lock(row.guild, row.channel):
+        async with encounters.cache.lock(row.guild, row.place):
             notice = _erasure_notice(await encounters.get_by_id(row.id), erasure.user)
-            self._busy_channels.add(row.channel)
+            self._busy_channels.add(row.place)
             try:
                 survey = await self._survey(erasure, row)
                 if saved_survey:
@@ -202,8 +202,8 @@ class Cleanup:
                 await self._db.write(store.save_survey, erasure.user, row.id, survey.model_dump_json())
                 await self._rewrite(survey, row)
             finally:
-                self._busy_channels.discard(row.channel)
-                encounters.cache.invalidate(row.guild, row.channel)
+                self._busy_channels.discard(row.place)
+                encounters.cache.invalidate(row.guild, row.place)
             encounter = await encounters.get_by_id(row.id)
             if encounter:
                 await asyncio.sleep(0)  # Decoding a large fight has had its share of the event loop.

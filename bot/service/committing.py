@@ -10,7 +10,7 @@ from bot.rules.commands import Command, Timeout
 from bot.rules.common import admission
 from bot.rules.engine import Outcome
 from bot.rules.switches import deadline_seconds
-from bot.service import steps, wear
+from bot.service import party_rosters, steps, wear
 from bot.service.caller import Caller, Clock
 from bot.service.encounter_cache import EncounterCache
 from bot.service.outbox import Outbox
@@ -42,7 +42,7 @@ class Committer:
         *,
         undoes: int | None = None,
     ) -> Step:
-        """Store a step, whole or not at all, and return once it is on disk. The channel's lock must be held.
+        """Store a step, whole or not at all, and return once it is on disk. The place's lock must be held.
 
         Args:
             caller: Who took the step. If they came by an interaction, this task claims the step in the outbox.
@@ -59,8 +59,11 @@ class Committer:
         seq = row.seq + 1
         depth = row.depth + 1 if undoes is None else row.depth - 1
         due_at, remind_at = _next_deadline(row, before, after, now, restart=isinstance(command, Timeout))
+        is_undo = undoes is not None
+        board_channel, step_channel = await self._choose_channels(caller, row, before, after, is_undo=is_undo)
         new_row = replace(
             row,
+            channel=board_channel,
             due_at=due_at,
             remind_at=remind_at,
             seq=seq,
@@ -78,22 +81,27 @@ class Committer:
             events=codec.dump_events(outcome.events).decode(),
             takes_back=outcome.takes_back,
             posted=not is_public,  # A wholly secret step has nothing to post.
+            channel=step_channel,
         )
         newcomers = {caller.user, *_members_in(after)} - _members_in(before)
+        # A party's state moves on as its fight ends, so its guests are as they were before that step.
+        last_state = before if before and after.is_between_fights else after
+        was_over = before is not None and wear.is_over(before)
         change = Change(
             new_row,
             step_row,
             await steps.snapshot_of(after),
             newcomers,
-            wear_added=wear.entries_at_end(after, row.channel) if after.ended else {},
-            wear_withdrawn=list(wear.linked_fighters(before)) if before and before.ended else (),
+            wear_added=wear.entries_at_end(last_state, row.channel) if wear.is_over(after) and not is_undo else {},
+            wear_withdrawn=list(wear.linked_fighters(after)) if was_over and is_undo else (),
             interaction=str(caller.interaction) if caller.interaction else None,
             undoes=undoes,
+            roster=await party_rosters.roster_change(self._db, self._cache, row, before, after),
         )
         save = store.create if seq == 0 else store.save_step
 
         # Whatever happens to this task, the next one must not find the old state in memory.
-        self._cache.invalidate(row.guild, row.channel)
+        self._cache.invalidate(row.guild, row.place)
         if caller.interaction:
             self._outbox.claim((row.id, seq))
         try:
@@ -101,7 +109,23 @@ class Committer:
         except BaseException:
             self._outbox.release((row.id, seq))
             raise
-        return Step(self._cache.put(Encounter(saved_row, after)), outcome.events, outcome.discreet)
+        return Step(self._cache.put(Encounter(saved_row, after)), outcome.events, outcome.discreet, step_channel)
+
+    async def _choose_channels(
+        self, caller: Caller, row: EncounterRow, before: AnyFight | None, after: AnyFight, *, is_undo: bool
+    ) -> tuple[int, int]:
+        """Return the channel of the encounter's board after a step, and where the step is told if it is a party's.
+
+        A party's fight stays where it was started. Between fights a step is told where it was taken, and the board
+        follows, but not into a thread, which may be an aside that few can see.
+        """
+        if not row.is_party:
+            return row.channel, 0
+        is_in_fight = before is None or not before.is_between_fights or (is_undo and not after.is_between_fights)
+        if is_in_fight or row.id not in await self._cache.party_ids_at(caller):
+            return row.channel, row.channel
+        is_aside = bool(caller.parent) and after.is_between_fights
+        return row.channel if is_aside else caller.channel, caller.channel
 
     async def write_with_marks(self, work: Callable[[Sql], R], delay: float = 0) -> R:
         """Run a small write that takes the outbox's marks along, so that they cost no write of their own.

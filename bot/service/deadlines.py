@@ -11,7 +11,6 @@ from dataclasses import replace
 
 from bot.rules.commands import Command, Timeout
 from bot.rules.refusal import Refusal
-from bot.rules.state import REFEREE
 from bot.service.caller import Caller, Clock
 from bot.service.cleanup import Cleanup
 from bot.service.encounters import Encounters
@@ -58,7 +57,7 @@ class Deadlines:
         for encounter_id in await self.make_up_for_downtime():
             on_change(encounter_id)
         for row in await self._db.read_inline(timers.list_due, self._clock(), _MAX_DEADLINES_PER_TICK):
-            if self._cleanup.is_busy_in(row.channel):
+            if self._cleanup.is_busy_in(row.place):
                 continue
             try:
                 if row.remind_at is not None:
@@ -120,7 +119,7 @@ class Deadlines:
                 raise _NotDue
             return Timeout()
 
-        step = await self._encounters.act(Caller(row.guild, row.channel, REFEREE), timeout_if_still_due)
+        step = await self._encounters.act(Caller.referee(row), timeout_if_still_due)
         if not step.events:
             await self._replace_deadline(row, replace(row, due_at=None))
 
@@ -131,12 +130,12 @@ class Deadlines:
 
     async def _replace_deadline(self, old: EncounterRow, new: EncounterRow) -> None:
         """Store the deadline and reminder of `new`, or raise `_NotDue` if the stored deadline is not that of `old`."""
-        async with self._encounters.cache.lock(old.guild, old.channel):
+        async with self._encounters.cache.lock(old.guild, old.place):
             current = await self._db.read_inline(store.get_by_id, old.id)
             if current is None or current.due_at != old.due_at:
                 raise _NotDue
             await self._db.write(timers.save_deadline, new)
-            self._encounters.cache.invalidate(old.guild, old.channel)
+            self._encounters.cache.invalidate(old.guild, old.place)
 
 
 def _record_heartbeat(sql: Sql, now: float) -> None:

@@ -1,10 +1,12 @@
 """Changing the sheet of a stored character. A running fight has its own copy of the sheet, which is left alone.
 
+A character in a party is changed by a step of that party, which announces it.
+
 In each operation, `character` is a name or an id, or is empty for the character in use.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.rules import names
@@ -13,6 +15,7 @@ from bot.rules.common.effects import parse_stat
 from bot.rules.dice import Dice
 from bot.rules.models import Library
 from bot.rules.parsing import Table, normalize_keys, require_absolute_value
+from bot.rules.party.commands import EditSheet
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import fold_name
@@ -172,10 +175,14 @@ async def _apply(
         new = with_sheet(campaign, old, edit(SYSTEMS[old.rules], dict(old.sheet), campaign.libraries[old.rules]))
         if names.find_exact(new.name, (other.name for other in owned if other is not old)):
             raise Refusal(f"You have another character called {new.name}. Choose another name.")
-        store.set_sheet(sql, caller.guild, new.id, new.sheet)
+        if not old.party:
+            store.set_sheet(sql, caller.guild, new.id, new.sheet)
         return old, new
 
     before, edited = await service.db.write(work)
+    if before.party:
+        command = EditSheet(character=edited.id, old=before.sheet, new=edited.sheet)
+        await service.encounters.act(replace(caller, place=before.party), command)
     preview = await service.characters.preview_here(caller, edited)
     advice = await service.characters.advice_for_copies(caller, [edited.id])
     irregularities = irregularities_of(campaign, edited)

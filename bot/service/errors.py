@@ -4,7 +4,7 @@ from bot.rules.refusal import Refusal
 from bot.store.database import StorageError
 from bot.store.encounters import DuplicateAction, EncounterRow
 
-__all__ = ["DuplicateAction", "NoFight", "StaleComponent", "StorageError", "UnreadableFight"]
+__all__ = ["DuplicateAction", "Elsewhere", "NoFight", "NoParty", "StaleComponent", "StorageError", "UnreadableFight"]
 
 
 class NoFight(Refusal):
@@ -12,6 +12,21 @@ class NoFight(Refusal):
 
     def __init__(self) -> None:
         super().__init__("There is no fight in this channel. Start one with /encounter start.")
+
+
+class NoParty(Refusal):
+    """The command needs a party, and its channel has none."""
+
+    def __init__(self) -> None:
+        super().__init__("There is no party in this channel. A DN makes one with /party create.")
+
+
+class Elsewhere(Refusal):
+    """An encounter in another channel stands in the way. `link` is that channel's address, to follow the message."""
+
+    def __init__(self, message: str, row: EncounterRow) -> None:
+        super().__init__(message)
+        self.link = f"https://discord.com/channels/{row.guild}/{row.channel}"
 
 
 class UnreadableFight(Refusal):

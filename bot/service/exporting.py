@@ -12,8 +12,12 @@ from operator import itemgetter
 
 from bot.files import saved
 from bot.rules import codec, telling, visibility
-from bot.rules.common.events import CameBack, Finished, Results, Started, Undone, WentAway
+from bot.rules.api import AnyFight
+from bot.rules.common.events import CameBack, Ended, Finished, Results, Started, Undone, WentAway
 from bot.rules.events import Event
+from bot.rules.party.fights import without_party
+from bot.rules.party.members import require_party
+from bot.rules.refusal import Refusal
 from bot.service import Service, permissions, states
 from bot.service.caller import Caller
 from bot.service.starting import MAX_SAVED_FIGHT_BYTES
@@ -54,15 +58,30 @@ async def export_fight(service: Service, caller: Caller) -> FightExport:
     """Return the channel's fight, or else its last one, for the caller to keep."""
     encounter = await service.encounters.require(caller, or_ended=True)
     fight = encounter.fight
+    is_between_fights = fight.is_between_fights
+    if fight.party:
+        fight = _as_last_fight(fight) if is_between_fights else without_party(fight)
+        encounter = Encounter(encounter.row, fight)
     state = await states.dump(fight)
     log_file, is_log_cut = await _write_log(service, caller, encounter, state)
-    if not permissions.can_save_fight(caller, fight):
+    if is_between_fights or not permissions.can_save_fight(caller, fight):
         return FightExport(log_file, is_log_cut, saved_fight=None, is_too_large_to_save=False)
     job = partial(_write_saved_fight, fight.rules, state)
     saved_fight = await service.workers.run_bounded(caller.guild, job, size=len(state), too_heavy=_TOO_HEAVY)
     if len(saved_fight) > MAX_SAVED_FIGHT_BYTES:
         return FightExport(log_file, is_log_cut, saved_fight=None, is_too_large_to_save=True)
     return FightExport(log_file, is_log_cut, saved_fight, is_too_large_to_save=False)
+
+
+def _as_last_fight(party_state: AnyFight) -> AnyFight:
+    """Return a party's state under the name and switches of its last fight, by which that fight's events are shown."""
+    party = require_party(party_state)
+    if not party.last_fight:
+        raise Refusal("This party has had no fight yet. /party journal has its story so far.")
+    fight = without_party(party_state)
+    fight.name = party.last_fight
+    fight.options = party.last_options
+    return fight
 
 
 async def read_recap(service: Service, caller: Caller, encounter: Encounter, limit: int) -> Recap:
@@ -74,7 +93,15 @@ async def read_recap(service: Service, caller: Caller, encounter: Encounter, lim
     newest_first: list[tuple[int, Event]] = []
     round_number = fight.round
     is_cut = False
+    last_fight = None  # Once the recap has gone back into a party's last fight, this has that fight's switches.
     async for event in _events_since_last_action(service, caller, encounter):
+        if fight.party and fight.party.last_fight and isinstance(event, Ended):
+            if last_fight:
+                is_cut = True
+                break
+            last_fight = _as_last_fight(fight)
+        if last_fight:
+            event = visibility.redact(last_fight, event, caller.user)
         # The first release did not mark its events with their time, but it did close each round with its results.
         if event.during:
             round_number = event.during.round
@@ -123,13 +150,15 @@ async def _write_log(service: Service, caller: Caller, encounter: Encounter, sta
     newest_first = []
     size = len(title)
     async for batch in _read_backwards(service, encounter, _LOG_BATCH_BYTES):
-        stored_events = [step.events for step in reversed(batch)]
+        # A party's log holds all of its fights, and this is the newest.
+        start = _find_start(batch) if encounter.row.is_party else None
+        stored_events = [step.events for step in reversed(batch if start is None else batch[: start + 1])]
         job = partial(_write_lines, encounter.fight.rules, state, stored_events, caller.user)
         job_size = len(state) + sum(map(len, stored_events))
         lines = await service.workers.run_bounded(caller.guild, job, size=job_size, too_heavy=_TOO_HEAVY)
         newest_first.append(lines)
         size += len(lines)
-        if size > MAX_LOG_BYTES:
+        if size > MAX_LOG_BYTES or start is not None:
             break
     body = b"".join(reversed(newest_first))
     if size <= MAX_LOG_BYTES:
@@ -138,6 +167,12 @@ async def _write_log(service: Service, caller: Caller, encounter: Encounter, sta
     room = MAX_LOG_BYTES - len(heading)
     first_whole_line = body.index(b"\n", len(body) - room - 1) + 1
     return heading + body[first_whole_line:], True
+
+
+def _find_start(batch: list[LoggedStep]) -> int | None:
+    """Return the index of the first of these steps that started a fight, or None. Its `Started` leads its events."""
+    opening = f'[{{"tag":"{Started.tag}"'
+    return next((index for index, step in enumerate(batch) if step.events.startswith(opening)), None)
 
 
 def _write_lines(rules: str, state: bytes, stored_events: list[str], viewer: int) -> bytes:

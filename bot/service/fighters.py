@@ -1,7 +1,7 @@
 """Getting fighters into a fight: the members' with `/join`, and the DN's with `/encounter add`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.files.tables import parse_pairs
@@ -9,13 +9,14 @@ from bot.rules import commands, names
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.common import actors, admission, roster, seats
 from bot.rules.context import ActionContext, AnyContext, trial_dice
+from bot.rules.party.commands import Recruit
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import join_words
 from bot.service import Service, permissions
 from bot.service.caller import Caller
-from bot.service.sheets import sheet_of
+from bot.service.sheets import belongings_of, sheet_of
 from bot.service.steps import Encounter, Step
 from bot.store.characters import CharacterRow
 
@@ -44,28 +45,45 @@ async def join_command(
             f"{character.name} is made for the {SYSTEMS[character.rules].title} rules, and this fight is by the "
             f"{encounter.system.title} rules. Make one for it with /character create."
         )
+    if character.party not in (0, encounter.id):
+        raise Refusal(
+            f"{character.name} is in a party, and joins no other fight or party. Name another character, or use "
+            "/party leave where it plays."
+        )
     system = encounter.system
     campaign = await service.campaigns.get(caller.guild)
     server_options = {**system.defaults, **campaign.settings.options_for(system)}
     usual_options = {switch.name: server_options[switch.name] for switch in system.own_switches}
     return commands.Join(
-        sheet=sheet_of(character), character=character.id, wear=character.wear, at=at, usual_options=usual_options
+        sheet=sheet_of(character),
+        character=character.id,
+        wear=character.wear,
+        at=at,
+        usual_options=usual_options,
+        belongings=belongings_of(character),
     )
 
 
-async def join(service: Service, caller: Caller, name: str = "", at: str = "") -> Step | AlreadyPlaying | MustChoose:
+async def join(
+    service: Service, caller: Caller, name: str = "", at: str = "", *, to_party: bool = False
+) -> Step | AlreadyPlaying | MustChoose:
     """Seat the caller in the channel's fight, as a character of their own or as a fighter that nobody plays.
 
     With no `name`, this takes the character that they used last under the fight's rules, or else the free fighter if
-    there is exactly one.
+    there is exactly one. With `to_party` the character joins the fight's party too, and the DN may name an ally.
     """
     encounter = await service.encounters.require(caller)
     fight = encounter.fight
     owned = await service.characters.list_owned(caller)
     suitable = [character for character in owned if character.rules == fight.rules]
-    free_names = seats.claimable(fight)
+    # One that has left the party's fight comes first, and one of another party last.
+    suitable.sort(key=lambda character: (character.party != encounter.id, bool(character.party)))
+    free_names = [] if to_party else seats.claimable(fight)
+    if to_party and caller.user == fight.dn and name and not names.find_by_prefix(name, [row.name for row in owned]):
+        return await service.encounters.act(caller, Recruit(name=name))
 
-    playing = [fighter.name for fighter in actors.controlled_by(fight, caller.user) if fighter.player]
+    own_fighters = [fighter for fighter in actors.controlled_by(fight, caller.user) if fighter.player]
+    playing = [fighter.name for fighter in own_fighters if fighter.in_party or not to_party]
     if playing and not name:
         return AlreadyPlaying(playing)
     if names.find_exact(name, playing) and not names.find_exact(name, (character.name for character in suitable)):
@@ -81,7 +99,8 @@ async def join(service: Service, caller: Caller, name: str = "", at: str = "") -
         chosen = suitable[0] if suitable else None
 
     if chosen:
-        return await service.encounters.act(caller, await join_command(service, caller, encounter, chosen, at))
+        command = await join_command(service, caller, encounter, chosen, at)
+        return await service.encounters.act(caller, replace(command, to_party=to_party))
     if not name and len(free_names) != 1:
         return MustChoose(encounter, owned)
     if at:

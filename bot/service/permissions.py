@@ -25,7 +25,7 @@ from bot.service.caller import Caller
 from bot.service.errors import StaleComponent, UnreadableFight
 from bot.service.steps import Encounter
 from bot.store.characters import CharacterRow
-from bot.store.encounters import StepRow
+from bot.store.encounters import EncounterRow, StepRow
 from bot.store.members import SecretRoll
 
 if TYPE_CHECKING:
@@ -121,12 +121,18 @@ async def require_can_keep_library(service: "Service", caller: Caller) -> None:
     """Refuse a member who may not add to, change or export the server's library.
 
     Whoever could start a fight may, unless they are in a fight as a player and are the DN of none. A fight in the
-    caller's own channel is the only one that counts, if there is one.
+    caller's own channel is the only one that counts, if there is one. A party counts as a fight even between fights,
+    except against the DN role and Manage Server.
     """
-    _require_dn_role(caller, await service.campaigns.get(caller.guild), "keep the library")
+    campaign = await service.campaigns.get(caller.guild)
+    _require_dn_role(caller, campaign, "keep the library")
     encounter_here = await service.encounters.get_live(caller)
     encounters = [encounter_here] if encounter_here else await service.encounters.list_joined(caller)
+    if _is_trusted(caller, campaign):
+        encounters = [encounter for encounter in encounters if not encounter.fight.is_between_fights]
     if encounters and not any(_is_fight_dn(caller, encounter.fight) for encounter in encounters):
+        if all(encounter.fight.is_between_fights for encounter in encounters):
+            raise Refusal("A party's players do not keep the library, which holds their foes. Ask the DN.")
         raise Refusal("During a fight only its DN may keep the library. Ask them, or wait until it is over.")
 
 
@@ -226,6 +232,21 @@ async def require_can_rest(service: "Service", caller: Caller, owner: int | None
 
 def require_can_start_fight(caller: Caller, campaign: "Campaign") -> None:
     _require_dn_role(caller, campaign, "start fights")
+
+
+def require_can_make_party(caller: Caller, campaign: "Campaign") -> None:
+    _require_dn_role(caller, campaign, "make parties")
+
+
+def require_can_start_in_party_channel(caller: Caller, party: AnyFight) -> None:
+    if not (_is_fight_dn(caller, party) or caller.seat.manager):
+        raise Refusal("This channel has a party, so only its DN starts fights here. Ask them, or use another channel.")
+
+
+def require_can_close_unreadable(caller: Caller, row: EncounterRow) -> None:
+    """Let anyone close a damaged fight, but not a damaged party, which is far more to lose."""
+    if row.is_party:
+        _require_manager(caller, "close a damaged party")
 
 
 def require_can_invite(caller: Caller, fight: AnyFight) -> None:

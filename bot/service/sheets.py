@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic import TypeAdapter
 
 from bot.rules import scenario
 from bot.rules.api import AnyFight, AnySystem
+from bot.rules.belongings import Belongings
 from bot.rules.common import roster, wear
 from bot.rules.common.sheet_review import describe_irregularities
 from bot.rules.context import ActionContext, AnyContext, trial_dice
@@ -17,6 +21,8 @@ from bot.rules.switches import Options
 from bot.rules.systems import SYSTEMS
 from bot.service.campaigns import Campaign
 from bot.store.characters import CharacterRow
+
+_BELONGINGS = TypeAdapter(Belongings)
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,17 @@ def sheet_of(character: CharacterRow) -> Sheet:
     """Return a stored character's sheet, parsed by its rule system."""
     sheets = SYSTEMS[character.rules].sheets
     return sheets.parse(character.sheet, sheets.starter)
+
+
+def belongings_of(character: CharacterRow) -> Belongings:
+    """Return a stored character's items and experience."""
+    return _BELONGINGS.validate_python(character.belongings)
+
+
+def belongings_table(belongings: Belongings) -> dict[str, Any]:
+    """Return belongings in the form in which a character's row holds them."""
+    table: dict[str, Any] = _BELONGINGS.dump_python(belongings, mode="json", exclude_defaults=True)
+    return table
 
 
 def irregularities_of(campaign: Campaign, character: CharacterRow) -> str:
@@ -71,6 +88,7 @@ def preview_character(campaign: Campaign, character: CharacterRow, *, strict: bo
             continue
         ctx.fight.options = {**system.defaults, **server_options}
         wear.apply_wear(ctx, fighter, character.wear)
+        fighter.belongings = belongings_of(character)
         fighter.side = "party"
         ctx.fight.fighters = {fighter.name: fighter}
         return CharacterPreview(character, ctx.fight, fighter)

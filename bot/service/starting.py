@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.files import documents, saved
 from bot.rules import codec, names, scenario
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.parsing import Table, error_context, normalize_keys, parse_text
+from bot.rules.party.fights import without_party
+from bot.rules.party.members import require_party
 from bot.rules.refusal import Refusal
 from bot.rules.switches import Options, parse_options
 from bot.rules.systems import SYSTEMS, parse_system
@@ -19,7 +21,8 @@ from bot.rules.text import clean_line, truncate
 from bot.service import Service, games, library_access, permissions, states, user_files, wear
 from bot.service.caller import Caller
 from bot.service.campaigns import Campaign
-from bot.service.steps import Step
+from bot.service.encounters import require_between_fights
+from bot.service.steps import Encounter, Step
 from bot.service.user_files import Attachment
 from bot.service.user_tables import detect_system
 from bot.store.database import StorageError
@@ -42,6 +45,18 @@ class StartRequest:
     name: str = ""
     size: str = ""  # Of the map.
     options: Mapping[str, Any] = field(default_factory=dict)  # Values for switches, by name.
+    with_party: bool = True  # The channel's party is seated, if the caller is its DN.
+    # The rule system and the switches of the party that will be seated. `start` fills these in.
+    party_rules: str = ""
+    party_options: Options = field(default_factory=dict)
+
+
+class NewFight(NamedTuple):
+    """A fight that has been built, and is not stored yet."""
+
+    fight: AnyFight
+    about: str  # The scenario's description.
+    is_resumed: bool  # It is from a saved fight, and not from a scenario.
 
 
 @dataclass(frozen=True)
@@ -65,31 +80,46 @@ async def start(service: Service, caller: Caller, request: StartRequest) -> Step
     # Storing the fight checks this too, but a member who will be refused must not get a file parsed.
     permissions.require_can_start_fight(caller, campaign)
     campaign = await library_access.readable_campaign(service.db, campaign, caller)
-    if request.file and request.scenario:
-        raise Refusal("A fight starts from a scenario or from a file, not both. Leave one out.")
-    if request.file:
-        step = await _start_from_file(service, caller, campaign, request, request.file)
+    party = await _party_to_seat(service, caller, request)
+    if party:
+        request = replace(request, party_rules=party.fight.rules, party_options=require_party(party.fight).options)
+    fight, about, is_resumed = await build_fight(service, caller, campaign, request)
+    if party:
+        step = await service.encounters.start_with_party(caller, party, fight, about=about, is_resumed=is_resumed)
     else:
-        table = _built_in_scenario(request.scenario)
-        fight = _build_from_scenario(table, request, caller, campaign)
-        step = await service.encounters.start(caller, fight, about=_about(table))
+        step = await service.encounters.start(caller, fight, about=about, is_resumed=is_resumed)
     # This is only a convenience, so it must not spoil a start that is stored.
     with suppress(StorageError):
         await service.campaigns.record_last_rules(caller.guild, step.encounter.fight.rules)
     return step
 
 
-async def _start_from_file(
-    service: Service, caller: Caller, campaign: Campaign, request: StartRequest, file: Attachment
-) -> Step:
-    """Start the fight in a scenario file or a saved fight, which is read in the workers."""
+async def _party_to_seat(service: Service, caller: Caller, request: StartRequest) -> Encounter | None:
+    """Return the party that the new fight is for, if any. Refuse a caller who may start no fight in its channel."""
+    party = await service.parties.get(caller)
+    if party is None:
+        return None
+    permissions.require_can_start_in_party_channel(caller, party.fight)
+    if party.fight.dn != caller.user or not request.with_party:
+        return None
+    require_between_fights(caller, party)
+    return party
+
+
+async def build_fight(service: Service, caller: Caller, campaign: Campaign, request: StartRequest) -> NewFight:
+    """Return the fight that a request asks for, without storing it. A file is read in the workers."""
+    if request.file and request.scenario:
+        raise Refusal("A fight starts from a scenario or from a file, not both. Leave one out.")
+    if not request.file:
+        table = _built_in_scenario(request.scenario)
+        return NewFight(_build_from_scenario(table, request, caller, campaign), _about(table), is_resumed=False)
     build = partial(_build_from_document, replace(request, file=None), caller, campaign)
-    built = await user_files.read(service.workers, caller.guild, partial(_read_document, *file), build)
+    built = await user_files.read(service.workers, caller.guild, partial(_read_document, *request.file), build)
     fight = await states.load(built.rules, codec.FORMAT, built.state)
     if built.is_resumed:
         await games.restrict_resumed_fight(service, caller, fight)
         await wear.link_resumed_fight(service.db, caller.guild, fight)
-    return await service.encounters.start(caller, fight, about=built.about, is_resumed=built.is_resumed)
+    return NewFight(fight, built.about, built.is_resumed)
 
 
 def _read_document(filename: str, content: bytes) -> Any:
@@ -131,7 +161,7 @@ def _built_in_scenario(name: str) -> Table:
 
 
 def _build_from_scenario(document: Any, request: StartRequest, caller: Caller, campaign: Campaign) -> AnyFight:
-    """Build a fight. The request's switches win over the scenario's, and those win over the server's."""
+    """Build a fight. The request's switches win over the scenario's, and those over the party's and the server's."""
     table = normalize_keys(document, scenario.KEYS)
     system = _choose_system(table, request, campaign)
     if request.name:
@@ -140,12 +170,13 @@ def _build_from_scenario(document: Any, request: StartRequest, caller: Caller, c
         if "map" in table:
             raise Refusal("That scenario has a map of its own. Leave out the option size.")
         table["map"] = {"size": request.size}
+    party_options = request.party_options if system.key == request.party_rules else {}
     return scenario.build(
         system,
         table,
         caller.user,
         campaign.libraries[system.key],
-        under=campaign.settings.options_for(system),
+        under={**campaign.settings.options_for(system), **party_options},
         over=_requested_options(system, request),
     )
 
@@ -154,7 +185,8 @@ def _choose_system(table: dict[str, Any], request: StartRequest, campaign: Campa
     """Return the rule system that a scenario or the request names, or else the one that its fighters seem made for."""
     requested = parse_system(request.rules) if request.rules else None
     if "rules" not in table:
-        return requested or detect_system(_fighter_keys(table), campaign.system, lambda system: set(system.sheets.keys))
+        usual = SYSTEMS.get(request.party_rules, campaign.system)
+        return requested or detect_system(_fighter_keys(table), usual, lambda system: set(system.sheets.keys))
     with error_context("rules"):
         system = parse_system(parse_text(table["rules"]))
     if requested not in (None, system):
@@ -177,7 +209,7 @@ def _requested_options(system: AnySystem, request: StartRequest) -> Options:
 
 def _resume_saved_fight(document: Any, request: StartRequest, caller: Caller) -> AnyFight:
     """Return a saved fight under a new DN."""
-    fight = saved.read_fight(document)
+    fight = without_party(saved.read_fight(document))
     system = SYSTEMS[fight.rules]
     if request.size or (request.rules and parse_system(request.rules) is not system):
         raise Refusal("A saved fight has its own rules and map. Leave out the options rules and size.")

@@ -40,6 +40,7 @@ class Step:
     encounter: Encounter  # As it is after the step.
     events: list[Event]
     discreet: bool  # The reply must be private, because even the command's own options hold a secret.
+    channel: int = 0  # Where it is told, if it is a party's step.
 
     @property
     def key(self) -> tuple[int, int]:

@@ -1,6 +1,6 @@
 """Taking a fight back to an earlier snapshot. An undo is itself a step, so the log only grows.
 
-The channel's lock must be held for each function here.
+The place's lock must be held for each function here.
 """
 
 import json
@@ -65,6 +65,9 @@ async def undo_last_step(
     outcome = Outcome(restored, events, faces=[], discreet=not is_visible, takes_back=False)
     if sequel := await play_on(restored):
         outcome = replace(outcome, fight=sequel.fight, events=[*events, *sequel.events], faces=sequel.faces)
+    if fight.is_between_fights and not restored.is_between_fights:
+        # A party's fight goes on where it ended.
+        row = replace(row, channel=last_step.channel or row.channel)
     return await committer.commit(caller, row, fight, outcome, "Undo", undoes=last_step.seq)
 
 

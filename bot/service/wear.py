@@ -20,9 +20,15 @@ from bot.store.encounters import EncounterRow, Snapshot
 from bot.store.wear import Wear, family_total
 
 
+def is_over(fight: AnyFight) -> bool:
+    """Return whether a state is that of no fight: one that has ended, or a party's between fights."""
+    return fight.ended or fight.is_between_fights
+
+
 def linked_fighters(fight: AnyFight) -> dict[str, Fighter]:
     """Return the fighters that are copies of stored characters, whether or not they have left, by character id."""
-    return {fighter.character: fighter for fighter in (*fight.fighters.values(), *fight.departed) if fighter.character}
+    fighters = (*fight.fighters.values(), *fight.departed)
+    return {fighter.character: fighter for fighter in fighters if fighter.character and not fighter.in_party}
 
 
 def entries_at_end(fight: AnyFight, channel: int) -> dict[str, WearEntry]:
@@ -38,8 +44,8 @@ def entries_at_end(fight: AnyFight, channel: int) -> dict[str, WearEntry]:
 async def link_resumed_fight(db: Database, guild: int, fight: AnyFight) -> None:
     """Find the family of a fight from a file, and set the wear from which each character's changes count, in place.
 
-    A fighter stays linked only if this server has its character. Anyone can write such a file, so first have
-    `games.restrict_resumed_fight` cut the links that its new DN may not have.
+    A fighter stays linked only if this server has its character, and that is in no party. Anyone can write such a file,
+    so first have `games.restrict_resumed_fight` cut the links that its new DN may not have.
     """
     fighters = linked_fighters(fight)
     if not fighters:
@@ -48,7 +54,7 @@ async def link_resumed_fight(db: Database, guild: int, fight: AnyFight) -> None:
     for character_id, fighter in fighters.items():
         relatives = [encounter for encounter in family if character_id in linked_fighters(encounter.fight)]
         character = await db.read(characters.get_character, guild, character_id)
-        if character and character.owner == fighter.owner:
+        if character and character.owner == fighter.owner and not character.party:
             _set_starting_wear(
                 fighter, relatives, [entry for entry in character.wear_log if entry.origin == fight.origin]
             )

@@ -16,22 +16,23 @@ class BoardRow:
     called: tuple[int, ...] = ()  # the members who have been pinged in that window
     # the message of the board before it, until that has been deleted; or its own, while it is being sent anew
     stale: int | None = None
+    channel: int = 0  # where those messages are, if it is a party's board, which moves from channel to channel
 
 
 def get_board(sql: Sql, encounter_id: int) -> BoardRow:
     """Return the fight's board, or a default `BoardRow` if it has none."""
-    query = "SELECT message, seq, window, called, stale FROM boards WHERE encounter = ?"
+    query = "SELECT message, seq, window, called, stale, channel FROM boards WHERE encounter = ?"
     row = sql.execute(query, (encounter_id,)).fetchone()
     if row is None:
         return BoardRow()
-    message, seq, window, called, stale = row
-    return BoardRow(message, seq, window, tuple(json.loads(called)), stale)
+    message, seq, window, called, stale, channel = row
+    return BoardRow(message, seq, window, tuple(json.loads(called)), stale, channel)
 
 
 def save_board(sql: Sql, encounter_id: int, board: BoardRow) -> None:
     """Store the fight's board. This does nothing if the fight has been erased."""
-    row = (board.message, board.seq, board.window, json.dumps(board.called), board.stale, encounter_id)
-    sql.execute("INSERT OR REPLACE INTO boards SELECT id, ?, ?, ?, ?, ? FROM encounters WHERE id = ?", row)
+    row = (board.message, board.seq, board.window, json.dumps(board.called), board.stale, board.channel, encounter_id)
+    sql.execute("INSERT OR REPLACE INTO boards SELECT id, ?, ?, ?, ?, ?, ? FROM encounters WHERE id = ?", row)
 
 
 def record_posted(sql: Sql, encounter: int, old: BoardRow, new: BoardRow) -> None:
@@ -48,7 +49,7 @@ def abandon_posting(sql: Sql, encounter_id: int) -> None:
     """Record that nothing more is to be posted for a fight, because its channel is gone."""
     sql.execute("UPDATE steps SET posted = 1 WHERE encounter = ? AND posted = 0", (encounter_id,))
     sql.execute(
-        "INSERT OR REPLACE INTO boards SELECT id, NULL, seq, -1, '[]', NULL FROM encounters WHERE id = ?",
+        "INSERT OR REPLACE INTO boards SELECT id, NULL, seq, -1, '[]', NULL, 0 FROM encounters WHERE id = ?",
         (encounter_id,),
     )
 
@@ -64,5 +65,8 @@ def list_outdated(sql: Sql) -> list[int]:
 
 def list_live_messages(sql: Sql, guild: int) -> list[tuple[int, int]]:
     """Return the channel id and message id of the board of each fight that is going on in the server."""
-    query = "SELECT channel, message FROM boards JOIN encounters ON id = encounter WHERE guild = ? AND ended_at IS NULL"
+    query = (
+        "SELECT encounters.channel, message FROM boards JOIN encounters ON id = encounter"
+        " WHERE guild = ? AND ended_at IS NULL"
+    )
     return [(channel, message) for channel, message in sql.execute(query, (guild,)) if message]

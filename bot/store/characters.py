@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.store.database import Sql
 
-_COLUMNS = "id, owner, rules, sheet, wear, wear_log"
+_COLUMNS = "id, owner, rules, sheet, wear, wear_log, belongings, party"
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,8 @@ class CharacterRow:
     sheet: dict[str, Any]
     wear: dict[str, int]  # how much of each thing it has lost or used up
     wear_log: tuple[WearEntry, ...] = ()  # its latest fights, oldest first
+    belongings: dict[str, Any] = field(default_factory=dict)  # its items and experience
+    party: int = 0  # the id of the party that it is in, which alone may change it, or 0
 
     @property
     def name(self) -> str:
@@ -54,8 +56,13 @@ def get_character(sql: Sql, guild: int, character_id: str) -> CharacterRow | Non
     return _to_character(*row) if row else None
 
 
-def _to_character(character_id: str, owner: int, rules: str, sheet: str, wear: str, log: str) -> CharacterRow:
-    return CharacterRow(character_id, owner, rules, json.loads(sheet), json.loads(wear), tuple(_load_log(log)))
+def _to_character(
+    character_id: str, owner: int, rules: str, sheet: str, wear: str, log: str, belongings: str, party: int
+) -> CharacterRow:
+    wear_log = tuple(_load_log(log))
+    return CharacterRow(
+        character_id, owner, rules, json.loads(sheet), json.loads(wear), wear_log, json.loads(belongings), party
+    )
 
 
 def _load_log(text: str) -> list[WearEntry]:
@@ -78,9 +85,18 @@ def save_characters(sql: Sql, guild: int, characters: Iterable[CharacterRow]) ->
         sheet = json.dumps(character.sheet)
         wear = json.dumps(character.wear)
         log = _dump_log(character.wear_log or _rested_log(sql, guild, character.id))
-        row = (guild, character.id, character.owner, character.rules, sheet, wear, log)
+        row = (
+            guild,
+            character.id,
+            character.owner,
+            character.rules,
+            sheet,
+            wear,
+            log,
+            json.dumps(character.belongings),
+        )
         sql.execute(
-            f"INSERT OR REPLACE INTO characters (guild, {_COLUMNS}, chosen) VALUES (?, ?, ?, ?, ?, ?, ?, 0)", row
+            f"INSERT OR REPLACE INTO characters (guild, {_COLUMNS}, chosen) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, 0)", row
         )
         set_active(sql, guild, character)
 
@@ -104,8 +120,8 @@ def set_wear(sql: Sql, guild: int, character_id: str, wear: Mapping[str, int]) -
 
 
 def get_wear(sql: Sql, guild: int, character_id: str) -> tuple[Mapping[str, int], list[WearEntry]] | None:
-    """Return a character's wear and its log, or None if there is no such character."""
-    query = "SELECT wear, wear_log FROM characters WHERE guild = ? AND id = ?"
+    """Return a character's wear and its log, or None if there is no such character or it is a party's to change."""
+    query = "SELECT wear, wear_log FROM characters WHERE guild = ? AND id = ? AND party = 0"
     row = sql.execute(query, (guild, character_id)).fetchone()
     return (json.loads(row[0]), _load_log(row[1])) if row else None
 

@@ -12,10 +12,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass, field, replace
 
 from bot.rules.refusal import Refusal
-from bot.store import wear
+from bot.store import parties, wear
 from bot.store.characters import WearEntry
 from bot.store.cleanup import DISCARDED
 from bot.store.database import Sql
+from bot.store.parties import RosterChange
 
 UNDO_DEPTH = 200  # steps that can be undone in a row
 MAX_LIVE_FIGHTS = 500  # fights going on in one server
@@ -46,6 +47,12 @@ class EncounterRow:
     due_at: float | None = None  # the deadline of those who are awaited
     remind_at: float | None = None  # when to remind them of it
     ended_at: float | None = None
+    is_party: bool = False  # it lasts through all of a party's fights, and `channel` is only where its board is
+
+    @property
+    def place(self) -> int:
+        """The id that it is locked and cached under: its own if it is a party, and otherwise its channel's."""
+        return self.id if self.is_party else self.channel
 
 
 @dataclass(frozen=True)
@@ -70,6 +77,7 @@ class StepRow:
     takes_back: bool  # whether the member who took the step may undo it without the DN
     undone: bool = False
     posted: bool = False  # whether the channel has been told of it, or need not be
+    channel: int = 0  # where a party's step is told; 0 for any other
 
 
 @dataclass(frozen=True)
@@ -84,14 +92,15 @@ class Change:
     wear_withdrawn: Iterable[str] = ()  # the ids of the fight's characters, if the step undoes its end
     interaction: str | None = None  # the id of the interaction behind the step
     undoes: int | None = None  # the step that this one undoes, if it is an undo
+    roster: RosterChange = field(default_factory=RosterChange)
 
 
-_STEP_COLUMNS = "seq, token, user, at, command, faces, events, takes_back, undone, posted"
+_STEP_COLUMNS = "seq, token, user, at, command, faces, events, takes_back, undone, posted, channel"
 
 
 def get_latest(sql: Sql, guild: int, channel: int) -> EncounterRow | None:
-    """Return the fight that is going on in the channel, or else the one that ended there last."""
-    select = "SELECT * FROM encounters WHERE guild = ? AND channel = ?"
+    """Return the fight that is going on in the channel, or else the one that ended there last. A party is neither."""
+    select = "SELECT * FROM encounters WHERE guild = ? AND channel = ? AND NOT is_party"
     row = sql.execute(f"{select} AND ended_at IS NULL", (guild, channel)).fetchone()
     if row is None:
         row = sql.execute(f"{select} ORDER BY ended_at DESC, id DESC LIMIT 1", (guild, channel)).fetchone()
@@ -101,6 +110,28 @@ def get_latest(sql: Sql, guild: int, channel: int) -> EncounterRow | None:
 def get_by_id(sql: Sql, encounter_id: int) -> EncounterRow | None:
     row = sql.execute("SELECT * FROM encounters WHERE id = ?", (encounter_id,)).fetchone()
     return EncounterRow(*row) if row else None
+
+
+def get_at_place(sql: Sql, guild: int, place: int) -> EncounterRow | None:
+    """Return the latest fight of the channel with this id, or else the party with this id."""
+    if fight := get_latest(sql, guild, place):
+        return fight
+    party = get_by_id(sql, place)
+    return party if party and party.is_party and party.guild == guild else None
+
+
+def list_in_channel(sql: Sql, guild: int, channel: int) -> list[EncounterRow]:
+    """Return the encounters that post in a channel: its latest fight, and any party that has its board there."""
+    query = "SELECT * FROM encounters WHERE guild = ? AND channel = ? AND is_party"
+    rows = [get_latest(sql, guild, channel), *(EncounterRow(*row) for row in sql.execute(query, (guild, channel)))]
+    return list(filter(None, rows))
+
+
+def get_last_activity(sql: Sql, encounter: EncounterRow) -> tuple[float, int]:
+    """Return the time of an encounter's newest step, and the id of its interaction, which breaks a tie."""
+    query = "SELECT at, CAST(coalesce(interaction, token, 0) AS INTEGER) FROM steps WHERE encounter = ? AND seq = ?"
+    at, interaction = sql.execute(query, (encounter.id, encounter.seq)).fetchone() or (0, 0)
+    return at, interaction
 
 
 def get_snapshot(sql: Sql, encounter_id: int, depth: int) -> Snapshot | None:
@@ -133,7 +164,7 @@ def get_step_at_depth(sql: Sql, encounter_id: int, depth: int) -> StepRow | None
 
 def insert_row(sql: Sql, encounter: EncounterRow) -> None:
     """Add the encounter's row alone, with no step or snapshot, and with none of the checks that `create` makes."""
-    sql.execute("INSERT INTO encounters VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(encounter))
+    sql.execute("INSERT INTO encounters VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(encounter))
 
 
 def create(sql: Sql, change: Change) -> EncounterRow:
@@ -145,6 +176,8 @@ def create(sql: Sql, change: Change) -> EncounterRow:
     if sql.execute(count_live, (encounter.guild,)).fetchone()[0] >= MAX_LIVE_FIGHTS:
         raise Refusal(f"A server holds at most {MAX_LIVE_FIGHTS} fights at once. End one with /encounter end.")
     insert_row(sql, replace(encounter, seq=encounter.seq - 1))  # `save_step` expects the row to be one step behind.
+    if encounter.is_party:
+        parties.link_channel(sql, encounter.guild, encounter.channel, encounter.id)
     oldest_ended = (
         "SELECT id FROM encounters WHERE guild = ? AND ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT -1 OFFSET ?"
     )
@@ -157,7 +190,7 @@ def add_step(sql: Sql, encounter_id: int, step: StepRow, interaction: str | None
     # Every action comes through here, and `astuple` is slow because it copies each field deeply.
     row = (encounter_id, interaction, *vars(step).values())
     sql.execute(
-        f"INSERT INTO steps (encounter, interaction, {_STEP_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row
+        f"INSERT INTO steps (encounter, interaction, {_STEP_COLUMNS}) VALUES ({', '.join('?' * len(row))})", row
     )
 
 
@@ -188,10 +221,12 @@ def save_step(sql: Sql, change: Change) -> EncounterRow:
     It raises `DuplicateAction` if the step's token has been used, and `Refusal` if the stored fight is not exactly one
     step behind the change.
     """
+    parties.save_roster_change(sql, change.row.guild, change.row.id, change.roster)
     encounter = _save_wear(sql, change)
     updated = sql.execute(
         "UPDATE encounters SET seq = :seq, shown = :shown, depth = :depth, carried = :carried, due_at = :due_at,"
-        " remind_at = :remind_at, ended_at = :ended_at WHERE id = :id AND guild = :guild AND seq = :seq - 1",
+        " remind_at = :remind_at, ended_at = :ended_at, channel = :channel"
+        " WHERE id = :id AND guild = :guild AND seq = :seq - 1",
         vars(encounter),
     )
     if not updated.rowcount:
@@ -248,6 +283,8 @@ def delete_old_snapshots(sql: Sql, encounter_id: int, below: int) -> None:
 def end_unreadable(sql: Sql, encounter_id: int, at: float) -> None:
     """End a fight whose state cannot be read. Its rows stay, for whoever can mend them."""
     sql.execute("UPDATE encounters SET ended_at = ?, due_at = NULL, remind_at = NULL WHERE id = ?", (at, encounter_id))
+    if encounter := get_by_id(sql, encounter_id):
+        parties.release_characters(sql, encounter.guild, encounter_id)
 
 
 def list_unposted_steps(sql: Sql, encounter_id: int) -> list[StepRow]:

@@ -110,7 +110,7 @@ async def speak(tap: Tap[ids.SpeechForm]) -> None:
 @on_tap(ids.PreviewPath)
 async def preview_path(tap: Tap[ids.PreviewPath]) -> None:
     encounter = await tap.encounter()
-    if not encounter.fight.options["map"]:
+    if not encounter.fight.has_map:
         raise StaleComponent
     build = partial(path_panel.build, encounter, tap.fighter(encounter), tap.ctx.user, tap.id.steps)
     post, scene = await crowds.work_out(encounter.fight, build)

@@ -33,7 +33,7 @@ def with_hexes(source_option: str, suggester: Suggester) -> Suggester:
 def _hex_details(request: AutocompleteContext, source_option: str) -> dict[str, str]:
     """Return whom the area would catch from each hex that is worth suggesting, by the hex's label."""
     actor = request.actor
-    if request.encounter is None or actor is None or not request.encounter.fight.options["map"]:
+    if request.encounter is None or actor is None or not request.encounter.fight.has_map:
         return {}
     fight = visibility.without_hidden(request.encounter.fight, actor)
     choices = request.system.choices

@@ -134,10 +134,10 @@ def destinations(request: AutocompleteContext) -> Suggestions:
     else:
         del details["nearest"]
     fight = visibility.without_hidden(request.encounter.fight, actor)
-    if fight.options["map"]:
+    if fight.has_map:
         for name in fight.field.feature_names():
             details.setdefault(name, "on the map")
-    if fight.options["map"] and request.typed:
+    if fight.has_map and request.typed:
         movement = request.system.choices.movement(fight, actor, request.option_text("pace"))
         costs = moving.reach(fight, actor, movement).costs
         for at in hexes.in_order(costs):
@@ -155,7 +155,7 @@ def places(request: AutocompleteContext) -> Suggestions:
     fight = request.encounter.fight
     in_sight = fight.in_sight()
     phrases = [*NAMED_DISTANCES, *(f"next to {fighter.name}" for fighter in in_sight)]
-    if not fight.options["map"]:
+    if not fight.has_map:
         return phrases
     phrases += fight.field.feature_names()
     taken = {fighter.at for fighter in in_sight} | fight.field.walls

@@ -8,7 +8,8 @@ import pytest
 
 from bot.chat import narration
 from bot.rules import codec, telling, visibility
-from bot.rules.common import events, wording
+from bot.rules.catalogue import MESSAGES as SHARED_MESSAGES
+from bot.rules.common import events
 from bot.rules.events import EVENT_TYPES, Event, ExactHealth, Health, Mark, OwnWords, Place, marked_fields
 from bot.rules.grid.hexes import parse
 from bot.rules.richtext import to_plain
@@ -30,7 +31,7 @@ def fight_with(rules="moment", **options):
 
 @every_kind
 def test_every_kind_has_a_message_and_a_docstring(kind):
-    catalogues = [wording.MESSAGES, *(system.messages for system in SYSTEMS.values())]
+    catalogues = [SHARED_MESSAGES, *(system.messages for system in SYSTEMS.values())]
     assert any(kind in catalogue for catalogue in catalogues), f"Add {kind.__name__} to MESSAGES in its wording.py."
     assert kind.__doc__
 

@@ -23,6 +23,17 @@ ARIA = {
 OGRE = {"name": "Ogre", "at": "C3", "facing": "N", "strike": 12, "damage": "4d6", "dar": 2, "life": 30, "beats": 8}
 # The Lurker is hidden, far from the others. It is for tests of secrecy.
 LURKER = {"name": "Lurker", "at": "K9", "hidden": True, "strike": 10, "damage": "1-6", "life": 6}
+# The options of `/character create` for each member of `Game.make_party`. Aria has a potion, and Bo a healing spell.
+HEROES = {
+    "moment": {
+        "ana": 'name:Aria values:"15 14 9 13 11 10 12 14" gear:"long sword, mail, healing potion"',
+        "ben": "name:Bo method:priest",
+    },
+    "drn": {
+        "ana": 'name:Aria values:"20 12 11 12 11 9" gear:"sword, healing potion"',
+        "ben": "name:Bo method:cleric",
+    },
+}
 
 
 class Game(StrictTable):
@@ -45,11 +56,11 @@ class Game(StrictTable):
 
     async def refused(self, member, line, channel=None, files=None):
         """Type a line, assert that it is refused in private and leaves the fight alone, and return the refusal."""
-        state_before = await self.state(channel)
+        state_before = await self.state(channel), await self.party(channel)
         outcome = await self.type(member, line, channel, files)
         assert not outcome.ok, f"{line}: {outcome.public}{outcome.private}"
         assert not outcome.public
-        assert await self.state(channel) == state_before
+        assert (await self.state(channel), await self.party(channel)) == state_before
         return outcome.private
 
     async def fight(self, *fighters, rules="moment", begin=True, to="", channel=None, size="12x10", **options):
@@ -70,6 +81,18 @@ class Game(StrictTable):
         if to:
             outcome = await self.do("dn", f"/encounter next to:{to}", channel)
         return outcome
+
+    async def make_party(self, *members, rules="moment", channel=None):
+        """Have `dn` make the party The Lanterns, which each of these members joins with their character in `HEROES`."""
+        await self.do("dn", f'/party create name:"The Lanterns" rules:{rules}', channel)
+        for member in members:
+            await self.do(member, f"/character create rules:{rules} {HEROES[rules][member]}", channel)
+            await self.do(member, "/party join", channel)
+
+    async def in_party(self, name, channel=None):
+        """Return the part of `party` that describes the member of this name, with keys such as `life` and `items`."""
+        party = await self.party(channel)
+        return party["members"][name]
 
     async def of(self, name, channel=None):
         """Return the part of `state` that describes the fighter of this name, with keys such as `life` and `at`."""

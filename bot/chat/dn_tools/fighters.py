@@ -182,7 +182,7 @@ def _add(situation: Situation, answers: Answers) -> commands.Command:
 def _place_fields(situation: Situation) -> list[FormField]:
     beside = [Choice(f"Next to {line.name}", f"next to {line.name}", emoji=line.emoji) for line in _in_sight(situation)]
     fields: list[FormField] = [_anyone(situation), Menu("at", "Where", [*_DISTANCE_CHOICES, *beside], required=False)]
-    if situation.fight.options["map"]:
+    if situation.fight.has_map:
         fields.append(TextBox("hex", "Or a hex", "Such as D4. A group gathers around it", required=False))
         fields.append(Menu("face", "Facing", _word_choices(DIRECTIONS), required=False))
     return fields

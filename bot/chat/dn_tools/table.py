@@ -92,7 +92,7 @@ OPTIONAL_RULES = Form(_optional_rules_fields, _set_optional_rules)
 
 
 def _terrain_fields(situation: Situation) -> list[FormField]:
-    if not situation.fight.options["map"]:
+    if not situation.fight.has_map:
         return []
     kinds = [Choice(kind, kind, TERRAIN_HINTS[kind]) for kind in TERRAIN_KINDS]
     props = [Choice(name, name, "a prop", emoji=emoji) for name, emoji in PROPS.items()]
@@ -107,7 +107,7 @@ def _lay_terrain(situation: Situation, answers: Answers) -> commands.Command:
 
 
 def _map_fields(situation: Situation) -> list[FormField]:
-    if not situation.fight.options["map"]:
+    if not situation.fight.has_map:
         return []
     field = situation.fight.field
     size_hint = f"Columns x rows, up to {MAX_SIDE}x{MAX_SIDE}. Terrain past the new edge is dropped"

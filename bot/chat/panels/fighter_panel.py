@@ -198,7 +198,7 @@ def _buttons(encounter: Encounter, fighter: Fighter, viewer: int, *, awaited: bo
             buttons.append(button("Speak", ids.Speak.for_fighter(encounter, fighter)))
     elif viewer == encounter.fight.dn and visibility.is_hidden(encounter.fight, fighter):
         buttons.append(button("Reveal", ids.Unhide.for_fighter(encounter, fighter)))
-    if encounter.fight.options["map"]:
+    if encounter.fight.has_map:
         buttons.append(button("Map", ids.FighterMap.for_fighter(encounter, fighter)))
     else:
         buttons.append(button("Status", ids.Map.for_fight(encounter)))

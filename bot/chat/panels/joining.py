@@ -93,25 +93,35 @@ def count_held(encounter: Encounter, user: int) -> int:
     return sum(fighter.player == user for fighter in encounter.fight.fighters.values())
 
 
-def join_panel(encounter: Encounter, own_characters: list[CharacterRow], page: int = 0, *, held: int = 0) -> Post:
+def join_panel(
+    encounter: Encounter, own_characters: list[CharacterRow], page: int = 0, *, held: int = 0, to_party: bool = False
+) -> Post:
     """Return the panel of fighters to play: those that nobody plays, the member's own, and the ready-made ones.
 
-    `held` is how many fighters the member plays already. The panel is stale once they play more.
+    `held` is how many fighters the member plays already. The panel is stale once they play more. With `to_party`,
+    the choice joins the party of the fight as well.
     """
     fight = encounter.fight
-    choices = _free_fighter_choices(encounter)
+    choices = [] if to_party else _free_fighter_choices(encounter)
     characters_in_fight = {fighter.character for fighter in fight.fighters.values()}
     for character in own_characters:
-        if character.rules == fight.rules and character.id not in characters_in_fight:
+        if (
+            character.rules == fight.rules
+            and character.id not in characters_in_fight
+            and character.party in (0, encounter.id)
+        ):
             choices.append(_own_character_choice(character))
     for sheet in ready_made_sheets(encounter.system):
         value = str(menu_values.ReadyMade(sheet.name))
         detail = " · ".join(filter(None, ("yours to keep", describe_sheet(sheet))))
         choices.append(Choice(f"New {sheet.name}", value, detail, emoji=sheet.emoji))
-    rows = [menu("Choose your fighter", choices, ids.Seat.for_fight(encounter, held=held), page=page)]
+    rows = [
+        menu("Choose your fighter", choices, ids.Seat.for_fight(encounter, held=held, to_party=to_party), page=page)
+    ]
     if controls.count_pages(choices) > 1:
-        rows.append([button("More choices", ids.Join.for_fight(encounter, page=page + 1))])
+        rows.append([button("More choices", ids.Join.for_fight(encounter, page=page + 1, to_party=to_party))])
     text = "Choose whom to play, or make your own with /character create."
     if fight.options["joining"] == "approve":
         text += " The DN approves each join."
-    return embed_post(text, "Join the fight", style.ACTION, rows)
+    title = "Join the party" if to_party or fight.is_between_fights else "Join the fight"
+    return embed_post(text, title, style.ACTION, rows)

@@ -37,11 +37,13 @@ def require_can_join(fight: AnyFight, user: int) -> None:
     """Refuse a member who may neither join the fight nor ask to, whichever fighter they would play."""
     if user == fight.dn:
         return
+    group = "party" if fight.is_between_fights else "fight"
     if user in fight.kept_out:
-        raise Refusal("The DN is keeping you out of this fight. They can let you in with /dn admit.")
+        raise Refusal(f"The DN is keeping you out of this {group}. They can let you in with /dn admit.")
     if fight.options["joining"] == "closed":
         raise Refusal(
-            "The DN has closed this fight to joining. Ask them to open it: /encounter options name:joining value:open."
+            f"The DN has closed this {group} to joining. Ask them to open it: "
+            "/encounter options name:joining value:open."
         )
     if fight.options["joining"] == "approve" and (request := find_request(fight, user)):
         raise Refusal(f"You have asked to join as {request.name} already. Wait for the DN, or /leave to withdraw.")
@@ -57,7 +59,8 @@ def join(ctx: AnyContext, command: Join) -> None:
     if _needs_approval(ctx):
         fighter = _rehearse(ctx, lambda trial: roster.join(trial, command, user))
         sheet_json = json.dumps(dump_model(command.sheet, Library()))
-        _ask(ctx, JoinRequest(user, fighter.name, command.character, sheet_json, command.wear, command.at))
+        request = JoinRequest(user, fighter.name, command.character, sheet_json, command.wear, command.at)
+        _ask(ctx, replace(request, belongings=command.belongings, to_party=fighter.in_party))
     else:
         forget_member(ctx.fight, user)
         fighter = roster.join(ctx, command, user)
@@ -151,6 +154,7 @@ def _bring_character(ctx: AnyContext, request: JoinRequest) -> None:
     sheets = ctx.system.sheets
     sheet = sheets.parse(json.loads(request.sheet), sheets.starter)
     command = Join(sheet=sheet, character=request.character, wear=request.wear, at=request.at)
+    command = replace(command, belongings=request.belongings, to_party=request.to_party)
     if ctx.attempt(lambda: roster.join(ctx, command, request.user)):
         roster.join(ctx, replace(command, at=""), request.user)
 

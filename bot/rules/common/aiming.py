@@ -1,5 +1,6 @@
 """Chooses a spell's target when the caster names none."""
 
+from bot.rules.context import AnyContext
 from bot.rules.refusal import Refusal
 from bot.rules.state import FighterT
 from bot.rules.text import join_words
@@ -19,3 +20,9 @@ def obvious_target(caster: FighterT, candidates: list[FighterT], spell: str, *, 
         choices = join_words((candidate.name for candidate in candidates), "or")
         raise Refusal(f"{spell} has several targets in range. Say which with the option target: {choices}.")
     return candidates[0]
+
+
+def require_use_for(ctx: AnyContext, spell_name: str, *, helps: bool) -> None:
+    """Refuse a player's harmful spell outside a fight, where it could catch only friends."""
+    if not (helps or ctx.fight.has_turns or ctx.by_dn):
+        raise Refusal(f"{spell_name} is for a fight, and there is no foe here. Tell what you do with /say.")

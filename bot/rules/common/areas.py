@@ -130,7 +130,7 @@ def locate(fight: Fight[FighterT], user: FighterT, blast: Blast, text: str, *, e
     if at is None:
         target = find_target(fight, user, text, exact=exact)
         return _area_at(fight, user, blast, target.at, target.name)
-    if not fight.options["map"]:
+    if not fight.has_map:
         raise Refusal(f"{NO_HEXES} Aim at a fighter.")
     return _area_at(fight, user, blast, at)
 
@@ -215,7 +215,7 @@ def aims(fight: Fight[FighterT], user: FighterT, blast: Blast) -> list[Area[Figh
 
     at_fighters = useful_areas(centres.items())
     is_perfect = bool(at_fighters) and worth(at_fighters[0]) == sum(_worth(user, blast, other) for other in wanted)
-    if is_perfect or not wanted or not fight.options["map"]:
+    if is_perfect or not wanted or not fight.has_map:
         return at_fighters
     at_hexes: dict[frozenset[str], Area[FighterT]] = {}
     candidates = [*_promising_hexes(fight, user, blast, liable), *_hexes_that_catch(fight, user, blast, wanted)]
@@ -236,7 +236,7 @@ def has_aim(fight: Fight[FighterT], user: FighterT, blasts: Iterable[Blast]) -> 
         wanted = [other for other in _liable(user, blast, _known_to(fight, user)) if _is_wanted(user, blast, other)]
         if blast.max_range <= 1 and not blast.min_range and within(fight.field, user.at, blast.radius, wanted):
             return True
-        if fight.options["map"] and next(_hexes_that_catch(fight, user, blast, wanted), None) is not None:
+        if fight.has_map and next(_hexes_that_catch(fight, user, blast, wanted), None) is not None:
             return True
     return False
 
@@ -296,7 +296,7 @@ def total_chances(user: Fighter, area: Area[Any], hit: float, each: list[Chances
 
 def planned_hex(fight: AnyFight, text: str) -> str:
     """Return the label of the hex at which a plan aims, or "" if the text is no hex."""
-    at = find_hex(fight, text) if fight.options["map"] else None
+    at = find_hex(fight, text) if fight.has_map else None
     return "" if at is None else hexes.label(at)
 
 

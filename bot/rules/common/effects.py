@@ -19,6 +19,8 @@ MAX_EFFECTS = 20
 # A strike or a spell is never refused for the condition that it leaves, so the rules may go on up to this many.
 _MAX_CONDITIONS_FROM_RULES = 2 * MAX_EFFECTS
 MAX_ROUNDS = 999  # that a condition or a modifier can have left
+# The name of the modifiers with which `/dn set` makes up a derived value.
+DN_MODIFIER = "DN"
 # The one condition that hurts without being told to, and its damage each round.
 BURNING = "burning"
 _BURNING_DICE = "1d6"

@@ -1,14 +1,17 @@
 """The course of a fight: beginning, pausing and ending it, changing its switches, and ending a fighter's wait."""
 
+from dataclasses import replace
+
 from bot.rules import names, visibility
 from bot.rules.api import Spans
 from bot.rules.commands import Begin, Done, End, Next, Pause, Resume, SetOptions, Timeout
 from bot.rules.common import actors, events, placing, plans
 from bot.rules.context import AnyContext
 from bot.rules.grid import hexes
+from bot.rules.party import fights
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter, Plan
-from bot.rules.switches import parse_options
+from bot.rules.switches import PARTY_SWITCHES, parse_options
 from bot.rules.text import fold_name
 
 
@@ -64,7 +67,10 @@ def resume(ctx: AnyContext, command: Resume) -> None:
 
 
 def end(ctx: AnyContext, command: End) -> None:
-    """End the fight, with a tally for everyone who is not hidden. Characters who left are included."""
+    """End the fight, with a tally for everyone who is not hidden. Characters who left are included.
+
+    A party's state does not end, but goes on between fights.
+    """
     fight = ctx.fight
     fight.ended = True
     fight.window += 1
@@ -77,6 +83,8 @@ def end(ctx: AnyContext, command: End) -> None:
     in_truce = ctx.system.turns.is_truce(fight)
     unit = ctx.system.round_name
     ctx.emit(events.Ended(name=fight.name, rounds=rounds, unit=unit, sides=sides, tallies=tallies, in_truce=in_truce))
+    if fight.party:
+        fights.close_fight(ctx)
 
 
 def _tally(fighter: Fighter) -> events.FighterTally:
@@ -99,12 +107,16 @@ def set_options(ctx: AnyContext, command: SetOptions) -> None:
     if not changed:
         return
     fight.options = {**fight.options, **changed}
+    if fight.party:
+        party_names = {switch.name for switch in PARTY_SWITCHES}
+        lasting = {name: value for name, value in changed.items() if fight.is_between_fights or name in party_names}
+        fight.party = replace(fight.party, options={**fight.party.options, **lasting})
     ctx.emit(events.OptionsChanged(changed=changed))
     for fighter in fight.fighters.values():
         system.sheets.refresh(fight, fighter)
     if changed.get("map") is False:
         _forget_hexes(ctx)
-    if "apart" in changed and not fight.round and not fight.options["map"]:
+    if "apart" in changed and fight.has_turns and not fight.round and not fight.has_map:
         _line_up(ctx)
 
 

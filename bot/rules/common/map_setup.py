@@ -17,7 +17,7 @@ _MAX_NAMED = 4  # of the fighters who are in the way of a smaller map
 def set_map(ctx: AnyContext, command: SetMap) -> None:
     """Resize the map from its top left corner, or give it another theme. Nothing is emitted if neither changes."""
     fight = ctx.fight
-    if not fight.options["map"]:
+    if not fight.has_map:
         raise Refusal(f"{placing.NO_HEXES} Turn it on with /encounter options to change it.")
     field = fight.field
     if command.size:

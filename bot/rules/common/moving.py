@@ -102,7 +102,7 @@ def _parse_steps(text: str) -> tuple[int, ...] | None:
 def _require_map(ctx: AnyContext, fighter: Fighter) -> None:
     """Refuse a hex or steps while the map is off. A tactic may still give them, since nobody reads its commands."""
     by_tactic = ctx.seat is REFEREE and bool(fighter.tactic)
-    if not by_tactic and not ctx.fight.options["map"]:
+    if not by_tactic and not ctx.fight.has_map:
         raise Refusal(f"{NO_HEXES} Name someone to close with, or say away.")
 
 
@@ -265,7 +265,7 @@ def move_offers(fight: AnyFight, fighter: Fighter) -> Iterator[Offer]:
 
 def _nearest_features(fight: AnyFight, fighter: Fighter) -> list[str]:
     """Return the names of the nearest few features that the fighter is not on. There are none with the map off."""
-    if not fight.options["map"]:
+    if not fight.has_map:
         return []
     field = fight.field
     steps = {name: paths.distance_to_nearest(fighter.at, field.feature_hexes(name)) for name in field.feature_names()}

@@ -13,6 +13,7 @@ from bot.rules.grid import hexes
 from bot.rules.grid.hexes import Hex
 from bot.rules.models import Library, dump_model, parse_model
 from bot.rules.parsing import error_context, normalize_key, parse_name, require_absolute_value
+from bot.rules.party import sheets as party_sheets
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Modifier
 from bot.rules.state import Fighter
@@ -58,7 +59,7 @@ def _select_in_area(fight: AnyFight, text: str) -> list[Fighter]:
         return []
     standing = [fighter for fighter in fight.fighters.values() if fighter.life]
     starts_with_hex = areas.find_hex(fight, re.split(r"[\s,;:+.…-]", text)[0]) is not None
-    if starts_with_hex and not fight.options["map"]:
+    if starts_with_hex and not fight.has_map:
         raise Refusal(f"{placing.NO_HEXES} Name fighters, or put a circle around one, as in Ogre+1.")
     circle = _CIRCLE.fullmatch(text)
     centre = _find_centre(fight, circle["centre"].strip(), is_shape=starts_with_hex) if circle else None
@@ -115,18 +116,25 @@ def settable_stats(fighter_stats: tuple[str, ...], sheet_keys: list[str]) -> lis
 
 
 def set_value(ctx: AnyContext, command: SetValue) -> None:
-    """Set one value on each target, or on the fight's copy of its sheet."""
+    """Set one value on each target, or on the fight's copy of its sheet. Between fights the change is for good."""
     stat = _parse_settable_stat(ctx.system, command.stat)
     if not clean_line(command.value):
         raise Refusal(f"There is nothing in the option value. Say what {stat} becomes.")
     require_absolute_value(command.value)
+    is_for_good = ctx.fight.is_between_fights
+    if stat == "side" and is_for_good:
+        raise Refusal("Between fights there is only one side. To take someone out of the party, use /dn remove.")
     for fighter in selecting.select(ctx.fight, command.target):
+        if not is_for_good:
+            party_sheets.set_own_sheet_aside(fighter)
         if stat == "life":
             _set_life(ctx, fighter, command.value)
         elif stat == "max_life":
             _set_max_life(ctx, fighter, command.value)
         else:
             _set_other_stat(ctx, fighter, stat, command.value)
+        if is_for_good:
+            party_sheets.write_dn_changes_to_sheet(ctx, fighter)
 
 
 def _parse_settable_stat(system: AnySystem, text: str) -> str:

@@ -97,6 +97,8 @@ def usual_place(fight: AnyFight, fighter: Fighter, apart: int | None = None) -> 
 
     If `apart` is given, the fighter goes that many hexes from the other side, wherever its own side is.
     """
+    if fight.is_between_fights:
+        return free_near(fight, hexes.hex_at(fight.field.columns // 2, fight.field.rows // 2), fighter)
     others = [other for other in fight.in_sight() if other is not fighter]
     own_side = [other.at for other in others if other.side == fighter.side]
     other_side = [other.at for other in others if other.side != fighter.side]
@@ -162,7 +164,7 @@ def parse_place(fight: AnyFight, fighter: Fighter, text: str, *, spread: bool = 
             return abs(distance(at, other.at) - gap), squared_distance(fighter.at, at)
 
         return _best_free_hex(fight, fighter, rank)
-    if not fight.options["map"]:
+    if not fight.has_map:
         raise Refusal(f"{NO_HEXES} Say engaged, near or far, or next to someone.")
     if not fight.field.is_label(text) and (feature := find_feature(fight, text)):
         return free_near(fight, fight.field.feature_hexes(feature)[0], fighter)
@@ -175,7 +177,7 @@ def find_feature(fight: AnyFight, text: str) -> str | None:
     Part of a name is enough, unless it is also part of another feature's, or of the name of someone in sight.
     """
     feature_names = fight.field.feature_names()
-    if not feature_names or not fight.options["map"]:
+    if not feature_names or not fight.has_map:
         return None
     typed = _LEADING_WORDS.sub("", text.strip())
     if name := names.find_exact(text, feature_names) or names.find_exact(typed, feature_names):
@@ -216,3 +218,11 @@ def face(fighter: Fighter, other: Fighter) -> None:
 def is_behind(at: Hex, target: Fighter) -> bool:
     """Whether a hex is to the target's rear. The front is the faced hex and the two beside it; the rest is rear."""
     return (hexes.bearing(target.at, at) - target.facing) % len(hexes.DIRECTIONS) in _REAR_TURNS
+
+
+def face_nearest(fight: AnyFight, fighter: Fighter) -> None:
+    """Turn the fighter to its nearest opponent, or else towards where the other side will line up."""
+    if opponent := fight.nearest(fighter):
+        face(fighter, opponent)
+    else:
+        fighter.facing = hexes.parse_direction("SE" if fighter.side == "party" else "NW")

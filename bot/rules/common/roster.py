@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from bot.rules import names, visibility
+from bot.rules.api import AnySystem
 from bot.rules.commands import Add, Join, Leave, Remove
 from bot.rules.common import effects, events, placing, selecting
 from bot.rules.common.wear import apply_wear, wear_of
@@ -11,15 +12,16 @@ from bot.rules.context import ActionContext, AnyContext
 from bot.rules.grid import hexes
 from bot.rules.models import Library, dump_model
 from bot.rules.parsing import MAX_NAME, Table, error_context, normalize_keys, parse_bool, parse_int, parse_text
+from bot.rules.party import membership
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Side
-from bot.rules.sheet import Sheet
+from bot.rules.sheet import Modifier, Sheet
 from bot.rules.state import MAX_FIGHTERS, Fight, Fighter, FighterT
 from bot.rules.targets import RESERVED_NAMES
 from bot.rules.text import fold_name
 
 # The keys of a `[[fighter]]` that say how it enters the fight, and are no part of its sheet.
-PLACEMENT_KEYS = ("side", "player", "at", "facing", "hidden", "count", "wounds")
+PLACEMENT_KEYS = ("side", "player", "at", "facing", "hidden", "count", "wounds", "ally")
 # The keys that name a sheet in the library to start from. Each is also the name of that sheet's shelf.
 _TEMPLATE_KEYS = ("monster", "character")
 _PARTY_WORDS = ("party", "theparty", "player", "players", "ally", "allies")
@@ -40,11 +42,20 @@ def parse_side(text: str) -> Side:
     raise Refusal(f"{names.quoted(text)} is not a side. Say party or foe.")
 
 
-def _validate_name(name: str) -> None:
+def validate_name(name: str) -> None:
     """Refuse a name that a command would read as a hex or a group."""
     is_hex = " " not in name and hexes.is_reserved_label(name)
     if is_hex or fold_name(name) in RESERVED_NAMES:
         raise Refusal(f"A fighter called {name} could be mistaken for a place or a group. Choose another name.")
+
+
+def modifiers_of(system: AnySystem, sheet: Sheet) -> tuple[Modifier, ...]:
+    """Return a sheet's modifiers as a fighter has them, each with the proper name of its stat."""
+    with error_context("modifiers"):
+        return tuple(
+            modifier.model_copy(update={"stat": effects.parse_stat(modifier.stat, system.sheets.modifier_stats)})
+            for modifier in sheet.modifiers
+        )
 
 
 def make_fighter(ctx: ActionContext[Any, FighterT], sheet: Sheet, fighter_stats: Table) -> FighterT:
@@ -52,14 +63,10 @@ def make_fighter(ctx: ActionContext[Any, FighterT], sheet: Sheet, fighter_stats:
 
     `fighter_stats` gives starting values to any of the rule system's `Sheets.fighter_stats`.
     """
-    _validate_name(sheet.name)
+    validate_name(sheet.name)
     sheets = ctx.system.sheets
     fighter = sheets.create_fighter(ctx.fight, sheet)
-    with error_context("modifiers"):
-        fighter.modifiers = tuple(
-            modifier.model_copy(update={"stat": effects.parse_stat(modifier.stat, sheets.modifier_stats)})
-            for modifier in sheet.modifiers
-        )
+    fighter.modifiers = modifiers_of(ctx.system, sheet)
     sheets.refresh(ctx.fight, fighter)
     for stat, value in fighter_stats.items():
         with error_context(stat):
@@ -68,9 +75,18 @@ def make_fighter(ctx: ActionContext[Any, FighterT], sheet: Sheet, fighter_stats:
 
 
 def add(ctx: AnyContext, command: Add) -> None:
-    """Add the DN's new fighters, and announce each."""
-    for fighter in enlist(ctx, command.entry):
-        ctx.emit(events.Added(who=fighter.name, side=fighter.side, at=fighter.at))
+    """Add the DN's new fighters, and announce each. Between fights they are companions, as is any that is hired."""
+    fight = ctx.fight
+    entry = {"side": "party", **command.entry} if fight.is_between_fights else command.entry
+    for fighter in enlist(ctx, entry):
+        fighter.ally = fighter.ally or "character" not in entry
+        is_friend = fighter.side == "party" and not visibility.is_hidden(fight, fighter)
+        if fight.is_between_fights and not is_friend:
+            raise Refusal("Between fights only companions can be added. For foes, use /encounter start or prepare.")
+        if not fight.is_between_fights:
+            ctx.emit(events.Added(who=fighter.name, side=fighter.side, at=fighter.at))
+        if fight.is_between_fights or (fight.party and is_friend and "companion" in entry):
+            membership.enrol(ctx, fighter)
 
 
 def enlist(ctx: AnyContext, entry: object, *, from_file: bool = False) -> list[Fighter]:
@@ -100,6 +116,7 @@ def _parse_entry(ctx: AnyContext, entry: object) -> tuple[Sheet, Table]:
                 template = ctx.library.get(shelf, parse_text(setup.pop(shelf)))
             sheet_table = dump_model(template, Library()) | sheet_table
             setup.setdefault("side", "party" if shelf == "character" or "player" in setup else "foe")
+            setup.setdefault("ally", shelf == "monster")
     return sheets.parse(sheet_table, ctx.library), setup
 
 
@@ -115,6 +132,8 @@ def _enlist_one(ctx: AnyContext, sheet: Sheet, setup: Table, *, spread: bool, fr
         fighter.side = parse_side(parse_text(setup.get("side", usual_side)))
     with error_context("hidden"):
         fighter.hidden = parse_bool(setup.get("hidden", False))
+    with error_context("ally"):
+        fighter.ally = parse_bool(setup.get("ally", False))
     with error_context("wounds"):
         wounds = max(0, parse_int(setup.get("wounds", 0)))
         fighter.life = max(0, fighter.max_life - wounds)
@@ -140,25 +159,21 @@ def _put_in_fight(ctx: AnyContext, fighter: Fighter) -> None:
     if len(fight.fighters) >= MAX_FIGHTERS:
         raise Refusal(f"A fight holds at most {MAX_FIGHTERS} fighters. Remove some first.")
     others = list(fight.fighters.values())
-    fighter.name = _unused_name(fighter.name, others if visibility.is_hidden(fight, fighter) else fight.in_sight())
+    fighter.name = unused_name(fighter.name, others if visibility.is_hidden(fight, fighter) else fight.in_sight())
     renamings = []
     for other in others:
         if fold_name(other.name) == fold_name(fighter.name):
             old_name = other.name
-            other.name = _unused_name(old_name, others)
+            other.name = unused_name(old_name, others)
             renamings.append(events.Renamed(who=other.name, old=old_name))
     fight.fighters = {member.name: member for member in (*others, fighter)}
     # An event can name a fighter only once the fight has it under that name.
     for renaming in renamings:
         ctx.emit(renaming)
-    if opponent := fight.nearest(fighter):
-        placing.face(fighter, opponent)
-    else:
-        # This is towards where the other side will line up.
-        fighter.facing = hexes.parse_direction("SE" if fighter.side == "party" else "NW")
+    placing.face_nearest(fight, fighter)
 
 
-def _unused_name(name: str, others: list[Fighter]) -> str:
+def unused_name(name: str, others: list[Fighter]) -> str:
     """Return the name if none of the others has it, or else the first free one of `Name 2`, `Name 3` and so on."""
     used = {fold_name(other.name) for other in others}
     stem = selecting.base_name(name)[:_MAX_STEM]
@@ -181,12 +196,20 @@ def join(ctx: AnyContext, command: Join, user: int) -> Fighter:
     fight = ctx.fight
     for other in fight.fighters.values():
         if other.character == command.character:
+            if other.in_party and (command.to_party or fight.is_between_fights):
+                raise Refusal(f"{other.name} is in this party already. Name another character, or use /party show.")
+            if command.to_party:
+                raise Refusal(f"{other.name} is a guest in this fight. It can join the party when that is over.")
             raise Refusal(f"{other.name} is in this fight already. Name another character, or use /status.")
     fighter: Fighter | None = _take_from_departed(fight, command.character)
     keeps_place = fighter is not None and fight.round > 0 and user != fight.dn
+    enrols = (command.to_party or fight.is_between_fights) and not (fighter and fighter.in_party)
+    if fighter and enrols:
+        raise Refusal(f"{fighter.name} has been a guest in this fight. It can join the party when that is over.")
     if fighter is None:
         fighter = make_fighter(ctx, command.sheet, {})
         apply_wear(ctx, fighter, command.wear)
+        fighter.belongings = command.belongings
     elif can_rejoin_afresh(fight, fighter):
         fighter = _with_current_sheet(ctx, fighter, command)
     if keeps_place and command.at and hexes.parse(command.at) != fighter.at:
@@ -202,7 +225,10 @@ def join(ctx: AnyContext, command: Join, user: int) -> Fighter:
     elif fighter.at in placing.occupied_hexes(fight, fighter) or fighter.at in fight.field.walls:
         fighter.at = placing.free_near(fight, fighter.at, fighter)
     _put_in_fight(ctx, fighter)
-    ctx.emit(events.Joined(who=fighter.name, user=user, at=fighter.at))
+    if enrols:
+        membership.enrol(ctx, fighter)
+    else:
+        ctx.emit(events.Joined(who=fighter.name, user=user, at=fighter.at))
     return fighter
 
 
@@ -211,6 +237,8 @@ def can_rejoin_afresh(fight: Fight[FighterT], fighter: Fighter) -> bool:
 
     It does if it has had no part in the fighting: the fight has not begun, or it came in down and has stayed so.
     """
+    if fighter.in_party:
+        return False
     if fighter.inherited:
         # Its wear is reckoned together with that of the fight from which this one was resumed.
         return False
@@ -233,6 +261,7 @@ def _with_current_sheet(ctx: AnyContext, departed: Fighter, command: Join) -> Fi
     for key, amount in departed.used.items():
         if amount > departed.entered.get(key, 0):
             fighter.use_up(key, amount - departed.entered.get(key, 0))
+    fighter.belongings = departed.belongings
     fighter.conditions = departed.conditions
     fighter.at = departed.at
     fighter.acts = departed.acts
@@ -264,9 +293,15 @@ def leave(ctx: AnyContext, fighter: Fighter, command: Leave) -> None:
 
 
 def remove(ctx: AnyContext, command: Remove) -> None:
-    """Take the fighters that the DN names out of the fight, and keep their members from joining again."""
+    """Take the fighters that the DN names out of the fight, and keep their members from joining again.
+
+    Between fights they are taken out of the party.
+    """
     fight = ctx.fight
     for fighter in selecting.select(fight, command.target):
+        if fight.is_between_fights:
+            membership.dismiss(ctx, fighter)
+            continue
         ctx.emit(events.Removed(who=fighter.name))
         member = fighter.player or fighter.owner
         if member and member != fight.dn and member not in fight.kept_out:
@@ -276,9 +311,9 @@ def remove(ctx: AnyContext, command: Remove) -> None:
 
 
 def _depart(ctx: AnyContext, fighter: Fighter) -> None:
-    """Take a fighter out. A stored character is kept among the departed, so that its wounds go home with it."""
+    """Take a fighter out. A character, or a party's companion, is kept among the departed until the fight ends."""
     fight = ctx.fight
     fight.fighters = {name: other for name, other in fight.fighters.items() if other is not fighter}
-    if fighter.character:
+    if fighter.character or fighter.in_party:
         fighter.plan = None
         fight.departed = (*fight.departed, fighter)

@@ -15,7 +15,7 @@ def claimable(fight: AnyFight) -> list[str]:
     return [
         fighter.name
         for fighter in fight.in_sight()
-        if fighter.side == "party" and fighter.player is None and not fighter.reserved
+        if fighter.side == "party" and fighter.player is None and not (fighter.reserved or fighter.in_party)
     ]
 
 

@@ -18,7 +18,7 @@ _BASIC_KINDS = ("wall", "low", "high", "clear")
 def lay_terrain(ctx: AnyContext, command: Terrain) -> None:
     """Lay terrain or a prop, or clear both away. A wall cannot go on a fighter, even a hidden one."""
     fight = ctx.fight
-    if not fight.options["map"]:
+    if not fight.has_map:
         raise Refusal(f"{placing.NO_HEXES} Turn it on with /encounter options to lay terrain.")
     kind = _parse_kind(command.kind)
     area = fight.field.parse_hexes(command.hexes)

@@ -9,7 +9,6 @@ from bot.rules.common import effects
 from bot.rules.common import upkeep_events as events
 from bot.rules.context import AnyContext
 from bot.rules.dice import damage
-from bot.rules.grid.hexes import distance
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fight, Fighter, FighterT
 from bot.rules.text import join_words
@@ -56,7 +55,7 @@ def sufferers(fight: Fight[FighterT], fighter: FighterT) -> list[FighterT]:
         for other in fight.fighters.values()
         if other.harms
         and other.side == fighter.side
-        and distance(other.at, fighter.at) <= 1
+        and fight.steps_apart(other, fighter) <= 1
         and (other is fighter or not visibility.is_hidden(fight, other))
     ]
 
@@ -64,7 +63,7 @@ def sufferers(fight: Fight[FighterT], fighter: FighterT) -> list[FighterT]:
 def treat(ctx: AnyContext, fighter: Fighter, command: Manage) -> None:
     """End every condition that hurts the fighter, or the neighbour that it names. The caller spends the action."""
     target = ctx.target(fighter, command.target) if command.target else fighter
-    if distance(fighter.at, target.at) > 1:
+    if ctx.fight.steps_apart(fighter, target) > 1:
         raise NothingToTreat(f"That works on oneself or a neighbour, and {target.name} is neither. Move first.")
     if not target.harms:
         others = [other.name for other in sufferers(ctx.fight, fighter)]

@@ -292,7 +292,7 @@ MESSAGES: Messages = {
         "🛏️ {name:bold} is still down from an earlier fight. To heal: /character rest, then /leave and /join."
     ),
     events.ValuesDiffer: _values_differ,
-    events.KeptOut: "{user} is kept out of this fight until the DN lets them back.",
+    events.KeptOut: "{user} is kept out until the DN lets them back.",
     events.LetBack: "The DN lets {user} back, so they may /join again.",
     events.SheetQueried: "🔎 For the DN: {name:bold} has {irregularities}.",
     events.Renamed: "The hidden {old} is now called {who}.",

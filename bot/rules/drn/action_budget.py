@@ -24,10 +24,15 @@ def start_turn(fight: DrnFight, fighter: DrnFighter) -> None:
         fighter.started = fight.round
         fighter.defense_lost = 0
         fatigue.recover(fighter)
-        fighter.main = True
-        fighter.minors = MINOR_ACTIONS_PER_TURN
-        fighter.off_hand = False
-        fighter.attacks_left = 0
+        renew_actions(fight, fighter)
+
+
+def renew_actions(fight: DrnFight, fighter: DrnFighter) -> None:
+    """Give the fighter a whole turn's actions."""
+    fighter.main = True
+    fighter.minors = MINOR_ACTIONS_PER_TURN
+    fighter.off_hand = False
+    fighter.attacks_left = 0
 
 
 def end_turn(fight: DrnFight, fighter: DrnFighter) -> None:
@@ -95,6 +100,13 @@ def require_turn(ctx: DrnContext, fighter: DrnFighter) -> None:
     The hidden are never awaited, so they take their one turn of the round whenever the DN likes. This starts it.
     """
     fight = ctx.fight
+    if fight.has_turns:
+        _require_own_turn(fight, fighter)
+    if state := helpless_state(fight, fighter):
+        raise Refusal(f"{fighter.name} is {state}, and takes no actions. Wait for a later turn.")
+
+
+def _require_own_turn(fight: DrnFight, fighter: DrnFighter) -> None:
     if visibility.is_hidden(fight, fighter):
         start_turn(fight, fighter)
         if not is_mid_turn(fight, fighter):
@@ -102,8 +114,6 @@ def require_turn(ctx: DrnContext, fighter: DrnFighter) -> None:
     elif (active := active_fighter(fight)) is not fighter:
         reason = f"It is {active.name}'s turn, not {fighter.name}'s" if active else f"It is not {fighter.name}'s turn"
         raise Refusal(f"{reason}. /plan gives orders for the next one ahead of time.")
-    if state := helpless_state(fight, fighter):
-        raise Refusal(f"{fighter.name} is {state}, and takes no actions. Wait for a later turn.")
 
 
 def _advice(fight: DrnFight, fighter: DrnFighter) -> str:

@@ -38,6 +38,12 @@ def refresh(fight: DrnFight, fighter: DrnFighter) -> None:
     hands.set_hands(fighter, wielded)
 
 
+def catch_breath(fight: DrnFight, fighter: DrnFighter) -> None:
+    """Bring the fighter's fatigue back to what its sheet starts with, and load its bows."""
+    fighter.fatigue = fighter.sheet.fatigue
+    fighter.unloaded = ()
+
+
 def set_fighter_stat(fight: DrnFight, fighter: DrnFighter, stat: str, text: str) -> None:
     """Set one of `FIGHTER_STATS` to the value that was typed. Actions can be set only during the fighter's turn."""
     if stat == "fatigue":

@@ -47,6 +47,7 @@ def cast(ctx: DrnContext, caster: DrnFighter, command: Cast) -> None:
     fight = ctx.fight
     action_budget.require_turn(ctx, caster)
     spell = parse_spell(caster, command.spell)
+    aiming.require_use_for(ctx, spell.name, helps=spell.is_helpful)
     action_budget.require_main(fight, caster, "A spell")
     advice = "A spell here moves nobody. Give the spell and its target."
     require_only(command, "spell", "target", "modifier", advice=advice)

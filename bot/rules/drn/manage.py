@@ -8,14 +8,15 @@ from bot.rules.commands import Manage
 from bot.rules.common import effects, upkeep
 from bot.rules.drn import action_budget, checks, events, hands, targeting, values
 from bot.rules.drn.state import DrnContext, DrnFight, DrnFighter
-from bot.rules.grid.hexes import distance
 from bot.rules.refusal import Refusal
 from bot.rules.text import clean_line, join_words
 
 
 def potion_targets(fight: DrnFight, fighter: DrnFighter) -> list[DrnFighter]:
     """Return those who have a wound, among the fighter itself and the allies next to it."""
-    return [ally for ally in fight.allies(fighter) if ally.life < ally.max_life and distance(ally.at, fighter.at) <= 1]
+    return [
+        ally for ally in fight.allies(fighter) if ally.life < ally.max_life and fight.steps_apart(ally, fighter) <= 1
+    ]
 
 
 def _use_potion(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
@@ -27,7 +28,7 @@ def _use_potion(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
         raise Refusal(f"Say which potion with the option item: {join_words(carried, 'or')}.")
     name = names.resolve(command.item or carried[0], carried, f"potion left to {fighter.name}")
     target = ctx.target(fighter, command.target) if command.target else fighter
-    if distance(fighter.at, target.at) > 1:
+    if ctx.fight.steps_apart(fighter, target) > 1:
         raise Refusal(f"A potion is for oneself or a neighbour, and {target.name} is neither. Move first.")
     targeting.require_wound(fighter, target)
 

@@ -19,7 +19,7 @@ from bot.rules.text import pluralize, with_sign
 def offers(fight: DrnFight, fighter: DrnFighter, library: Library) -> Iterator[Offer]:
     """Yield what the fighter might do, if it is its turn. The hidden may act at any time."""
     is_hidden = visibility.is_hidden(fight, fighter)
-    if not is_hidden and action_budget.active_fighter(fight) is not fighter:
+    if fight.has_turns and not is_hidden and action_budget.active_fighter(fight) is not fighter:
         return
     yield from _strike_offers(fight, fighter)
     yield from _spell_offers(fight, fighter)

@@ -3,6 +3,7 @@
 from bot.rules import commands, data
 from bot.rules.api import Choices, Sheets, System, Turns
 from bot.rules.drn import (
+    action_budget,
     area_attacks,
     area_words,
     board,
@@ -41,6 +42,7 @@ class DrnSheets(Sheets[DrnFight, DrnFighter]):
     fighter_stats = fighters.FIGHTER_STATS
     shelves = gear.SHELVES
     learnable_shelves = ("spell",)
+    lasting_fields = ("fatigue", "hands")
 
     parse = staticmethod(sheet.parse)
     new_character = staticmethod(creation.new_character)
@@ -49,6 +51,7 @@ class DrnSheets(Sheets[DrnFight, DrnFighter]):
     equip = staticmethod(creation.equip)
     create_fighter = staticmethod(fighters.create_fighter)
     refresh = staticmethod(fighters.refresh)
+    catch_breath = staticmethod(fighters.catch_breath)
     supplies = staticmethod(values.supplies)
     set_fighter_stat = staticmethod(fighters.set_fighter_stat)
     describe_entry = staticmethod(card.describe_entry)
@@ -69,6 +72,7 @@ class DrnTurns(Turns[DrnFight, DrnFighter]):
     advance = staticmethod(turns.advance)
     skip = staticmethod(turns.skip)
     stage = staticmethod(turns.stage)
+    renew_actions = staticmethod(action_budget.renew_actions)
     order = staticmethod(turns.order)
 
 

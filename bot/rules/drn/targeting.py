@@ -13,13 +13,13 @@ def adjacent_opponents(fight: DrnFight, fighter: DrnFighter) -> list[DrnFighter]
 
 def can_reach(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, reach: int) -> bool:
     """Whether the target is at most `reach` tiles away, with no wall in between."""
-    steps = distance(fighter.at, target.at)
+    steps = fight.steps_apart(fighter, target)
     return steps <= reach and (steps <= 1 or fight.field.has_line_of_sight(fighter.at, target.at))
 
 
 def require_reach(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, reach: int, means: str) -> None:
     """Refuse unless `can_reach`. `means` names the weapon or the spell in the refusal."""
-    steps = distance(fighter.at, target.at)
+    steps = fight.steps_apart(fighter, target)
     if steps > reach:
         if reach:
             limit = f"reaches {fight.describe_distance(reach)}. Get closer with /move"

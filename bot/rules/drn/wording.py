@@ -157,6 +157,9 @@ def _enchanted(event: events.Enchanted) -> Text:
 
 def _with_cost(template: str, event: events.ActionEvent, **parts: Text) -> Text:
     """Fill the template, and put what the action cost beneath it."""
+    if event.during and not event.during.round:
+        # Outside a fight's rounds, an action costs nothing.
+        return [fill(template, event, **parts), "."]
     cost = describe_cost(event.cost)
     if event.cost:
         cost += f", {event.left} left"
@@ -219,7 +222,12 @@ def _shows_fatigue(event: Event) -> bool:
 def _shows_minor_actions(event: Event) -> bool:
     if isinstance(event, shared_events.Moved) and event.stopped:
         return False
-    return isinstance(event, shared_events.Moved | events.ActionEvent) and event.cost > 0 and not event.follows
+    return (
+        isinstance(event, shared_events.Moved | events.ActionEvent)
+        and event.cost > 0
+        and not event.follows
+        and not (event.during and not event.during.round)
+    )
 
 
 GLOSSARY = {

@@ -1,10 +1,12 @@
 """Making a fighter from a sheet, keeping it in line with that sheet, and the DN's changes to its values."""
 
-from bot.rules.common.effects import set_max_life
+from typing import Any
+
+from bot.rules.common.effects import DN_MODIFIER, remove_conditions, set_max_life
 from bot.rules.moment import derived, values
 from bot.rules.moment.gear import DERIVED_STATS, Weapon, Worn
 from bot.rules.moment.sheet import Block, Character
-from bot.rules.moment.state import MomentFight, MomentFighter
+from bot.rules.moment.state import FLEETING_CONDITIONS, MomentFight, MomentFighter
 from bot.rules.parsing import error_context
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Modifier
@@ -14,7 +16,6 @@ MIN_VALUE_TO_LEARN = 12
 MAX_AMOUNT = 99  # of a value that the DN sets, and of a modifier either way
 # What `/dn set` changes on the fighter, and not on its sheet.
 FIGHTER_STATS = ("quanta", "beats_left", *DERIVED_STATS)
-_DN_MODIFIER = "DN"
 
 
 def create_fighter(fight: MomentFight, sheet: Character | Block) -> MomentFighter:
@@ -67,6 +68,27 @@ def refresh(fight: MomentFight, fighter: MomentFighter) -> None:
         fighter.loading = {weapon.name: loading[weapon.name] for weapon in fighter.sheet.arms if weapon.name in loading}
 
 
+def catch_breath(fight: MomentFight, fighter: MomentFighter) -> None:
+    """End the conditions that belong to one fight, and load every weapon. A timed condition keeps its count."""
+    untimed = [condition for condition in ("prone", "shaken") if fighter.conditions.get(condition) == 0]
+    remove_conditions(fighter, *FLEETING_CONDITIONS, *untimed)
+    fighter.loading = {}
+
+
+def with_more_life(table: dict[str, Any], amount: int) -> dict[str, Any]:
+    """Return a sheet's table with more Life Force. A character's is derived, so it gets a modifier."""
+    if "life" in table:
+        return table | {"life": table["life"] + amount}
+    modifier = {"name": DN_MODIFIER, "stat": "life_force", "amount": amount}
+    others = []
+    for other in table.get("modifiers", []):
+        if (other["name"], other["stat"]) == (DN_MODIFIER, "life_force"):
+            modifier["amount"] += other["amount"]
+        else:
+            others.append(other)
+    return table | {"modifiers": [*others, modifier] if modifier["amount"] else others}
+
+
 def set_fighter_stat(fight: MomentFight, fighter: MomentFighter, stat: str, text: str) -> None:
     """Set one of `FIGHTER_STATS` to the value that was typed. New Beats also open the fighter's Movement again."""
     if stat == "quanta":
@@ -84,9 +106,9 @@ def set_fighter_stat(fight: MomentFight, fighter: MomentFighter, stat: str, text
 def _set_derived_value(fight: MomentFight, fighter: MomentFighter, stat: str, wanted: int) -> None:
     """Make up the difference with a modifier in the DN's name, so that the value keeps its working."""
     fighter.modifiers = tuple(
-        modifier for modifier in fighter.modifiers if (modifier.name, modifier.stat) != (_DN_MODIFIER, stat)
+        modifier for modifier in fighter.modifiers if (modifier.name, modifier.stat) != (DN_MODIFIER, stat)
     )
     current = values.base(fight, fighter, stat) + sum(amount for amount, _ in values.modifiers(fighter, stat))
     difference = min(MAX_AMOUNT, max(-MAX_AMOUNT, wanted - current))
     if difference:
-        fighter.modifiers += (Modifier(name=_DN_MODIFIER, stat=stat, amount=difference),)
+        fighter.modifiers += (Modifier(name=DN_MODIFIER, stat=stat, amount=difference),)

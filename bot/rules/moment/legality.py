@@ -33,9 +33,10 @@ _COMMAND_OF_PHASE = {
 def is_in_part(fight: MomentFight, fighter: MomentFighter, phase: str) -> bool:
     """Whether it is now the fighter's side's part of this phase.
 
-    For the hidden it always is. They are never awaited, so no phase would stay open for them.
+    For the hidden it always is. They are never awaited, so no phase would stay open for them. So it is for everyone
+    while there is no turn order.
     """
-    if visibility.is_hidden(fight, fighter):
+    if visibility.is_hidden(fight, fighter) or not fight.has_turns:
         return True
     return fight.phase == phase and fight.side == fighter.side and not fight.stalled
 
@@ -235,11 +236,11 @@ def _in_range(
     """Yield those of the others who are between these distances from the fighter, with no wall in the way."""
     at, field = fighter.at, fight.field
     for other in others:
-        if min_range <= distance(at, other.at) <= max_range and field.has_line_of_sight(at, other.at):
+        if min_range <= fight.steps_apart(fighter, other) <= max_range and field.has_line_of_sight(at, other.at):
             yield other
 
 
 def patients(fight: MomentFight, fighter: MomentFighter) -> list[MomentFighter]:
     """Return those who are wounded or crippled, among the fighter itself and the allies next to it."""
-    nearby = (ally for ally in fight.allies(fighter) if distance(ally.at, fighter.at) <= 1)
+    nearby = (ally for ally in fight.allies(fighter) if fight.steps_apart(ally, fighter) <= 1)
     return [ally for ally in nearby if ally.life < ally.max_life or "crippled" in ally.conditions]

@@ -2,7 +2,6 @@
 
 from bot.rules.commands import Cast, require_only
 from bot.rules.common import aiming, areas, effects
-from bot.rules.grid.hexes import distance
 from bot.rules.moment import area_attacks, blows, checks, events, inventory, legality, pushing, values
 from bot.rules.moment.blows import Blow
 from bot.rules.moment.gear import Spell, Wand, Weapon
@@ -17,6 +16,7 @@ def cast(ctx: MomentContext, fighter: MomentFighter, command: Cast) -> None:
     fight = ctx.fight
     source = inventory.parse_spell_source(fighter, command.spell)
     spell = inventory.spell_of(source)
+    aiming.require_use_for(ctx, spell.name, helps=spell.helps)
     legality.require_strike(ctx, fighter)
     legality.require_part(ctx, fighter, "magic", "Spells are cast")
     if reason := legality.why_no_spell(fight, fighter, source):
@@ -89,7 +89,7 @@ def _validate_target(ctx: MomentContext, fighter: MomentFighter, target: MomentF
         raise Refusal(f"{target.name} has no wound to heal. Choose another target, or use /done.")
     if spell.effect == "modifier":
         effects.require_room_for(target, spell.name, spell.stat)
-    steps = distance(fighter.at, target.at)
+    steps = fight.steps_apart(fighter, target)
     if steps > spell.range:
         raise Refusal(
             f"Out of range: {target.name} is {fight.describe_distance(steps)} away, and {spell.name} reaches "

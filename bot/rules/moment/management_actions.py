@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 from bot.rules.commands import Manage
 from bot.rules.common import effects, upkeep
 from bot.rules.common import events as shared_events
-from bot.rules.grid.hexes import distance
 from bot.rules.models import Library, dump_model
 from bot.rules.moment import checks, creation, events, fighters, inventory, legality, morale, sheet, values
 from bot.rules.moment.gear import Worn
@@ -40,7 +39,7 @@ def _find_patient(ctx: MomentContext, fighter: MomentFighter, command: Manage, *
         return patient.life < patient.max_life or (ends_crippled and "crippled" in patient.conditions)
 
     target = ctx.target(fighter, command.target) if command.target else fighter
-    if distance(fighter.at, target.at) > 1:
+    if ctx.fight.steps_apart(fighter, target) > 1:
         raise NotNeededYet(
             f"That works on oneself or a neighbour, and {target.name} is not next to {fighter.name}. Move first."
         )

@@ -31,7 +31,7 @@ def offers(fight: MomentFight, fighter: MomentFighter, library: Library) -> Iter
         yield from _movement_offers(fight, fighter)
     if can_strike and legality.is_in_part(fight, fighter, "magic"):
         yield from _spell_offers(fight, fighter)
-    if fight.phase == "parley" and not fight.fast_talker:
+    if fight.phase == "parley" and fight.has_turns and not fight.fast_talker:
         fast_talk = Parley(actor=fighter.name, say="Wait! Hear me out.", fast_talk=True)
         yield Offer("other", "Try Fast Talk", fast_talk, "once a fight: talk the Foes into a truce, if the DN accepts")
     yield Offer(
@@ -168,7 +168,7 @@ def _movement_offers(fight: MomentFight, fighter: MomentFighter) -> Iterator[Off
 def _idle_offers(fight: MomentFight, fighter: MomentFighter) -> Iterator[Offer]:
     """Yield the ways to spend Movement that seldom matter, which go last."""
     actor = fighter.name
-    if fight.options["rear_attack"] and fight.options["map"]:
+    if fight.options["rear_attack"] and fight.has_map:
         for index, direction in enumerate(DIRECTIONS):
             if index != fighter.facing:
                 detail = "turn on the spot; a strike from behind hits more easily"

@@ -5,14 +5,12 @@ from bot.rules.api import Stage
 from bot.rules.commands import Next
 from bot.rules.common import effects, upkeep
 from bot.rules.moment import events, legality, management, morale, values
-from bot.rules.moment.state import PHASES, MomentContext, MomentFight, MomentFighter
+from bot.rules.moment.state import FLEETING_CONDITIONS, PHASES, MomentContext, MomentFight, MomentFighter
 from bot.rules.moment.strike_options import OPTIONS
 from bot.rules.refusal import Refusal
 from bot.rules.state import SIDE_NAMES, clone
 from bot.rules.text import pluralize
 
-# These end with the Moment as a matter of course, so their ending is not told.
-_FLEETING_CONDITIONS = ("pinned", "defending", "surprised")
 # The phases after which the rulebook has morale checks.
 _MORALE_PHASES = ("missile", "melee", "magic")
 
@@ -176,10 +174,10 @@ def _next_moment(ctx: MomentContext) -> None:
     fight = ctx.fight
     for fighter in fight.fighters.values():
         fighter.start_moment()
-        effects.count_down(ctx, fighter, quiet=_FLEETING_CONDITIONS)
+        effects.count_down(ctx, fighter, quiet=FLEETING_CONDITIONS)
     for fighter in fight.departed:
         fighter.start_moment()
-        effects.remove_conditions(fighter, *_FLEETING_CONDITIONS)
+        effects.remove_conditions(fighter, *FLEETING_CONDITIONS)
     if fight.truce:
         fight.truce -= 1
         if not fight.truce:

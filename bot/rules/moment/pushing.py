@@ -29,7 +29,7 @@ def parse_push(
         raise Refusal("The options push and advance go with knock_back, which is off in this fight. Leave them out.")
     if not text:
         return None
-    if not fight.options["map"]:
+    if not fight.has_map:
         raise Refusal(f"{NO_HEXES} Leave out push.")
     direction = hexes.find_direction(text)
     at = fight.field.parse_hex(text) if direction is None else hexes.step(target.at, direction)

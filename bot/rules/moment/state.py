@@ -15,6 +15,8 @@ PHASES = ("parley", "missile", "movement", "melee", "magic", "management")
 # The phases that are for strikes with a weapon. Each has the name of its kind of strike.
 STRIKE_PHASES = ("missile", "melee")
 CONDITIONS = ("prone", "held", "shaken", "surprised", "crippled", "pinned", "defending", "burning")
+# These end with the Moment as a matter of course, so their ending is not told.
+FLEETING_CONDITIONS = ("pinned", "defending", "surprised")
 
 
 @dataclass(kw_only=True)

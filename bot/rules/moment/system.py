@@ -47,6 +47,7 @@ class MomentSheets(Sheets[MomentFight, MomentFighter]):
     fighter_stats = fighters.FIGHTER_STATS
     shelves = gear.SHELVES
     learnable_shelves = ("learned", "spell")
+    lasting_fields = ("stowed", "stowed_shields")
 
     parse = staticmethod(sheet.parse)
     new_character = staticmethod(creation.new_character)
@@ -55,6 +56,8 @@ class MomentSheets(Sheets[MomentFight, MomentFighter]):
     equip = staticmethod(creation.equip)
     create_fighter = staticmethod(fighters.create_fighter)
     refresh = staticmethod(fighters.refresh)
+    catch_breath = staticmethod(fighters.catch_breath)
+    with_more_life = staticmethod(fighters.with_more_life)
     supplies = staticmethod(inventory.supplies)
     set_fighter_stat = staticmethod(fighters.set_fighter_stat)
     describe_entry = staticmethod(card.describe_entry)
@@ -78,6 +81,9 @@ class MomentTurns(Turns[MomentFight, MomentFighter]):
     skip = staticmethod(phases.skip)
     rounds_to_count = staticmethod(phases.rounds_to_count)
     stage = staticmethod(phases.stage)
+
+    def renew_actions(self, fight: MomentFight, fighter: MomentFighter) -> None:
+        fighter.start_moment()
 
     def is_truce(self, fight: MomentFight) -> bool:
         return fight.truce > 0

@@ -1,0 +1,16 @@
+"""The words for the events that every rule system shares, gathered from the packages that define those events."""
+
+from collections import ChainMap
+from typing import Any
+
+from bot.rules.common import wording
+from bot.rules.party import wording as party_wording
+from bot.rules.wording import Deeds, Messages
+
+# Each of these has `MESSAGES` and `DEEDS`.
+_MODULES: tuple[Any, ...] = (
+    wording,
+    party_wording,
+)
+MESSAGES: Messages = ChainMap(*(module.MESSAGES for module in _MODULES))
+DEEDS: Deeds = {kind: summarize for module in _MODULES for kind, summarize in module.DEEDS.items()}

@@ -1,0 +1,63 @@
+"""The kinds of event in a party's life."""
+
+from bot.rules.events import Event, MemberId, OwnWords
+
+
+class Founded(Event):
+    """A party was made, with `user` as its DN."""
+
+    tag = "party.founded"
+    name: str
+    title: str  # of the rule system
+    user: MemberId
+
+
+class Enrolled(Event):
+    """A fighter became one of the party. `user` owns its character, unless it is a companion."""
+
+    tag = "party.enrolled"
+    party: str
+    user: MemberId | None = None
+
+
+class Parted(Event):
+    """A member left the party, or was removed from it by the DN."""
+
+    tag = "party.parted"
+    name: str
+    party: str
+    by_dn: bool = False
+
+
+class Seated(Event):
+    """The party took its places in a new fight."""
+
+    tag = "party.seated"
+    names: list[str]
+
+
+class Rested(Event):
+    """These members rested, because `user` said so."""
+
+    tag = "party.rested"
+    names: list[str]
+    user: MemberId
+    is_everyone: bool = False
+    restocked: bool = True  # their kit came back
+
+
+class SheetEdited(Event):
+    """`user` changed a member's sheet."""
+
+    tag = "party.sheet_edited"
+    user: MemberId
+    changes: OwnWords
+
+
+class Disbanded(Event):
+    """The party came to its end."""
+
+    tag = "party.disbanded"
+    name: str
+    user: MemberId
+    had_stash: bool = False

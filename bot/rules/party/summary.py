@@ -1,0 +1,22 @@
+"""A party as plain data, which is the `party` that `hexmarshal play --json` prints."""
+
+from bot.rules.api import AnyFight
+from bot.rules.party.members import members_of, require_party
+from bot.rules.state import Fighter
+
+
+def as_json(fight: AnyFight) -> dict[str, object]:
+    """Return the party's members as they stand now, and its stash."""
+    return {
+        "members": {member.name: _member_as_json(member) for member in members_of(fight)},
+        "stash": {item.name: item.count for item in require_party(fight).stash},
+    }
+
+
+def _member_as_json(member: Fighter) -> dict[str, object]:
+    return {
+        "life": member.life,
+        "level": getattr(member.sheet, "level", 1),
+        "xp": member.belongings.xp,
+        "items": {item.name: item.count for item in member.belongings.items},
+    }

@@ -1,0 +1,118 @@
+"""Resting a party's members, and their players' changes to their sheets. The switch `sheet_edits` governs both."""
+
+from bot.rules import names
+from bot.rules.common import effects, roster
+from bot.rules.common.events import SheetQueried
+from bot.rules.common.sheet_review import describe_irregularities
+from bot.rules.context import AnyContext
+from bot.rules.party import events, sheets
+from bot.rules.party.commands import EditSheet, Rest
+from bot.rules.party.members import changeable_members, is_fighting, members_of, require_party
+from bot.rules.refusal import Refusal
+from bot.rules.state import Fighter
+from bot.rules.text import truncate
+
+_MAX_CHANGES_TOLD = 400  # characters
+# The keys of a sheet that only the DN changes in a party.
+_DN_KEYS = ("level", "allow_gear")
+
+
+def rest(ctx: AnyContext, command: Rest) -> None:
+    """Heal members fully, end their conditions and timed modifiers, and give back what they have used up."""
+    require_party(ctx.fight)
+    if command.character:
+        sleepers = [_find_own_member(ctx, command.character)]
+    else:
+        sleepers = changeable_members(ctx.fight)
+        if not (ctx.by_dn or any(ctx.seat.user in (member.owner, member.player) for member in sleepers)):
+            raise Refusal("Only the party's players and its DN can rest it. /party join brings your character in.")
+    _require_allowed(ctx, "rests the party")
+    if not sleepers:
+        raise Refusal("Nobody is in this party yet. Players use /party join.")
+    restocks = ctx.fight.options["kit"] == "returns"
+    for member in sleepers:
+        _rest_one(ctx, member, restocks=restocks)
+    sleeper_names = [member.name for member in sleepers]
+    is_everyone = not command.character
+    ctx.emit(events.Rested(names=sleeper_names, user=ctx.seat.user, is_everyone=is_everyone, restocked=restocks))
+
+
+def _rest_one(ctx: AnyContext, member: Fighter, *, restocks: bool) -> None:
+    # A timed modifier on the sheet that has not begun to run is still to come. Any other is over.
+    unspent = [each for each in roster.modifiers_of(ctx.system, member.sheet) if each in member.modifiers]
+    member.modifiers = tuple(each for each in member.modifiers if not each.rounds or each in unspent)
+    table = sheets.own_table(member)
+    unspent_names = {modifier.name for modifier in unspent}
+    on_sheet = table.get("modifiers", [])
+    lasting = [entry for entry in on_sheet if not entry.get("rounds") or entry["name"] in unspent_names]
+    if lasting != on_sheet:
+        sheets.set_own_sheet(ctx, member, table | {"modifiers": lasting})
+    effects.remove_conditions(member, *member.conditions)
+    member.used = {key: amount for key, amount in member.used.items() if key.startswith("item:") and not restocks}
+    ctx.system.sheets.catch_breath(ctx.fight, member)
+    ctx.system.sheets.refresh(ctx.fight, member)
+    if member.name in ctx.fight.fighters:
+        effects.restore(ctx, member, member.max_life)
+    else:
+        member.life = member.max_life
+
+
+def edit_sheet(ctx: AnyContext, command: EditSheet) -> None:
+    """Replace a character's sheet, and announce what is different. Its wounds stay as they are."""
+    member = _find_own_member(ctx, command.character)
+    _require_allowed(ctx, "changes sheets")
+    system = ctx.system
+    before = sheets.own_sheet(system, member)
+    if system.sheets.parse(command.old, system.sheets.starter) != before:
+        raise Refusal(f"The sheet of {member.name} has just changed, so nothing was saved. Try again.")
+    old = sheets.own_table(member)
+    sheets.set_own_sheet(ctx, member, command.new)
+    new = sheets.own_table(member)
+    if new == old:
+        return
+    for key in _DN_KEYS:
+        if new.get(key) != old.get(key) and not ctx.by_dn:
+            raise Refusal(f"In a party, only the DN changes {key}. Ask them.")
+    if new["name"] != old["name"]:
+        _rename(ctx, member, new["name"])
+    changes = truncate(sheets.describe_changes(old, new), _MAX_CHANGES_TOLD)
+    event = events.SheetEdited(who=member.name, user=ctx.seat.user, changes=changes)
+    if member.name in ctx.fight.fighters:
+        ctx.emit(event)
+    else:
+        ctx.events.append(event)  # `emit` takes only events about those who are in the fight.
+    irregularities = describe_irregularities(system, sheets.own_sheet(system, member), ctx.library)
+    is_news = irregularities and irregularities != describe_irregularities(system, before, ctx.library)
+    if is_news and not ctx.by_dn:
+        ctx.emit(SheetQueried(name=member.name, irregularities=irregularities))
+
+
+def _rename(ctx: AnyContext, member: Fighter, name: str) -> None:
+    fight = ctx.fight
+    if not fight.is_between_fights:
+        raise Refusal("A name cannot change during a fight. Wait until it is over.")
+    roster.validate_name(name)
+    if names.find_exact(name, (other.name for other in members_of(fight) if other is not member)):
+        raise Refusal(f"The party has a {name} already. Choose another name.")
+    member.name = name
+    fight.fighters = {fighter.name: fighter for fighter in fight.fighters.values()}
+
+
+def _find_own_member(ctx: AnyContext, character: str) -> Fighter:
+    """Return the member that is this stored character, if the command comes from its owner or from the DN."""
+    member: Fighter | None = next((each for each in changeable_members(ctx.fight) if each.character == character), None)
+    if member is None:
+        raise Refusal("That character has just left its party, so nothing was changed. Try again.")
+    if ctx.seat.user not in (member.owner, ctx.fight.dn):
+        raise Refusal(f"{member.name} is in a party, so only its player and that party's DN can change it. Ask them.")
+    return member
+
+
+def _require_allowed(ctx: AnyContext, deed: str) -> None:
+    """Refuse a player while a fight is on, or if the DN keeps such things to themselves. `deed` follows "the DN"."""
+    if ctx.by_dn:
+        return
+    if ctx.fight.options["sheet_edits"] == "dn":
+        raise Refusal(f"In this party only the DN {deed}. Ask them.")
+    if is_fighting(ctx.fight):
+        raise Refusal(f"During a fight only the DN {deed}. Ask them, or wait until it is over.")

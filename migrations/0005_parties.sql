@@ -1,0 +1,24 @@
+-- A party is an encounter that lasts through all of its fights. Its `channel` is where its board is, which a fight
+-- without the party may share.
+ALTER TABLE encounters ADD COLUMN is_party INTEGER NOT NULL DEFAULT 0;
+DROP INDEX one_fight_a_channel;
+CREATE UNIQUE INDEX one_fight_a_channel ON encounters (guild, channel) WHERE ended_at IS NULL AND NOT is_party;
+
+-- The channels in which a party plays. A disbanded party keeps them until another takes them, so that undo finds it.
+CREATE TABLE party_channels (
+    guild INTEGER NOT NULL,
+    channel INTEGER NOT NULL,
+    party INTEGER NOT NULL REFERENCES encounters ON DELETE CASCADE,
+    PRIMARY KEY (guild, channel)
+) WITHOUT ROWID;
+CREATE INDEX party_channels_by_party ON party_channels (party);
+
+-- Where a party's step is told, and where its board's message is. 0 stands for the encounter's own channel.
+ALTER TABLE steps ADD COLUMN channel INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE boards ADD COLUMN channel INTEGER NOT NULL DEFAULT 0;
+
+-- Its items and experience, as JSON.
+ALTER TABLE characters ADD COLUMN belongings TEXT NOT NULL DEFAULT '{}';
+-- The party that it is in, or 0. Only that party's steps then write to the row, which shows the party's state.
+ALTER TABLE characters ADD COLUMN party INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX characters_by_party ON characters (party) WHERE party != 0;

@@ -13,6 +13,18 @@ CREATE TABLE party_channels (
 ) WITHOUT ROWID;
 CREATE INDEX party_channels_by_party ON party_channels (party);
 
+-- The message and the deadline of each called check. The call itself is in its encounter's state, under `key`.
+CREATE TABLE call_posts (
+    encounter INTEGER NOT NULL REFERENCES encounters ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    channel INTEGER NOT NULL,
+    due_at REAL,
+    message INTEGER,
+    digest TEXT NOT NULL DEFAULT '',  -- of what the message shows
+    PRIMARY KEY (encounter, key)
+) WITHOUT ROWID;
+CREATE INDEX call_deadlines ON call_posts (due_at) WHERE due_at IS NOT NULL;
+
 -- Where a party's step is told, and where its board's message is. 0 stands for the encounter's own channel.
 ALTER TABLE steps ADD COLUMN channel INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE boards ADD COLUMN channel INTEGER NOT NULL DEFAULT 0;

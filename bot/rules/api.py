@@ -18,6 +18,7 @@ from bot.rules.dice import Dice
 from bot.rules.events import Event
 from bot.rules.grid.hexes import distance
 from bot.rules.models import Entry, Library, accepted_keys, parse_model
+from bot.rules.names import find_exact
 from bot.rules.parsing import Table
 from bot.rules.refusal import Refusal
 from bot.rules.richtext import Text
@@ -141,6 +142,17 @@ class PlanParts:
     fallbacks: Sequence[str] = ()  # those of the actions in `Choices.plan_fallbacks` that it could take
 
 
+@dataclass(frozen=True)
+class CheckResult:
+    """A check that has been rolled and judged."""
+
+    event: Event  # it tells of the roll, and has not been emitted
+    passed: bool
+    rolled: int  # the die or the total that was judged
+    needed: int  # the number that it was judged by
+    rolls_under: bool = False  # it had to be `needed` or less, and not `needed` or more
+
+
 class Spans(NamedTuple):
     """What a system calls one decision window and one whole round, as `/done until:` takes them."""
 
@@ -174,6 +186,8 @@ class Sheets(Protocol[FightT_contra, FighterT]):
     learnable_shelves: tuple[str, ...] = ()
     # The system's own fields of a fighter that a party's member keeps from one fight to the next.
     lasting_fields: tuple[str, ...] = ()
+    # Whether a check must reach a total that the DN names. Otherwise the sheet alone says what it needs.
+    has_check_totals: bool = False
 
     @property
     def keys(self) -> Mapping[str, str]:
@@ -249,6 +263,23 @@ class Sheets(Protocol[FightT_contra, FighterT]):
 
     def roll_check(self, fight: FightT_contra, fighter: FighterT, name: str, modifier: int, dice: Dice) -> Event:
         """Roll a `/check`. It changes nothing, so its event is shown but not stored."""
+        raise Refusal("These rules have no checks. Use /roll.")
+
+    def parse_check(self, name: str, library: Library) -> str:
+        """Return the proper name of something that can be checked, by any fighter at all. Refuse any other."""
+        raise Refusal("These rules have no checks. Use /roll.")
+
+    def can_check(self, fight: FightT_contra, fighter: FighterT, name: str) -> bool:
+        """Return whether a fighter has what `parse_check` named. It lacks a capability that it has not learned."""
+        return find_exact(name, self.check_names(fighter)) is not None
+
+    def judge_check(
+        self, fight: FightT_contra, fighter: FighterT, name: str, modifier: int, against: int, dice: Dice
+    ) -> CheckResult:
+        """Roll a check that `can_check` allows, and say whether it passed. A positive modifier helps.
+
+        `against` is the total to reach, if the system `has_check_totals`. 0 stands for the system's usual one.
+        """
         raise Refusal("These rules have no checks. Use /roll.")
 
 

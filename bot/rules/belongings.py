@@ -17,6 +17,8 @@ class Belongings:
 
     items: tuple[Item, ...] = ()
     xp: int = 0
+    levels: int = 0  # how many a DN has awarded; each earns one raise
+    raises: tuple[tuple[str, int], ...] = ()  # those taken so far, oldest first: the value raised, and by how much
 
 
 NO_BELONGINGS = Belongings()

@@ -16,6 +16,7 @@ import pydantic
 
 from bot.rules import visibility
 from bot.rules.belongings import NO_BELONGINGS, Belongings, Item
+from bot.rules.calls.state import Call
 from bot.rules.grid import hexes
 from bot.rules.grid.field import Field
 from bot.rules.grid.hexes import FEET_PER_HEX, Hex, distance
@@ -267,6 +268,7 @@ class Fight(Generic[FighterT]):
     outcome_is_old: bool = False  # the channel has seen a later step, which had no result
     explained: tuple[str, ...] = ()  # the terms of the system's glossary that the channel has had explained
     traces: tuple[Trace, ...] = ()  # the latest moves and strikes, for the map
+    calls: tuple[Call, ...] = ()  # the called checks that are open, and the latest that are finished, oldest first
     origin: int = 0  # the id of the encounter in which it was first played, which every resumed copy shares
     join_requests: Annotated[tuple[JoinRequest, ...], pydantic.Field(max_length=MAX_JOIN_REQUESTS)] = ()
     # The members who may not join until the DN lets them back.

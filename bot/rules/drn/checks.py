@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 
 from bot.rules import names
+from bot.rules.api import CheckResult
 from bot.rules.dice import Dice, drn
 from bot.rules.drn import events, values
 from bot.rules.drn.events import Throw
 from bot.rules.drn.gear import ABILITIES
 from bot.rules.drn.state import DrnFight, DrnFighter
 from bot.rules.events import Term
+from bot.rules.models import Library
 from bot.rules.parsing import normalize_key
 
 _CHECK_NAMES = tuple(stat.title() for stat in (*ABILITIES, "protection"))
+_ORDINARY_VALUE = 10
+_AVERAGE_DRN = 4  # of one die
 
 
 def roll_drn(fight: DrnFight, terms: list[Term], dice: Dice) -> Throw:
@@ -37,3 +41,20 @@ def roll_check(fight: DrnFight, fighter: DrnFighter, name: str, modifier: int, d
     if modifier:
         terms.append((modifier, "modifier"))
     return events.ValueChecked(who=fighter.name, throw=roll_drn(fight, terms, dice))
+
+
+def parse_check(name: str, library: Library) -> str:
+    """Return the title of the value that was typed."""
+    return _parse_check_name(name).title()
+
+
+def judge_check(
+    fight: DrnFight, fighter: DrnFighter, name: str, modifier: int, against: int, dice: Dice
+) -> CheckResult:
+    """Roll a check, which passes if its total reaches `against`.
+
+    If that is 0, it is what an ordinary value makes on average: 14, or 18 with two dice.
+    """
+    needed = against or _ORDINARY_VALUE + _AVERAGE_DRN * int(fight.options["drn_dice"])
+    event = roll_check(fight, fighter, name, modifier, dice)
+    return CheckResult(event, event.throw.total >= needed, event.throw.total, needed)

@@ -41,6 +41,7 @@ class DrnSheets(Sheets[DrnFight, DrnFighter]):
     modifier_stats = gear.MODIFIER_STATS
     fighter_stats = fighters.FIGHTER_STATS
     shelves = gear.SHELVES
+    has_check_totals = True
     learnable_shelves = ("spell",)
     lasting_fields = ("fatigue", "hands")
 
@@ -59,6 +60,8 @@ class DrnSheets(Sheets[DrnFight, DrnFighter]):
     card = staticmethod(card.card)  # this hides the module of the same name from the lines below
     check_names = staticmethod(checks.check_names)
     roll_check = staticmethod(checks.roll_check)
+    parse_check = staticmethod(checks.parse_check)
+    judge_check = staticmethod(checks.judge_check)
 
 
 class DrnTurns(Turns[DrnFight, DrnFighter]):

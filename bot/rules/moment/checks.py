@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from bot.rules import names
+from bot.rules.api import CheckResult
 from bot.rules.common import selecting
 from bot.rules.dice import Dice
 from bot.rules.events import Event, Term
+from bot.rules.models import Library
 from bot.rules.moment import events, values
 from bot.rules.moment.gear import CAPABILITIES
 from bot.rules.moment.sheet import Character
@@ -85,6 +87,23 @@ def roll_check(fight: MomentFight, fighter: MomentFighter, name: str, modifier: 
     """Roll a check on the capability that was typed, and return the event that tells of it."""
     needs = capability_needs(fight, fighter, name, modifier)
     return events.CapabilityChecked(who=fighter.name, check=roll(fight, needs, dice))
+
+
+def parse_check(name: str, library: Library) -> str:
+    """Return the title of a core capability, a derived value, or a learned capability that the library has."""
+    built_in = [title(key) for key in (*CAPABILITIES, *_CHECKABLE_STATS)]
+    if fold_name(name) == "intelligence":  # The game prints this for Intellect.
+        return "Intellect"
+    return names.resolve(name, [*built_in, *library.names("learned")], "capability")
+
+
+def judge_check(
+    fight: MomentFight, fighter: MomentFighter, name: str, modifier: int, against: int, dice: Dice
+) -> CheckResult:
+    """Roll a check, which passes if the d20 is no higher than the value. `against` is not used."""
+    check = roll(fight, capability_needs(fight, fighter, name, modifier), dice)
+    event = events.CapabilityChecked(who=fighter.name, check=check)
+    return CheckResult(event, check.passed, check.rolled, check.needs, rolls_under=True)
 
 
 def select_standing(fight: MomentFight, text: str) -> list[MomentFighter]:

@@ -65,6 +65,8 @@ class MomentSheets(Sheets[MomentFight, MomentFighter]):
     card = staticmethod(card.card)  # this hides the module of the same name from the lines below
     check_names = staticmethod(checks.check_names)
     roll_check = staticmethod(checks.roll_check)
+    parse_check = staticmethod(checks.parse_check)
+    judge_check = staticmethod(checks.judge_check)
 
 
 class MomentTurns(Turns[MomentFight, MomentFighter]):

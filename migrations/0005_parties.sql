@@ -34,3 +34,12 @@ ALTER TABLE characters ADD COLUMN belongings TEXT NOT NULL DEFAULT '{}';
 -- The party that it is in, or 0. Only that party's steps then write to the row, which shows the party's state.
 ALTER TABLE characters ADD COLUMN party INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX characters_by_party ON characters (party) WHERE party != 0;
+
+-- A draft is an encounter that its DN prepares in private. It is in no channel, so its `channel` is 0.
+ALTER TABLE encounters ADD COLUMN draft_of INTEGER NOT NULL DEFAULT 0;
+-- A copy of the name in a draft's state, so that drafts can be listed without being loaded.
+ALTER TABLE encounters ADD COLUMN draft_name TEXT NOT NULL DEFAULT '';
+CREATE INDEX drafts_by_dn ON encounters (draft_of, guild) WHERE draft_of != 0;
+DROP INDEX one_fight_a_channel;
+CREATE UNIQUE INDEX one_fight_a_channel ON encounters (guild, channel)
+    WHERE ended_at IS NULL AND NOT is_party AND NOT draft_of;

@@ -22,7 +22,7 @@ from bot.rules.party.members import members_of
 from bot.rules.party.sheets import own_sheet
 from bot.rules.refusal import Refusal
 from bot.rules.scenario import MAX_TITLE
-from bot.rules.state import MAX_ATTACKS, MAX_FIGHTERS, MAX_PARTY_MEMBERS, Fight, Fighter, FighterT
+from bot.rules.state import MAX_ABOUT, MAX_ATTACKS, MAX_FIGHTERS, MAX_PARTY_MEMBERS, Fight, Fighter, FighterT
 from bot.rules.switches import parse_options
 from bot.rules.targets import RESERVED_NAMES
 from bot.rules.text import fold_name, is_one_line, truncate
@@ -62,6 +62,7 @@ def validate_state(system: AnySystem, fight: AnyFight) -> None:
     )
     _validate_map(fight)
     _validate_party(system, fight)
+    _validate_preparation(system, fight)
     for fighter in with_departed(fight):
         with error_context(truncate(fighter.name, MAX_NAME)):
             _validate_fighter(system, fight, fighter)
@@ -142,6 +143,17 @@ def _validate_party(system: AnySystem, fight: AnyFight) -> None:
                 own_sheet(system, member)
             except ValueError:
                 require(False, "own_sheet")
+
+
+def _validate_preparation(system: AnySystem, fight: AnyFight) -> None:
+    preparation = fight.preparation
+    if preparation is None:
+        return
+    has_members = any(fighter.player or fighter.owner or fighter.character for fighter in with_departed(fight))
+    require(not (fight.round or fight.ended or fight.party or has_members), "preparation")
+    require(len(preparation.about) <= MAX_ABOUT and is_one_line(preparation.about), "about")
+    with error_context("preparation"):
+        require(parse_options(preparation.options, system.switches) == preparation.options, "options")
 
 
 def _validate_map(fight: AnyFight) -> None:

@@ -30,6 +30,7 @@ MAX_PARTY_MEMBERS = 24  # characters and companions together
 MAX_ATTACKS = 6  # of one fighter, in a round
 MAX_JOIN_REQUESTS = 25  # that wait for the DN at one time
 MAX_KEPT_OUT = 1000  # members, in one fight
+MAX_ABOUT = 500  # characters, in the description with which a fight starts
 SIDE_NAMES: Mapping[Side, str] = {"party": "the Party", "foe": "the Foes"}
 # In a plan, this stands for whichever opponent is nearest when the plan is carried out.
 NEAREST = "nearest"
@@ -172,6 +173,14 @@ class Party:
     last_options: Options = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Preparation:
+    """What a fight has only while its DN prepares it in private."""
+
+    about: str = ""  # the description that the channel is shown when it starts
+    options: Options = field(default_factory=dict)  # the switches that were set for it; the rest follow the table's
+
+
 @dataclass(kw_only=True)
 class Fighter:
     """A character or a monster as it stands in one fight."""
@@ -274,6 +283,7 @@ class Fight(Generic[FighterT]):
     # The members who may not join until the DN lets them back.
     kept_out: Annotated[tuple[_UserId, ...], pydantic.Field(max_length=MAX_KEPT_OUT)] = ()
     party: Party | None = None  # the party whose state this is
+    preparation: Preparation | None = None  # set while it is being prepared, and so cannot be played
     mode: Literal["fight", "between"] = "fight"  # "between" is a party's state when it is in no fight
 
     @property

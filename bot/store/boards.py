@@ -57,7 +57,8 @@ def abandon_posting(sql: Sql, encounter_id: int) -> None:
 def list_outdated(sql: Sql) -> list[int]:
     """Return the ids of the fights that have an unposted step, an out-of-date board, or an old board still up."""
     query = """
-        SELECT id FROM encounters LEFT JOIN boards ON encounter = id WHERE coalesce(boards.seq, -1) < shown OR stale
+        SELECT id FROM encounters LEFT JOIN boards ON encounter = id
+        WHERE (coalesce(boards.seq, -1) < shown OR stale) AND NOT draft_of
         UNION SELECT encounter FROM steps INDEXED BY unposted WHERE posted = 0
     """
     return [encounter_id for (encounter_id,) in sql.execute(query)]

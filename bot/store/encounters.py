@@ -12,7 +12,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass, field, replace
 
 from bot.rules.refusal import Refusal
-from bot.store import parties, wear
+from bot.store import drafts, parties, wear
 from bot.store.characters import WearEntry
 from bot.store.cleanup import DISCARDED
 from bot.store.database import Sql
@@ -48,11 +48,18 @@ class EncounterRow:
     remind_at: float | None = None  # when to remind them of it
     ended_at: float | None = None
     is_party: bool = False  # it lasts through all of a party's fights, and `channel` is only where its board is
+    draft_of: int = 0  # the DN who prepares it in private, if it is a draft, whose `channel` is 0
+    draft_name: str = ""  # a copy of the name in a draft's state
+
+    @property
+    def is_draft(self) -> bool:
+        """Whether it is a fight that is being prepared, which is in no channel and is never published."""
+        return self.draft_of != 0
 
     @property
     def place(self) -> int:
-        """The id that it is locked and cached under: its own if it is a party, and otherwise its channel's."""
-        return self.id if self.is_party else self.channel
+        """The id that it is locked and cached under: its own if it is a party or a draft, and else its channel's."""
+        return self.id if self.is_party or self.is_draft else self.channel
 
 
 @dataclass(frozen=True)
@@ -100,7 +107,7 @@ _STEP_COLUMNS = "seq, token, user, at, command, faces, events, takes_back, undon
 
 def get_latest(sql: Sql, guild: int, channel: int) -> EncounterRow | None:
     """Return the fight that is going on in the channel, or else the one that ended there last. A party is neither."""
-    select = "SELECT * FROM encounters WHERE guild = ? AND channel = ? AND NOT is_party"
+    select = "SELECT * FROM encounters WHERE guild = ? AND channel = ? AND NOT is_party AND NOT draft_of"
     row = sql.execute(f"{select} AND ended_at IS NULL", (guild, channel)).fetchone()
     if row is None:
         row = sql.execute(f"{select} ORDER BY ended_at DESC, id DESC LIMIT 1", (guild, channel)).fetchone()
@@ -113,11 +120,11 @@ def get_by_id(sql: Sql, encounter_id: int) -> EncounterRow | None:
 
 
 def get_at_place(sql: Sql, guild: int, place: int) -> EncounterRow | None:
-    """Return the latest fight of the channel with this id, or else the party with this id."""
+    """Return the latest fight of the channel with this id, or else the party or the draft with this id."""
     if fight := get_latest(sql, guild, place):
         return fight
-    party = get_by_id(sql, place)
-    return party if party and party.is_party and party.guild == guild else None
+    row = get_by_id(sql, place)
+    return row if row and row.place == place and row.guild == guild else None
 
 
 def list_in_channel(sql: Sql, guild: int, channel: int) -> list[EncounterRow]:
@@ -164,7 +171,8 @@ def get_step_at_depth(sql: Sql, encounter_id: int, depth: int) -> StepRow | None
 
 def insert_row(sql: Sql, encounter: EncounterRow) -> None:
     """Add the encounter's row alone, with no step or snapshot, and with none of the checks that `create` makes."""
-    sql.execute("INSERT INTO encounters VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(encounter))
+    values = astuple(encounter)
+    sql.execute(f"INSERT INTO encounters VALUES ({', '.join('?' * len(values))})", values)
 
 
 def create(sql: Sql, change: Change) -> EncounterRow:
@@ -172,8 +180,10 @@ def create(sql: Sql, change: Change) -> EncounterRow:
     encounter = change.row
     if get_by_id(sql, encounter.id):
         raise DuplicateAction
-    count_live = "SELECT count(*) FROM encounters WHERE guild = ? AND ended_at IS NULL"
-    if sql.execute(count_live, (encounter.guild,)).fetchone()[0] >= MAX_LIVE_FIGHTS:
+    count_live = "SELECT count(*) FROM encounters WHERE guild = ? AND ended_at IS NULL AND NOT draft_of"
+    if encounter.is_draft:
+        drafts.require_room(sql, encounter.guild, encounter.draft_of)
+    elif sql.execute(count_live, (encounter.guild,)).fetchone()[0] >= MAX_LIVE_FIGHTS:
         raise Refusal(f"A server holds at most {MAX_LIVE_FIGHTS} fights at once. End one with /encounter end.")
     insert_row(sql, replace(encounter, seq=encounter.seq - 1))  # `save_step` expects the row to be one step behind.
     if encounter.is_party:
@@ -223,9 +233,11 @@ def save_step(sql: Sql, change: Change) -> EncounterRow:
     """
     parties.save_roster_change(sql, change.row.guild, change.row.id, change.roster)
     encounter = _save_wear(sql, change)
+    if encounter.is_draft:
+        drafts.require_free_name(sql, encounter.guild, encounter.draft_of, encounter.id, encounter.draft_name)
     updated = sql.execute(
         "UPDATE encounters SET seq = :seq, shown = :shown, depth = :depth, carried = :carried, due_at = :due_at,"
-        " remind_at = :remind_at, ended_at = :ended_at, channel = :channel"
+        " remind_at = :remind_at, ended_at = :ended_at, channel = :channel, draft_name = :draft_name"
         " WHERE id = :id AND guild = :guild AND seq = :seq - 1",
         vars(encounter),
     )

@@ -32,6 +32,7 @@ from bot.settings import Settings
 from bot.store import boards
 from bot.store import encounters as store
 from bot.store.database import Database
+from bot.store.snapshots import Snapshot
 from tests.faults.hosted import Hosted
 from tests.support.game import ARIA, OGRE
 from tests.support.limits import is_same_but_for_names
@@ -187,9 +188,7 @@ class Crowd:
         buttons = {"type": 1, "components": [{"type": 2, "style": 2, "label": "Undo", "custom_id": "hm:undo"}]}
         return self.server.discord.create_message(channel, BOT_ID, "An old board", components=[buttons])
 
-    def _copy_model(
-        self, sql: sqlite3.Connection, table: Table, model: store.EncounterRow, snapshot: store.Snapshot
-    ) -> None:
+    def _copy_model(self, sql: sqlite3.Connection, table: Table, model: store.EncounterRow, snapshot: Snapshot) -> None:
         """Store a copy of a model fight for the table, with the table's members in its seats."""
         server = self.server
         row = replace(model, id=table.encounter_id, guild=server.guild_of(table.channel), channel=table.channel)

@@ -205,7 +205,7 @@ class Scene:
             # The copies take the ids just below the fight's own, which no later interaction can have.
             copy_id = f"{row.id} - n"
             _copy_rows(sql, "encounters", f"id = {row.id}", copies, {"id": copy_id, "ended_at": str(time.time())})
-            for table in ("steps", "snapshots", "boards", "seats"):
+            for table in ("steps", "snapshots", "snapshot_parts", "boards", "seats"):
                 _copy_rows(sql, table, f"encounter = {row.id}", copies, {"encounter": copy_id})
             for number in range(1, live + 1):
                 channel = self.stage.add_channel(f"table-{number}", self.channel)

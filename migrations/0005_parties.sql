@@ -43,3 +43,26 @@ CREATE INDEX drafts_by_dn ON encounters (draft_of, guild) WHERE draft_of != 0;
 DROP INDEX one_fight_a_channel;
 CREATE UNIQUE INDEX one_fight_a_channel ON encounters (guild, channel)
     WHERE ended_at IS NULL AND NOT is_party AND NOT draft_of;
+
+-- The large fields of an encounter's states, each stored once. `snapshots.state` holds the other fields.
+CREATE TABLE snapshot_parts (
+    encounter INTEGER NOT NULL REFERENCES encounters ON DELETE CASCADE,
+    digest TEXT NOT NULL,
+    name TEXT NOT NULL,
+    packed BLOB NOT NULL,                 -- zlib-compressed JSON
+    PRIMARY KEY (encounter, digest)
+);
+-- The digests of a snapshot's parts, with spaces between them.
+ALTER TABLE snapshots ADD COLUMN parts TEXT NOT NULL DEFAULT '';
+-- This covers the triggers' query, which would otherwise have to read through every snapshot's state.
+CREATE INDEX snapshots_with_parts ON snapshots (encounter, parts) WHERE parts != '';
+CREATE TRIGGER free_parts_on_delete AFTER DELETE ON snapshots WHEN old.parts != '' BEGIN
+    DELETE FROM snapshot_parts WHERE encounter = old.encounter AND instr(old.parts, digest) AND NOT EXISTS (
+        SELECT 1 FROM snapshots WHERE encounter = old.encounter AND parts != '' AND instr(parts, digest)
+    );
+END;
+CREATE TRIGGER free_parts_on_update AFTER UPDATE OF parts ON snapshots WHEN old.parts != new.parts BEGIN
+    DELETE FROM snapshot_parts WHERE encounter = old.encounter AND instr(old.parts, digest) AND NOT EXISTS (
+        SELECT 1 FROM snapshots WHERE encounter = old.encounter AND parts != '' AND instr(parts, digest)
+    );
+END;

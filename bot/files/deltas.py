@@ -51,5 +51,13 @@ def decoded_length(base_length: int, delta: Delta) -> int:
 
 
 def _split(text: str) -> list[str]:
-    first, *rest = text.split(_BOUNDARY)
-    return [first, *(_BOUNDARY + chunk for chunk in rest)]
+    """Cut a state into chunks. Each of its large parts, such as a map, is a line, and so ends a chunk too."""
+    chunks = []
+    for line in _split_before(text, "\n"):
+        chunks += _split_before(line, _BOUNDARY)
+    return chunks
+
+
+def _split_before(text: str, boundary: str) -> list[str]:
+    first, *rest = text.split(boundary)
+    return [first, *(boundary + chunk for chunk in rest)]

@@ -26,9 +26,14 @@ def _adapter(rules: str) -> TypeAdapter[AnyFight]:
     return TypeAdapter(SYSTEMS[rules].fight_type)
 
 
-def dump(fight: AnyFight) -> bytes:
-    """Return the fight's state as JSON, in the format `FORMAT`."""
-    return _adapter(fight.rules).dump_json(fight)
+def dump(fight: AnyFight, *, without: set[str] | None = None) -> bytes:
+    """Return the fight's state as JSON, in the format `FORMAT`. `without` names any fields that are to be left out."""
+    return _adapter(fight.rules).dump_json(fight, exclude=without or None)
+
+
+def dump_field(fight: AnyFight, name: str) -> bytes:
+    """Return a JSON object that has just one field of the fight's state, as `dump` writes it."""
+    return _adapter(fight.rules).dump_json(fight, include={name})
 
 
 def load(rules: str, version: int, state: bytes) -> AnyFight:

@@ -25,16 +25,16 @@ from bot.rules.parsing import describe_validation_error
 from bot.rules.refusal import Refusal
 from bot.rules.switches import parse_options
 from bot.rules.systems import SYSTEMS
-from bot.service import campaign_file
+from bot.service import campaign_file, states
 from bot.service.campaign_file import ExportedEntry, ExportedSnapshot, Header, Size, TooLarge
 from bot.service.campaigns import MAX_ENTRIES, parse_stored_entry, shelves_of
 from bot.service.sheets import sheet_of
 from bot.service.starting import MAX_SAVED_FIGHT_BYTES
 from bot.service.workers import QUICK, SLOW, TooHeavy, Workers
-from bot.store import transfer as store
 from bot.store.characters import CharacterRow
 from bot.store.encounters import EncounterRow, StepRow
-from bot.store.transfer import CharacterText, EntryText, PackedSnapshot, Rows
+from bot.store.snapshots import StackedSnapshot
+from bot.store.transfer import CharacterText, EntryText, Rows
 
 T = TypeVar("T")
 
@@ -316,9 +316,9 @@ def _load_piece(piece: bytes, fight_rules: list[str], last_state: bytes) -> tupl
                     rows.steps.append((fight, replace(record, posted=True)))
                 case ExportedSnapshot():
                     state = record.state if isinstance(record.state, str) else deltas.decode(state, record.state)
-                    saved.load_untrusted(fight_rules[fight], record.format, state.encode())
-                    packed = PackedSnapshot(record.depth, record.seq, record.format, store.pack_state(state))
-                    rows.snapshots.append((fight, packed))
+                    loaded = saved.load_untrusted(fight_rules[fight], record.format, state.encode())
+                    snapshot = states.snapshot_from_json(loaded, record.format, state.encode())
+                    rows.snapshots.append((fight, StackedSnapshot(record.depth, record.seq, snapshot)))
                 case list():
                     rows.people.append((fight, record))
         return rows, state.encode()

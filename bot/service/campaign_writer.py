@@ -6,7 +6,6 @@ meanwhile, so each fight is written as it stood when its turn came.
 
 import gzip
 import json
-import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -20,7 +19,8 @@ from bot.service.workers import SLOW
 from bot.store import campaigns
 from bot.store import transfer as store
 from bot.store.encounters import StepRow
-from bot.store.transfer import CharacterText, EntryText, FightOutline, PackedSnapshot
+from bot.store.snapshots import StackedSnapshot
+from bot.store.transfer import CharacterText, EntryText, FightOutline
 
 _BATCH_BYTES = 512 * 2**10
 _SNAPSHOT_BATCH_BYTES = 128 * 2**10  # As they are stored, which is compressed.
@@ -164,13 +164,13 @@ class _Writer:
         self._list_has_items |= stretch.has_items
 
 
-def _unpack_state(snapshot: PackedSnapshot | None) -> str:
+def _unpack_state(stacked: StackedSnapshot | None) -> str:
     """Return a snapshot's state, which is empty if the snapshot is missing or damaged."""
-    if snapshot is None:
+    if stacked is None:
         return ""
     try:
-        return zlib.decompress(snapshot.state).decode()
-    except (zlib.error, TypeError, UnicodeError):
+        return stacked.snapshot.state.decode()
+    except UnicodeError:
         return ""
 
 
@@ -207,18 +207,18 @@ def _step_items(steps: Iterable[StepRow], stacked_seqs: frozenset[int]) -> _Item
     return _Items(texts)
 
 
-def _snapshot_items(base: PackedSnapshot | None, snapshots: Iterable[PackedSnapshot]) -> _Items:
+def _snapshot_items(base: StackedSnapshot | None, snapshots: Iterable[StackedSnapshot]) -> _Items:
     """Write the snapshots that are not damaged, each as a delta from the one before. `base` is before the first."""
     previous = _unpack_state(base)
     texts = []
     state_bytes = 0
-    for snapshot in snapshots:
-        state = _unpack_state(snapshot)
+    for stacked in snapshots:
+        state = _unpack_state(stacked)
         if not state:
             continue
         delta = deltas.encode(previous, state) if previous else []
         written = delta if 0 < len(delta) <= _MAX_DELTA_PARTS else state
-        texts.append(to_json(ExportedSnapshot(snapshot.depth, snapshot.seq, snapshot.format, written)))
+        texts.append(to_json(ExportedSnapshot(stacked.depth, stacked.seq, stacked.snapshot.format, written)))
         state_bytes += len(state)
         previous = state
     return _Items(texts, state_bytes)

@@ -224,8 +224,8 @@ class Cleanup:
             claims = json.loads(current_row.bound)
             survey.usernames |= {username.casefold() for username, member in claims.items() if member == user}
             if snapshot:
-                job = partial(scrubbing.survey_state, user, snapshot.state)
-                survey.add(await self._run(row, job, len(snapshot.state)))
+                state = snapshot.state
+                survey.add(await self._run(row, partial(scrubbing.survey_state, user, state), len(state)))
         owned = await self._db.read(characters.list_characters, row.guild, user)
         survey.own_names |= {character.name for character in owned}
         async for steps, size in self._step_batches(row):
@@ -234,9 +234,9 @@ class Cleanup:
 
     async def _rewrite(self, survey: Survey, row: EncounterRow) -> None:
         """Take the member out of a fight's snapshots, its log, its row and the record of its board."""
-        depth = -1
+        depth = store.MAX_DEPTH
         while snapshots := await self._db.read(store.list_packed_snapshots, row.id, depth):
-            size = sum(len(snapshot.state) for snapshot in snapshots) * _COMPRESSION_RATIO
+            size = sum(stacked.snapshot.packed_size for stacked in snapshots) * _COMPRESSION_RATIO
             if new_snapshots := await self._run(row, partial(scrubbing.scrub_snapshots, survey, snapshots), size):
                 await self._db.write(store.save_packed_snapshots, row.id, new_snapshots)
             depth = snapshots[-1].depth

@@ -15,7 +15,8 @@ from bot.service.steps import Encounter
 from bot.store import encounters as store
 from bot.store import parties
 from bot.store.database import Database
-from bot.store.encounters import EncounterRow, Snapshot
+from bot.store.encounters import EncounterRow
+from bot.store.snapshots import Snapshot
 
 _MAX_CACHED_ENCOUNTERS = 256
 _MAX_CACHED_SERVERS = 10_000

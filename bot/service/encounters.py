@@ -30,7 +30,8 @@ from bot.store import boards, cleanup, departures, seats
 from bot.store import encounters as store
 from bot.store.boards import BoardRow
 from bot.store.database import Database, Sql, StorageError
-from bot.store.encounters import EncounterRow, Snapshot, StepRow
+from bot.store.encounters import EncounterRow, StepRow
+from bot.store.snapshots import Snapshot
 
 MAX_STEPS = 50_000  # In one fight.
 MAX_PARTY_STEPS = 500_000  # In the whole life of a party.

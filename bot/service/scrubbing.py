@@ -18,8 +18,9 @@ from bot.rules.events import Event, Mark, marked_fields
 from bot.rules.state import NOBODY, Plan
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import clean_line
-from bot.store.cleanup import PackedSnapshot, StepText
-from bot.store.encounters import COMPRESSION_LEVEL
+from bot.store import snapshots
+from bot.store.cleanup import StepText
+from bot.store.snapshots import Part, Snapshot, StackedSnapshot
 
 # A ready-made character is named after its member, as in "Ana the Knight". A fight may cut that short and number it.
 _READY_MADE_NAME = re.compile(r"(?P<member>.+) the (?P<kind>[^\W\d]+)(?: \d+)?")
@@ -105,20 +106,30 @@ def scrub_steps(survey: Survey, steps: list[StepText]) -> list[StepText]:
     return rewritten
 
 
-def scrub_snapshots(survey: Survey, snapshots: list[PackedSnapshot]) -> list[PackedSnapshot]:
+def scrub_snapshots(survey: Survey, batch: list[StackedSnapshot]) -> list[StackedSnapshot]:
     """Return the snapshots without the member. One that is too damaged to be rewritten is emptied."""
     replacer = _Replacer(survey)
     rewritten = []
-    for snapshot in snapshots:
+    for stacked in batch:
         try:
-            fight = json.loads(zlib.decompress(snapshot.state))
-            _scrub_fight(survey, replacer, fight)
-            state = zlib.compress(replacer.in_json(_to_json(fight)).encode(), COMPRESSION_LEVEL)
-        except (zlib.error, ValueError, LookupError, TypeError, AttributeError):
-            state = b""
-        if state != snapshot.state:
-            rewritten.append(PackedSnapshot(snapshot.depth, state))
+            snapshot = _scrub_snapshot(survey, replacer, stacked.snapshot)
+        except (ValueError, LookupError, TypeError, AttributeError):
+            snapshot = Snapshot(stacked.snapshot.format, b"")
+        if snapshot != stacked.snapshot:
+            rewritten.append(stacked._replace(snapshot=snapshot))
     return rewritten
+
+
+def _scrub_snapshot(survey: Survey, replacer: "_Replacer", snapshot: Snapshot) -> Snapshot:
+    """Return a snapshot without the member, in which the same fields are parts."""
+
+    def to_json(fields: dict[str, Any]) -> bytes:
+        return replacer.in_json(_to_json(fields)).encode()
+
+    fight = json.loads(snapshot.state)
+    _scrub_fight(survey, replacer, fight)
+    parts = tuple(Part.of(part.name, to_json({part.name: fight.pop(part.name)})) for part in snapshot.parts)
+    return Snapshot(snapshot.format, snapshots.pack(to_json(fight)), parts)
 
 
 class _Replacer:

@@ -9,7 +9,8 @@ from bot.rules.events import Event
 from bot.rules.refusal import Refusal
 from bot.rules.systems import system_of
 from bot.service import states
-from bot.store.encounters import EncounterRow, Snapshot, StepRow
+from bot.store.encounters import EncounterRow, StepRow
+from bot.store.snapshots import Snapshot
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +51,7 @@ class Step:
 
 async def snapshot_of(fight: AnyFight) -> Snapshot:
     """Return a fight's state in the form in which it is stored."""
-    return Snapshot(codec.FORMAT, await states.dump(fight))
+    return await states.to_snapshot(fight)
 
 
 async def load_fight(row: EncounterRow, snapshot: Snapshot | None) -> AnyFight | None:
@@ -58,7 +59,7 @@ async def load_fight(row: EncounterRow, snapshot: Snapshot | None) -> AnyFight |
     if snapshot is None:
         return None
     try:
-        fight = await states.load(row.rules, snapshot.format, snapshot.state)
+        fight = await states.from_snapshot(row.rules, snapshot)
     except Refusal as refusal:
         log.warning("Encounter %s cannot be read: %s", row.id, refusal)
         return None

@@ -16,7 +16,8 @@ from bot.store import characters, seats
 from bot.store import encounters as store
 from bot.store.characters import WearEntry
 from bot.store.database import Database, Sql
-from bot.store.encounters import EncounterRow, Snapshot
+from bot.store.encounters import EncounterRow
+from bot.store.snapshots import Snapshot
 from bot.store.wear import Wear, family_total
 
 
@@ -124,7 +125,8 @@ async def _load_if_it_holds(db: Database, encounter_id: int, words: Iterable[str
     def read(sql: Sql) -> tuple[EncounterRow, Snapshot] | None:
         row = store.get_by_id(sql, encounter_id)
         snapshot = store.get_snapshot(sql, encounter_id, row.depth) if row else None
-        if row and snapshot and any(word.encode() in snapshot.state for word in words):
+        state = snapshot.state if snapshot else b""
+        if row and snapshot and any(word.encode() in state for word in words):
             return row, snapshot
         return None
 

@@ -7,11 +7,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
-from bot.store import boards, campaigns, members
+from bot.store import boards, campaigns, members, snapshots
 from bot.store.database import Sql
+from bot.store.snapshots import StackedSnapshot
 
 # Fights that wait to be deleted are moved to this server, which does not exist, so that nothing finds them.
 DISCARDED = -1
+MAX_DEPTH = 2**63 - 1  # no snapshot is deeper
 _MAX_BATCH_ROWS = 250
 _MAX_BATCH_BYTES = 256 * 1024
 _VACUUM_DUE = "vacuum_due"  # a key in `meta`, which is there from an erasure until the file has been rebuilt
@@ -35,13 +37,6 @@ class StepText(NamedTuple):
     user: int
     command: str
     events: str
-
-
-class PackedSnapshot(NamedTuple):
-    """A snapshot as it is stored, still compressed."""
-
-    depth: int
-    state: bytes
 
 
 T = TypeVar("T")
@@ -175,19 +170,15 @@ def save_step_texts(sql: Sql, encounter_id: int, steps: Iterable[StepText]) -> N
     )
 
 
-def list_packed_snapshots(sql: Sql, encounter_id: int, after: int) -> list[PackedSnapshot]:
-    """Return one batch of a fight's snapshots whose depth is greater than `after`, oldest first."""
-    query = "SELECT depth, CAST(state AS BLOB) FROM snapshots WHERE encounter = ? AND depth > ? ORDER BY depth"
-    cursor = sql.execute(query, (encounter_id, after))
-    batch = _take_batch((len(state), PackedSnapshot(depth, state)) for depth, state in cursor)
-    cursor.close()
-    return batch
+def list_packed_snapshots(sql: Sql, encounter_id: int, below: int) -> list[StackedSnapshot]:
+    """Return one batch of a fight's snapshots whose depth is less than `below`, newest first."""
+    return snapshots.list_batch(sql, encounter_id, range(-MAX_DEPTH, below), _MAX_BATCH_BYTES, _MAX_BATCH_ROWS)
 
 
-def save_packed_snapshots(sql: Sql, encounter_id: int, snapshots: Iterable[PackedSnapshot]) -> None:
+def save_packed_snapshots(sql: Sql, encounter_id: int, rewritten: Iterable[StackedSnapshot]) -> None:
     """Store rewritten snapshots."""
-    rows = [(encounter_id, *snapshot) for snapshot in snapshots]
-    sql.executemany("UPDATE snapshots SET state = ?3 WHERE encounter = ?1 AND depth = ?2", rows)
+    for stacked in rewritten:
+        snapshots.overwrite(sql, encounter_id, stacked.depth, stacked.snapshot)
 
 
 def finish_encounter(sql: Sql, user: int, encounter_id: int) -> None:

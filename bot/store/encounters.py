@@ -7,21 +7,20 @@ for an undo, which pops one.
 
 import json
 import sqlite3
-import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass, field, replace
 
 from bot.rules.refusal import Refusal
-from bot.store import drafts, parties, wear
+from bot.store import drafts, parties, snapshots, wear
 from bot.store.characters import WearEntry
 from bot.store.cleanup import DISCARDED
 from bot.store.database import Sql
 from bot.store.parties import RosterChange
+from bot.store.snapshots import Snapshot
 
 UNDO_DEPTH = 200  # steps that can be undone in a row
 MAX_LIVE_FIGHTS = 500  # fights going on in one server
 MAX_ENDED_FIGHTS = 500  # ended fights kept for one server
-COMPRESSION_LEVEL = 1  # zlib's fastest, because every action compresses a snapshot
 
 
 class DuplicateAction(Refusal):
@@ -60,14 +59,6 @@ class EncounterRow:
     def place(self) -> int:
         """The id that it is locked and cached under: its own if it is a party or a draft, and else its channel's."""
         return self.id if self.is_party or self.is_draft else self.channel
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """A fight's state as `bot.rules.codec` writes it, with the version of the format that it is in."""
-
-    format: int
-    state: bytes
 
 
 @dataclass(frozen=True)
@@ -143,15 +134,7 @@ def get_last_activity(sql: Sql, encounter: EncounterRow) -> tuple[float, int]:
 
 def get_snapshot(sql: Sql, encounter_id: int, depth: int) -> Snapshot | None:
     """Return the fight's snapshot at this depth, if there is one. A damaged one has an empty state."""
-    query = "SELECT format, state FROM snapshots WHERE encounter = ? AND depth = ?"
-    row = sql.execute(query, (encounter_id, depth)).fetchone()
-    if row is None:
-        return None
-    version, compressed = row
-    try:
-        return Snapshot(version, zlib.decompress(compressed))
-    except (zlib.error, TypeError):
-        return Snapshot(version, b"")
+    return snapshots.get(sql, encounter_id, depth)
 
 
 def with_snapshot(sql: Sql, encounter: EncounterRow | None) -> tuple[EncounterRow, Snapshot | None] | None:
@@ -204,16 +187,9 @@ def add_step(sql: Sql, encounter_id: int, step: StepRow, interaction: str | None
     )
 
 
-def push_snapshot(sql: Sql, encounter_id: int, depth: int, seq: int, snapshot: Snapshot) -> None:
-    """Put the snapshot that step `seq` made on the fight's stack, at this depth."""
-    row = (encounter_id, depth, seq, snapshot.format, zlib.compress(snapshot.state, COMPRESSION_LEVEL))
-    sql.execute("INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?, ?, ?)", row)
-
-
 def replace_snapshot(sql: Sql, encounter: EncounterRow, snapshot: Snapshot, people: Iterable[int] = ()) -> None:
     """Replace the fight's current snapshot and its `bound` without logging a step, and record who has taken part."""
-    row = (snapshot.format, zlib.compress(snapshot.state, COMPRESSION_LEVEL), encounter.id, encounter.depth)
-    sql.execute("UPDATE snapshots SET format = ?, state = ? WHERE encounter = ? AND depth = ?", row)
+    snapshots.overwrite(sql, encounter.id, encounter.depth, snapshot)
     sql.execute("UPDATE encounters SET bound = ? WHERE id = ?", (encounter.bound, encounter.id))
     add_participants(sql, encounter.id, people)
 
@@ -251,7 +227,7 @@ def save_step(sql: Sql, change: Change) -> EncounterRow:
     except sqlite3.IntegrityError:
         raise DuplicateAction from None
     if change.undoes is None:
-        push_snapshot(sql, encounter.id, encounter.depth, encounter.seq, change.snapshot)
+        snapshots.push(sql, encounter.id, encounter.depth, encounter.seq, change.snapshot)
     else:
         sql.execute("UPDATE steps SET undone = 1 WHERE encounter = ? AND seq = ?", (encounter.id, change.undoes))
         sql.execute("DELETE FROM snapshots WHERE encounter = ? AND depth > ?", (encounter.id, encounter.depth))

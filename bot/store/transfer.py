@@ -5,17 +5,17 @@ transaction. The fights that it replaces are set aside under that same id, to be
 under a negative id therefore belongs to nobody.
 """
 
-import zlib
+import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import NamedTuple
 
-from bot.store import boards, campaigns, encounters
+from bot.store import boards, campaigns, encounters, snapshots
 from bot.store.batches import fetch_batch
 from bot.store.database import Sql
 from bot.store.encounters import EncounterRow, StepRow
+from bot.store.snapshots import StackedSnapshot
 
-_COMPRESSION_LEVEL = 1  # as for the snapshots of play
 _STEP_COLUMNS = ", ".join(column.name for column in fields(StepRow))
 # How many rows one call deletes, by table.
 _FIGHT_ROWS_PER_DELETE = {"snapshots": 20, "steps": 500}
@@ -42,22 +42,13 @@ class CharacterText(NamedTuple):
     wear_log: str
 
 
-class PackedSnapshot(NamedTuple):
-    """A row of `snapshots`, without its fight. Its state is compressed."""
-
-    depth: int
-    seq: int
-    format: int
-    state: bytes
-
-
 @dataclass(frozen=True)
 class FightOutline:
     """What an export reads of a fight at one instant. The rest is read later, as far as it agrees with this."""
 
     head: EncounterRow
     people: list[int]  # the members who have taken part
-    current: PackedSnapshot | None
+    current: StackedSnapshot | None
     stacked_seqs: frozenset[int]  # the steps that made its snapshots
 
 
@@ -70,12 +61,7 @@ class Rows:
     heads: list[EncounterRow] = field(default_factory=list)
     people: list[tuple[int, list[int]]] = field(default_factory=list)
     steps: list[tuple[int, StepRow]] = field(default_factory=list)
-    snapshots: list[tuple[int, PackedSnapshot]] = field(default_factory=list)
-
-
-def pack_state(state: str) -> bytes:
-    """Return a fight's state as a `PackedSnapshot` holds it."""
-    return zlib.compress(state.encode(), _COMPRESSION_LEVEL)
+    snapshots: list[tuple[int, StackedSnapshot]] = field(default_factory=list)
 
 
 # Exporting
@@ -122,14 +108,13 @@ def get_outline(sql: Sql, encounter_id: int) -> FightOutline | None:
     return FightOutline(head, [user for (user,) in people], current, frozenset(seq for (seq,) in stacked))
 
 
-def list_snapshots(sql: Sql, head: EncounterRow, depths: range, max_bytes: int) -> list[PackedSnapshot]:
+def list_snapshots(sql: Sql, head: EncounterRow, depths: range, max_bytes: int) -> list[StackedSnapshot]:
     """Return a batch of the snapshots at these depths, newest first, without any that is newer than `head`."""
-    query = (
-        "SELECT depth, seq, format, state FROM snapshots"
-        " WHERE encounter = ? AND depth >= ? AND depth < ? AND seq <= ? ORDER BY depth DESC"
-    )
-    cursor = sql.execute(query, (head.id, depths.start, depths.stop, head.seq))
-    return [PackedSnapshot(*row) for row in fetch_batch(cursor, max_bytes)]
+    while batch := snapshots.list_batch(sql, head.id, depths, max_bytes):
+        if old_enough := [stacked for stacked in batch if stacked.seq <= head.seq]:
+            return old_enough
+        depths = range(depths.start, batch[-1].depth)
+    return []
 
 
 def list_steps_after(sql: Sql, head: EncounterRow, seq: int, max_bytes: int) -> list[StepRow]:
@@ -162,10 +147,10 @@ def stage(sql: Sql, guild: int, rows: Rows, fights: Sequence[EncounterRow]) -> l
         encounters.add_participants(sql, fights[fight].id, people)
     for fight, step in rows.steps:
         encounters.add_step(sql, fights[fight].id, step)
-    sql.executemany(
-        "INSERT INTO snapshots (encounter, depth, seq, format, state) VALUES (?, ?, ?, ?, ?)",
-        [(fights[fight].id, *snapshot) for fight, snapshot in rows.snapshots],
-    )
+    for fight, stacked in rows.snapshots:
+        if snapshots.has_depth(sql, fights[fight].id, stacked.depth):
+            raise sqlite3.IntegrityError("Two snapshots of a fight have the same depth.")
+        snapshots.push(sql, fights[fight].id, *stacked)
     return [_stage_head(sql, staging, head) for head in rows.heads]
 
 

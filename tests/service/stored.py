@@ -15,7 +15,8 @@ def run_sql(table, statement, *values):
 def stored_bytes(table):
     """Return every byte of the database and its write-ahead log, and every snapshot unpacked, in lower case."""
     files = [Path(f"{table.settings.db}{suffix}") for suffix in ("", "-wal")]
-    states = [zlib.decompress(state) for (state,) in run_sql(table, "SELECT state FROM snapshots")]
+    packed = "SELECT state FROM snapshots UNION ALL SELECT packed FROM snapshot_parts"
+    states = [zlib.decompress(state) for (state,) in run_sql(table, packed)]
     return b"\n".join([*(file.read_bytes() for file in files if file.exists()), *states]).lower()
 
 

@@ -15,7 +15,7 @@ from typing import Annotated, Generic, Literal, Self, TypeVar
 import pydantic
 
 from bot.rules import visibility
-from bot.rules.belongings import NO_BELONGINGS, Belongings, Item
+from bot.rules.belongings import NO_BELONGINGS, Belongings, EntryT, Item
 from bot.rules.calls.state import Call
 from bot.rules.grid import hexes
 from bot.rules.grid.field import Field
@@ -207,6 +207,11 @@ class Fighter:
     owner: int | None = None  # of that character
     entered: Mapping[str, int] = field(default_factory=dict)  # the wear that it came in with
     inherited: Mapping[str, int] = field(default_factory=dict)  # the wear that it gained before the fight was resumed
+    # The same two for what it owns, by the keys of `holdings.py`.
+    holdings_entered: Mapping[str, int] = field(default_factory=dict)
+    holdings_inherited: Mapping[str, int] = field(default_factory=dict)
+    # How many of each piece of gear have come off this copy of its sheet. One that it has put on counts as −1.
+    gear_taken_off: Mapping[str, int] = field(default_factory=dict)
     in_party: bool = False  # it is a character or a companion of the fight's party, and is no copy
     own_sheet: str = ""  # such a member's lasting sheet as JSON, once the DN has changed `sheet` for this fight
     ally: bool = False  # it is no ready-made, so it stays when a party is seated in the fight
@@ -234,6 +239,18 @@ class Fighter:
         """Count the items that have not been used up. `carried` names each item once for every one on the sheet."""
         left = {name: count - self.used.get(f"item:{name}", 0) for name, count in Counter(carried).items()}
         return {name: count for name, count in left.items() if count > 0}
+
+    def in_order_of_use(self, kit: tuple[EntryT, ...], gained: tuple[EntryT, ...]) -> tuple[EntryT, ...]:
+        """Put the kit on its sheet before the like among its items, and any kit that has run out last."""
+        uses = Counter[str]()
+        for entry in kit:
+            uses[entry.name] += getattr(entry, "charges", 1)
+        run_out = {name for name, count in uses.items() if self.used.get(f"item:{name}", 0) >= count}
+        return (
+            *(entry for entry in kit if entry.name not in run_out),
+            *gained,
+            *(entry for entry in kit if entry.name in run_out),
+        )
 
     def use_up(self, key: str, amount: int = 1) -> None:
         """Add to what has been used up under this key."""

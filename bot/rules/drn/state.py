@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from bot.rules.belongings import entries_among
 from bot.rules.context import ActionContext
+from bot.rules.drn.gear import Potion
 from bot.rules.drn.sheet import DrnSheet
 from bot.rules.state import Fight, Fighter
 
@@ -34,6 +36,13 @@ class DrnFighter(Fighter):
     main: bool = False  # it still has its Main action
     minors: int = 0  # how many Minor actions it still has
     off_hand: bool = False  # it has swung its primary weapon, and the off-hand swing is still to come
+
+    @property
+    def potions(self) -> tuple[Potion, ...]:
+        """The potions of its sheet and among its items. Of several with one name, the first is the next to be used."""
+        if not self.belongings.items:
+            return self.sheet.potions
+        return self.in_order_of_use(self.sheet.potions, entries_among(self.belongings.items, Potion))
 
 
 @dataclass(kw_only=True)

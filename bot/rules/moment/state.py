@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from bot.rules.belongings import entries_among
 from bot.rules.commands import Manage
 from bot.rules.context import ActionContext
-from bot.rules.moment.gear import Armor, Shield
+from bot.rules.moment.gear import Armor, Potion, Shield, Wand, Weapon
 from bot.rules.moment.sheet import MomentSheet
 from bot.rules.scene import Side
 from bot.rules.state import Fight, Fighter
@@ -44,6 +45,25 @@ class MomentFighter(Fighter):
     guard_named: bool = False  # it named them, so that others who strike are not added
     holding: Manage | None = None  # an action that was given early, and is held until Management
     holding_faces: tuple[int, ...] = ()  # the faces that were rolled by hand for that action
+
+    @property
+    def potions(self) -> tuple[Potion, ...]:
+        """The potions of its sheet and among its items. Of several with one name, the first is the next to be used."""
+        if not self.belongings.items:
+            return self.sheet.potions
+        return self.in_order_of_use(self.sheet.potions, entries_among(self.belongings.items, Potion))
+
+    @property
+    def wands(self) -> tuple[Wand, ...]:
+        """The wands and scrolls of its sheet and among its items, in the same order as `potions`."""
+        if not self.belongings.items:
+            return self.sheet.wands
+        return self.in_order_of_use(self.sheet.wands, entries_among(self.belongings.items, Wand))
+
+    @property
+    def arms(self) -> tuple[Weapon, ...]:
+        """The `arms` of its sheet, and any weapons among its items that get used up, which need no taking up."""
+        return self.sheet.arms
 
     def drop_held_action(self) -> None:
         """Forget the action that is held until Management, and its faces."""

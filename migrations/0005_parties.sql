@@ -66,3 +66,41 @@ CREATE TRIGGER free_parts_on_update AFTER UPDATE OF parts ON snapshots WHEN old.
         SELECT 1 FROM snapshots WHERE encounter = old.encounter AND parts != '' AND instr(parts, digest)
     );
 END;
+
+-- Narration and speech. A post is no step, so undo leaves it alone.
+CREATE TABLE posts (
+    id INTEGER PRIMARY KEY,               -- the interaction that made it
+    guild INTEGER NOT NULL,
+    party INTEGER REFERENCES encounters ON DELETE CASCADE,  -- NULL if it is no party's, and so in no journal
+    seq INTEGER NOT NULL,                 -- the party's newest step when it was posted
+    channel INTEGER NOT NULL,
+    author INTEGER NOT NULL,
+    at REAL NOT NULL,
+    by_dn INTEGER NOT NULL,
+    speaker TEXT NOT NULL,                -- empty for narration
+    edited INTEGER NOT NULL,
+    attachment TEXT NOT NULL,             -- the name of the file on its first message, if there is one
+    messages TEXT NOT NULL,               -- JSON: the ids of the messages that show it
+    rolls TEXT NOT NULL,                  -- JSON: what each of its inline dice came to
+    text TEXT NOT NULL
+);
+CREATE INDEX posts_by_party ON posts (party, seq, id);
+CREATE INDEX posts_by_channel ON posts (guild, channel, id);
+CREATE INDEX posts_by_author ON posts (author);
+CREATE INDEX posts_of_no_party ON posts (guild, id) WHERE party IS NULL;
+CREATE INDEX posts_with_pictures ON posts (guild, party) WHERE attachment != '' AND speaker = '';
+
+-- Each picture belongs to one row, and goes with it.
+CREATE TABLE post_pictures (
+    post INTEGER PRIMARY KEY REFERENCES posts ON DELETE CASCADE,
+    content BLOB NOT NULL                 -- WebP
+);
+CREATE TABLE portraits (
+    encounter INTEGER NOT NULL REFERENCES encounters ON DELETE CASCADE,  -- a party, or a fight without one
+    key TEXT NOT NULL,                    -- "character:" and a character's id, or "name:" and a folded name
+    name TEXT NOT NULL,
+    author INTEGER NOT NULL,              -- who uploaded it
+    content BLOB NOT NULL,                -- JPEG
+    PRIMARY KEY (encounter, key)
+);
+CREATE INDEX portraits_by_author ON portraits (author);

@@ -7,24 +7,28 @@ from discord import app_commands
 from discord.ext.commands import GroupCog
 
 from bot.chat import component_ids as ids
-from bot.chat import controls, menu_values, style, switch_list
+from bot.chat import controls, draft_panel, menu_values, style, switch_list
 from bot.chat.context import CommandContext
 from bot.chat.controls import button
+from bot.chat.forecast import describe_matchup
 from bot.chat.markup import escape
-from bot.chat.panels import dn_panel, joining
+from bot.chat.panels import joining
 from bot.chat.post import embed_post
 from bot.files import documents
 from bot.files.tables import parse_pairs
-from bot.rules import commands
+from bot.rules import commands, names
 from bot.rules.refusal import Refusal
 from bot.rules.switches import NAMED_DISTANCES
-from bot.service import fighters, permissions, starting
-from bot.service.errors import UnreadableFight
+from bot.service import fighters, permissions, preparing, starting
+from bot.service.errors import NoFight, NothingToForecast, UnreadableFight
 from bot.service.starting import StartRequest
 from cogs import suggest
+from cogs.components import drafts
+from cogs.components.dn_panel import start_fight
 from cogs.components.dn_tools import send_export, send_forecast
 from cogs.options import options, read_attachment
 from cogs.routing import Tap, on_tap
+from cogs.suggest.autocomplete import details_by_value
 
 # An invitation mentions each guest, and must fit in one message.
 _MAX_GUESTS = 60
@@ -69,12 +73,17 @@ async def _read_fight_file(file: discord.Attachment) -> tuple[str, bytes]:
     return await read_attachment(file, starting.MAX_SAVED_FIGHT_BYTES)
 
 
-async def _start_fight(ctx: CommandContext, request: StartRequest) -> None:
-    """Start a fight and show its DN their panel, unless the bot could not keep a board in this channel."""
-    ctx.require_board_here()
-    step = await starting.start(ctx.service, ctx.caller, request)
-    library = await ctx.service.libraries.for_dn(ctx.caller, step.encounter)
-    await ctx.reply_with_step(step, dn_panel.build(step.encounter, library))
+async def _suggest_drafts(request: suggest.AutocompleteContext) -> dict[str, str]:
+    """Suggest the member's own drafts."""
+    entries = await request.ctx.service.drafts.list_own(request.ctx.caller)
+    return {entry.name: draft_panel.describe_entry(entry) for entry in entries}
+
+
+async def _suggest_scenarios(request: suggest.AutocompleteContext) -> dict[str, str]:
+    """Suggest the member's own drafts, and then the built-in scenarios whose names those leave free."""
+    own = await _suggest_drafts(request)
+    built_in = details_by_value(suggest.scenarios(request))
+    return own | {name: detail for name, detail in built_in.items() if not names.find_exact(name, own)}
 
 
 @on_tap(ids.Lobby)
@@ -86,9 +95,9 @@ async def open_lobby(tap: Tap[ids.Lobby]) -> None:
 async def start_from_menu(tap: Tap[ids.Start]) -> None:
     choice = menu_values.parse_start_choice(tap.value)
     if isinstance(choice, menu_values.Scenario):
-        await _start_fight(tap.ctx, StartRequest(scenario=choice.key))
+        await start_fight(tap.ctx, StartRequest(scenario=choice.key, is_built_in=True))
     else:
-        await _start_fight(tap.ctx, StartRequest(rules=choice.rules))
+        await start_fight(tap.ctx, StartRequest(rules=choice.rules))
 
 
 class EncounterCommands(GroupCog, group_name="encounter", group_description="Start, run and end a fight"):
@@ -96,7 +105,7 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
 
     @app_commands.command(description="Start a fight in this channel, with you as its DN")
     @options(
-        scenario=("A built-in scenario", suggest.scenarios),
+        scenario=("A built-in scenario, or one of your drafts", _suggest_scenarios),
         file="A scenario (TOML or JSON), or a fight from /encounter export",
         pace=("chat pings and waits; live keeps the channel quiet", suggest.words("chat", "live")),
         name="What to call it",
@@ -132,7 +141,25 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
             options={switch: value for switch, value in switch_options.items() if value not in ("", None)},
             with_party=party,
         )
-        await _start_fight(CommandContext.of(interaction), request)
+        await start_fight(CommandContext.of(interaction), request)
+
+    @app_commands.command(description="Build a later fight in private, or open one of your drafts")
+    @options(
+        name=("What to call it, or the draft to open", _suggest_drafts),
+        file="A scenario (TOML or JSON) to begin from, or an exported draft",
+        scenario=("A built-in scenario to begin from, or a draft to copy", _suggest_scenarios),
+    )
+    async def prepare(
+        self,
+        interaction: discord.Interaction,
+        name: str,
+        file: discord.Attachment | None = None,
+        scenario: str = "",
+        rules: str = "",
+    ) -> None:
+        attachment = await _read_fight_file(file) if file else None
+        request = StartRequest(name=name, file=attachment, scenario=scenario, rules=rules)
+        await drafts.prepare(CommandContext.of(interaction), request)
 
     @app_commands.command(description="Add fighters: from the library by name, or with numbers of your own")
     @options(
@@ -238,9 +265,18 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
         await ctx.send_public(post)
 
     @app_commands.command(description="Play the fight out many times, and tell only you how it is likely to go")
-    async def forecast(self, interaction: discord.Interaction) -> None:
+    @options(scenario=("A draft or a built-in scenario to try against the party as it stands", _suggest_scenarios))
+    async def forecast(self, interaction: discord.Interaction, scenario: str = "") -> None:
         ctx = CommandContext.of(interaction)
-        await send_forecast(ctx, await ctx.service.encounters.require(ctx.caller))
+        if scenario:
+            matchup = await preparing.line_up(ctx.service, ctx.caller, StartRequest(scenario=scenario))
+            await send_forecast(ctx, matchup.fight, describe_matchup(matchup))
+            return
+        try:
+            encounter = await ctx.service.encounters.require(ctx.caller)
+        except NoFight:
+            raise NothingToForecast from None
+        await send_forecast(ctx, encounter.fight)
 
     @app_commands.command(description="Get the fight's log. The DN also gets a file to resume it from")
     async def export(self, interaction: discord.Interaction) -> None:

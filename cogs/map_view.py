@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.chat import board, controls, style
+from bot.chat import board, controls, draft_panel, style
 from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
 from bot.chat.controls import Choice, button, menu
@@ -82,6 +82,8 @@ async def show_map(
     elif fighter:
         scene = replace(scene, focus=fighter.at)
     rows = _zoom_controls(encounter, fighter, scene) if is_wide else []
+    if encounter.row.is_draft:
+        rows.append([draft_panel.back_button(encounter)])
     await show_with_picture(ctx, embed_post("\n".join(lines), "Map", style.BOARD, rows), encounter, scene)
 
 

@@ -132,7 +132,7 @@ class CommandContext:
         return party
 
     async def aim_at(self, encounter_id: int) -> None:
-        """Make what follows be about this encounter, if the channel has both a party and a fight without it."""
+        """Make what follows be about this encounter, if it is the member's draft or the channel has several."""
         if place := await self.service.encounters.place_of(self.caller, encounter_id):
             self.caller = replace(self.caller, place=place)
 

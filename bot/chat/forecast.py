@@ -3,21 +3,34 @@
 from bot.chat import style
 from bot.chat.markup import escape
 from bot.chat.post import Post, embed_post
+from bot.rules.api import AnyFight
 from bot.rules.emblems import emblems
 from bot.rules.forecast import MAX_ROUNDS, Tally, walled_off
 from bot.rules.prompt import percent
 from bot.rules.scene import Side
 from bot.rules.state import SIDE_NAMES
+from bot.rules.systems import system_of
 from bot.rules.text import join_words, pluralize
 from bot.service.forecasts import FIGHTS
-from bot.service.steps import Encounter
+from bot.service.preparing import Matchup
 
 _PROGRESS_BAR_CELLS = 10
 _MAX_LISTED = 8  # fighters of one side
 
 
-def forecast_post(encounter: Encounter, tally: Tally, *, done: bool) -> Post:
-    """Return a forecast's results if it is `done`, and otherwise a progress bar. The results name hidden fighters."""
+def describe_matchup(matchup: Matchup) -> str:
+    """Return a line of Markdown that says whom a fight that has not been started is forecast against."""
+    name = f"**{escape(matchup.fight.name)}**"
+    if matchup.party_name:
+        return f"{name} against **{escape(matchup.party_name)}** as they stand now, with their wounds and items."
+    return f"{name} against its own Party side, since {escape(matchup.why_no_party)}."
+
+
+def forecast_post(fight: AnyFight, tally: Tally, *, done: bool, matchup: str = "") -> Post:
+    """Return a forecast's results if it is `done`, and otherwise a progress bar. The results name hidden fighters.
+
+    `matchup` is from `describe_matchup`, unless the fight is the channel's own.
+    """
     if not done:
         return _progress_post(tally)
     if tally.never_met == tally.fights:
@@ -25,14 +38,18 @@ def forecast_post(encounter: Encounter, tally: Tally, *, done: bool) -> Post:
             "**The sides cannot reach each other,** or both hold back: nobody ever struck a blow.",
             "Move someone with /dn place, or give another tactic with /dn auto.",
         ]
+        if matchup:
+            lines[-1] = "Move someone, or give another tactic, from a draft's panel."
     else:
         lines = [
-            *_outcome_lines(encounter, tally),
-            *_fall_lines(encounter, tally, "party"),
-            *_fall_lines(encounter, tally, "foe"),
+            *_outcome_lines(fight, tally),
+            *_fall_lines(fight, tally, "party"),
+            *_fall_lines(fight, tally, "foe"),
             "",
             _small_print(tally),
         ]
+    if matchup:
+        lines.insert(0, matchup)
     return embed_post("\n".join(lines), "Forecast", style.RESULTS)
 
 
@@ -42,9 +59,9 @@ def _progress_post(tally: Tally) -> Post:
     return embed_post(f"{bar} {tally.fights} of {FIGHTS} fights played…", "Forecast")
 
 
-def _outcome_lines(encounter: Encounter, tally: Tally) -> list[str]:
+def _outcome_lines(fight: AnyFight, tally: Tally) -> list[str]:
     """Say how often the Party wins, how long that takes, and what keeps any fights from ending."""
-    round_name = encounter.system.round_name
+    round_name = system_of(fight).round_name
     lines = [f"The Party wins **{percent(tally.wins / tally.fights)}** of the time."]
     if tally.undecided:
         losses = tally.fights - tally.wins - tally.undecided
@@ -56,14 +73,13 @@ def _outcome_lines(encounter: Encounter, tally: Tally) -> list[str]:
     if longest < MAX_ROUNDS:
         span = pluralize(longest, round_name)
         lines.append(f"It usually takes {span}." if shortest == longest else f"It usually takes {shortest} to {span}.")
-    if names := walled_off(encounter.fight):
+    if names := walled_off(fight):
         lines.append(f"Walls keep {join_words(map(escape, names), most=_MAX_LISTED)} from every opponent.")
     return lines
 
 
-def _fall_lines(encounter: Encounter, tally: Tally, side: Side) -> list[str]:
+def _fall_lines(fight: AnyFight, tally: Tally, side: Side) -> list[str]:
     """List those of a side who are standing, the likeliest to fall first. To give up is to flee or surrender."""
-    fight = encounter.fight
     names = [fighter.name for fighter in fight.fighters.values() if fighter.side == side and fighter.life]
     names.sort(key=lambda name: tally.falls[name], reverse=True)
     emblem_of = emblems(fight, fight.dn)

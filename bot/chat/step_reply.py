@@ -8,6 +8,8 @@
 4. The publisher is asked to bring the board up to date.
 5. If the member has more to choose and the board has landed beneath their panel, the panel is sent anew.
 6. After a typed command or a tap on the board, a panel that the step has outdated is deleted.
+
+None of that applies to the step of a draft, which `draft_reply` answers.
 """
 
 from __future__ import annotations
@@ -18,6 +20,7 @@ from typing import TYPE_CHECKING
 from bot.chat import component_ids as ids
 from bot.chat import confirmation, controls, join_notices, narration
 from bot.chat.controls import button
+from bot.chat.draft_reply import reply_with_draft_step
 from bot.chat.errors import REQUEST_ERRORS, advice_for
 from bot.chat.markup import escape
 from bot.chat.post import Post, embed_post
@@ -46,6 +49,9 @@ class StepReply:
         """Send all of the answer. If Discord refuses a part, the member is told that the step is stored."""
         ctx = self.ctx
         step = self.step
+        if step.encounter.row.is_draft:
+            await reply_with_draft_step(ctx, step)
+            return
         if not step.events:
             await self._answer_no_change()
             return

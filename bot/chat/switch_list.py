@@ -36,6 +36,8 @@ def switches_post(encounter: Encounter, *, for_dn: bool) -> Post:
         rows.append(menu(placeholder, choices, ids.SwitchMenu.for_fight(encounter, menu=number)))
     if for_dn:
         rows.append([button("DN panel", ids.DnPanel.for_fight(encounter, page=0))])
+    if encounter.row.is_draft:
+        return embed_post("\n".join(lines), f"Switches of the draft {escape(encounter.fight.name)}", style.DRAFT, rows)
     return embed_post("\n".join(lines), "This fight's switches", style.BOARD, rows)
 
 

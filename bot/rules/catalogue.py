@@ -3,6 +3,7 @@
 from collections import ChainMap
 from typing import Any
 
+from bot.rules import preparation_events
 from bot.rules.common import wording
 from bot.rules.party import wording as party_wording
 from bot.rules.wording import Deeds, Messages
@@ -10,6 +11,7 @@ from bot.rules.wording import Deeds, Messages
 # Each of these has `MESSAGES` and `DEEDS`.
 _MODULES: tuple[Any, ...] = (
     wording,
+    preparation_events,
     party_wording,
 )
 MESSAGES: Messages = ChainMap(*(module.MESSAGES for module in _MODULES))

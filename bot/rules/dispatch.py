@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from bot.rules import commands, visibility
+from bot.rules import commands, preparation, visibility
 from bot.rules.common import (
     actors,
     admission,
@@ -64,6 +64,7 @@ _SHARED_COMMANDS: dict[type[commands.Command], Callable[[AnyContext, Any], None]
     commands.Hide: overrides.hide,
     commands.Reveal: overrides.reveal,
     commands.Terrain: terrain.lay_terrain,
+    preparation.Describe: preparation.describe,
     party_commands.OpenFight: fights.open_fight,
     party_commands.Recruit: membership.recruit,
     party_commands.LeaveParty: membership.leave,
@@ -75,6 +76,8 @@ _SHARED_COMMANDS: dict[type[commands.Command], Callable[[AnyContext, Any], None]
 
 def execute(ctx: AnyContext, command: commands.Command) -> Fighter | None:
     """Carry out the command itself, and nothing that follows from it. Return the fighter who acted, if one did."""
+    if ctx.fight.preparation:
+        preparation.require_setup_command(command)
     if command.needs_fight and ctx.fight.is_between_fights:
         raise Refusal(f"That takes a fight, and the party is between fights. {_advice_between_fights(ctx, command)}")
     if abs(getattr(command, "modifier", 0)) > MAX_MODIFIER:

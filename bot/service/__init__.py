@@ -11,6 +11,7 @@ from bot.service.campaigns import Campaigns
 from bot.service.characters import Characters
 from bot.service.cleanup import Cleanup
 from bot.service.deadlines import Deadlines
+from bot.service.drafts import Drafts
 from bot.service.encounters import Encounters
 from bot.service.forecasts import Forecasts
 from bot.service.libraries import Libraries
@@ -40,6 +41,7 @@ class Service:
       steps have been posted.
     - `parties` makes a party and finds it. `places` says which encounter a command is about, and `party_rosters` keeps
       the rows of a party's characters in step with its state.
+    - `drafts` holds the fights that DNs prepare in private, which `preparing` makes and lines up for a forecast.
     - `boards` records which message is each fight's board, and `deadlines` times out those who are awaited too long.
     - `campaigns` holds each server's settings and library. `libraries` changes the library, and reads and writes its
       files through `homebrew`.
@@ -79,6 +81,7 @@ class Service:
         self.members = Members(self.db)
         self.forecasts = Forecasts(self.workers)
         self.parties = Parties(self)
+        self.drafts = Drafts(self.db, self.encounters)
         self.characters = Characters(self)
         self.libraries = Libraries(self)
         self.rolls = Rolls(self)

@@ -54,8 +54,8 @@ class Committer:
         """
         now = self._clock()
         after = outcome.fight
-        is_public = steps.is_public(outcome.events)
-        changes_board = is_public or before is None or view.view(before) != view.view(after)
+        is_public = steps.is_public(outcome.events) and not row.is_draft
+        changes_board = not row.is_draft and (is_public or before is None or view.view(before) != view.view(after))
         seq = row.seq + 1
         depth = row.depth + 1 if undoes is None else row.depth - 1
         due_at, remind_at = _next_deadline(row, before, after, now, restart=isinstance(command, Timeout))
@@ -70,6 +70,7 @@ class Committer:
             shown=seq if changes_board else row.shown,
             depth=depth,
             ended_at=now if after.ended else None,
+            draft_name=after.name if row.is_draft else "",
         )
         step_row = StepRow(
             seq=seq,
@@ -83,7 +84,8 @@ class Committer:
             posted=not is_public,  # A wholly secret step has nothing to post.
             channel=step_channel,
         )
-        newcomers = {caller.user, *_members_in(after)} - _members_in(before)
+        # A draft seats nobody, so it never counts as a fight that its DN is in.
+        newcomers = set() if row.is_draft else {caller.user, *_members_in(after)} - _members_in(before)
         # A party's state moves on as its fight ends, so its guests are as they were before that step.
         last_state = before if before and after.is_between_fights else after
         was_over = before is not None and wear.is_over(before)
@@ -102,7 +104,7 @@ class Committer:
 
         # Whatever happens to this task, the next one must not find the old state in memory.
         self._cache.invalidate(row.guild, row.place)
-        if caller.interaction:
+        if caller.interaction and not row.is_draft:
             self._outbox.claim((row.id, seq))
         try:
             saved_row = await self.write_with_marks(lambda sql: save(sql, change))

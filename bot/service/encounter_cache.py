@@ -21,7 +21,7 @@ from bot.store.snapshots import Snapshot
 _MAX_CACHED_ENCOUNTERS = 256
 _MAX_CACHED_SERVERS = 10_000
 
-# A server's id, and a channel's or a party's. `places` says which of them a command is about.
+# A server's id, and a channel's, a party's or a draft's. `places` says which of them a command is about.
 _PlaceKey = tuple[int, int]
 
 
@@ -51,6 +51,11 @@ class EncounterCache:
         """Cache an encounter as its place's newest, and return it."""
         self._encounters[encounter.row.guild, encounter.row.place] = encounter
         return encounter
+
+    def holds(self, guild: int, place: int, encounter_id: int) -> bool:
+        """Return whether this encounter is in memory as the newest of this place."""
+        cached = self._encounters.get((guild, place))
+        return cached is not None and cached.id == encounter_id
 
     def invalidate(self, guild: int, place: int) -> None:
         """Drop a place's encounter, so that it is next read from the database."""
@@ -111,7 +116,7 @@ class EncounterCache:
         A claim is stored at once. It is not a step, so it cannot be undone.
         """
         encounter = await self.load(caller.guild, place)
-        if encounter is None or encounter.fight.ended:
+        if encounter is None or encounter.fight.ended or encounter.row.is_draft:
             return encounter
         fight = scenario.claim_reserved(encounter.fight, caller.seat)
         if fight is encounter.fight:

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
-from bot.rules import scenario
+from bot.rules import preparation, scenario
 from bot.rules.api import AnyFight
 from bot.rules.commands import Command, End, Resume
 from bot.rules.common.events import DataErased, Resumed
@@ -26,7 +26,7 @@ from bot.service.errors import Elsewhere, NoFight, UnreadableFight
 from bot.service.outbox import Outbox
 from bot.service.steps import Encounter, Step
 from bot.service.workers import Workers
-from bot.store import boards, cleanup, departures, seats
+from bot.store import boards, cleanup, departures, drafts, seats
 from bot.store import encounters as store
 from bot.store.boards import BoardRow
 from bot.store.database import Database, Sql, StorageError
@@ -119,12 +119,28 @@ class Encounters:
             yield place
 
     async def _load(self, caller: Caller, place: int) -> Encounter | None:
-        """Return the encounter at a locked place. A party gets its server's switches as they are now."""
+        """Return the encounter at a locked place. A party or a draft gets its table's switches as they are now."""
         encounter = await self.cache.load_and_claim(caller, place)
+        if encounter and encounter.row.is_draft:
+            return await self._as_own_draft(caller, encounter)
         if encounter is None or not encounter.row.is_party:
             return encounter
         server_options = (await self._campaigns.get(caller.guild)).settings.options_for(encounter.system)
         return Encounter(encounter.row, fights.follow_server(encounter.system, encounter.fight, server_options))
+
+    async def _as_own_draft(self, caller: Caller, draft: Encounter) -> Encounter | None:
+        """Return a draft with the switches that it would start with where the caller is, or None if it is another's."""
+        if draft.row.draft_of != caller.user:
+            return None
+        campaign = await self._campaigns.get(caller.guild)
+        permissions.require_can_start_fight(caller, campaign)
+        under = campaign.settings.options_for(draft.system)
+        party_row = await places.find_party_row(self._db, self.cache, caller)
+        if party_row and party_row.ended_at is None and party_row.rules == draft.row.rules:
+            party = await self.cache.load_by_id(party_row.id)
+            if party and party.fight.party and party.fight.dn == caller.user:
+                under = {**under, **party.fight.party.options}
+        return Encounter(draft.row, preparation.follow_table(draft.system, draft.fight, under, over={}))
 
     async def act(self, caller: Caller, source: CommandSource, rolled: tuple[int, ...] = ()) -> Step:
         """Apply a command to the channel's fight, and store the step. `rolled` holds faces that were rolled by hand.
@@ -218,10 +234,18 @@ class Encounters:
             return await self._load(caller, place)
 
     async def place_of(self, caller: Caller, encounter_id: int) -> int:
-        """Return the place of an encounter that a component names, or 0 if the caller's channel has only one."""
+        """Return the place of an encounter that a component names, or 0 if the caller's channel has only one.
+
+        That may be a draft, if it is the caller's own.
+        """
         party_ids = await self.cache.party_ids_at(caller)
         if encounter_id in party_ids:
             return encounter_id
+        # Nearly every other tap is for the channel's own fight, and so needs no query.
+        if not self.cache.holds(caller.guild, caller.channel, encounter_id):
+            own_drafts = await self._db.read_inline(drafts.list_of, caller.guild, caller.user)
+            if any(entry.id == encounter_id for entry in own_drafts):
+                return encounter_id
         return caller.channel if party_ids else 0
 
     async def get_live(self, caller: Caller) -> Encounter | None:
@@ -269,8 +293,8 @@ class Encounters:
     async def get_unposted(self, encounter_id: int) -> tuple[Encounter, list[StepRow], BoardRow] | None:
         """Return an encounter, its steps that nobody has posted or is posting, and the record of its board.
 
-        All three are as of one instant. The result is None if there is no such encounter, if it is damaged, or if the
-        bot has been removed from its server.
+        All three are as of one instant. The result is None if there is no such encounter, if it is damaged or is a
+        draft, or if the bot has been removed from its server.
         """
 
         def read(sql: Sql) -> tuple[tuple[EncounterRow, Snapshot | None] | None, list[StepRow], BoardRow]:
@@ -284,7 +308,7 @@ class Encounters:
         stored, step_rows, board = await self._db.read_inline(read)
         handled |= self.outbox.handled_steps(encounter_id)
         encounter = await self.cache.from_stored(*stored) if stored else None
-        if encounter is None:
+        if encounter is None or encounter.row.is_draft:
             return None
         return encounter, [step for step in step_rows if step.seq not in handled], board
 

@@ -11,6 +11,7 @@ from bot.rules.forecast import Tally, automate, play_out, require_contact
 from bot.rules.refusal import Refusal
 from bot.service import permissions, states
 from bot.service.caller import Caller
+from bot.service.errors import NothingToForecast
 from bot.service.workers import SLOW, Workers
 
 FIGHTS = 300  # How many times one forecast plays its fight out.
@@ -45,6 +46,8 @@ class Forecasts:
     async def run(self, caller: Caller, fight: AnyFight) -> AsyncGenerator[Tally, None]:
         """Play a fight out many times, and yield the tally so far: empty at first, and then after each batch."""
         permissions.require_can_forecast(caller, fight)
+        if fight.is_between_fights:
+            raise NothingToForecast
         automatic = automate(fight)
         require_contact(automatic)
         state = await states.dump(automatic)

@@ -2,7 +2,7 @@
 
 A *place* is what a lock guards, and is known by an id. It is a channel, with the fights that it has one after another,
 or else a party, which can be reached from several channels. A channel's own fight goes before its party, and a thread's
-own party before its parent's.
+own party before its parent's. A draft is a place too, which is never found, but only named by `Caller.place`.
 """
 
 from bot.service.caller import Caller

@@ -2,6 +2,7 @@
 
 from bot.store.boards import BoardRow
 from bot.store.characters import CharacterRow
+from bot.store.drafts import DraftEntry
 from bot.store.encounters import EncounterRow, StepRow
 
-__all__ = ["BoardRow", "CharacterRow", "EncounterRow", "StepRow"]
+__all__ = ["BoardRow", "CharacterRow", "DraftEntry", "EncounterRow", "StepRow"]

@@ -1,4 +1,4 @@
-"""Where a new fight comes from: nothing, a built-in scenario, a scenario file or a saved fight."""
+"""Where a new fight comes from: nothing, a built-in scenario, a draft, a scenario file or a saved fight."""
 
 import json
 import re
@@ -9,14 +9,15 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from bot.files import documents, saved
-from bot.rules import codec, names, scenario
+from bot.rules import codec, names, preparation, scenario
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.parsing import Table, error_context, normalize_keys, parse_text
 from bot.rules.party.fights import without_party
 from bot.rules.party.members import require_party
 from bot.rules.refusal import Refusal
+from bot.rules.state import MAX_ABOUT, Preparation
 from bot.rules.switches import Options, parse_options
-from bot.rules.systems import SYSTEMS, parse_system
+from bot.rules.systems import SYSTEMS, parse_system, system_of
 from bot.rules.text import clean_line, truncate
 from bot.service import Service, games, library_access, permissions, states, user_files, wear
 from bot.service.caller import Caller
@@ -29,7 +30,6 @@ from bot.store.database import StorageError
 
 # This is Discord's limit for a file. A hundred full sheets take a fraction of it.
 MAX_SAVED_FIGHT_BYTES = 10 * 2**20
-_MAX_ABOUT = 500  # The characters of a scenario's description that the channel is shown.
 # An editor may have put in a byte order mark, or spaces.
 _SAVED_FIGHT_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"hexmarshal"\s*:\s*"fight"')
 
@@ -40,15 +40,23 @@ class StartRequest:
 
     rules: str = ""
     preset: str = ""
-    scenario: str = ""  # The key or the title of a built-in scenario.
+    scenario: str = ""  # The name of one of the caller's drafts, or else the key or the title of a built-in scenario.
+    is_built_in: bool = False  # `scenario` was picked from among the built-in ones, so it means no draft.
+    draft: int = 0  # The id of one of the caller's drafts, in place of `scenario`.
     file: Attachment | None = None  # A scenario file or a saved fight.
     name: str = ""
     size: str = ""  # Of the map.
     options: Mapping[str, Any] = field(default_factory=dict)  # Values for switches, by name.
     with_party: bool = True  # The channel's party is seated, if the caller is its DN.
-    # The rule system and the switches of the party that will be seated. `start` fills these in.
+    # The rule system and the switches of the party that will be seated. `for_party` fills these in.
     party_rules: str = ""
     party_options: Options = field(default_factory=dict)
+
+    def for_party(self, party: Encounter | None) -> "StartRequest":
+        """Return the request for a fight in which this party, if any, is to be seated."""
+        if party is None:
+            return self
+        return replace(self, party_rules=party.fight.rules, party_options=require_party(party.fight).options)
 
 
 class NewFight(NamedTuple):
@@ -57,6 +65,7 @@ class NewFight(NamedTuple):
     fight: AnyFight
     about: str  # The scenario's description.
     is_resumed: bool  # It is from a saved fight, and not from a scenario.
+    own_options: Options  # The switches that its source or the request set, and not the party or the server.
 
 
 @dataclass(frozen=True)
@@ -67,6 +76,7 @@ class _BuiltFight:
     state: bytes
     is_resumed: bool  # It is from a saved fight, and not from a scenario.
     about: str  # The scenario's description.
+    own_options: Options
 
 
 def built_in_scenarios() -> dict[str, tuple[AnySystem, Table]]:
@@ -81,9 +91,7 @@ async def start(service: Service, caller: Caller, request: StartRequest) -> Step
     permissions.require_can_start_fight(caller, campaign)
     campaign = await library_access.readable_campaign(service.db, campaign, caller)
     party = await _party_to_seat(service, caller, request)
-    if party:
-        request = replace(request, party_rules=party.fight.rules, party_options=require_party(party.fight).options)
-    fight, about, is_resumed = await build_fight(service, caller, campaign, request)
+    fight, about, is_resumed, _ = await build_fight(service, caller, campaign, request.for_party(party))
     if party:
         step = await service.encounters.start_with_party(caller, party, fight, about=about, is_resumed=is_resumed)
     else:
@@ -111,15 +119,17 @@ async def build_fight(service: Service, caller: Caller, campaign: Campaign, requ
     if request.file and request.scenario:
         raise Refusal("A fight starts from a scenario or from a file, not both. Leave one out.")
     if not request.file:
-        table = _built_in_scenario(request.scenario)
-        return NewFight(_build_from_scenario(table, request, caller, campaign), _about(table), is_resumed=False)
+        source = request.draft or await _find_scenario(service, caller, request)
+        if isinstance(source, int):
+            return _build_from_draft((await service.drafts.require(caller, source)).fight, request, campaign)
+        return _build_from_scenario(source, request, caller, campaign)
     build = partial(_build_from_document, replace(request, file=None), caller, campaign)
     built = await user_files.read(service.workers, caller.guild, partial(_read_document, *request.file), build)
     fight = await states.load(built.rules, codec.FORMAT, built.state)
     if built.is_resumed:
         await games.restrict_resumed_fight(service, caller, fight)
         await wear.link_resumed_fight(service.db, caller.guild, fight)
-    return NewFight(fight, built.about, built.is_resumed)
+    return NewFight(fight, built.about, built.is_resumed, built.own_options)
 
 
 def _read_document(filename: str, content: bytes) -> Any:
@@ -133,34 +143,49 @@ def _read_document(filename: str, content: bytes) -> Any:
 
 
 def _build_from_document(request: StartRequest, caller: Caller, campaign: Campaign, document: Any) -> _BuiltFight:
-    is_resumed = saved.is_saved_fight(document)
-    if is_resumed:
-        fight = _resume_saved_fight(document, request, caller)
+    if saved.is_saved_fight(document):
+        new_fight = _build_from_saved_fight(document, request, caller, campaign)
     else:
-        fight = _build_from_scenario(document, request, caller, campaign)
-    return _BuiltFight(fight.rules, codec.dump(fight), is_resumed, about="" if is_resumed else _about(document))
+        new_fight = _build_from_scenario(document, request, caller, campaign)
+    fight, about, is_resumed, own_options = new_fight
+    return _BuiltFight(fight.rules, codec.dump(fight), is_resumed, about, own_options)
 
 
 def _about(document: Any) -> str:
     """Return a scenario's description as one line, cut short if it is long. One that is not text is passed over."""
     about = normalize_keys(document, scenario.KEYS).get("about")
-    return truncate(clean_line(about), _MAX_ABOUT) if isinstance(about, str) else ""
+    return truncate(clean_line(about), MAX_ABOUT) if isinstance(about, str) else ""
 
 
-def _built_in_scenario(name: str) -> Table:
-    """Return the built-in scenario that has this key or title, or an empty table if `name` is empty."""
-    if not name:
-        return {}
+def find_built_in(name: str) -> str | None:
+    """Return the key of the built-in scenario that has exactly this key or title, or None."""
     scenarios = built_in_scenarios()
-    key = names.find_exact(name, scenarios)
-    if not key:
-        keys_by_title = {table["name"]: key for key, (_, table) in scenarios.items()}
-        key = keys_by_title[names.resolve(name, keys_by_title, "scenario")]
-    system, table = scenarios[key]
+    keys_by_title = {table["name"]: key for key, (_, table) in scenarios.items()}
+    return names.find_exact(name, scenarios) or keys_by_title.get(names.find_exact(name, keys_by_title))
+
+
+async def _find_scenario(service: Service, caller: Caller, request: StartRequest) -> Table | int:
+    """Return the built-in scenario that the request names, or the id of the draft, or an empty table for no name.
+
+    A draft goes before a built-in scenario of the same name, so that a new release cannot change what a name means.
+    """
+    if not request.scenario:
+        return {}
+    entries = [] if request.is_built_in else await service.drafts.list_own(caller)
+    draft_ids = {entry.name: entry.id for entry in entries}
+    scenarios = built_in_scenarios()
+    name = names.find_exact(request.scenario, draft_ids) or find_built_in(request.scenario)
+    if name is None:
+        titles = [str(table["name"]) for _, table in scenarios.values()]
+        unshadowed = [title for title in titles if not names.find_exact(title, draft_ids)]
+        name = names.resolve(request.scenario, [*draft_ids, *unshadowed], "scenario")
+    if name in draft_ids:
+        return draft_ids[name]
+    system, table = scenarios[find_built_in(name) or name]
     return {**table, "rules": system.key}
 
 
-def _build_from_scenario(document: Any, request: StartRequest, caller: Caller, campaign: Campaign) -> AnyFight:
+def _build_from_scenario(document: Any, request: StartRequest, caller: Caller, campaign: Campaign) -> NewFight:
     """Build a fight. The request's switches win over the scenario's, and those over the party's and the server's."""
     table = normalize_keys(document, scenario.KEYS)
     system = _choose_system(table, request, campaign)
@@ -170,15 +195,31 @@ def _build_from_scenario(document: Any, request: StartRequest, caller: Caller, c
         if "map" in table:
             raise Refusal("That scenario has a map of its own. Leave out the option size.")
         table["map"] = {"size": request.size}
+    requested = _requested_options(system, request)
+    under = _table_options(system, request, campaign)
+    fight = scenario.build(system, table, caller.user, campaign.libraries[system.key], under=under, over=requested)
+    preset = scenario.parse_preset(system, parse_text(table.get("preset", "")))
+    own_options = {**preset, **parse_options(table.get("options", {}), system.switches), **requested}
+    return NewFight(fight, _about(table), is_resumed=False, own_options=own_options)
+
+
+def _build_from_draft(draft: AnyFight, request: StartRequest, campaign: Campaign) -> NewFight:
+    """Build a fight from a draft's state, which is left as it is. Its switches count as a scenario's do."""
+    system = system_of(draft)
+    if request.size or "apart" in request.options or (request.rules and parse_system(request.rules) is not system):
+        raise Refusal("A draft has its own rules, map and places. Leave out the options rules, size and apart.")
+    requested = _requested_options(system, request)
+    under = _table_options(system, request, campaign)
+    fight = preparation.ready_to_play(preparation.follow_table(system, draft, under, over=requested))
+    fight.name = clean_line(request.name)[: scenario.MAX_TITLE] or fight.name
+    prepared = draft.preparation or Preparation()
+    return NewFight(fight, prepared.about, is_resumed=False, own_options={**prepared.options, **requested})
+
+
+def _table_options(system: AnySystem, request: StartRequest, campaign: Campaign) -> Options:
+    """Return the switches that lie beneath a new fight's own: the server's, with the party's on top."""
     party_options = request.party_options if system.key == request.party_rules else {}
-    return scenario.build(
-        system,
-        table,
-        caller.user,
-        campaign.libraries[system.key],
-        under={**campaign.settings.options_for(system), **party_options},
-        over=_requested_options(system, request),
-    )
+    return {**campaign.settings.options_for(system), **party_options}
 
 
 def _choose_system(table: dict[str, Any], request: StartRequest, campaign: Campaign) -> AnySystem:
@@ -207,14 +248,16 @@ def _requested_options(system: AnySystem, request: StartRequest) -> Options:
     return {**scenario.parse_preset(system, request.preset), **parse_options(request.options, system.switches)}
 
 
-def _resume_saved_fight(document: Any, request: StartRequest, caller: Caller) -> AnyFight:
-    """Return a saved fight under a new DN."""
+def _build_from_saved_fight(document: Any, request: StartRequest, caller: Caller, campaign: Campaign) -> NewFight:
+    """Return a saved fight under a new DN. The file of a draft gives a new fight, as the draft itself would."""
     fight = without_party(saved.read_fight(document))
+    fight.dn = caller.user
+    if fight.preparation:
+        return _build_from_draft(preparation.put_in_preparation(fight, fight.preparation), request, campaign)
     system = SYSTEMS[fight.rules]
     if request.size or (request.rules and parse_system(request.rules) is not system):
         raise Refusal("A saved fight has its own rules and map. Leave out the options rules and size.")
-    fight.dn = caller.user
     fight.ended = False
     fight.name = clean_line(request.name)[: scenario.MAX_TITLE] or fight.name
     fight.options = {**fight.options, **_requested_options(system, request)}
-    return fight
+    return NewFight(fight, about="", is_resumed=True, own_options=fight.options)

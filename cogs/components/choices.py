@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from bot.chat import draft_panel
 from bot.chat.component_ids import FightComponent
 from bot.chat.context import CommandContext
 from bot.chat.panels import crowds, dn_panel, fighter_panel, joining
@@ -43,6 +44,8 @@ def default_fighter(encounter: Encounter, user: int) -> Fighter | None:
 
 async def current_choices(ctx: CommandContext, encounter: Encounter | None) -> Post:
     """Return the panel that suits the member now: fights to start, the DN's panel, seats, or their fighter's panel."""
+    if encounter and encounter.row.is_draft:
+        return draft_panel.build(encounter, await ctx.service.libraries.for_dn(ctx.caller, encounter))
     if encounter is None or encounter.fight.ended:
         return joining.lobby_panel(await ctx.service.system_in_use(ctx.caller))
     if ctx.user == encounter.fight.dn and len(_awaited_fighters(encounter, ctx.user)) != 1:

@@ -2,12 +2,14 @@
 
 from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
+from bot.chat.draft_reply import show_draft
 from bot.chat.panels import dn_orders, dn_panel
 from bot.rules import view
 from bot.rules.commands import Command, End
 from bot.rules.models import Library
-from bot.service import permissions
+from bot.service import permissions, starting
 from bot.service.errors import StaleComponent
+from bot.service.starting import StartRequest
 from bot.service.steps import Encounter
 from cogs.components.choices import take_step
 from cogs.routing import Tap, on_tap
@@ -16,7 +18,18 @@ from cogs.routing import Tap, on_tap
 async def show_dn_panel(ctx: CommandContext, encounter: Encounter, page: int = 0) -> None:
     """Show one page of the DN's panel, or refuse a member who may not see it."""
     permissions.require_can_open_dn_panel(ctx.caller, encounter.fight)
+    if encounter.row.is_draft:
+        await show_draft(ctx, encounter, page)
+        return
     await ctx.show_panel(dn_panel.build(encounter, await ctx.service.libraries.for_dn(ctx.caller, encounter), page))
+
+
+async def start_fight(ctx: CommandContext, request: StartRequest) -> None:
+    """Start a fight and show its DN their panel, unless the bot could not keep a board in this channel."""
+    ctx.require_board_here()
+    step = await starting.start(ctx.service, ctx.caller, request)
+    library = await ctx.service.libraries.for_dn(ctx.caller, step.encounter)
+    await ctx.reply_with_step(step, dn_panel.build(step.encounter, library))
 
 
 @on_tap(ids.DnPanel)

@@ -13,10 +13,12 @@ from bot.chat.context import CommandContext
 from bot.chat.controls import button
 from bot.chat.dn_tools import Situation, Tool
 from bot.chat.dn_tools.table import switch_tool_key
+from bot.chat.draft_reply import show_draft
 from bot.chat.forecast import forecast_post
 from bot.chat.form_fields import Answers, TextBox
 from bot.chat.panels import dn_panel
-from bot.chat.post import Post, Upload, embed_post, refusal_post
+from bot.chat.post import Control, Post, Upload, embed_post, refusal_post
+from bot.rules.api import AnyFight
 from bot.rules.commands import Admit, Command
 from bot.rules.models import Library
 from bot.rules.refusal import Refusal
@@ -62,7 +64,8 @@ async def _open_form(ctx: CommandContext, encounter: Encounter, key: str, page: 
     tool = _require_tool(situation, key)
     assert tool.form is not None, f"The tool {key} needs a form, or a handler."
     form_id = ids.ToolForm.for_panel(encounter, tool=key)
-    await ctx.open_form(form_fields.build_form(tool.label, tool.form.fields(situation), form_id, page))
+    title = f"Draft: {tool.label}" if encounter.row.is_draft else tool.label
+    await ctx.open_form(form_fields.build_form(title, tool.form.fields(situation), form_id, page))
 
 
 @on_tap(ids.ToolForm)
@@ -76,6 +79,9 @@ async def submit_form(tap: Tap[ids.ToolForm]) -> None:
         if type(refusal) is not Refusal:
             raise
         # The refusal goes on the panel, so that the tool is at hand for another try.
+        if encounter.row.is_draft:
+            await show_draft(tap.ctx, await _dn_encounter(tap), refusal=refusal)
+            return
         panel = dn_panel.build(await _dn_encounter(tap), situation.library)
         panel.embeds = refusal_post(refusal).embeds
         await tap.ctx.show_panel(panel)
@@ -132,32 +138,38 @@ async def let_back(tap: Tap[ids.LetBack]) -> None:
 # Tools without one
 
 
-async def send_forecast(ctx: CommandContext, encounter: Encounter) -> None:
-    """Reply with a forecast, which is brought up to date as more fights are played. The service checks who may ask."""
-    async with aclosing(ctx.service.forecasts.run(ctx.caller, encounter.fight)) as progress:
+async def send_forecast(ctx: CommandContext, fight: AnyFight, matchup: str = "") -> None:
+    """Reply with a forecast, which is brought up to date as more fights are played. The service checks who may ask.
+
+    `matchup` is as for `forecast_post`.
+    """
+    async with aclosing(ctx.service.forecasts.run(ctx.caller, fight)) as progress:
         tally = await anext(progress)
-        await ctx.send_private(forecast_post(encounter, tally, done=False))
+        await ctx.send_private(forecast_post(fight, tally, done=False))
         async for tally in progress:
-            await ctx.edit_reply(forecast_post(encounter, tally, done=False))
-    await ctx.edit_reply(forecast_post(encounter, tally, done=True))
+            await ctx.edit_reply(forecast_post(fight, tally, done=False))
+    await ctx.edit_reply(forecast_post(fight, tally, done=True, matchup=matchup))
 
 
-async def _forecast_in_panel(tap: Tap[ids.ToolMenu], encounter: Encounter) -> None:
+async def forecast_in_panel(ctx: CommandContext, fight: AnyFight, way_back: Control, matchup: str = "") -> None:
     """Turn the DN's panel into a forecast, so that its progress is where the DN is looking."""
-    ctx = tap.ctx
 
     def with_way_back(post: Post) -> Post:
-        return replace(post, rows=[[button("DN panel", ids.DnPanel.for_fight(encounter, page=0))]])
+        return replace(post, rows=[[way_back]])
 
     await ctx.show_panel(with_way_back(embed_post("Playing the fight out, many times…", "Forecast")))
     try:
-        async with aclosing(ctx.service.forecasts.run(ctx.caller, encounter.fight)) as progress:
+        async with aclosing(ctx.service.forecasts.run(ctx.caller, fight)) as progress:
             async for tally in progress:
-                await ctx.edit_reply(with_way_back(forecast_post(encounter, tally, done=False)))
-        result = forecast_post(encounter, tally, done=True)
+                await ctx.edit_reply(with_way_back(forecast_post(fight, tally, done=False)))
+        result = forecast_post(fight, tally, done=True, matchup=matchup)
     except Refusal as refusal:
         result = refusal_post(refusal)
     await ctx.edit_reply(with_way_back(result))
+
+
+async def _forecast(tap: Tap[ids.ToolMenu], encounter: Encounter) -> None:
+    await forecast_in_panel(tap.ctx, encounter.fight, button("DN panel", ids.DnPanel.for_fight(encounter, page=0)))
 
 
 async def send_export(ctx: CommandContext) -> None:
@@ -197,6 +209,6 @@ _TOOLS_WITHOUT_FORM: dict[str, Callable[[Tap[ids.ToolMenu], Encounter], Awaitabl
     "undo": _undo,
     "switches": lambda tap, encounter: tap.ctx.show_panel(switch_list.switches_post(encounter, for_dn=True)),
     "kept_out": lambda tap, encounter: tap.ctx.show_panel(dn_panel.kept_out_panel(encounter)),
-    "forecast": _forecast_in_panel,
+    "forecast": _forecast,
     "export": lambda tap, encounter: send_export(tap.ctx),
 }

@@ -6,6 +6,7 @@ import pytest
 
 from bot.chat import component_ids as ids
 from bot.chat import menu_values
+from bot.chat.ids import drafts as draft_ids
 from cogs.routing import HANDLERS
 from tests.support.game import ARIA, OGRE
 
@@ -30,6 +31,14 @@ RELEASED_IDS = {
     "hm:do:1b8dfec100000083:5:a9084610:3:0": ids.Offers(**FIGHTER, menu=0),
     "hm:do:1b8dfec100000083:5:a9084610:3:2": ids.Offers(**FIGHTER, menu=2),
     "hm:done:1b8dfec100000083:5": ids.Done(**FIGHT),
+    "hm:drafts": draft_ids.DraftList(),
+    "hm:dropdraft:77:1": draft_ids.DeleteDraft(draft=77, is_confirmed=True),
+    "hm:newdraft": draft_ids.NewDraft(),
+    "hm:opendraft": draft_ids.DraftMenu(),
+    "hm:prepare": draft_ids.NewDraftForm(),
+    "hm:savedraft:77": draft_ids.ExportDraft(draft=77),
+    "hm:startdraft:77": draft_ids.StartDraft(draft=77),
+    "hm:trydraft:77": draft_ids.ForecastDraft(draft=77),
     "hm:editvalues:cd072cd89f62": ids.EditValues(character="cd072cd89f62"),
     "hm:emoji:cd072cd89f62": ids.SetEmoji(character="cd072cd89f62"),
     "hm:emojis:cd072cd89f62:0": ids.EmojiPicker(character="cd072cd89f62", typed=False),
@@ -102,8 +111,8 @@ def test_a_released_id_parses_to_its_fields_and_is_written_back_the_same(custom_
 
 
 def id_classes():
-    """Return every class in `component_ids` that has an action, which leaves out their bases."""
-    return {value for value in vars(ids).values() if isinstance(value, type) and hasattr(value, "action")}
+    """Return every class of id that has an action, which leaves out their bases."""
+    return {id_class for id_class in ids._TYPES_BY_ACTION.values() if id_class.__module__.startswith("bot.")}
 
 
 def example_line(id_class):

@@ -12,6 +12,7 @@ __all__ = ["TOOLS", "Situation", "Tool", "available_tools", "find_tool"]
 
 # They are offered in this order. Messages keep their keys for good, and scripts click their labels.
 TOOLS = (
+    Tool("describe", "📝", "Name and description", "the channel reads them when the fight starts", table.DESCRIBE),
     Tool("damage", "💥", "Damage someone", "armour does not count", fighters.DAMAGE),
     Tool("heal", "💚", "Heal someone", "this also revives the fallen", fighters.HEAL),
     Tool("condition", "🌀", "Give a condition", "one with rules, or your own", fighters.GIVE_CONDITION),
@@ -28,15 +29,16 @@ TOOLS = (
     Tool("map", "📐", "Map size and theme", "", table.MAP),
     Tool("rules", "📖", "Optional rules", "turn several on or off at once", table.OPTIONAL_RULES),
     Tool("switches", "🔧", "All switches", "see them, and change any"),
-    Tool("kept_out", "🚫", "Who is kept out", "see them, and let them back"),
-    Tool("forecast", "🔮", "Forecast the fight", "how it is likely to go, for you alone"),
-    Tool("export", "💾", "Export the fight", "its log, and a file to resume it from"),
+    Tool("kept_out", "🚫", "Who is kept out", "see them, and let them back", suits_drafts=False),
+    Tool("forecast", "🔮", "Forecast the fight", "how it is likely to go, for you alone", suits_drafts=False),
+    Tool("export", "💾", "Export the fight", "its log, and a file to resume it from", suits_drafts=False),
 )
 
 
 def available_tools(situation: Situation) -> list[Tool]:
     """Return the tools that have something to work on."""
-    return [tool for tool in TOOLS if tool.form is None or tool.form.is_available(situation)]
+    tools = [tool for tool in TOOLS if tool.suits_drafts or not situation.fight.preparation]
+    return [tool for tool in tools if tool.form is None or tool.form.is_available(situation)]
 
 
 def find_tool(situation: Situation, key: str) -> Tool | None:

@@ -1,11 +1,11 @@
-"""The forms of the DN's tools that set the table: its switches and its map."""
+"""The forms of the DN's tools that set the table: its switches, its map, and the name of a draft."""
 
 from functools import partial
 
 from bot.chat.controls import MAX_MENU_OPTIONS, Choice
 from bot.chat.dn_tools.tool import Form, Situation, Tool
 from bot.chat.form_fields import Answers, FormField, Menu, TextBox
-from bot.rules import commands
+from bot.rules import commands, preparation
 from bot.rules.grid.field import PROPS, TERRAIN_HINTS, TERRAIN_KINDS, THEMES
 from bot.rules.grid.hexes import MAX_SIDE
 from bot.rules.switches import Switch, describe_switch_value, format_switch_value, title_of_switch
@@ -123,3 +123,23 @@ def _set_map(situation: Situation, answers: Answers) -> commands.Command:
 
 TERRAIN = Form(_terrain_fields, _lay_terrain)
 MAP = Form(_map_fields, _set_map)
+
+
+# A draft's name and description
+
+
+def _describe_fields(situation: Situation) -> list[FormField]:
+    fight = situation.fight
+    if fight.preparation is None:
+        return []
+    return [
+        TextBox("name", "Name", filled=fight.name),
+        TextBox("about", "Description", "It sets the scene", filled=fight.preparation.about, required=False),
+    ]
+
+
+def _describe(situation: Situation, answers: Answers) -> commands.Command:
+    return preparation.Describe(name=answers.text("name"), about=answers.text("about"))
+
+
+DESCRIBE = Form(_describe_fields, _describe)

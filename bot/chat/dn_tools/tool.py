@@ -83,3 +83,4 @@ class Tool:
     label: str  # also the title of its form
     detail: str
     form: Form | None = None
+    suits_drafts: bool = True  # a draft's panel offers it too

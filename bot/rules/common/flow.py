@@ -111,6 +111,8 @@ def set_options(ctx: AnyContext, command: SetOptions) -> None:
         party_names = {switch.name for switch in PARTY_SWITCHES}
         lasting = {name: value for name, value in changed.items() if fight.is_between_fights or name in party_names}
         fight.party = replace(fight.party, options={**fight.party.options, **lasting})
+    if fight.preparation:
+        fight.preparation = replace(fight.preparation, options={**fight.preparation.options, **changed})
     ctx.emit(events.OptionsChanged(changed=changed))
     for fighter in fight.fighters.values():
         system.sheets.refresh(fight, fighter)

@@ -74,7 +74,10 @@ async def take_offer(tap: Tap[ids.Offers]) -> None:
 
     def choose(encounter: Encounter, library: Library) -> Command:
         fighter = tap.fighter(encounter)
-        if command is None or not prompt.rehearse(encounter.fight, fighter, command, library):
+        if command is None:
+            raise StaleComponent
+        # Finding the command rehearsed it, which still holds unless another step has come between.
+        if encounter.fight is not before.fight and not prompt.rehearse(encounter.fight, fighter, command, library):
             raise StaleComponent
         return command
 

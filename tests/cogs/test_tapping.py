@@ -1,9 +1,11 @@
 """Plays whole fights by taps alone, and tests stale and double taps."""
 
 import random
+from unittest.mock import patch
 
 import pytest
 
+from bot.rules import prompt
 from bot.service.starting import built_in_scenarios
 from tests.cogs.fighters import BRAN, FAR_OGRE
 from tests.support.game import ARIA, LURKER, OGRE, Game
@@ -214,3 +216,11 @@ async def test_two_players_strike_the_last_foe_at_once(table):
 async def test_only_the_dn_opens_the_dns_panel(table):
     await table.fight(ARIA, OGRE, LURKER, begin=False)
     assert "Lurker" not in await table.refused("ana", "click DN")
+
+
+async def test_a_pick_is_rehearsed_once_while_the_fight_stands_still(table):
+    await table.fight(ARIA, OGRE, to="melee")
+    await table.do("ana", "click Act")
+    with patch.object(prompt, "rehearse", side_effect=prompt.rehearse) as rehearse:
+        await table.do("ana", "click Strike Ogre")
+    assert [call.args[2].target for call in rehearse.call_args_list] == ["Ogre"]

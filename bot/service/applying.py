@@ -8,7 +8,6 @@ import pickle
 from collections import deque
 from dataclasses import dataclass
 from functools import partial
-from time import thread_time
 
 from bot.rules import codec
 from bot.rules.api import AnyFight
@@ -19,15 +18,12 @@ from bot.rules.models import Library
 from bot.rules.state import REFEREE, Seat
 from bot.service import states
 from bot.service.caller import Caller
+from bot.service.time_budget import OutOfTime, TimeBudget
 from bot.service.workers import SLOW, Workers
 
 # Processor time. The rules notice that it is up only between one fighter's action and the next.
 MAX_SECONDS_ON_LOOP = 0.03
 _TOO_HEAVY = "That step is more than I can work out. Make fewer fighters automatic, or remove some."
-
-
-class _OutOfTime(Exception):
-    """The step has had its time on the event loop. This is no `Refusal`, so no rule catches it."""
 
 
 class _RecordedSource:
@@ -84,15 +80,10 @@ async def apply_command(
 ) -> Outcome:
     """Return what `engine.apply` returns, whether it was worked out here or in a worker."""
     recorded = _RecordedSource(source)
-    stop_at = thread_time() + MAX_SECONDS_ON_LOOP
-
-    def check_time() -> None:
-        if thread_time() > stop_at:
-            raise _OutOfTime
-
+    budget = TimeBudget(MAX_SECONDS_ON_LOOP)
     try:
-        return apply(fight, command, caller.seat, recorded, rolled, library, checkpoint=check_time)
-    except _OutOfTime:
+        return apply(fight, command, caller.seat, recorded, rolled, library, checkpoint=budget.check)
+    except OutOfTime:
         replay = tuple(number for _, number in recorded.draws)
     try:
         pickled_source = pickle.dumps(source)

@@ -13,7 +13,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
-from time import process_time
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
@@ -30,6 +29,7 @@ from bot.service.campaign_file import ExportedEntry, ExportedSnapshot, Header, S
 from bot.service.campaigns import MAX_ENTRIES, parse_stored_entry, shelves_of
 from bot.service.sheets import sheet_of
 from bot.service.starting import MAX_SAVED_FIGHT_BYTES
+from bot.service.time_budget import OutOfTime, TimeBudget
 from bot.service.workers import QUICK, SLOW, TooHeavy, Workers
 from bot.store.characters import CharacterRow
 from bot.store.encounters import EncounterRow, StepRow
@@ -102,10 +102,6 @@ async def read_pieces(workers: Workers, guild: int, file: SplitFile) -> AsyncIte
 # The rest runs in the workers.
 
 
-class _OutOfTime(Exception):
-    """`screen` has had its time."""
-
-
 @contextmanager
 def _refusing_damage() -> Iterator[None]:
     """Turn the errors that a damaged file causes into refusals."""
@@ -121,20 +117,20 @@ def _refusing_damage() -> Iterator[None]:
 
 
 def _screen(content: bytes) -> None:
-    stop_at = process_time() + _SCREEN_SECONDS
-    with suppress(_OutOfTime):
-        _split(content, stop_at=process_time() + _SHAPE_SECONDS)
+    budget = TimeBudget(_SCREEN_SECONDS)
+    with suppress(OutOfTime):
+        _split(content, max_seconds=_SHAPE_SECONDS)
         return
     size = Size()
     unpacker = Unpacker(content, lambda count: size.add(unpacked=count))
     with _refusing_damage():
-        while unpacker.read() and process_time() < stop_at:
+        while unpacker.read() and not budget.is_spent:
             pass
 
 
-def _split(content: bytes, stop_at: float = inf) -> SplitFile:
+def _split(content: bytes, max_seconds: float = inf) -> SplitFile:
     with _refusing_damage():
-        return _Splitter(content, stop_at).split()
+        return _Splitter(content, TimeBudget(max_seconds)).split()
 
 
 class _Pieces:
@@ -171,12 +167,12 @@ class _Pieces:
 
 
 class _Splitter:
-    """One pass through a file. It raises `_OutOfTime` if it is still reading at the processor time `stop_at`."""
+    """One pass through a file. It raises `OutOfTime` if it is still reading when its budget is spent."""
 
-    def __init__(self, content: bytes, stop_at: float) -> None:
+    def __init__(self, content: bytes, budget: TimeBudget) -> None:
         self._size = Size()
         self._size.add(packed=len(content))
-        self._stop_at = stop_at
+        self._budget = budget
         self._stream = JsonStream(content, self._count_unpacked)
         self._heads = _Pieces()
         self._pieces = _Pieces()
@@ -209,8 +205,7 @@ class _Splitter:
 
     def _count_unpacked(self, count: int) -> None:
         self._size.add(unpacked=count)
-        if process_time() > self._stop_at:
-            raise _OutOfTime
+        self._budget.check()
 
     def _read(self, adapter: TypeAdapter[T]) -> T:
         return adapter.validate_python(self._stream.value())

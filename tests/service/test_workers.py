@@ -10,7 +10,7 @@ from unittest.mock import patch
 import pytest
 
 from bot.rules.refusal import Refusal
-from bot.service import applying, workers
+from bot.service import applying, time_budget, workers
 from bot.service.workers import QUICK, SLOW, TooHeavy, Workers
 from tests.support.game import ARIA, OGRE, Game
 
@@ -116,7 +116,7 @@ async def test_a_step_that_goes_to_a_worker_has_the_same_result_and_the_same_dic
 
     # The clock runs out at the second checkpoint of every step, by when some have thrown dice.
     ticks = iter(range(10**9))
-    monkeypatch.setattr(applying, "thread_time", lambda: next(ticks))
+    monkeypatch.setattr(time_budget, "thread_time", lambda: next(ticks))
     monkeypatch.setattr(applying, "MAX_SECONDS_ON_LOOP", 1)
     with patch.object(Workers, "run", autospec=True, side_effect=Workers.run) as run_in_worker:
         assert await play_automatically(tmp_path / "worker") == on_the_loop

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from time import thread_time
 
 from bot.chat.controls import MAX_MENU_OPTIONS, Choice, count_pages
 from bot.chat.form_fields import Answers, FormField, Menu
@@ -15,6 +14,7 @@ from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Sheet
 from bot.rules.systems import system_of
+from bot.service.time_budget import TimeBudget
 
 _MAX_DESCRIBING_SECONDS = 0.015  # of processor time
 
@@ -46,9 +46,9 @@ class Situation:
         """
         choices = [Choice(name, name) for name in sorted(self.library.names("monster"), key=str.casefold)]
         first = self.page % count_pages(choices) * MAX_MENU_OPTIONS
-        deadline = thread_time() + _MAX_DESCRIBING_SECONDS
+        budget = TimeBudget(_MAX_DESCRIBING_SECONDS)
         for index, choice in enumerate(choices[first : first + MAX_MENU_OPTIONS], start=first):
-            if thread_time() > deadline:
+            if budget.is_spent:
                 break
             # An entry that cannot be read is refused, with the reason, when it is picked.
             with suppress(Refusal):

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import ContextVar
-from math import inf
-from time import thread_time
 from typing import TypeVar
 
 from bot.rules.api import AnyFight
+from bot.service.time_budget import OutOfTime, TimeBudget
 
 # Up to these sizes a panel takes a few milliseconds, which is less than a thread would add to it.
 MAX_FIGHTERS_ON_LOOP = 24
@@ -19,20 +18,16 @@ MAX_SECONDS_ON_LOOP = 0.02
 
 # There is only one, since every busy thread takes turns at the interpreter with the event loop.
 _thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="crowds")
-# The `thread_time` at which the work in hand must leave the event loop.
-_deadline: ContextVar[float] = ContextVar("deadline", default=inf)
+# What the work in hand may spend on the event loop. Work in the thread has no limit.
+_budget: ContextVar[TimeBudget | None] = ContextVar("budget", default=None)
 
 T = TypeVar("T")
 
 
-class _OutOfTime(Exception):
-    """The work has had its time on the event loop."""
-
-
 def checkpoint() -> None:
     """Let `work_out` move the work in hand to its thread. Call this before each rehearsal, and each set of odds."""
-    if thread_time() > _deadline.get():
-        raise _OutOfTime
+    if budget := _budget.get():
+        budget.check()
 
 
 async def work_out(fight: AnyFight, work: Callable[[], T]) -> T:
@@ -41,12 +36,12 @@ async def work_out(fight: AnyFight, work: Callable[[], T]) -> T:
     The work may be given up and started again, so it must change nothing.
     """
     if not _is_large(fight):
-        token = _deadline.set(thread_time() + MAX_SECONDS_ON_LOOP)
+        token = _budget.set(TimeBudget(MAX_SECONDS_ON_LOOP))
         try:
-            with suppress(_OutOfTime):
+            with suppress(OutOfTime):
                 return work()
         finally:
-            _deadline.reset(token)
+            _budget.reset(token)
     return await asyncio.get_running_loop().run_in_executor(_thread, work)
 
 

@@ -40,29 +40,23 @@ def build(draft: Encounter, library: Library, page: int = 0, *, has_close_ups: b
     ]
     if has_close_ups:
         ways_on.append(button("Look closer", ids.WholeMap.for_fight(draft, fighter="")))
-    ways_on.append(list_button())
+    ways_on += [button("All drafts", draft_ids.DraftList()), delete_button(draft.id)]
     own_buttons = [
         button("Start here", draft_ids.StartDraft(draft.id), style=controls.PRIMARY),
         button("Forecast", draft_ids.ForecastDraft(draft.id)),
         button("Export", draft_ids.ExportDraft(draft.id)),
-        delete_button(draft.id),
     ]
     fight = draft.fight
     lines = [*_side_lines(fight, "foe"), *_side_lines(fight, "party")] or ["Add foes, and lay the ground."]
     if fight.preparation and fight.preparation.about:
         lines.insert(0, escape(truncate(fight.preparation.about, _MAX_ABOUT_SHOWN)))
-    lines.append("-# Only you see this. Typed commands go to the channel's fight, not to the draft.")
+    lines.append("-# Typed commands never reach a draft.")
     return embed_post("\n".join(lines), title(fight.name), style.DRAFT, [*menus, own_buttons, ways_on])
 
 
 def title(name: str) -> str:
     """Return the heading that marks a message as being about a draft."""
     return f"📝 Draft: {escape(name)}"
-
-
-def list_button() -> Control:
-    """Return the button that lists the member's drafts."""
-    return button("All drafts", draft_ids.DraftList())
 
 
 def back_button(draft: Encounter) -> Control:

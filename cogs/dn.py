@@ -5,10 +5,18 @@ from discord import app_commands
 from discord.ext.commands import GroupCog
 
 from bot.chat.context import CommandContext
+from bot.chat.post import embed_post
 from bot.rules import commands, names
+from bot.rules.advancement.awarding import NEEDS_PARTY
+from bot.rules.advancement.commands import Award
 from bot.rules.api import TACTICS
+from bot.rules.calls.commands import CallCheck
+from bot.rules.calls.rolling import parse_secret
+from bot.rules.calls.state import MAX_AGAINST
 from bot.rules.grid.field import PROPS, TERRAIN_KINDS
+from bot.rules.party.members import members_of
 from bot.rules.refusal import Refusal
+from bot.service.errors import NoParty
 from cogs import suggest
 from cogs.components.dn_panel import show_dn_panel
 from cogs.options import Modifier, Rounds, options
@@ -33,6 +41,20 @@ def _suggest_tactics(request: suggest.AutocompleteContext) -> suggest.Suggestion
 
 def _suggest_auto_spans(request: suggest.AutocompleteContext) -> suggest.Suggestions:
     return [request.system.turns.spans.window, _UNTIL_STOPPED]
+
+
+def _suggest_checks(request: suggest.AutocompleteContext) -> suggest.Suggestions:
+    """Suggest what anyone of the Party in sight can check."""
+    fighters = request.encounter.fight.in_sight() if request.encounter else []
+    friends = [fighter for fighter in fighters if fighter.side == "party"]
+    return list(dict.fromkeys(name for fighter in friends for name in request.system.sheets.check_names(fighter)))
+
+
+async def _suggest_members(request: suggest.AutocompleteContext) -> suggest.Suggestions:
+    """Suggest the party's members to its DN."""
+    party = await request.ctx.service.parties.require(request.ctx.caller)
+    members = members_of(party.fight) if request.ctx.user == party.fight.dn else []
+    return {"party": "every character, and no companion", **{member.name: "" for member in members}}
 
 
 class DnCommands(GroupCog, group_name="dn", group_description="The DN's own commands"):
@@ -151,6 +173,46 @@ class DnCommands(GroupCog, group_name="dn", group_description="The DN's own comm
         self, interaction: discord.Interaction, target: str = "", modifier: Modifier = 0, rolled: str = ""
     ) -> None:
         await CommandContext.of(interaction).act(commands.Morale(target=target, modifier=modifier), rolled)
+
+    @app_commands.command(description="Call for a check: from the whole Party, if nobody is named")
+    @options(
+        capability=("What to check", _suggest_checks),
+        target=_TARGET_OPTION,
+        modifier="Added to their value: a plus helps",
+        against="In DRN, the total to reach; 14 if left out, or 18 with two dice",
+        secret=("With true, only you see the results", suggest.words("true", "false")),
+    )
+    async def call(
+        self,
+        interaction: discord.Interaction,
+        capability: str,
+        target: str = "",
+        modifier: Modifier = 0,
+        against: app_commands.Range[int, 1, MAX_AGAINST] = 0,
+        secret: str = "",
+    ) -> None:
+        ctx = CommandContext.of(interaction)
+        command = CallCheck(
+            capability=capability, target=target, modifier=modifier, against=against, is_secret=parse_secret(secret)
+        )
+        step = await ctx.service.encounters.act(ctx.caller, command)
+        await ctx.reply_with_step(step)
+        if step.channel not in (0, ctx.caller.channel) and not all(event.secret for event in step.events):
+            await ctx.send_private(embed_post(f"The check is called in <#{step.channel}>."))
+
+    @app_commands.command(description="Award the party experience or levels")
+    @options(
+        target=("A member, a list of them, or party", _suggest_members),
+        xp="Experience, which is only counted; a minus takes some back",
+        levels="Each earns one raise; a minus takes some back",
+    )
+    async def award(self, interaction: discord.Interaction, target: str, xp: int = 0, levels: int = 0) -> None:
+        ctx = CommandContext.of(interaction)
+        try:
+            await ctx.aim_at_party()
+        except NoParty:
+            raise Refusal(NEEDS_PARTY) from None
+        await ctx.act(Award(target=target, xp=xp, levels=levels))
 
     @app_commands.command(description="Spring an ambush: on the Party, if nobody is named")
     @options(target=("Who is ambushed", suggest.dn_targets))

@@ -1,4 +1,4 @@
-"""Keeps a double tap from passing two phases, or from undoing two steps.
+"""Keeps a double tap from passing two phases, undoing two steps or taking two raises.
 
 An id guards against a second tap on the same button. But by the time that the second tap lands, a new board or panel
 may have put a fresh button under the finger.
@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
+from bot.chat.ids.advancement import TakeRaise
 
 # The commands on the DN's panel that move the fight on, as Done does.
 _PASSING_FLOWS = ("begin", "next")
@@ -23,6 +24,8 @@ def _kind_of(component: ids.ComponentId) -> str:
         return "pass" if component.command in _PASSING_FLOWS else "flow"
     if isinstance(component, ids.Undo):
         return "undo"
+    if isinstance(component, TakeRaise):
+        return "raise"
     return ""
 
 

@@ -15,6 +15,7 @@ from bot.chat.markup import to_markdown
 from bot.chat.post import Post, embed_post, pack_embeds, split_into_embeds
 from bot.rules import telling, visibility
 from bot.rules.api import AnyFight
+from bot.rules.calls.events import CallEvent
 from bot.rules.common.events import Decided, Ended
 from bot.rules.emblems import emblems
 from bot.rules.events import Event
@@ -65,7 +66,7 @@ class _Narrator:
 
     def _title(self, event: Event) -> str:
         """Return the title that an event is told under, such as `Moment 1 · Melee`. A member's own act has none."""
-        if event.undone or not event.follows or event.during is None:
+        if event.undone or not event.follows or event.during is None or not event.during.round:
             return ""
         title = f"{system_of(self._fight).round_name} {event.during.round}"
         if event.during.phase and not self._is_terse:
@@ -119,7 +120,7 @@ def posts(fight: AnyFight, events: list[Event], viewer: int = visibility.PUBLIC)
     What is too much for one message loses its small print. If it would still take too many, the middle is left out.
     """
     # A secret event must not divide what the viewer is told.
-    events = [event for event in events if visibility.is_told(fight, event, viewer)]
+    events = [event for event in events if visibility.is_told(fight, event, viewer) and not _has_own_message(event)]
     if not events:
         return []
     messages = pack_embeds(_Narrator(fight, viewer).embeds(events))
@@ -130,3 +131,8 @@ def posts(fight: AnyFight, events: list[Event], viewer: int = visibility.PUBLIC)
         return messages
     gap = embed_post("*More happened than fits here. /encounter export has all of it.*")
     return [*messages[: MAX_MESSAGES - 2], gap, messages[-1]]
+
+
+def _has_own_message(event: Event) -> bool:
+    """Return whether the channel reads of an event in a called check's own message, and so is not told again."""
+    return isinstance(event, CallEvent) and not (event.secret or event.undone)

@@ -20,7 +20,7 @@ from typing import TypeVar
 
 import discord
 
-from bot.chat import board, join_notices, narration
+from bot.chat import advancement, board, join_notices, narration
 from bot.chat.channels import Channels
 from bot.chat.display_names import DisplayNames
 from bot.chat.errors import (
@@ -100,6 +100,7 @@ class PublishPass:
         """Narrate the steps as one run of events, and mark them as posted."""
         events = [event for step in steps for event in events_of(step)]
         posts = join_notices.with_pings(self.encounter, events, narration.posts(self.encounter.fight, events))
+        posts = advancement.with_raise_button(self.encounter, events, posts)
         parts = [part for post in posts for part in self._with_names(post).split(self.permissions)]
         # A run of steps must not share its nonces with its last step, which may have been sent alone.
         kind = "." if len(steps) == 1 else "+"

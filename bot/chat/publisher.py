@@ -25,6 +25,7 @@ import discord
 
 from bot.chat.backlog import Backlog
 from bot.chat.bot_permissions import describe_missing_permissions, look_up_permissions
+from bot.chat.call_publishing import CallPublisher
 from bot.chat.channels import Channels
 from bot.chat.display_names import DisplayNames
 from bot.chat.errors import CHANNEL_GONE, INVALID_MESSAGE, REQUEST_ERRORS, advice_for, error_code, is_transient
@@ -191,7 +192,7 @@ class Publisher:
     async def _publish(
         self, encounter: Encounter, steps: list[StepRow], board_row: BoardRow, followup: _Followup | None
     ) -> int:
-        """Post a fight's unposted steps, any reminder and its board, and return the id of the board's message.
+        """Post a fight's unposted steps, its calls, any reminder and its board, and return the board's message id.
 
         If the bot may not post in the channel, the result is 0.
         """
@@ -209,6 +210,7 @@ class Publisher:
             self._service, self.channels, self.names, encounter, permissions, board_row, note_post, permissions_in
         )
         await publish_pass.post_steps(steps)
+        await CallPublisher(publish_pass, was_interrupted=encounter_row.id in self._interrupted).publish()
         if encounter_row.id in self._due_reminder:
             await publish_pass.post_reminder()
             self._due_reminder.discard(encounter_row.id)

@@ -7,15 +7,22 @@ from bot.chat import style
 from bot.chat.controls import MAX_MENU_OPTIONS, Choice, button, menu
 from bot.chat.markup import escape
 from bot.chat.post import MAX_ROWS, Post, Row, embed_post
-from bot.rules.switches import TABLE_SWITCHES, Options, Switch, describe_switch_value, title_of_switch
+from bot.rules.switches import PARTY_SWITCHES, TABLE_SWITCHES, Options, Switch, describe_switch_value, title_of_switch
 from bot.rules.text import join_words
 from bot.service.steps import Encounter
 
 
 def switches_post(encounter: Encounter, *, for_dn: bool) -> Post:
-    """Return the table's switches one to a line, and then only those rules that are not as usual."""
+    """Return the table's switches one to a line, and then only those rules that are not as usual.
+
+    A party's switches are rules in this sense, though the menu has them all.
+    """
     system, options = encounter.system, encounter.fight.options
-    lines = [_setting(switch, options) for switch in TABLE_SWITCHES]
+    lines = [
+        _setting(switch, options)
+        for switch in TABLE_SWITCHES
+        if switch not in PARTY_SWITCHES or options[switch.name] != switch.default
+    ]
     if system.own_switches:
         lines += ["", f"**The {escape(system.title)} rules**", *_rules_lines(system.own_switches, options)]
     lines.append(f"-# Pick a switch below to {'change it' if for_dn else 'read what it does'}.")

@@ -153,6 +153,15 @@ class CheckResult:
     rolls_under: bool = False  # it had to be `needed` or less, and not `needed` or more
 
 
+class Raise(NamedTuple):
+    """One thing on which a level can be spent."""
+
+    stat: str  # one of `Sheets.modifier_stats`
+    title: str  # as it follows the amount, as in "+2 hit points"
+    amount: int
+    current: int  # the value before the raise
+
+
 class Spans(NamedTuple):
     """What a system calls one decision window and one whole round, as `/done until:` takes them."""
 
@@ -234,6 +243,18 @@ class Sheets(Protocol[FightT_contra, FighterT]):
             raise Refusal("These rules keep no maximum health on a sheet. Set the values that it comes from.")
         return table | {key: table[key] + amount}
 
+    def level(self, fighter: FighterT) -> int:
+        """Return the fighter's level. Unless its sheet has one, that is 1 and the levels that it has been awarded."""
+        return 1 + fighter.belongings.levels
+
+    def with_levels(self, table: dict[str, Any], levels: int) -> dict[str, Any]:
+        """Return a sheet's table with its level changed by this many, if a sheet has one."""
+        return table
+
+    def raises(self, fight: FightT_contra, fighter: FighterT) -> Sequence[Raise]:
+        """Return what a level can be spent on under the switches `raise_value` and `raise_pool`. Eight fit a panel."""
+        return ()
+
     def supplies(self, fight: FightT_contra, fighter: FighterT) -> Mapping[str, int]:
         """Return how much the fighter has, when rested, of each thing that it can use up, by its key in `used`."""
         return {}
@@ -272,6 +293,10 @@ class Sheets(Protocol[FightT_contra, FighterT]):
     def can_check(self, fight: FightT_contra, fighter: FighterT, name: str) -> bool:
         """Return whether a fighter has what `parse_check` named. It lacks a capability that it has not learned."""
         return find_exact(name, self.check_names(fighter)) is not None
+
+    def usual_check_total(self, fight: FightT_contra) -> int:
+        """Return the total that a check must reach if the DN names none. It is 0 unless `has_check_totals`."""
+        return 0
 
     def judge_check(
         self, fight: FightT_contra, fighter: FighterT, name: str, modifier: int, against: int, dice: Dice

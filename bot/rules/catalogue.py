@@ -4,6 +4,8 @@ from collections import ChainMap
 from typing import Any
 
 from bot.rules import preparation_events
+from bot.rules.advancement import wording as advancement_wording
+from bot.rules.calls import wording as call_wording
 from bot.rules.common import wording
 from bot.rules.party import wording as party_wording
 from bot.rules.wording import Deeds, Messages
@@ -13,6 +15,8 @@ _MODULES: tuple[Any, ...] = (
     wording,
     preparation_events,
     party_wording,
+    advancement_wording,
+    call_wording,
 )
 MESSAGES: Messages = ChainMap(*(module.MESSAGES for module in _MODULES))
 DEEDS: Deeds = {kind: summarize for module in _MODULES for kind, summarize in module.DEEDS.items()}

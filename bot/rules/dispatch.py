@@ -5,6 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from bot.rules import commands, preparation, visibility
+from bot.rules.advancement import awarding
+from bot.rules.advancement.commands import Award, TakeRaise
+from bot.rules.calls import rolling
+from bot.rules.calls.commands import AnswerCall, CallCheck
 from bot.rules.common import (
     actors,
     admission,
@@ -65,6 +69,10 @@ _SHARED_COMMANDS: dict[type[commands.Command], Callable[[AnyContext, Any], None]
     commands.Reveal: overrides.reveal,
     commands.Terrain: terrain.lay_terrain,
     preparation.Describe: preparation.describe,
+    Award: awarding.award,
+    TakeRaise: awarding.take_raise,
+    CallCheck: rolling.call_check,
+    AnswerCall: rolling.answer_call,
     party_commands.OpenFight: fights.open_fight,
     party_commands.Recruit: membership.recruit,
     party_commands.LeaveParty: membership.leave,

@@ -6,11 +6,14 @@ Each check must pass for every state that play can reach. A rule system adds its
 from collections.abc import Mapping
 from dataclasses import is_dataclass
 
+from bot.rules.advancement.record import MAX_LEVEL
 from bot.rules.api import TACTICS, AnyFight, AnySystem
+from bot.rules.calls.state import MAX_AGAINST, MAX_CALLED, MAX_CALLS
 from bot.rules.common.effects import MAX_EFFECTS
 from bot.rules.common.overrides import MAX_ROUNDS
 from bot.rules.context import MAX_DEEDS, MAX_TRACES
 from bot.rules.dice import damage
+from bot.rules.dispatch import MAX_MODIFIER
 from bot.rules.emoji import parse_emoji
 from bot.rules.grid import hexes
 from bot.rules.grid.field import MAX_FEATURE_HEXES, MAX_FEATURES, THEMES, Field
@@ -62,6 +65,7 @@ def validate_state(system: AnySystem, fight: AnyFight) -> None:
     )
     _validate_map(fight)
     _validate_party(system, fight)
+    _validate_calls(fight)
     _validate_preparation(system, fight)
     for fighter in with_departed(fight):
         with error_context(truncate(fighter.name, MAX_NAME)):
@@ -156,6 +160,16 @@ def _validate_preparation(system: AnySystem, fight: AnyFight) -> None:
         require(parse_options(preparation.options, system.switches) == preparation.options, "options")
 
 
+def _validate_calls(fight: AnyFight) -> None:
+    numbers = [call.number for call in fight.calls]
+    require(len(numbers) <= MAX_CALLS and numbers == sorted(set(numbers)), "calls")
+    for call in fight.calls:
+        require(0 < call.number < _COUNTER_LIMIT and 0 <= call.window <= fight.window, "calls")
+        require(abs(call.modifier) <= MAX_MODIFIER and 0 <= call.against <= MAX_AGAINST, "calls")
+        require(_is_name(call.capability) and len(call.answers) <= MAX_CALLED, "calls")
+        require(all(_is_name(answer.name) for answer in call.answers), "calls")
+
+
 def _validate_map(fight: AnyFight) -> None:
     field = fight.field
     require(0 < field.columns <= MAX_SIDE, "columns")
@@ -192,6 +206,7 @@ def _validate_fighter(system: AnySystem, fight: AnyFight, fighter: Fighter) -> N
     require(0 <= fighter.acts < _COUNTER_LIMIT, "acts")
     for key in ("dealt", "taken", "felled"):
         require(getattr(fighter, key) >= 0, key)
+    require(len(fighter.belongings.raises) <= fighter.belongings.levels < MAX_LEVEL, "levels")
     _validate_effects(system, fighter)
     _validate_owners(fighter)
     _validate_orders(fight, fighter)

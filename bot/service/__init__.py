@@ -6,6 +6,7 @@ from bot.rules.models import Library
 from bot.rules.switches import Options
 from bot.rules.systems import SYSTEMS, parse_system
 from bot.service.boards import Boards
+from bot.service.call_posts import CallPosts
 from bot.service.caller import Caller, Clock, DoubleTaps, Throttle
 from bot.service.campaigns import Campaigns
 from bot.service.characters import Characters
@@ -43,6 +44,7 @@ class Service:
       the rows of a party's characters in step with its state.
     - `drafts` holds the fights that DNs prepare in private, which `preparing` makes and lines up for a forecast.
     - `boards` records which message is each fight's board, and `deadlines` times out those who are awaited too long.
+      `call_posts` records the message and the deadline of each called check.
     - `campaigns` holds each server's settings and library. `libraries` changes the library, and reads and writes its
       files through `homebrew`.
     - `characters` holds members' characters, with the help of `creation`, `sheets` and `character_files`.
@@ -75,6 +77,7 @@ class Service:
         self.campaigns = Campaigns(self.db)
         self.encounters = Encounters(self.db, self.campaigns, self.workers, clock, random_source)
         self.boards = Boards(self.db, self.encounters.committer)
+        self.call_posts = CallPosts(self.db)
         self.servers = Servers(self.db, self.encounters.cache, clock)
         self.cleanup = Cleanup(self)
         self.deadlines = Deadlines(self.db, self.encounters, self.cleanup, clock, settings.tick)

@@ -11,10 +11,12 @@ from bot.rules.common import admission
 from bot.rules.engine import Outcome
 from bot.rules.switches import deadline_seconds
 from bot.service import party_rosters, steps, wear
+from bot.service.call_posts import calls_change
 from bot.service.caller import Caller, Clock
 from bot.service.encounter_cache import EncounterCache
 from bot.service.outbox import Outbox
 from bot.service.steps import Encounter, Step
+from bot.store import call_posts
 from bot.store import encounters as store
 from bot.store.database import Database, R, Sql
 from bot.store.encounters import Change, EncounterRow, StepRow
@@ -101,13 +103,20 @@ class Committer:
             roster=await party_rosters.roster_change(self._db, self._cache, row, before, after),
         )
         save = store.create if seq == 0 else store.save_step
+        calls = calls_change(before, after, step_channel or board_channel, now, is_undo=is_undo)
+
+        def save_with_calls(sql: Sql) -> EncounterRow:
+            saved = save(sql, change)
+            if calls:
+                call_posts.apply_change(sql, saved.id, calls)
+            return saved
 
         # Whatever happens to this task, the next one must not find the old state in memory.
         self._cache.invalidate(row.guild, row.place)
         if caller.interaction and not row.is_draft:
             self._outbox.claim((row.id, seq))
         try:
-            saved_row = await self.write_with_marks(lambda sql: save(sql, change))
+            saved_row = await self.write_with_marks(save_with_calls)
         except BaseException:
             self._outbox.release((row.id, seq))
             raise

@@ -1,4 +1,4 @@
-"""Acting on deadlines. Each is stored in its encounter's row, and one loop polls them all.
+"""Acting on deadlines. Each is stored with its encounter or its called check, and one loop polls them all.
 
 `committing` decides when a deadline falls. The same loop records that the bot is alive, deletes old secret rolls, and
 sets `cleanup` going.
@@ -9,14 +9,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from bot.rules.calls.commands import AnswerCall
 from bot.rules.commands import Command, Timeout
 from bot.rules.refusal import Refusal
 from bot.service.caller import Caller, Clock
 from bot.service.cleanup import Cleanup
 from bot.service.encounters import Encounters
 from bot.service.steps import Encounter
+from bot.store import call_posts, members, timers
 from bot.store import encounters as store
-from bot.store import members, timers
+from bot.store.call_posts import CallPostRow
 from bot.store.database import Database, Sql, StorageError
 from bot.store.encounters import EncounterRow
 
@@ -76,7 +78,41 @@ class Deadlines:
             except Exception:
                 log.exception("The deadline of encounter %s failed, and is dropped.", row.id)
                 await self._drop_deadline(row)
+        for call_row in await self._db.read_inline(timers.list_due_calls, self._clock(), _MAX_DEADLINES_PER_TICK):
+            if await self._roll_for_absent(call_row):
+                on_change(call_row.encounter)
         await self._cleanup.tick(on_change)
+
+    async def _roll_for_absent(self, call_row: CallPostRow) -> bool:
+        """Roll a called check for all who have not, and return whether it has changed. One that fails is dropped."""
+        row = await self._db.read_inline(store.get_by_id, call_row.encounter)
+        if row is None or self._cleanup.is_busy_in(row.place):
+            return False
+
+        def roll_if_still_due(encounter: Encounter) -> Command:
+            if encounter.id == row.id and encounter.row.seq != row.seq:
+                raise _NotDue  # That step may have moved the deadline. The next tick reads it again.
+            if encounter.id != row.id:
+                raise Refusal("Its fight is over.")
+            return AnswerCall(key=call_row.key, for_everyone=True)
+
+        # The encounter's row is read first, so that no step can come between this reading and the roll.
+        current_rows = await self._db.read_inline(call_posts.list_posts, row.id)
+        if not any(current.key == call_row.key and current.due_at == call_row.due_at for current in current_rows):
+            return False
+        try:
+            await self._encounters.act(Caller.referee(row), roll_if_still_due)
+            return True
+        except StorageError:
+            raise
+        except _NotDue:
+            return False
+        except Refusal as refusal:
+            log.warning("The deadline of a call in encounter %s is dropped: %s", row.id, refusal)
+        except Exception:
+            log.exception("The deadline of a call in encounter %s failed, and is dropped.", row.id)
+        await self._db.write(call_posts.set_deadline, call_row, None)
+        return True
 
     async def make_up_for_downtime(self) -> list[int]:
         """Record a heartbeat, postpone every deadline by any downtime, and return the ids of the fights postponed.

@@ -282,6 +282,11 @@ def require_can_see_sheet(caller: Caller, fight: AnyFight, fighter: Fighter) -> 
         raise Refusal(f"The sheet of {fighter.name} is the DN's to know. /status shows what you can see of it.")
 
 
+def require_can_see_secret_check(caller: Caller, fight: AnyFight) -> None:
+    if not _is_fight_dn(caller, fight):
+        raise Refusal("The results of a secret check are the DN's to know. They will tell you what comes of it.")
+
+
 def playable_fighters(caller: Caller, fight: AnyFight) -> list[Fighter]:
     """Return the fighters whose panels the caller may open and act from. For the DN, that is all of them."""
     if _is_fight_dn(caller, fight):

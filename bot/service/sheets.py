@@ -53,7 +53,8 @@ def belongings_table(belongings: Belongings) -> dict[str, Any]:
 
 def irregularities_of(campaign: Campaign, character: CharacterRow) -> str:
     """Return what a DN is told of the character when it joins their fight, or "" if there is nothing to tell."""
-    return describe_irregularities(SYSTEMS[character.rules], sheet_of(character), campaign.libraries[character.rules])
+    library = campaign.libraries[character.rules]
+    return describe_irregularities(SYSTEMS[character.rules], sheet_of(character), library, belongings_of(character))
 
 
 def with_sheet(campaign: Campaign, character: CharacterRow, table: Table) -> CharacterRow:

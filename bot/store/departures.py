@@ -50,5 +50,8 @@ def remove(sql: Sql, guild: int, now: float) -> list[int]:
         (max(0, now - row[0]), guild),
     )
     going_on = "SELECT id FROM encounters WHERE guild = ? AND ended_at IS NULL"
+    sql.execute(
+        f"UPDATE call_posts SET due_at = due_at + ? WHERE encounter IN ({going_on})", (max(0, now - row[0]), guild)
+    )
     sql.execute(f"UPDATE boards SET seq = -1 WHERE encounter IN ({going_on})", (guild,))
     return [encounter_id for (encounter_id,) in sql.execute(going_on, (guild,))]

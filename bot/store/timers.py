@@ -1,11 +1,14 @@
 """Deadlines, and the `meta` table, in which the bot keeps a few facts about itself."""
 
+from bot.store.call_posts import CallPostRow
 from bot.store.database import Sql
 from bot.store.departures import IN_ACTIVE_SERVER
 from bot.store.encounters import EncounterRow
 
 # A condition on a row of `encounters`. A deadline stands still while the bot is out of its server.
 _RUNNING = f"due_at IS NOT NULL AND {IN_ACTIVE_SERVER}"
+# The same for a row of `call_posts`.
+_RUNNING_CALLS = f"due_at IS NOT NULL AND EXISTS (SELECT 1 FROM encounters WHERE id = encounter AND {IN_ACTIVE_SERVER})"
 
 
 def get_meta(sql: Sql, key: str) -> str | None:
@@ -27,9 +30,20 @@ def list_due(sql: Sql, now: float, limit: int) -> list[EncounterRow]:
     return [EncounterRow(*row) for row in sql.execute(query, (now, limit))]
 
 
+def list_due_calls(sql: Sql, now: float, limit: int) -> list[CallPostRow]:
+    """Return up to `limit` called checks whose deadline is due."""
+    query = f"SELECT * FROM call_posts WHERE {_RUNNING_CALLS} AND due_at <= ? ORDER BY due_at LIMIT ?"
+    return [CallPostRow(*row) for row in sql.execute(query, (now, limit))]
+
+
 def get_next_due(sql: Sql) -> float | None:
-    """Return when the next reminder or deadline of any fight falls due, or None if no fight has one."""
-    query = f"SELECT min(coalesce(remind_at, due_at)) FROM encounters WHERE {_RUNNING}"
+    """Return when the next reminder or deadline of any fight or call falls due, or None if there is none."""
+    query = f"""
+        SELECT min(at) FROM (
+            SELECT coalesce(remind_at, due_at) AS at FROM encounters WHERE {_RUNNING}
+            UNION ALL SELECT due_at FROM call_posts WHERE {_RUNNING_CALLS}
+        )
+    """
     next_due: float | None = sql.execute(query).fetchone()[0]
     return next_due
 
@@ -47,6 +61,9 @@ def postpone_deadlines(sql: Sql, seconds: float, now: float) -> list[int]:
     """
     set_meta(sql, "alive_at", str(now))
     sql.execute(f"UPDATE encounters SET due_at = due_at + ?1, remind_at = remind_at + ?1 WHERE {_RUNNING}", (seconds,))
-    with_deadline = f"SELECT id FROM encounters WHERE {_RUNNING}"
+    sql.execute(f"UPDATE call_posts SET due_at = due_at + ? WHERE {_RUNNING_CALLS}", (seconds,))
+    with_deadline = (
+        f"SELECT id FROM encounters WHERE {_RUNNING} UNION SELECT encounter FROM call_posts WHERE {_RUNNING_CALLS}"
+    )
     sql.execute(f"UPDATE boards SET seq = -1 WHERE encounter IN ({with_deadline})")
     return [encounter_id for (encounter_id,) in sql.execute(with_deadline)]

@@ -4,6 +4,26 @@ The controls under a sheet are handled here too.
 The handlers of other components are beside the slash commands that show them.
 """
 
-from cogs.components import character_editor, dn_panel, dn_tools, drafts, fighter_panel, plan_panel, sheets
+from cogs.components import (
+    advancement,
+    calls,
+    character_editor,
+    dn_panel,
+    dn_tools,
+    drafts,
+    fighter_panel,
+    plan_panel,
+    sheets,
+)
 
-__all__ = ["character_editor", "dn_panel", "dn_tools", "drafts", "fighter_panel", "plan_panel", "sheets"]
+__all__ = [
+    "advancement",
+    "calls",
+    "character_editor",
+    "dn_panel",
+    "dn_tools",
+    "drafts",
+    "fighter_panel",
+    "plan_panel",
+    "sheets",
+]

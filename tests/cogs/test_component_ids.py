@@ -6,6 +6,8 @@ import pytest
 
 from bot.chat import component_ids as ids
 from bot.chat import menu_values
+from bot.chat.ids import advancement as advancement_ids
+from bot.chat.ids import calls as call_ids
 from bot.chat.ids import drafts as draft_ids
 from cogs.routing import HANDLERS
 from tests.support.game import ARIA, OGRE
@@ -20,6 +22,13 @@ RELEASED_IDS = {
     "hm:admit:1b8dfec100000083:5:77:0f3a": ids.Admit(**FIGHT, member=77, request="0f3a"),
     "hm:again": ids.RollAgain(),
     "hm:as:1b8dfec100000083:5": ids.ActAs(**FIGHT),
+    "hm:call:1b8dfec100000083:5:2.5:1": call_ids.RollCall(**FIGHT, call="2.5", for_everyone=True),
+    "hm:callresults:1b8dfec100000083:5:2.5": call_ids.CallResults(**FIGHT, call="2.5"),
+    "hm:raise:1b8dfec100000083:5:a9084610:1:hp": advancement_ids.TakeRaise(
+        **FIGHT, member="a9084610", taken=1, stat="hp"
+    ),
+    "hm:raises:1b8dfec100000083:5": advancement_ids.Raises(**FIGHT, member=""),
+    "hm:otherraises:1b8dfec100000083:5": advancement_ids.OtherRaises(**FIGHT),
     "hm:carried:cd072cd89f62:1": ids.CarriedGear(character="cd072cd89f62", page=1),
     "hm:character:cd072cd89f62:1": ids.CharacterSheet(character="cd072cd89f62", formulas=True),
     "hm:closeup:1b8dfec100000083:5:": ids.CloseUp(**FIGHT, fighter=""),

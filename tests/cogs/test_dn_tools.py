@@ -140,7 +140,11 @@ async def test_a_former_dn_can_use_no_tool(table):
     await table.do("dn", "/dn transfer member:ana")
     outcomes = [await table.stale_click("dn", control) for control in tools]
     outcomes.append(await table.submit("dn", form, {"Who": "Ogre", "Amount": "2"}))
-    assert labels - {control.label for control in tools} == {"Lift a condition", "Name and description"}
+    assert labels - {control.label for control in tools} == {
+        "Award experience or levels",
+        "Lift a condition",
+        "Name and description",
+    }
     for outcome in outcomes:
         assert "That panel is the DN's" in outcome.private and outcome.modal is None
 

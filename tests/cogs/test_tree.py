@@ -159,6 +159,10 @@ async def test_any_command_with_any_options_is_answered_and_logs_no_error(table,
     accepted = set()
     for _ in range(900):
         if await table.state() is None:
+            # A party that was made at random may play by the other rules, or have another DN.
+            for member in ("dn", "ana"):
+                if await table.party():
+                    await table.type(member, "/party disband")
             await table.fight(*FIGHTERS_BY_RULES[rules], rules=rules)
         command = rng.choice(commands)
         member = rng.choice(["dn", "dn", "ana"])

@@ -5,7 +5,7 @@ check that its user is the DN, and the step all follow. A tool without a form ma
 `cogs/components/dn_tools.py`.
 """
 
-from bot.chat.dn_tools import fighters, table
+from bot.chat.dn_tools import campaign, fighters, table
 from bot.chat.dn_tools.tool import Situation, Tool
 
 __all__ = ["TOOLS", "Situation", "Tool", "available_tools", "find_tool"]
@@ -32,6 +32,10 @@ TOOLS = (
     Tool("kept_out", "🚫", "Who is kept out", "see them, and let them back", suits_drafts=False),
     Tool("forecast", "🔮", "Forecast the fight", "how it is likely to go, for you alone", suits_drafts=False),
     Tool("export", "💾", "Export the fight", "its log, and a file to resume it from", suits_drafts=False),
+    Tool(
+        "call", "🎲", "Call for a check", "one message, on which each player rolls", campaign.CALL, suits_drafts=False
+    ),
+    Tool("award", "⭐", "Award experience or levels", "each level earns one raise", campaign.AWARD, suits_drafts=False),
 )
 
 

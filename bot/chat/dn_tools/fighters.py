@@ -40,7 +40,8 @@ def _who(lines: Sequence[FighterLine], *, groups: bool = False) -> Menu:
     return Menu("who", "Who", choices, multiple=True)
 
 
-def _anyone(situation: Situation) -> Menu:
+def anyone_menu(situation: Situation) -> Menu:
+    """Return the menu in which to pick any of the fighters, or a whole side."""
     return _who(situation.dn_view.lines, groups=True)
 
 
@@ -54,7 +55,7 @@ def _in_sight(situation: Situation) -> list[FighterLine]:
     return [line for line in situation.dn_view.lines if line.name in names]
 
 
-def _target(answers: Answers) -> str:
+def picked_target(answers: Answers) -> str:
     """Return those who were picked as a command's `target` lists them."""
     picks = answers.picks("who")
     for name in picks:
@@ -77,7 +78,7 @@ def _simple_form(
     """Return the form of a command that takes nothing but some of these fighters."""
     return Form(
         lambda situation: [_who(list_fighters(situation), groups=True)],
-        lambda situation, answers: command_type(target=_target(answers)),
+        lambda situation, answers: command_type(target=picked_target(answers)),
     )
 
 
@@ -91,22 +92,22 @@ REMOVE = _simple_form(lambda situation: situation.dn_view.lines, commands.Remove
 
 def _damage_fields(situation: Situation) -> list[FormField]:
     return [
-        _anyone(situation),
+        anyone_menu(situation),
         TextBox("amount", "Amount", "A number, or dice such as 2d6", is_dice=True),
         TextBox("reason", "Reason", "What hurts them, such as falling rocks", required=False),
     ]
 
 
 def _damage(situation: Situation, answers: Answers) -> commands.Command:
-    return commands.Damage(target=_target(answers), amount=answers.text("amount"), reason=answers.text("reason"))
+    return commands.Damage(target=picked_target(answers), amount=answers.text("amount"), reason=answers.text("reason"))
 
 
 def _heal_fields(situation: Situation) -> list[FormField]:
-    return [_anyone(situation), TextBox("amount", "Amount", "A number, dice, or full", filled="full", is_dice=True)]
+    return [anyone_menu(situation), TextBox("amount", "Amount", "A number, dice, or full", filled="full", is_dice=True)]
 
 
 def _heal(situation: Situation, answers: Answers) -> commands.Command:
-    return commands.Heal(target=_target(answers), amount=answers.text("amount"))
+    return commands.Heal(target=picked_target(answers), amount=answers.text("amount"))
 
 
 DAMAGE = Form(_damage_fields, _damage)
@@ -123,7 +124,7 @@ def _word_choices(words: Iterable[str]) -> list[Choice]:
 def _give_condition_fields(situation: Situation) -> list[FormField]:
     system = situation.system
     durations = [Choice(pluralize(rounds, system.round_name), str(rounds)) for rounds in _DURATIONS]
-    fields: list[FormField] = [_anyone(situation)]
+    fields: list[FormField] = [anyone_menu(situation)]
     if system.conditions:
         fields.append(Menu("condition", "Condition", _word_choices(system.conditions), required=False))
     return [
@@ -142,7 +143,7 @@ def _give_condition(situation: Situation, answers: Answers) -> commands.Command:
         raise Refusal("No condition was given. Open the form again, and pick one or type one.")
     rounds = int(answers.text("rounds"))
     return commands.SetCondition(
-        target=_target(answers), condition=condition, rounds=rounds, damage=answers.text("damage")
+        target=picked_target(answers), condition=condition, rounds=rounds, damage=answers.text("damage")
     )
 
 
@@ -154,7 +155,7 @@ def _lift_condition_fields(situation: Situation) -> list[FormField]:
 
 
 def _lift_condition(situation: Situation, answers: Answers) -> commands.Command:
-    return commands.SetCondition(target=_target(answers), condition=answers.text("condition"), remove=True)
+    return commands.SetCondition(target=picked_target(answers), condition=answers.text("condition"), remove=True)
 
 
 GIVE_CONDITION = Form(_give_condition_fields, _give_condition)
@@ -181,7 +182,10 @@ def _add(situation: Situation, answers: Answers) -> commands.Command:
 
 def _place_fields(situation: Situation) -> list[FormField]:
     beside = [Choice(f"Next to {line.name}", f"next to {line.name}", emoji=line.emoji) for line in _in_sight(situation)]
-    fields: list[FormField] = [_anyone(situation), Menu("at", "Where", [*_DISTANCE_CHOICES, *beside], required=False)]
+    fields: list[FormField] = [
+        anyone_menu(situation),
+        Menu("at", "Where", [*_DISTANCE_CHOICES, *beside], required=False),
+    ]
     if situation.fight.has_map:
         fields.append(TextBox("hex", "Or a hex", "Such as D4. A group gathers around it", required=False))
         fields.append(Menu("face", "Facing", _word_choices(DIRECTIONS), required=False))
@@ -192,7 +196,7 @@ def _place(situation: Situation, answers: Answers) -> commands.Command:
     at = _either(answers, "at", "hex", "a place")
     if not (at or answers.text("face")):
         raise Refusal("No place was given. Open the form again, and say where.")
-    return commands.Place(target=_target(answers), at=at, face=answers.text("face"))
+    return commands.Place(target=picked_target(answers), at=at, face=answers.text("face"))
 
 
 ADD = Form(_add_fields, _add)
@@ -212,7 +216,7 @@ def _attack_order_fields(situation: Situation) -> list[FormField]:
 
 
 def _attack_order(situation: Situation, answers: Answers) -> commands.Command:
-    return commands.AttackOrder(target=_target(answers), victim=answers.text("victim"))
+    return commands.AttackOrder(target=picked_target(answers), victim=answers.text("victim"))
 
 
 ATTACK_ORDER = Form(_attack_order_fields, _attack_order)

@@ -9,8 +9,8 @@ MAX_CALLS = 2 * MAX_OPEN_CALLS
 MAX_CALLED = 30  # fighters, in one call
 MAX_AGAINST = 999
 
-# "unable" has not learned the capability, "down" had fallen when it was to roll, and "gone" had left.
-Status = Literal["waiting", "passed", "failed", "unable", "down", "gone"]
+# "unable" has not learned the capability, and "down" had fallen when it was to roll.
+Status = Literal["waiting", "passed", "failed", "unable", "down"]
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Call:
     window: int  # the decision window in which it was made
     capability: str
     modifier: int = 0
-    against: int = 0  # the total to reach, or 0 for the rule system's usual one
+    against: int = 0  # the total to reach, or 0 in a rule system that has none
     is_secret: bool = False  # only the DN may know `modifier`, `against` and the results
     answers: tuple[Answer, ...] = ()
 
@@ -45,8 +45,3 @@ class Call:
     def key(self) -> str:
         """What a button knows it by. One that takes the number of an undone call has a later window."""
         return f"{self.number}.{self.window}"
-
-    @property
-    def is_open(self) -> bool:
-        """Whether anyone has yet to roll."""
-        return any(answer.status == "waiting" for answer in self.answers)

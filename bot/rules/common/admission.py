@@ -64,7 +64,8 @@ def join(ctx: AnyContext, command: Join) -> None:
     else:
         forget_member(ctx.fight, user)
         fighter = roster.join(ctx, command, user)
-    if not ctx.by_dn and (irregularities := describe_irregularities(ctx.system, fighter.sheet, ctx.library)):
+    irregularities = describe_irregularities(ctx.system, fighter.sheet, ctx.library, fighter.belongings)
+    if irregularities and not ctx.by_dn:
         ctx.emit(events.SheetQueried(name=fighter.name, irregularities=irregularities))
     if command.usual_options and (change := values_changed_by_switches(ctx, fighter, command.usual_options)):
         ctx.emit(change)

@@ -47,6 +47,11 @@ def select(fight: Fight[FighterT], text: str, *, with_hidden: bool = False) -> l
     return list(selected.values())
 
 
+def is_side(text: str) -> bool:
+    """Return whether one item of the DN's list is a word for a whole side or for both, such as `the party`."""
+    return fold_name(_LEADING_WORDS.sub("", text.strip())) in _GROUPS
+
+
 def _select_part(fight: Fight[FighterT], text: str, *, with_hidden: bool) -> list[FighterT]:
     """Return those that one item of the DN's list means."""
     if name := names.find_exact(text, fight.fighters):

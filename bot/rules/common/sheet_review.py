@@ -2,29 +2,51 @@
 
 from collections.abc import Iterator, Mapping
 
+from bot.rules.advancement.record import earned_raises
 from bot.rules.api import AnySystem
+from bot.rules.belongings import NO_BELONGINGS, Belongings
 from bot.rules.common import traits
 from bot.rules.common.events import ValuesDiffer
 from bot.rules.context import AnyContext
 from bot.rules.models import Entry, Library
-from bot.rules.sheet import Sheet
+from bot.rules.sheet import Modifier, Sheet
 from bot.rules.state import Fighter, clone
 from bot.rules.switches import Options, format_switch_value
-from bot.rules.text import join_words
+from bot.rules.text import join_words, pluralize
 
 
-def describe_irregularities(system: AnySystem, sheet: Sheet, library: Library) -> str:
-    """Say what a sheet has beyond a point spread and the library's gear. The text is empty if it has nothing."""
+def describe_irregularities(
+    system: AnySystem, sheet: Sheet, library: Library, belongings: Belongings = NO_BELONGINGS
+) -> str:
+    """Say what a sheet has beyond a point spread and the library's gear. The text is empty if it has nothing.
+
+    The raises that its character's `belongings` account for are put down to its levels.
+    """
     parts = []
+    earned = earned_raises(sheet, belongings)
+    if belongings.levels:
+        parts.append(_describe_levels(belongings, earned))
     if own_gear := _list_own_gear(system, sheet, library):
         parts.append(f"gear of its own: {join_words(own_gear)}")
     if values := system.sheets.values_past_spread(sheet):
         parts.append(f"values past the point spread: {join_words(values)}")
-    if modifiers := [str(modifier) for modifier in sheet.modifiers if modifier.amount > 0]:
+    unearned = list(sheet.modifiers)
+    for modifier in earned:
+        unearned.remove(modifier)
+    if modifiers := [str(modifier) for modifier in unearned if modifier.amount > 0]:
         parts.append(f"modifiers of its own: {join_words(modifiers)}")
     if powers := traits.describe_powers(sheet, system.round_name):
         parts.append(f"a monster's powers: {join_words(powers).lower()}")
     return "; ".join(parts)
+
+
+def _describe_levels(belongings: Belongings, earned: list[Modifier]) -> str:
+    """Say how many levels a character has gained, and what it has spent them on."""
+    gains = [f"+{modifier.amount} {modifier.stat.replace('_', ' ')}" for modifier in earned]
+    if (unspent := belongings.levels - len(belongings.raises)) > 0:
+        gains.append(f"{pluralize(unspent, 'raise')} yet to take")
+    levels = f"{pluralize(belongings.levels, 'level')} gained in play"
+    return f"{levels}, for {join_words(gains)}" if gains else levels
 
 
 def values_changed_by_switches(ctx: AnyContext, fighter: Fighter, usual: Options) -> ValuesDiffer | None:

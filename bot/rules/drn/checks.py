@@ -48,13 +48,15 @@ def parse_check(name: str, library: Library) -> str:
     return _parse_check_name(name).title()
 
 
+def usual_check_total(fight: DrnFight) -> int:
+    """Return what an ordinary value makes on average: 14, or 18 with two dice."""
+    return _ORDINARY_VALUE + _AVERAGE_DRN * int(fight.options["drn_dice"])
+
+
 def judge_check(
     fight: DrnFight, fighter: DrnFighter, name: str, modifier: int, against: int, dice: Dice
 ) -> CheckResult:
-    """Roll a check, which passes if its total reaches `against`.
-
-    If that is 0, it is what an ordinary value makes on average: 14, or 18 with two dice.
-    """
-    needed = against or _ORDINARY_VALUE + _AVERAGE_DRN * int(fight.options["drn_dice"])
+    """Roll a check, which passes if its total reaches `against`, or `usual_check_total` if that is 0."""
+    needed = against or usual_check_total(fight)
     event = roll_check(fight, fighter, name, modifier, dice)
     return CheckResult(event, event.throw.total >= needed, event.throw.total, needed)

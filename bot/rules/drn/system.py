@@ -4,6 +4,7 @@ from bot.rules import commands, data
 from bot.rules.api import Choices, Sheets, System, Turns
 from bot.rules.drn import (
     action_budget,
+    advancement,
     area_attacks,
     area_words,
     board,
@@ -62,6 +63,8 @@ class DrnSheets(Sheets[DrnFight, DrnFighter]):
     roll_check = staticmethod(checks.roll_check)
     parse_check = staticmethod(checks.parse_check)
     judge_check = staticmethod(checks.judge_check)
+    usual_check_total = staticmethod(checks.usual_check_total)
+    raises = staticmethod(advancement.raises)
 
 
 class DrnTurns(Turns[DrnFight, DrnFighter]):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from bot.rules import commands, data
 from bot.rules.api import Choices, Sheets, Spans, System, Turns
 from bot.rules.moment import (
+    advancement,
     area_attacks,
     area_words,
     autocomplete,
@@ -67,6 +68,9 @@ class MomentSheets(Sheets[MomentFight, MomentFighter]):
     roll_check = staticmethod(checks.roll_check)
     parse_check = staticmethod(checks.parse_check)
     judge_check = staticmethod(checks.judge_check)
+    level = staticmethod(advancement.level)
+    with_levels = staticmethod(advancement.with_levels)
+    raises = staticmethod(advancement.raises)
 
 
 class MomentTurns(Turns[MomentFight, MomentFighter]):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.rules import visibility
 from bot.rules.api import AnyFight, AnySystem
+from bot.rules.calls import waiting
 from bot.rules.common import events as shared_events
 from bot.rules.common import placing, roster
 from bot.rules.context import AnyContext
@@ -108,6 +109,7 @@ def _continue_from(before: AnyFight, after: AnyFight) -> None:
     # A window's number never repeats, so that no button of the last state works in this one.
     after.window = max(before.window, after.window) + 1
     after.explained = before.explained
+    after.calls = waiting.carried_over(before)
     after.join_requests = tuple(request for request in before.join_requests if request.to_party)
     # One who was only removed from a fight is still of the party.
     owners = {member.owner for member in members_of(before)}

@@ -1,5 +1,6 @@
 """A party as plain data, which is the `party` that `hexmarshal play --json` prints."""
 
+from bot.rules.advancement.levels import level_of
 from bot.rules.api import AnyFight
 from bot.rules.party.members import members_of, require_party
 from bot.rules.state import Fighter
@@ -8,15 +9,15 @@ from bot.rules.state import Fighter
 def as_json(fight: AnyFight) -> dict[str, object]:
     """Return the party's members as they stand now, and its stash."""
     return {
-        "members": {member.name: _member_as_json(member) for member in members_of(fight)},
+        "members": {member.name: _member_as_json(fight, member) for member in members_of(fight)},
         "stash": {item.name: item.count for item in require_party(fight).stash},
     }
 
 
-def _member_as_json(member: Fighter) -> dict[str, object]:
+def _member_as_json(fight: AnyFight, member: Fighter) -> dict[str, object]:
     return {
         "life": member.life,
-        "level": getattr(member.sheet, "level", 1),
+        "level": level_of(fight, member),
         "xp": member.belongings.xp,
         "items": {item.name: item.count for item in member.belongings.items},
     }

@@ -1,6 +1,10 @@
 """Resting a party's members, and their players' changes to their sheets. The switch `sheet_edits` governs both."""
 
+from collections import Counter
+
 from bot.rules import names
+from bot.rules.advancement.record import RAISE_MODIFIER, raises_on
+from bot.rules.calls import waiting
 from bot.rules.common import effects, roster
 from bot.rules.common.events import SheetQueried
 from bot.rules.common.sheet_review import describe_irregularities
@@ -73,6 +77,11 @@ def edit_sheet(ctx: AnyContext, command: EditSheet) -> None:
     for key in _DN_KEYS:
         if new.get(key) != old.get(key) and not ctx.by_dn:
             raise Refusal(f"In a party, only the DN changes {key}. Ask them.")
+    if Counter(raises_on(sheets.own_sheet(system, member))) != Counter(raises_on(before)) and not ctx.by_dn:
+        raise Refusal(
+            f"In a party, the modifiers called {RAISE_MODIFIER} come only from the levels that the DN awards. Keep "
+            "them as they are, or ask the DN."
+        )
     if new["name"] != old["name"]:
         _rename(ctx, member, new["name"])
     changes = truncate(sheets.describe_changes(old, new), _MAX_CHANGES_TOLD)
@@ -81,8 +90,10 @@ def edit_sheet(ctx: AnyContext, command: EditSheet) -> None:
         ctx.emit(event)
     else:
         ctx.events.append(event)  # `emit` takes only events about those who are in the fight.
-    irregularities = describe_irregularities(system, sheets.own_sheet(system, member), ctx.library)
-    is_news = irregularities and irregularities != describe_irregularities(system, before, ctx.library)
+    irregularities = describe_irregularities(system, sheets.own_sheet(system, member), ctx.library, member.belongings)
+    is_news = irregularities and irregularities != describe_irregularities(
+        system, before, ctx.library, member.belongings
+    )
     if is_news and not ctx.by_dn:
         ctx.emit(SheetQueried(name=member.name, irregularities=irregularities))
 
@@ -94,6 +105,7 @@ def _rename(ctx: AnyContext, member: Fighter, name: str) -> None:
     roster.validate_name(name)
     if names.find_exact(name, (other.name for other in members_of(fight) if other is not member)):
         raise Refusal(f"The party has a {name} already. Choose another name.")
+    waiting.rename(fight, member.name, name)
     member.name = name
     fight.fighters = {fighter.name: fighter for fighter in fight.fighters.values()}
 

@@ -88,14 +88,17 @@ async def test_starting_seats_the_party_and_leaves_the_draft_to_use_again(table,
 async def test_wounds_from_two_fights_of_one_draft_add_up(table):
     await prepare(table, OGRE)
     await table.do("ana", "/character create name:Bo method:priest")
-    lives = []
-    for _ in range(3):
-        await table.do("dn", "/encounter start scenario:Crypt")
-        await table.do("ana", "/join")
-        lives.append((await table.of("Bo"))["life"])
-        await table.do("dn", "/dn damage target:Bo amount:2")
-        await table.do("dn", "/encounter end")
-    assert lives == [lives[0], lives[0] - 2, lives[0] - 4]
+    channels = [table.channel, table.add_channel("side")]
+    for channel in channels:
+        await table.do("dn", "/encounter start scenario:Crypt", channel)
+        await table.do("ana", "/join", channel)
+    full = (await table.of("Bo"))["life"]
+    for channel in channels:
+        await table.do("dn", "/dn damage target:Bo amount:2", channel)
+        await table.do("dn", "/encounter end", channel)
+    await table.do("dn", "/encounter start")
+    await table.do("ana", "/join")
+    assert (await table.of("Bo"))["life"] == full - 4
 
 
 async def test_the_start_shows_nothing_hidden_and_nothing_of_how_the_draft_was_made(table):

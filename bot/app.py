@@ -29,14 +29,14 @@ from bot.service import Service
 from bot.service.caller import Caller
 from bot.service.errors import DuplicateAction, StaleComponent, StorageError
 from bot.settings import Settings
-from cogs import COGS, routing
+from cogs import COGS, routing, story
 from cogs.components.choices import explain_stale
 from cogs.options import filled_options, replace_labels
 
 log = logging.getLogger(__name__)
 
 MAX_OPTION_LENGTH = 1000  # Characters in the value of one option.
-_OPTIONS_WITH_OWN_LIMITS = ("dice", "rolled")  # The dice parser limits these.
+_OPTIONS_WITH_OWN_LIMITS = ("dice", "rolled", "text")  # The dice parser and the story limit these.
 _SHUTDOWN_WAIT_SECONDS = 8  # Once for the replies that are in flight, and once more for the boards.
 _MAX_REMEMBERED_INTERACTIONS = 4096
 _COMPONENT_INTERACTIONS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
@@ -138,6 +138,7 @@ class Hexmarshal(commands.AutoShardedBot):
         await self.publisher.find_unpublished()
         for cog in COGS:
             await self.add_cog(cog())
+        self.tree.add_command(story.build_context_menu())
         await self._sync_commands_if_changed()
 
     async def _sync_commands_if_changed(self) -> None:

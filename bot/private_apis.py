@@ -6,6 +6,7 @@ one. It also checks that no other module reaches for a name with a leading under
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import discord
 from discord.webhook.async_ import async_context
@@ -41,6 +42,14 @@ async def fetch_guild_permissions(client: discord.Client) -> list[tuple[str, dis
         page = await client.http.get_guilds(_GUILDS_PER_PAGE, after=page[-1]["id"], with_counts=False)
         guilds.extend(page)
     return [(guild["name"], discord.Permissions(int(guild.get("permissions", 0)))) for guild in guilds]
+
+
+def attachment_from(interaction: discord.Interaction, payload: Any) -> discord.Attachment:
+    """Return a file that was uploaded in a form, given its entry in the interaction's `resolved` data.
+
+    discord.py makes one only for a form that it keeps in memory, which would not outlive a restart.
+    """
+    return discord.Attachment(data=payload, state=interaction._state)
 
 
 async def delete_initial_response(webhook: discord.Webhook) -> None:

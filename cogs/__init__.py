@@ -22,6 +22,7 @@ from cogs import (
     party,
     privacy,
     status,
+    story,
 )
 
 # `components` has no cog. Importing it registers its handlers.
@@ -35,6 +36,7 @@ COGS: tuple[type[Cog], ...] = (
     party.PartyCommands,
     fighting.FightingCommands,
     status.StatusCommands,
+    story.StoryCommands,
     encounter.EncounterCommands,
     dn.DnCommands,
     library.LibraryCommands,

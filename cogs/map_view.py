@@ -96,6 +96,7 @@ async def show_with_picture(ctx: CommandContext, post: Post, encounter: Encounte
     if _can_draw(ctx, encounter):
         if scene.framing == "board":
             scene = replace(scene, framing="personal")
+        scene = await ctx.service.portraits.add_to_scene(encounter, scene)
         post.attach_picture(await board.render_map(scene))
         await ctx.edit_reply(post)
 

@@ -79,6 +79,7 @@ CREATE TABLE posts (
     by_dn INTEGER NOT NULL,
     speaker TEXT NOT NULL,                -- empty for narration
     edited INTEGER NOT NULL,
+    is_aside INTEGER NOT NULL,            -- it is in a private thread that is not one of the party's own channels
     attachment TEXT NOT NULL,             -- the name of the file on its first message, if there is one
     messages TEXT NOT NULL,               -- JSON: the ids of the messages that show it
     rolls TEXT NOT NULL,                  -- JSON: what each of its inline dice came to

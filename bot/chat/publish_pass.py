@@ -191,7 +191,8 @@ class PublishPass:
         can_show_picture = self.permissions.attach_files and self.permissions.embed_links
         if board.has_picture(public_view) and self.service.settings.pictures and can_show_picture:
             try:
-                picture = await board.render_map(public_view.scene)
+                scene = await self.service.portraits.add_to_scene(self.encounter, public_view.scene)
+                picture = await board.render_map(scene)
             except Exception:
                 # A board without its picture is better than one that never moves again.
                 log.exception("The map of encounter %s could not be drawn.", self.encounter.id)

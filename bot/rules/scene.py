@@ -26,6 +26,7 @@ class Token:
     emoji: str = ""
     number: int = 0  # the one that ends its name, as in Goblin 2; 0 if there is none
     big: bool = False
+    portrait: bytes = b""  # a square JPEG that is drawn in place of the emoji; the service adds it
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,11 @@ from bot.service.forecasts import Forecasts
 from bot.service.libraries import Libraries
 from bot.service.members import Members
 from bot.service.parties import Parties
+from bot.service.portraits import Portraits
 from bot.service.rolls import Rolls
 from bot.service.servers import Servers
 from bot.service.steps import Encounter
+from bot.service.story import Story
 from bot.service.workers import Workers
 from bot.settings import Settings
 from bot.store import timers
@@ -49,6 +51,7 @@ class Service:
       files through `homebrew`.
     - `characters` holds members' characters, with the help of `creation`, `sheets` and `character_files`.
     - `rolls` makes rolls that are not steps of a fight, and holds macros and secret rolls.
+    - `story` holds narration and speech, and `portraits` the faces that go with names. `speakers` says who is who.
     - `workers` runs heavy work in other processes. `forecasts` plays a fight out many times there.
     - `members` holds what is stored about a member across servers, and `servers` tracks which servers have the bot.
     - `cleanup` carries out erasures in batches, and rewrites a fight without a member through `scrubbing`.
@@ -88,6 +91,8 @@ class Service:
         self.characters = Characters(self)
         self.libraries = Libraries(self)
         self.rolls = Rolls(self)
+        self.story = Story(self)
+        self.portraits = Portraits(self)
 
     async def open(self) -> None:
         """Open the database and bring its schema up to date. This may be called again while it is open."""
@@ -103,6 +108,7 @@ class Service:
 
     def invalidate_caches(self, guild: int) -> None:
         """Drop what is held in memory, after all of a server's stored data has been erased or replaced."""
+        self.story.forget_held()
         self.campaigns.invalidate(guild)
         self.encounters.cache.clear()
 

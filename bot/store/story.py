@@ -13,6 +13,7 @@ from bot.store.encounters import DuplicateAction
 
 MAX_PARTY_POSTS = 10_000  # A party keeps its newest.
 MAX_OTHER_POSTS = 1000  # A server keeps this many of those that are no party's, so that they can be corrected.
+_POSTS_SEARCHED = 500  # for the names of those who have spoken
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class PostRow:
     by_dn: bool
     speaker: str  # empty for narration
     edited: bool = False
+    is_aside: bool = False  # it was made in a private thread that is not one of the party's own channels
     attachment: str = ""  # the name of the picture or portrait on its first message
     messages: tuple[int, ...] = ()  # the ids of the messages that show it
     rolls: tuple[str, ...] = ()  # what each of the text's inline dice came to, such as "1d20 (14) + 5 = 19"
@@ -111,6 +113,19 @@ def list_party_posts(sql: Sql, party: int, after: PostRow | None = None, limit: 
     return [_to_post(row) for row in sql.execute(query, (party, seq, post_id, limit))]
 
 
+def list_dn_speakers(sql: Sql, guild: int, channel: int) -> list[str]:
+    """Return the names that a DN has spoken under in a channel's latest posts, the most recent first."""
+    query = "SELECT speaker, by_dn FROM posts WHERE guild = ? AND channel = ? ORDER BY id DESC LIMIT ?"
+    rows = sql.execute(query, (guild, channel, _POSTS_SEARCHED))
+    return list(dict.fromkeys(speaker for speaker, by_dn in rows if speaker and by_dn))
+
+
+def has_encounter(sql: Sql, guild: int, encounter_id: int) -> bool:
+    """Return whether a party or fight is still the server's."""
+    row = sql.execute("SELECT 1 FROM encounters WHERE id = ? AND guild = ?", (encounter_id, guild)).fetchone()
+    return row is not None
+
+
 def set_messages(sql: Sql, post_id: int, messages: Sequence[int]) -> None:
     """Record which messages show a post."""
     sql.execute("UPDATE posts SET messages = ? WHERE id = ?", (json.dumps(messages), post_id))
@@ -165,6 +180,17 @@ def save_portrait(sql: Sql, portrait: PortraitRow) -> None:
 def delete_portrait(sql: Sql, encounter_id: int, key: str) -> bool:
     """Delete a portrait, and return whether there was one."""
     return bool(sql.execute("DELETE FROM portraits WHERE encounter = ? AND key = ?", (encounter_id, key)).rowcount)
+
+
+def delete_ended_portraits(sql: Sql, guild: int, ended_before: float) -> None:
+    """Delete the portraits of a server's fights and parties that had ended by this Unix timestamp."""
+    ended = "SELECT id FROM encounters WHERE guild = ? AND ended_at <= ?"
+    sql.execute(f"DELETE FROM portraits WHERE encounter IN ({ended})", (guild, ended_before))
+
+
+def outdate_board(sql: Sql, encounter_id: int) -> None:
+    """Have a board drawn again, since a token on its map may have changed."""
+    sql.execute("UPDATE boards SET seq = -1 WHERE encounter = ?", (encounter_id,))
 
 
 def get_portrait_names(sql: Sql, encounter_id: int) -> dict[str, str]:

@@ -9,6 +9,7 @@ from bot.chat import menu_values
 from bot.chat.ids import advancement as advancement_ids
 from bot.chat.ids import calls as call_ids
 from bot.chat.ids import drafts as draft_ids
+from bot.chat.ids import story as story_ids
 from cogs.routing import HANDLERS
 from tests.support.game import ARIA, OGRE
 
@@ -73,6 +74,15 @@ RELEASED_IDS = {
     "hm:plan:1b8dfec100000083:5": ids.Plan(**FIGHT),
     "hm:planner:1b8dfec100000083:5:a9084610:3:1:0": ids.Planner(**FIGHTER, standing=True, fallback=0, page=0),
     "hm:planner:1b8dfec100000083:5:a9084610:3:0:4:1": ids.Planner(**FIGHTER, standing=False, fallback=4, page=1),
+    "hm:narrate:1b8dfec100000083:5": story_ids.Narrate(**FIGHT),
+    "hm:postdelete:77": story_ids.WithdrawPost(post=77),
+    "hm:postedit:77": story_ids.CorrectPost(post=77),
+    "hm:postedited:77": story_ids.CorrectionForm(post=77),
+    "hm:postform:1": story_ids.PostForm(is_speech=True),
+    "hm:postretry:77": story_ids.RetryPost(interaction=77),
+    "hm:posts": story_ids.PostMenu(before=0),
+    "hm:posts:77": story_ids.PostMenu(before=77),
+    "hm:say:1b8dfec100000083:5": story_ids.Say(**FIGHT),
     "hm:recap:1b8dfec100000083:5": ids.Recap(**FIGHT),
     "hm:remake:cd072cd89f62": ids.Remake(character="cd072cd89f62"),
     "hm:review:1b8dfec100000083:5:77": ids.ReviewSheet(**FIGHT, member=77),

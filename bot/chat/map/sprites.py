@@ -1,5 +1,6 @@
 """Sprites, which are small pictures that are drawn smoothly once and stamped many times, and their cache."""
 
+import hashlib
 import threading
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
@@ -69,7 +70,14 @@ def cached_sprite(draw_sprite: Callable[P, Sprite]) -> Callable[P, Sprite]:
 
     All such functions share the cache and its limit, so each key holds the function as well as its arguments.
     """
-    return cached(SPRITE_CACHE, key=partial(hashkey, draw_sprite), lock=_CACHE_LOCK)(draw_sprite)
+    return cached(SPRITE_CACHE, key=partial(_cache_key, draw_sprite), lock=_CACHE_LOCK)(draw_sprite)
+
+
+def _cache_key(draw_sprite: Hashable, first: Hashable = None, /, *others: Hashable, **named: Hashable) -> Hashable:
+    # A portrait goes by its digest, since the cache would hold on to the file without counting it.
+    if isinstance(first, bytes):
+        first = hashlib.sha256(first).digest()
+    return hashkey(draw_sprite, first, *others, **named)
 
 
 class Sketch:

@@ -1,6 +1,9 @@
 """The parts of a token. `size` is the radius of its disc in pixels, and other lengths are fractions of that."""
 
+import io
 import math
+
+from PIL import Image
 
 from bot.chat.map import palette
 from bot.chat.map.layout import CENTRE, towards
@@ -10,6 +13,7 @@ from bot.rules.scene import Side
 
 _FACE = 0.76  # the radius of what is inside the ring
 _EMOJI_WIDTH = 1.34
+_PORTRAIT = 0.69  # A portrait's radius leaves a rim of the side's tint, however little of the ring is left.
 _HEALTH_STEPS = 20  # The ring is drawn no finer than this, so that its sprites are few.
 # Each corner of a nose is an angle from the way that it points, and a distance. Its notch tells its back from its tip.
 _NOSE_CORNERS = ((0, 0.32), (124, 0.31), (180, 0.04), (236, 0.31))
@@ -47,12 +51,41 @@ def face_sprite(emoji: str, size: int) -> Sprite:
 
 
 @cached_sprite
+def portrait_sprite(portrait: bytes, size: int) -> Sprite:
+    """Return a portrait as a disc that fits in a token's ring. It must be a JPEG that the bot itself encoded."""
+    mask = _portrait_mask(size).pixels
+    with Image.open(io.BytesIO(portrait), formats=["JPEG"]) as file:
+        file.draft("RGB", mask.size)
+        pixels = file.resize(mask.size, Image.Resampling.BILINEAR)
+    pixels.putalpha(mask.getchannel("A"))
+    return Sprite(pixels)
+
+
+@cached_sprite
+def _portrait_mask(size: int) -> Sprite:
+    sketch = Sketch(size, extent=_PORTRAIT)
+    sketch.disc(CENTRE, _PORTRAIT, WHITE)
+    return sketch.to_sprite()
+
+
+@cached_sprite
 def fallen_sprite(emoji: str, side: Side, size: int) -> Sprite:
-    """Return the token of a fighter who is down: grey, lying on its side, and crossed out in its side's colour."""
+    """Return the token of a fighter who is down, with its emoji."""
+    return _fallen(face_sprite(emoji, size), side, size)
+
+
+@cached_sprite
+def fallen_portrait_sprite(portrait: bytes, side: Side, size: int) -> Sprite:
+    """Return the token of a fighter who is down, with its portrait."""
+    return _fallen(portrait_sprite(portrait, size), side, size)
+
+
+def _fallen(upright: Sprite, side: Side, size: int) -> Sprite:
+    """Return a token with this face: grey, lying on its side, and crossed out in its side's colour."""
     disc = Sketch(size)
     disc.disc(CENTRE, 0.92, palette.GREY)
     disc.disc(CENTRE, 0.82, palette.PALE)
-    face = Sprite(face_sprite(emoji, size).pixels.convert("LA").convert("RGBA").rotate(90))
+    face = Sprite(upright.pixels.convert("LA").convert("RGBA").rotate(90))
     cross = Sketch(size)
     for angle in (45, 135):
         cross.line([towards(CENTRE, angle, -0.85), towards(CENTRE, angle, 0.85)], SIDE_COLOURS[side], width=0.15)

@@ -15,6 +15,7 @@ from bot.rules.text import fold_name
 _SIZE = 0.75
 _BIG_SIZE = 0.85
 _SHARING_SIZE = 0.5  # for one that shares a hex with another
+_HIDDEN_PORTRAIT_OPACITY = 0.55  # The violet of the hidden shows through it.
 _TAG_SIZE = 0.56  # of the type of its number
 _CONDITION_EMOJI = {
     "pinned": "📌",
@@ -57,13 +58,22 @@ def paint_tokens(canvas: Image.Image, layout: Layout, scene: Scene) -> None:
 
 
 def paint_body(canvas: Image.Image, token: Token, centre: Point, size: int) -> None:
-    """Paint a token's disc, ring and emoji. `size` is the disc's radius."""
+    """Paint a token's disc, ring, and portrait or emoji. `size` is the disc's radius."""
+    if token.down and token.portrait:
+        token_sprites.fallen_portrait_sprite(token.portrait, token.side, size).stamp(canvas, centre)
+        return
     if token.down:
         token_sprites.fallen_sprite(token.emoji, token.side, size).stamp(canvas, centre)
         return
     filled_steps = token_sprites.health_step(token.health)
     token_sprites.body_sprite(token.side, filled_steps, size, hidden=token.hidden).stamp(canvas, centre)
-    token_sprites.face_sprite(token.emoji, size).stamp(canvas, centre)
+    if not token.portrait:
+        face = token_sprites.face_sprite(token.emoji, size)
+    elif token.hidden:
+        face = token_sprites.portrait_sprite(token.portrait, size).faded(_HIDDEN_PORTRAIT_OPACITY)
+    else:
+        face = token_sprites.portrait_sprite(token.portrait, size)
+    face.stamp(canvas, centre)
 
 
 def paint_token_marks(canvas: Image.Image, layout: Layout, scene: Scene, tags: Mapping[str, str]) -> None:

@@ -98,7 +98,7 @@ def ready_to_play(fight: AnyFight) -> AnyFight:
     """Return a new fight that is set up as one in preparation is, and shows no trace of how it came to be so."""
     fight = fight.draft()
     fight.preparation = None
-    # Fights that share an origin count their characters' wounds once between them.
+    # Fights that share an origin are taken for copies of one another when one is resumed from its file.
     fight.origin = 0
     fight.deeds = ()
     fight.outcome = ()

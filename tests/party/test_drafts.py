@@ -101,6 +101,18 @@ async def test_wounds_from_two_fights_of_one_draft_add_up(table):
     assert (await table.of("Bo"))["life"] == full - 4
 
 
+async def test_fights_from_one_draft_are_not_copies_of_one_another(table):
+    await prepare(table, OGRE)
+    await table.restart()
+    origins = set()
+    for _ in range(2):
+        await table.do("dn", "/encounter start scenario:Crypt")
+        saved_fight = (await table.do("dn", "/encounter export")).files["fight.json"]
+        origins.add(json.loads(saved_fight)["state"]["origin"])
+        await table.do("dn", "/encounter end")
+    assert len(origins) == 2
+
+
 async def test_the_start_shows_nothing_hidden_and_nothing_of_how_the_draft_was_made(table):
     await prepare(table, OGRE, LURKER)
     await use(table, "Damage someone", who=["Ogre"], amount="7")

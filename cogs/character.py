@@ -18,6 +18,7 @@ from bot.files.tables import FORMATS
 from bot.rules import names
 from bot.rules.emblems import emblems
 from bot.rules.parsing import MAX_NAME
+from bot.rules.party.members import require_party
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import join_words, truncate
@@ -76,7 +77,12 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
         )
         preview = await ctx.service.characters.preview_here(ctx.caller, character)
         irregularities = irregularities_of(await ctx.service.campaigns.get(ctx.caller.guild), character)
-        await show_editor(ctx, preview, notice=with_warning("Made. /join brings it into a fight.", irregularities))
+        party = await ctx.service.parties.get_readable(ctx.caller)
+        if party and party.system is system:
+            notice = f"Made. /party join brings it into **{escape(require_party(party.fight).name)}**."
+        else:
+            notice = "Made. /join brings it into a fight."
+        await show_editor(ctx, preview, notice=with_warning(notice, irregularities))
 
     @app_commands.command(description="See a sheet, with where each number comes from")
     @options(character=("One of yours, or a fighter here", suggest.sheets))
@@ -208,6 +214,8 @@ class CharacterCommands(GroupCog, group_name="character", group_description="You
             emoji = emblems(preview.fight)[fighter.name].emoji
             title = SYSTEMS[character.rules].title
             lines.append(f"{emoji} **{escape(character.name)}** · {title} · {fighter.life}/{fighter.max_life}")
+            if character.party:
+                lines[-1] += " · in a party"
             await asyncio.sleep(0)  # A full sheet takes 4 ms to read, and a member may have 25.
         if lines:
             # The service lists the character in use first.

@@ -18,7 +18,7 @@ from bot.rules import names, visibility
 from bot.rules.refusal import Refusal
 from bot.rules.text import truncate
 from bot.service.errors import StaleComponent
-from bot.service.rolls import SECRET_MODES
+from bot.service.rolls import SECRET_MODES, CheckResult
 from cogs import suggest
 from cogs.options import ALL_CONTEXTS, ALL_INSTALLS, Modifier, anywhere, options
 from cogs.routing import Tap, on_tap
@@ -75,6 +75,20 @@ async def _roll(ctx: CommandContext, dice: str, *, mode: str = "", rolled: str =
         post.embeds[0].set_footer(text=result.rolls.source)
         post.rows = [[button("Roll again", ids.RollAgain())]]
     await ctx.send_public(post)
+
+
+async def reply_with_check(ctx: CommandContext, result: CheckResult, mode: str = "") -> None:
+    """Reply with the result of a check, in secret if there is a `mode` or its fighter is hidden."""
+    text = "\n".join(narration.lines(result.fight, [result.event], ctx.user))
+    if result.by_hand:
+        text += _BY_HAND_NOTE
+    if visibility.is_hidden(result.fight, result.fighter):
+        # Even announcing a secret roll would betray a hidden fighter.
+        await ctx.send_private(embed_post(text, colour=style.ACTION))
+    elif mode:
+        await _reply_in_secret(ctx, mode, text)
+    else:
+        await ctx.send_public(embed_post(text, colour=style.ACTION))
 
 
 def _odds_post(dice: str, macros: dict[str, str]) -> Post:
@@ -142,16 +156,7 @@ class DiceCommands(Cog):
         ctx = CommandContext.of(interaction)
         mode = _parse_secret_mode(ctx, secret)
         result = await ctx.service.rolls.check(ctx.caller, as_, capability, modifier, rolled)
-        text = "\n".join(narration.lines(result.fight, [result.event], ctx.user))
-        if result.by_hand:
-            text += _BY_HAND_NOTE
-        if visibility.is_hidden(result.fight, result.fighter):
-            # Even announcing a secret roll would betray a hidden fighter.
-            await ctx.send_private(embed_post(text, colour=style.ACTION))
-        elif mode:
-            await _reply_in_secret(ctx, mode, text)
-        else:
-            await ctx.send_public(embed_post(text, colour=style.ACTION))
+        await reply_with_check(ctx, result, mode)
 
     @macro.command(description="Save a roll under a name, to use alone or inside other dice")
     @options(name="One word, such as fireball", dice=_DICE_OPTION)

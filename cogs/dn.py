@@ -85,7 +85,9 @@ class DnCommands(GroupCog, group_name="dn", group_description="The DN's own comm
         amount = await ctx.service.rolls.expand_macros(ctx.caller, amount)
         await ctx.act(commands.Heal(target=target, amount=amount), rolled)
 
-    @app_commands.command(name="set", description="Set any of a fighter's values, for this fight")
+    @app_commands.command(
+        name="set", description="Set any of a fighter's values: for this fight, or between fights for good"
+    )
     @options(target=_TARGET_OPTION, stat=("Which value", suggest.settable_stats), value="What it becomes")
     async def set_(self, interaction: discord.Interaction, target: str, stat: str, value: str) -> None:
         await CommandContext.of(interaction).act(commands.SetValue(target=target, stat=stat, value=value))
@@ -139,7 +141,7 @@ class DnCommands(GroupCog, group_name="dn", group_description="The DN's own comm
     async def place(self, interaction: discord.Interaction, target: str, at: str = "", face: str = "") -> None:
         await CommandContext.of(interaction).act(commands.Place(target=target, at=at, face=face))
 
-    @app_commands.command(description="Take someone out of the fight")
+    @app_commands.command(description="Take someone out of the fight, or between fights out of the party")
     @options(target=_TARGET_OPTION)
     async def remove(self, interaction: discord.Interaction, target: str) -> None:
         await CommandContext.of(interaction).act(commands.Remove(target=target))

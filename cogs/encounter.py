@@ -12,7 +12,6 @@ from bot.chat.context import CommandContext
 from bot.chat.controls import button
 from bot.chat.forecast import describe_matchup
 from bot.chat.markup import escape
-from bot.chat.panels import joining
 from bot.chat.post import embed_post
 from bot.files import documents
 from bot.files.tables import parse_pairs
@@ -24,6 +23,7 @@ from bot.service.errors import NoFight, NothingToForecast, UnreadableFight
 from bot.service.starting import StartRequest
 from cogs import suggest
 from cogs.components import drafts
+from cogs.components.choices import lobby
 from cogs.components.dn_panel import start_fight
 from cogs.components.dn_tools import send_export, send_forecast
 from cogs.options import options, read_attachment
@@ -88,7 +88,7 @@ async def _suggest_scenarios(request: suggest.AutocompleteContext) -> dict[str, 
 
 @on_tap(ids.Lobby)
 async def open_lobby(tap: Tap[ids.Lobby]) -> None:
-    await tap.ctx.show_panel(joining.lobby_panel(await tap.ctx.service.system_in_use(tap.ctx.caller, tap.id.rules)))
+    await tap.ctx.show_panel(await lobby(tap.ctx, tap.id.rules))
 
 
 @on_tap(ids.Start)
@@ -257,7 +257,7 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
         players = {ctx.user, *(fighter.player for fighter in encounter.fight.fighters.values())}
         guests = [user for user in voice_channel.voice_states if user not in players][:_MAX_GUESTS]
         if not guests:
-            raise Refusal("Everyone in the voice channel is in the fight already.")
+            raise Refusal(f"Everyone in the voice channel is in the {encounter.fight.noun} already.")
         join = button("Join", ids.Join.for_fight(encounter), style=controls.PRIMARY)
         post = embed_post(f"You are invited to **{escape(encounter.fight.name)}**.", colour=style.BOARD, rows=[[join]])
         post.content = " ".join(f"<@{user}>" for user in guests)

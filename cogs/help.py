@@ -5,9 +5,10 @@ from discord import app_commands
 from discord.ext.commands import Cog
 
 from bot.chat import component_ids as ids
-from bot.chat import controls, manual
+from bot.chat import controls, manual, party_buttons
 from bot.chat.context import CommandContext
 from bot.chat.controls import Choice, button, menu
+from bot.chat.ids.party import MakeParty
 from bot.chat.post import Post, Row, embed_post, pack_embeds, split_into_embeds
 from bot.rules.api import AnySystem
 from cogs import suggest
@@ -25,6 +26,11 @@ _PLAYER_HELP = (
 _DN_HELP = (
     "**To run a fight**\n"
     "Whoever uses /encounter start is the DN, or game master. /dn panel then does the rest by tapping."
+)
+_PARTY_HELP = (
+    "**For a campaign**\n"
+    "/party create makes a party, which keeps its characters, wounds and loot from fight to fight. Its board has all "
+    "that you can do in between."
 )
 _ART_CREDIT = "-# Emoji art on the map: Twemoji, © Twitter, Inc. and other contributors, CC BY 4.0."
 
@@ -84,12 +90,16 @@ class HelpCommands(Cog):
             return
         system = await ctx.service.system_in_use(ctx.caller)
         buttons = []
-        if await ctx.service.encounters.get_live(ctx.caller) is None:
+        encounter = await ctx.service.encounters.get_live(ctx.caller)
+        if encounter is None:
             buttons.append(button("Start a fight", ids.Lobby(), style=controls.PRIMARY))
+            buttons.append(button("Make a party", MakeParty(system.key)))
+        elif encounter.fight.party:
+            buttons.append(party_buttons.page(encounter))
         if system.guide:
             buttons.append(button(manual.GUIDE_TOPIC, ids.WholeTopic(system.key, ids.short_key(manual.GUIDE_TOPIC))))
         introduction = f"I referee tabletop fights. The rules in use here are called {system.title}."
-        text = "\n\n".join([introduction, _PLAYER_HELP, _DN_HELP, _DICE_HELP, _ART_CREDIT])
+        text = "\n\n".join([introduction, _PLAYER_HELP, _DN_HELP, _PARTY_HELP, _DICE_HELP, _ART_CREDIT])
         await ctx.send_private(embed_post(text, "Hexmarshal", rows=[buttons]))
 
     @app_commands.command(name="rules", description="Look up a rule, with our rulings and how this table has set them")

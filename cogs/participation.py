@@ -131,7 +131,7 @@ async def join_fight(ctx: CommandContext, character: str, at: str = "", *, to_pa
     result = await fighters.join(ctx.service, ctx.caller, character, at, to_party=to_party)
     if isinstance(result, fighters.AlreadyPlaying):
         fighter_names = escape(join_words(result.fighter_names))
-        group = "party" if to_party else "fight"
+        group = "party" if to_party else (await ctx.service.encounters.require(ctx.caller)).fight.noun
         await ctx.send_note(
             embed_post(f"You are in this {group} as {fighter_names}. Name a character to bring another.")
         )

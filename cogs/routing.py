@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from bot.chat import component_ids as ids
 from bot.chat.component_ids import ComponentId, FightComponent, FighterComponent, is_id, parse_action, short_key
 from bot.chat.context import CommandContext
 from bot.rules.state import Fighter
@@ -17,6 +18,13 @@ from cogs import double_taps
 
 Id = TypeVar("Id", bound=ComponentId)
 Id_co = TypeVar("Id_co", bound=ComponentId, covariant=True)
+
+# A party is one encounter through all of its fights. These components outlive a decision window, but must not outlive
+# the fight, or the time between fights, in which they were made.
+_BOUND_TO_ONE_FIGHT = (
+    *(ids.DnPanelComponent, ids.Seat, ids.FighterMap, ids.WholeMap, ids.CloseUp),
+    *(ids.Plan, ids.Planner, ids.Fallback, ids.SetPlan, ids.ClearPlan),
+)
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,9 @@ class Tap(Generic[Id_co]):
     def require_same_fight(self: "Tap[FightComponent]", encounter: Encounter) -> None:
         """Refuse a component that was made for another fight."""
         if not self.id.is_for(encounter):
+            raise StaleComponent
+        party = encounter.fight.party
+        if party and self.id.window < party.first_window and isinstance(self.id, _BOUND_TO_ONE_FIGHT):
             raise StaleComponent
 
     def require_same_window(self: "Tap[FightComponent]", encounter: Encounter) -> None:

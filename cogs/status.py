@@ -4,12 +4,12 @@ import discord
 from discord import app_commands
 from discord.ext.commands import Cog
 
-from bot.chat import board, controls, narration, style
+from bot.chat import board, controls, narration, party_buttons, style
 from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
 from bot.chat.controls import button
 from bot.chat.markup import escape
-from bot.chat.panels import fighter_panel, joining
+from bot.chat.panels import fighter_panel, party_page
 from bot.chat.post import pack_embeds, split_into_embeds
 from bot.rules import view, visibility
 from bot.rules.common import actors
@@ -17,7 +17,7 @@ from bot.rules.state import Fighter
 from bot.service import exporting
 from bot.service.steps import Encounter
 from cogs import suggest
-from cogs.components.choices import default_fighter
+from cogs.components.choices import default_fighter, lobby
 from cogs.map_view import show_map
 from cogs.options import options
 from cogs.routing import Tap, find_by_key, on_tap
@@ -28,13 +28,19 @@ _MAX_RECAP_MESSAGES = 4
 
 
 async def _show_status(ctx: CommandContext, encounter: Encounter) -> None:
-    """Show the member where the fight stands, in words, with the plans of their own fighters."""
+    """Show the member where the fight stands, in words, with their own fighters' plans, or else the party's page."""
+    if encounter.fight.is_between_fights:
+        await ctx.show_panel(*party_page.build(encounter, ctx.user))
+        return
     fight_view = view.view(encounter.fight, ctx.user)
     lines = list(board.status_lines(encounter, fight_view))
     for fighter in actors.controlled_by(encounter.fight, ctx.user):
         lines += fighter_panel.plan_lines(fighter)
     posts = pack_embeds(split_into_embeds(lines, escape(fight_view.name), style.BOARD))
-    posts[-1].rows = [[button("Act", ids.Act.for_fight(encounter), style=controls.PRIMARY)]]
+    buttons = [button("Act", ids.Act.for_fight(encounter), style=controls.PRIMARY)]
+    if encounter.fight.party:
+        buttons.append(party_buttons.page(encounter))
+    posts[-1].rows = [buttons]
     await ctx.show_panel(*posts)
 
 
@@ -54,7 +60,8 @@ async def _show_recap(ctx: CommandContext, encounter: Encounter) -> None:
     recap = await exporting.read_recap(ctx.service, ctx.caller, encounter, _MAX_RECAP_EVENTS)
     lines = narration.recap_lines(fight, recap.rounds, ctx.user)
     if recap.is_cut:
-        lines.insert(0, "*This is the end of it. /encounter export has the rest.*")
+        source = "/party journal" if fight.party else "/encounter export"
+        lines.insert(0, f"*This is the end of it. {source} has the rest.*")
     elif not lines:
         lines = ["Nothing has happened since you last acted."]
     heading = board.heading_lines(encounter, view.view(fight, ctx.user))
@@ -85,14 +92,14 @@ async def open_recap(tap: Tap[ids.Recap]) -> None:
 class StatusCommands(Cog):
     """The commands that show a member the fight, in private."""
 
-    @app_commands.command(description="Where the fight stands, in words. Only you see it")
+    @app_commands.command(description="Where the fight or the party stands, in words. Only you see it")
     async def status(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
         encounter = await ctx.service.encounters.get_latest(ctx.caller)
         if encounter and not encounter.fight.ended:
             await _show_status(ctx, encounter)
             return
-        post = joining.lobby_panel(await ctx.service.system_in_use(ctx.caller))
+        post = await lobby(ctx)
         post.content = "There is no fight in this channel."
         await ctx.show_panel(post)
 

@@ -48,7 +48,6 @@ _STATUS_NOTICES = {
 }
 _IDLE_NOTICE = "⏸️ Paused, since nobody has acted lately. Tap **Act** to go on."
 _VICTORY_NOTICES = {"party": "🏆 **The Party wins.**", "foe": "🏆 **The Foes win.**"}
-_STAND_IN_TITLE = "The fight"
 _NAMELESS_NOTICE = (
     "*Discord would not take this board with its names. They come back once the fighter or condition that it objects "
     "to is gone. Meanwhile, try /status.*"
@@ -79,7 +78,8 @@ def plainer_board_posts(encounter: Encounter, view: View) -> Iterator[Post]:
 
     The first has no picture, and not the fight's name. The last holds no word that a member wrote.
     """
-    untitled = board_post(encounter, replace(view, name=_STAND_IN_TITLE))
+    stand_in_title = f"The {encounter.fight.noun}"
+    untitled = board_post(encounter, replace(view, name=stand_in_title))
     yield untitled
 
     nameless_lines = tuple(
@@ -91,13 +91,13 @@ def plainer_board_posts(encounter: Encounter, view: View) -> Iterator[Post]:
     if _is_under_way(view):
         top_lines.append(f"**{encounter.system.round_name} {view.round}**")
     if view.dn == NOBODY and view.status != "ended":
-        top_lines.append(_EMPTY_SEAT_NOTICE)
+        top_lines.append(_empty_seat_notice(view))
     if view.status != "running":
         top_lines.append(_STATUS_NOTICES[view.status])
     elif due_at := encounter.row.due_at:
         top_lines.append(_deadline_line(due_at))
     fighters = roster.fit_roster(replace(view, lines=nameless_lines), _MAX_NAMELESS_ROSTER_CHARS)
-    yield Post(split_into_embeds([*top_lines, "", *fighters], _STAND_IN_TITLE, style.BOARD), rows=untitled.rows)
+    yield Post(split_into_embeds([*top_lines, "", *fighters], stand_in_title, style.BOARD), rows=untitled.rows)
 
 
 def status_lines(encounter: Encounter, view: View) -> list[str]:
@@ -130,6 +130,10 @@ async def render_map(scene: Scene) -> Upload:
 
 def _is_under_way(view: View) -> bool:
     return view.status not in ("setup", "ended", "between")
+
+
+def _empty_seat_notice(view: View) -> str:
+    return party_board.EMPTY_SEAT_NOTICE if view.status == "between" else _EMPTY_SEAT_NOTICE
 
 
 def _is_contested(view: View) -> bool:
@@ -174,7 +178,7 @@ def waiting_lines(encounter: Encounter, view: View, *, brief: bool = False) -> l
     """
     lines = []
     if view.dn == NOBODY and view.status != "ended":
-        lines.append(_EMPTY_SEAT_NOTICE)
+        lines.append(_empty_seat_notice(view))
     if view.status == "paused" and encounter.fight.paused == "idle":
         return [*lines, _IDLE_NOTICE]
     if view.status != "running":

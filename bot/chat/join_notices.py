@@ -16,7 +16,7 @@ from bot.rules.party.events import Enrolled
 from bot.rules.state import NOBODY, JoinRequest
 from bot.service.steps import Encounter
 
-_NO_DN = "This fight has no DN to answer. A member with Manage Server can take the seat with /dn transfer."
+_NO_DN = "There is no DN to answer. A member with Manage Server can take the seat with /dn transfer."
 
 
 def with_pings(encounter: Encounter, step_events: Sequence[Event], posts: list[Post]) -> list[Post]:

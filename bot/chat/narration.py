@@ -107,9 +107,10 @@ def recap_lines(fight: AnyFight, events_by_round: Iterable[tuple[int, list[Event
     """Return the events of several rounds as lines of Markdown, under a heading for each round."""
     narrator = _Narrator(fight, viewer)
     recap = []
+    before_the_fight = "Between fights" if fight.party else "Before the fight"
     for number, events in events_by_round:
         if round_lines := narrator.lines(events):
-            heading = f"{system_of(fight).round_name} {number}" if number else "Before the fight"
+            heading = f"{system_of(fight).round_name} {number}" if number else before_the_fight
             recap += [f"__**{heading}**__", *round_lines]
     return recap
 

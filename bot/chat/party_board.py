@@ -1,32 +1,46 @@
-"""Builds the board of a party that is between fights, and the fuller list that `/party show` gives."""
+"""Builds the board of a party that is between fights. It is posted again under every story post, so it is small."""
 
 from bot.chat import component_ids as ids
-from bot.chat import controls, roster, style
+from bot.chat import controls, party_buttons, roster, style
+from bot.chat.advancement import raise_buttons
 from bot.chat.controls import button
 from bot.chat.markup import escape
-from bot.chat.post import Post, embed_post
-from bot.rules import view
-from bot.rules.party.members import members_of, require_party
+from bot.chat.post import Post, Row, embed_post
+from bot.rules.advancement.levels import members_owed
+from bot.rules.state import MAX_PARTY_MEMBERS, NOBODY
+from bot.rules.text import join_words
+from bot.rules.view import View
 from bot.service.steps import Encounter
 
+EMPTY_SEAT_NOTICE = "🪑 This party has no DN. A member with Manage Server can take the seat with /dn transfer."
+_MAX_OWED_NAMED = 3
 
-def board_post(encounter: Encounter, public_view: view.View) -> Post:
+
+def board_post(encounter: Encounter, public_view: View) -> Post:
     """Return the board with its buttons."""
     title = f"🏕️ **{escape(public_view.name)}**"
-    undo = button("Undo", ids.Undo.for_fight(encounter))
     if public_view.status == "ended":
-        return embed_post(f"{title} is disbanded.", colour=style.BOARD, rows=[[undo]])
-    lines = [title, roster.health_line(public_view.lines) or "Players tap **Join** to bring a character."]
-    buttons = [
-        button("Act", ids.Act.for_fight(encounter), style=controls.PRIMARY),
-        button("Join", ids.Join.for_fight(encounter)),
-        button("New fight", ids.Lobby()),
-        undo,
-    ]
-    return embed_post("\n".join(lines), colour=style.BOARD, rows=controls.in_rows(buttons))
+        buttons = [button("New fight", ids.Lobby()), button("Undo", ids.Undo.for_fight(encounter))]
+        return embed_post(f"{title} is disbanded.", colour=style.BOARD, rows=[buttons])
+    lines = [title, roster.health_line(public_view.lines, most=MAX_PARTY_MEMBERS)]
+    if public_view.dn == NOBODY:
+        lines.append(EMPTY_SEAT_NOTICE)
+    if not public_view.lines:
+        lines.append("Players tap **Join** to bring a character.")
+    if owed := {member.name for member in members_owed(encounter.fight)}:
+        names = [roster.short_name(line) for line in public_view.lines if line.name in owed]
+        lines.append(f"⭐ A raise waits for {join_words(names, most=_MAX_OWED_NAMED)}.")
+    return embed_post("\n".join(filter(None, lines)), colour=style.BOARD, rows=_button_rows(encounter, public_view))
 
 
-def party_post(encounter: Encounter, viewer: int) -> Post:
-    """Return each member's health."""
-    lines = [f"**{escape(member.name)}** {member.life}/{member.max_life}" for member in members_of(encounter.fight)]
-    return embed_post("\n".join(lines) or "Nobody has joined yet.", escape(require_party(encounter.fight).name))
+def _button_rows(encounter: Encounter, public_view: View) -> list[Row]:
+    """Return a row of what the players do, above a row of the rest."""
+    join_id = ids.Join.for_fight(encounter)
+    rarer = [button("DN", ids.DnPanel.for_fight(encounter, page=0)), button("Undo", ids.Undo.for_fight(encounter))]
+    if not public_view.lines:
+        return [[button("Join", join_id, style=controls.PRIMARY), party_buttons.page(encounter), *rarer]]
+    if public_view.options["joining"] != "closed":
+        rarer.insert(0, button("Join", join_id))
+    act = button("Act", ids.Act.for_fight(encounter), style=controls.PRIMARY)
+    usual = [act, party_buttons.say(encounter), party_buttons.page(encounter)]
+    return [usual, [*raise_buttons(encounter), *rarer]]

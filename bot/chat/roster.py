@@ -21,11 +21,11 @@ _MAX_CONDITIONS_IN_HEALTH_LINE = 2
 _NO_BREAK_SPACE = "\u00a0"
 
 
-def health_line(fighters: Sequence[FighterLine]) -> str:
-    """Return the fighters' health and conditions as one paragraph, which breaks only between two fighters."""
-    if len(fighters) > _MAX_IN_HEALTH_LINE:
+def health_line(fighters: Sequence[FighterLine], *, most: int = _MAX_IN_HEALTH_LINE) -> str:
+    """Return up to `most` fighters' health and conditions as one paragraph, which breaks only between two of them."""
+    if len(fighters) > most:
         fighters = sorted(fighters, key=lambda line: (not line.awaited, line.player is None))
-    entries = [_format_health(line) for line in fighters[:_MAX_IN_HEALTH_LINE]]
+    entries = [_format_health(line) for line in fighters[:most]]
     if left_out := len(fighters) - len(entries):
         entries.append(f"{left_out} more in /status")
     return " · ".join(entries)

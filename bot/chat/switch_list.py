@@ -45,7 +45,7 @@ def switches_post(encounter: Encounter, *, for_dn: bool) -> Post:
         rows.append([button("DN panel", ids.DnPanel.for_fight(encounter, page=0))])
     if encounter.row.is_draft:
         return embed_post("\n".join(lines), f"Switches of the draft {escape(encounter.fight.name)}", style.DRAFT, rows)
-    return embed_post("\n".join(lines), "This fight's switches", style.BOARD, rows)
+    return embed_post("\n".join(lines), f"This {encounter.fight.noun}'s switches", style.BOARD, rows)
 
 
 def explanation_post(switch: Switch, options: Options) -> Post:

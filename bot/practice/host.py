@@ -1,7 +1,8 @@
 """The host of the practice table, who does the chores of a DN so that one person can play alone.
 
-It ends a fight once that is decided, and between fights it offers what to try next. It acts as a member would, by
-typing commands. It stores nothing, but reads the fight and the channel, so it works after a restart.
+It ends a fight once that is decided, and between fights it offers what to try next, to a party too. It acts as a
+member would, by typing commands.
+It stores nothing, but reads the fight and the channel, so it works after a restart.
 """
 
 from dataclasses import replace
@@ -10,12 +11,13 @@ import discord
 
 from bot.chat import component_ids as ids
 from bot.chat import style
-from bot.chat.post import Post, embed_post
+from bot.chat.post import MAX_ROW_WIDTH, Post, embed_post
 from bot.chat.publisher import Publisher
 from bot.practice.messages import Message
-from bot.practice.opening import DEFAULT_SCENARIO, directing_lines, opening_lines, type_opening_line
+from bot.practice.opening import DEFAULT_SCENARIO, directing_lines, opening_lines, party_lines, type_opening_line
 from bot.practice.table import Table
-from bot.rules.api import AnyFight
+from bot.rules.api import AnyFight, AnySystem
+from bot.rules.common.seats import claimable
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE
 from bot.service import Service
@@ -27,8 +29,12 @@ from bot.service.steps import Encounter
 _PREFIX = "practice"
 _AS_PLAYER = "play"
 _AS_DN = "direct"
+_WITH_PARTY = "party"  # Its scenario only says which rules the party is to play by.
+# A party's story pushes the offer up the channel. Once this many messages have followed it, it is posted again.
+_MAX_MESSAGES_AFTER_OFFER = 10
+_PARTY_OFFER = "Tap a fight for the party. The foes run themselves. Take the seat of dn to tell the story yourself."
 _OFFER = (
-    "Tap a fight to play it, or **Be the DN** to run the foes.\n"
+    "Tap a fight to play it, or **Be the DN** to run the foes. **A party of four** begins a campaign.\n"
     "/character create makes a character of your own, /roll rolls any dice, and /help has the rest."
 )
 
@@ -72,28 +78,44 @@ class Host:
         """
         encounter = await self._get_latest()
         while encounter and last_user != encounter.fight.dn and (chore := self._next_chore(encounter.fight)):
-            outcome = await self._table.type(self._table.discord.users[encounter.fight.dn].name, chore)
+            outcome = await self._table.type(self._name_of_dn(encounter.fight), chore)
             encounter = await self._get_latest()
             if not outcome.ok:
                 break
         self._hidden = _hidden_names(encounter.fight) if encounter else set()
-        offers = [message for message in self._table.messages() if _is_offer(message)]
-        if encounter and not encounter.fight.ended:
-            for message in offers:
-                self._table.delete_message(message)
-        elif not offers:
+        await self._keep_offer(encounter, last_user)
+
+    async def _keep_offer(self, encounter: Encounter | None, last_user: int | None) -> None:
+        """See that the channel has the offer that suits it, or none during a fight. A party's DN needs none."""
+        if encounter is None or encounter.fight.ended:
             post = _offer_post(encounter.fight.name if encounter else "")
-            post = self._publisher.names.fill_in(post, self._table.guild, None)
-            with self._table.runner.time_context():
-                await self._publisher.channels.send(self._table.channel, post, discord.Permissions.all())
-            await self._table.settle()
+        elif encounter.fight.is_between_fights:
+            post = _party_offer_post(encounter.system)
+        else:
+            post = None
+        wanted_ids = [control.custom_id for row in post.rows for control in row] if post else []
+        messages = self._table.messages()
+        has_offer = False
+        for message in filter(_is_offer, messages):
+            is_in_view = message in messages[-1 - _MAX_MESSAGES_AFTER_OFFER :]
+            if is_in_view and [control.custom_id for control in message.controls] == wanted_ids:
+                has_offer = True
+            else:
+                self._table.delete_message(message)
+        is_run_by_hand = encounter is not None and not encounter.fight.ended and last_user == encounter.fight.dn
+        if post is None or has_offer or is_run_by_hand:
+            return
+        post = self._publisher.names.fill_in(post, self._table.guild, None)
+        with self._table.runner.time_context():
+            await self._publisher.channels.send(self._table.channel, post, discord.Permissions.all())
+        await self._table.settle()
 
     def _next_chore(self, fight: AnyFight) -> str:
         """Return what the DN must type so that the players are not left waiting, or "" if there is nothing.
 
         There are chores only in a running fight whose foes are automatic.
         """
-        if fight.ended or not fight.round or fight.paused:
+        if fight.ended or not fight.round or fight.paused or not self._name_of_dn(fight):
             return ""
         by_hand = {
             fighter.name for fighter in fight.in_sight() if fighter.life and not (fighter.player or fighter.tactic)
@@ -109,9 +131,45 @@ class Host:
         return "/encounter end" if is_over else ""
 
     async def press(self, member: str, custom_id: str) -> None:
-        """Start the fight that one of the host's buttons offers. Raise `Refusal` if the bot will not."""
+        """Start the fight or the party that one of the host's buttons offers. Raise `Refusal` if the bot will not."""
         _prefix, role, scenario = custom_id.split(":")
-        lines = directing_lines(scenario, member) if role == _AS_DN else opening_lines(scenario, member)
+        encounter = await self._get_latest()
+        if role == _WITH_PARTY:
+            system, _table = built_in_scenarios()[scenario]
+            await self._type_all(party_lines(system))
+        elif role == _AS_DN:
+            await self._type_all(directing_lines(scenario, member))
+        elif encounter and encounter.fight.is_between_fights and not encounter.fight.ended:
+            await self._begin_with_party(encounter.fight, scenario, member)
+        else:
+            await self._type_all(opening_lines(scenario, member))
+
+    async def _begin_with_party(self, party: AnyFight, scenario: str, member: str) -> None:
+        """Have the party's DN start a fight, and begin it with all that no player plays running itself.
+
+        If the party has no player, `member` plays the scenario's ready-mades. Its own DN is left to set the fight up.
+        """
+        dn = self._name_of_dn(party) or member
+        await self._type_all([(dn, f"/encounter start scenario:{scenario}")])
+        encounter = await self._get_latest()
+        if dn == member or encounter is None:
+            return
+        fight = encounter.fight
+        friends = [fighter for fighter in fight.in_sight() if fighter.side == "party"]
+        claimed = [] if any(fighter.player for fighter in friends) else claimable(fight)
+        lines = [(member, f'/join character:"{name}"') for name in claimed]
+        for fighter in friends:
+            if not fighter.player and fighter.name not in claimed:
+                lines.append((dn, f'/dn auto target:"{fighter.name}"'))
+        await self._type_all([*lines, (dn, "/dn auto"), (dn, "/encounter begin")])
+
+    def _name_of_dn(self, fight: AnyFight) -> str:
+        """Return the DN's username, or "" if they have erased their data."""
+        user = self._table.discord.users.get(fight.dn)
+        return user.name if user else ""
+
+    async def _type_all(self, lines: list[tuple[str, str]]) -> None:
+        """Type each (member, line) pair in turn, and raise `Refusal` at the first that the bot refuses."""
         for typist, line in lines:
             outcome = await type_opening_line(self._table, typist, line)
             if not outcome.ok:
@@ -158,8 +216,15 @@ def _offer_post(last_fight_name: str) -> Post:
         key, table = next(iter(system.scenarios.items()))
         buttons.append(_button(f"{table['name']} ({system.title} rules)", _AS_PLAYER, key))
     buttons.append(_button("Be the DN", _AS_DN, last_key))
+    buttons.append(_button("A party of four", _WITH_PARTY, last_key))
     buttons[0].style = discord.ButtonStyle.primary
     return embed_post(_OFFER, "What next?", style.BOARD, [buttons])
+
+
+def _party_offer_post(system: AnySystem) -> Post:
+    """Return the offer to a party: the first few scenarios of its rules."""
+    buttons = [_button(str(table["name"]), _AS_PLAYER, key) for key, table in system.scenarios.items()]
+    return embed_post(_PARTY_OFFER, "What next?", style.BOARD, [buttons[:MAX_ROW_WIDTH]])
 
 
 def _button(label: str, role: str, scenario: str) -> discord.ui.Button[discord.ui.View]:

@@ -1,13 +1,16 @@
-"""The lines that set a fight up at the practice table, so that one person can play at once."""
+"""The lines that set a fight or a party up at the practice table, so that one person can play at once."""
+
+from itertools import cycle
 
 from bot.practice.messages import Outcome
 from bot.practice.table import Table
 from bot.rules import names, scenario
+from bot.rules.api import AnySystem
 from bot.rules.common.seats import claimable
 from bot.service.starting import built_in_scenarios
 
 # The members whose seat the page offers. It opens on the first.
-MEMBERS = ("player", "dn", "friend")
+MEMBERS = ("player", "dn", "friend", "cousin", "neighbour")
 DEFAULT_SCENARIO = "bridge"
 
 
@@ -47,3 +50,13 @@ async def type_opening_line(table: Table, member: str, line: str) -> Outcome:
 def directing_lines(scenario_key: str, dn: str) -> list[tuple[str, str]]:
     """Return the (member, line) pairs that begin a scenario in which `dn` runs the foes, and the party runs itself."""
     return [(dn, f"/encounter start scenario:{scenario_key}"), (dn, "/dn auto target:party"), (dn, "/encounter begin")]
+
+
+def party_lines(system: AnySystem) -> list[tuple[str, str]]:
+    """Return the (member, line) pairs that make a party, with `dn` as its DN and a ready-made for each other seat."""
+    kinds = system.sheets.starter.names("character")
+    players = [member for member in MEMBERS if member != "dn"]
+    lines = [("dn", f"/party create rules:{system.key}")]
+    for player, kind in zip(players, cycle(kinds), strict=False):
+        lines += [(player, "click Join"), (player, f"click New {kind}")]
+    return lines

@@ -135,6 +135,7 @@ def _validate_party(system: AnySystem, fight: AnyFight) -> None:
         require(not members and not fight.is_between_fights, "party")
         return
     require(_is_name(party.name) and len(party.last_fight) <= MAX_TITLE and is_one_line(party.last_fight), "party")
+    require(0 <= party.first_window <= fight.window, "party")
     with error_context("party"):
         for options in (party.options, party.server_options, party.last_options):
             require(parse_options(options, system.switches) == options, "options")

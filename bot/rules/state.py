@@ -171,6 +171,7 @@ class Party:
     # The name and the switches of the fight that ended last. What its events may show still goes by those switches.
     last_fight: str = ""
     last_options: Options = field(default_factory=dict)
+    first_window: int = 0  # of its present fight, or of its present time between fights
 
 
 @dataclass(frozen=True)
@@ -307,6 +308,11 @@ class Fight(Generic[FighterT]):
     def is_between_fights(self) -> bool:
         """Whether this is only a party, with no foes and no map."""
         return self.mode == "between"
+
+    @property
+    def noun(self) -> str:
+        """What a message calls this state as a whole: "fight", or between fights "party"."""
+        return "party" if self.is_between_fights else "fight"
 
     @property
     def has_turns(self) -> bool:

@@ -186,5 +186,6 @@ async def _apply(
     preview = await service.characters.preview_here(caller, edited)
     advice = await service.characters.advice_for_copies(caller, [edited.id])
     irregularities = irregularities_of(campaign, edited)
-    is_news = irregularities != irregularities_of(campaign, before)
+    # A party's DN has been told by the step.
+    is_news = not before.party and irregularities != irregularities_of(campaign, before)
     return EditedCharacter(preview, advice, irregularities if is_news else "")

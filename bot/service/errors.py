@@ -62,6 +62,11 @@ class UnreadableFight(Refusal):
     def __init__(self, row: EncounterRow) -> None:
         if row.is_draft:
             message = "This draft cannot be read. Open it with /encounter prepare to delete it, and make it afresh."
+        elif row.is_party:
+            message = (
+                "This channel's party cannot be read. Its DN can go back to the last good step with /undo, "
+                "or a member with Manage Server can close it with /encounter end. Nothing else is affected."
+            )
         else:
             message = (
                 "This channel's fight cannot be read. Its DN can go back to the last good step with /undo, "

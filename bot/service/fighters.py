@@ -42,8 +42,8 @@ async def join_command(
     """Return the command that brings a stored character into a fight, unless it was made for other rules."""
     if character.rules != encounter.fight.rules:
         raise Refusal(
-            f"{character.name} is made for the {SYSTEMS[character.rules].title} rules, and this fight is by the "
-            f"{encounter.system.title} rules. Make one for it with /character create."
+            f"{character.name} is made for the {SYSTEMS[character.rules].title} rules, and this "
+            f"{encounter.fight.noun} is by the {encounter.system.title} rules. Make one for it with /character create."
         )
     if character.party not in (0, encounter.id):
         raise Refusal(

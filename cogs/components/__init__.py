@@ -12,6 +12,7 @@ from cogs.components import (
     dn_tools,
     drafts,
     fighter_panel,
+    party,
     plan_panel,
     sheets,
 )
@@ -24,6 +25,7 @@ __all__ = [
     "dn_tools",
     "drafts",
     "fighter_panel",
+    "party",
     "plan_panel",
     "sheets",
 ]

@@ -22,9 +22,9 @@ async def _preview(ctx: CommandContext, character_id: str) -> CharacterPreview:
 
 
 async def _joinable_fight(ctx: CommandContext, character: CharacterRow) -> Encounter | None:
-    """Return the channel's fight, if the member could bring this character into it."""
+    """Return the channel's fight or party, if the member could bring this character into it."""
     encounter = await ctx.service.encounters.get_live(ctx.caller)
-    if encounter is None or encounter.system.key != character.rules:
+    if encounter is None or encounter.system.key != character.rules or character.party not in (0, encounter.id):
         return None
     if any(fighter.character == character.id for fighter in encounter.fight.fighters.values()):
         return None

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from bot.chat import draft_panel
-from bot.chat.component_ids import FightComponent
+from bot.chat.component_ids import FightComponent, Offers, short_key
 from bot.chat.context import CommandContext
-from bot.chat.panels import crowds, dn_panel, fighter_panel, joining
+from bot.chat.panels import crowds, dn_panel, fighter_panel, joining, member_panel
 from bot.chat.post import Post, refusal_post
 from bot.rules.commands import Command
 from bot.rules.common import actors, admission
@@ -14,6 +14,8 @@ from bot.rules.common.events import Decided, Planned
 from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
+from bot.service import permissions
+from bot.service.encounters import require_between_fights
 from bot.service.steps import Encounter, Step
 from cogs.components.next_foe import next_dn_panel
 from cogs.routing import Tap
@@ -42,12 +44,26 @@ def default_fighter(encounter: Encounter, user: int) -> Fighter | None:
     return own_fighters[0] if own_fighters else None
 
 
+async def lobby(ctx: CommandContext, rules: str = "") -> Post:
+    """Return the panel of fights to start by the rules with this key. A party's channel offers only that party's."""
+    party = await ctx.service.parties.get_readable(ctx.caller)
+    if party is None:
+        return joining.lobby_panel(await ctx.service.system_in_use(ctx.caller, rules))
+    permissions.require_can_start_in_party_channel(ctx.caller, party.fight)
+    if ctx.user == party.fight.dn:
+        require_between_fights(ctx.caller, party)
+    return joining.party_lobby_panel(party, ctx.user)
+
+
 async def current_choices(ctx: CommandContext, encounter: Encounter | None) -> Post:
     """Return the panel that suits the member now: fights to start, the DN's panel, seats, or their fighter's panel."""
     if encounter and encounter.row.is_draft:
         return draft_panel.build(encounter, await ctx.service.libraries.for_dn(ctx.caller, encounter))
     if encounter is None or encounter.fight.ended:
-        return joining.lobby_panel(await ctx.service.system_in_use(ctx.caller))
+        # A tap may have been about a fight that has ended, in a channel whose party goes on.
+        encounter = await ctx.service.parties.get_readable(ctx.caller)
+    if encounter is None:
+        return await lobby(ctx)
     if ctx.user == encounter.fight.dn and len(_awaited_fighters(encounter, ctx.user)) != 1:
         return dn_panel.build(encounter, await ctx.service.libraries.for_dn(ctx.caller, encounter))
     fighter = default_fighter(encounter, ctx.user)
@@ -94,7 +110,25 @@ async def take_step(
 
     ctx.set_step_token(token or tap.custom_id)
     step = await ctx.service.encounters.act(ctx.caller, order)
-    await reply_from_panel(ctx, step, from_dn_panel=from_dn_panel)
+    if isinstance(tap.id, Offers) and not step.encounter.fight.has_turns:
+        await ctx.reply_with_step(step, await _panel_after_offer(ctx, step.encounter, tap.id.fighter, library))
+    else:
+        await reply_from_panel(ctx, step, from_dn_panel=from_dn_panel)
+
+
+async def _panel_after_offer(ctx: CommandContext, encounter: Encounter, key: str, library: Library) -> Post | None:
+    """Return what follows an offer taken with no turn order: its fighter's panel for as long as that can help anyone.
+
+    `key` is the `short_key` of that fighter's name. After that a player has no panel, and the DN has their own.
+    """
+    fight = encounter.fight
+    playable = permissions.playable_fighters(ctx.caller, fight)
+    fighter = next((fighter for fighter in playable if short_key(fighter.name) == key), None)
+    if fighter is not None:
+        can_still_help = await crowds.work_out(fight, partial(member_panel.can_still_help, fight, fighter, library))
+        if can_still_help:
+            return await crowds.work_out(fight, partial(fighter_panel.build, encounter, fighter, ctx.user, library))
+    return await current_choices(ctx, encounter) if ctx.user == fight.dn else None
 
 
 async def reply_from_panel(ctx: CommandContext, step: Step, *, from_dn_panel: bool = False) -> None:
@@ -107,10 +141,11 @@ async def _next_panel(ctx: CommandContext, step: Step, *, from_dn_panel: bool) -
     encounter = step.encounter
     if encounter.fight.ended:
         return None
-    if from_dn_panel:
+    is_dn = ctx.user == encounter.fight.dn  # They may just have passed the seat on.
+    if is_dn and (from_dn_panel or not encounter.fight.has_turns):
         return dn_panel.build(encounter, await ctx.service.libraries.for_dn(ctx.caller, encounter))
     is_awaited = bool(_awaited_fighters(encounter, ctx.user))
-    if ctx.user == encounter.fight.dn:
+    if is_dn:
         # At a live table the DN's next move is only moments away.
         keeps_panel = is_awaited or encounter.fight.options["pace"] == "live"
         return await next_dn_panel(ctx, step) if keeps_panel else None

@@ -7,6 +7,7 @@ from bot.chat.context import CommandContext
 from bot.chat.panels import crowds, plan_panel
 from bot.rules.commands import Command, SetPlan
 from bot.rules.models import Library
+from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
 from bot.service.errors import StaleComponent
 from bot.service.steps import Encounter
@@ -24,6 +25,8 @@ async def show_planner(
     page: int = 0,
 ) -> None:
     """Show a fighter's plan panel, with the settings that `component_ids.Planner` describes."""
+    if not encounter.fight.has_turns:
+        raise Refusal("A plan is for a round of a fight, and the party is not fighting. Tap Act to do something now.")
     library = await ctx.service.library_of(encounter)
     build = partial(plan_panel.build, encounter, fighter, library, standing, fallback, page)
     await ctx.show_panel(await crowds.work_out(encounter.fight, build))

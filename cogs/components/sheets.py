@@ -23,7 +23,8 @@ def _usual_fighter(encounter: Encounter, viewer: int) -> Fighter:
         raise Refusal("You have no fighter here, so there is no sheet to show. Use /join to get one.")
     fighters = sheets.readable_fighters(encounter.fight, viewer)
     if not fighters:
-        raise Refusal("Nobody is in this fight yet, so there is no sheet to show. /encounter add brings a monster.")
+        advice = "/encounter add brings a monster." if encounter.fight.has_turns else "Players use /party join."
+        raise Refusal(f"Nobody is in this {encounter.fight.noun} yet, so there is no sheet to show. {advice}")
     return fighters[0]
 
 

@@ -120,11 +120,15 @@ def opponents(request: AutocompleteContext) -> Suggestions:
 
 def planned_targets(request: AutocompleteContext) -> Suggestions:
     """Suggest whom a plan may strike."""
+    if request.encounter and not request.encounter.fight.has_turns:
+        return ()
     return {"nearest": "whichever foe is nearest by then", **dict.fromkeys(opponents(request), "")}
 
 
 def destinations(request: AutocompleteContext) -> Suggestions:
     """Suggest where to move: to a fighter or a feature, away, or, once something is typed, to a hex in reach."""
+    if request.encounter and request.encounter.fight.is_between_fights:
+        return ()
     actor = request.actor
     details = fighters_in_sight(request) | {"away": "as far from the foes as can be", "nearest": "the nearest foe"}
     if request.encounter is None or actor is None:
@@ -150,7 +154,7 @@ def places(request: AutocompleteContext) -> Suggestions:
 
     The hexes come last until something is typed, since they would crowd the rest out.
     """
-    if request.encounter is None:
+    if request.encounter is None or request.encounter.fight.is_between_fights:
         return ()
     fight = request.encounter.fight
     in_sight = fight.in_sight()
@@ -172,7 +176,8 @@ def dn_targets(request: AutocompleteContext) -> Suggestions:
         return ()
     fight = request.encounter.fight
     kinds = [selecting.base_name(fighter.name) for fighter in fight.in_sight()]
-    groups = ["foes", "party", "everyone", *(f"all {kind}" for kind in kinds if kinds.count(kind) > 1)]
+    groups = ["party"] if fight.is_between_fights else ["foes", "party", "everyone"]
+    groups += [f"all {kind}" for kind in kinds if kinds.count(kind) > 1]
     return _describe_fighters(request, visibility.known_fighters(fight, request.ctx.user)) | dict.fromkeys(groups, "")
 
 

@@ -51,7 +51,8 @@ def scenarios(request: AutocompleteContext) -> Suggestions:
     """Suggest the built-in scenarios of the rule system, or of every system if none has been chosen yet."""
     settings = request.campaign.settings
     chosen_rules = request.option_text("rules") or settings.rules or settings.last_rules
-    offered_systems = [request.system] if chosen_rules else SYSTEMS.values()
+    has_party = request.encounter is not None and request.encounter.fight.party is not None
+    offered_systems = [request.system] if chosen_rules or has_party else SYSTEMS.values()
     details = {}
     for system in offered_systems:
         for scenario in system.scenarios.values():
@@ -80,7 +81,12 @@ async def characters(request: AutocompleteContext) -> Suggestions:
 async def joinable(request: AutocompleteContext) -> Suggestions:
     """Suggest what the member could join as: a character of theirs for these rules, or a fighter that is free."""
     own_characters = await request.ctx.service.characters.list_owned(request.ctx.caller)
-    details = {character.name: "yours" for character in own_characters if character.rules == request.system.key}
+    free_here = (0, request.encounter.id if request.encounter else 0)  # A party's character joins no other fight.
+    details = {
+        character.name: "yours"
+        for character in own_characters
+        if character.rules == request.system.key and character.party in free_here
+    }
     if request.encounter:
         details |= dict.fromkeys(seats.claimable(request.encounter.fight), "free to claim")
     return details
@@ -191,7 +197,10 @@ def sheet_fields(request: AutocompleteContext) -> Suggestions:
 def settable_stats(request: AutocompleteContext) -> Suggestions:
     """Suggest the values that `/dn set` can change, on a fighter or on its sheet."""
     system_sheets = request.system.sheets
-    return overrides.settable_stats(system_sheets.fighter_stats, list(system_sheets.keys.values()))
+    stats = overrides.settable_stats(system_sheets.fighter_stats, list(system_sheets.keys.values()))
+    if request.encounter and request.encounter.fight.is_between_fights:
+        stats.remove("side")
+    return stats
 
 
 def conditions(request: AutocompleteContext) -> Suggestions:

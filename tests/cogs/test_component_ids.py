@@ -9,6 +9,7 @@ from bot.chat import menu_values
 from bot.chat.ids import advancement as advancement_ids
 from bot.chat.ids import calls as call_ids
 from bot.chat.ids import drafts as draft_ids
+from bot.chat.ids import party as party_ids
 from bot.chat.ids import story as story_ids
 from cogs.routing import HANDLERS
 from tests.support.game import ARIA, OGRE
@@ -40,6 +41,7 @@ RELEASED_IDS = {
     "hm:dn:1b8dfec100000083:5:1": ids.DnPanel(**FIGHT, page=1),
     "hm:do:1b8dfec100000083:5:a9084610:3:0": ids.Offers(**FIGHTER, menu=0),
     "hm:do:1b8dfec100000083:5:a9084610:3:2": ids.Offers(**FIGHTER, menu=2),
+    "hm:disband:1b8dfec100000083:5:1": party_ids.DisbandParty(**FIGHT, is_confirmed=True),
     "hm:done:1b8dfec100000083:5": ids.Done(**FIGHT),
     "hm:drafts": draft_ids.DraftList(),
     "hm:dropdraft:77:1": draft_ids.DeleteDraft(draft=77, is_confirmed=True),
@@ -61,9 +63,13 @@ RELEASED_IDS = {
     "hm:go:1b8dfec100000083:5:a9084610:3:005": ids.FollowPath(**FIGHTER, steps="005"),
     "hm:join:1b8dfec100000083:5": ids.Join(**FIGHT, page=0),
     "hm:join:1b8dfec100000083:5:1": ids.Join(**FIGHT, page=1),
+    "hm:joinparty:1b8dfec100000083:5:cd072cd89f62": party_ids.JoinParty(**FIGHT, character="cd072cd89f62"),
+    "hm:leaveparty:1b8dfec100000083:5:a9084610": party_ids.LeaveParty(**FIGHT, fighter="a9084610"),
     "hm:letback:1b8dfec100000083:5:14": ids.LetBack(**FIGHT, seq=14),
     "hm:lobby": ids.Lobby(rules=""),
     "hm:lobby:drn": ids.Lobby(rules="drn"),
+    "hm:makecheck:1b8dfec100000083:5:a9084610:3": party_ids.CheckMenu(**FIGHTER),
+    "hm:makeparty:drn": party_ids.MakeParty(rules="drn"),
     "hm:map:1b8dfec100000083:5": ids.Map(**FIGHT),
     "hm:mapof:1b8dfec100000083:5:a9084610:3": ids.FighterMap(**FIGHTER),
     "hm:order:1b8dfec100000083:5:14": ids.GiveOrder(**FIGHT, seq=14),
@@ -71,6 +77,8 @@ RELEASED_IDS = {
     "hm:otherwise:1b8dfec100000083:5:a9084610:3:1": ids.Fallback(**FIGHTER, standing=True),
     "hm:outfit:cd072cd89f62:0": ids.AddGear(character="cd072cd89f62", page=0),
     "hm:page:1b8dfec100000083:5:a9084610:3:0": ids.FighterPage(**FIGHTER, page=0),
+    "hm:party:1b8dfec100000083:5": party_ids.PartyPage(**FIGHT),
+    "hm:partyform:drn": party_ids.PartyForm(rules="drn"),
     "hm:plan:1b8dfec100000083:5": ids.Plan(**FIGHT),
     "hm:planner:1b8dfec100000083:5:a9084610:3:1:0": ids.Planner(**FIGHTER, standing=True, fallback=0, page=0),
     "hm:planner:1b8dfec100000083:5:a9084610:3:0:4:1": ids.Planner(**FIGHTER, standing=False, fallback=4, page=1),
@@ -85,6 +93,7 @@ RELEASED_IDS = {
     "hm:say:1b8dfec100000083:5": story_ids.Say(**FIGHT),
     "hm:recap:1b8dfec100000083:5": ids.Recap(**FIGHT),
     "hm:remake:cd072cd89f62": ids.Remake(character="cd072cd89f62"),
+    "hm:rest:1b8dfec100000083:5:14": party_ids.RestParty(**FIGHT, seq=14),
     "hm:review:1b8dfec100000083:5:77": ids.ReviewSheet(**FIGHT, member=77),
     "hm:review:1b8dfec100000083:5:77:1": ids.ReviewSheet(**FIGHT, member=77, formulas=True),
     "hm:rules:moment:0": ids.RulesTopics(rules="moment", first_topic=0),

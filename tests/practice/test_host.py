@@ -121,3 +121,32 @@ async def test_a_channel_that_is_behind_its_database_gets_one_current_board(tmp_
         await host_of(table).restore_board()
         assert "Melee" in table.board().text
         assert "23/30" in table.board().text
+
+
+@pytest.mark.parametrize(("scenario", "label"), [("bridge", "The bandit camp"), ("ford", "The ford")])
+async def test_one_person_takes_a_party_of_four_from_fight_to_fight(table, scenario, label):
+    await begin(table, scenario)
+    await table.do("dn", "/encounter end")
+    await look_after(table)
+    await press(table, "player", "A party of four")
+    await table.do("dn", "/encounter add name:wolf")
+    members = list((await table.party())["members"])
+    assert len(members) == 5
+    for _ in range(2):
+        await press(table, "player", label)
+        state = await table.state()
+        assert state["waiting"]
+        assert set(state["waiting"]) <= set(members) - {"Wolf"}
+        await table.do("dn", "/dn damage target:foes amount:500")
+        assert "for the party" in (await look_after(table)).text
+        assert await table.state() is None
+
+
+async def test_a_partys_dn_is_offered_nothing_and_its_players_always_have_the_offer_in_view(table):
+    await table.make_party("ana")
+    assert await look_after(table, "dn") == table.board()
+    await look_after(table, "ana")
+    for _ in range(12):
+        await table.do("ana", "/roll dice:1d6")
+    assert "What next?" in (await look_after(table, "ana")).text
+    assert sum("What next?" in message.text for message in table.messages()) == 1

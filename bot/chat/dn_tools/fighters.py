@@ -6,7 +6,9 @@ from bot.chat.controls import Choice
 from bot.chat.dn_tools.tool import Form, Situation
 from bot.chat.form_fields import Answers, FormField, Menu, TextBox, TickBox
 from bot.rules import commands, visibility
+from bot.rules.common import effects
 from bot.rules.grid.hexes import DIRECTIONS
+from bot.rules.parsing import error_context, parse_int
 from bot.rules.refusal import Refusal
 from bot.rules.text import pluralize
 from bot.rules.view import FighterLine
@@ -121,16 +123,20 @@ def _word_choices(words: Iterable[str]) -> list[Choice]:
     return [Choice(word, word) for word in words]
 
 
+def _duration_menu(situation: Situation) -> Menu:
+    durations = [Choice(pluralize(rounds, situation.system.round_name), str(rounds)) for rounds in _DURATIONS]
+    return Menu("rounds", "How long", [Choice("Until it is lifted", "0", selected=True), *durations])
+
+
 def _give_condition_fields(situation: Situation) -> list[FormField]:
     system = situation.system
-    durations = [Choice(pluralize(rounds, system.round_name), str(rounds)) for rounds in _DURATIONS]
     fields: list[FormField] = [anyone_menu(situation)]
     if system.conditions:
         fields.append(Menu("condition", "Condition", _word_choices(system.conditions), required=False))
     return [
         *fields,
         TextBox("own", "Or your own", "It is only a label, unless the rules know it", required=False),
-        Menu("rounds", "How long", [Choice("Until it is lifted", "0", selected=True), *durations]),
+        _duration_menu(situation),
         TextBox(
             "damage", "Damage each round", "Dice. Burning does 1d6 if this is left empty", required=False, is_dice=True
         ),
@@ -160,6 +166,71 @@ def _lift_condition(situation: Situation, answers: Answers) -> commands.Command:
 
 GIVE_CONDITION = Form(_give_condition_fields, _give_condition)
 LIFT_CONDITION = Form(_lift_condition_fields, _lift_condition)
+
+
+# Modifiers and values
+
+
+def _give_modifier_fields(situation: Situation) -> list[FormField]:
+    stats = [Choice(stat.replace("_", " "), stat) for stat in situation.system.sheets.modifier_stats]
+    return [
+        anyone_menu(situation),
+        TextBox("name", "Name", "Such as Blessed"),
+        Menu("stat", "To what", stats),
+        TextBox("amount", "Amount", "Such as 2, or -1"),
+        _duration_menu(situation),
+    ]
+
+
+def _give_modifier(situation: Situation, answers: Answers) -> commands.Command:
+    with error_context("Amount"):
+        amount = parse_int(answers.text("amount"))
+    if not amount:
+        raise Refusal("A modifier of 0 does nothing. Open the form again, or use Lift a modifier.")
+    return commands.SetModifier(
+        target=picked_target(answers),
+        name=answers.text("name"),
+        stat=answers.text("stat"),
+        amount=amount,
+        rounds=int(answers.text("rounds")),
+    )
+
+
+def _lift_modifier_fields(situation: Situation) -> list[FormField]:
+    names_by_bearer = {
+        name: [modifier.name for modifier in fighter.modifiers if modifier.name != effects.DN_MODIFIER]
+        for name, fighter in situation.fight.fighters.items()
+    }
+    bearers = [line for line in situation.dn_view.lines if names_by_bearer[line.name]]
+    names = dict.fromkeys(name for line in bearers for name in names_by_bearer[line.name])
+    return [_who(bearers), Menu("name", "Modifier", _word_choices(names))]
+
+
+def _lift_modifier(situation: Situation, answers: Answers) -> commands.Command:
+    return commands.SetModifier(target=picked_target(answers), name=answers.text("name"))
+
+
+def _set_value_fields(situation: Situation) -> list[FormField]:
+    sheets = situation.system.sheets
+    usual_stats = dict.fromkeys(("life", "max_life", *sheets.score_names, *sheets.fighter_stats))
+    return [
+        anyone_menu(situation),
+        Menu("stat", "Value", [Choice(stat.replace("_", " "), stat) for stat in usual_stats], required=False),
+        TextBox("other", "Or another", "Any key of a sheet, such as notes", required=False),
+        TextBox("value", "What it becomes"),
+    ]
+
+
+def _set_value(situation: Situation, answers: Answers) -> commands.Command:
+    stat = _either(answers, "stat", "other", "a value")
+    if not stat:
+        raise Refusal("No value was named. Open the form again, and pick one or type one.")
+    return commands.SetValue(target=picked_target(answers), stat=stat, value=answers.text("value"))
+
+
+GIVE_MODIFIER = Form(_give_modifier_fields, _give_modifier)
+LIFT_MODIFIER = Form(_lift_modifier_fields, _lift_modifier)
+SET_VALUE = Form(_set_value_fields, _set_value)
 
 
 # Adding and placing

@@ -1,10 +1,11 @@
-"""What one of the DN's tools is made of. A tool knows nothing of channels or storage, only of a fight."""
+"""What one of the DN's tools is made of, and the kinds of state in which one can apply."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from bot.chat.component_ids import ComponentId
 from bot.chat.controls import MAX_MENU_OPTIONS, Choice, count_pages
 from bot.chat.form_fields import Answers, FormField, Menu
 from bot.rules import view
@@ -14,6 +15,7 @@ from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Sheet
 from bot.rules.systems import system_of
+from bot.service.steps import Encounter
 from bot.service.time_budget import TimeBudget
 
 _MAX_DESCRIBING_SECONDS = 0.015  # of processor time
@@ -74,6 +76,34 @@ class Form:
         return bool(fields) and all(field.choices for field in fields if isinstance(field, Menu))
 
 
+# Where a tool applies
+
+
+def always(fight: AnyFight) -> bool:
+    """Apply in any state."""
+    return True
+
+
+def on_a_field(fight: AnyFight) -> bool:
+    """Apply wherever there are places and sides, which is anywhere but between fights."""
+    return not fight.is_between_fights
+
+
+def without_turns(fight: AnyFight) -> bool:
+    """Apply to a party that is not fighting."""
+    return fight.party is not None and not fight.has_turns
+
+
+def between_fights(fight: AnyFight) -> bool:
+    """Apply to a party that is in no fight at all."""
+    return fight.is_between_fights
+
+
+def in_a_party(fight: AnyFight) -> bool:
+    """Apply to a party, in a fight or out of one."""
+    return fight.party is not None
+
+
 @dataclass(frozen=True)
 class Tool:
     """One entry in the menu of the DN's tools."""
@@ -83,4 +113,11 @@ class Tool:
     label: str  # also the title of its form
     detail: str
     form: Form | None = None
+    applies: Callable[[AnyFight], bool] = always
+    # For a tool that stands for a button, this returns that button's id.
+    button: Callable[[Encounter], ComponentId] | None = None
     suits_drafts: bool = True  # a draft's panel offers it too
+
+    def is_available(self, situation: Situation) -> bool:
+        """Return whether the tool applies, and has something to work on."""
+        return self.applies(situation.fight) and (self.form is None or self.form.is_available(situation))

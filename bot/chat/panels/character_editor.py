@@ -8,6 +8,7 @@ import discord
 from bot.chat import cards, controls
 from bot.chat import component_ids as ids
 from bot.chat.controls import MAX_MENU_OPTIONS, Choice, button, menu
+from bot.chat.ids.party import JoinParty
 from bot.chat.markup import escape
 from bot.chat.panels import joining, sheets
 from bot.chat.post import Control, Post, embed_post
@@ -52,7 +53,7 @@ def editor_panel(
 ) -> Post:
     """Return a character's sheet under `notice`, and above the controls that change it.
 
-    `page` is of the gear. `joinable` is the channel's fight, if the character could be brought into it.
+    `page` is of the gear. `joinable` is the channel's fight or party, if the character could be brought into it.
     """
     character = preview.stored
     system = SYSTEMS[character.rules]
@@ -78,7 +79,10 @@ def editor_panel(
             *sheets.character_formulas_buttons(preview, showing=False),
         ],
     ]
-    if joinable:
+    if joinable and joinable.fight.party and not character.party:
+        join_id = JoinParty.for_fight(joinable, character=character.id)
+        post.rows.append([button("Join the party", join_id, style=controls.PRIMARY)])
+    elif joinable:
         post.rows.append([button("Join", ids.Join.for_fight(joinable), style=controls.PRIMARY)])
     return post
 

@@ -35,13 +35,18 @@ def order_options(system: AnySystem, fight: AnyFight) -> dict[str, CommandChoice
     return {order.option.choice.value: order.option for order in (*first, *waiting)}
 
 
-def _answers(system: AnySystem, fight: AnyFight) -> Iterator[CommandChoice]:
-    """Yield answers to requests to join, and the rule system's own offers."""
+def answers_to_requests(fight: AnyFight) -> Iterator[CommandChoice]:
+    """Yield an order to admit, and one to decline, for each request to join."""
     for request in fight.join_requests:
         admit = commands.Admit(member=request.user, request=request.key)
         decline = commands.Decline(member=request.user, request=request.key)
         yield command_choice(f"Admit {request.name}", admit, "asks to join")
         yield command_choice(f"Decline {request.name}", decline, "asks to join")
+
+
+def _answers(system: AnySystem, fight: AnyFight) -> Iterator[CommandChoice]:
+    """Yield answers to requests to join, and the rule system's own offers."""
+    yield from answers_to_requests(fight)
     for offer in system.choices.dn_offers(fight):
         yield command_choice(offer.label, offer.command, offer.detail)
 

@@ -9,9 +9,8 @@ from bot.chat import component_ids as ids
 from bot.chat import controls, dn_tools, narration, style
 from bot.chat.controls import Choice, button, button_choice, menu
 from bot.chat.dn_tools import Situation
-from bot.chat.form_fields import Menu
 from bot.chat.markup import escape
-from bot.chat.panels import dn_orders
+from bot.chat.panels import dn_orders, party_dn_panel
 from bot.chat.post import Control, Post, embed_post
 from bot.rules import commands, visibility
 from bot.rules.api import AnyFight
@@ -47,6 +46,8 @@ def build(encounter: Encounter, library: Library, page: int = 0) -> Post:
     It sits beneath the board, and has five rows of controls, so its text is kept to a few lines.
     """
     fight = encounter.fight
+    if fight.is_between_fights:
+        return party_dn_panel.build(encounter, library, page)
     situation = Situation(fight, library, page)
     dn_view = situation.dn_view
     fighter_choices = _fighter_choices(fight, dn_view)
@@ -56,9 +57,8 @@ def build(encounter: Encounter, library: Library, page: int = 0) -> Post:
         for choice in situation.monster_choices
     ]
     tools = dn_tools.available_tools(situation)
-    tool_choices = [Choice(tool.label, tool.key, tool.detail, emoji=tool.emoji) for tool in tools]
-    form_fields = [field for tool in tools if tool.form for field in tool.form.fields(situation)]
-    form_choices = [field.choices for field in form_fields if isinstance(field, Menu)]
+    tool_choices = dn_tools.tool_choices(encounter, tools)
+    form_choices = dn_tools.form_menus(situation, tools)
     buttons = _flow_buttons(encounter, dn_view)
     if dn_view.status in ("running", "stalled"):
         pause = ids.Flow.for_panel(encounter, command="pause")
@@ -108,7 +108,8 @@ def end_question(encounter: Encounter, viewer_view: View) -> Post:
         buttons.insert(0, _reveal_button(encounter, hidden))
     else:
         state = "Neither side has won." if encounter.fight.round else "It has not begun."
-    return embed_post(f"**End the fight?** {state} Characters keep their wounds.", colour=style.BOARD, rows=[buttons])
+    sequel = "The party goes on, with its wounds." if encounter.fight.party else "Characters keep their wounds."
+    return embed_post(f"**End the fight?** {state} {sequel}", colour=style.BOARD, rows=[buttons])
 
 
 def kept_out_panel(encounter: Encounter) -> Post:
@@ -128,7 +129,9 @@ def kept_out_panel(encounter: Encounter) -> Post:
         menu("Let someone back", choices, ids.LetBack.for_panel(encounter)),
         [button("DN panel", ids.DnPanel.for_fight(encounter, page=0))],
     ]
-    return embed_post("\n".join(lines) or "Nobody is kept out.", "Kept out of this fight", style.BOARD, rows)
+    return embed_post(
+        "\n".join(lines) or "Nobody is kept out.", f"Kept out of this {encounter.fight.noun}", style.BOARD, rows
+    )
 
 
 # The text
@@ -138,7 +141,8 @@ def _status_lines(encounter: Encounter, dn_view: View) -> list[str]:
     """Return the lines that say what has just happened, where the fight stands, and what waits for the DN."""
     fight = encounter.fight
     if not fight.round:
-        lines = ["**The DN's panel**", "Add foes, let the players join, then begin."]
+        advice = "Add any foes, then begin." if fight.party else "Add foes, let the players join, then begin."
+        lines = ["**The DN's panel**", advice]
     elif dn_view.winner:
         has_lurkers = bool(lurkers(fight, dn_view))
         advice = "The hidden still stand: reveal them to go on." if has_lurkers else "End the fight, or add a foe."

@@ -1,6 +1,5 @@
 """A fighter's panel, which the Act button opens. It offers exactly what that fighter may do now."""
 
-from collections.abc import Mapping
 from itertools import chain
 from math import ceil
 
@@ -9,12 +8,11 @@ from bot.chat import component_ids as ids
 from bot.chat.command_mentions import escape_prose
 from bot.chat.controls import Choice, button, button_choice, menu
 from bot.chat.markup import escape
-from bot.chat.panels import crowds
-from bot.chat.panels.paging import legal_page
+from bot.chat.panels import crowds, member_panel
+from bot.chat.panels.offer_menus import OfferMenus, offer_choice
 from bot.chat.post import MAX_ROW_WIDTH, MAX_ROWS, Control, Post, Row, embed_post
 from bot.rules import outcome, prompt, view, visibility, whole_turns
-from bot.rules.api import Offer
-from bot.rules.commands import Command, Move, SetPlan
+from bot.rules.commands import Command, Move
 from bot.rules.grid.hexes import DIRECTIONS
 from bot.rules.models import Library
 from bot.rules.state import Fighter
@@ -26,19 +24,13 @@ _MENUS = {"Attack or cast": ("strike", "spell"), "Move": ("move",), "Something e
 
 def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library, page: int = 0) -> Post:
     """Return a fighter's panel for `viewer`, who is its player or the DN. All its menus turn their pages together."""
-    viewer_view = view.view(encounter.fight, viewer)
-    lines_by_name = {line.name: line for line in viewer_view.lines}
-    fighter_line = lines_by_name[fighter.name]
     fight = encounter.fight
-    candidates = list(prompt.candidates(fight, fighter, library))
-
-    def verify(offer: Offer) -> Offer | None:
-        crowds.checkpoint()
-        return prompt.verify(fight, fighter, offer, library)
-
-    def to_choice(offer: Offer) -> Choice:
-        crowds.checkpoint()
-        return _offer_choice(prompt.with_chances(fight, fighter, offer, viewer), lines_by_name)
+    if not fight.has_turns:
+        return member_panel.build(encounter, fighter, viewer, library, page)
+    viewer_view = view.view(fight, viewer)
+    offer_menus = OfferMenus(fight, fighter, viewer, viewer_view, library)
+    lines_by_name = offer_menus.lines_by_name
+    fighter_line = lines_by_name[fighter.name]
 
     rows: list[Row] = []
     has_more_pages = False
@@ -46,12 +38,12 @@ def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
     button_choices = _button_choices(encounter, fighter, viewer, library, awaited=fighter_line.awaited)
     for index, (placeholder, groups) in enumerate(_MENUS.items()):
         extras = button_choices.get(placeholder, [])
-        in_menu = [offer for offer in candidates if offer.group in groups]
-        offers = legal_page(in_menu, verify, page, size=controls.MAX_MENU_OPTIONS - len(extras))
+        offers = offer_menus.page(groups, page, size=controls.MAX_MENU_OPTIONS - len(extras))
         # With no other menu, "else" would be the only thing to do.
         is_only_menu = "other" in groups and not any(rows) and viewer_view.stage.phase == "management"
         title = viewer_view.stage.activity.capitalize() if is_only_menu and fighter_line.awaited else placeholder
-        rows.append(offers.menu(title, to_choice, ids.Offers.for_fighter(encounter, fighter, menu=index), extras))
+        menu_id = ids.Offers.for_fighter(encounter, fighter, menu=index)
+        rows.append(offers.menu(title, offer_menus.to_choice, menu_id, extras))
         if offers.count > 1:
             has_more_pages = True
         if "strike" in groups and offers.options:
@@ -60,7 +52,7 @@ def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
     takes_turns = encounter.system.turns.spans.window == "turn"
     if viewer == fight.dn or (takes_turns and not can_roll):
         turns = whole_turns.offers(fight, fighter, viewer, library, checkpoint=crowds.checkpoint)
-        choices = [_offer_choice(turn, lines_by_name) for turn in turns if viewer == fight.dn or turn.chances]
+        choices = [offer_choice(turn, lines_by_name) for turn in turns if viewer == fight.dn or turn.chances]
         rows.insert(0, menu("Whole turn", choices, ids.Offers.for_fighter(encounter, fighter, menu=len(_MENUS))))
     buttons = _buttons(encounter, fighter, viewer, awaited=fighter_line.awaited)
     if has_more_pages:
@@ -136,26 +128,6 @@ def _finality_warning(viewer_view: view.View, fighter_line: view.FighterLine, *,
     if _is_called_on(viewer_view, fighter_line) and not others_to_come:
         return ["-# 🔒 This step may be final: others go next."]
     return ["-# 🔒 A roll is final: there is no Undo."] if can_roll else []
-
-
-def _offer_choice(offer: Offer, lines_by_name: Mapping[str, view.FighterLine]) -> Choice:
-    """Return an offer as an option of a menu: its target's emoji, its label, and beneath that its odds.
-
-    The odds are followed by the target's health, unless that is only the word "unhurt".
-    """
-    target = lines_by_name.get(_target_of(offer.command))
-    details = [prompt.odds_text(offer.chances), offer.detail]
-    if target and offer.chances and target.health != "unhurt":
-        details.append(target.health)
-    emoji = target.emoji if target else ""
-    return Choice(offer.label, ids.short_key(offer.command), " · ".join(filter(None, details)), emoji=emoji)
-
-
-def _target_of(command: Command) -> str:
-    """Return whom or what a command is aimed at, or "" if it has no aim."""
-    if isinstance(command, SetPlan) and command.plan:
-        return command.plan.strike or command.plan.target or command.plan.move
-    return command.to if isinstance(command, Move) else getattr(command, "target", "")
 
 
 def _other_fighters_menu(encounter: Encounter, fighter: Fighter, viewer_view: view.View, viewer: int) -> list[Control]:

@@ -3,14 +3,18 @@
 from functools import cache
 
 from bot.chat import component_ids as ids
-from bot.chat import controls, menu_values, style
+from bot.chat import controls, menu_values, party_buttons, style
 from bot.chat.controls import Choice, button, menu
-from bot.chat.post import Post, embed_post
+from bot.chat.ids.drafts import DraftList
+from bot.chat.ids.party import MakeParty
+from bot.chat.markup import escape
+from bot.chat.post import Post, Row, embed_post
 from bot.rules import scenario
 from bot.rules.api import AnySystem
 from bot.rules.common import seats
 from bot.rules.common.sheet_review import entries_on
 from bot.rules.emblems import emblems
+from bot.rules.party.members import require_party
 from bot.rules.sheet import Sheet
 from bot.rules.state import NOBODY
 from bot.rules.systems import SYSTEMS
@@ -23,7 +27,36 @@ _MAX_DESCRIBED = 3
 
 
 def lobby_panel(system: AnySystem) -> Post:
-    """Return the panel of fights to start by one rule system, with a button that turns to the next system."""
+    """Return the panel of fights to start by one rule system, with buttons for a party and for the next system."""
+    system_keys = list(SYSTEMS)
+    next_key = system_keys[(system_keys.index(system.key) + 1) % len(system_keys)]
+    buttons = [
+        button("Other rules", ids.Lobby(rules=next_key)),
+        button("Make a party", MakeParty(system.key)),
+        button("Drafts", DraftList()),
+    ]
+    text = f"Choose a fight by the {system.title} rules. You will be its DN, or game master, and run the foes."
+    if system.about:
+        text += f"\n-# {system.title}: {system.about}"
+    text += f"\n-# **Other rules** turns to {SYSTEMS[next_key].title}. A **party** lasts from fight to fight."
+    return embed_post(text, "Start a fight", style.BOARD, [_scenario_menu(system), buttons])
+
+
+def party_lobby_panel(party: Encounter, viewer: int) -> Post:
+    """Return the panel of fights to start in a party's channel, which are by its rules. Only its DN's seat it."""
+    name = escape(require_party(party.fight).name)
+    if viewer == party.fight.dn:
+        text = f"Choose a fight for **{name}**, who take their places at once."
+        way_back = party_buttons.dn_panel(party)
+    else:
+        text = f"Choose a fight, with you as its DN. **{name}** will stay out of it."
+        way_back = party_buttons.page(party)
+    return embed_post(
+        text, "Start a fight", style.BOARD, [_scenario_menu(party.system), [button("Drafts", DraftList()), way_back]]
+    )
+
+
+def _scenario_menu(system: AnySystem) -> Row:
     choices = [
         Choice(
             str(table["name"]),
@@ -35,14 +68,7 @@ def lobby_panel(system: AnySystem) -> Post:
     ]
     empty_field = str(menu_values.EmptyField(system.key))
     choices.append(Choice("An empty field", empty_field, "Add your own monsters.", emoji="🌾"))
-    system_keys = list(SYSTEMS)
-    next_key = system_keys[(system_keys.index(system.key) + 1) % len(system_keys)]
-    rows = [menu("Start a fight", choices, ids.Start()), [button("Other rules", ids.Lobby(rules=next_key))]]
-    text = f"Choose a fight by the {system.title} rules. You will be its DN, or game master, and run the foes."
-    if system.about:
-        text += f"\n-# {system.title}: {system.about}"
-    text += f"\n-# **Other rules** turns to {SYSTEMS[next_key].title}."
-    return embed_post(text, "Start a fight", style.BOARD, rows)
+    return menu("Start a fight", choices, ids.Start())
 
 
 @cache
@@ -118,9 +144,14 @@ def join_panel(
     rows = [
         menu("Choose your fighter", choices, ids.Seat.for_fight(encounter, held=held, to_party=to_party), page=page)
     ]
+    buttons = []
     if controls.count_pages(choices) > 1:
-        rows.append([button("More choices", ids.Join.for_fight(encounter, page=page + 1, to_party=to_party))])
+        buttons.append(button("More choices", ids.Join.for_fight(encounter, page=page + 1, to_party=to_party)))
     text = "Choose whom to play, or make your own with /character create."
+    if fight.party and not (to_party or fight.is_between_fights):
+        text += f" A newcomer is a guest of **{escape(fight.party.name)}**, for this fight only."
+        buttons.append(button("Join the party for good", ids.Join.for_fight(encounter, to_party=True)))
+    rows.append(buttons)
     if fight.options["joining"] == "approve":
         text += " The DN approves each join."
     title = "Join the party" if to_party or fight.is_between_fights else "Join the fight"

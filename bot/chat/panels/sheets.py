@@ -1,7 +1,8 @@
 """A sheet with the controls for reading it: a fighter's in a fight, or a stored character's."""
 
-from bot.chat import cards, controls
+from bot.chat import cards, controls, party_buttons
 from bot.chat import component_ids as ids
+from bot.chat.advancement import raise_buttons
 from bot.chat.controls import Choice, button, menu
 from bot.chat.post import Control, Post
 from bot.rules import visibility
@@ -52,6 +53,10 @@ def fighter_sheet(
     if controls.count_pages(others) > 1:
         next_page = ids.SheetView.for_fight(encounter, fighter=key, formulas=formulas, page=page + 1)
         buttons.append(button("More sheets", next_page))
+    if fighter.in_party:
+        if viewer in (fight.dn, fighter.player):
+            buttons += raise_buttons(encounter, fighter)
+        buttons.append(party_buttons.page(encounter))
     post = cards.sheet_post(fight, fighter, viewer, formulas=formulas)
     post.rows = [menu("Another sheet", others, ids.OtherSheet.for_fight(encounter, page=page), page=page), buttons]
     return post

@@ -18,6 +18,8 @@ def awaited(system: AnySystem, fight: Fight[FighterT]) -> list[FighterT]:
 
 def describe_wait(system: AnySystem, fight: AnyFight) -> str:
     """Return a sentence for the end of a refusal, which says where the fight stands and whom it waits for."""
+    if not fight.has_turns:
+        return "A rest ends that, and so can the DN."
     stage, _, acting = system.turns.stage(fight).title.partition(names.LABEL_SEPARATOR)
     if acting:
         stage += f" ({acting})"

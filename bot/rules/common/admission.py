@@ -37,12 +37,11 @@ def require_can_join(fight: AnyFight, user: int) -> None:
     """Refuse a member who may neither join the fight nor ask to, whichever fighter they would play."""
     if user == fight.dn:
         return
-    group = "party" if fight.is_between_fights else "fight"
     if user in fight.kept_out:
-        raise Refusal(f"The DN is keeping you out of this {group}. They can let you in with /dn admit.")
+        raise Refusal(f"The DN is keeping you out of this {fight.noun}. They can let you in with /dn admit.")
     if fight.options["joining"] == "closed":
         raise Refusal(
-            f"The DN has closed this {group} to joining. Ask them to open it: "
+            f"The DN has closed this {fight.noun} to joining. Ask them to open it: "
             "/encounter options name:joining value:open."
         )
     if fight.options["joining"] == "approve" and (request := find_request(fight, user)):

@@ -99,6 +99,9 @@ def _known_to(fight: Fight[FighterT], user: Fighter) -> list[FighterT]:
 
 def _area_at(fight: Fight[FighterT], user: Fighter, blast: Blast, centre: Hex, whom: str = "") -> Area[FighterT]:
     liable = _liable(user, blast, _known_to(fight, user))
+    if fight.is_between_fights:
+        # Nobody has a place, and everyone is within reach of everyone else.
+        return Area(blast, centre, whom, liable)
     return Area(blast, centre, whom, within(fight.field, centre, blast.radius, liable))
 
 
@@ -136,7 +139,7 @@ def locate(fight: Fight[FighterT], user: FighterT, blast: Blast, text: str, *, e
 
 
 def _obvious_area(fight: Fight[FighterT], user: FighterT, blast: Blast) -> Area[FighterT]:
-    if blast.helps or not blast.max_range:
+    if blast.helps or not blast.max_range or fight.is_between_fights:
         return _area_at(fight, user, blast, user.at, user.name)
     in_reach = [other for other in fight.opponents(user) if _reaches(fight, user, blast, other.at)]
     if len(in_reach) != 1:
@@ -145,6 +148,8 @@ def _obvious_area(fight: Fight[FighterT], user: FighterT, blast: Blast) -> Area[
 
 
 def _reaches(fight: AnyFight, user: Fighter, blast: Blast, centre: Hex) -> bool:
+    if fight.is_between_fights:
+        return blast.max_range > 0 or centre == user.at
     field = fight.field
     is_in_range = blast.min_range <= distance(user.at, centre) <= blast.max_range
     return is_in_range and centre not in field.walls and field.has_line_of_sight(user.at, centre)
@@ -197,6 +202,8 @@ def aims(fight: Fight[FighterT], user: FighterT, blast: Blast) -> list[Area[Figh
     """
     liable = _liable(user, blast, _known_to(fight, user))
     wanted = [other for other in liable if _is_wanted(user, blast, other)]
+    if fight.is_between_fights:
+        return [_area_at(fight, user, blast, user.at, user.name)] if wanted else []
     centres = {other.name: other.at for other in sorted(wanted, key=lambda other: distance(user.at, other.at))}
     if blast.max_range <= 1:
         centres[user.name] = user.at
@@ -276,6 +283,11 @@ def offer_label(user: Fighter, name: str, area: Area[Any]) -> str:
     if area.whom == user.name and not area.blast.helps:
         return f"{name} all around"
     return f"{name} {'on' if area.whom else 'at'} {area.aim}"
+
+
+def spell_label(fight: AnyFight, user: Fighter, name: str, area: Area[Any]) -> str:
+    """Return the `offer_label` of a spell. Between fights it has no aim, since it catches everyone."""
+    return f"{name} on everyone" if fight.is_between_fights else offer_label(user, name, area)
 
 
 def total_chances(user: Fighter, area: Area[Any], hit: float, each: list[Chances], warning: str = "") -> Chances:

@@ -59,6 +59,8 @@ def _select_in_area(fight: AnyFight, text: str) -> list[Fighter]:
         return []
     standing = [fighter for fighter in fight.fighters.values() if fighter.life]
     starts_with_hex = areas.find_hex(fight, re.split(r"[\s,;:+.…-]", text)[0]) is not None
+    if fight.is_between_fights and (starts_with_hex or _CIRCLE.fullmatch(text)):
+        raise Refusal("Between fights nobody has a place, so there are no areas. Name members, or party.")
     if starts_with_hex and not fight.has_map:
         raise Refusal(f"{placing.NO_HEXES} Name fighters, or put a circle around one, as in Ogre+1.")
     circle = _CIRCLE.fullmatch(text)

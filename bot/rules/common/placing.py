@@ -153,6 +153,8 @@ def parse_place(fight: AnyFight, fighter: Fighter, text: str, *, spread: bool = 
     """
     if not text.strip():
         return usual_place(fight, fighter)
+    if fight.is_between_fights:
+        raise Refusal("Between fights nobody has a place. Leave out the option at.")
     if fold_name(text) in NAMED_DISTANCES:
         return usual_place(fight, fighter, NAMED_DISTANCES[fold_name(text)])
     if match := _RELATIVE_PLACE.fullmatch(text.strip()):

@@ -13,6 +13,7 @@ from bot.rules.grid import hexes
 from bot.rules.models import Library, dump_model
 from bot.rules.parsing import MAX_NAME, Table, error_context, normalize_keys, parse_bool, parse_int, parse_text
 from bot.rules.party import membership
+from bot.rules.party.events import GuestArrived
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Side
 from bot.rules.sheet import Modifier, Sheet
@@ -229,6 +230,8 @@ def join(ctx: AnyContext, command: Join, user: int) -> Fighter:
         membership.enrol(ctx, fighter)
     else:
         ctx.emit(events.Joined(who=fighter.name, user=user, at=fighter.at))
+        if fight.party and not fighter.in_party:
+            ctx.emit(GuestArrived(who=fighter.name, party=fight.party.name))
     return fighter
 
 

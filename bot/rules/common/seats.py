@@ -5,6 +5,7 @@ from bot.rules.api import AnyFight
 from bot.rules.commands import Assign, Away, Claim, Transfer
 from bot.rules.common import events, selecting
 from bot.rules.context import AnyContext
+from bot.rules.party.events import WentAwayBetweenFights
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
 from bot.rules.text import join_words
@@ -63,7 +64,12 @@ def set_away(ctx: AnyContext, command: Away) -> None:
         if not command.away:
             fighter.tactic = ""
             fighter.tactic_once = False
-    ctx.emit(events.WentAway(user=user) if command.away else events.CameBack(user=user))
+    if not command.away:
+        ctx.emit(events.CameBack(user=user))
+    elif ctx.fight.is_between_fights:
+        ctx.emit(WentAwayBetweenFights(user=user))
+    else:
+        ctx.emit(events.WentAway(user=user))
 
 
 def transfer(ctx: AnyContext, command: Transfer) -> None:

@@ -56,6 +56,9 @@ def _select_part(fight: Fight[FighterT], text: str, *, with_hidden: bool) -> lis
     """Return those that one item of the DN's list means."""
     if name := names.find_exact(text, fight.fighters):
         return [fight.fighters[name]]
+    # Otherwise the name of a member who has left might be taken for the start of another's.
+    if name := names.find_exact(text, (fighter.name for fighter in fight.departed if fighter.in_party)):
+        raise Refusal(f"{name} has left this fight. Wait until it is back, or until the fight is over.")
     word = fold_name(_LEADING_WORDS.sub("", text))
     if word == "hidden":
         return visibility.hidden_fighters(fight)

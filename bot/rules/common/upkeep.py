@@ -67,7 +67,7 @@ def treat(ctx: AnyContext, fighter: Fighter, command: Manage) -> None:
         raise NothingToTreat(f"That works on oneself or a neighbour, and {target.name} is neither. Move first.")
     if not target.harms:
         others = [other.name for other in sufferers(ctx.fight, fighter)]
-        advice = f"Name {join_words(others, 'or')} as the target." if others else "Do something else, or use /done."
+        advice = f"Name {join_words(others, 'or')} as the target." if others else "Do something else."
         raise NothingToTreat(f"{target.name} has no condition that hurts, such as burning. {advice}")
     if target is not fighter:
         effects.reveal(ctx, fighter)
@@ -77,7 +77,8 @@ def treat(ctx: AnyContext, fighter: Fighter, command: Manage) -> None:
 
 
 def treatment_offers(fight: Fight[FighterT], fighter: FighterT, cost: str) -> Iterator[Offer]:
-    """Yield an offer to treat each of the `sufferers`. `cost` says what that takes."""
+    """Yield an offer to treat each of the `sufferers`. `cost` says what that takes, where there are turns."""
     for sufferer in sufferers(fight, fighter):
         command = Manage(actor=fighter.name, action="treat", target=sufferer.name)
-        yield Offer("other", f"Treat {sufferer.name}", command, f"no longer {join_words(sufferer.harms)} · {cost}")
+        purpose = f"no longer {join_words(sufferer.harms)}"
+        yield Offer("other", f"Treat {sufferer.name}", command, f"{purpose} · {cost}" if fight.has_turns else purpose)

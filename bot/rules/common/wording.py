@@ -150,7 +150,7 @@ def _joined(event: events.Joined) -> Text:
 def _values_differ(event: events.ValuesDiffer) -> Text:
     switches = join_list([code(name), " is ", value] for name, value in event.switches.items())
     values = join_list(f"{name} {here} (usually {usual})" for name, here, usual in event.values)
-    return fill("⚙️ In this fight {switches}, so {name:bold} has {values}.", event, switches=switches, values=values)
+    return fill("⚙️ At this table {switches}, so {name:bold} has {values}.", event, switches=switches, values=values)
 
 
 def _seat_transferred(event: events.SeatTransferred) -> Text:

@@ -103,7 +103,8 @@ def require_turn(ctx: DrnContext, fighter: DrnFighter) -> None:
     if fight.has_turns:
         _require_own_turn(fight, fighter)
     if state := helpless_state(fight, fighter):
-        raise Refusal(f"{fighter.name} is {state}, and takes no actions. Wait for a later turn.")
+        advice = "Wait for a later turn." if fight.has_turns else "A rest ends that, and so can the DN."
+        raise Refusal(f"{fighter.name} is {state}, and takes no actions. {advice}")
 
 
 def _require_own_turn(fight: DrnFight, fighter: DrnFighter) -> None:

@@ -13,26 +13,41 @@ from bot.rules.drn.action_budget import describe_cost
 from bot.rules.drn.gear import FISTS, Spell, Weapon
 from bot.rules.drn.state import DrnFight, DrnFighter
 from bot.rules.models import Library
+from bot.rules.party.offers import gear_offers
 from bot.rules.text import pluralize, with_sign
 
 
 def offers(fight: DrnFight, fighter: DrnFighter, library: Library) -> Iterator[Offer]:
     """Yield what the fighter might do, if it is its turn. The hidden may act at any time."""
+    if not fight.has_turns:
+        yield from _spell_offers(fight, fighter)
+        yield from _other_offers(fight, fighter)
+        yield from gear_offers(fighter)
+        return
     is_hidden = visibility.is_hidden(fight, fighter)
-    if fight.has_turns and not is_hidden and action_budget.active_fighter(fight) is not fighter:
+    if not is_hidden and action_budget.active_fighter(fight) is not fighter:
         return
     yield from _strike_offers(fight, fighter)
     yield from _spell_offers(fight, fighter)
     can_move = moves.movement(fight, fighter).budget > 0
     if can_move:
         yield from move_offers(fight, fighter)
-    yield from upkeep.treatment_offers(fight, fighter, f"takes {describe_cost(0)}")
-    yield from _reload_offers(fighter)
-    yield from _potion_offers(fight, fighter)
-    yield from _draw_and_stow_offers(fighter)
+    yield from _other_offers(fight, fighter)
     # An unused Main action keeps the turn open, even with nothing to spend it on.
     if not can_move and not is_hidden:
         yield Offer("other", "End the turn", Done(actor=fighter.name), "do nothing more")
+
+
+def _other_offers(fight: DrnFight, fighter: DrnFighter) -> Iterator[Offer]:
+    yield from upkeep.treatment_offers(fight, fighter, f"takes {describe_cost(0)}")
+    yield from _reload_offers(fighter)
+    yield from _potion_offers(fight, fighter)
+    yield from _draw_and_stow_offers(fight, fighter)
+
+
+def _with_cost(fight: DrnFight, purpose: str, minor_actions: int) -> str:
+    """Return an offer's detail, which gives the cost in actions only where there are turns."""
+    return f"{purpose} · {describe_cost(minor_actions)}" if fight.has_turns else purpose
 
 
 def _opponents_in_reach(fight: DrnFight, fighter: DrnFighter, weapon: Weapon) -> list[DrnFighter]:
@@ -71,12 +86,14 @@ def _strike_detail(fighter: DrnFighter, weapon: Weapon) -> str:
 
 def _spell_offers(fight: DrnFight, fighter: DrnFighter) -> Iterator[Offer]:
     for spell in magic.known_spells(fighter).values():
+        if not (spell.is_helpful or fight.has_turns):
+            continue
         cost = f"{fatigue.spell_cost(fighter, spell)} fatigue"
         detail = " · ".join(filter(None, (_describe_effects(spell), cost)))
         if spell.blast:
             for area in areas.aims(fight, fighter, spell.blast):
                 command = Cast(actor=fighter.name, spell=spell.name, target=area.aim)
-                yield Offer("spell", areas.offer_label(fighter, spell.name, area), command, detail)
+                yield Offer("spell", areas.spell_label(fight, fighter, spell.name, area), command, detail)
             continue
         for target in by_distance(fighter, magic.sensible_targets(fight, fighter, spell)):
             if spell.damage or spell.healing or not effects.is_under(target, spell.aftereffects):
@@ -105,15 +122,16 @@ def _reload_offers(fighter: DrnFighter) -> Iterator[Offer]:
 
 
 def _potion_offers(fight: DrnFight, fighter: DrnFighter) -> Iterator[Offer]:
-    healing = {potion.name: potion.healing for potion in reversed(fighter.sheet.potions)}
+    healing = {potion.name: potion.healing for potion in reversed(fighter.potions)}
     for target in manage.potion_targets(fight, fighter):
         for potion, count in values.potions_left(fighter).items():
             label = f"Drink the {potion}" if target is fighter else f"Give {target.name} the {potion}"
             command = Manage(actor=fighter.name, action="potion", item=potion, target=target.name)
-            yield Offer("other", label, command, f"heals {healing[potion]} · {describe_cost(1)}, {count} carried")
+            purpose = _with_cost(fight, f"heals {healing[potion]}", 1)
+            yield Offer("other", label, command, f"{purpose}, {count} carried")
 
 
-def _draw_and_stow_offers(fighter: DrnFighter) -> Iterator[Offer]:
+def _draw_and_stow_offers(fight: DrnFight, fighter: DrnFighter) -> Iterator[Offer]:
     """Yield the changes of weapon. Nothing is offered that would put away a part of the body."""
     held = hands.held_weapons(fighter)
     has_natural_in_hand = any(weapon.is_natural for weapon in held)
@@ -123,16 +141,16 @@ def _draw_and_stow_offers(fighter: DrnFighter) -> Iterator[Offer]:
         can_draw = not hands.weapons_in_the_way(fighter, weapon)
         if fighter.hands and weapon.name not in fighter.hands and not (has_natural_in_hand and can_draw):
             command = Manage(actor=fighter.name, action="swap", item=weapon.name)
-            detail = f"fight with that alone · {describe_cost(hands.swap_cost(fighter))}"
+            detail = _with_cost(fight, "fight with that alone", hands.swap_cost(fighter))
             yield Offer("other", f"Swap to the {weapon.name}", command, detail)
         if can_draw:
             command = Manage(actor=fighter.name, action="draw", item=weapon.name)
             purpose = "one in each hand: two swings, at −1 and −2 Attack" if fighter.hands else "take it in hand"
-            yield Offer("other", f"Draw the {weapon.name}", command, f"{purpose} · {describe_cost(1)}")
+            yield Offer("other", f"Draw the {weapon.name}", command, _with_cost(fight, purpose, 1))
     purpose = "one swing, with no penalty" if hands.is_dual_wielding(fighter) else "leaves you with only your fists"
     for name in dict.fromkeys(weapon.name for weapon in held if not weapon.is_natural):
         command = Manage(actor=fighter.name, action="stow", item=name)
-        yield Offer("other", f"Put away the {name}", command, f"{purpose} · {describe_cost(1)}")
+        yield Offer("other", f"Put away the {name}", command, _with_cost(fight, purpose, 1))
 
 
 def in_range(fight: DrnFight, fighter: DrnFighter) -> list[DrnFighter]:

@@ -20,6 +20,8 @@ def can_reach(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, reach: i
 def require_reach(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, reach: int, means: str) -> None:
     """Refuse unless `can_reach`. `means` names the weapon or the spell in the refusal."""
     steps = fight.steps_apart(fighter, target)
+    if steps > reach and fight.is_between_fights:
+        raise Refusal(f"{means} works only on its caster. Leave out the option target.")
     if steps > reach:
         if reach:
             limit = f"reaches {fight.describe_distance(reach)}. Get closer with /move"

@@ -20,7 +20,7 @@ def cast(ctx: MomentContext, fighter: MomentFighter, command: Cast) -> None:
     legality.require_strike(ctx, fighter)
     legality.require_part(ctx, fighter, "magic", "Spells are cast")
     if reason := legality.why_no_spell(fight, fighter, source):
-        raise Refusal(f"{reason}. Choose another spell, or use /done.")
+        raise Refusal(f"{reason}. Choose another spell, or do something else.")
     if spell.radius:
         _cast_on_area(ctx, fighter, source, command)
         return
@@ -86,10 +86,12 @@ def _validate_target(ctx: MomentContext, fighter: MomentFighter, target: MomentF
     elif spell.effect != "healing" and not target.life:
         raise Refusal(f"{target.name} is down, and only healing helps. Choose another target.")
     elif spell.effect == "healing" and target.side == fighter.side and target.life == target.max_life:
-        raise Refusal(f"{target.name} has no wound to heal. Choose another target, or use /done.")
+        raise Refusal(f"{target.name} has no wound to heal. Choose another target, or do something else.")
     if spell.effect == "modifier":
         effects.require_room_for(target, spell.name, spell.stat)
     steps = fight.steps_apart(fighter, target)
+    if steps > spell.range == 0:
+        raise Refusal(f"{spell.name} works only on its caster. Leave out the option target.")
     if steps > spell.range:
         raise Refusal(
             f"Out of range: {target.name} is {fight.describe_distance(steps)} away, and {spell.name} reaches "

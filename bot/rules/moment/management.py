@@ -54,7 +54,7 @@ def manage(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
     """Take the Moment's one Management action, or hold it if the fighter's part of Management is still to come."""
     fight = ctx.fight
     command = replace(command, action=parse_action(command.action), note=clean_line(command.note), say="")
-    _require_not_surprised(fighter)
+    _require_not_surprised(ctx.fight, fighter)
     if _is_late_task(fight, fighter, command):
         management_actions.perform(ctx, fighter, command)
         return
@@ -96,8 +96,8 @@ def _is_late_task(fight: MomentFight, fighter: MomentFighter, command: Manage) -
     return has_done_nothing_since and command.action in _TASKS and not legality.is_in_part(fight, fighter, "management")
 
 
-def _require_not_surprised(fighter: MomentFighter) -> None:
-    if "surprised" in fighter.conditions:
+def _require_not_surprised(fight: MomentFight, fighter: MomentFighter) -> None:
+    if "surprised" in fighter.conditions and fight.has_turns:
         raise Refusal(f"{fighter.name} is surprised, and does nothing this Moment. Wait for the next.")
 
 
@@ -121,7 +121,7 @@ def _handle_weapon(ctx: MomentContext, fighter: MomentFighter, command: Manage) 
 
 
 def _take_action(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
-    _require_not_surprised(fighter)
+    _require_not_surprised(ctx.fight, fighter)
     management_actions.perform(ctx, fighter, command)
     fighter.managed = True
 

@@ -15,6 +15,7 @@ from bot.rules.moment.management_actions import BINDING_DICE
 from bot.rules.moment.sheet import Character
 from bot.rules.moment.state import STRIKE_PHASES, MomentFight, MomentFighter
 from bot.rules.moment.strike_options import OPTIONS, PLAIN, StrikeOption, available_options
+from bot.rules.party.offers import gear_offers
 from bot.rules.text import pluralize, with_sign
 
 # How many of the nearest opponents get the offers that each cost a path search.
@@ -23,6 +24,11 @@ MAX_APPROACHED = 6
 
 def offers(fight: MomentFight, fighter: MomentFighter, library: Library) -> Iterator[Offer]:
     """Yield what the fighter might do now."""
+    if not fight.has_turns:
+        yield from _spell_offers(fight, fighter)
+        yield from _management_offers(fight, fighter)
+        yield from gear_offers(fighter)
+        return
     can_strike = not legality.why_no_strike(fight, fighter)
     for phase in STRIKE_PHASES:
         if legality.is_in_part(fight, fighter, phase) and not legality.why_no_attack(fight, fighter):
@@ -31,7 +37,7 @@ def offers(fight: MomentFight, fighter: MomentFighter, library: Library) -> Iter
         yield from _movement_offers(fight, fighter)
     if can_strike and legality.is_in_part(fight, fighter, "magic"):
         yield from _spell_offers(fight, fighter)
-    if fight.phase == "parley" and fight.has_turns and not fight.fast_talker:
+    if fight.phase == "parley" and not fight.fast_talker:
         fast_talk = Parley(actor=fighter.name, say="Wait! Hear me out.", fast_talk=True)
         yield Offer("other", "Try Fast Talk", fast_talk, "once a fight: talk the Foes into a truce, if the DN accepts")
     yield Offer(
@@ -79,13 +85,13 @@ def _strike_offers(fight: MomentFight, fighter: MomentFighter, phase: str) -> It
     if phase == "melee":
         plain_verb = "Strike"
         targets = legality.melee_targets(fight, fighter)
-        weapons = [weapon for weapon in fighter.sheet.arms if weapon.melee]
+        weapons = [weapon for weapon in fighter.arms if weapon.melee]
         # This adds the fists of one whose weapons are all used up.
         weapons.append(inventory.melee_weapon(fighter))
     else:
         plain_verb = "Shoot"
         targets = legality.missile_targets(fight, fighter)
-        weapons = [weapon for weapon in fighter.sheet.arms if weapon.range]
+        weapons = [weapon for weapon in fighter.arms if weapon.range]
     targets = _nearest_first(fighter, targets)
     by_name = {weapon.name: weapon for weapon in weapons}
     single_weapons = [weapon for weapon in by_name.values() if not weapon.radius]
@@ -181,6 +187,8 @@ def _idle_offers(fight: MomentFight, fighter: MomentFighter) -> Iterator[Offer]:
 def _spell_offers(fight: MomentFight, fighter: MomentFighter) -> Iterator[Offer]:
     for source in legality.castable_sources(fight, fighter):
         spell = inventory.spell_of(source)
+        if not (spell.helps or fight.has_turns):
+            continue
         cost = ""
         if isinstance(fighter.sheet, Character):
             cost = f"{source.quanta_cost} quanta" if isinstance(source, Spell) else "uses a charge"
@@ -188,7 +196,7 @@ def _spell_offers(fight: MomentFight, fighter: MomentFighter) -> Iterator[Offer]
         if spell.blast:
             for area in areas.aims(fight, fighter, spell.blast):
                 command = Cast(actor=fighter.name, spell=source.name, target=area.aim)
-                yield Offer("spell", areas.offer_label(fighter, source.name, area), command, detail)
+                yield Offer("spell", areas.spell_label(fight, fighter, source.name, area), command, detail)
             continue
         for target in legality.spell_targets(fight, fighter, spell):
             if spell.dice or not effects.is_under(target, spell.aftereffects):
@@ -220,7 +228,7 @@ def _management_offers(fight: MomentFight, fighter: MomentFighter) -> Iterator[O
         return Offer("other", label, command, purpose if is_management else f"{purpose} · {cost}")
 
     yield from upkeep.treatment_offers(fight, fighter, cost)
-    potion_dice = {potion.name: potion.dice for potion in reversed(fighter.sheet.potions)}
+    potion_dice = {potion.name: potion.dice for potion in reversed(fighter.potions)}
     for patient in legality.patients(fight, fighter):
         yield offer(f"Bind {patient.name}'s wound", f"heals {BINDING_DICE}", "bind", patient.name)
         for potion, count in inventory.potions_left(fighter).items():

@@ -1,5 +1,6 @@
 """The kinds of event in a party's life."""
 
+from bot.rules.common.events import WentAway
 from bot.rules.events import Event, MemberId, OwnWords
 
 
@@ -34,6 +35,27 @@ class Seated(Event):
 
     tag = "party.seated"
     names: list[str]
+
+
+class Regrouped(Event):
+    """The party's fight is over, and the party goes on. `guests` are the characters who were only in that fight."""
+
+    tag = "party.regrouped"
+    name: str
+    guests: list[str]
+
+
+class GuestArrived(Event):
+    """A character joined the party's fight, and not the party."""
+
+    tag = "party.guest_arrived"
+    party: str
+
+
+class WentAwayBetweenFights(WentAway):
+    """A player asked not to be waited for in the fights to come."""
+
+    tag = "party.went_away"
 
 
 class Rested(Event):

@@ -104,10 +104,10 @@ def seated(system: AnySystem, party_state: AnyFight, fight: AnyFight) -> AnyFigh
 
 def _continue_from(before: AnyFight, after: AnyFight) -> None:
     """Give a party's new state what it has whether or not it is in a fight."""
-    after.party = before.party
     after.dn = before.dn
     # A window's number never repeats, so that no button of the last state works in this one.
     after.window = max(before.window, after.window) + 1
+    after.party = replace(require_party(before), first_window=after.window)
     after.explained = before.explained
     after.calls = waiting.carried_over(before)
     after.join_requests = tuple(request for request in before.join_requests if request.to_party)
@@ -161,10 +161,9 @@ def _rename_namesakes(others: list[Fighter], members: list[Fighter]) -> None:
 def close_fight(ctx: AnyContext) -> None:
     """Take the party out of the fight that has just ended. All but its members stay behind."""
     fight, system = ctx.fight, ctx.system
-    party = replace(require_party(fight), last_fight=fight.name, last_options=fight.options)
-    camp = between_fights(system, party, fight.dn)
+    fight.party = replace(require_party(fight), last_fight=fight.name, last_options=fight.options)
+    camp = between_fights(system, fight.party, fight.dn)
     _continue_from(fight, camp)
-    camp.party = party
     for member in members_of(fight):
         member = _out_of_fight(system, fight, member)
         member.at = placing.usual_place(camp, member)
@@ -172,6 +171,8 @@ def close_fight(ctx: AnyContext) -> None:
         system.sheets.refresh(camp, member)
         system.turns.renew_actions(camp, member)
     ctx.fight = camp
+    guests = [fighter.name for fighter in fight.in_sight() if fighter.character and not fighter.in_party]
+    ctx.emit(events.Regrouped(name=camp.name, guests=guests))
 
 
 def without_party(fight: AnyFight) -> AnyFight:

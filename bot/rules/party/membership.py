@@ -69,6 +69,9 @@ def dismiss(ctx: AnyContext, member: Fighter) -> None:
     party = require_party(fight)
     fight.fighters = {name: other for name, other in fight.fighters.items() if other is not member}
     fight.departed = tuple(other for other in fight.departed if other is not member)
+    if fight.is_between_fights:
+        # If it joined again, its buttons would otherwise have ids that have been used.
+        fight.window += 1
     if not member.character:
         fight.party = replace(party, stash=(*party.stash, *member.belongings.items))
     by_dn = member.owner != ctx.seat.user

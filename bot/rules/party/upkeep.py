@@ -2,13 +2,15 @@
 
 from collections import Counter
 
-from bot.rules import names
+from bot.rules import names, visibility
 from bot.rules.advancement.record import RAISE_MODIFIER, raises_on
+from bot.rules.api import AnyFight
 from bot.rules.calls import waiting
 from bot.rules.common import effects, roster
 from bot.rules.common.events import SheetQueried
 from bot.rules.common.sheet_review import describe_irregularities
 from bot.rules.context import AnyContext
+from bot.rules.events import Event
 from bot.rules.party import events, sheets
 from bot.rules.party.commands import EditSheet, Rest
 from bot.rules.party.members import changeable_members, is_fighting, members_of, require_party
@@ -19,6 +21,15 @@ from bot.rules.text import truncate
 _MAX_CHANGES_TOLD = 400  # characters
 # The keys of a sheet that only the DN changes in a party.
 _DN_KEYS = ("level", "allow_gear")
+
+
+def can_rest_party(fight: AnyFight, user: int) -> bool:
+    """Return whether this member could rest the whole party now."""
+    members = members_of(fight)
+    if user == fight.dn:
+        return bool(members)
+    is_player = any(user in (member.owner, member.player) for member in members)
+    return is_player and fight.options["sheet_edits"] != "dn" and not is_fighting(fight)
 
 
 def rest(ctx: AnyContext, command: Rest) -> None:
@@ -38,7 +49,21 @@ def rest(ctx: AnyContext, command: Rest) -> None:
         _rest_one(ctx, member, restocks=restocks)
     sleeper_names = [member.name for member in sleepers]
     is_everyone = not command.character
-    ctx.emit(events.Rested(names=sleeper_names, user=ctx.seat.user, is_everyone=is_everyone, restocked=restocks))
+    event = events.Rested(names=sleeper_names, user=ctx.seat.user, is_everyone=is_everyone, restocked=restocks)
+    if is_everyone:
+        ctx.emit(event)
+    else:
+        _emit_about(ctx, sleepers[0], event)
+
+
+def _emit_about(ctx: AnyContext, member: Fighter, event: Event) -> None:
+    """Tell of what a member did, even one that has left the fight. If it is hidden, only its owner and the DN hear."""
+    if visibility.is_hidden(ctx.fight, member):
+        event = visibility.as_secret(event, also=member.owner)
+    if member.name in ctx.fight.fighters:
+        ctx.emit(event)
+    else:
+        ctx.events.append(event)  # `emit` takes only events about those who are in the fight.
 
 
 def _rest_one(ctx: AnyContext, member: Fighter, *, restocks: bool) -> None:
@@ -85,17 +110,13 @@ def edit_sheet(ctx: AnyContext, command: EditSheet) -> None:
     if new["name"] != old["name"]:
         _rename(ctx, member, new["name"])
     changes = truncate(sheets.describe_changes(old, new), _MAX_CHANGES_TOLD)
-    event = events.SheetEdited(who=member.name, user=ctx.seat.user, changes=changes)
-    if member.name in ctx.fight.fighters:
-        ctx.emit(event)
-    else:
-        ctx.events.append(event)  # `emit` takes only events about those who are in the fight.
+    _emit_about(ctx, member, events.SheetEdited(who=member.name, user=ctx.seat.user, changes=changes))
     irregularities = describe_irregularities(system, sheets.own_sheet(system, member), ctx.library, member.belongings)
     is_news = irregularities and irregularities != describe_irregularities(
         system, before, ctx.library, member.belongings
     )
     if is_news and not ctx.by_dn:
-        ctx.emit(SheetQueried(name=member.name, irregularities=irregularities))
+        _emit_about(ctx, member, SheetQueried(name=member.name, irregularities=irregularities))
 
 
 def _rename(ctx: AnyContext, member: Fighter, name: str) -> None:

@@ -22,6 +22,17 @@ def _seated(event: events.Seated) -> Text:
     return [join_list(map(bold, event.names)), f" {verb} here."]
 
 
+def _regrouped(event: events.Regrouped) -> Text:
+    headline = fill("🏕️ The story of {name:bold} goes on.", event)
+    if not event.guests:
+        return headline
+    return [headline, "\n", small([join_list(event.guests), Prose(" can stay, with /party join.")])]
+
+
+def _guest_arrived(event: events.GuestArrived) -> Text:
+    return small([event.who, " is a guest. To stay with ", event.party, Prose(", use /party join after this fight.")])
+
+
 def _rested(event: events.Rested) -> Text:
     sleepers: Text = "The party" if event.is_everyone else join_list(map(bold, event.names))
     kit = "" if event.restocked else " Kit that was used up stays so."
@@ -39,6 +50,9 @@ MESSAGES: Messages = {
     events.Enrolled: _enrolled,
     events.Parted: _parted,
     events.Seated: _seated,
+    events.Regrouped: _regrouped,
+    events.GuestArrived: _guest_arrived,
+    events.WentAwayBetweenFights: "{user} is away. The party's fights will not wait for them.",
     events.Rested: _rested,
     events.SheetEdited: "📝 {user} changes the sheet of {who}: {changes}.",
     events.Disbanded: _disbanded,

@@ -1,0 +1,36 @@
+"""The buttons that several of a party's screens share."""
+
+from bot.chat import component_ids as ids
+from bot.chat.controls import button
+from bot.chat.ids.party import PartyPage, RestParty
+from bot.chat.ids.story import Say
+from bot.chat.post import Control
+from bot.rules.party import upkeep
+from bot.service.steps import Encounter
+
+
+def page(encounter: Encounter) -> Control:
+    """Return the button that shows the party's page."""
+    return button("Party", PartyPage.for_fight(encounter))
+
+
+def say(encounter: Encounter) -> Control:
+    """Return the button that opens the form for speech."""
+    return button("Say", Say.for_fight(encounter))
+
+
+def dn_panel(encounter: Encounter) -> Control:
+    """Return the button that shows the DN's panel."""
+    return button("DN panel", ids.DnPanel.for_fight(encounter, page=0))
+
+
+def rest_id(encounter: Encounter) -> RestParty:
+    """Return the id of a button that rests the party once."""
+    return RestParty.for_fight(encounter, seq=encounter.row.seq)
+
+
+def rest(encounter: Encounter, viewer: int) -> list[Control]:
+    """Return the button that rests the party, or no button if there is a turn order or the viewer may not."""
+    if encounter.fight.has_turns or not upkeep.can_rest_party(encounter.fight, viewer):
+        return []
+    return [button("Rest", rest_id(encounter))]

@@ -43,10 +43,9 @@ def with_raise_button(encounter: Encounter, events: Sequence[Event], posts: list
 def raise_panel(encounter: Encounter, member: Fighter, others: Sequence[Fighter]) -> Post:
     """Return the panel with a button for each raise that a member could take. Its menu turns to the `others`."""
     fight = encounter.fight
-    lines = [f"{pluralize(raises_owed(fight, member), 'raise')} to take. A raise is for good."]
+    raises = encounter.system.sheets.raises(fight, member)
     buttons = []
-    for each in encounter.system.sheets.raises(fight, member):
-        lines.append(f"-# {each.title[:1].upper()}{each.title[1:]} {each.current} → {each.current + each.amount}")
+    for each in raises:
         take = ids.TakeRaise.for_fight(
             encounter, member=short_key(member.name), taken=len(member.belongings.raises), stat=each.stat
         )
@@ -56,5 +55,6 @@ def raise_panel(encounter: Encounter, member: Fighter, others: Sequence[Fighter]
         Choice(other.name, short_key(other.name), pluralize(raises_owed(fight, other), "raise")) for other in others
     ]
     rows.append(controls.menu("Another who is owed one", choices, ids.OtherRaises.for_fight(encounter)))
-    title = f"{escape(member.name)}, level {level_of(fight, member)}"
-    return embed_post("\n".join(lines), title, style.ACTION, rows)
+    title = f"{escape(member.name)}, level {level_of(fight, member)}: {pluralize(raises_owed(fight, member), 'raise')}"
+    values = " · ".join(f"{each.title} {each.current}" for each in raises)
+    return embed_post(f"-# Now: {values}", title, style.ACTION, rows)

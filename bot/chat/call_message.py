@@ -31,7 +31,7 @@ def call_post(encounter: Encounter, call: Call, due_at: float | None) -> Post:
     if call.is_secret:
         lines.append("-# Only the DN sees the results.")
     if awaited and due_at:
-        lines.append(f"-# ⌛ The rest are rolled for <t:{int(due_at)}:R>.")
+        lines.append(f"-# ⌛ The deadline is <t:{int(due_at)}:R>.")
     post = embed_post("\n".join(lines), _title(call), style.ACTION, [_buttons(encounter, call, is_open=bool(awaited))])
     if fight.options["pace"] == "chat":
         players = [fighter.player for fighter in awaited if fighter.player and not fighter.away]

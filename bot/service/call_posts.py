@@ -46,14 +46,16 @@ def calls_change(
     old_keys = {call.key for call in before.calls} if before else set()
     new_keys = {call.key for call in after.calls}
     open_keys = {call.key for call in open_calls(after)}
-    if old_keys == new_keys and not open_keys and not (before and open_calls(before)):
+    old_open_keys = {call.key for call in open_calls(before)} if before else set()
+    if old_keys == new_keys and not open_keys and not old_open_keys:
         return None
     # A call that nobody can roll is posted too. One that comes back with an undo or from a file has had its message.
     just_made = new_keys - old_keys if before and not is_undo else set()
     seconds = deadline_seconds(after.options["deadline"])
     return CallsChange(
         channel,
-        to_post=open_keys | just_made,
+        # An imported campaign has no rows, so a call needs one even for the step that finishes it.
+        to_post=open_keys | just_made | (old_open_keys & new_keys),
         forgotten=() if is_undo else old_keys - new_keys,
         timed=open_keys if seconds and after.paused != "dn" else (),
         due_at=now + seconds,

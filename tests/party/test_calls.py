@@ -1,8 +1,12 @@
 """Called checks."""
 
+from dataclasses import replace
+
 import pytest
 
 from bot.practice.waiting import wait
+from bot.rules import integrity
+from bot.rules.refusal import Refusal
 from tests.support.game import ARIA, LURKER, OGRE
 
 both_systems = pytest.mark.parametrize("rules", ["moment", "drn"])
@@ -257,3 +261,43 @@ async def test_the_dn_calls_from_the_panel(table):
     form = (await table.do("dn", "click Call for a check")).modal
     await table.submit("dn", form, {"What to check": "Dexterity", "Against": "16", "Modifier": "−1"})
     assert "Modifier −1, reach 16." in call_text(table)
+
+
+async def test_a_call_in_a_thread_is_posted_and_filled_in_there(table):
+    await table.make_party("ana")
+    thread = table.add_thread("cellar")
+    await table.do("dn", CALL["moment"], thread)
+    await table.do("ana", "click Roll", thread)
+    assert "of 1 passed" in call_messages(table, thread)[0].text
+    assert not call_messages(table)
+
+
+async def test_a_call_that_discord_refuses_is_posted_plainly_and_can_be_rolled(table):
+    await table.make_party("ana")
+    table.blocked_words["Might"] = 200000
+    await table.do("dn", CALL["moment"])
+    await table.do("ana", "click Roll")
+    table.blocked_words.clear()
+    assert "needs 15 or less" in (await table.do("ana", "/recap")).private
+
+
+async def test_an_open_call_outlasts_the_export_and_import_of_its_campaign(table):
+    await table.fight(ARIA, OGRE)
+    await table.do("dn", CALL["moment"])
+    files = (await table.do("admin", "/campaign export")).files
+    await table.do("admin", f"/campaign import file:{next(iter(files))} replace:true", files=files)
+    await table.do("ana", "click Roll")
+    assert "of 1 passed" in call_messages(table)[-1].text
+
+
+@pytest.mark.parametrize("edit", [{"modifier": 100}, {"window": 10**6}, {"capability": "a\nb"}, {"number": 0}])
+async def test_a_state_with_an_impossible_call_is_refused(table, edit):
+    await table.fight(ARIA, OGRE)
+    await table.do("dn", CALL["moment"])
+    encounter_id = int(table.control("ana", "Roll").custom_id.split(":")[2], 16)
+    encounter = await table.bot.service.encounters.get_by_id(encounter_id)
+    integrity.validate_state(encounter.system, encounter.fight)
+    fight = encounter.fight.draft()
+    fight.calls = (replace(fight.calls[0], **edit),)
+    with pytest.raises(Refusal, match="calls"):
+        integrity.validate_state(encounter.system, fight)

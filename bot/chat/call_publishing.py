@@ -36,7 +36,7 @@ class CallPublisher:
     async def publish(self) -> None:
         """Post the new calls, edit those that have changed, and take the buttons off any that were undone."""
         encounter, records = self.publish_pass.encounter, self.publish_pass.service.call_posts
-        rows = {row.key: row for row in await records.list_for(encounter.id)}
+        rows = {row.key: row for row in await records.list_for(encounter)}
         for call in encounter.fight.calls:
             if row := rows.pop(call.key, None):
                 await self._update(call, row)

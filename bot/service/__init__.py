@@ -80,7 +80,7 @@ class Service:
         self.campaigns = Campaigns(self.db)
         self.encounters = Encounters(self.db, self.campaigns, self.workers, clock, random_source)
         self.boards = Boards(self.db, self.encounters.committer)
-        self.call_posts = CallPosts(self.db)
+        self.call_posts = CallPosts(self.db, clock)
         self.servers = Servers(self.db, self.encounters.cache, clock)
         self.cleanup = Cleanup(self)
         self.deadlines = Deadlines(self.db, self.encounters, self.cleanup, clock, settings.tick)

@@ -3,21 +3,36 @@
 from bot.rules.api import AnyFight
 from bot.rules.calls.waiting import find_call, open_calls
 from bot.rules.switches import deadline_seconds
+from bot.service.caller import Clock
 from bot.service.steps import Encounter
 from bot.store import call_posts as store
+from bot.store import encounters
 from bot.store.call_posts import CallPostRow, CallsChange
-from bot.store.database import Database
+from bot.store.database import Database, Sql
 
 
 class CallPosts:
     """Reads and writes the records of calls' messages. These are the bot's own bookkeeping, so they take no caller."""
 
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, clock: Clock) -> None:
         self._db = db
+        self._clock = clock
 
-    async def list_for(self, encounter_id: int) -> list[CallPostRow]:
-        """Return the records of an encounter's calls."""
-        return await self._db.read_inline(store.list_posts, encounter_id)
+    async def list_for(self, encounter: Encounter) -> list[CallPostRow]:
+        """Return the records of an encounter's calls. An open call that came with an imported campaign is given one."""
+        rows = await self._db.read_inline(store.list_posts, encounter.id)
+        if {call.key for call in open_calls(encounter.fight)} <= {row.key for row in rows}:
+            return rows
+        change = calls_change(None, encounter.fight, encounter.row.channel, self._clock(), is_undo=False)
+
+        def add_missing(sql: Sql) -> list[CallPostRow]:
+            latest = encounters.get_by_id(sql, encounter.id)
+            # A later step will have seen to it.
+            if change and latest and latest.seq == encounter.row.seq:
+                store.apply_change(sql, encounter.id, change)
+            return store.list_posts(sql, encounter.id)
+
+        return await self._db.write(add_missing)
 
     async def list_undone(self, encounter: Encounter) -> list[CallPostRow]:
         """Return the records of the calls that have been undone.
@@ -54,8 +69,7 @@ def calls_change(
     seconds = deadline_seconds(after.options["deadline"])
     return CallsChange(
         channel,
-        # An imported campaign has no rows, so a call needs one even for the step that finishes it.
-        to_post=open_keys | just_made | (old_open_keys & new_keys),
+        to_post=open_keys | just_made,
         forgotten=() if is_undo else old_keys - new_keys,
         timed=open_keys if seconds and after.paused != "dn" else (),
         due_at=now + seconds,

@@ -1,10 +1,13 @@
 """Builds the files of the stall benchmark: the largest that the limits allow, and small ones that cost a great deal."""
 
 import gzip
+import io
 import json
+import random
 from itertools import product
 
 import tomli_w
+from PIL import Image
 
 from bot.files.documents import MAX_BYTES
 from bot.rules.grid.hexes import MAX_SIDE, column_name
@@ -136,3 +139,17 @@ def campaign_bomb(empty_characters: int) -> bytes:
 def blank_campaign(megabytes: int) -> bytes:
     """Return a gzip file that unpacks to this many megabytes of spaces."""
     return gzip.compress(b" " * megabytes * 2**20, compresslevel=1)
+
+
+def noise_picture(
+    file_format: str, width: int, height: int, seed: int = 0, *, grain: int = 1, **options: object
+) -> bytes:
+    """Return a picture of random colours, in squares of `grain` pixels. `options` are for Pillow's encoder."""
+    size = (width // grain, height // grain)
+    noise = Image.frombytes("RGB", size, random.Random(seed).randbytes(3 * size[0] * size[1]))
+    picture = noise.resize((width, height), Image.Resampling.NEAREST)
+    if file_format != "JPEG":
+        picture.putalpha(picture.getchannel("R"))
+    file = io.BytesIO()
+    picture.save(file, file_format, **options)
+    return file.getvalue()

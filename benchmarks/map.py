@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from benchmarks.heavy_inputs import noise_picture
 from benchmarks.report import Report
 from bot.chat.map import describe_map, draw_map, hex_width_on_screen
 from bot.chat.map.sprites import SPRITE_CACHE
+from bot.files.pictures import prepare_portrait
 from bot.rules.grid import hexes
 from bot.rules.grid.field import PROPS, THEMES, Feature, Field
 from bot.rules.grid.hexes import Hex
@@ -137,6 +139,32 @@ def report_usual_fight(report: Report, rng: random.Random) -> None:
         report.note(work, f"{measurement.describe_times()}, {measurement.describe_size()}")
 
 
+def report_portraits(report: Report, rng: random.Random) -> None:
+    """Measure boards on which everyone has a portrait of their own. It is noise, which compresses worst."""
+    field = make_field(rng, 24, 16)
+    portraits = [prepare_portrait(noise_picture("PNG", 60, 60, seed)) for seed in range(100)]
+    for count in (12, 100):
+        scenes = []
+        for _ in range(45):
+            scene = make_scene(rng, field, count, spread=(14, 10))
+            tokens = (replace(token, portrait=portraits[number]) for number, token in enumerate(scene.tokens))
+            scenes.append(replace(scene, tokens=tuple(tokens)))
+        work = f"the board: {count} fighters with portraits"
+        start = time.process_time()
+        draw_map(scenes[0])
+        report.note(work, f"{milliseconds_since(start):.0f} ms when the portraits are new")
+        measurement = measure(scenes)
+        if count == 12:  # The target for time is that of the usual fight.
+            report.check(work, measurement.describe_times(), f"{TARGET_MS} ms", measurement.median_ms <= TARGET_MS)
+        else:
+            report.note(work, measurement.describe_times())
+        report.check(work, measurement.describe_size(), f"{TARGET_KB} KB", measurement.max_kb <= TARGET_KB)
+        bare_scenes = [
+            replace(scene, tokens=tuple(replace(token, portrait=b"") for token in scene.tokens)) for scene in scenes
+        ]
+        report.note("the same with emoji", measure(bare_scenes).describe_times())
+
+
 def as_first_fighter_sees(scene: Scene) -> Scene:
     """Return the scene as the first fighter's own map, with a reach of four hexes."""
     at = scene.tokens[0].at
@@ -173,6 +201,7 @@ def main() -> None:
     rng = random.Random(1)
     report_usual_fight(report, rng)
     report_other_fights(report, rng)
+    report_portraits(report, rng)
     report.note("sprites cached", f"{SPRITE_CACHE.currsize / 1e6:.1f} MB of at most {SPRITE_CACHE.maxsize / 1e6:.0f}")
     report.exit()
 

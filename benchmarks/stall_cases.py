@@ -4,11 +4,13 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from enum import Enum
 from functools import partial
+from typing import Any
 
 from benchmarks import heavy_inputs as inputs
 from benchmarks.stall_stage import Answer, Failure, Scene, Stage
 from bot.files.documents import MAX_BYTES
 from bot.rules import view
+from bot.rules.inline_dice import MAX_INLINE_ROLLS
 from bot.rules.state import MAX_FIGHTERS
 from bot.service.encounters import MAX_STEPS
 from bot.service.rolls import MAX_MACROS
@@ -68,6 +70,18 @@ def upload(name: str, command: str, filename: str, build: Callable[[], bytes], e
         scene = await stage.new_scene()
         scene.files[filename] = build()
         return partial(scene.type, "dn", f"{command} file:{filename}")
+
+    return Case(name, prepare, expected)
+
+
+def picture(name: str, build: Callable[[], bytes], expected: Expected = Expected.FINISHED) -> Case:
+    """Return a case in which the DN of a new party narrates with a picture."""
+
+    async def prepare(stage: Stage) -> Send:
+        scene = await stage.new_scene()
+        await scene.do("dn", "/party create")
+        scene.files["picture"] = build()
+        return partial(scene.type, "dn", "/narrate image:picture")
 
     return Case(name, prepare, expected)
 
@@ -184,6 +198,9 @@ _SCENARIO = "/encounter start"
 _LIBRARY = "/library import rules:moment"
 _CAMPAIGN = "/campaign import"
 _CAMPAIGN_FILE = "campaign.json.gz"
+_PROGRESSIVE: dict[str, Any] = {"progressive": True, "subsampling": 0, "quality": 60}  # Its decoder needs most memory.
+_LONG_SUM = "+".join(["2d9k"] * 5 + ["1"] * 100)
+_MOST_ROLLS = "".join(f"[[m+{number}]]" for number in range(MAX_INLINE_ROLLS))
 FINISHED, REFUSED, EITHER = Expected
 
 # A case that destroys what its server holds comes after the others that share the server.
@@ -247,6 +264,20 @@ CASES = [
     typed("roll-most-dice", None, f"ana: /roll dice:10000d1000000{'dl1' * 10}"),
     typed("roll-most-terms", None, f"ana: /roll dice:50x {'+'.join(['2d9k'] * 99)}"),
     typed("roll-macros", _full_macros, "ana: /macro list", "ana: /roll dice:attack_99"),
+    picture("story-png", partial(inputs.noise_picture, "PNG", 3600, 3600, grain=3, compress_level=1)),
+    picture("story-jpeg", partial(inputs.noise_picture, "JPEG", 5000, 5000, grain=8, quality=60)),
+    picture("story-jpeg-progressive", partial(inputs.noise_picture, "JPEG", 2449, 2449, grain=1, **_PROGRESSIVE)),
+    picture("story-jpeg-unreduced", partial(inputs.noise_picture, "JPEG", 3999, 3999, grain=2, quality=50)),
+    picture("story-webp", partial(inputs.noise_picture, "WEBP", 2000, 2000, method=0)),
+    picture("story-too-many-pixels", partial(inputs.noise_picture, "PNG", 5000, 5000, grain=500), REFUSED),
+    typed("story-dice", None, f"dn: /macro save name:m dice:{_LONG_SUM}", f"dn: /narrate text:{_MOST_ROLLS}"),
+    typed(
+        "story-dice-refused",
+        None,
+        f"dn: /narrate text:{f'[[{_LONG_SUM}]]' * 7}[[10000d1000000{'dl1' * 10}]]",
+        expected=REFUSED,
+    ),
+    typed("story-markup", None, f"dn: /narrate text:{'*a _b ||c ~~' * 333}"),
     typed("odds-large", None, "ana: /odds dice:20d100", "ana: /odds dice:20d10kh5", "ana: /odds dice:50x 100d6"),
     typed("odds-too-large", None, "ana: /odds dice:10000d1000000kh5000", expected=EITHER),
 ]

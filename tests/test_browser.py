@@ -1,6 +1,7 @@
 """Plays one whole Moment at the practice table, in a real browser at a phone's width."""
 
 import pytest
+from PIL import Image
 from playwright.async_api import expect
 
 from bot.app import Hexmarshal
@@ -124,3 +125,22 @@ async def test_the_composer_and_the_menus_work_on_a_phone(tmp_path):
         await page.locator(".command-context-close").click()
         await browser.draft("/rules", topic="Melee")
         assert await page.locator(".command-option-input").evaluate(IS_UNCLIPPED)
+
+
+@needs_chromium
+async def test_a_picture_can_be_uploaded_with_a_command_or_a_form_and_is_shown(tmp_path):
+    settings = Settings.model_construct(db=tmp_path / "practice.db", rate_limits=False)
+    handout = tmp_path / "handout.png"
+    Image.new("RGB", (123, 60), "green").save(handout)
+    server = serve(lambda: Hexmarshal(settings, lambda sides: 0), opening=[("dn", "/party create")])
+    async with server as url, open_page(url, width=390) as browser:
+        await browser.type("/narrate", image=handout)
+        await browser.type("/narrate")
+        form = browser.page.get_by_role("dialog")
+        await form.locator("textarea").fill("One.\n\nTwo.")
+        await form.locator("input[type=file]").set_input_files(handout)
+        await browser.click("Submit", within=form)
+        await browser.wait_for("Two.")
+        pictures = browser.page.locator("#channel-message-list img[class*=embed-image]")
+        await expect(pictures).to_have_count(2)
+        await expect(pictures.last).to_have_js_property("naturalWidth", 123)

@@ -78,10 +78,10 @@ def _plain_text(post: PostRow, username: str, chunk: str) -> str:
 
 def post_note(post: PostRow, text: str, viewer: int) -> Post:
     """Return a note with the buttons that this member has for a post."""
-    buttons = [button("Withdraw", ids.WithdrawPost(post.id), style=controls.DANGER)]
+    buttons = [button("Withdraw", ids.WithdrawPost(post.id))]
     if post.author == viewer:
         buttons.insert(0, button("Correct", ids.CorrectPost(post.id)))
-    return embed_post(text, rows=[buttons])
+    return Post(content=text, rows=[buttons])  # An embed would make it taller, and it follows every post.
 
 
 def describe_post(post: PostRow) -> str:

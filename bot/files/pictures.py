@@ -16,14 +16,17 @@ MAX_UPLOAD_BYTES = 10 * MEGABYTE
 MAX_SERVER_BYTES = 50 * MEGABYTE  # of stored pictures and portraits together
 MAX_STORED_BYTES = MEGABYTE  # of one picture
 MAX_UPLOAD_SIDE = 10_000  # pixels
-# What each decoder can do within a worker's memory. A JPEG is decoded at a fraction of its size, and WebP's decoder
-# holds four copies of the picture.
-MAX_MEGAPIXELS = {"JPEG": 25, "PNG": 17, "GIF": 17, "WEBP": 5}
+# What each decoder can do within a worker's memory. A JPEG is decoded at a fraction of its size unless it is
+# progressive, and WebP's decoder holds four copies of the picture.
+MAX_MEGAPIXELS = {"JPEG": 25, "PNG": 13, "GIF": 13, "WEBP": 4}
+MAX_PROGRESSIVE_MEGAPIXELS = 6
 PICTURE_SIDE = 2000  # pixels; a larger picture is shrunk to this
 PORTRAIT_SIDE = 320
 
 _STRIP_ROWS = 64  # of the shrunken picture
-_PORTRAIT_BACKGROUND = (214, 218, 228)
+# This goes behind whatever is transparent, and both black ink and white show on it. WebP's encoder can take half a
+# minute over transparency, and more memory than a worker has.
+_BACKGROUND = (190, 194, 204)
 # A tall portrait is cut nearer to its top, where the face is.
 _PORTRAIT_CENTRE = (0.5, 0.2)
 # What stands a picture upright, by its EXIF orientation.
@@ -60,16 +63,14 @@ def prepare_picture(content: bytes) -> bytes:
 def prepare_portrait(content: bytes) -> bytes:
     """Return a portrait as a square JPEG, which the map can decode at a token's size in a fraction of a millisecond."""
     picture = _decode(content, 3 * PORTRAIT_SIDE)
-    square = ImageOps.fit(picture, (PORTRAIT_SIDE, PORTRAIT_SIDE), centering=_PORTRAIT_CENTRE)
-    portrait = Image.new("RGB", square.size, _PORTRAIT_BACKGROUND)
-    portrait.paste(square, mask=square)
+    portrait = ImageOps.fit(picture, (PORTRAIT_SIDE, PORTRAIT_SIDE), centering=_PORTRAIT_CENTRE)
     encoded = io.BytesIO()
     portrait.save(encoded, "JPEG", quality=85)
     return encoded.getvalue()
 
 
 def _decode(content: bytes, max_side: int) -> Image.Image:
-    """Return a file's first frame, upright, in mode RGBA, with no metadata and no side longer than `max_side`."""
+    """Return a file's first frame, upright, in mode RGB, with no metadata and no side longer than `max_side`."""
     validate_size(len(content))
     try:
         # Pillow warns of odd metadata, and of sizes that are refused here anyway.
@@ -100,6 +101,8 @@ def _validate_pixels(file: Image.Image) -> None:
     """Refuse a picture that its header shows to be too large."""
     # A phone's JPEG with a second picture inside it has the format MPO.
     megapixels = MAX_MEGAPIXELS.get(file.format or "", MAX_MEGAPIXELS["JPEG"])
+    if file.info.get("progressive"):
+        megapixels = MAX_PROGRESSIVE_MEGAPIXELS
     if file.width * file.height > megapixels * 1_000_000 or max(file.size) > MAX_UPLOAD_SIDE:
         raise Refusal(
             f"That picture is {file.width:,} by {file.height:,} pixels. One of its kind has at most {megapixels} "
@@ -113,12 +116,12 @@ def _size_within(picture: Image.Image, max_side: int) -> tuple[int, int]:
 
 
 def _shrink(source: Image.Image, max_side: int) -> Image.Image:
-    """Return a new RGBA picture with only the pixels of `source`, and no side longer than `max_side`.
+    """Return a new opaque picture with only the pixels of `source`, and no side longer than `max_side`.
 
     It works a strip at a time, since converting or resizing all of a large picture takes another copy of it.
     """
     width, height = _size_within(source, max_side)
-    picture = Image.new("RGBA", (width, height))
+    picture = Image.new("RGB", (width, height), _BACKGROUND)
     ratio = source.height / height
     margin = math.ceil(3 * ratio)  # The filter reaches this far past a strip.
     for top in range(0, height, _STRIP_ROWS):
@@ -128,5 +131,6 @@ def _shrink(source: Image.Image, max_side: int) -> Image.Image:
         if strip.mode.startswith("I"):  # Converting would clip sixteen bits of grey, and not scale them.
             strip = strip.point(lambda grey: grey / 256)
         box = (0, top * ratio - first_row, source.width, min(strip.height, bottom * ratio - first_row))
-        picture.paste(strip.convert("RGBA").resize((width, bottom - top), Image.Resampling.BICUBIC, box), (0, top))
+        strip = strip.convert("RGBA").resize((width, bottom - top), Image.Resampling.BICUBIC, box)
+        picture.paste(strip, (0, top), mask=strip)
     return picture

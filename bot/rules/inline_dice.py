@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from bot.rules.dice import Dice, roll
+from bot.rules.dice import Below, Dice, roll
 from bot.rules.names import quoted
 from bot.rules.refusal import Refusal
 from bot.rules.text import plain_punctuation
@@ -28,21 +28,28 @@ def find_notations(text: str) -> list[str]:
     return [match["notation"].strip() for match in INLINE_ROLL.finditer(text)]
 
 
-def roll_inline(text: str, dice: Dice, macros: Mapping[str, str]) -> tuple[str, ...]:
+def roll_inline(text: str, below: Below, macros: Mapping[str, str]) -> tuple[str, ...]:
     """Roll each of a text's inline dice, and return the results in plain text, such as "1d20 (14) + 5 = 19"."""
     notations = find_notations(text)
     if len(notations) > MAX_INLINE_ROLLS:
         raise Refusal(f"A post has at most {MAX_INLINE_ROLLS} inline rolls. Split it into two.")
-    results = []
     thrown = 0
+
+    def throw_within_limit(sides: int) -> int:
+        # This stops a roll of thousands of dice before it has cost anything.
+        nonlocal thrown
+        thrown += 1
+        if thrown > MAX_INLINE_DICE:
+            raise Refusal(f"A post throws at most {MAX_INLINE_DICE} dice. Use fewer, or use /roll.")
+        return below(sides)
+
+    dice = Dice(throw_within_limit)
+    results = []
     for notation in notations:
         try:
             rolls = roll(notation, dice, macros)
         except Refusal as refusal:
             raise Refusal(f"I cannot roll {quoted(f'[[{notation}]]')}. {refusal.message}", refusal.spot) from None
-        thrown += rolls.thrown
-        if thrown > MAX_INLINE_DICE:
-            raise Refusal(f"A post throws at most {MAX_INLINE_DICE} dice. Use fewer, or use /roll.")
         result = rolls.plain().replace("\n", "; ")
         if len(result) > MAX_RESULT_CHARS:
             raise Refusal(f"{quoted(notation)} takes more than {MAX_RESULT_CHARS} characters to show. Use /roll.")

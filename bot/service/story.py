@@ -8,7 +8,6 @@ from cachetools import TTLCache
 
 from bot.files import pictures
 from bot.rules import inline_dice
-from bot.rules.dice import Dice
 from bot.rules.refusal import Refusal
 from bot.rules.text import clean_line
 from bot.service import permissions, portraits, speakers
@@ -132,7 +131,7 @@ class Story:
             at=self._service.clock(),
             by_dn=voice.is_dn,
             speaker=speaker,
-            rolls=inline_dice.roll_inline(text, Dice(self._service.random_source), macros),
+            rolls=inline_dice.roll_inline(text, self._service.random_source, macros),
             text=text,
         )
 

@@ -41,6 +41,13 @@ def test_each_format_is_read_and_shrunk(file_format, mode):
         assert result.convert("L").getextrema() == pytest.approx((102, 102), abs=3)
 
 
+def test_black_ink_on_a_transparent_ground_can_still_be_read():
+    ink = Image.new("RGBA", (64, 64), (0, 0, 0, 0))
+    ink.paste((0, 0, 0, 255), (0, 0, 32, 64))
+    picture = decode(prepare_picture(encode(ink, "PNG"))).convert("L")
+    assert picture.getpixel((48, 32)) - picture.getpixel((16, 32)) > 150
+
+
 def test_sixteen_bits_of_grey_are_scaled():
     picture = decode(prepare_picture(encode(Image.new("I;16", (9, 9), 0x8000), "PNG")))
     assert picture.convert("L").getpixel((4, 4)) == pytest.approx(128, abs=3)
@@ -84,6 +91,7 @@ def test_noise_is_shrunk_until_it_is_small_enough():
         (lambda: encode(Image.new("RGB", (9, 9)), "TIFF"), "not a PNG"),
         (lambda: encode(Image.linear_gradient("L"), "PNG")[:200], "damaged"),
         (lambda: png_claiming(5000, 4000), "5,000 by 4,000"),
+        (lambda: encode(Image.new("L", (2500, 2500)), "JPEG", progressive=True), "at most 6 million"),
         (lambda: png_claiming(1, 10_001), "10,000 a side"),
         (lambda: png_claiming(60_000, 60_000), "too many pixels"),
         (lambda: bytes(MAX_UPLOAD_BYTES + 1), "10 MB"),

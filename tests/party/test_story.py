@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from discord import AppCommandType, InteractionType
+from discord import AppCommandType, ChannelType, InteractionType
 from PIL import Image
 from simcord.backend.serializers import message_payload
 
@@ -210,6 +210,20 @@ async def test_the_say_button_opens_a_form_that_asks_only_the_dn_for_a_name(tabl
     assert "Aria\nHail" in (await table.submit("ana", form, {"text": "Hail"})).public
     form = (await table.stale_click("dn", button)).modal
     assert "Innkeeper\nAle?" in (await table.submit("dn", form, {"text": "Ale?", "as": "Innkeeper"})).public
+
+
+async def test_the_dn_narrates_from_the_panel_of_a_fight(table):
+    await table.fight(ARIA, OGRE)
+    await table.do("dn", "/dn panel")
+    assert "Thunder\nNarrated by @dn" in (await fill(table, "dn", "pick Narrate", text="Thunder")).public
+
+
+async def test_a_post_in_a_private_thread_is_marked_as_an_aside(table):
+    await table.make_party("ana")
+    thread = table.add_thread("whispers")
+    table.bot.get_channel(thread)._type = ChannelType.private_thread
+    await table.do("dn", "/narrate text:Psst", thread)
+    assert query(table, "SELECT is_aside FROM posts") == [(1,)]
 
 
 # Dice

@@ -13,15 +13,18 @@ from bot.rules.api import TACTICS
 from bot.rules.calls.commands import CallCheck
 from bot.rules.calls.rolling import parse_secret
 from bot.rules.calls.state import MAX_AGAINST
+from bot.rules.giving.commands import GiveItem, TakeItem
 from bot.rules.grid.field import PROPS, TERRAIN_KINDS
 from bot.rules.party.members import members_of
 from bot.rules.refusal import Refusal
 from bot.service.errors import NoParty
 from cogs import suggest
 from cogs.components.dn_panel import show_dn_panel
+from cogs.items import COUNT_OPTION, or_stash, suggest_items_of_target, suggest_new_items
 from cogs.options import Modifier, Rounds, options
 
 _TARGET_OPTION = ("A fighter, a list of them, foes, party, or all goblins", suggest.dn_targets)
+_HOLDER_OPTION = ("A fighter, a list of them, party (each of them), or stash", or_stash(suggest.dn_targets))
 _ROUNDS_OPTION = "How many rounds it lasts; for good if left out"
 _APPLICANT_OPTION = "Who; it may be left out if only one member could be meant"
 # The value of `/dn auto until:` that keeps fighters automatic until the DN stops them.
@@ -84,6 +87,18 @@ class DnCommands(GroupCog, group_name="dn", group_description="The DN's own comm
         ctx = CommandContext.of(interaction)
         amount = await ctx.service.rolls.expand_macros(ctx.caller, amount)
         await ctx.act(commands.Heal(target=target, amount=amount), rolled)
+
+    @app_commands.command(description="Give someone an item, or money")
+    @options(
+        target=_HOLDER_OPTION, item=("From the library, or any words: 40 gold", suggest_new_items), count=COUNT_OPTION
+    )
+    async def give(self, interaction: discord.Interaction, target: str, item: str, count: int | None = None) -> None:
+        await CommandContext.of(interaction).act(GiveItem(target=target, item=item, count=count))
+
+    @app_commands.command(description="Take an item, or money, from someone")
+    @options(target=_HOLDER_OPTION, item=("What, such as 10 gold", suggest_items_of_target), count=COUNT_OPTION)
+    async def take(self, interaction: discord.Interaction, target: str, item: str, count: int | None = None) -> None:
+        await CommandContext.of(interaction).act(TakeItem(target=target, item=item, count=count))
 
     @app_commands.command(
         name="set", description="Set any of a fighter's values: for this fight, or between fights for good"

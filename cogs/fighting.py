@@ -11,6 +11,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.state import Plan
 from cogs import suggest
 from cogs.components.plan_panel import show_planner
+from cogs.items import suggest_manage_actions, suggest_manage_items
 from cogs.options import Modifier, options
 from cogs.suggest.areas import with_hexes
 
@@ -127,9 +128,9 @@ class FightingCommands(Cog):
 
     @app_commands.command(description="Anything that is not fighting: a potion, reloading, a door")
     @options(
-        action=("What to do", suggest.from_rules("action")),
+        action=("What to do", suggest_manage_actions),
         target=("For whom, if not yourself", suggest.fighters_in_sight),
-        item=("With what", suggest.from_rules("item")),
+        item=("With what", suggest_manage_items),
         note="What it is, in your own words",
         check=("A capability to check, if the DN wants one", suggest.capabilities),
     )

@@ -22,8 +22,8 @@ _MAX_SKIPPED_HEADING = 100  # characters that are reported of it
 _SEPARATORS = ",;\t|"
 _HEADER_SEARCH_ROWS = 30  # how far down the file the header may be, not counting blank rows
 _MIN_KNOWN_HEADINGS = 2  # "name" and one other
-# A heading that only resembles one of these, as "Iron" and "Bio" do, is skipped and not refused as a misspelling.
-_COSMETIC_KEYS = ("emoji", "icon", "big")
+# A heading that only resembles one of these, as "Iron" and "Items" do, is skipped, and not refused as misspelt.
+_UNGUESSED_KEYS = ("emoji", "icon", "big", "wits", "belongings")
 # The start of a cell that a spreadsheet would run as a formula, after any apostrophes that escape it.
 _FORMULA = re.compile(r"'*[=+\-@]")
 # A list item that can be written with no quotes, between semicolons.
@@ -112,7 +112,7 @@ def _classify_columns(header: Sequence[str], known_keys: Collection[str]) -> _Co
 def _validate_columns(columns: _Columns, keys: Collection[str], row_number: int) -> None:
     """Refuse a heading that is repeated, or that looks like a misspelling of a key that has no column."""
     present = {normalize_key(heading) for heading in columns.plain.values()}
-    missing = [key for key in keys if normalize_key(key) not in present and key not in _COSMETIC_KEYS]
+    missing = [key for key in keys if normalize_key(key) not in present and key not in _UNGUESSED_KEYS]
     for heading in columns.unknown:
         if names.find_similar(heading, missing):
             raise Refusal(f"row {row_number}: {names.unknown_name(heading, missing, 'column')}")

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
 
 from bot.rules.models import Entry
 
@@ -36,9 +38,23 @@ class Belongings:
     xp: int = 0
     levels: int = 0  # how many a DN has awarded; each earns one raise
     raises: tuple[tuple[str, int], ...] = ()  # those taken so far, oldest first: the value raised, and by how much
+    # The names of the items and numbers that its player has written into a file. A DN is told of them when it joins.
+    self_written: tuple[str, ...] = ()
 
 
 NO_BELONGINGS = Belongings()
+_BELONGINGS = TypeAdapter(Belongings)
+
+
+def belongings_table(belongings: Belongings) -> dict[str, Any]:
+    """Return belongings in the form in which a character's row holds them."""
+    table: dict[str, Any] = _BELONGINGS.dump_python(belongings, mode="json", exclude_defaults=True)
+    return table
+
+
+def belongings_from_table(table: dict[str, Any]) -> Belongings:
+    """Read what `belongings_table` wrote."""
+    return _BELONGINGS.validate_python(table)
 
 
 def entries_among(items: Iterable[Item], entry_type: type[EntryT]) -> tuple[EntryT, ...]:

@@ -7,6 +7,7 @@ from bot.rules import preparation_events
 from bot.rules.advancement import wording as advancement_wording
 from bot.rules.calls import wording as call_wording
 from bot.rules.common import wording
+from bot.rules.giving import wording as giving_wording
 from bot.rules.party import wording as party_wording
 from bot.rules.wording import Deeds, Messages
 
@@ -15,6 +16,7 @@ _MODULES: tuple[Any, ...] = (
     wording,
     preparation_events,
     party_wording,
+    giving_wording,
     advancement_wording,
     call_wording,
 )

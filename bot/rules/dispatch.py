@@ -23,6 +23,8 @@ from bot.rules.common import (
     terrain,
 )
 from bot.rules.context import AnyContext
+from bot.rules.giving import commands as giving_commands
+from bot.rules.giving import handing, using
 from bot.rules.party import commands as party_commands
 from bot.rules.party import fights, membership, upkeep
 from bot.rules.refusal import Refusal
@@ -68,6 +70,9 @@ _SHARED_COMMANDS: dict[type[commands.Command], Callable[[AnyContext, Any], None]
     commands.Hide: overrides.hide,
     commands.Reveal: overrides.reveal,
     commands.Terrain: terrain.lay_terrain,
+    giving_commands.GiveItem: handing.give,
+    giving_commands.TakeItem: handing.take,
+    giving_commands.HandOver: handing.hand_over,
     preparation.Describe: preparation.describe,
     Award: awarding.award,
     TakeRaise: awarding.take_raise,
@@ -136,7 +141,11 @@ def _execute_act(ctx: AnyContext, command: commands.Act) -> Fighter | None:
         fighter.acts += 1
     if actor is None:
         return None
-    if isinstance(command, commands.Done):
+    if isinstance(command, commands.Manage):
+        command = using.as_usual_action(ctx, actor, command)
+    if isinstance(command, commands.Manage) and using.is_spending(command):
+        using.spend(ctx, actor, command)
+    elif isinstance(command, commands.Done):
         flow.done(ctx, fighters, command)
     elif isinstance(command, commands.Parley):
         # Anyone may speak at any time, even the fallen.

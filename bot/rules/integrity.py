@@ -6,8 +6,10 @@ Each check must pass for every state that play can reach. A rule system adds its
 from collections.abc import Mapping
 from dataclasses import is_dataclass
 
+from bot.rules import holdings, items
 from bot.rules.advancement.record import MAX_LEVEL
 from bot.rules.api import TACTICS, AnyFight, AnySystem
+from bot.rules.belongings import Belongings, Item, entry_of
 from bot.rules.calls.state import MAX_AGAINST, MAX_CALLED, MAX_CALLS
 from bot.rules.common.effects import MAX_EFFECTS
 from bot.rules.common.overrides import MAX_ROUNDS
@@ -18,6 +20,7 @@ from bot.rules.emoji import parse_emoji
 from bot.rules.grid import hexes
 from bot.rules.grid.field import MAX_FEATURE_HEXES, MAX_FEATURES, THEMES, Field
 from bot.rules.grid.hexes import DIRECTIONS, MAX_SIDE, Hex
+from bot.rules.item_text import MAX_ITEM_NAME
 from bot.rules.models import FileModel, validate_loaded
 from bot.rules.outcome import MAX_OUTCOME
 from bot.rules.parsing import MAX_NAME, error_context
@@ -40,6 +43,7 @@ _MAX_TEXT = 2000  # characters, in any text at all
 _MAX_DEED_PART = 200  # characters, in each part of a line that the board shows
 _MAX_ITEMS = 10_000  # in any collection at all
 _MAX_WEAR_KINDS = 500
+_MAX_ITEM_KINDS = 10 * items.MAX_KINDS  # fights that end together may each add their fill
 _MAX_CHARACTER_ID = 64  # characters
 # The rules may give conditions, and `/dn set` modifiers, beyond the number that the DN may give.
 _MAX_EFFECTS = 2 * MAX_EFFECTS
@@ -70,6 +74,9 @@ def validate_state(system: AnySystem, fight: AnyFight) -> None:
     for fighter in with_departed(fight):
         with error_context(truncate(fighter.name, MAX_NAME)):
             _validate_fighter(system, fight, fighter)
+    for request in fight.join_requests:
+        with error_context("join_requests"):
+            validate_belongings(system, request.belongings)
     _validate_roster(fight)
     system.validate_state(fight)
 
@@ -139,6 +146,8 @@ def _validate_party(system: AnySystem, fight: AnyFight) -> None:
     with error_context("party"):
         for options in (party.options, party.server_options, party.last_options):
             require(parse_options(options, system.switches) == options, "options")
+    with error_context("stash"):
+        _validate_items(system, party.stash)
     require(len({fold_name(member.name) for member in members}) == len(members) <= MAX_PARTY_MEMBERS, "in_party")
     if fight.is_between_fights:
         require(not fight.round and not fight.departed and len(members) == len(fight.fighters), "mode")
@@ -207,8 +216,8 @@ def _validate_fighter(system: AnySystem, fight: AnyFight, fighter: Fighter) -> N
     require(0 <= fighter.acts < _COUNTER_LIMIT, "acts")
     for key in ("dealt", "taken", "felled"):
         require(getattr(fighter, key) >= 0, key)
-    require(len(fighter.belongings.raises) <= fighter.belongings.levels < MAX_LEVEL, "levels")
     _validate_effects(system, fighter)
+    _validate_possessions(system, fighter)
     _validate_owners(fighter)
     _validate_orders(fight, fighter)
 
@@ -227,6 +236,56 @@ def _validate_effects(system: AnySystem, fighter: Fighter) -> None:
     require(all(modifier.stat in system.sheets.modifier_stats for modifier in fighter.modifiers), "modifiers")
     for key, wear in (("used", fighter.used), ("entered", fighter.entered)):
         require(len(wear) <= _MAX_WEAR_KINDS and all(0 <= amount < _AMOUNT_LIMIT for amount in wear.values()), key)
+
+
+def _validate_possessions(system: AnySystem, fighter: Fighter) -> None:
+    with error_context("belongings"):
+        validate_belongings(system, fighter.belongings)
+    for key in ("holdings_entered", "holdings_inherited", "gear_taken_off"):
+        with error_context(key):
+            validate_holdings(system, getattr(fighter, key))
+    require(all(map(holdings.item_of, fighter.gear_taken_off)), "gear_taken_off")
+
+
+def validate_holdings(system: AnySystem, amounts: Mapping[str, int]) -> None:
+    """Refuse amounts, by the keys of `holdings.py`, that count an item which could not exist."""
+    require(all(abs(amount) < _AMOUNT_LIMIT for amount in amounts.values()), "count")
+    _validate_items(system, tuple(filter(None, map(holdings.item_of, amounts))))
+
+
+def validate_belongings(system: AnySystem, belongings: Belongings) -> None:
+    """Refuse belongings that play could not have given, whether they are a fighter's or a stored character's."""
+    _validate_fields(belongings)
+    _validate_items(system, belongings.items)
+    for key in holdings.NUMBERS:
+        require(0 <= getattr(belongings, key) < _AMOUNT_LIMIT, key)
+    require(len(belongings.raises) <= belongings.levels < MAX_LEVEL, "levels")
+    require(all(_is_name(stat) and 0 < amount < _ROUND_LIMIT for stat, amount in belongings.raises), "raises")
+    require(all(_is_name(name, MAX_ITEM_NAME) for name in belongings.self_written), "self_written")
+
+
+def _validate_items(system: AnySystem, things: tuple[Item, ...]) -> None:
+    require(len(things) <= _MAX_ITEM_KINDS, "items")
+    for item in things:
+        require(_is_name(item.name, MAX_ITEM_NAME), "name")
+        with error_context(item.name):
+            require(0 < item.count < _AMOUNT_LIMIT, "count")
+            require(0 <= item.used <= item.count * max(0, item.charges - 1), "used")
+            if item.shelf:
+                _validate_definition(system, item)
+            else:
+                require(not (item.definition or item.charges), "definition")
+
+
+def _validate_definition(system: AnySystem, item: Item) -> None:
+    require(item.shelf in items.SLOTS and item.shelf in system.sheets.shelves, "shelf")
+    require(len(item.definition) <= items.MAX_DEFINITION and "\t" not in item.definition, "definition")
+    try:
+        entry = entry_of(item, system.sheets.shelves[item.shelf])
+    except ValueError:
+        raise Refusal("definition cannot be read.") from None
+    validate_loaded(entry)
+    require(entry.name == item.name and items.from_entry(entry).charges == item.charges, "definition")
 
 
 def _validate_owners(fighter: Fighter) -> None:

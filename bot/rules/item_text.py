@@ -127,6 +127,14 @@ def _read_number(match: re.Match[str]) -> int:
     return int(match["number"].replace(",", "").replace(" ", ""))
 
 
+def parse_count(text: str) -> int:
+    """Read a count that was typed by itself, such as `1,000`."""
+    match = re.fullmatch(_NUMBER, tidy(text))
+    if match is None:
+        raise Refusal(f"{quoted(text)} is not a count. Write a whole number, such as 12.")
+    return agreed_count(_read_number(match), None) or 1
+
+
 def agreed_count(first: int | None, second: int | None) -> int | None:
     """Return the count that either of two places gives. Refuse two that differ, or one that is out of bounds."""
     if first is not None and second is not None and first != second:

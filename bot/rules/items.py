@@ -140,17 +140,16 @@ def added(items: Iterable[Item], *more: Item) -> Items:
     for item in more:
         for index, stack in enumerate(stacks):
             if (stack.shelf, stack.definition) == (item.shelf, item.definition) and is_same_name(stack.name, item.name):
+                if stack.count + item.count > MAX_COUNT:
+                    raise Refusal(f"A fighter or a stash holds at most {MAX_COUNT:,} of {stack.name}. Give fewer.")
                 stacks[index] = replace(stack, count=stack.count + item.count, used=stack.used + item.used)
                 break
         else:
+            if len(stacks) >= MAX_KINDS:
+                raise Refusal(f"A fighter or a stash holds at most {MAX_KINDS} kinds of item. Drop or take some first.")
+            if len(item.definition) > MAX_DEFINITION:
+                raise Refusal(f"The definition of {item.name} is too long for it to be an item. Shorten its dice.")
             stacks.append(item)
-        if len(stacks) > MAX_KINDS:
-            raise Refusal(f"A fighter or a stash holds at most {MAX_KINDS} kinds of item. Drop or take some first.")
-        if len(item.definition) > MAX_DEFINITION:
-            raise Refusal(f"The definition of {item.name} is too long for it to be an item. Shorten its dice.")
-    for stack in stacks:
-        if stack.count > MAX_COUNT:
-            raise Refusal(f"A fighter or a stash holds at most {MAX_COUNT:,} of {stack.name}. Give fewer.")
     return tuple(stacks)
 
 
@@ -185,6 +184,24 @@ def split(items: Iterable[Item], name: str, count: int) -> tuple[Items, Items]:
         if share:
             taken.append(replace(item, count=share, used=item.used - used_of_left))
     return tuple(remaining), tuple(taken)
+
+
+def with_uses(kind: Item, uses: int) -> Item:
+    """Return as few of this kind of item as have so many uses between them."""
+    each = kind.charges or 1
+    count = ceil(uses / each)
+    return replace(kind, count=count, used=count * each - uses)
+
+
+def by_name(items: Iterable[Item]) -> Items:
+    """Return one item for each name, to be shown. It has the definition of the first, and the count of them all."""
+    merged: dict[str, Item] = {}
+    for item in items:
+        first = merged.get(item.name)
+        merged[item.name] = (
+            replace(first, count=first.count + item.count, used=first.used + item.used) if first else item
+        )
+    return tuple(merged.values())
 
 
 def totals(items: Iterable[Item]) -> dict[str, int]:
@@ -224,12 +241,15 @@ def left_on_sheet(fighter: Fighter, shelves: Iterable[str]) -> Items:
         copies.pop(NO_ARMOR, None)
         for name, entries in copies.items():
             item = from_entry(entries[-1], len(entries))
-            each = item.charges or 1
             used = fighter.used.get(f"item:{name}", 0) if item.charges or shelf == "potion" else 0
             if (left := item.uses_left - used) > 0:
-                count = ceil(left / each)
-                items.append(replace(item, count=count, used=count * each - left))
+                items.append(with_uses(item, left))
     return tuple(items)
+
+
+def describe_other_items(fighter: Fighter) -> list[str]:
+    """Put in words those of the fighter's items that a card does not list as potions, wands or weapons to hand."""
+    return [describe(item) for item in fighter.belongings.items if item.shelf != "potion" and not item.charges]
 
 
 def receive(ctx: AnyContext, fighter: Fighter, items: Iterable[Item]) -> None:
@@ -240,6 +260,15 @@ def receive(ctx: AnyContext, fighter: Fighter, items: Iterable[Item]) -> None:
 def set_items(fighter: Fighter, items: Items) -> None:
     """Replace the fighter's items."""
     fighter.belongings = replace(fighter.belongings, items=items)
+
+
+def potions_left(fighter: Fighter) -> dict[str, int]:
+    """Count the fighter's potions by name, leaving out those that are all gone."""
+    left = fighter.items_left(potion.name for potion in on_sheet(fighter.sheet, "potion"))
+    for item in fighter.belongings.items:
+        if item.shelf == "potion":
+            left[item.name] = left.get(item.name, 0) + item.count
+    return left
 
 
 def uses_among_items(fighter: Fighter, shelf: str, name: str) -> int:

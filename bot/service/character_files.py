@@ -9,16 +9,18 @@ from bot.files import tables
 from bot.files.spreadsheet import FileTables
 from bot.rules import names
 from bot.rules.api import AnySystem
+from bot.rules.belongings import belongings_table
 from bot.rules.models import Library, accepted_keys, dump_model
 from bot.rules.parsing import error_context, normalize_key, parse_int, parse_list
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import fold_name
 from bot.service import user_files
+from bot.service.belongings_files import parse_belongings, write_belongings
 from bot.service.caller import Caller
 from bot.service.campaigns import Campaign
 from bot.service.creation import new_character_id, with_gear
-from bot.service.sheets import sheet_of, with_sheet
+from bot.service.sheets import belongings_of, sheet_of, with_sheet
 from bot.service.user_files import Attachment
 from bot.service.user_tables import detect_system, pop_text
 from bot.service.workers import Workers
@@ -53,13 +55,13 @@ async def export_characters(
 ) -> bytes:
     """Return a file of characters that can be imported on any server."""
     job = partial(_write_file, campaign, characters, file_format)
-    size = sum(len(json.dumps(character.sheet)) for character in characters)
+    size = sum(len(json.dumps([character.sheet, character.belongings])) for character in characters)
     return await workers.run_bounded(caller.guild, job, size=size, too_heavy=user_files.TOO_HEAVY_TO_WRITE)
 
 
 def _read_tables(filename: str, content: bytes) -> FileTables:
     """Return a file's tables, one for each character, as they were written."""
-    columns = {"rules", "wear", "gear"}
+    columns = {"rules", "wear", "gear", "belongings"}
     for system in SYSTEMS.values():
         columns.update(system.sheets.keys)
     lists = {"character": "character", "fighter": "character"}
@@ -100,6 +102,10 @@ def _write_file(campaign: Campaign, characters: list[CharacterRow], file_format:
         table = {"name": character.name, "rules": character.rules, **sheet}
         if character.wear:
             table["wear"] = character.wear
+        system = SYSTEMS[character.rules]
+        libraries = [system.sheets.starter, campaign.libraries[system.key]]
+        if belongings := write_belongings(system, belongings_of(character), libraries):
+            table["belongings"] = belongings
         character_tables.append(table)
     return tables.write_tables(file_format, {"character": character_tables}, shelves=False)
 
@@ -122,7 +128,8 @@ def _parse_character(
     """Return the character in one table, and the keys that were left out because the rules work those values out."""
     if not isinstance(written, Mapping):
         raise Refusal("It should be a table of keys and values.")
-    table = {key: value for key, value in written.items() if normalize_key(key) not in (*_IGNORED_KEYS, "wear")}
+    other_keys = (*_IGNORED_KEYS, "wear", "belongings")
+    table = {key: value for key, value in written.items() if normalize_key(key) not in other_keys}
     gear = pop_text(table, "gear")
     system = detect_system(table, default_system, _sheet_keys)
     system.sheets.validate_import(table)
@@ -135,7 +142,9 @@ def _parse_character(
             table = with_gear(system, table, gear, library)
     with error_context("wear"):
         wear = _parse_wear(written)
-    blank = CharacterRow(new_character_id(), owner, system.key, sheet={}, wear=wear)
+    with error_context("belongings"):
+        belongings = parse_belongings(system, _value_of(written, "belongings"), campaign.libraries[system.key])
+    blank = CharacterRow(new_character_id(), owner, system.key, {}, wear, belongings=belongings_table(belongings))
     return with_sheet(campaign, blank, table), derived_keys
 
 
@@ -151,9 +160,14 @@ def _find_derived_keys(system: AnySystem, table: dict[str, Any]) -> list[str]:
     return [key for key in table if normalize_key(key) in derived_stats]
 
 
+def _value_of(character_table: Mapping[str, Any], wanted: str) -> object:
+    """Return what a table has under a key, however that is spelt, or None."""
+    return next((value for key, value in character_table.items() if normalize_key(key) == wanted), None)
+
+
 def _parse_wear(character_table: Mapping[str, Any]) -> dict[str, int]:
     """Return the positive amounts under a table's key `wear`, which is empty or missing for a rested character."""
-    written = next((value for key, value in character_table.items() if normalize_key(key) == "wear"), None)
+    written = _value_of(character_table, "wear")
     # This gives a list of one table, whether the file holds a real table or, as a spreadsheet does, text.
     parts = parse_list(written or [])
     if not parts:

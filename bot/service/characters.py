@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bot.rules import names, visibility
 from bot.rules.api import AnySystem
+from bot.rules.belongings import NO_BELONGINGS, belongings_table
 from bot.rules.common import roster
 from bot.rules.dice import Dice, read_faces
 from bot.rules.parsing import MAX_NAME
@@ -15,10 +16,11 @@ from bot.rules.state import Fighter
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import fold_name
 from bot.service import character_files, creation, permissions
+from bot.service.belongings_files import mark_self_written
 from bot.service.caller import Caller
 from bot.service.character_files import MAX_CHARACTERS
 from bot.service.permissions import CharacterScope
-from bot.service.sheets import CharacterPreview, preview_character, with_sheet
+from bot.service.sheets import CharacterPreview, belongings_of, preview_character, with_sheet
 from bot.service.steps import Encounter, Step
 from bot.store import characters as store
 from bot.store import members
@@ -308,8 +310,16 @@ def _add_or_replace(sql: Sql, caller: Caller, characters: list[CharacterRow]) ->
         raise Refusal(f"A member has at most {MAX_CHARACTERS} characters on a server. Delete one first.")
     rows = []
     for character in characters:
-        if namesake := by_name.get(fold_name(character.name)):
+        namesake = by_name.get(fold_name(character.name))
+        if character.belongings:
+            belongings = mark_self_written(
+                belongings_of(character), belongings_of(namesake) if namesake else NO_BELONGINGS
+            )
+            character = replace(character, belongings=belongings_table(belongings))
+        if namesake:
             require_in_no_party(namesake, "replaced")
-            character = replace(character, id=namesake.id, belongings=character.belongings or namesake.belongings)
+            # A file that says nothing of belongings leaves them be, unless they are for other rules.
+            inherited = namesake.belongings if namesake.rules == character.rules else {}
+            character = replace(character, id=namesake.id, belongings=character.belongings or inherited)
         rows.append(character)
     store.save_characters(sql, caller.guild, rows)

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 
+from bot.rules import holdings
 from bot.rules.api import AnyFight
+from bot.rules.belongings import belongings_table
 from bot.rules.common.wear import wear_limits, wear_of
 from bot.rules.party.members import members_of
 from bot.rules.party.sheets import own_sheet, own_table
@@ -12,7 +14,7 @@ from bot.rules.systems import system_of
 from bot.service import wear
 from bot.service.encounter_cache import EncounterCache
 from bot.service.errors import Elsewhere
-from bot.service.sheets import belongings_of, belongings_table, sheet_of
+from bot.service.sheets import belongings_of, sheet_of
 from bot.store import characters, seats
 from bot.store.characters import CharacterRow
 from bot.store.database import Database
@@ -84,7 +86,7 @@ async def _require_free(
         other = None if encounter_id == row.id else await cache.load_by_id(encounter_id)
         copy = wear.linked_fighters(other.fight).get(stored.id) if other else None
         # One that has walked out of a fight is free to go, unless that fight still has to settle its items.
-        if other and copy and (copy.name in other.fight.fighters or copy.belongings != member.belongings):
+        if other and copy and (copy.name in other.fight.fighters or holdings.gained(copy)):
             raise Elsewhere(f"{stored.name} is in another fight. It can join a party once that is over:", other.row)
     if not _is_as_stored(fight, member, stored):
         raise Refusal(

@@ -2,13 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
-
-from pydantic import TypeAdapter
 
 from bot.rules import scenario
 from bot.rules.api import AnyFight, AnySystem
-from bot.rules.belongings import Belongings
+from bot.rules.belongings import Belongings, belongings_from_table
 from bot.rules.common import roster, wear
 from bot.rules.common.sheet_review import describe_irregularities
 from bot.rules.context import ActionContext, AnyContext, trial_dice
@@ -21,8 +18,6 @@ from bot.rules.switches import Options
 from bot.rules.systems import SYSTEMS
 from bot.service.campaigns import Campaign
 from bot.store.characters import CharacterRow
-
-_BELONGINGS = TypeAdapter(Belongings)
 
 
 @dataclass(frozen=True)
@@ -42,13 +37,7 @@ def sheet_of(character: CharacterRow) -> Sheet:
 
 def belongings_of(character: CharacterRow) -> Belongings:
     """Return a stored character's items and experience."""
-    return _BELONGINGS.validate_python(character.belongings)
-
-
-def belongings_table(belongings: Belongings) -> dict[str, Any]:
-    """Return belongings in the form in which a character's row holds them."""
-    table: dict[str, Any] = _BELONGINGS.dump_python(belongings, mode="json", exclude_defaults=True)
-    return table
+    return belongings_from_table(character.belongings)
 
 
 def irregularities_of(campaign: Campaign, character: CharacterRow) -> str:

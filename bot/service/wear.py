@@ -3,9 +3,9 @@
 `bot.store.wear` explains how the wear of several fights adds up.
 """
 
-from collections import Counter
 from collections.abc import Iterable
 
+from bot.rules import holdings
 from bot.rules.api import AnyFight
 from bot.rules.common.wear import wear_limits, wear_of
 from bot.rules.state import Fighter
@@ -18,7 +18,7 @@ from bot.store.characters import WearEntry
 from bot.store.database import Database, Sql
 from bot.store.encounters import EncounterRow
 from bot.store.snapshots import Snapshot
-from bot.store.wear import Wear, family_total
+from bot.store.wear import Wear, family_total, holdings_total
 
 
 def is_over(fight: AnyFight) -> bool:
@@ -37,8 +37,16 @@ def entries_at_end(fight: AnyFight, channel: int) -> dict[str, WearEntry]:
     entries = {}
     for character_id, fighter in linked_fighters(fight).items():
         limits = wear_limits(system_of(fight), fight, fighter)
-        gained = _minus(_capped(wear_of(fighter), limits), _capped(fighter.entered, limits))
-        entries[character_id] = WearEntry(channel, fight.origin, gained, dict(fighter.inherited), limits)
+        gained = holdings.minus(_capped(wear_of(fighter), limits), _capped(fighter.entered, limits))
+        entries[character_id] = WearEntry(
+            channel,
+            fight.origin,
+            gained,
+            dict(fighter.inherited),
+            limits,
+            holdings_gained=holdings.gained(fighter),
+            holdings_inherited=dict(fighter.holdings_inherited),
+        )
     return entries
 
 
@@ -56,9 +64,9 @@ async def link_resumed_fight(db: Database, guild: int, fight: AnyFight) -> None:
         relatives = [encounter for encounter in family if character_id in linked_fighters(encounter.fight)]
         character = await db.read(characters.get_character, guild, character_id)
         if character and character.owner == fighter.owner and not character.party:
-            _set_starting_wear(
-                fighter, relatives, [entry for entry in character.wear_log if entry.origin == fight.origin]
-            )
+            entries = [entry for entry in character.wear_log if entry.origin == fight.origin]
+            _set_starting_wear(fighter, relatives, entries)
+            _set_starting_holdings(fighter, relatives, entries)
         else:
             fighter.character = ""
             fighter.entered = {}
@@ -84,12 +92,23 @@ def _set_starting_wear(fighter: Fighter, relatives: list[Encounter], entries: li
             start = +total
     fighter.entered = dict(start)
     # With no entry and no fight that could still write one, the shared wear was written before there was a log.
-    fighter.inherited = _minus(start, first_wear) if entries or is_going_on else {}
+    fighter.inherited = holdings.minus(start, first_wear) if entries or is_going_on else {}
+
+
+def _set_starting_holdings(fighter: Fighter, relatives: list[Encounter], entries: list[WearEntry]) -> None:
+    """Do for a resumed fighter's holdings what `_set_starting_wear` does for its wear. No rest affects these."""
+    first = holdings.minus(fighter.holdings_entered, fighter.holdings_inherited)
+    start = holdings.holdings_of(fighter)
+    is_going_on = any(not encounter.fight.ended for encounter in relatives)
+    if relatives and not is_going_on and entries:
+        start = holdings.plus(first, holdings_total(entries, entries[-1].origin))
+    fighter.holdings_entered = start
+    fighter.holdings_inherited = holdings.minus(start, first) if entries or is_going_on else {}
 
 
 def _wear_at_first_joining(fighter: Fighter) -> dict[str, int]:
     """Return the wear that a fighter had when it joined the first fight of its family."""
-    return _minus(fighter.entered, fighter.inherited)
+    return holdings.minus(fighter.entered, fighter.inherited)
 
 
 async def _find_family(db: Database, guild: int, fight: AnyFight) -> list[Encounter]:
@@ -156,10 +175,3 @@ def _likeness(saved: AnyFight, stored: AnyFight) -> int:
 
 def _capped(wear: Wear, limits: Wear) -> dict[str, int]:
     return {key: min(amount, limits.get(key, amount)) for key, amount in wear.items()}
-
-
-def _minus(first: Wear, second: Wear) -> dict[str, int]:
-    """Return the difference for each key at which there is one. It may be negative."""
-    difference = Counter(first)
-    difference.subtract(second)
-    return {key: amount for key, amount in difference.items() if amount}

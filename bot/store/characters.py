@@ -21,6 +21,10 @@ class WearEntry:
     limits: dict[str, int]  # the most wear of each kind that the character can have
     before: dict[str, int] = field(default_factory=dict)  # the character's wear just before the end
     rested: bool = False  # the character has rested since
+    # These count what it owns, by the keys of `bot.rules.holdings`. A rest does not touch them.
+    holdings_gained: dict[str, int] = field(default_factory=dict)
+    holdings_inherited: dict[str, int] = field(default_factory=dict)
+    holdings_unpaid: dict[str, int] = field(default_factory=dict)  # the losses that another fight had taken first
 
 
 @dataclass(frozen=True)
@@ -112,6 +116,11 @@ def set_active(sql: Sql, guild: int, character: CharacterRow) -> None:
 
 def set_sheet(sql: Sql, guild: int, character_id: str, sheet: Mapping[str, Any]) -> None:
     sql.execute("UPDATE characters SET sheet = ? WHERE guild = ? AND id = ?", (json.dumps(sheet), guild, character_id))
+
+
+def set_belongings(sql: Sql, guild: int, character_id: str, belongings: Mapping[str, Any]) -> None:
+    row = (json.dumps(belongings), guild, character_id)
+    sql.execute("UPDATE characters SET belongings = ? WHERE guild = ? AND id = ?", row)
 
 
 def set_wear(sql: Sql, guild: int, character_id: str, wear: Mapping[str, int]) -> None:

@@ -9,6 +9,7 @@ from bot.chat import menu_values
 from bot.chat.ids import advancement as advancement_ids
 from bot.chat.ids import calls as call_ids
 from bot.chat.ids import drafts as draft_ids
+from bot.chat.ids import items as item_ids
 from bot.chat.ids import party as party_ids
 from bot.chat.ids import story as story_ids
 from cogs.routing import HANDLERS
@@ -16,6 +17,7 @@ from tests.support.game import ARIA, OGRE
 
 FIGHT = {"fight": "1b8dfec100000083", "window": 5}
 FIGHTER = {**FIGHT, "fighter": "a9084610", "acts": 3}
+ITEM = {**FIGHT, "fighter": "a9084610", "item": "0f3a77c1", "in_stash": True, "count": 2}
 # One id of each action and shape, in the form in which it was released.
 RELEASED_IDS = {
     "hm:act:1b8dfec100000083:5": ids.Act(**FIGHT),
@@ -61,6 +63,13 @@ RELEASED_IDS = {
     "hm:forget:1893456064": ids.EraseMember(asked_at=1893456064),
     "hm:go:1b8dfec100000083:5:a9084610:3:": ids.FollowPath(**FIGHTER, steps=""),
     "hm:go:1b8dfec100000083:5:a9084610:3:005": ids.FollowPath(**FIGHTER, steps="005"),
+    "hm:howmany:1b8dfec100000083:5:a9084610:0f3a77c1:1:2": item_ids.AskCount(**ITEM),
+    "hm:item:1b8dfec100000083:5:a9084610:0f3a77c1:1:2:1": item_ids.ItemView(**ITEM, page=1),
+    "hm:itemdo:1b8dfec100000083:5:a9084610:0f3a77c1:1:2:9:use": item_ids.ItemAction(**ITEM, held=9, verb="use"),
+    "hm:itemmenu:1b8dfec100000083:5:1": item_ids.ItemMenu(**FIGHT, menu=1),
+    "hm:items:1b8dfec100000083:5": item_ids.Items(**FIGHT),
+    "hm:items:1b8dfec100000083:5:a9084610:1": item_ids.Items(**FIGHT, fighter="a9084610", page=1),
+    "hm:somany:1b8dfec100000083:5:a9084610:0f3a77c1:1:2": item_ids.CountForm(**ITEM),
     "hm:join:1b8dfec100000083:5": ids.Join(**FIGHT, page=0),
     "hm:join:1b8dfec100000083:5:1": ids.Join(**FIGHT, page=1),
     "hm:joinparty:1b8dfec100000083:5:cd072cd89f62": party_ids.JoinParty(**FIGHT, character="cd072cd89f62"),

@@ -3,9 +3,10 @@
 from dataclasses import fields, replace
 
 from bot.rules import commands as c
-from bot.rules import prompt, scenario
+from bot.rules import items, prompt, scenario
 from bot.rules.api import TACTICS
 from bot.rules.common import overrides
+from bot.rules.giving.commands import GiveItem, HandOver, TakeItem
 from bot.rules.grid.hexes import DIRECTIONS, hex_at, label
 from bot.rules.state import REFEREE, Plan, Seat
 from tests.rules.rig import ANA, BO, DN
@@ -142,7 +143,9 @@ class Chooser:
     def other_command(self, fight):
         """Return a command that is not taken from the offers, and so may well be refused, with its seat."""
         fighter = self.rng.choice(self._fighters(fight))
-        kind = self.rng.choice(("player", "player", "dn", "roster", "spoilt"))
+        kind = self.rng.choice(("player", "player", "dn", "roster", "spoilt", "items"))
+        if kind == "items":
+            return self._item_command(fight, fighter)
         if kind == "player":
             return self._player_command(fight, fighter), seat_of(fight, fighter)
         if kind == "dn":
@@ -269,6 +272,25 @@ class Chooser:
             c.Pause(),
         ]
         return rng.choice(commands)
+
+    def _item_command(self, fight, fighter):
+        """Return a command by which the fighter gets, loses, uses or puts on something, with its seat."""
+        rng = self.rng
+        actor, seat = fighter.name, seat_of(fight, fighter)
+        shelf = rng.choice(list(items.SLOTS))
+        new = rng.choice([*self.library.names(shelf), "40 gold", "a rope", rng.choice(JUNK_TEXT)])
+        goods = (*fighter.belongings.items * 3, *items.left_on_sheet(fighter, items.SLOTS))
+        owned = rng.choice([*(item.name for item in goods), rng.choice(JUNK_TEXT)])
+        count = rng.choice((None, None, None, 2, rng.choice(JUNK_NUMBERS)))
+        target = rng.choice(self._fighters(fight)).name
+        choices = [
+            (GiveItem(target=actor, item=new, count=count), DN),
+            (GiveItem(target=rng.choice(("party", "everyone", "stash")), item=new), DN),
+            (TakeItem(target=actor, item=owned, count=count), DN),
+            (HandOver(actor=actor, target=target, item=owned, count=count), seat),
+            (c.Manage(actor=actor, action=rng.choice(("use", "use", "drop", "draw")), item=owned), seat),
+        ]
+        return rng.choice(choices)
 
     def _roster_command(self, fight, fighter):
         """Return a command by which someone joins, leaves, is away or runs out of time, with its seat."""

@@ -9,10 +9,11 @@ from collections.abc import Sequence
 
 from bot.chat import party_buttons
 from bot.chat.controls import Choice
-from bot.chat.dn_tools import campaign, fighters, party, table
+from bot.chat.dn_tools import campaign, fighters, party, table, things
 from bot.chat.dn_tools.tool import Situation, Tool, between_fights, on_a_field, without_turns
 from bot.chat.form_fields import Menu
 from bot.chat.ids.drafts import DraftList
+from bot.chat.ids.items import Items
 from bot.chat.ids.party import DisbandParty
 from bot.chat.ids.story import Narrate
 from bot.service.steps import Encounter
@@ -75,6 +76,9 @@ TOOLS = (
     Tool("companion", "🐕", "Add a companion", "one of the party, whom you play", party.ADD_COMPANION, between_fights),
     Tool("seat", "🪑", "Pass the seat", "make a player the DN", party.PASS_SEAT, between_fights),
     Tool("disband", "🏁", "Disband the party", "you are asked first", None, between_fights, DisbandParty.for_fight),
+    Tool("give", "🎁", "Give an item", "loot, money, or anything from the library", things.GIVE),
+    Tool("take", "🧺", "Take an item", "", things.TAKE),
+    Tool("items", "🎒", "Items", "see what each carries, and hand it over", button=Items.for_fight, suits_drafts=False),
 )
 
 

@@ -66,7 +66,7 @@ def picked_target(answers: Answers) -> str:
     return ", ".join(picks)
 
 
-def _either(answers: Answers, picked_key: str, typed_key: str, what: str) -> str:
+def picked_or_typed(answers: Answers, picked_key: str, typed_key: str, what: str) -> str:
     """Return the answer to a question that has both a menu and a box. Refuse if both were used."""
     picked, typed = answers.text(picked_key), answers.text(typed_key)
     if picked and typed:
@@ -144,7 +144,7 @@ def _give_condition_fields(situation: Situation) -> list[FormField]:
 
 
 def _give_condition(situation: Situation, answers: Answers) -> commands.Command:
-    condition = _either(answers, "condition", "own", "a condition")
+    condition = picked_or_typed(answers, "condition", "own", "a condition")
     if not condition:
         raise Refusal("No condition was given. Open the form again, and pick one or type one.")
     rounds = int(answers.text("rounds"))
@@ -222,7 +222,7 @@ def _set_value_fields(situation: Situation) -> list[FormField]:
 
 
 def _set_value(situation: Situation, answers: Answers) -> commands.Command:
-    stat = _either(answers, "stat", "other", "a value")
+    stat = picked_or_typed(answers, "stat", "other", "a value")
     if not stat:
         raise Refusal("No value was named. Open the form again, and pick one or type one.")
     return commands.SetValue(target=picked_target(answers), stat=stat, value=answers.text("value"))
@@ -264,7 +264,7 @@ def _place_fields(situation: Situation) -> list[FormField]:
 
 
 def _place(situation: Situation, answers: Answers) -> commands.Command:
-    at = _either(answers, "at", "hex", "a place")
+    at = picked_or_typed(answers, "at", "hex", "a place")
     if not (at or answers.text("face")):
         raise Refusal("No place was given. Open the form again, and say where.")
     return commands.Place(target=picked_target(answers), at=at, face=answers.text("face"))

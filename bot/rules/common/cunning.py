@@ -115,11 +115,13 @@ _kits: dict[tuple[object, ...], tuple[Kit[Any], object, object]] = {}
 def cached_kit(
     fight: FightT, fighter: FighterT, build: Callable[[FightT, FighterT], Kit[MeansT]], *state: object
 ) -> Kit[MeansT]:
-    """Return what `build` does. That may depend only on the sheet, the modifiers, the switches and `state`."""
+    """Return what `build` does. That may depend only on the sheet, items, modifiers, switches and `state`."""
     # Sheets and switches are never changed in place, and comparing them by value would take longer than building.
     key = (id(fighter.sheet), id(fight.options), *state)
     if fighter.modifiers:
         key += tuple([(modifier.stat, modifier.amount) for modifier in fighter.modifiers])
+    if fighter.belongings.items:
+        key += tuple([item.definition for item in fighter.belongings.items])
     entry = _kits.get(key)
     if entry is None:
         if len(_kits) >= _MAX_CACHED_KITS:

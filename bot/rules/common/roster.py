@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from bot.rules import names, visibility
+from bot.rules import holdings, names, visibility
 from bot.rules.api import AnySystem
 from bot.rules.commands import Add, Join, Leave, Remove
 from bot.rules.common import effects, events, placing, selecting
@@ -210,7 +210,7 @@ def join(ctx: AnyContext, command: Join, user: int) -> Fighter:
     if fighter is None:
         fighter = make_fighter(ctx, command.sheet, {})
         apply_wear(ctx, fighter, command.wear)
-        fighter.belongings = command.belongings
+        holdings.bring_in(fighter, command.belongings)
     elif can_rejoin_afresh(fight, fighter):
         fighter = _with_current_sheet(ctx, fighter, command)
     if keeps_place and command.at and hexes.parse(command.at) != fighter.at:
@@ -242,7 +242,10 @@ def can_rejoin_afresh(fight: Fight[FighterT], fighter: Fighter) -> bool:
     """
     if fighter.in_party:
         return False
-    if fighter.inherited:
+    if fighter.gear_taken_off:
+        # A new copy of its sheet would bring back what has come off this one.
+        return False
+    if fighter.inherited or fighter.holdings_inherited:
         # Its wear is reckoned together with that of the fight from which this one was resumed.
         return False
     has_stayed_down = not (fighter.life or fighter.taken or fighter.dealt) and wear_of(fighter) == fighter.entered
@@ -264,7 +267,10 @@ def _with_current_sheet(ctx: AnyContext, departed: Fighter, command: Join) -> Fi
     for key, amount in departed.used.items():
         if amount > departed.entered.get(key, 0):
             fighter.use_up(key, amount - departed.entered.get(key, 0))
-    fighter.belongings = departed.belongings
+    holdings.bring_in(fighter, command.belongings)
+    change = holdings.gained(departed)
+    _, fighter.belongings, unpaid = holdings.settle(ctx.system, fighter.sheet, fighter.belongings, change)
+    fighter.holdings_entered = holdings.plus(fighter.holdings_entered, unpaid)
     fighter.conditions = departed.conditions
     fighter.at = departed.at
     fighter.acts = departed.acts

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from bot.rules import holdings, items
 from bot.rules.advancement.record import earned_raises
 from bot.rules.api import AnySystem
 from bot.rules.belongings import NO_BELONGINGS, Belongings
@@ -37,7 +38,16 @@ def describe_irregularities(
         parts.append(f"modifiers of its own: {join_words(modifiers)}")
     if powers := traits.describe_powers(sheet, system.round_name):
         parts.append(f"a monster's powers: {join_words(powers).lower()}")
+    if self_written := _list_self_written(belongings):
+        parts.append(f"belongings from its player's file: {join_words(self_written)}")
     return "; ".join(parts)
+
+
+def _list_self_written(belongings: Belongings) -> list[str]:
+    marked = belongings.self_written
+    numbers = {name: getattr(belongings, name) for name in holdings.NUMBERS if name in marked}
+    things = [items.describe(item) for item in belongings.items if item.name in marked]
+    return things + [f"{name} {amount:,}" for name, amount in numbers.items() if amount]
 
 
 def _describe_levels(belongings: Belongings, earned: list[Modifier]) -> str:

@@ -1,5 +1,6 @@
 """A sheet as it is shown, with the sum behind each number."""
 
+from bot.rules import items
 from bot.rules.api import Card, CardItem
 from bot.rules.common import traits
 from bot.rules.drn import attack, fatigue, hands, values
@@ -24,6 +25,7 @@ def card(fight: DrnFight, fighter: DrnFighter) -> Card:
         "Weapons": _weapon_lines(fight, fighter),
         "Spells": [_spell_line(fight, fighter, spell) for spell in fighter.sheet.spells],
         "Potions": _potion_lines(fighter),
+        "Items": items.describe_other_items(fighter),
     }
     return Card(
         f"fatigue {fighter.fatigue} of {FATIGUE_LIMIT}",
@@ -44,12 +46,13 @@ def _summary(fight: DrnFight, fighter: DrnFighter) -> dict[str, list[CardItem]]:
     sheet = fighter.sheet
     gear = [worn.name for worn in (sheet.armor, sheet.shield) if worn]
     left = values.potions_left(fighter)
-    gear += [f"{potion.name} ({left.get(potion.name, 0)} left)" for potion in dict.fromkeys(sheet.potions)]
+    gear += [f"{potion.name} ({left.get(potion.name, 0)} left)" for potion in dict.fromkeys(fighter.potions)]
     return {
         "Strikes": [_weapon_item(fight, fighter, weapon) for weapon in sheet.weapons_by_name.values() or [FISTS]],
         "Spells": [_spell_item(fight, fighter, spell) for spell in sheet.spells],
         "Powers": [CardItem(power) for power in traits.sheet_lines(fighter, "round")],
         "Gear": [CardItem(name) for name in gear],
+        "Items": [CardItem(words) for words in items.describe_other_items(fighter)],
         "Values": [
             CardItem(f"{stat.title()} {values.current(fighter, stat)}")
             for stat in ("strength", "dexterity", "precision", "encumbrance")
@@ -208,7 +211,7 @@ def _spell_effect(spell: Spell) -> str:
 
 
 def _potion_lines(fighter: DrnFighter) -> list[str]:
-    """Return one line for each kind of potion on the sheet, even a kind that has run out."""
+    """Return one line for each kind of potion that it has, even a kind that has run out."""
     left = values.potions_left(fighter)
-    kinds = dict.fromkeys(fighter.sheet.potions)
+    kinds = dict.fromkeys(fighter.potions)
     return [f"{potion.name}: heals {potion.healing}, {left.get(potion.name, 0)} left" for potion in kinds]

@@ -54,7 +54,7 @@ def _kit(fight: DrnFight, fighter: DrnFighter) -> Kit[DrnMeans]:
 
 def _build_kit(fight: DrnFight, fighter: DrnFighter) -> Kit[DrnMeans]:
     means = [*_weapon_means(fight, fighter), *_spell_means(fight, fighter)]
-    for name, dice in {potion.name: potion.healing for potion in fighter.sheet.potions}.items():
+    for name, dice in {potion.name: potion.healing for potion in fighter.potions}.items():
         means.append(DrnMeans(name=name, action="potion", helps=True, healing=damage(dice).mean))
     means.append(DrnMeans(name="", action="treat", helps=True, treats=True))
     return Kit(means, threat=max([0.5, *(each.power * each.thrift for each in means)]))

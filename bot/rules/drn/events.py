@@ -140,6 +140,14 @@ class WeaponDrawn(ActionEvent):
     dual: bool  # it went into the off hand
 
 
+class GearChanged(ActionEvent):
+    """A fighter took off the armour or shield `old`, and put on `new`. Either may be empty."""
+
+    tag = "drn.gear_changed"
+    old: str
+    new: str
+
+
 class WeaponStowed(ActionEvent):
     """A fighter put a weapon away."""
 

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from bot.rules import names
+from bot.rules.belongings import entry_of
 from bot.rules.commands import Manage
 from bot.rules.drn import action_budget, events
 from bot.rules.drn.gear import FISTS, Weapon
 from bot.rules.drn.sheet import DrnSheet
 from bot.rules.drn.state import DrnContext, DrnFighter
+from bot.rules.giving import gear
 from bot.rules.refusal import Refusal
 from bot.rules.text import join_words
 
@@ -123,16 +125,42 @@ def _choose_to_draw(fighter: DrnFighter, text: str, candidates: Sequence[Weapon]
 
 def draw(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
     """Draw a weapon, as a second one where a hand is free. Only what is in its way is put away."""
+    if spare := _find_spare(fighter, command.item):
+        _take_up_spare(ctx, fighter, spare, put_away=weapons_in_the_way(fighter, spare), is_swap=False)
+        return
     weapon = _choose_to_draw(fighter, command.item, stowed_weapons(fighter))
     _take_up(ctx, fighter, weapon, put_away=weapons_in_the_way(fighter, weapon))
 
 
 def swap(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
     """Empty both hands, and draw a weapon."""
+    if spare := _find_spare(fighter, command.item):
+        _take_up_spare(ctx, fighter, spare, put_away=fighter.hands, is_swap=True)
+        return
     # Swapping a lone weapon for its twin would change nothing.
     candidates = [weapon for weapon in stowed_weapons(fighter) if fighter.hands != (weapon.name,)]
     weapon = _choose_to_draw(fighter, command.item, candidates)
     _take_up(ctx, fighter, weapon, put_away=fighter.hands)
+
+
+def _find_spare(fighter: DrnFighter, text: str) -> Weapon | None:
+    """Return the weapon among the fighter's items that `text` names, unless its like could be drawn from the sheet."""
+    spare = gear.find_spare(fighter, text, ["weapon"], fighter.sheet.weapons_by_name)
+    weapon = entry_of(spare, Weapon) if spare else None
+    return None if weapon in stowed_weapons(fighter) else weapon
+
+
+def _take_up_spare(
+    ctx: DrnContext, fighter: DrnFighter, weapon: Weapon, put_away: tuple[str, ...], *, is_swap: bool
+) -> None:
+    """Draw a weapon from the fighter's items, and put it on its sheet. In a swap, what was in hand becomes an item."""
+    replaced = [held.name for held in held_weapons(fighter) if is_swap and not held.is_natural]
+    _take_up(ctx, fighter, weapon, put_away)
+    wielded = fighter.hands
+    gear.take_up(ctx, fighter, weapon, replaced)
+    set_hands(fighter, wielded)
+    if weapon.is_bow and ctx.fight.has_turns and weapon.name not in fighter.unloaded:
+        fighter.unloaded += (weapon.name,)
 
 
 def _take_up(ctx: DrnContext, fighter: DrnFighter, weapon: Weapon, put_away: tuple[str, ...]) -> None:

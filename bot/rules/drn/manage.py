@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.rules import names
+from bot.rules import items, names
 from bot.rules.commands import Manage
 from bot.rules.common import effects, upkeep
-from bot.rules.drn import action_budget, checks, events, hands, targeting, values
+from bot.rules.drn import action_budget, armor, checks, events, hands, targeting, values
 from bot.rules.drn.state import DrnContext, DrnFight, DrnFighter
 from bot.rules.refusal import Refusal
 from bot.rules.text import clean_line, join_words
@@ -35,10 +35,10 @@ def _use_potion(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
     action_budget.spend_minors(ctx.fight, fighter, 1, "A potion")
     if target is not fighter:
         effects.reveal(ctx, fighter)
-    fighter.use_up(f"item:{name}")
+    potion = next(potion for potion in fighter.potions if potion.name == name)
+    items.use_once(fighter, potion.shelf, name)
     whom = "" if target is fighter else target.name
     ctx.emit(events.PotionUsed(who=fighter.name, whom=whom, potion=name, cost=1, left=fighter.minors))
-    potion = next(potion for potion in fighter.sheet.potions if potion.name == name)
     effects.heal(ctx, target, potion.healing)
 
 
@@ -81,4 +81,8 @@ def manage(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
     """Carry out one of `ACTIONS` on the fighter's turn. Its rule is given the action's proper name."""
     action = parse_action(command.action)
     action_budget.require_turn(ctx, fighter)
-    ACTIONS[action](ctx, fighter, replace(command, action=action))
+    command = replace(command, action=action)
+    if action in ("swap", "draw", "stow") and (change := armor.find_change(fighter, command)):
+        armor.change(ctx, fighter, *change)
+    else:
+        ACTIONS[action](ctx, fighter, command)

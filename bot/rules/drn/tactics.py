@@ -135,7 +135,7 @@ def _most_in_need(allies: list[DrnFighter]) -> DrnFighter | None:
 
 def _healing(fight: DrnFight, fighter: DrnFighter) -> Iterator[Act]:
     """Yield each potion, and then each healing spell, for whoever in its reach needs it most."""
-    if fighter.sheet.potions and fighter.minors:
+    if fighter.potions and fighter.minors:
         for potion in values.potions_left(fighter):
             if patient := _most_in_need(manage.potion_targets(fight, fighter)):
                 yield Manage(actor=fighter.name, action="potion", item=potion, target=patient.name)

@@ -5,6 +5,7 @@ Many come in two forms: a number, and the terms that add up to it, from which a 
 
 from collections import Counter
 
+from bot.rules import items
 from bot.rules.drn.state import FATIGUE_LIMIT, DrnFight, DrnFighter
 from bot.rules.events import Term
 
@@ -71,7 +72,7 @@ def protection_terms(fighter: DrnFighter) -> list[Term]:
 
 def potions_left(fighter: DrnFighter) -> dict[str, int]:
     """Return how many of each potion the fighter still has, by name. Those that have run out are not listed."""
-    return fighter.items_left(potion.name for potion in fighter.sheet.potions)
+    return items.potions_left(fighter)
 
 
 def supplies(fight: DrnFight, fighter: DrnFighter) -> dict[str, int]:

@@ -166,6 +166,12 @@ def _with_cost(template: str, event: events.ActionEvent, **parts: Text) -> Text:
     return [fill(template, event, **parts), ".", if_chosen(event, small_print(cost))]
 
 
+def _gear_changed(event: events.GearChanged) -> Text:
+    if event.old and event.new:
+        return _with_cost("{who} changes the {old} for the {new}", event)
+    return _with_cost("{who} puts on the {new}" if event.new else "{who} takes off the {old}", event)
+
+
 def _weapon_drawn(event: events.WeaponDrawn) -> Text:
     away = ["puts away the ", join_list(event.away), " and "] if event.away else ""
     hand = " in the off hand" if event.dual else ""
@@ -186,6 +192,7 @@ MESSAGES: Messages = {
     events.Enchanted: _enchanted,
     events.ValueChecked: lambda event: fill("{who} makes a check: {throw}", event, throw=_throw_text(event.throw)),
     events.WeaponDrawn: _weapon_drawn,
+    events.GearChanged: _gear_changed,
     events.WeaponStowed: lambda event: _with_cost("{who} puts away the {weapon}", event),
     events.Reloaded: lambda event: _with_cost("{who} reloads the {weapon}", event),
     events.PotionUsed: _potion_used,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.rules.giving import gear
 from bot.rules.models import Library
 from bot.rules.moment import inventory, management, movement
 from bot.rules.moment.state import MomentFight, MomentFighter
@@ -24,8 +25,8 @@ def suggestions(fight: MomentFight, fighter: MomentFighter | None, option: str, 
         return list(inventory.spell_sources(fighter))
     if option == "item":
         carried = [*inventory.potions_left(fighter), *inventory.weapons(fighter)]
-        stowed = [gear.name for gear in (*fighter.stowed_shields, *fighter.stowed)]
+        spares = [item.name for item in gear.spares(fighter)]
         # Only the DN may put on gear that the fighter does not have.
         others = [*library.names("shield"), *library.names("armor")] if fighter.player is None else ["none"]
-        return list(dict.fromkeys([*carried, *stowed, "no shield", *others]))
+        return list(dict.fromkeys([*carried, *spares, "no shield", *others]))
     return ()

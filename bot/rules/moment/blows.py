@@ -144,7 +144,9 @@ def use_weapon(attacker: MomentFighter, weapon: Weapon) -> None:
     if weapon.load:
         attacker.loading = {**attacker.loading, weapon.name: weapon.load}
     if weapon.uses:
-        inventory.use_item(attacker, weapon.name)
+        inventory.use_item(attacker, weapon)
+        if weapon.name not in inventory.weapons(attacker):
+            attacker.loading = {name: actions for name, actions in attacker.loading.items() if name != weapon.name}
 
 
 def resolve(ctx: MomentContext, attacker: MomentFighter, target: MomentFighter, blow: Blow) -> events.Hit | None:

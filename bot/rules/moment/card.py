@@ -2,6 +2,7 @@
 
 import re
 
+from bot.rules import items
 from bot.rules.api import Card, CardItem
 from bot.rules.common import traits
 from bot.rules.models import Entry
@@ -39,6 +40,7 @@ def card(fight: MomentFight, fighter: MomentFighter) -> Card:
     sections["Powers"] = traits.sheet_lines(fighter, "Moment")
     sections["Gear"] = _gear_lines(fight, fighter)
     sections["Magic"] = _magic_lines(fight, fighter)
+    sections["Items"] = items.describe_other_items(fighter)
     return Card(
         subtitle,
         tuple((heading, tuple(lines)) for heading, lines in sections.items() if lines),
@@ -54,10 +56,11 @@ def _summary(fight: MomentFight, fighter: MomentFighter) -> dict[str, list[CardI
     sheet = fighter.sheet
     magic_strike = values.value(fight, fighter, "magic_strike")
     summary = {
-        "Strikes": [_weapon_item(fight, fighter, weapon) for weapon in sheet.arms],
+        "Strikes": [_weapon_item(fight, fighter, weapon) for weapon in fighter.arms],
         f"Spells, cast on {magic_strike} or less": _spell_items(fight, fighter),
         "Powers": [CardItem(power) for power in traits.sheet_lines(fighter, "Moment")],
         "Gear": _gear_items(fighter),
+        "Items": [CardItem(words) for words in items.describe_other_items(fighter)],
     }
     if isinstance(sheet, Character):
         summary["Learned"] = [
@@ -94,21 +97,21 @@ def _with_bonus(dice: str, bonus: int) -> str:
 
 
 def _spell_items(fight: MomentFight, fighter: MomentFighter) -> list[CardItem]:
-    items = []
+    listed = []
     for spell in fighter.sheet.spells:
         # A monster's spells are innate, and cost nothing.
         cost = f", {spell.quanta_cost} quanta" if isinstance(fighter.sheet, Character) else ""
-        items.append(CardItem(spell.name, _spell_effect(spell) + cost, ", ".join(traits.entry_parts(fight, spell))))
-    for wand in fighter.sheet.wands:
-        items.append(CardItem(wand.name, f"{_spell_effect(wand.spell)}, {inventory.charges_left(fighter, wand)} left"))
-    return list(dict.fromkeys(items))
+        listed.append(CardItem(spell.name, _spell_effect(spell) + cost, ", ".join(traits.entry_parts(fight, spell))))
+    for wand in fighter.wands:
+        listed.append(CardItem(wand.name, f"{_spell_effect(wand.spell)}, {inventory.charges_left(fighter, wand)} left"))
+    return list(dict.fromkeys(listed))
 
 
 def _gear_items(fighter: MomentFighter) -> list[CardItem]:
     sheet = fighter.sheet
     names = [worn.name for worn in (sheet.armor, sheet.shield) if worn] if isinstance(sheet, Character) else []
     left = inventory.potions_left(fighter)
-    names += [f"{potion.name} ({left.get(potion.name, 0)} left)" for potion in sheet.potions]
+    names += [f"{potion.name} ({left.get(potion.name, 0)} left)" for potion in fighter.potions]
     return [CardItem(name) for name in _without_repeats(names)]
 
 
@@ -210,11 +213,11 @@ def _describe_stat(fight: MomentFight, fighter: MomentFighter, stat: str) -> str
 
 def _gear_lines(fight: MomentFight, fighter: MomentFighter) -> list[str]:
     sheet = fighter.sheet
-    lines = [_describe_weapon(fight, fighter, weapon) for weapon in sheet.arms]
+    lines = [_describe_weapon(fight, fighter, weapon) for weapon in fighter.arms]
     if isinstance(sheet, Character):
         lines += [_describe_worn(fight, worn) for worn in (sheet.armor, sheet.shield) if worn]
     left = inventory.potions_left(fighter)
-    potions = [f"{potion.name}: heals {potion.dice}, {left.get(potion.name, 0)} left" for potion in sheet.potions]
+    potions = [f"{potion.name}: heals {potion.dice}, {left.get(potion.name, 0)} left" for potion in fighter.potions]
     return lines + _without_repeats(potions)
 
 
@@ -222,7 +225,7 @@ def _magic_lines(fight: MomentFight, fighter: MomentFighter) -> list[str]:
     spells = [f"{spell.name} (level {spell.level}): {_describe_spell(fight, spell)}" for spell in fighter.sheet.spells]
     wands = [
         f"{wand.name}: {_describe_spell(fight, wand.spell)}, {inventory.charges_left(fighter, wand)} left"
-        for wand in fighter.sheet.wands
+        for wand in fighter.wands
     ]
     return spells + _without_repeats(wands)
 

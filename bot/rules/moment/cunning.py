@@ -96,7 +96,7 @@ def _is_special(weapon: Weapon) -> bool:
 
 def _useful_weapons(fighter: MomentFighter) -> list[tuple[str, Weapon]]:
     """Return each weapon with each kind of strike that it makes. Of the ordinary melee weapons only the best counts."""
-    arms = fighter.sheet.arms
+    arms = fighter.arms
     melee = [weapon for weapon in arms if weapon.melee]
     special = [weapon for weapon in melee if _is_special(weapon)]
     ordinary = [weapon for weapon in melee if not _is_special(weapon)]
@@ -161,7 +161,7 @@ def _spell_means(fight: MomentFight, fighter: MomentFighter) -> Iterator[MomentM
 
 def _healing_means(fight: MomentFight, fighter: MomentFighter) -> Iterator[MomentMeans]:
     yield MomentMeans(name="", phase="management", action="treat", helps=True, treats=True)
-    for name, dice in {potion.name: potion.dice for potion in fighter.sheet.potions}.items():
+    for name, dice in {potion.name: potion.dice for potion in fighter.potions}.items():
         healing = damage(dice).mean
         yield MomentMeans(
             name=name, phase="management", action="potion", helps=True, healing=healing, thrift=_ITEM_THRIFT
@@ -279,7 +279,7 @@ class MomentWeigher(Weigher[MomentFight, MomentFighter, MomentMeans]):
             if ally is self.fighter:
                 return False
             is_free = ally.life and ally.tactic == "cunning" and not (ally.struck or ally.managed)
-            if is_free and ally.sheet.potions and inventory.potions_left(ally):
+            if is_free and ally.potions and inventory.potions_left(ally):
                 return True
         return False
 

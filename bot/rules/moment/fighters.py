@@ -65,7 +65,7 @@ def refresh(fight: MomentFight, fighter: MomentFighter) -> None:
     """Work out the maximum Life Force anew, and forget the loading of any weapon that has left the sheet."""
     set_max_life(fighter, values.value(fight, fighter, "life_force"))
     if loading := fighter.loading:
-        fighter.loading = {weapon.name: loading[weapon.name] for weapon in fighter.sheet.arms if weapon.name in loading}
+        fighter.loading = {weapon.name: loading[weapon.name] for weapon in fighter.arms if weapon.name in loading}
 
 
 def catch_breath(fight: MomentFight, fighter: MomentFighter) -> None:

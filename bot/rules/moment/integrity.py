@@ -1,10 +1,8 @@
 """What Moment takes for granted about a fight's state, beside what every rule system does."""
 
 from bot.rules.integrity import require, with_departed
-from bot.rules.models import validate_loaded
 from bot.rules.moment.fighters import MAX_AMOUNT
 from bot.rules.moment.management import ACTIONS
-from bot.rules.moment.management_actions import MAX_STOWED
 from bot.rules.moment.morale import HALF_STRENGTH
 from bot.rules.moment.state import PHASES, MomentFight, MomentFighter
 from bot.rules.moment.strike_options import OPTIONS
@@ -26,17 +24,13 @@ def validate_state(fight: MomentFight) -> None:
 
 
 def _validate_fighter(fighter: MomentFighter) -> None:
-    weapon_names = {weapon.name for weapon in fighter.sheet.arms}
+    weapon_names = {weapon.name for weapon in fighter.arms}
     for name, actions in fighter.loading.items():
         require(name in weapon_names and 0 < actions <= _MAX_LOAD, "loading")
     # This is negative when the DN has granted more Beats than the fighter has.
     require(fighter.spent >= -MAX_AMOUNT, "spent")
     require(fighter.hexes >= 0, "hexes")
     require(fighter.late_task_at <= fighter.acts, "late_task_at")
-    for stowed in (fighter.stowed, fighter.stowed_shields):
-        require(len(stowed) <= MAX_STOWED, "stowed")
-        for gear in stowed:
-            validate_loaded(gear)
     require(len(fighter.guarding) <= MAX_FIGHTERS, "guarding")
     require(all(len(name) <= MAX_NAME for name in fighter.guarding), "guarding")
     require(fighter.holding is None or fighter.holding.action in ACTIONS, "holding")

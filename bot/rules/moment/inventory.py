@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from bot.rules import names
+from bot.rules import items, names
 from bot.rules.moment import values
-from bot.rules.moment.gear import FISTS, Spell, Wand, Weapon
+from bot.rules.moment.gear import FISTS, Potion, Spell, Wand, Weapon
 from bot.rules.moment.sheet import Character
 from bot.rules.moment.state import MomentFight, MomentFighter
 from bot.rules.refusal import Refusal
@@ -18,7 +18,7 @@ SpellSource = Spell | Wand
 def resolve_name(fighter: MomentFighter, text: str, carried: list[str], noun: str) -> str:
     """Return the one of the names in `carried` that was typed. `noun` is what a refusal calls such a thing."""
     if not carried:
-        raise Refusal(f"{fighter.name} has no {noun}. Do something else, or use /done.")
+        raise Refusal(f"{fighter.name} has no {noun}. Do something else.")
     if not text.strip():
         raise Refusal(f"Say which: {join_words(carried, 'or')}.")
     return names.resolve(text, carried, f"{noun} on the sheet of {fighter.name}")
@@ -32,35 +32,37 @@ def supplies(fight: MomentFight, fighter: MomentFighter) -> dict[str, int]:
     amounts = Counter(f"item:{potion.name}" for potion in fighter.sheet.potions)
     for wand in fighter.sheet.wands:
         amounts[f"item:{wand.name}"] += wand.charges
-    for weapon in weapons(fighter).values():
+    for weapon in fighter.sheet.arms:
         if weapon.uses:
             amounts[f"item:{weapon.name}"] += weapon.uses
     return {**amounts, "quanta": values.value(fight, fighter, "quanta")}
 
 
-def use_item(fighter: MomentFighter, name: str) -> None:
+def use_item(fighter: MomentFighter, entry: Potion | Wand | Weapon) -> None:
     """Use up one potion, one charge of a wand or one use of a weapon."""
-    fighter.use_up(f"item:{name}")
+    items.use_once(fighter, entry.shelf, entry.name)
 
 
-def _times_used(fighter: MomentFighter, name: str) -> int:
-    return fighter.used.get(f"item:{name}", 0)
+def _left(fighter: MomentFighter, entry: Wand | Weapon, uses_on_sheet: int) -> int:
+    """Return the uses that are left of a wand or a weapon, on the fighter's sheet and among its items together."""
+    left = max(0, uses_on_sheet - fighter.used.get(f"item:{entry.name}", 0))
+    return left + items.uses_among_items(fighter, entry.shelf, entry.name)
 
 
 def uses_left(fighter: MomentFighter, weapon: Weapon) -> int:
     """Return how many more strikes can be made with a weapon whose uses are limited."""
-    return weapon.uses - _times_used(fighter, weapon.name)
+    return _left(fighter, weapon, sum(own.uses for own in fighter.sheet.arms if own.name == weapon.name))
 
 
 def potions_left(fighter: MomentFighter) -> dict[str, int]:
     """Count the fighter's potions by name, leaving out those that are all gone."""
-    return fighter.items_left(potion.name for potion in fighter.sheet.potions)
+    return items.potions_left(fighter)
 
 
 def charges_left(fighter: MomentFighter, wand: Wand) -> int:
     """Return the charges that are left in all the fighter's wands of this name."""
     charges = sum(carried.charges for carried in fighter.sheet.wands if carried.name == wand.name)
-    return charges - _times_used(fighter, wand.name)
+    return _left(fighter, wand, charges)
 
 
 # Weapons
@@ -68,7 +70,7 @@ def charges_left(fighter: MomentFighter, wand: Wand) -> int:
 
 def weapons(fighter: MomentFighter) -> dict[str, Weapon]:
     """Return everything that the fighter can strike with, by name. A character always has its fists."""
-    by_name = {weapon.name: weapon for weapon in fighter.sheet.arms}
+    by_name = {weapon.name: weapon for weapon in fighter.arms}
     if isinstance(fighter.sheet, Character):
         by_name[FISTS.name] = FISTS
     return by_name
@@ -100,16 +102,14 @@ def melee_weapon(fighter: MomentFighter) -> Weapon:
     a radius must be named.
     """
     ready = (
-        weapon
-        for weapon in fighter.sheet.arms
-        if weapon.melee and not weapon.radius and not why_unready(fighter, weapon)
+        weapon for weapon in fighter.arms if weapon.melee and not weapon.radius and not why_unready(fighter, weapon)
     )
     return min(ready, key=lambda weapon: (bool(weapon.uses), weapon.thrown), default=FISTS)
 
 
 def ready_missiles(fighter: MomentFighter) -> list[Weapon]:
     """Return the missile weapons that are loaded and not used up."""
-    return [weapon for weapon in fighter.sheet.arms if weapon.range and not why_unready(fighter, weapon)]
+    return [weapon for weapon in fighter.arms if weapon.range and not why_unready(fighter, weapon)]
 
 
 # Spells
@@ -117,8 +117,10 @@ def ready_missiles(fighter: MomentFighter) -> list[Weapon]:
 
 def spell_sources(fighter: MomentFighter) -> dict[str, SpellSource]:
     """Return the fighter's spells and wands by name, whether or not it can cast from them now."""
-    sources: tuple[SpellSource, ...] = (*fighter.sheet.spells, *fighter.sheet.wands)
-    return {source.name: source for source in sources}
+    wands: dict[str, SpellSource] = {}
+    for wand in fighter.wands:
+        wands.setdefault(wand.name, wand)
+    return {spell.name: spell for spell in fighter.sheet.spells} | wands
 
 
 def spell_sources_by_range(fighter: MomentFighter) -> list[SpellSource]:

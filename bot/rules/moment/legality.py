@@ -176,15 +176,14 @@ def area_weapons(fighter: MomentFighter, phase: str) -> list[Weapon]:
     """Return the weapons with a radius that are ready, and are for this phase."""
     return [
         weapon
-        for weapon in fighter.sheet.arms
+        for weapon in fighter.arms
         if weapon.radius and weapon.melee == (phase == "melee") and not inventory.why_unready(fighter, weapon)
     ]
 
 
 def has_area_target(fight: MomentFight, fighter: MomentFighter, phase: str) -> bool:
     """Whether a weapon or a spell of this phase has a radius, and could catch someone whom it is meant for."""
-    sheet = fighter.sheet
-    if not sheet.has_areas:
+    if not fighter.has_areas:
         return False
     if phase == "magic":
         blasts = [inventory.spell_of(source).blast for source in castable_sources(fight, fighter)]

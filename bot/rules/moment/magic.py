@@ -104,7 +104,7 @@ def _validate_target(ctx: MomentContext, fighter: MomentFighter, target: MomentF
 def _pay_for_spell(ctx: MomentContext, fighter: MomentFighter, source: inventory.SpellSource) -> None:
     """Spend a wand's charge or a character's quanta. The spells of a monster or a companion are innate, and free."""
     if isinstance(source, Wand):
-        inventory.use_item(fighter, source.name)
+        inventory.use_item(fighter, source)
         charges = inventory.charges_left(fighter, source)
         ctx.emit(events.SpellCast(who=fighter.name, spell=source.spell.name, wand=source.name, left=charges))
     elif isinstance(fighter.sheet, Character):

@@ -7,12 +7,16 @@ from dataclasses import replace
 from functools import partial
 
 from bot.rules import names
+from bot.rules.belongings import entry_of
 from bot.rules.commands import Manage
 from bot.rules.common import events as shared_events
 from bot.rules.common import upkeep
 from bot.rules.context import trial_dice
 from bot.rules.dice import Dice
+from bot.rules.giving import gear
+from bot.rules.items import WORN_SHELVES
 from bot.rules.moment import events, inventory, legality, management_actions, morale, values
+from bot.rules.moment.gear import Weapon
 from bot.rules.moment.sheet import Character
 from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
 from bot.rules.refusal import Refusal
@@ -38,7 +42,7 @@ def has_reason(fight: MomentFight, fighter: MomentFighter) -> bool:
         return True
     if values.has_learned(fight, fighter, "healer"):
         return bool(legality.patients(fight, fighter))
-    if fighter.sheet.potions and inventory.potions_left(fighter):
+    if fighter.potions and inventory.potions_left(fighter):
         return any(patient.life < patient.max_life for patient in legality.patients(fight, fighter))
     return False
 
@@ -57,6 +61,9 @@ def manage(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
     _require_not_surprised(ctx.fight, fighter)
     if _is_late_task(fight, fighter, command):
         management_actions.perform(ctx, fighter, command)
+        return
+    if spare := _find_spare_weapon(fighter, command):
+        management_actions.take_up_weapon(ctx, fighter, spare, is_swap=command.action == "swap")
         return
     if _is_weapon_handling(ctx, fighter, command):
         _handle_weapon(ctx, fighter, command)
@@ -101,6 +108,16 @@ def _require_not_surprised(fight: MomentFight, fighter: MomentFighter) -> None:
         raise Refusal(f"{fighter.name} is surprised, and does nothing this Moment. Wait for the next.")
 
 
+def _find_spare_weapon(fighter: MomentFighter, command: Manage) -> Weapon | None:
+    """Return the weapon among the fighter's items that the command takes up, if it does. That is free too."""
+    if command.action not in ("swap", "draw"):
+        return None
+    others = [*inventory.weapons(fighter), *(spare.name for spare in gear.spares(fighter))]
+    spare = gear.find_spare(fighter, command.item, ["weapon"], others)
+    weapon = entry_of(spare, Weapon) if spare else None
+    return None if weapon in fighter.sheet.arms else weapon
+
+
 def _is_weapon_handling(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> bool:
     """Whether the command draws or stows a weapon. That is free, whereas a shield or armour takes the action."""
     if command.action == "swap":
@@ -110,8 +127,10 @@ def _is_weapon_handling(ctx: MomentContext, fighter: MomentFighter, command: Man
     shield = fighter.sheet.shield if isinstance(fighter.sheet, Character) else None
     if shield and fold_name(command.item) == fold_name(shield.name):
         return False
-    is_stowed_shield = names.find_exact(command.item, [stowed.name for stowed in fighter.stowed_shields])
-    return not (is_stowed_shield or ctx.library.find("shield", command.item))
+    is_spare = command.action == "draw" and gear.find_spare(
+        fighter, command.item, WORN_SHELVES, inventory.weapons(fighter)
+    )
+    return not (is_spare or ctx.library.find("shield", command.item))
 
 
 def _handle_weapon(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
@@ -140,6 +159,7 @@ def _hold_action(ctx: MomentContext, fighter: MomentFighter, command: Manage) ->
     ctx.dice.give(())
     fighter.holding = command
     fighter.holding_faces = ctx.rolled
+    fighter.holding_by_player = not ctx.by_dn
     ctx.emit(events.ActionHeld(who=fighter.name, action=command.action))
 
 
@@ -149,10 +169,11 @@ def take_held_actions(ctx: MomentContext) -> None:
         command, faces = fighter.holding, fighter.holding_faces
         if command is None or fighter.side != ctx.fight.side:
             continue
+        library = management_actions.without_gifts(ctx.library) if fighter.holding_by_player else ctx.library
         fighter.drop_held_action()
         if not fighter.life:
             continue
-        held_ctx = replace(ctx, seat=REFEREE, dice=Dice(ctx.dice.below, faces))
+        held_ctx = replace(ctx, seat=REFEREE, dice=Dice(ctx.dice.below, faces), library=library)
         refusal = held_ctx.attempt(partial(_take_action, held_ctx, fighter, command))
         ctx.dice.faces += held_ctx.dice.faces
         if refusal:

@@ -1,14 +1,17 @@
 """What each Management action does. `management.py` decides whether and when one is taken."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
+from bot.rules import items
+from bot.rules.belongings import entries_among
 from bot.rules.commands import Manage
 from bot.rules.common import effects, upkeep
 from bot.rules.common import events as shared_events
+from bot.rules.giving import gear
 from bot.rules.models import Library, dump_model
 from bot.rules.moment import checks, creation, events, fighters, inventory, legality, morale, sheet, values
-from bot.rules.moment.gear import Worn
+from bot.rules.moment.gear import Armor, Shield, Weapon, Worn
 from bot.rules.moment.sheet import Character
 from bot.rules.moment.state import MomentContext, MomentFighter
 from bot.rules.names import quoted
@@ -17,9 +20,6 @@ from bot.rules.state import REFEREE
 from bot.rules.text import fold_name, join_words
 
 BINDING_DICE = "1d6"
-MAX_STOWED = 10  # of armour, and of shields; past that, the first to be taken off is left behind
-
-WornT = TypeVar("WornT", bound=Worn)
 
 
 class NotNeededYet(Refusal):
@@ -45,7 +45,7 @@ def _find_patient(ctx: MomentContext, fighter: MomentFighter, command: Manage, *
         )
     if target.side == fighter.side and not needs_treatment(target):
         others = [patient.name for patient in legality.patients(ctx.fight, fighter) if needs_treatment(patient)]
-        advice = f"Name {join_words(others, 'or')} as the target." if others else "Use /done."
+        advice = f"Name {join_words(others, 'or')} as the target." if others else "Do something else."
         raise NotNeededYet(f"{target.name} has no wound to treat. {advice}")
     return target
 
@@ -57,9 +57,9 @@ def _use_potion(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> 
         raise Refusal(f"Say which potion with the option item: {join_words(carried, 'or')}.")
     only_kind = carried[0] if carried else ""
     name = inventory.resolve_name(fighter, command.item or only_kind, carried, "potion left")
-    potion = next(potion for potion in fighter.sheet.potions if potion.name == name)
+    potion = next(potion for potion in fighter.potions if potion.name == name)
     patient = _find_patient(ctx, fighter, command, ends_crippled=False)
-    inventory.use_item(fighter, name)
+    inventory.use_item(fighter, potion)
     ctx.emit(events.PotionUsed(who=fighter.name, whom="" if patient is fighter else patient.name, potion=name))
     effects.heal(ctx, patient, potion.dice)
 
@@ -86,7 +86,9 @@ def _rally(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
         target = ctx.target(fighter, command.target)
         shaken = [ally for ally in shaken if ally is target]
     if not shaken:
-        raise NotNeededYet("A rally steadies someone shaken on one's own side, and this finds nobody. Use /done.")
+        raise NotNeededYet(
+            "A rally steadies someone shaken on one's own side, and this finds nobody. Do something else."
+        )
     if len(shaken) > 1:
         choices = join_words((ally.name for ally in shaken), "or")
         raise Refusal(f"Say whom to rally with the option target: {choices}.")
@@ -122,7 +124,8 @@ def _swap_gear(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> N
     if not isinstance(old, Character):
         raise Refusal(f"{fighter.name} has no armour or shield to swap. The DN changes its DAR with /dn set.")
     removes_shield = command.action == "stow" or fold_name(command.item) == "noshield"
-    if old.shield and command.action == "draw":
+    is_spare_armor = gear.find_spare(fighter, command.item, ["armor"], ())
+    if old.shield and command.action == "draw" and not is_spare_armor:
         raise Refusal(f"{fighter.name} is holding a shield already. Use action:swap to change it.")
     if removes_shield and not old.shield:
         raise Refusal(f"{fighter.name} is holding no shield. Use action:swap to take one up.")
@@ -136,47 +139,56 @@ def _swap_gear(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> N
         table = _put_on(ctx, fighter, table, command.item)
     new = sheet.parse(table, ctx.library)
     assert isinstance(new, Character)
-    for new_gear, old_gear in ((new.armor, old.armor), (new.shield, old.shield)):
-        if new_gear and new_gear != old_gear:
-            fighters.validate_gear(new, new_gear, ctx.fight.options)
-    fighter.sheet = new
-    fighter.stowed = _restow(fighter.stowed, old.armor, new.armor)
-    fighter.stowed_shields = _restow(fighter.stowed_shields, old.shield, new.shield)
-    worn = [gear.name for gear in (new.armor, new.shield) if gear]
+    for shelf, new_piece, old_piece in (("armor", new.armor, old.armor), ("shield", new.shield, old.shield)):
+        if new_piece != old_piece:
+            if new_piece:
+                fighters.validate_gear(new, new_piece, ctx.fight.options)
+            gear.wear(ctx, fighter, shelf, new_piece)
+    worn = [piece.name for piece in (new.armor, new.shield) if piece]
     ctx.emit(events.GearSwapped(who=fighter.name, worn=worn, dar=values.value(ctx.fight, fighter, "dar")))
+
+
+def without_gifts(library: Library) -> Library:
+    """Return the library with no armour or shield but that for wearing none, which anyone can put on."""
+    bare = Library({**library.shelves, "armor": {}, "shield": {}})
+    return bare.plus("armor", [library.get("armor", items.NO_ARMOR)])
 
 
 def _put_on(ctx: MomentContext, fighter: MomentFighter, table: dict[str, Any], item: str) -> dict[str, Any]:
     """Return the sheet's table with armour or a shield put on. It must be the fighter's own, unless the DN gives it."""
     assert isinstance(fighter.sheet, Character)
-    library = Library({shelf: ctx.library.shelves[shelf] for shelf in ("armor", "shield")})
-    owned = [*fighter.stowed, *fighter.stowed_shields, *filter(None, (fighter.sheet.armor, fighter.sheet.shield))]
-    # A held action is taken from the referee's seat, and was checked from its member's when it was given.
+    things = fighter.belongings.items
+    spares: list[Worn] = [*entries_among(things, Armor), *entries_among(things, Shield)]
+    # A held action is taken from the referee's seat. If a player gave it, its library is `without_gifts` already.
     is_given = ctx.by_dn or ctx.seat is REFEREE
-    wearable = library if is_given else Library().plus("armor", [library.get("armor", "none")])
-    for gear in owned:
-        wearable = wearable.plus(gear.shelf, [gear])
+    library = ctx.library if is_given else without_gifts(ctx.library)
+    wearable = Library({shelf: library.shelves[shelf] for shelf in items.WORN_SHELVES})
+    for piece in (*filter(None, (fighter.sheet.armor, fighter.sheet.shield)), *spares):
+        wearable = wearable.plus(piece.shelf, [piece])
     try:
         return creation.equip(table, item, wearable)
     except Refusal:
-        if is_given:
+        if ctx.by_dn:
             raise
-        spare = [gear.name for gear in (*fighter.stowed, *fighter.stowed_shields)]
-        choices = join_words([*spare, "no shield", "no armour"], "or")
+        choices = join_words([*items.totals(gear.spares(fighter)), "no shield", "no armour"], "or")
         raise Refusal(
             f"{fighter.name} has no {quoted(item)} to put on. Choose {choices}. Only the DN can give other gear."
         ) from None
 
 
-def _restow(stowed: tuple[WornT, ...], old: WornT | None, new: WornT | None) -> tuple[WornT, ...]:
-    """Return the stowed armour or shields, after a change from wearing `old` to wearing `new`."""
-    if old == new:
-        return stowed
-    changed = [gear.name for gear in (old, new) if gear]
-    kept = [gear for gear in stowed if gear.name not in changed]
-    if old and old.name != "none":
-        kept.append(old)
-    return tuple(kept[-MAX_STOWED:])
+def take_up_weapon(ctx: MomentContext, fighter: MomentFighter, weapon: Weapon, *, is_swap: bool) -> None:
+    """Put a spare weapon on the sheet. In a swap, it replaces its namesake or else the first for the same use."""
+    character = fighter.sheet
+    if not isinstance(character, Character):
+        raise Refusal(f"{fighter.name} takes up no weapons. The DN changes its damage with /dn set.")
+    fighters.validate_gear(character, weapon, ctx.fight.options)
+    lasting = [old for old in character.weapons if not old.uses]
+    namesakes = [old.name for old in lasting if old.name == weapon.name]
+    alike = [old.name for old in lasting if old.melee == weapon.melee]
+    ctx.emit(events.WeaponHandled(who=fighter.name, weapon=weapon.name, verb="draw"))
+    gear.take_up(ctx, fighter, weapon, (namesakes or alike)[:1] if is_swap else ())
+    if weapon.load and ctx.fight.has_turns:
+        fighter.loading = {**fighter.loading, weapon.name: weapon.load}
 
 
 def _do_task(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:

@@ -151,7 +151,7 @@ def _cast_chances(fight: MomentFight, fighter: MomentFighter, command: Cast) -> 
 
 def area(fight: MomentFight, fighter: MomentFighter, command: Act) -> MomentArea | None:
     """Return the area that a strike or a spell would catch, or None if it has no radius."""
-    if not fighter.sheet.has_areas or not isinstance(command, Strike | Cast):
+    if not fighter.has_areas or not isinstance(command, Strike | Cast):
         return None
     if isinstance(command, Cast):
         blast = inventory.spell_of(inventory.parse_spell_source(fighter, command.spell)).blast

@@ -62,7 +62,7 @@ def _can_strike_in_melee(fight: MomentFight, fighter: MomentFighter) -> bool:
 
 
 def _can_cast(fight: MomentFight, fighter: MomentFighter) -> bool:
-    if not (fighter.sheet.spells or fighter.sheet.wands) or legality.why_no_strike(fight, fighter):
+    if not (fighter.sheet.spells or fighter.wands) or legality.why_no_strike(fight, fighter):
         return False
     return legality.has_spell_target(fight, fighter)
 

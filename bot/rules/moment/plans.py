@@ -39,14 +39,14 @@ def validate_plan(fight: MomentFight, fighter: MomentFighter, plan: Plan) -> Pla
 
 def plan_parts(fight: MomentFight, fighter: MomentFighter) -> PlanParts:
     """Return the weapons, spells and Management actions that the fighter has the means for."""
-    weapons = [weapon.name for weapon in fighter.sheet.arms if not weapon.uses or inventory.uses_left(fighter, weapon)]
+    weapons = [weapon.name for weapon in fighter.arms if not weapon.uses or inventory.uses_left(fighter, weapon)]
     sources = legality.castable_sources(fight, fighter)
     fallbacks = []
     if inventory.potions_left(fighter):
         fallbacks.append("potion")
     if values.has_learned(fight, fighter, "healer"):
         fallbacks.append("bind")
-    if any(weapon.load for weapon in fighter.sheet.arms):
+    if any(weapon.load for weapon in fighter.arms):
         fallbacks.append("reload")
     if any("shaken" in ally.conditions and ally is not fighter for ally in fight.allies(fighter)):
         fallbacks.append("rally")
@@ -119,7 +119,7 @@ def _strike_phase(fight: MomentFight, fighter: MomentFighter, plan: Plan) -> str
     if plan.option:
         return OPTIONS[plan.option].phase
     named_weapon = inventory.weapons(fighter).get(plan.weapon)
-    weapons = (named_weapon,) if named_weapon else fighter.sheet.arms
+    weapons = (named_weapon,) if named_weapon else fighter.arms
     if not any(weapon.melee for weapon in weapons):
         return "missile"
     if _stays_off(fight, fighter, plan) and any(weapon.range for weapon in weapons):

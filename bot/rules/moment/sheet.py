@@ -59,6 +59,10 @@ class Equipped(Sheet):
         entries: tuple[Weapon | Spell, ...] = (*self.arms, *self.spells, *(wand.spell for wand in self.wands))
         return any(entry.radius for entry in entries)
 
+    def can_wield(self, weapon: Weapon) -> bool:
+        """Whether it has the least Might and Agility that a weapon needs. A block has no such values, so it can."""
+        return True
+
 
 class Character(Equipped):
     """A full character, whose values are derived from its eight capabilities and its gear."""
@@ -86,6 +90,9 @@ class Character(Equipped):
     @property
     def usual_side(self) -> Side:
         return "party"
+
+    def can_wield(self, weapon: Weapon) -> bool:
+        return self.allow_gear or (self.might >= weapon.might and self.agility >= weapon.agility)
 
     @cached_property
     def arms(self) -> tuple[Weapon, ...]:

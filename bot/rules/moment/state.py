@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from bot.rules import holdings, items
 from bot.rules.belongings import entries_among
 from bot.rules.commands import Manage
 from bot.rules.context import ActionContext
@@ -28,8 +29,9 @@ class MomentFighter(Fighter):
     # Each weapon that is not loaded, with the number of Management actions that it still needs.
     loading: Mapping[str, int] = field(default_factory=dict)
     done: bool = False  # it does no more in this phase
-    stowed: tuple[Armor, ...] = ()  # the armour that it has taken off in this fight, and may put on again
-    stowed_shields: tuple[Shield, ...] = ()  # the same for shields
+    # The first release kept here the armour and shields that had been taken off. Loading turns them into items.
+    stowed: tuple[Armor, ...] = ()
+    stowed_shields: tuple[Shield, ...] = ()
     # While `acts` is still this number, it may do a task with the last Moment's unused Management action.
     late_task_at: int = -1
 
@@ -45,6 +47,13 @@ class MomentFighter(Fighter):
     guard_named: bool = False  # it named them, so that others who strike are not added
     holding: Manage | None = None  # an action that was given early, and is held until Management
     holding_faces: tuple[int, ...] = ()  # the faces that were rolled by hand for that action
+    holding_by_player: bool = False  # it is not the DN's, so it can put on only what the fighter has by then
+
+    def __post_init__(self) -> None:
+        for item in map(items.from_entry, (*self.stowed, *self.stowed_shields)):
+            items.set_items(self, items.added(self.belongings.items, item))
+            self.gear_taken_off = holdings.plus(self.gear_taken_off, {holdings.key_of(item): 1})
+        self.stowed = self.stowed_shields = ()
 
     @property
     def potions(self) -> tuple[Potion, ...]:
@@ -63,12 +72,27 @@ class MomentFighter(Fighter):
     @property
     def arms(self) -> tuple[Weapon, ...]:
         """The `arms` of its sheet, and any weapons among its items that get used up, which need no taking up."""
-        return self.sheet.arms
+        sheet = self.sheet
+        if not self.belongings.items:
+            return sheet.arms
+        by_name: dict[str, Weapon] = {}
+        for weapon in entries_among(self.belongings.items, Weapon):
+            if weapon.uses and sheet.can_wield(weapon) and all(weapon.name != own.name for own in sheet.arms):
+                by_name.setdefault(weapon.name, weapon)
+        return (*sheet.arms, *by_name.values())
+
+    @property
+    def has_areas(self) -> bool:
+        """Whether any of its weapons, spells or wands has a radius."""
+        if self.sheet.has_areas or not self.belongings.items:
+            return self.sheet.has_areas
+        return any(weapon.radius for weapon in self.arms) or any(wand.spell.radius for wand in self.wands)
 
     def drop_held_action(self) -> None:
         """Forget the action that is held until Management, and its faces."""
         self.holding = None
         self.holding_faces = ()
+        self.holding_by_player = False
 
     def start_moment(self) -> None:
         """Forget what the fighter did in the last Moment."""

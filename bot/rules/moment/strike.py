@@ -68,7 +68,7 @@ def _strike_area(ctx: MomentContext, fighter: MomentFighter, command: Strike, bl
 
 def area_blow(fight: MomentFight, fighter: MomentFighter, command: Strike) -> Blow | None:
     """Return the command's blow if the weapon that it means has a radius. A hex as the target asks for one."""
-    if not fighter.sheet.has_areas:
+    if not fighter.has_areas:
         return None
     if command.weapon:
         weapon = inventory.parse_weapon(fighter, command.weapon)
@@ -144,7 +144,7 @@ def _likely_kind(fight: MomentFight, fighter: MomentFighter, target: MomentFight
 
 def _choose_missile(fight: MomentFight, fighter: MomentFighter, target: MomentFighter, option: StrikeOption) -> Weapon:
     """Return the first missile weapon that will do. If none will, return the one whose refusal says most."""
-    missiles = [weapon for weapon in fighter.sheet.arms if weapon.range]
+    missiles = [weapon for weapon in fighter.arms if weapon.range]
     if not missiles:
         raise Refusal(f"{fighter.name} has no missile weapon. Close with the target in Movement, and strike in Melee.")
 

@@ -48,7 +48,6 @@ class MomentSheets(Sheets[MomentFight, MomentFighter]):
     fighter_stats = fighters.FIGHTER_STATS
     shelves = gear.SHELVES
     learnable_shelves = ("learned", "spell")
-    lasting_fields = ("stowed", "stowed_shields")
 
     parse = staticmethod(sheet.parse)
     new_character = staticmethod(creation.new_character)

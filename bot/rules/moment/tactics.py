@@ -36,7 +36,7 @@ def default_tactic(fighter: MomentFighter) -> str:
 
 def _simple_tactic(fighter: MomentFighter) -> str:
     """Return "archer" for a fighter who does more harm from afar than in melee, and otherwise "brute"."""
-    arms = fighter.sheet.arms
+    arms = fighter.arms
     from_afar = [_weapon_worth(weapon) for weapon in arms if weapon.range and not weapon.thrown and not weapon.uses]
     from_afar += [damage(spell.dice).mean for spell in fighter.sheet.spells if spell.does_damage]
     in_melee = [_weapon_worth(weapon) for weapon in arms if weapon.melee]
@@ -109,7 +109,7 @@ def _area_strikes(fight: MomentFight, fighter: MomentFighter, min_caught: int) -
 
 
 def _best_melee_worth(fighter: MomentFighter) -> float:
-    return max((_weapon_worth(weapon) for weapon in fighter.sheet.arms if weapon.melee), default=0)
+    return max((_weapon_worth(weapon) for weapon in fighter.arms if weapon.melee), default=0)
 
 
 def _is_special(weapon: Weapon, melee_worth: float) -> bool:
@@ -149,7 +149,7 @@ def _move(fight: MomentFight, fighter: MomentFighter, tactic: str) -> Iterator[A
 def _has_urgent_healing(fight: MomentFight, fighter: MomentFighter) -> bool:
     """Whether the fighter can still heal someone in this Moment who is down to a third, by a spell or a potion."""
     sheet = fighter.sheet
-    if not (sheet.spells or sheet.wands or sheet.potions) or fighter.struck:
+    if not (sheet.spells or fighter.wands or fighter.potions) or fighter.struck:
         return False
     if not any(map(_is_in_need, fight.allies(fighter))):
         return False
@@ -166,7 +166,7 @@ def _is_in_need(ally: MomentFighter) -> bool:
 def _longest_range(fight: MomentFight, fighter: MomentFighter) -> int:
     """Return how far the fighter reaches with its best spell, or with a weapon that does not get used up."""
     _, spell_range = _best_spell(fight, fighter)
-    return max([spell_range, *(weapon.range for weapon in fighter.sheet.arms if not weapon.uses)])
+    return max([spell_range, *(weapon.range for weapon in fighter.arms if not weapon.uses)])
 
 
 def _strike_in_melee(fight: MomentFight, fighter: MomentFighter, tactic: str) -> Iterator[Act]:
@@ -180,7 +180,7 @@ def _strike_in_melee(fight: MomentFight, fighter: MomentFighter, tactic: str) ->
         return
     spell_damage, _ = _best_spell(fight, fighter) if fighter.sheet.spells and not fighter.struck else (0, 0)
     target = max(neighbours, key=lambda opponent: "pinned" in opponent.conditions)
-    weapons = (weapon for weapon in fighter.sheet.arms if weapon.melee and not weapon.radius)
+    weapons = (weapon for weapon in fighter.arms if weapon.melee and not weapon.radius)
     for weapon in sorted(weapons, key=_weapon_worth, reverse=True):
         if _weapon_worth(weapon) * fighter.sheet.attacks >= spell_damage:
             option = strike.usual_option(fight, fighter, weapon)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.rules import names, visibility
+from bot.rules import items, names, visibility
 from bot.rules.common import events as shared_events
 from bot.rules.context import AnyContext
 from bot.rules.party import events
@@ -25,6 +25,8 @@ def enrol(ctx: AnyContext, fighter: Fighter) -> None:
         raise Refusal(f"There is a {fighter.sheet.name} here already. Choose another name, as with /character edit.")
     fighter.in_party = True
     fighter.entered = {}
+    fighter.holdings_entered = {}
+    fighter.gear_taken_off = {}
     if not ctx.fight.has_turns:
         ctx.system.turns.renew_actions(ctx.fight, fighter)
     ctx.emit(events.Enrolled(who=fighter.name, party=party.name, user=fighter.owner))
@@ -73,7 +75,7 @@ def dismiss(ctx: AnyContext, member: Fighter) -> None:
         # If it joined again, its buttons would otherwise have ids that have been used.
         fight.window += 1
     if not member.character:
-        fight.party = replace(party, stash=(*party.stash, *member.belongings.items))
+        fight.party = replace(party, stash=items.added(party.stash, *member.belongings.items))
     by_dn = member.owner != ctx.seat.user
     ctx.emit(events.Parted(name=member.name, party=party.name, by_dn=by_dn))
     owners = {other.owner for other in members_of(fight)}

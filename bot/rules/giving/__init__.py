@@ -1,0 +1,5 @@
+"""Giving, taking, using up and putting on items. `bot/rules/items.py` reads and counts them.
+
+`handing.py` moves things between fighters and the stash, `using.py` uses them up, and `gear.py` moves them on and off
+a sheet.
+"""

@@ -1,0 +1,45 @@
+"""The kinds of event in which items move. An empty `who` or `whom` is the stash, and `things` are already in words."""
+
+from bot.rules.events import Event, MemberId, OwnWords
+
+
+class ItemsGiven(Event):
+    """A fighter or the stash got something from the DN, or from someone who is hidden."""
+
+    tag = "items.given"
+    things: list[str]
+    lookalike: str = ""  # the library's entry that may have been meant, if the thing is only words
+
+
+class ItemsTaken(Event):
+    """A fighter or the stash lost something to the DN, or to someone who is hidden."""
+
+    tag = "items.taken"
+    things: list[str]
+    from_sheet: bool = False
+
+
+class ItemsHanded(Event):
+    """`who` passed something to `whom`."""
+
+    tag = "items.handed"
+    things: list[str]
+    from_sheet: bool = False
+    user: MemberId | None = None  # who took it out of the stash, if that was for another's fighter
+
+
+class ItemsSpent(Event):
+    """A fighter was rid of something. `verb` is "uses up", "spends" or "drops"."""
+
+    tag = "items.spent"
+    things: list[str]
+    verb: str
+    from_sheet: bool = False
+    note: OwnWords = ""
+
+
+class WeaponsPacked(Event):
+    """Weapons went from a fighter's sheet to its items, to make way for another."""
+
+    tag = "items.packed"
+    things: list[str]

@@ -1,0 +1,243 @@
+"""`/dn give`, `/dn take` and `/give`. None of them costs an action, or needs a turn or reach.
+
+A *holder* is a fighter, or None for the party's stash.
+"""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from rapidfuzz import fuzz, process
+
+from bot.rules import item_text, items, names, visibility
+from bot.rules.api import AnyFight
+from bot.rules.belongings import Item
+from bot.rules.common import actors, selecting
+from bot.rules.context import AnyContext
+from bot.rules.events import Event
+from bot.rules.giving import events, gear
+from bot.rules.giving.commands import GiveItem, HandOver, TakeItem
+from bot.rules.items import Items
+from bot.rules.models import Library
+from bot.rules.party.members import is_fighting, members_of, require_party
+from bot.rules.refusal import Refusal
+from bot.rules.state import Fighter
+from bot.rules.targets import find_in_sight, find_target
+from bot.rules.text import fold_name, join_words
+
+STASH = "stash"
+_WORDS_FOR_STASH = (STASH, "thestash", "partystash", "thepartystash")
+_ALL_OF = re.compile(r"all (of )?(my |the )?", re.IGNORECASE)
+_MIN_LOOKALIKE = 88  # similarity, out of 100
+
+Holder = Fighter | None
+
+
+# The commands
+
+
+def give(ctx: AnyContext, command: GiveItem) -> None:
+    """Give each target the item. The players are not told what a foe gets."""
+    holders = _select_holders(ctx.fight, command.target)
+    item = items.parse_item(command.item, ctx.library, command.count)
+    lookalike = _find_lookalike(item, ctx.library)
+    for holder in holders:
+        _put(ctx, holder, (item,))
+        _tell(ctx, events.ItemsGiven(who=_name(holder), things=[items.describe(item)], lookalike=lookalike), holder)
+
+
+def take(ctx: AnyContext, command: TakeItem) -> None:
+    """Take the item from each target, or refuse if any of them has too few."""
+    for holder in _select_holders(ctx.fight, command.target):
+        taken, from_sheet = take_out(ctx, holder, *choose(ctx, holder, command.item, command.count))
+        _tell(ctx, events.ItemsTaken(who=_name(holder), things=describe_all(taken), from_sheet=from_sheet), holder)
+
+
+def hand_over(ctx: AnyContext, command: HandOver) -> None:
+    """Pass something from the member's fighter, or from the stash, to anyone in sight or to the stash."""
+    fight = ctx.fight
+    giver: Holder = None
+    if not is_stash(fight, command.actor):
+        giver = actors.find_actor(ctx.system, fight, ctx.seat, command.actor)
+    receiver = _find_receiver(ctx, giver, command.target)
+    if giver is None or receiver is None:
+        require_party(fight)
+        if not can_reach_stash(fight, ctx.seat.user):
+            raise Refusal("Only the party's players and its DN reach the stash. Hand it to one of them, or ask them.")
+    if giver is receiver:
+        advice = " To take from the stash, add as:stash." if fight.party and giver else ""
+        raise Refusal(f"That is where it is already. Name someone else as the target.{advice}")
+    taken, from_sheet = take_out(ctx, giver, *choose(ctx, giver, command.item, command.count))
+    _put(ctx, receiver, taken)
+
+    things = describe_all(taken)
+    event = events.ItemsHanded(who=_name(giver), whom=_name(receiver), things=things, from_sheet=from_sheet)
+    if giver is None and receiver and fight.controller(receiver) != ctx.seat.user:
+        event = event.model_copy(update={"user": ctx.seat.user})
+    _tell(ctx, event, giver, receiver)
+    if ctx.events[-1].secret:
+        # The players can see that their things have changed, so they are told that much.
+        if _is_open(fight, receiver):
+            ctx.emit(events.ItemsGiven(who=_name(receiver), things=things))
+        elif _is_open(fight, giver):
+            ctx.emit(events.ItemsTaken(who=_name(giver), things=things))
+
+
+def _find_receiver(ctx: AnyContext, giver: Holder, text: str) -> Holder:
+    fight = ctx.fight
+    if is_stash(fight, text):
+        return None
+    receiver: Fighter
+    if giver:
+        receiver = find_target(fight, giver, text)
+    elif fold_name(text) in ("me", "self", "myself"):
+        receiver = actors.find_actor(ctx.system, fight, ctx.seat, "")
+    elif own_name := names.find_exact(text, (own.name for own in actors.controlled_by(fight, ctx.seat.user))):
+        receiver = fight.fighters[own_name]
+    else:
+        receiver = find_in_sight(fight, text)
+    if giver is None and fight.party and not (receiver.in_party or ctx.by_dn):
+        raise Refusal(f"The stash is for the party, and {receiver.name} is not of it. Take it, and then hand it over.")
+    return receiver
+
+
+def _find_lookalike(item: Item, library: Library) -> str:
+    """Return the name of the library's entry of which an ordinary thing seems to be a misspelling, or ""."""
+    if item.shelf:
+        return ""
+    choices = items.library_names(library)
+    match = process.extractOne(item.name, choices, scorer=fuzz.ratio, processor=fold_name, score_cutoff=_MIN_LOOKALIKE)
+    return match[0] if match else ""
+
+
+# Holders
+
+
+def is_stash(fight: AnyFight, text: str) -> bool:
+    """Return whether the text means the stash. Where there is no party, a fighter may have that name."""
+    is_fighter = fight.party is None and names.find_exact(text, (fighter.name for fighter in fight.in_sight()))
+    return fold_name(names.strip_label(text)) in _WORDS_FOR_STASH and not is_fighter
+
+
+def can_reach_stash(fight: AnyFight, user: int) -> bool:
+    """Return whether there is a stash, and the member is the DN or plays one of the party."""
+    is_player = any(user in (member.owner, member.player) for member in members_of(fight))
+    return fight.party is not None and (user == fight.dn or is_player)
+
+
+def _select_holders(fight: AnyFight, text: str) -> list[Holder]:
+    """Return those that the DN means, as `selecting.select` does, with the stash if it is listed."""
+    parts = re.split(r"[,;]", text)
+    others = [part for part in parts if not is_stash(fight, part)]
+    if len(others) == len(parts):
+        return list(selecting.select(fight, text))
+    require_party(fight)
+    return [*selecting.select(fight, ",".join(others)), None] if others else [None]
+
+
+def _name(holder: Holder) -> str:
+    return holder.name if holder else ""
+
+
+def _is_open(fight: AnyFight, holder: Holder) -> bool:
+    """Return whether everyone may know what the holder has."""
+    if holder is None:
+        return True
+    return visibility.is_sheet_open(fight, holder, visibility.PUBLIC) and not visibility.is_hidden(fight, holder)
+
+
+def _tell(ctx: AnyContext, event: Event, *holders: Holder) -> None:
+    """Announce an event, but in secret if it concerns only those whose things the players may not know."""
+    if any(_is_open(ctx.fight, holder) for holder in holders):
+        ctx.emit(event)
+    else:
+        ctx.whisper(event)
+
+
+# What a holder has
+
+
+def goods_of(fight: AnyFight, holder: Holder) -> Items:
+    """Return all that a holder could part with: its items, and then what is on its sheet."""
+    if holder is None:
+        return require_party(fight).stash
+    return (*holder.belongings.items, *items.left_on_sheet(holder, items.SLOTS))
+
+
+def describe_all(things: Items) -> list[str]:
+    """Put things in words, with those that are alike counted together."""
+    return [items.describe(item) for item in items.added((), *things)]
+
+
+def choose(ctx: AnyContext, holder: Holder, text: str, count: int | None) -> tuple[str, int]:
+    """Return the name and the count that a member means among a holder's goods. Refuse more than there is."""
+    goods = goods_of(ctx.fight, holder)
+    owner = holder.name if holder else "The stash"
+    typed = item_text.tidy(text)
+    counted = None
+    if not items.find(goods, typed):
+        if everything := _ALL_OF.match(typed):
+            typed = _resolve(ctx, owner, goods, typed[everything.end() :])
+            counted = items.count_of(goods, typed)
+        else:
+            typed, counted = item_text.split_count(typed)
+    count = item_text.agreed_count(counted, count) or 1
+    name = _resolve(ctx, owner, goods, typed)
+    if (available := items.count_of(goods, name)) < count:
+        raise Refusal(
+            f"{owner} has only {items.describe(Item(name, available))}. Give a count of {available:,} or less."
+        )
+    return name, count
+
+
+def _resolve(ctx: AnyContext, owner: str, goods: Items, text: str) -> str:
+    """Return the name among the goods that the text means. The start of one is enough, except for money."""
+    if not fold_name(text):
+        raise Refusal("Say which thing, with the option item.")
+    item = items.find(goods, text)
+    if item is None:
+        with suppress(Refusal):
+            item = items.find(goods, items.parse_item(text, ctx.library).name)
+    if item:
+        return item.name
+    known = list(items.totals(goods))
+    # Gold must never be taken for a gold ring.
+    if not item_text.money_name(text):
+        matches = names.find_by_prefix(text, known) or names.find_by_prefix(
+            text[:1] + text[1:].removesuffix("s"), known
+        )
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            raise Refusal(f"{names.quoted(text)} could be {join_words(matches, 'or')}. Which one?")
+    advice = f"Choose from {join_words(known, 'or')}." if known else "There is nothing to choose from."
+    raise Refusal(f"{owner} has no {names.quoted(text)}. {advice}")
+
+
+def take_out(ctx: AnyContext, holder: Holder, name: str, count: int) -> tuple[Items, bool]:
+    """Take from a holder what `choose` returned. Return those things, and whether any came off its sheet.
+
+    Items go first. What comes off a sheet is gone from it for good, or every rest would make more.
+    """
+    if holder is None:
+        party = require_party(ctx.fight)
+        remaining, taken = items.split(party.stash, name, count)
+        ctx.fight.party = replace(party, stash=remaining)
+        return taken, False
+    remaining, taken = items.split(holder.belongings.items, name, count)
+    items.set_items(holder, remaining)
+    _, from_sheet = items.split(items.left_on_sheet(holder, items.SLOTS), name, count - items.count_of(taken, name))
+    for item in from_sheet:
+        if item.shelf in items.WORN_SHELVES and is_fighting(ctx.fight) and not ctx.by_dn:
+            raise Refusal(f"{holder.name} is wearing the {item.name}. In a fight, take it off first, with /manage.")
+        gear.remove_from_sheet(ctx, holder, item)
+    ctx.system.sheets.refresh(ctx.fight, holder)
+    return (*taken, *from_sheet), bool(from_sheet)
+
+
+def _put(ctx: AnyContext, holder: Holder, things: Items) -> None:
+    if holder:
+        items.receive(ctx, holder, things)
+    else:
+        party = require_party(ctx.fight)
+        ctx.fight.party = replace(party, stash=items.added(party.stash, *things))

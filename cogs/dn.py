@@ -13,6 +13,8 @@ from bot.rules.api import TACTICS
 from bot.rules.calls.commands import CallCheck
 from bot.rules.calls.rolling import parse_secret
 from bot.rules.calls.state import MAX_AGAINST
+from bot.rules.dungeon.commands import SetDoor
+from bot.rules.dungeon.model import DOOR_STATES
 from bot.rules.giving.commands import GiveItem, TakeItem
 from bot.rules.grid.field import PROPS, TERRAIN_KINDS
 from bot.rules.party.members import members_of
@@ -261,6 +263,25 @@ class DnCommands(GroupCog, group_name="dn", group_description="The DN's own comm
     )
     async def terrain(self, interaction: discord.Interaction, kind: str, hexes: str) -> None:
         await CommandContext.of(interaction).act(commands.Terrain(kind=kind, hexes=hexes))
+
+    @app_commands.command(description="Make a door, or change one")
+    @options(
+        at="Its hex",
+        state=("How it stands; none takes it away", suggest.words(*DOOR_STATES, "none")),
+        key="The item that unlocks it",
+        check=("The capability that picks or forces it", suggest.capabilities),
+        against="The total that this must reach, in DRN",
+    )
+    async def door(
+        self,
+        interaction: discord.Interaction,
+        at: str,
+        state: str = "",
+        key: str = "",
+        check: str = "",
+        against: app_commands.Range[int, 0, 99] = 0,
+    ) -> None:
+        await CommandContext.of(interaction).act(SetDoor(at=at, state=state, key=key, check=check, against=against))
 
     @app_commands.command(description="Let fighters choose for themselves: the Foes, if nobody is named")
     @options(

@@ -16,6 +16,7 @@ from bot.chat.post import embed_post
 from bot.files import documents
 from bot.files.tables import parse_pairs
 from bot.rules import commands, names
+from bot.rules.dungeon.commands import Explore
 from bot.rules.refusal import Refusal
 from bot.rules.switches import NAMED_DISTANCES
 from bot.service import fighters, permissions, preparing, starting
@@ -220,6 +221,11 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
     @app_commands.command(description="Begin the fight")
     async def begin(self, interaction: discord.Interaction) -> None:
         await CommandContext.of(interaction).act(commands.Begin())
+
+    @app_commands.command(description="Stop fighting and go back to exploring, or say who leads the Party")
+    @options(leader=("The only one who moves the whole Party, or anyone", suggest.fighters_in_sight))
+    async def explore(self, interaction: discord.Interaction, leader: str = "") -> None:
+        await CommandContext.of(interaction).act(Explore(leader=leader))
 
     @app_commands.command(name="next", description="Stop waiting, and move the fight on")
     @options(to=("How far", suggest.skip_targets))

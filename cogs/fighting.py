@@ -79,6 +79,7 @@ class FightingCommands(Cog):
         climb="Feet of rope or ladder",
         spend="Movement that the DN charges for something else",
         more="Keep your movement open for another move",
+        alone="While exploring, scout without the rest of the Party",
     )
     async def move(
         self,
@@ -92,9 +93,19 @@ class FightingCommands(Cog):
         spend: app_commands.Range[int, 0, 99] = 0,
         say: str = "",
         as_: str = "",
+        alone: bool = False,
     ) -> None:
         command = commands.Move(
-            actor=as_, say=say, to=to, pace=pace, face=face, stance=stance, climb=climb, spend=spend, more=more
+            actor=as_,
+            say=say,
+            to=to,
+            pace=pace,
+            face=face,
+            stance=stance,
+            climb=climb,
+            spend=spend,
+            more=more,
+            alone=alone,
         )
         await CommandContext.of(interaction).act(command)
 
@@ -133,6 +144,7 @@ class FightingCommands(Cog):
         item=("With what", suggest_manage_items),
         note="What it is, in your own words",
         check=("A capability to check, if the DN wants one", suggest.capabilities),
+        at="The hex of a door, loot or feature; the one in reach if left out",
     )
     async def manage(
         self,
@@ -146,9 +158,18 @@ class FightingCommands(Cog):
         say: str = "",
         as_: str = "",
         rolled: str = "",
+        at: str = "",
     ) -> None:
         command = commands.Manage(
-            actor=as_, say=say, action=action, target=target, item=item, note=note, check=check, modifier=modifier
+            actor=as_,
+            say=say,
+            action=action,
+            target=target,
+            item=item,
+            note=note,
+            check=check,
+            modifier=modifier,
+            at=at,
         )
         await CommandContext.of(interaction).act(command, rolled)
 

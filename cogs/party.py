@@ -71,7 +71,10 @@ class PartyCommands(GroupCog, group_name="party", group_description="Your party,
     @app_commands.command(description="Rest the whole party: wounds heal, and kit comes back")
     async def rest(self, interaction: discord.Interaction) -> None:
         ctx = CommandContext.of(interaction)
-        await ctx.aim_at_party()
+        # A dungeon's Party rests whether or not it is a party that lasts.
+        encounter = await ctx.service.encounters.get_live(ctx.caller)
+        if not (encounter and encounter.fight.dungeon and encounter.fight.dungeon.explores):
+            await ctx.aim_at_party()
         await ctx.act(commands.Rest())
 
     @app_commands.command(description="End the party. Its characters keep what they carry")

@@ -43,6 +43,7 @@ _STATUS_NOTICES = {
     "setup": "Getting ready. Players tap **Join**. The DN adds foes and begins, with **DN**.",
     "paused": "⏸️ Paused. The DN goes on with /encounter resume.",
     "stalled": "Nobody has anything to do. The DN goes on with /encounter next.",
+    "exploring": "🧭 Exploring. Tap **Act** to choose where to go.",
     "between": "🏕️ The party is between fights.",
     "ended": "🏁 This fight is over.",
 }
@@ -129,7 +130,7 @@ async def render_map(scene: Scene) -> Upload:
 
 
 def _is_under_way(view: View) -> bool:
-    return view.status not in ("setup", "ended", "between")
+    return view.status not in ("setup", "ended", "between") and view.round > 0
 
 
 def _empty_seat_notice(view: View) -> str:

@@ -11,6 +11,7 @@ from bot.chat import controls
 from bot.chat.controls import button
 from bot.chat.post import MAX_ROWS, Control, Post, Row
 from bot.rules.common import admission, events
+from bot.rules.dungeon.events import DnCalled
 from bot.rules.events import Event
 from bot.rules.party.events import Enrolled
 from bot.rules.state import NOBODY, JoinRequest
@@ -32,7 +33,8 @@ def with_pings(encounter: Encounter, step_events: Sequence[Event], posts: list[P
     pings = [
         event.user for event in public_events if isinstance(event, events.Admitted | events.Declined | events.LetBack)
     ]
-    if dn_rows and dn != NOBODY:
+    is_dn_called = any(isinstance(event, DnCalled) for event in public_events)
+    if (dn_rows or is_dn_called) and dn != NOBODY:
         pings.append(dn)
     pings = list(dict.fromkeys(pings))
     rows = dn_rows + _let_back_rows(encounter, public_events)

@@ -74,11 +74,12 @@ class PublishPass:
         board_channel = self.encounter.row.channel
         for channel, run in groupby(steps, lambda step: step.channel or board_channel):
             if channel == board_channel:
-                await self._post_run(list(run))
+                await self.post_here(list(run))
             else:
                 await self._post_elsewhere(channel, list(run))
 
-    async def _post_run(self, steps: list[StepRow]) -> None:
+    async def post_here(self, steps: list[StepRow]) -> None:
+        """Narrate the steps in the encounter's own channel, whichever they were taken in."""
         if len(steps) > _MAX_SEPARATE_STEPS:
             await self._post_together(steps)
             return
@@ -90,11 +91,11 @@ class PublishPass:
         there = Encounter(replace(self.encounter.row, channel=channel), self.encounter.fight)
         other_pass = replace(self, encounter=there, permissions=self.permissions_in(channel), on_post=lambda _id: None)
         try:
-            await other_pass._post_run(steps)
+            await other_pass.post_here(steps)
         except discord.HTTPException as error:
             if is_transient(error):
                 raise
-            await self._post_run(steps)
+            await self.post_here(steps)
 
     async def _post_together(self, steps: list[StepRow]) -> None:
         """Narrate the steps as one run of events, and mark them as posted."""

@@ -286,6 +286,10 @@ class Sheets(Protocol[FightT_contra, FighterT]):
         """Roll a `/check`. It changes nothing, so its event is shown but not stored."""
         raise Refusal("These rules have no checks. Use /roll.")
 
+    def search_check(self, fighter: FighterT) -> str:
+        """Return the one of `check_names` with which the fighter looks for secret doors and traps."""
+        return next(iter(self.check_names(fighter)), "")
+
     def parse_check(self, name: str, library: Library) -> str:
         """Return the proper name of something that can be checked, by any fighter at all. Refuse any other."""
         raise Refusal("These rules have no checks. Use /roll.")
@@ -351,6 +355,9 @@ class Turns(Protocol[FightT, FighterT]):
     @abstractmethod
     def stage(self, fight: FightT) -> Stage:
         """Say where in the round the fight is."""
+
+    def ambush(self, ctx: ActionContext[FightT, FighterT], fighter: FighterT) -> None:
+        """Do to a fighter whatever comes of being ambushed in a dungeon, in whichever round."""
 
     def renew_actions(self, fight: FightT, fighter: FighterT) -> None:
         """Give the fighter a whole turn's actions. While there is no turn order, it has them for every command."""

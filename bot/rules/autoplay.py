@@ -2,11 +2,16 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
+from bot.rules import visibility
+from bot.rules.api import AnyFight
 from bot.rules.commands import Done
 from bot.rules.common import events, plans
 from bot.rules.context import AnyContext, trial_dice
 from bot.rules.dispatch import execute
+from bot.rules.dungeon import chasing
+from bot.rules.dungeon.consequences import settle
 from bot.rules.state import REFEREE, Fighter, Plan
 
 
@@ -27,6 +32,8 @@ def advance_until_input(ctx: AnyContext) -> bool:
         awaited = turns.awaited(fight)
         if not awaited:
             turns.advance(ctx)
+            if fight.dungeon:
+                settle(ctx)
             continue
         fight.awaited_round = fight.round
         # An idle fight stops where someone can act, so that acting is enough to start it again.
@@ -41,6 +48,8 @@ def advance_until_input(ctx: AnyContext) -> bool:
             turns.advance(ctx)
         else:
             break
+        if fight.dungeon:
+            settle(ctx)
     return others_acted
 
 
@@ -73,7 +82,7 @@ def _act_on_orders(ctx: AnyContext, fighter: Fighter) -> bool:
         ctx.system.turns.finish(ctx, fighter)
     elif fighter.plan is not None and plans.is_due(fight, fighter):
         _follow_plan(ctx, fighter, fighter.plan)
-    elif fighter.tactic and fight.opponents(fighter):
+    elif fighter.tactic and (fight.opponents(fighter) or _has_unseen_foe(fight)):
         if any(offer.group == "question" for offer in ctx.system.choices.dn_offers(fight)):
             return False
         fighter.tactic_window = fight.window
@@ -86,12 +95,22 @@ def _act_on_orders(ctx: AnyContext, fighter: Fighter) -> bool:
     return True
 
 
+def _has_unseen_foe(fight: AnyFight) -> bool:
+    return fight.dungeon is not None and any(other.unseen and other.life for other in fight.fighters.values())
+
+
 def _follow_tactic(ctx: AnyContext, fighter: Fighter) -> bool:
     """Carry out the first legal command that the fighter's tactic gives. Return whether there was one."""
-    for command in ctx.system.choices.tactic_commands(ctx.fight, fighter, fighter.tactic):
-        if ctx.attempt(partial(execute, ctx, command)) is None:
-            return True
-    return False
+    fight = ctx.fight
+    if fight.dungeon is None:
+        choices = ctx.system.choices.tactic_commands(fight, fighter, fighter.tactic)
+    else:
+        known = visibility.without_hidden(fight, fighter)
+        by_tactic = (
+            ctx.system.choices.tactic_commands(known, fighter, fighter.tactic) if known.opponents(fighter) else ()
+        )
+        choices = chain(chasing.commands(ctx.system, fight, fighter), by_tactic)
+    return any(ctx.attempt(partial(execute, ctx, command)) is None for command in choices)
 
 
 def _follow_plan(ctx: AnyContext, fighter: Fighter, plan: Plan) -> None:

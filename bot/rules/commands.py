@@ -5,7 +5,8 @@ an option that was left out. Each class mirrors a slash command, and every serve
 so a few classes and fields mean something in one rule system only. A system refuses the classes that it has no rule
 for, and its rules refuse the fields that they do not read, with `require_only`.
 
-A menu's value is a hash of its command's `repr`, so to rename, reorder or add a field makes open menus stale.
+A menu's value is a hash of its command's `str`, so to rename, reorder or add a field makes open menus stale. A later
+field is therefore left out of `repr`, and counts in `str` only when it is set.
 """
 
 from collections.abc import Mapping
@@ -75,6 +76,10 @@ class Move(Act):
     climb: int = 0  # feet of rope or ladder
     spend: int = 0  # the movement that the DN charges for anything else
     more: bool = False  # keep the fighter's movement open for another move
+    alone: bool = field(default=False, repr=False)  # while exploring, the rest of the Party stay where they are
+
+    def __str__(self) -> str:
+        return f"{self!r} alone" if self.alone else repr(self)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,6 +104,10 @@ class Manage(Act):
     note: str = ""  # what a task is, in the player's own words
     check: str = ""  # a capability to check for the task
     modifier: int = 0
+    at: str = field(default="", repr=False)  # the hex of a door, loot or a feature
+
+    def __str__(self) -> str:
+        return f"{self!r} at {self.at}" if self.at else repr(self)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,6 +9,7 @@ from bot.rules.api import FightT, System
 from bot.rules.common import events
 from bot.rules.dice import Dice
 from bot.rules.events import Event, Time
+from bot.rules.grid.hexes import Hex
 from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Trace
@@ -49,6 +50,9 @@ class ActionContext(Generic[FightT, FighterT]):
     rehearsing: bool = False
     narrated: bool = False  # someone will read the events, so each is marked with when it happened
     following: bool = False  # the command itself is over, and the fight is going on by itself
+    # In a dungeon, the hexes that the Party has crossed since it last looked around, and whether it sneaked.
+    trodden: tuple[Hex, ...] = ()
+    sneaking: bool = False
 
     @property
     def by_dn(self) -> bool:
@@ -101,8 +105,8 @@ class ActionContext(Generic[FightT, FighterT]):
             fight.deeds = ()
 
     def trace(self, fighter: Fighter, trace: Trace) -> None:
-        """Mark a fighter's move or strike on the map. The hidden leave no marks."""
-        if not visibility.is_hidden(self.fight, fighter):
+        """Mark a fighter's move or strike on the map. The hidden and the unseen leave no marks."""
+        if not (fighter.unseen or visibility.is_hidden(self.fight, fighter)):
             self.fight.traces = (*self.fight.traces, trace)[-MAX_TRACES:]
 
     def next_round(self) -> None:

@@ -23,6 +23,8 @@ from bot.rules.common import (
     terrain,
 )
 from bot.rules.context import AnyContext
+from bot.rules.dungeon import commands as dungeon_commands
+from bot.rules.dungeon import doors, handling
 from bot.rules.giving import commands as giving_commands
 from bot.rules.giving import handing, using
 from bot.rules.party import commands as party_commands
@@ -34,6 +36,11 @@ from bot.rules.text import clean_line
 MAX_SAY = 500  # characters, in a spoken line or a note
 MAX_MODIFIER = 99
 
+# What makes no sense while exploring.
+_NEED_TURNS = (
+    *(commands.Strike, commands.Defend, commands.Done, commands.Next, commands.Timeout),
+    *(commands.Morale, commands.Ambush, commands.AnswerParley, commands.AttackOrder),
+)
 # What a fighter can do in any rule system, at any time: before the fight begins, in a pause, and while it is down.
 _SHARED_ACTS: dict[type[commands.Act], Callable[[AnyContext, Any, Any], None]] = {
     commands.Leave: roster.leave,
@@ -73,6 +80,8 @@ _SHARED_COMMANDS: dict[type[commands.Command], Callable[[AnyContext, Any], None]
     giving_commands.GiveItem: handing.give,
     giving_commands.TakeItem: handing.take,
     giving_commands.HandOver: handing.hand_over,
+    dungeon_commands.SetDoor: doors.set_door,
+    dungeon_commands.Explore: handling.explore,
     preparation.Describe: preparation.describe,
     Award: awarding.award,
     TakeRaise: awarding.take_raise,
@@ -93,6 +102,8 @@ def execute(ctx: AnyContext, command: commands.Command) -> Fighter | None:
         preparation.require_setup_command(command)
     if command.needs_fight and ctx.fight.is_between_fights:
         raise Refusal(f"That takes a fight, and the party is between fights. {_advice_between_fights(ctx, command)}")
+    if ctx.fight.mode == "explore" and isinstance(command, _NEED_TURNS):
+        raise Refusal("The Party is exploring, so there is no foe and no turn to take. Act offers places to go.")
     if abs(getattr(command, "modifier", 0)) > MAX_MODIFIER:
         raise Refusal(f"A modifier runs from −{MAX_MODIFIER} to +{MAX_MODIFIER}. Give a smaller one.")
     if isinstance(command, commands.Act):
@@ -102,7 +113,10 @@ def execute(ctx: AnyContext, command: commands.Command) -> Fighter | None:
     rule = ctx.system.dn_commands.get(type(command)) or _SHARED_COMMANDS.get(type(command))
     if rule is None:
         raise _not_in_these_rules(ctx)
-    rule(ctx, command)
+    if ctx.fight.dungeon:
+        handling.direct(ctx, command, rule)
+    else:
+        rule(ctx, command)
     return None
 
 
@@ -162,16 +176,24 @@ def _execute_act(ctx: AnyContext, command: commands.Act) -> Fighter | None:
 
 def _execute_system_act(ctx: AnyContext, actor: Fighter, command: commands.Act) -> None:
     """Hand a command to the rule system. With no turn order, it takes a turn of its own, which is over at once."""
-    has_turns = ctx.fight.has_turns
-    if has_turns:
+    fight = ctx.fight
+    if not fight.is_between_fights:
         flow.require_running(ctx)
-    else:
-        ctx.system.turns.renew_actions(ctx.fight, actor)
     if not actor.life:
         raise Refusal(f"{actor.name} is down, and can do nothing until healed.")
-    ctx.system.acts[type(command)](ctx, actor, command)
-    if not has_turns:
-        ctx.system.turns.renew_actions(ctx.fight, actor)
+    if fight.mode == "explore" and handling.act_while_exploring(ctx, actor, command):
+        return
+    if isinstance(command, commands.Move) and command.alone:
+        command = replace(command, alone=False)  # In a fight everyone moves alone.
+    if not fight.has_turns:
+        ctx.system.turns.renew_actions(fight, actor)
+    if fight.dungeon:
+        with handling.on_known_map(fight, actor):
+            ctx.system.acts[type(command)](ctx, actor, command)
+    else:
+        ctx.system.acts[type(command)](ctx, actor, command)
+    if not fight.has_turns:
+        ctx.system.turns.renew_actions(fight, actor)
 
 
 def _find_actors(ctx: AnyContext, command: commands.Act) -> list[Fighter]:

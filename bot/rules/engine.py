@@ -10,6 +10,7 @@ from bot.rules.common import actors, events, flow, placing
 from bot.rules.context import MAX_TRACES, ActionContext, AnyContext
 from bot.rules.dice import Below, Dice
 from bot.rules.dispatch import execute
+from bot.rules.dungeon.consequences import settle
 from bot.rules.events import Event
 from bot.rules.explaining import mark_explanations
 from bot.rules.grid.hexes import Hex
@@ -80,13 +81,15 @@ def apply(
         return Outcome(fight, events=[], faces=[], discreet=command.discreet, takes_back=False)
     if dice.by_hand:
         _note_hand_dice(ctx)
+    if ctx.fight.dungeon:
+        settle(ctx)
     ctx.following = True
     others_acted = advance_until_input(ctx)
     placing.move_hidden_aside(ctx.fight)
     if not ctx.fight.traces and all(event.secret for event in ctx.events):
         # If the map lost its marks, the channel would know that something had happened.
         ctx.fight.traces = fight.traces
-    if not ctx.fight.round:
+    if not (ctx.fight.is_under_way or (ctx.fight.dungeon and ctx.fight.dungeon.fog)):
         _trace_changes(ctx)
     if narrated:
         record_outcome(ctx)

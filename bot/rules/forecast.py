@@ -9,6 +9,7 @@ from bot.rules.api import AnyFight
 from bot.rules.commands import Begin, Command, Next, Resume
 from bot.rules.common import events
 from bot.rules.dice import Below
+from bot.rules.dungeon.model import NO_PROGRESS
 from bot.rules.engine import Outcome, apply
 from bot.rules.grid import walking
 from bot.rules.refusal import Refusal
@@ -59,12 +60,17 @@ class Tally:
 def automate(fight: AnyFight) -> AnyFight:
     """Return a copy of the fight with everyone in the open, and on their own tactic or one that suits them."""
     automatic = fight.draft()
+    # Only those who are awake fight, to the end, and with the doors as they stand.
+    automatic.dungeon = None
+    automatic.progress = NO_PROGRESS
+    automatic.sleepers = ()
+    automatic.mode = "fight"
     for fighter in automatic.fighters.values():
         fighter.tactic = fighter.tactic or system_of(fight).choices.default_tactic(fighter)
         fighter.tactic_once = False
         fighter.plan = None
         fighter.passing = 0
-        fighter.hidden = False
+        fighter.hidden = fighter.unseen = False
     # Resuming is what sets the tactics going in a fight that has begun.
     automatic.paused = "dn" if automatic.round else ""
     if len(automatic.standing_sides()) < 2:

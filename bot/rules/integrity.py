@@ -16,6 +16,7 @@ from bot.rules.common.overrides import MAX_ROUNDS
 from bot.rules.context import MAX_DEEDS, MAX_TRACES
 from bot.rules.dice import damage
 from bot.rules.dispatch import MAX_MODIFIER
+from bot.rules.dungeon import integrity as dungeon_integrity
 from bot.rules.emoji import parse_emoji
 from bot.rules.grid import hexes
 from bot.rules.grid.field import MAX_FEATURE_HEXES, MAX_FEATURES, THEMES, Field
@@ -56,8 +57,8 @@ def require(condition: bool, key: str) -> None:
 
 
 def with_departed(fight: Fight[FighterT]) -> list[FighterT]:
-    """Return the fighters and then the departed, who must be as sound since they can come back."""
-    return [*fight.fighters.values(), *fight.departed]
+    """Return the fighters and then the departed and the sleepers, who must be as sound since they can come."""
+    return [*fight.fighters.values(), *fight.departed, *fight.sleepers]
 
 
 def validate_state(system: AnySystem, fight: AnyFight) -> None:
@@ -70,6 +71,7 @@ def validate_state(system: AnySystem, fight: AnyFight) -> None:
     _validate_map(fight)
     _validate_party(system, fight)
     _validate_calls(fight)
+    dungeon_integrity.validate(system, fight, require)
     _validate_preparation(system, fight)
     for fighter in with_departed(fight):
         with error_context(truncate(fighter.name, MAX_NAME)):

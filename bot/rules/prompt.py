@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 
 from bot.rules import visibility
 from bot.rules.api import AnyFight, Chances, Offer
@@ -9,6 +10,7 @@ from bot.rules.commands import Act, Command, Move
 from bot.rules.common import area_odds, events
 from bot.rules.context import ActionContext, AnyContext, trial_dice
 from bot.rules.dispatch import execute
+from bot.rules.dungeon import offers as dungeon_offers
 from bot.rules.grid.hexes import distance
 from bot.rules.models import Library
 from bot.rules.refusal import Refusal
@@ -33,7 +35,13 @@ def candidates(fight: AnyFight, fighter: Fighter, library: Library) -> Iterable[
 
     A crowd can make thousands, so a panel verifies, and works out the odds of, only those that it needs.
     """
-    return system_of(fight).choices.offers(visibility.without_hidden(fight, fighter), fighter, library)
+    known = visibility.without_hidden(fight, fighter)
+    by_system = system_of(fight).choices.offers(known, fighter, library)
+    if known.dungeon is None:
+        return by_system
+    # A dungeon has its own moves while exploring, and its own search.
+    others = (offer for offer in by_system if known.has_turns or not dungeon_offers.replaces(offer))
+    return chain(others, dungeon_offers.offers(known, fighter))
 
 
 def verify(fight: AnyFight, fighter: Fighter, offer: Offer, library: Library) -> Offer | None:

@@ -9,9 +9,11 @@ from bot.rules import names
 from bot.rules.api import AnyFight, AnySystem, FightT, System
 from bot.rules.common import placing, roster
 from bot.rules.context import ActionContext, AnyContext, trial_dice
+from bot.rules.dungeon import reading, sleepers
+from bot.rules.dungeon.reading import parse_area
 from bot.rules.emoji import parse_emoji
 from bot.rules.grid import hexes
-from bot.rules.grid.field import MAX_FEATURES, MAX_SHAPES, PROPS, THEMES, Feature, Field, parse_size
+from bot.rules.grid.field import MAX_FEATURES, PROPS, THEMES, Feature, Field, parse_size
 from bot.rules.grid.hexes import MAX_SIDE, RESERVED_SIDE, Hex
 from bot.rules.models import Library
 from bot.rules.parsing import (
@@ -28,7 +30,7 @@ from bot.rules.parsing import (
 )
 from bot.rules.refusal import Refusal
 from bot.rules.state import MAX_FIGHTERS, Fighter, Seat
-from bot.rules.switches import Options, parse_options
+from bot.rules.switches import Options, int_between, parse_options
 
 MAX_TITLE = 80  # characters, in a fight's name
 # Each key that a scenario may have, and each that its map may have, with the proper key that it stands for.
@@ -44,6 +46,7 @@ KEYS = {
     "description": "about",
     "feature": "feature",
     "features": "feature",
+    **reading.KEYS,
 }
 # Terrain is laid in this order, so a road gives way to a river, and the river to its bridge.
 _TERRAIN_ORDER = ("road", "low", "high", "water", "rapids", "bridge", "wall")
@@ -51,8 +54,10 @@ _MAP_KEYS = {key: key for key in ("size", "theme", *_TERRAIN_ORDER)} | {
     "walls": "wall",
     "roads": "road",
     "bridges": "bridge",
+    **reading.MAP_KEYS,
 }
-_FEATURE_KEYS = {"name": "name", "at": "at", "icon": "icon", "emoji": "icon"}
+_FEATURE_KEYS = {"name": "name", "at": "at", "icon": "icon", "emoji": "icon", "climb": "climb"}
+_MAX_CLIMB = 999  # feet
 _DEFAULT_ICON = "📍"
 # A map with no size gets the first of these columns and rows that holds everything. They are few and far apart, so that
 # the size of a map says little about where the hidden stand.
@@ -108,9 +113,47 @@ def build(system: AnySystem, data: object, dn: int, library: Library, under: Opt
             raise Refusal(f"A fight holds at most {MAX_FIGHTERS} fighters, and this has {total}. Lower some counts.")
     with error_context("map"):
         map_table = normalize_keys(table.get("map", {}), _MAP_KEYS)
-    fight.field = _build_field(map_table, table.get("feature", []), entries, fight.options)
+    is_dungeon = reading.is_dungeon(table, map_table)
+    if is_dungeon:
+        if {**own_options, **over}.get("map") is False:
+            raise Refusal("Doors, rooms and traps need the map. To do without its picture, turn pictures off instead.")
+        fight.options = {**fight.options, "map": True}
+    fight.field = _lay_floor(_build_field(table, map_table, entries, fight.options), map_table)
+    if is_dungeon:
+        reading.read_dungeon(system, library, fight, table, map_table)
     _enlist_all(ActionContext(system, fight, Seat(dn), trial_dice(), library), entries)
+    if is_dungeon:
+        _finish_dungeon(system, library, fight, table)
     return fight
+
+
+def _finish_dungeon(system: AnySystem, library: Library, fight: AnyFight, table: Table) -> None:
+    """Read the events, which may name any fighter, check the whole, and put the foes to sleep."""
+    assert fight.dungeon is not None
+    for fighter in fight.fighters.values():
+        fighter.billing = fighter.name
+    reading.read_triggers(system, library, fight, table)
+    reading.require_playable(fight)
+    foes = list(filter(sleepers.can_sleep, fight.fighters.values()))
+    if fight.dungeon.has_sleepers:
+        sleepers.put_to_sleep(fight, foes)
+        for fighter in fight.fighters.values():
+            # To face a foe would betray where it sleeps.
+            fighter.facing = hexes.parse_direction("SE")
+    elif fight.dungeon.auto:
+        for foe in foes:
+            foe.tactic = system.choices.default_tactic(foe)
+
+
+def _lay_floor(field: Field, map_table: Table) -> Field:
+    """Return the field with a wall on every hex that is not among the map's `floor`, if that is given."""
+    if "floor" not in map_table:
+        return field
+    with error_context("map"), error_context("floor"):
+        floor = parse_area(field, map_table["floor"])
+        if not floor:
+            raise Refusal("It names no hex. Give some, such as B2:D6, or leave it out.")
+    return field.with_terrain("wall", frozenset(field.all_hexes()) - floor)
 
 
 def _peek(entry: object, key: str) -> Any:
@@ -139,13 +182,13 @@ def _starts_hidden(entry: object) -> bool:
         return False
 
 
-def _build_field(map_table: Table, features: object, entries: list[Any], options: Options) -> Field:
+def _build_field(table: Table, map_table: Table, entries: list[Any], options: Options) -> Field:
     """Return the scenario's map with its features. One that gives no size gets a standard size that holds it all."""
 
     def read(default_side: int) -> Field:
         with error_context("map"):
             field = _parse_map(map_table, default_side)
-        return _add_features(field, features)
+        return _add_features(field, table.get("feature", []))
 
     if "size" in map_table:
         return read(MAX_SIDE)
@@ -153,9 +196,12 @@ def _build_field(map_table: Table, features: object, entries: list[Any], options
     # Any other mistake is refused again by the second reading.
     with suppress(Refusal):
         field = read(RESERVED_SIDE)
-        if all(at in field for at in _starting_hexes(field, entries)):
-            return _shrink_to_fit(field, entries, options)
-    return _shrink_to_fit(read(MAX_SIDE), entries, options)
+        places = [*_starting_hexes(field, entries), *reading.hexes_named(field, table, map_table)]
+        if all(at in field for at in places):
+            return _shrink_to_fit(field, places, entries, options)
+    field = read(MAX_SIDE)
+    places = [*_starting_hexes(field, entries), *reading.hexes_named(field, table, map_table)]
+    return _shrink_to_fit(field, places, entries, options)
 
 
 def _starting_hexes(field: Field, entries: list[Any]) -> list[Hex]:
@@ -180,14 +226,8 @@ def _parse_map(table: Table, default_side: int) -> Field:
             field = replace(field, theme=names.resolve(parse_text(table["theme"]), THEMES, "theme", whole=True))
     for kind in _TERRAIN_ORDER:
         with error_context(kind):
-            field = field.with_terrain(kind, _parse_area(field, table.get(kind, [])))
+            field = field.with_terrain(kind, parse_area(field, table.get(kind, [])))
     return field
-
-
-def _parse_area(field: Field, value: object) -> frozenset[Hex]:
-    """Read a list of hexes, lines, boxes and circles, which may be empty."""
-    shapes = parse_list(value, MAX_SHAPES, "hexes, lines, boxes and circles")
-    return field.parse_hexes(" ".join(map(parse_text, shapes))) if shapes else frozenset()
 
 
 def _add_features(field: Field, data: object) -> Field:
@@ -200,20 +240,22 @@ def _add_features(field: Field, data: object) -> Field:
             with error_context("name"):
                 name = parse_name(parse_text(table.get("name", "")))
             with error_context("at"):
-                area = _parse_area(field, table.get("at", []))
+                area = parse_area(field, table.get("at", []))
                 if not area:
                     raise Refusal("Say where it is, such as C4.")
             with error_context("icon"):
                 icon = parse_emoji(parse_text(table.get("icon", PROPS.get(name.capitalize(), _DEFAULT_ICON))))
-            field = field.with_feature(Feature(name, tuple(hexes.in_order(area)), icon))
+            with error_context("climb"):
+                climb = int_between(0, _MAX_CLIMB)(parse_text(table.get("climb", 0)))
+            field = field.with_feature(Feature(name, tuple(hexes.in_order(area)), icon, climb))
     return field
 
 
-def _shrink_to_fit(field: Field, entries: list[Any], options: Options) -> Field:
-    """Return the field at the smallest standard size that holds all that is on it, and has room for the fighters."""
+def _shrink_to_fit(field: Field, places: list[Hex], entries: list[Any], options: Options) -> Field:
+    """Return the field at the smallest standard size that holds its terrain, these places and the fighters."""
     needed = [*field.walls, *field.low, *field.high, *field.road]
     needed += [at for feature in field.features for at in feature.hexes]
-    needed += _starting_hexes(field, entries)
+    needed += places
     spare_columns = _SPARE_COLUMNS if options["map"] else _SPARE_COLUMNS_WITH_MAP_OFF
     last_column = min(int(options["apart"]) + spare_columns, RESERVED_SIDE - 1)
     last_row = sum(not _starts_hidden(entry) for entry in entries) // _FIGHTERS_PER_ROW

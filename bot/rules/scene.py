@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.rules.grid.field import Field
+from bot.rules.grid.hex_set import HexSet
 from bot.rules.grid.hexes import Hex
 
 Side = Literal["party", "foe"]
@@ -27,6 +28,7 @@ class Token:
     number: int = 0  # the one that ends its name, as in Goblin 2; 0 if there is none
     big: bool = False
     portrait: bytes = b""  # a square JPEG that is drawn in place of the emoji; the service adds it
+    asleep: bool = False  # it is a dungeon's foe that is not in the fight
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,26 @@ class Trace:
 
 
 @dataclass(frozen=True)
+class Landmark:
+    """Something of a dungeon on the map. A room is marked at its middle."""
+
+    kind: Literal["door", "trap", "loot", "room"]
+    at: Hex
+    name: str = ""
+    state: str = ""  # a door's, or for a trap "armed", "found" or "sprung"
+    is_known: bool = True  # the Party knows of it; only the DN's map has any that it does not
+
+
+@dataclass(frozen=True)
+class Fog:
+    """How much of a dungeon the Party has seen. For a player, all else is wall in the scene's field."""
+
+    known: HexSet
+    visible: HexSet  # the part of that which it sees now
+    is_lifted: bool = False  # this is the DN's map, which has the rest too
+
+
+@dataclass(frozen=True)
 class Scene:
     """Everything that is drawn on one map."""
 
@@ -48,6 +70,8 @@ class Scene:
     tokens: tuple[Token, ...]
     traces: tuple[Trace, ...] = ()
     is_setup: bool = False  # the fight has not begun
+    landmarks: tuple[Landmark, ...] = ()
+    fog: Fog | None = None
 
     # The rest are for a member's private view.
     focus: Hex | None = None  # what the picture must show; with None, it follows the action

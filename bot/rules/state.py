@@ -17,6 +17,7 @@ import pydantic
 from bot.rules import visibility
 from bot.rules.belongings import NO_BELONGINGS, Belongings, EntryT, Item
 from bot.rules.calls.state import Call
+from bot.rules.dungeon.model import NO_PROGRESS, Dungeon, Progress
 from bot.rules.grid import hexes
 from bot.rules.grid.field import Field
 from bot.rules.grid.hexes import FEET_PER_HEX, Hex, distance
@@ -217,6 +218,12 @@ class Fighter:
     own_sheet: str = ""  # such a member's lasting sheet as JSON, once the DN has changed `sheet` for this fight
     ally: bool = False  # it is no ready-made, so it stays when a party is seated in the fight
 
+    # These four are for a dungeon's foes.
+    billing: str = ""  # the name by which the dungeon's events know it, which stays when it is numbered anew
+    met: bool = False  # the Party has been told its name
+    unseen: bool = False  # it is awake, and out of the Party's sight under fog
+    peaceful: bool = False  # it sleeps even in the Party's sight, as after a parley
+
     plan: Plan | None = None
     tactic: str = ""  # one of `api.TACTICS`, while it is automatic
     tactic_once: bool = False  # the tactic lasts for one window
@@ -302,7 +309,11 @@ class Fight(Generic[FighterT]):
     kept_out: Annotated[tuple[_UserId, ...], pydantic.Field(max_length=MAX_KEPT_OUT)] = ()
     party: Party | None = None  # the party whose state this is
     preparation: Preparation | None = None  # set while it is being prepared, and so cannot be played
-    mode: Literal["fight", "between"] = "fight"  # "between" is a party's state when it is in no fight
+    # "between" is a party's state when it is in no fight, and "explore" a dungeon's while no foe is awake.
+    mode: Literal["fight", "between", "explore"] = "fight"
+    dungeon: Dungeon | None = None
+    progress: Progress = NO_PROGRESS  # in the dungeon
+    sleepers: tuple[FighterT, ...] = ()  # the dungeon's foes that are not in the fight, the fallen included
 
     @property
     def is_between_fights(self) -> bool:
@@ -318,6 +329,11 @@ class Fight(Generic[FighterT]):
     def has_turns(self) -> bool:
         """Whether there is a turn order, or will be once the fight begins. With none, anyone acts at any time."""
         return self.mode == "fight"
+
+    @property
+    def is_under_way(self) -> bool:
+        """Whether it has begun, be that with a first round or with exploring."""
+        return self.round > 0 or self.mode == "explore"
 
     @property
     def has_map(self) -> bool:

@@ -137,6 +137,7 @@ TABLE_SWITCHES = (
     Switch("map", "on plays on hexes; off is theatre of the mind, with no map", (True, False)),
     Switch("pictures", "draw the map on the board", (True, False)),
     Switch("apart", "how far apart the sides start, in 5-foot steps", (8, "engaged", "near", "far"), _parse_apart),
+    Switch("pause_fights", "in a dungeon, wait for the DN before each fight", (False, True)),
     *PARTY_SWITCHES,
 )
 

@@ -28,6 +28,13 @@ def find_target(fight: Fight[FighterT], fighter: FighterT, text: str, *, exact: 
 
     With `exact`, a name must be given whole. Nobody can aim at the hidden, so a refusal never betrays them.
     """
+    target = _find_by_name(fight, fighter, text, exact=exact)
+    if target.unseen and not visibility.knows_whole_map(fighter):
+        raise Refusal(f"{target.name} is out of sight. Choose someone whom the Party can see, or go and look.")
+    return target
+
+
+def _find_by_name(fight: Fight[FighterT], fighter: FighterT, text: str, *, exact: bool) -> FighterT:
     named = fight.fighters.get(text)
     if named is not None and not visibility.is_hidden(fight, named):
         return named

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from bot.rules import visibility
 from bot.rules.api import AnyFight, Stage
 from bot.rules.common import actors
+from bot.rules.dungeon import knowledge, sights
 from bot.rules.emblems import Emblem, emblems
 from bot.rules.events import ExactHealth, HealthWord
 from bot.rules.grid.hexes import distance, label
 from bot.rules.scene import Scene, Side, Token
-from bot.rules.state import Fighter
+from bot.rules.state import Fighter, clone
 from bot.rules.switches import MAX_NEAR_HEXES, Options
 from bot.rules.systems import system_of
 from bot.rules.text import join_words
@@ -17,6 +18,11 @@ from bot.rules.visibility import PUBLIC
 
 __all__ = ["PUBLIC", "FighterLine", "Line", "View", "as_json", "health_of", "view"]
 
+# The one tag of a woken foe that the Party cannot see.
+OUT_OF_SIGHT = "out of sight"
+_EXPLORING = Stage(
+    "explore", "party", "Exploring", hint="Choose a place, and the Party goes there.", activity="explore"
+)
 # How full a health bar is drawn for each word, so that the picture tells no more than the word does.
 _BAR_FOR_WORD: dict[HealthWord, float | None] = {
     "": None,
@@ -60,7 +66,7 @@ class View:
     round: int
     window: int
     stage: Stage
-    status: str  # "setup", "running", "paused", "stalled", "ended", or "between" for a party in no fight
+    status: str  # "setup", "running", "exploring", "paused", "stalled", "ended", or "between" fights
     winner: Side | None  # the side that is left standing, once the other has fallen
     lines: tuple[FighterLine, ...]
     options: Options
@@ -84,7 +90,10 @@ def view(fight: AnyFight, viewer: int = PUBLIC) -> View:
         if fighter.name in known:
             line, token = _show_fighter(fight, fighter, known[fighter.name], viewer, awaited=fighter.name in awaited)
             lines.append(line)
-            tokens.append(token)
+            if visibility.sees_place_of(fight, fighter, viewer):
+                tokens.append(token)
+            else:
+                lines[-1] = replace(line, place="", tags=(OUT_OF_SIGHT,), conditions=())
     winner = _winner(fight, lines)
     if winner:
         # A fight that has been won calls on nobody, though its fighters may still act.
@@ -95,13 +104,43 @@ def view(fight: AnyFight, viewer: int = PUBLIC) -> View:
         dn=fight.dn,
         round=fight.round,
         window=fight.window,
-        stage=system.turns.stage(fight),
+        stage=stage_of(fight),
         status=_status(fight),
         winner=winner,
         lines=tuple(lines),
         options={**fight.options, "map": False} if fight.is_between_fights else fight.options,
-        scene=Scene(fight.field, tuple(tokens), fight.traces, is_setup=not fight.round),
+        scene=_scene(fight, viewer, tuple(tokens)),
     )
+
+
+def stage_of(fight: AnyFight) -> Stage:
+    """Say where in the round a fight is, or that the Party is exploring."""
+    return _EXPLORING if fight.mode == "explore" else system_of(fight).turns.stage(fight)
+
+
+def _scene(fight: AnyFight, viewer: int, tokens: tuple[Token, ...]) -> Scene:
+    scene = Scene(fight.field, tokens, fight.traces, is_setup=not fight.is_under_way)
+    if fight.dungeon is None:
+        return scene
+    for_dn = viewer == fight.dn
+    asleep = [each for each in fight.sleepers if each.life] if for_dn else knowledge.peaceful_in_view(fight)
+    return replace(
+        scene,
+        field=fight.field if for_dn else knowledge.known_field(fight),
+        tokens=(*tokens, *_sleeper_tokens(fight, asleep, viewer)),
+        landmarks=sights.landmarks(fight, for_dn=for_dn),
+        fog=sights.fog(fight, for_dn=for_dn),
+    )
+
+
+def _sleeper_tokens(fight: AnyFight, asleep: list[Fighter], viewer: int) -> list[Token]:
+    if not asleep:
+        return []
+    with_sleepers = clone(fight)
+    with_sleepers.fighters = {**fight.fighters, **{sleeper.name: sleeper for sleeper in asleep}}
+    known = emblems(with_sleepers, viewer)
+    tokens = [_show_fighter(with_sleepers, each, known[each.name], viewer, awaited=False)[1] for each in asleep]
+    return [replace(token, asleep=True) for token in tokens]
 
 
 def health_of(fight: AnyFight, fighter: Fighter, viewer: int) -> tuple[str, float | None]:
@@ -178,10 +217,12 @@ def _status(fight: AnyFight) -> str:
         return "ended"
     if fight.is_between_fights:
         return "between"
-    if not fight.round:
+    if not fight.is_under_way:
         return "setup"
     if fight.paused:
         return "paused"
+    if fight.mode == "explore":
+        return "exploring"
     return "stalled" if fight.stalled else "running"
 
 
@@ -197,14 +238,18 @@ def _winner(fight: AnyFight, lines: list[FighterLine]) -> Side | None:
 def as_json(fight: AnyFight) -> dict[str, object]:
     """Return the DN's view as plain data, which is the `state` that `hexmarshal play --json` prints."""
     system = system_of(fight)
-    stage = system.turns.stage(fight)
-    return {
+    stage = stage_of(fight)
+    fighters = {name: _fighter_as_json(fight, fighter) for name, fighter in fight.fighters.items()}
+    for sleeper in fight.sleepers:
+        fighters[sleeper.name] = _fighter_as_json(fight, sleeper) | {"asleep": True}
+    state: dict[str, object] = {
         "round": fight.round,
-        "phase": stage.phase if fight.round else "setup",
+        "phase": stage.phase if fight.is_under_way else "setup",
         "side": stage.side if fight.round else None,
         "waiting": [fighter.name for fighter in actors.awaited(system, fight)],
-        "fighters": {name: _fighter_as_json(fight, fighter) for name, fighter in fight.fighters.items()},
+        "fighters": fighters,
     }
+    return state | {"map": sights.map_as_json(fight)} if fight.dungeon else state
 
 
 def _fighter_as_json(fight: AnyFight, fighter: Fighter) -> dict[str, object]:

@@ -10,6 +10,7 @@ from __future__ import annotations
 from copy import copy
 from typing import TYPE_CHECKING, Any
 
+from bot.rules.dungeon import knowledge
 from bot.rules.events import Event, ExactHealth, HealthWord, Mark, marked_fields
 
 if TYPE_CHECKING:
@@ -46,8 +47,9 @@ def fighters_in_sight(fight: Fight[FighterT]) -> list[FighterT]:
 
 
 def opponents_in_sight(fight: Fight[FighterT], side: str) -> list[FighterT]:
-    """Return those who are not hidden, are standing, and are not on this side."""
-    return [other for other in fight.fighters.values() if other.side != side and other.life and not other.hidden]
+    """Return those who are not hidden or lost in the fog, are standing, and are not on this side."""
+    everyone = fight.fighters.values()
+    return [other for other in everyone if other.side != side and other.life and not (other.hidden or other.unseen)]
 
 
 def hidden_fighters(fight: Fight[FighterT]) -> list[FighterT]:
@@ -65,17 +67,33 @@ def known_fighters(fight: Fight[FighterT], viewer: int) -> list[FighterT]:
 
 
 def without_hidden(fight: FightT, actor: Fighter | None = None) -> FightT:
-    """Return the fight without the hidden, other than `actor`.
+    """Return the fight without the hidden, other than `actor`, and with only as much of a dungeon as `actor` knows.
 
-    The result shares its fighters with `fight`, and is `fight` itself if nobody is hidden, so it must not be changed.
+    With no actor, that is what the Party knows. The result shares its fighters with `fight`, and is `fight` itself if
+    there is nothing to take out, so it must not be changed.
     """
-    if len(fighters_in_sight(fight)) == len(fight.fighters):
+    has_secret_dungeon = fight.dungeon is not None and not (actor and knows_whole_map(actor))
+    if not has_secret_dungeon and len(fighters_in_sight(fight)) == len(fight.fighters):
         return fight
     visible = copy(fight)
     visible.fighters = {
-        name: fighter for name, fighter in fight.fighters.items() if fighter is actor or not is_hidden(fight, fighter)
+        name: fighter
+        for name, fighter in fight.fighters.items()
+        if fighter is actor or not (is_hidden(fight, fighter) or (has_secret_dungeon and fighter.unseen))
     }
+    if has_secret_dungeon:
+        knowledge.forget_secrets(visible)
     return visible
+
+
+def knows_whole_map(fighter: Fighter) -> bool:
+    """Whether a fighter acts on a dungeon's true map. The DN's foes do, and anyone else on the one that is known."""
+    return fighter.side == "foe" and not fighter.player
+
+
+def sees_place_of(fight: AnyFight, fighter: Fighter, viewer: int) -> bool:
+    """Whether the viewer may know where a fighter is that they know of. Under fog, a foe can be out of sight."""
+    return not fighter.unseen or viewer == fight.dn
 
 
 def sees_secrets_of(fight: AnyFight, fighter: Fighter, viewer: int) -> bool:
@@ -147,8 +165,11 @@ def as_secret(event: Event, also: int | None = None) -> Event:
 def secret_if_hidden(fight: AnyFight, event: Event) -> Event:
     """Make the event secret if its `who` or `whom` is hidden. Both must be in the fight.
 
-    A player is told as well if every hidden fighter in the event is theirs.
+    A player is told as well if every hidden fighter in the event is theirs. An event is secret too if all whom it names
+    are out of the Party's sight.
     """
+    if fight.dungeon and event.who and all(fight.fighters[name].unseen for name in (event.who, event.whom) if name):
+        return as_secret(event)
     players = set()
     for name in (event.who, event.whom):
         if name and is_hidden(fight, fight.fighters[name]):

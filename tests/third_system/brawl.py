@@ -39,6 +39,7 @@ class BrawlFight(Fight[Brawler]):
     # These two are declared again so that they are loaded as Brawlers.
     fighters: Mapping[str, Brawler]
     departed: tuple[Brawler, ...] = ()
+    sleepers: tuple[Brawler, ...] = ()
     side: Side = "party"
 
 

@@ -61,6 +61,7 @@ class Ended(Event):
     sides: list[Side]  # those that have someone standing
     tallies: list[FighterTally]
     in_truce: bool | None = None  # the first release did not record this
+    explored: bool | None = None  # the Party was exploring, and so in no round
 
     def own_facts(self) -> dict[str, Any]:
         return super().own_facts() | {"tallies": [list(tally) for tally in self.tallies]}

@@ -17,7 +17,7 @@ from bot.rules.text import fold_name
 
 def require_running(ctx: AnyContext) -> None:
     """Refuse if the fight has not begun, or is paused."""
-    if not ctx.fight.round:
+    if not ctx.fight.is_under_way:
         raise Refusal("The fight has not begun. The DN starts it with /encounter begin.")
     if ctx.fight.paused:
         raise Refusal("The fight is paused. The DN goes on with /encounter resume; /plan works meanwhile.")
@@ -82,7 +82,17 @@ def end(ctx: AnyContext, command: End) -> None:
     rounds = fight.decided_round if is_decided else fight.round
     in_truce = ctx.system.turns.is_truce(fight)
     unit = ctx.system.round_name
-    ctx.emit(events.Ended(name=fight.name, rounds=rounds, unit=unit, sides=sides, tallies=tallies, in_truce=in_truce))
+    ctx.emit(
+        events.Ended(
+            name=fight.name,
+            rounds=rounds,
+            unit=unit,
+            sides=sides,
+            tallies=tallies,
+            in_truce=in_truce,
+            explored=fight.mode == "explore" or None,
+        )
+    )
     if fight.party:
         fights.close_fight(ctx)
 

@@ -11,6 +11,7 @@ from bot.rules.commands import Move
 from bot.rules.common import effects, events, routes
 from bot.rules.common.placing import NO_HEXES, find_feature, nearest_free
 from bot.rules.context import AnyContext
+from bot.rules.dungeon import traps, walks
 from bot.rules.grid import hexes, paths
 from bot.rules.grid.hexes import Hex, distance, label
 from bot.rules.grid.paths import Ground
@@ -114,6 +115,8 @@ def ground_for(fight: AnyFight, fighter: Fighter, movement: Movement) -> Ground:
     # A body makes room for whoever stops on it. It cannot do so for the hidden, since everyone would see it move.
     bodies_give_way = not visibility.is_hidden(fight, fighter)
     in_the_way = [other for other in fight.in_sight() if other is not fighter and (other.life or not bodies_give_way)]
+    if fight.dungeon and fighter.side == "party":
+        in_the_way = [other for other in in_the_way if not other.unseen]
     opponent_hexes = [opponent.at for opponent in fight.opponents(fighter)]
     halts = [beside for at in opponent_hexes for beside in hexes.neighbours(at)] if movement.stops else []
     return Ground(
@@ -195,7 +198,7 @@ class Walk:
 def walk(ctx: AnyContext, fighter: Fighter, movement: Movement, path: list[Hex], *, sneaking: bool = False) -> Walk:
     """Move the fighter along a path that `route` gave, and announce it. It ends facing the way of its last step.
 
-    Coming next to a hidden opponent reveals that opponent, and stops the move there.
+    Coming next to a hidden opponent reveals that opponent, and stops the move there. A dungeon may stop it too.
     """
     fight = ctx.fight
     ground = ground_for(fight, fighter, movement)
@@ -204,15 +207,28 @@ def walk(ctx: AnyContext, fighter: Fighter, movement: Movement, path: list[Hex],
         # The path may lead straight into the hex of one of them.
         blocked_ground = replace(ground, blocked=frozenset(opponent.at for opponent in discovered))
         path = paths.affordable_part(blocked_ground, path[:steps_taken], movement.budget)
+    is_cut_short = False
+    trap = None
+    if fight.dungeon:
+        trodden, trap = walks.cut_short(ctx, fighter, path)
+        is_cut_short = trap is not None or len(trodden) < len(path)
+        discovered = discovered if len(trodden) == len(path) else []
+        path = paths.affordable_part(ground, trodden, movement.budget) if is_cut_short else path
+        if fighter.side == "party" and not visibility.is_hidden(fight, fighter):
+            ctx.trodden += tuple(trodden)
+            ctx.sneaking = sneaking
     cost = sum(map(ground.cost, path))
+    trail = (fighter.at, *path)
+    is_watched = walks.is_watched(fight, fighter, trail)
     if path:
-        trail = (fighter.at, *path)
         fighter.at = trail[-1]
         fighter.facing = hexes.bearing(trail[-2], trail[-1])
-        ctx.trace(fighter, Trace("move", trail))
-    stopped = bool(discovered) or (bool(path) and fighter.at in ground.halts)
+        if is_watched:
+            ctx.trace(fighter, Trace("move", trail))
+    stopped = bool(discovered) or is_cut_short or (bool(path) and fighter.at in ground.halts)
     ctx.emit(
         events.Moved(
+            secret=not is_watched,
             who=fighter.name,
             sneaking=sneaking,
             steps=len(path),
@@ -226,6 +242,8 @@ def walk(ctx: AnyContext, fighter: Fighter, movement: Movement, path: list[Hex],
     )
     if path:
         _shift_body_aside(ctx, fighter)
+    if trap:
+        traps.resolve(ctx, fighter, trap)
     for opponent in discovered:
         effects.reveal(ctx, opponent)
     return Walk(len(path), cost, stopped)
@@ -245,6 +263,8 @@ def _first_discovery(fight: AnyFight, fighter: Fighter, path: list[Hex]) -> tupl
     The list is empty if it comes upon none. A fighter who is itself hidden never does.
     """
     lurking = [other for other in visibility.hidden_fighters(fight) if other.life and other.side != fighter.side]
+    if fight.dungeon and fighter.side == "party":
+        lurking += [other for other in fight.fighters.values() if other.unseen and other.life]
     if lurking and not visibility.is_hidden(fight, fighter):
         for steps_taken, at in enumerate(path, 1):
             if discovered := [opponent for opponent in lurking if distance(at, opponent.at) <= 1]:

@@ -6,6 +6,7 @@ The hidden are never in the way of a fighter in sight, or a refusal would betray
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from itertools import islice
 
 from bot.rules import names, targets, visibility
 from bot.rules.api import AnyFight
@@ -38,7 +39,10 @@ def occupied_hexes(fight: AnyFight, fighter: Fighter) -> dict[Hex, Fighter]:
     A fighter in sight gives way only to the others in sight. A hidden one gives way to everyone.
     """
     others = fight.fighters.values() if visibility.is_hidden(fight, fighter) else fight.in_sight()
-    return {other.at: other for other in others if other is not fighter}
+    occupied = {other.at: other for other in others if other is not fighter}
+    if fight.sleepers and fighter.side == "foe":
+        return {sleeper.at: sleeper for sleeper in fight.sleepers if sleeper.life} | occupied
+    return occupied
 
 
 def _best_free_hex(
@@ -66,19 +70,19 @@ def free_near(fight: AnyFight, at: Hex, fighter: Fighter) -> Hex:
     return _best_free_hex(fight, fighter, lambda candidate: (squared_distance(at, candidate),), around=at)
 
 
-def nearest_free(fight: AnyFight, fighter: Fighter) -> Hex:
-    """Return the free hex that is the fewest steps from the fighter's own, going round walls and not through them."""
+def nearest_free(fight: AnyFight, fighter: Fighter, start: Hex | None = None) -> Hex:
+    """Return the free hex that is the fewest steps from `start`, or else from the fighter's own, going round walls."""
     field = fight.field
     occupied = occupied_hexes(fight, fighter)
-    queue = [fighter.at]
-    visited = {fighter.at}
+    queue = [fighter.at if start is None else start]
+    visited = set(queue)
     for at in queue:  # the queue grows during the loop
-        if at not in occupied:
+        if at not in occupied and at not in field.walls:
             return at
         onward = [near for near in hexes.neighbours(at) if near in field and near not in field.walls]
         queue += [near for near in onward if near not in visited]
         visited.update(onward)
-    return free_near(fight, fighter.at, fighter)
+    return free_near(fight, queue[0], fighter)
 
 
 def move_hidden_aside(fight: AnyFight) -> None:
@@ -101,6 +105,8 @@ def usual_place(fight: AnyFight, fighter: Fighter, apart: int | None = None) -> 
         return free_near(fight, hexes.hex_at(fight.field.columns // 2, fight.field.rows // 2), fighter)
     others = [other for other in fight.in_sight() if other is not fighter]
     own_side = [other.at for other in others if other.side == fighter.side]
+    if fight.dungeon and fighter.side == "party" and apart is None and (entrance := _entrance(fight, own_side)):
+        return nearest_free(fight, fighter, *entrance)
     other_side = [other.at for other in others if other.side != fighter.side]
     if own_side and apart is None:
         return _in_line(fight, fighter, own_side, other_side)
@@ -115,6 +121,15 @@ def usual_place(fight: AnyFight, fighter: Fighter, apart: int | None = None) -> 
         return abs(distances[at] - gap), squared_distance(home, at)
 
     return _best_free_hex(fight, fighter, rank)
+
+
+def _entrance(fight: AnyFight, party_hexes: list[Hex]) -> list[Hex]:
+    """Return the one hex near which a newcomer to a dungeon is put, or nothing to place it as in any fight."""
+    dungeon = fight.dungeon
+    assert dungeon is not None
+    if dungeon.start is not None and not (party_hexes and fight.is_under_way):
+        return [dungeon.start]
+    return [*party_hexes[:1], *islice(fight.field.open_hexes, 1)][:1] if dungeon.has_sleepers else []
 
 
 def _home_hex(fight: AnyFight, fighter: Fighter, gap: int) -> Hex:
@@ -148,8 +163,8 @@ def _columns_between(first: Hex, second: Hex) -> int:
 def parse_place(fight: AnyFight, fighter: Fighter, text: str, *, spread: bool = False) -> Hex:
     """Return the hex that the option `at` means for this fighter, or refuse.
 
-    The text is a hex; a feature; `engaged`, `near` or `far` from the other side; or `next to`, `near` or `far from`
-    someone. Empty text means the `usual_place`. `spread` is as for `require_free`.
+    The text is a hex; a room; a feature; `engaged`, `near` or `far` from the other side; or `next to`, `near` or `far
+    from` someone. Empty text means the `usual_place`. `spread` is as for `require_free`.
     """
     if not text.strip():
         return usual_place(fight, fighter)
@@ -168,6 +183,9 @@ def parse_place(fight: AnyFight, fighter: Fighter, text: str, *, spread: bool = 
         return _best_free_hex(fight, fighter, rank)
     if not fight.has_map:
         raise Refusal(f"{NO_HEXES} Say engaged, near or far, or next to someone.")
+    rooms = {room.name: room.hexes for room in fight.dungeon.rooms} if fight.dungeon else {}
+    if room := names.find_exact(text, rooms):
+        return nearest_free(fight, fighter, (rooms[room] & fight.field.open_hexes or rooms[room]).middle())
     if not fight.field.is_label(text) and (feature := find_feature(fight, text)):
         return free_near(fight, fight.field.feature_hexes(feature)[0], fighter)
     return require_free(fight, fighter, fight.field.parse_hex(text), spread=spread)

@@ -129,7 +129,7 @@ def find_planned(fight: Fight[FighterT], fighter: FighterT, name: str) -> Fighte
     if name == NEAREST:
         return fight.nearest(fighter)
     target = fight.fighters.get(name)
-    if target is None or visibility.is_hidden(fight, target):
+    if target is None or visibility.is_hidden(fight, target) or (target.unseen and fighter.side == "party"):
         return None
     return target
 
@@ -165,7 +165,7 @@ def why_handed_back(fight: AnyFight, fighter: Fighter, command: Act) -> Refusal 
     if not isinstance(command, Move):
         return None
     target = fight.fighters.get(command.to)
-    if target is None or visibility.is_hidden(fight, target):
+    if target is None or visibility.is_hidden(fight, target) or target.unseen:
         return None
     if target.side != fighter.side and not target.life:
         return Refusal(f"{target.name} is down. Choose another move.")

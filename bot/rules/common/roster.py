@@ -1,9 +1,10 @@
 """Who is in the fight: making fighters, and their coming and going."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
-from bot.rules import holdings, names, visibility
+from bot.rules import holdings, items, names, visibility
 from bot.rules.api import AnySystem
 from bot.rules.commands import Add, Join, Leave, Remove
 from bot.rules.common import effects, events, placing, selecting
@@ -11,7 +12,16 @@ from bot.rules.common.wear import apply_wear, wear_of
 from bot.rules.context import ActionContext, AnyContext
 from bot.rules.grid import hexes
 from bot.rules.models import Library, dump_model
-from bot.rules.parsing import MAX_NAME, Table, error_context, normalize_keys, parse_bool, parse_int, parse_text
+from bot.rules.parsing import (
+    MAX_NAME,
+    Table,
+    error_context,
+    normalize_keys,
+    parse_bool,
+    parse_int,
+    parse_list,
+    parse_text,
+)
 from bot.rules.party import membership
 from bot.rules.party.events import GuestArrived
 from bot.rules.refusal import Refusal
@@ -22,11 +32,12 @@ from bot.rules.targets import RESERVED_NAMES
 from bot.rules.text import fold_name
 
 # The keys of a `[[fighter]]` that say how it enters the fight, and are no part of its sheet.
-PLACEMENT_KEYS = ("side", "player", "at", "facing", "hidden", "count", "wounds", "ally")
+PLACEMENT_KEYS = ("side", "player", "at", "facing", "hidden", "count", "wounds", "ally", "items")
 # The keys that name a sheet in the library to start from. Each is also the name of that sheet's shelf.
 _TEMPLATE_KEYS = ("monster", "character")
 _PARTY_WORDS = ("party", "theparty", "player", "players", "ally", "allies")
 _FOE_WORDS = ("foe", "foes", "thefoes", "enemy", "enemies")
+MAX_ITEMS_LISTED = 20  # for one fighter or one pile of loot, in a scenario
 # A name is cut to this length before it is numbered.
 _MAX_STEM = MAX_NAME - len(f" {MAX_FIGHTERS}")
 
@@ -41,6 +52,14 @@ def parse_side(text: str) -> Side:
     if fold_name(text) in _FOE_WORDS:
         return "foe"
     raise Refusal(f"{names.quoted(text)} is not a side. Say party or foe.")
+
+
+def parse_items(value: object, library: Library) -> items.Items:
+    """Read a scenario's list of items. One text is split at semicolons, and at commas that are in no number."""
+    if isinstance(value, str):
+        value = [part for part in re.split(r";|,(?!\d{3})", value) if part.strip()]
+    texts = parse_list(value, MAX_ITEMS_LISTED, "items")
+    return items.added((), *(items.parse_item(parse_text(text), library) for text in texts))
 
 
 def validate_name(name: str) -> None:
@@ -133,6 +152,8 @@ def _enlist_one(ctx: AnyContext, sheet: Sheet, setup: Table, *, spread: bool, fr
         fighter.side = parse_side(parse_text(setup.get("side", usual_side)))
     with error_context("hidden"):
         fighter.hidden = parse_bool(setup.get("hidden", False))
+    with error_context("items"):
+        items.receive(ctx, fighter, parse_items(setup.get("items", []), ctx.library))
     with error_context("ally"):
         fighter.ally = parse_bool(setup.get("ally", False))
     with error_context("wounds"):

@@ -39,6 +39,8 @@ def _decided(event: events.Decided) -> Text:
 
 
 def _ended(event: events.Ended) -> Text:
+    if event.explored:
+        return join("\n", [fill("🏁 {name:bold} is over.", event), *map(_tally, event.tallies)])
     if not event.rounds:
         return fill("🏁 {name:bold} is called off.", event)
     if len(event.sides) == 1:

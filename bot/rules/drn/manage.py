@@ -8,6 +8,7 @@ from bot.rules.commands import Manage
 from bot.rules.common import effects, upkeep
 from bot.rules.drn import action_budget, armor, checks, events, hands, targeting, values
 from bot.rules.drn.state import DrnContext, DrnFight, DrnFighter
+from bot.rules.dungeon import working
 from bot.rules.refusal import Refusal
 from bot.rules.text import clean_line, join_words
 
@@ -50,8 +51,11 @@ def _treat(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
 
 
 def _do_task(ctx: DrnContext, fighter: DrnFighter, command: Manage) -> None:
-    """Spend a Minor action on something that has no rule of its own, with a check if the command asks for one."""
+    """Spend a Minor action on a dungeon's door or the like, or on a free task with any check that it asks for."""
     action_budget.spend_minors(ctx.fight, fighter, 1, "That")
+    if working.handles(ctx.fight, command):
+        working.perform(ctx, fighter, command)
+        return
     note = clean_line(command.note)
     ctx.emit(events.TaskDone(who=fighter.name, action=command.action, note=note, cost=1, left=fighter.minors))
     if command.check:
@@ -69,6 +73,8 @@ ACTIONS: dict[str, Callable[[DrnContext, DrnFighter, Manage], None]] = {
     "search": _do_task,
     "other": _do_task,
     "treat": _treat,
+    "take": _do_task,
+    "use": _do_task,
 }
 
 

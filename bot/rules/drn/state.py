@@ -51,6 +51,7 @@ class DrnFight(Fight[DrnFighter]):
 
     fighters: Mapping[str, DrnFighter]
     departed: tuple[DrnFighter, ...] = ()
+    sleepers: tuple[DrnFighter, ...] = ()
     up: str = ""  # the name of the fighter whose turn it is
     reached: tuple[int, ...] = ()  # how far down the order this round has come, as a `turns.rank`
 

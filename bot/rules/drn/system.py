@@ -66,6 +66,9 @@ class DrnSheets(Sheets[DrnFight, DrnFighter]):
     usual_check_total = staticmethod(checks.usual_check_total)
     raises = staticmethod(advancement.raises)
 
+    def search_check(self, fighter: DrnFighter) -> str:
+        return "Precision"
+
 
 class DrnTurns(Turns[DrnFight, DrnFighter]):
     """One fighter's turn at a time."""
@@ -76,6 +79,7 @@ class DrnTurns(Turns[DrnFight, DrnFighter]):
     awaited = staticmethod(turns.awaited)
     finish = staticmethod(turns.finish)
     advance = staticmethod(turns.advance)
+    ambush = staticmethod(turns.ambush)
     skip = staticmethod(turns.skip)
     stage = staticmethod(turns.stage)
     renew_actions = staticmethod(action_budget.renew_actions)

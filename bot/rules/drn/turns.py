@@ -5,7 +5,7 @@ from bot.rules.api import Stage
 from bot.rules.commands import Next
 from bot.rules.common import effects, upkeep
 from bot.rules.common import events as shared_events
-from bot.rules.drn import action_budget, events, values
+from bot.rules.drn import action_budget, checks, events, values
 from bot.rules.drn.state import DrnContext, DrnFight, DrnFighter
 
 # What `/encounter next to:` takes.
@@ -158,6 +158,15 @@ def skip(ctx: DrnContext, command: Next) -> None:
         ctx.skipping_to = "round"
     else:
         advance(ctx)
+
+
+def ambush(ctx: DrnContext, fighter: DrnFighter) -> None:
+    """Have a fighter check Dexterity. If it fails, it is stunned for one turn, which may be the one under way."""
+    result = checks.judge_check(ctx.fight, fighter, "Dexterity", 0, 0, ctx.dice)
+    ctx.emit(result.event)
+    if not result.passed:
+        effects.add_condition(fighter, "stunned", 1)
+        ctx.emit(shared_events.ConditionGiven(who=fighter.name, condition="stunned", rounds=1, unit="turn"))
 
 
 def stage(fight: DrnFight) -> Stage:

@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
+
+from pydantic import BeforeValidator, PlainSerializer
 
 from bot.rules.grid import hexes
 from bot.rules.grid.hex_set import HexSet
@@ -52,6 +54,7 @@ PROPS = {
     "Treasure": "💰",
     "Tree": "🌳",
 }
+_MAX_HEXES_LISTED = 400
 MAX_FEATURES = 100
 MAX_FEATURE_HEXES = 1000  # that all the features of a map cover together
 MAX_SHAPES = 10_000  # in one area, which is enough to name every hex of the largest map singly
@@ -69,6 +72,20 @@ _SIZE = re.compile(r"\s*(?P<columns>\d{1,4})\s*(?:[x×*,]|by)\s*(?P<rows>\d{1,4}
 _Strip: TypeAlias = tuple[int, range]
 
 
+def _write_terrain(area: frozenset[Hex]) -> list[Hex] | str:
+    return HexSet(area).to_text() if len(area) > _MAX_HEXES_LISTED else list(area)
+
+
+def _read_terrain(stored: object) -> object:
+    if isinstance(stored, list) and all(type(at) is int for at in stored):
+        return frozenset(stored)
+    return frozenset(HexSet.from_text(stored)) if isinstance(stored, str) else stored
+
+
+# In JSON this is a list of hexes, unless it is large. A dungeon's rock would be 50 KB each time a door opened.
+_Terrain = Annotated[frozenset[Hex], BeforeValidator(_read_terrain), PlainSerializer(_write_terrain)]
+
+
 @dataclass(frozen=True)
 class Feature:
     """A named prop or place, such as a well. It is drawn and can be walked to, and is in nobody's way."""
@@ -76,6 +93,7 @@ class Feature:
     name: str
     hexes: tuple[Hex, ...]
     icon: str = ""  # the emoji that is drawn on each of its hexes, if any
+    climb: int = 0  # the feet of rope or ladder that it is, which are climbed to enter one of its hexes
 
 
 @dataclass(frozen=True)
@@ -84,13 +102,13 @@ class Field:
 
     columns: int = 16
     rows: int = 12
-    walls: frozenset[Hex] = frozenset()  # these block both movement and sight
-    low: frozenset[Hex] = frozenset()  # low obstacles, which are vaulted
-    high: frozenset[Hex] = frozenset()  # high obstacles, which are clambered over
+    walls: _Terrain = frozenset()  # these block both movement and sight
+    low: _Terrain = frozenset()  # low obstacles, which are vaulted
+    high: _Terrain = frozenset()  # high obstacles, which are clambered over
 
     # The rest change only how the map looks, and what can be named on it.
-    water: frozenset[Hex] = frozenset()  # each is also in `low`, or in `walls` as rapids, or in `road` as a bridge
-    road: frozenset[Hex] = frozenset()
+    water: _Terrain = frozenset()  # each is also in `low`, or in `walls` as rapids, or in `road` as a bridge
+    road: _Terrain = frozenset()
     theme: str = THEMES[0]
     features: tuple[Feature, ...] = ()  # no two share a hex
 

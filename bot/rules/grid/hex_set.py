@@ -25,15 +25,15 @@ class HexSet:
     As a field of a pydantic model or dataclass, it is written as `to_text` gives it.
     """
 
-    __slots__ = ("_bits",)
+    __slots__ = ("bits",)
 
     def __init__(self, area: Iterable[Hex] = ()) -> None:
-        self._bits = _bits_of(hexes.as_mask(area)) & _ALL_BITS if area else 0
+        self.bits = _bits_of(hexes.as_mask(area)) & _ALL_BITS if area else 0
 
     @classmethod
     def _from_bits(cls, bits: int) -> "HexSet":
         hex_set = cls.__new__(cls)
-        hex_set._bits = bits
+        hex_set.bits = bits
         return hex_set
 
     @classmethod
@@ -47,44 +47,51 @@ class HexSet:
         return cls._from_bits(_map_bits(columns, rows))
 
     def __contains__(self, at: Hex) -> bool:
-        return 0 <= at < HEX_LIMIT and bool(self._bits >> CELLS[at] & 1)
+        return 0 <= at < HEX_LIMIT and bool(self.bits >> CELLS[at] & 1)
 
     def __iter__(self) -> Iterator[Hex]:
-        return hexes.from_mask(f"{self._bits:b}".encode()[::-1].translate(_DIGITS_TO_MASK))
+        return hexes.from_mask(f"{self.bits:b}".encode()[::-1].translate(_DIGITS_TO_MASK))
 
     def __len__(self) -> int:
-        return self._bits.bit_count()
+        return self.bits.bit_count()
 
     def __bool__(self) -> bool:
-        return bool(self._bits)
+        return bool(self.bits)
 
     def __or__(self, other: "HexSet") -> "HexSet":
-        return self._from_bits(self._bits | other._bits)
+        return self._from_bits(self.bits | other.bits)
 
     def __and__(self, other: "HexSet") -> "HexSet":
-        return self._from_bits(self._bits & other._bits)
+        return self._from_bits(self.bits & other.bits)
 
     def __sub__(self, other: "HexSet") -> "HexSet":
-        return self._from_bits(self._bits & ~other._bits)
+        return self._from_bits(self.bits & ~other.bits)
 
     def __le__(self, other: "HexSet") -> bool:
-        return self._bits & other._bits == self._bits
+        return self.bits & other.bits == self.bits
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, HexSet) and self._bits == other._bits
+        return isinstance(other, HexSet) and self.bits == other.bits
 
     def __hash__(self) -> int:
-        return hash(self._bits)
+        return hash(self.bits)
 
     def __repr__(self) -> str:
         return f"<HexSet {' '.join(map(hexes.label, self))}>"
 
     def with_neighbours(self) -> "HexSet":
         """Return these hexes and all that touch them on the largest map."""
-        bits = self._bits
+        bits = self.bits
         for cell_step in CELL_STEPS:
-            bits |= self._bits << cell_step if cell_step > 0 else self._bits >> -cell_step
+            bits |= self.bits << cell_step if cell_step > 0 else self.bits >> -cell_step
         return self._from_bits(bits & _ALL_BITS)
+
+    def middle(self) -> Hex:
+        """Return the hex that is nearest to the middle of the set, which must not be empty."""
+        area = list(self)
+        columns, rows = zip(*map(hexes.column_row, area), strict=True)
+        middle = hexes.hex_at(sum(columns) // len(area), sum(rows) // len(area))
+        return min(area, key=lambda at: hexes.squared_distance(middle, at))
 
     def map_size(self) -> tuple[int, int]:
         """Return the columns and rows of the smallest map that holds these hexes. That of no hexes is 1 by 1."""
@@ -92,16 +99,16 @@ class HexSet:
         used_rows = 1  # a bit for each row
         whole_column = (1 << MAX_SIDE) - 1
         for column, column_hexes in enumerate(BY_COLUMN):
-            if column_rows := self._bits >> CELLS[column_hexes[0]] & whole_column:
+            if column_rows := self.bits >> CELLS[column_hexes[0]] & whole_column:
                 columns = column + 1
                 used_rows |= column_rows
         return columns, used_rows.bit_length()
 
     def to_text(self) -> str:
         """Return the set as at most `MAX_TEXT` characters: its bits from the lowest, compressed by zlib, in base 64."""
-        if not self._bits:
+        if not self.bits:
             return ""
-        return b64encode(zlib.compress(self._bits.to_bytes(_BYTE_COUNT, "little"))).decode()
+        return b64encode(zlib.compress(self.bits.to_bytes(_BYTE_COUNT, "little"))).decode()
 
     @classmethod
     def from_text(cls, text: str) -> "HexSet":

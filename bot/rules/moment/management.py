@@ -13,6 +13,7 @@ from bot.rules.common import events as shared_events
 from bot.rules.common import upkeep
 from bot.rules.context import trial_dice
 from bot.rules.dice import Dice
+from bot.rules.dungeon import working
 from bot.rules.giving import gear
 from bot.rules.items import WORN_SHELVES
 from bot.rules.moment import events, inventory, legality, management_actions, morale, values
@@ -23,8 +24,22 @@ from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE
 from bot.rules.text import clean_line, fold_name
 
-ACTIONS = ("potion", "bind", "search", "rally", "reload", "swap", "draw", "stow", "door", "other", "treat")
-_TASKS = ("search", "door", "other")
+ACTIONS = (
+    "potion",
+    "bind",
+    "search",
+    "rally",
+    "reload",
+    "swap",
+    "draw",
+    "stow",
+    "door",
+    "other",
+    "treat",
+    "take",
+    "use",
+)
+_TASKS = ("search", "door", "other", "take", "use")
 # A plan to do one of these is reason enough to be awaited.
 _ACTIONS_THAT_NEED_NO_REASON = (*_TASKS, "swap", "draw", "stow")
 
@@ -59,7 +74,9 @@ def manage(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
     fight = ctx.fight
     command = replace(command, action=parse_action(command.action), note=clean_line(command.note), say="")
     _require_not_surprised(ctx.fight, fighter)
-    if _is_late_task(fight, fighter, command):
+    if working.handles(fight, command):
+        command = working.resolved(fight, fighter, command)
+    if _is_late_task(fight, fighter, command) and working.is_in_reach(fighter, command):
         management_actions.perform(ctx, fighter, command)
         return
     if spare := _find_spare_weapon(fighter, command):

@@ -8,6 +8,7 @@ from bot.rules.belongings import entries_among
 from bot.rules.commands import Manage
 from bot.rules.common import effects, upkeep
 from bot.rules.common import events as shared_events
+from bot.rules.dungeon import working
 from bot.rules.giving import gear
 from bot.rules.models import Library, dump_model
 from bot.rules.moment import checks, creation, events, fighters, inventory, legality, morale, sheet, values
@@ -28,8 +29,13 @@ class NotNeededYet(Refusal):
 
 def perform(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> None:
     """Carry out the action. One that has no rule of its own is a task."""
-    rule = _RULES.get(command.action, _do_task)
-    rule(ctx, fighter, command)
+    if not working.handles(ctx.fight, command):
+        _RULES.get(command.action, _do_task)(ctx, fighter, command)
+        return
+    try:
+        working.perform(ctx, fighter, command)
+    except working.OutOfReach as refusal:
+        raise NotNeededYet(refusal.message) from None
 
 
 def _find_patient(ctx: MomentContext, fighter: MomentFighter, command: Manage, *, ends_crippled: bool) -> MomentFighter:

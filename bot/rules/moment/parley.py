@@ -108,13 +108,21 @@ def _roll_fast_talk(ctx: MomentContext, speaker: MomentFighter, modifier: int) -
 def ambush(ctx: MomentContext, command: Ambush) -> None:
     """Have each ambushed fighter check Detect Danger. Those who fail are surprised for the first Moment."""
     fight = ctx.fight
-    if fight.round > 1 or fight.phase != "parley" or fight.spoken:
+    # In a dungeon, foes can be come upon at any time.
+    is_too_late = fight.round > 1 or fight.phase != "parley" or fight.spoken
+    if is_too_late and not (fight.dungeon and fight.dungeon.has_sleepers):
         raise Refusal(
             "An ambush takes the place of talk, before the fight or in its first Parley, and that time is past. "
             "/dn condition can still make someone surprised."
         )
     for fighter in checks.select_standing(fight, command.target or "party"):
-        check = checks.roll(fight, checks.stat_needs(fight, fighter, "detect_danger", command.modifier), ctx.dice)
-        ctx.emit(events.Ambushed(who=fighter.name, check=check))
-        if not check.passed:
-            effects.add_condition(fighter, "surprised", 1)
+        ambush_one(ctx, fighter, command.modifier)
+
+
+def ambush_one(ctx: MomentContext, fighter: MomentFighter, modifier: int = 0) -> None:
+    """Have a fighter check Detect Danger. If it fails, it is surprised until this Moment ends."""
+    fight = ctx.fight
+    check = checks.roll(fight, checks.stat_needs(fight, fighter, "detect_danger", modifier), ctx.dice)
+    ctx.emit(events.Ambushed(who=fighter.name, check=check))
+    if not check.passed:
+        effects.add_condition(fighter, "surprised", 1)

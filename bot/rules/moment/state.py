@@ -109,6 +109,7 @@ class MomentFight(Fight[MomentFighter]):
 
     fighters: Mapping[str, MomentFighter]
     departed: tuple[MomentFighter, ...] = ()
+    sleepers: tuple[MomentFighter, ...] = ()
     phase: str = "parley"
     side: Side = "party"  # whose part of the phase it is
     talk_rounds: tuple[int, ...] = (1,)  # the Moments whose Parley waits for the fighters

@@ -71,6 +71,9 @@ class MomentSheets(Sheets[MomentFight, MomentFighter]):
     with_levels = staticmethod(advancement.with_levels)
     raises = staticmethod(advancement.raises)
 
+    def search_check(self, fighter: MomentFighter) -> str:
+        return "Perception" if isinstance(fighter.sheet, sheet.Character) else "Detect Danger"
+
 
 class MomentTurns(Turns[MomentFight, MomentFighter]):
     """Six phases, in each of which the Party acts and then the Foes."""
@@ -83,6 +86,7 @@ class MomentTurns(Turns[MomentFight, MomentFighter]):
     is_awaited = staticmethod(phases.is_awaited)
     finish = staticmethod(phases.finish)
     advance = staticmethod(phases.advance)
+    ambush = staticmethod(parley.ambush_one)
     skip = staticmethod(phases.skip)
     rounds_to_count = staticmethod(phases.rounds_to_count)
     stage = staticmethod(phases.stage)

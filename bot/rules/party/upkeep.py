@@ -1,6 +1,7 @@
 """Resting a party's members, and their players' changes to their sheets. The switch `sheet_edits` governs both."""
 
 from collections import Counter
+from dataclasses import replace
 
 from bot.rules import names, visibility
 from bot.rules.advancement.record import RAISE_MODIFIER, raises_on
@@ -16,7 +17,7 @@ from bot.rules.party.commands import EditSheet, Rest
 from bot.rules.party.members import changeable_members, is_fighting, members_of, require_party
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
-from bot.rules.text import truncate
+from bot.rules.text import pluralize, truncate
 
 _MAX_CHANGES_TOLD = 400  # characters
 # The keys of a sheet that only the DN changes in a party.
@@ -34,16 +35,23 @@ def can_rest_party(fight: AnyFight, user: int) -> bool:
 
 def rest(ctx: AnyContext, command: Rest) -> None:
     """Heal members fully, end their conditions and timed modifiers, and give back what they have used up."""
-    require_party(ctx.fight)
+    fight = ctx.fight
+    is_in_dungeon = fight.dungeon is not None and fight.dungeon.explores
+    if not is_in_dungeon:
+        require_party(fight)
     if command.character:
         sleepers = [_find_own_member(ctx, command.character)]
     else:
-        sleepers = changeable_members(ctx.fight)
+        sleepers = changeable_members(fight)
+        if is_in_dungeon:
+            sleepers += [each for each in fight.in_sight() if each.side == "party" and not each.in_party]
         if not (ctx.by_dn or any(ctx.seat.user in (member.owner, member.player) for member in sleepers)):
             raise Refusal("Only the party's players and its DN can rest it. /party join brings your character in.")
     _require_allowed(ctx, "rests the party")
     if not sleepers:
         raise Refusal("Nobody is in this party yet. Players use /party join.")
+    if fight.mode == "explore" and not ctx.by_dn:
+        _spend_rest(ctx)
     restocks = ctx.fight.options["kit"] == "returns"
     for member in sleepers:
         _rest_one(ctx, member, restocks=restocks)
@@ -64,6 +72,18 @@ def _emit_about(ctx: AnyContext, member: Fighter, event: Event) -> None:
         ctx.emit(event)
     else:
         ctx.events.append(event)  # `emit` takes only events about those who are in the fight.
+
+
+def _spend_rest(ctx: AnyContext) -> None:
+    """Count a player's rest against those that the dungeon allows, or refuse it."""
+    fight = ctx.fight
+    allowed, taken = fight.dungeon.rests, fight.progress.rests_taken
+    if fight.paused:
+        raise Refusal("Play is paused for the DN. Wait until they go on with /encounter resume.")
+    if taken >= allowed:
+        limit = f"allows {pluralize(allowed, 'rest')}, and none is left" if allowed else "allows no rest"
+        raise Refusal(f"This dungeon {limit}. Use potions and spells, or ask the DN, who can always call one.")
+    fight.progress = replace(fight.progress, rests_taken=taken + 1)
 
 
 def _rest_one(ctx: AnyContext, member: Fighter, *, restocks: bool) -> None:

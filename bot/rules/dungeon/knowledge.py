@@ -1,0 +1,118 @@
+"""A dungeon as the Party knows it. Nothing that these functions return depends on anything that it has not seen."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from bot.rules.dungeon.model import Door, Dungeon, Loot, Room, Trap, door_state
+from bot.rules.grid.field import Field
+from bot.rules.grid.hex_set import HexSet
+from bot.rules.grid.hexes import Hex
+
+if TYPE_CHECKING:
+    from bot.rules.api import AnyFight
+    from bot.rules.state import Fighter
+
+
+def known_hexes(fight: AnyFight) -> HexSet:
+    """Return the hexes that players can see or remember, walls included. Without fog that is the whole map."""
+    if fight.dungeon is None or not fight.dungeon.fog:
+        return fight.field.extent
+    # Before it begins, the Party has looked at nothing.
+    return fight.progress.known or HexSet([each.at for each in fight.in_sight() if each.side == "party"])
+
+
+def known_field(fight: AnyFight) -> Field:
+    """Return the map with all that is unknown walled off, and with each door as the Party last saw it."""
+    if fight.dungeon is None or not fight.dungeon.fog:
+        return fight.field
+    beliefs = fight.progress.doors_known
+    seen_open, seen_shut = [], []
+    for door in fight.dungeon.doors:
+        believed_open = beliefs.get(door.at) == "open"
+        if believed_open and door.at in fight.field.walls:
+            seen_open.append(door.at)
+        elif not believed_open and door.at not in fight.field.walls:
+            seen_shut.append(door.at)
+    return _remembered(fight.field, known_hexes(fight), frozenset(seen_open), frozenset(seen_shut))
+
+
+# One step and its panels ask for the same map many times. The largest takes half a megabyte.
+@lru_cache(maxsize=16)
+def _remembered(field: Field, known: HexSet, seen_open: frozenset[Hex], seen_shut: frozenset[Hex]) -> Field:
+    if seen_open or seen_shut:
+        field = field.with_terrain("clear", seen_open).with_terrain("wall", seen_shut)
+    return field.restricted_to(known)
+
+
+def known_doors(fight: AnyFight) -> list[Door]:
+    """Return the doors that the Party knows of, each in the state that it believes. It learns of a lock by trying."""
+    if fight.dungeon is None:
+        return []
+    doors = []
+    for door in fight.dungeon.doors:
+        believed = fight.progress.doors_known.get(door.at)
+        if not fight.dungeon.fog and believed != "locked":
+            state = door_state(fight.progress, door)
+            believed = "closed" if state == "locked" else state
+        if believed == "locked":
+            doors.append(replace(door, state="locked"))
+        elif believed in ("open", "closed"):
+            doors.append(Door(door.at, believed))
+    return doors
+
+
+def known_loot(fight: AnyFight) -> list[Loot]:
+    """Return the loot that the Party has seen and has not taken, without its items."""
+    if fight.dungeon is None:
+        return []
+    known, taken = known_hexes(fight), fight.progress.loot_taken
+    return [replace(loot, items=()) for loot in fight.dungeon.loot if loot.at in known and loot.at not in taken]
+
+
+def known_rooms(fight: AnyFight) -> list[Room]:
+    """Return the rooms that the Party has seen into, each with only its known floor and without the DN's note."""
+    if fight.dungeon is None or not fight.progress.rooms_seen:
+        return []
+    floor = known_field(fight).open_hexes
+    seen = set(fight.progress.rooms_seen)
+    return [Room(room.name, room.hexes & floor, room.text) for room in fight.dungeon.rooms if room.name in seen]
+
+
+def known_traps(fight: AnyFight) -> list[Trap]:
+    """Return the traps that have been found or sprung, with only their places and names."""
+    if fight.dungeon is None:
+        return []
+    return [Trap(trap.at, trap.name) for trap in fight.dungeon.traps if trap.at in fight.progress.traps]
+
+
+def forget_secrets(copy: AnyFight) -> None:
+    """Cut a shallow copy of a fight down to the dungeon that the Party knows, with no fog and no sleepers."""
+    dungeon = copy.dungeon
+    assert dungeon is not None
+    doors = known_doors(copy)
+    known = Dungeon(
+        explores=dungeon.explores,
+        rests=dungeon.rests,
+        doors=tuple(doors),
+        rooms=tuple(known_rooms(copy)),
+        traps=tuple(known_traps(copy)),
+        loot=tuple(known_loot(copy)),
+    )
+    progress = replace(
+        copy.progress,
+        doors={},
+        doors_known={door.at: door.state for door in doors},
+        triggered=(),
+    )
+    copy.field = known_field(copy)
+    copy.dungeon = known
+    copy.progress = progress
+    copy.sleepers = tuple(peaceful_in_view(copy))
+
+
+def peaceful_in_view(fight: AnyFight) -> list[Fighter]:
+    """Return the foes that the Party sees, and that have been talked out of fighting."""
+    return [each for each in fight.sleepers if each.peaceful and each.life and each.at in fight.progress.visible]

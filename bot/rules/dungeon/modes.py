@@ -1,0 +1,103 @@
+"""Going from exploring to fighting and back, with everyone staying where they are."""
+
+import dataclasses
+from dataclasses import replace
+from typing import Any, Literal
+
+from bot.rules import items
+from bot.rules.api import AnyFight
+from bot.rules.context import AnyContext
+from bot.rules.dungeon import events, sleepers
+from bot.rules.dungeon.model import Loot
+from bot.rules.state import NEAREST, Fight, Fighter, Plan, clone
+
+
+def start_fight(ctx: AnyContext) -> None:
+    """Open round 1. Those who are awake are the fighters."""
+    fight = ctx.fight
+    _forget_last_fight(ctx)
+    fight.mode = "fight"
+    fight.round = fight.acted_round = 1
+    fight.progress = replace(fight.progress, foe_seen_round=1)
+    ctx.emit(events.FightBegan())
+    ctx.system.turns.begin(ctx)
+    if fight.options["pause_fights"]:
+        call_dn(ctx, "fight")
+
+
+def start_exploring(ctx: AnyContext, why: Literal["entered", "won", "lost_sight", "dn"]) -> None:
+    """Put the turn order aside. Every foe goes to sleep, and the fallen among them leave what they carried."""
+    fight = ctx.fight
+    fight.mode = "explore"
+    fight.round = 0
+    fight.stalled = False
+    fight.paused = "" if fight.paused == "idle" else fight.paused
+    fight.progress = replace(fight.progress, foe_seen_round=0)
+    ctx.skipping_to = ""
+    _forget_last_fight(ctx)
+    foes = [fighter for fighter in fight.fighters.values() if sleepers.can_sleep(fighter)]
+    for fighter in fight.fighters.values():
+        fighter.plan = _for_next_fight(fighter.plan)
+        if why != "entered":
+            ctx.system.sheets.catch_breath(fight, fighter)
+        if fighter.side == "party":
+            ctx.system.turns.renew_actions(fight, fighter)
+    for foe in foes:
+        foe.peaceful = bool(foe.life) and foe.met and foe.at in fight.progress.visible
+        if not foe.life and foe.belongings.items:
+            _drop_items(fight, foe)
+    sleepers.put_to_sleep(fight, foes)
+    ctx.emit(events.ExploringBegan(name=fight.name if why == "entered" else "", why=why))
+
+
+def call_dn(ctx: AnyContext, why: Literal["event", "fight", "party_fell"]) -> None:
+    """Pause until the DN resumes."""
+    ctx.fight.paused = "dn"
+    ctx.emit(events.DnCalled(why=why))
+
+
+def _forget_last_fight(ctx: AnyContext) -> None:
+    """Put back all that counts rounds or turns, so that the next fight starts as a new one would."""
+    fight = ctx.fight
+    fight.window += 1
+    fight.awaited_round = fight.decided_round = fight.acted_round = 0
+    fight.routed = {}
+    fight.deeds = ()
+    _reset_own_fields(fight, Fight, keep=())
+    fight.departed = tuple(map(clone, fight.departed))
+    for fighter in (*fight.fighters.values(), *fight.departed):
+        _reset_own_fields(fighter, Fighter, keep=ctx.system.sheets.lasting_fields)
+        fighter.passing = fighter.attacks_left = 0
+
+
+def _reset_own_fields(state: Any, base: type, keep: tuple[str, ...]) -> None:
+    """Give their defaults to the fields that a rule system has added to `base`, other than those to `keep`."""
+    shared = {field.name for field in dataclasses.fields(base)}
+    for field in dataclasses.fields(state):
+        if field.name in shared or field.name in keep:
+            continue
+        if field.default is not dataclasses.MISSING:
+            setattr(state, field.name, field.default)
+        elif field.default_factory is not dataclasses.MISSING:
+            setattr(state, field.name, field.default_factory())
+
+
+def _for_next_fight(plan: Plan | None) -> Plan | None:
+    """Return a standing plan that names nobody and no place, which will do for any fight, and otherwise None."""
+    if plan is None or not plan.standing or not {plan.move, plan.strike, plan.target} <= {"", NEAREST, "away"}:
+        return None
+    return replace(plan, round=1, done=frozenset(), handed_back=-1, trouble="")
+
+
+def _drop_items(fight: AnyFight, foe: Fighter) -> None:
+    """Leave what a fallen foe carried as loot on its hex, together with any that lies there."""
+    assert fight.dungeon is not None
+    progress = fight.progress
+    lying = [loot for loot in fight.dungeon.loot if loot.at == foe.at and loot.at not in progress.loot_taken]
+    pile = Loot(foe.at, foe.belongings.items, f"{foe.name}'s things")
+    if lying:
+        pile = replace(lying[0], items=items.added(lying[0].items, *pile.items))
+    others = [loot for loot in fight.dungeon.loot if loot.at != foe.at]
+    fight.dungeon = replace(fight.dungeon, loot=(*others, pile))
+    fight.progress = replace(progress, loot_taken=tuple(at for at in progress.loot_taken if at != foe.at))
+    foe.belongings = replace(foe.belongings, items=())

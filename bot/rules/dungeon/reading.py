@@ -1,0 +1,351 @@
+"""Reads a scenario's doors, rooms, traps, loot and events. `docs/dungeons.md` describes their keys."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from bot.rules import items, names, visibility
+from bot.rules.api import AnyFight, AnySystem
+from bot.rules.common.roster import parse_items
+from bot.rules.common.selecting import select
+from bot.rules.dice import damage
+from bot.rules.dungeon import doors, model
+from bot.rules.dungeon.model import Door, Dungeon, Loot, Room, Trap, Trigger
+from bot.rules.grid import hexes
+from bot.rules.grid.field import MAX_SHAPES, Field
+from bot.rules.grid.hex_set import HexSet
+from bot.rules.grid.hexes import Hex, label
+from bot.rules.models import Library
+from bot.rules.parsing import (
+    Table,
+    describe_entry,
+    error_context,
+    normalize_key,
+    normalize_keys,
+    parse_bool,
+    parse_list,
+    parse_name,
+    parse_text,
+)
+from bot.rules.refusal import Refusal
+from bot.rules.state import Fighter
+from bot.rules.switches import int_between
+from bot.rules.text import clean_line
+
+T = TypeVar("T")
+
+# The keys that a scenario may have for a dungeon, each with the proper key that it stands for.
+KEYS = {key: key for key in ("explore", "rests", "auto", "door", "room", "trap", "loot", "event")} | {
+    "doors": "door",
+    "rooms": "room",
+    "traps": "trap",
+    "events": "event",
+}
+MAP_KEYS = {key: key for key in ("floor", "fog", "start")}
+_MAX_ROUND = 999
+_OCCASIONS: dict[model.Occasion, re.Pattern[str]] = {
+    "round": re.compile(r"(?:round|moment)\s*(?P<subject>\d+)", re.IGNORECASE),
+    "below_half": re.compile(r"(?P<subject>.+?)\s+(?:is\s+)?(?:below|under)\s+half(?:\s+health)?", re.IGNORECASE),
+    "enter": re.compile(r"enters?\s+(?P<subject>.+)", re.IGNORECASE),
+    "use": re.compile(r"uses?\s+(?P<subject>.+)", re.IGNORECASE),
+    "falls": re.compile(r"(?P<subject>.+?)\s+(?:falls|dies)", re.IGNORECASE),
+}
+
+
+def parse_area(field: Field, value: object) -> frozenset[Hex]:
+    """Read a list of hexes, lines, boxes and circles, which may be empty."""
+    shapes = parse_list(value, MAX_SHAPES, "hexes, lines, boxes and circles")
+    return field.parse_hexes(" ".join(map(parse_text, shapes))) if shapes else frozenset()
+
+
+def parse_prose(value: object) -> str:
+    """Read a text that is to be posted or noted. It keeps its line breaks, but no blank lines."""
+    lines = value.splitlines() if isinstance(value, str) else [parse_text(value)]
+    text = "\n".join(filter(None, map(clean_line, lines)))
+    if len(text) > model.MAX_TEXT:
+        raise Refusal(f"It has at most {model.MAX_TEXT:,} characters, and this has {len(text):,}. Shorten it.")
+    return text
+
+
+class _Entry:
+    """One table of a list, whose values are read with their key as the place of any mistake."""
+
+    def __init__(self, data: object, *keys: str, **aliases: str) -> None:
+        self._table = normalize_keys(data, {key: key for key in keys} | aliases)
+
+    def get(self, key: str, parse: Callable[[Any], T], default: T) -> T:
+        """Return a value as `parse` reads it, or the default if it is left out."""
+        with error_context(key):
+            return parse(self._table[key]) if key in self._table else default
+
+    def require(self, key: str, parse: Callable[[Any], T], example: str) -> T:
+        """Return a value as `parse` reads it, or refuse with an example if it is left out."""
+        with error_context(key):
+            if key not in self._table:
+                raise Refusal(f"It is missing. Add it, such as {example}.")
+            return parse(self._table[key])
+
+
+def _name(value: object) -> str:
+    return parse_name(parse_text(value))
+
+
+def _against(value: object) -> int:
+    return int_between(1, doors.MAX_AGAINST)(parse_text(value))
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Reads one table at a time, for a file or for the DN's panel."""
+
+    system: AnySystem
+    library: Library
+    field: Field
+
+    def _hex(self, value: object) -> Hex:
+        return self.field.parse_hex(parse_text(value))
+
+    def floor_hex(self, value: object) -> Hex:
+        """Read a hex that can be stood on."""
+        at = self._hex(value)
+        if at in self.field.walls:
+            raise Refusal(f"{label(at)} is a wall, or a shut door. Put it on the floor.")
+        return at
+
+    def _check(self, value: object) -> str:
+        return self.system.sheets.parse_check(parse_text(value), self.library)
+
+    def _condition(self, value: object) -> str:
+        return names.find_exact(parse_text(value), self.system.conditions) or _name(value).lower()
+
+    def door(self, data: object) -> Door:
+        """Read a `[[door]]`. One that names a key and no state is locked."""
+        entry = _Entry(data, "at", "state", "key", "check", "against")
+        key = entry.get("key", _name, "")
+        typed_state = entry.get(
+            "state", lambda value: doors.parse_state(parse_text(value)), "locked" if key else "closed"
+        )
+        state = next(each for each in model.DOOR_STATES if each == typed_state)
+        at = entry.require("at", self._hex, "E4")
+        return Door(at, state, key, entry.get("check", self._check, ""), entry.get("against", _against, 0))
+
+    def room(self, data: object) -> Room:
+        """Read a `[[room]]`."""
+        entry = _Entry(data, "name", "hexes", "text", "note", at="hexes", notes="note", description="text")
+        return Room(
+            entry.require("name", _name, "Crypt"),
+            entry.require("hexes", lambda value: HexSet(parse_area(self.field, value)), "B2:D6"),
+            entry.get("text", parse_prose, ""),
+            entry.get("note", parse_prose, ""),
+        )
+
+    def trap(self, data: object) -> Trap:
+        """Read a `[[trap]]`."""
+        entry = _Entry(data, "at", "name", "check", "against", "damage", "condition", "text")
+        return Trap(
+            entry.require("at", self._hex, "F4"),
+            entry.get("name", _name, "Trap"),
+            entry.get("check", self._check, ""),
+            entry.get("against", _against, 0),
+            entry.get("damage", lambda value: damage(parse_text(value)).text, ""),
+            entry.get("condition", self._condition, ""),
+            entry.get("text", parse_prose, ""),
+        )
+
+    def loot(self, data: object) -> Loot:
+        """Read a `[[loot]]`."""
+        entry = _Entry(data, "at", "items", "name", item="items")
+        pile = entry.require("items", lambda value: parse_items(value, self.library), '["40 gold"]')
+        return Loot(entry.require("at", self.floor_hex, "C2"), pile, entry.get("name", _name, "Loot"))
+
+    def trigger(self, data: object, fight: AnyFight, number: int) -> Trigger:
+        """Read an `[[event]]`. The rooms, features, doors and fighters that it names must be in the fight."""
+        entry = _Entry(data, "when", "text", "reveal", "open", "pause")
+        occasion, subject = entry.require("when", lambda value: _parse_when(fight, parse_text(value)), "round 3")
+        trigger = Trigger(
+            number,
+            occasion,
+            subject,
+            entry.get("text", parse_prose, ""),
+            entry.get("reveal", lambda value: _parse_cast(fight, value), ()),
+            entry.get("open", lambda value: _parse_doors(fight, value), ()),
+            entry.get("pause", parse_bool, default=False),
+        )
+        if not (trigger.text or trigger.reveal or trigger.open or trigger.pause):
+            raise Refusal("It does nothing. Give it a text, or reveal, open or pause.")
+        return trigger
+
+
+def _cast(fight: AnyFight) -> dict[str, Fighter]:
+    return {fighter.name: fighter for fighter in (*fight.fighters.values(), *fight.sleepers)}
+
+
+def _billing(fighter: Fighter) -> str:
+    return fighter.billing or fighter.name
+
+
+def _parse_when(fight: AnyFight, text: str) -> tuple[model.Occasion, str]:
+    assert fight.dungeon is not None
+    for occasion, pattern in _OCCASIONS.items():
+        if match := pattern.fullmatch(text.strip()):
+            subject = match["subject"]
+            if occasion == "round":
+                return occasion, str(int_between(1, _MAX_ROUND)(subject))
+            if occasion == "enter":
+                return occasion, _resolve(subject, [room.name for room in fight.dungeon.rooms], "room")
+            if occasion == "use":
+                return occasion, _resolve(subject, fight.field.feature_names(), "feature")
+            cast = _cast(fight)
+            return occasion, _billing(cast[_resolve(subject, cast, "fighter")])
+    raise Refusal(
+        f"I cannot read {names.quoted(text)}. Write round 3, enter ROOM, use FEATURE, FIGHTER below half or "
+        "FIGHTER falls."
+    )
+
+
+def _resolve(text: str, known: Iterable[str], what: str) -> str:
+    known = list(known)
+    article_free = re.sub(r"^the\s+", "", text, flags=re.IGNORECASE)
+    return names.find_exact(text, known) or names.resolve(article_free, known, what, whole=True)
+
+
+def _parse_cast(fight: AnyFight, value: object) -> tuple[str, ...]:
+    """Read the fighters to reveal. A name that several were given, such as Skeleton, means all of those that hide."""
+    everyone = fight.draft()
+    everyone.fighters = _cast(fight)
+    chosen: list[Fighter] = []
+    for part in map(parse_text, parse_list(value)):
+        named = select(everyone, part, with_hidden=True)
+        if len(named) == 1 and named[0].name == named[0].sheet.name:
+            namesakes = visibility.hidden_fighters(everyone)
+            named = [each for each in namesakes if each.sheet.name == named[0].name] or named
+        chosen += named
+    return tuple(dict.fromkeys(map(_billing, chosen)))
+
+
+def _parse_doors(fight: AnyFight, value: object) -> tuple[Hex, ...]:
+    places = hexes.in_order(parse_area(fight.field, value))
+    for at in places:
+        if doors.find_door(fight, at) is None:
+            raise Refusal(f"There is no door at {label(at)}. Add one there, or name another hex.")
+    return tuple(places)
+
+
+def _peek(entry: object, key: str) -> object:
+    if isinstance(entry, Mapping):
+        return next((value for written, value in entry.items() if normalize_key(written) == key), "")
+    return ""
+
+
+def _read_list(table: Table, kind: str, limit: int, read: Callable[[object], T]) -> tuple[T, ...]:
+    with error_context(kind):
+        entries = parse_list(table.get(kind, []), limit, f"of [[{kind}]]")
+    things = []
+    for number, entry in enumerate(entries, 1):
+        with error_context(
+            describe_entry(kind, number, _peek(entry, "name") or _peek(entry, "when") or _peek(entry, "at"))
+        ):
+            things.append(read(entry))
+    return tuple(things)
+
+
+def is_dungeon(table: Table, map_table: Table) -> bool:
+    """Whether a scenario has any of a dungeon's keys."""
+    return any(key in table for key in KEYS.values()) or any(key in map_table for key in MAP_KEYS)
+
+
+def hexes_named(field: Field, table: Table, map_table: Table) -> list[Hex]:
+    """Return the hexes that a dungeon's keys name, for a map that has no size. A mistake in one is refused."""
+    with error_context("map"), error_context("floor"):
+        named = list(parse_area(field, map_table.get("floor", [])))
+    entries = [
+        entry for kind in ("door", "room", "trap", "loot") if isinstance(table.get(kind), list) for entry in table[kind]
+    ]
+    for value in (map_table.get("start", ""), *(_peek(entry, "at") or _peek(entry, "hexes") for entry in entries)):
+        places = map(hexes.parse, re.findall(r"[A-Za-z]{1,2}\d{1,3}", str(value)))
+        named += [at for at in places if at is not None]
+    return named
+
+
+def read_dungeon(system: AnySystem, library: Library, fight: AnyFight, table: Table, map_table: Table) -> None:
+    """Give a fight that has its field and no fighters the scenario's dungeon, but for its events."""
+    settings = _Entry(
+        {key: table[key] for key in ("explore", "rests", "auto") if key in table}, "explore", "rests", "auto"
+    )
+    layout = _Entry({key: map_table[key] for key in ("fog", "start") if key in map_table}, "fog", "start")
+    reader = Reader(system, library, fight.field)
+    fight.dungeon = Dungeon(doors=_read_list(table, "door", model.MAX_DOORS, reader.door))
+    _require_apart("door", [door.at for door in fight.dungeon.doors])
+    doors.sync_walls(fight)
+    reader = Reader(system, library, fight.field)
+    with error_context("map"):
+        fog = layout.get("fog", parse_bool, default=False)
+        start: Hex | None = layout.get("start", reader.floor_hex, None)
+    fight.dungeon = replace(
+        fight.dungeon,
+        explores=settings.get("explore", parse_bool, default=False),
+        rests=settings.get("rests", lambda value: int_between(0, model.MAX_RESTS)(parse_text(value)), 0),
+        auto=settings.get("auto", parse_bool, default=False),
+        fog=fog,
+        start=start,
+        rooms=_read_list(table, "room", model.MAX_ROOMS, reader.room),
+        traps=_read_list(table, "trap", model.MAX_TRAPS, reader.trap),
+        loot=_read_list(table, "loot", model.MAX_LOOT, reader.loot),
+    )
+    _require_apart("trap", [trap.at for trap in fight.dungeon.traps])
+    _require_apart("loot", [loot.at for loot in fight.dungeon.loot])
+    for number, trap in enumerate(fight.dungeon.traps, 1):
+        if trap.at in fight.field.walls and not doors.find_door(fight, trap.at):
+            raise Refusal(
+                f"{describe_entry('trap', number, trap.name)}: at: {label(trap.at)} is a wall. Put it on the floor."
+            )
+    room_names = [room.name for room in fight.dungeon.rooms]
+    for number, name in enumerate(room_names, 1):
+        if names.find_exact(name, room_names[: number - 1]):
+            raise Refusal(f"{describe_entry('room', number, name)}: Another room has this name. Rename one.")
+
+
+def _require_apart(kind: str, places: list[Hex]) -> None:
+    taken = set()
+    for number, at in enumerate(places, 1):
+        if at in taken:
+            raise Refusal(f"{describe_entry(kind, number, label(at))}: Another {kind} is on this hex. Keep one.")
+        taken.add(at)
+
+
+def read_triggers(system: AnySystem, library: Library, fight: AnyFight, table: Table) -> None:
+    """Give a fight the scenario's events, once it has its dungeon and its fighters."""
+    assert fight.dungeon is not None
+    reader = Reader(system, library, fight.field)
+    numbers = iter(range(1, model.MAX_TRIGGERS + 1))
+    triggers = _read_list(table, "event", model.MAX_TRIGGERS, lambda data: reader.trigger(data, fight, next(numbers)))
+    fight.dungeon = replace(fight.dungeon, triggers=triggers)
+
+
+def require_playable(fight: AnyFight) -> None:
+    """Refuse a dungeon with a room that cannot be reached with every door open, or with a key that nothing holds."""
+    dungeon = fight.dungeon
+    assert dungeon is not None
+    packs = [loot.items for loot in dungeon.loot] + [each.belongings.items for each in _cast(fight).values()]
+    for number, door in enumerate(dungeon.doors, 1):
+        if door.key and not any(items.find(pack, door.key) for pack in packs):
+            raise Refusal(
+                f"{describe_entry('door', number, label(door.at))}: key: Nothing holds the {door.key}. Put it among "
+                "the items of some loot or of a fighter."
+            )
+    entrances = [fighter.at for fighter in fight.fighters.values() if fighter.side == "party"]
+    if dungeon.start is not None:
+        entrances.append(dungeon.start)
+    if not entrances:
+        return
+    floor = fight.field.open_hexes | HexSet([door.at for door in dungeon.doors])
+    reached = HexSet(entrances)
+    while (grown := reached.with_neighbours() & floor) != reached:
+        reached = grown
+    for number, room in enumerate(dungeon.rooms, 1):
+        if not room.hexes & reached:
+            raise Refusal(
+                f"{describe_entry('room', number, room.name)}: It cannot be reached from {label(entrances[-1])}, "
+                "even with every door open. Join it to the rest with floor or a door."
+            )

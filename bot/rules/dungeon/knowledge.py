@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from bot.rules.dungeon.model import Door, Dungeon, Loot, Room, Trap, door_state
@@ -14,6 +15,9 @@ from bot.rules.grid.hexes import Hex
 if TYPE_CHECKING:
     from bot.rules.api import AnyFight
     from bot.rules.state import Fighter
+
+# Things are listed by place, since their order in the dungeon would tell of the DN's changes.
+_PLACE = attrgetter("at")
 
 
 def known_hexes(fight: AnyFight) -> HexSet:
@@ -61,7 +65,7 @@ def known_doors(fight: AnyFight) -> list[Door]:
             doors.append(replace(door, state="locked"))
         elif believed in ("open", "closed"):
             doors.append(Door(door.at, believed))
-    return doors
+    return sorted(doors, key=_PLACE)
 
 
 def known_loot(fight: AnyFight) -> list[Loot]:
@@ -69,7 +73,8 @@ def known_loot(fight: AnyFight) -> list[Loot]:
     if fight.dungeon is None:
         return []
     known, taken = known_hexes(fight), fight.progress.loot_taken
-    return [replace(loot, items=()) for loot in fight.dungeon.loot if loot.at in known and loot.at not in taken]
+    piles = [replace(loot, items=()) for loot in fight.dungeon.loot if loot.at in known and loot.at not in taken]
+    return sorted(piles, key=_PLACE)
 
 
 def known_rooms(fight: AnyFight) -> list[Room]:
@@ -77,15 +82,17 @@ def known_rooms(fight: AnyFight) -> list[Room]:
     if fight.dungeon is None or not fight.progress.rooms_seen:
         return []
     floor = known_field(fight).open_hexes
-    seen = set(fight.progress.rooms_seen)
-    return [Room(room.name, room.hexes & floor, room.text) for room in fight.dungeon.rooms if room.name in seen]
+    by_name = {room.name: room for room in fight.dungeon.rooms}
+    seen = [by_name[name] for name in fight.progress.rooms_seen if name in by_name]
+    return [Room(room.name, room.hexes & floor, room.text) for room in seen]
 
 
 def known_traps(fight: AnyFight) -> list[Trap]:
     """Return the traps that have been found or sprung, with only their places and names."""
     if fight.dungeon is None:
         return []
-    return [Trap(trap.at, trap.name) for trap in fight.dungeon.traps if trap.at in fight.progress.traps]
+    traps = [Trap(trap.at, trap.name) for trap in fight.dungeon.traps if trap.at in fight.progress.traps]
+    return sorted(traps, key=_PLACE)
 
 
 def forget_secrets(copy: AnyFight) -> None:

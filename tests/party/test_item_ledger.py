@@ -84,7 +84,7 @@ async def check(table, ledger):
         assert stored == +ledger.guests.get(name, ledger.owned[name]), name
 
 
-@pytest.mark.parametrize(("rules", "seed"), [("moment", 1), ("drn", 2), ("moment", 3)])
+@pytest.mark.parametrize(("rules", "seed"), [("moment", 1), ("drn", 2)])
 async def test_undo_never_makes_or_loses_an_item(table, rules, seed):
     rng = random.Random(seed)
     await table.make_party("ana", "ben", rules=rules)

@@ -10,7 +10,7 @@ def _things(things: list[str]) -> Text:
 
 
 def _sheet_note(event: events.ItemsTaken | events.ItemsHanded | events.ItemsSpent) -> Text:
-    return ["\n", small("It comes off the sheet, so no rest brings it back.")] if event.from_sheet else ""
+    return ["\n", small("It is off the sheet: no rest brings it back.")] if event.from_sheet else ""
 
 
 def _given(event: events.ItemsGiven) -> Text:

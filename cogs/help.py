@@ -29,8 +29,8 @@ _DN_HELP = (
 )
 _PARTY_HELP = (
     "**For a campaign**\n"
-    "/party create makes a party, which keeps its characters, wounds and loot from fight to fight. Its board has all "
-    "that you can do in between."
+    "/party create makes a party, which lasts from fight to fight. /say, /narrate, /portrait, /posts and "
+    "/party journal are for its story."
 )
 _ART_CREDIT = "-# Emoji art on the map: Twemoji, © Twitter, Inc. and other contributors, CC BY 4.0."
 

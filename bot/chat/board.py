@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from bot.chat import component_ids as ids
-from bot.chat import controls, narration, party_board, roster, style
+from bot.chat import controls, narration, party_board, party_buttons, roster, style
 from bot.chat.command_mentions import escape_prose
 from bot.chat.controls import button
 from bot.chat.map import describe_map, draw_map
@@ -47,6 +47,7 @@ _STATUS_NOTICES = {
     "between": "🏕️ The party is between fights.",
     "ended": "🏁 This fight is over.",
 }
+_PARTY_SETUP_NOTICE = "Getting ready. The DN begins, with **DN**."
 _IDLE_NOTICE = "⏸️ Paused, since nobody has acted lately. Tap **Act** to go on."
 _VICTORY_NOTICES = {"party": "🏆 **The Party wins.**", "foe": "🏆 **The Foes win.**"}
 _NAMELESS_NOTICE = (
@@ -182,6 +183,8 @@ def waiting_lines(encounter: Encounter, view: View, *, brief: bool = False) -> l
         lines.append(_empty_seat_notice(view))
     if view.status == "paused" and encounter.fight.paused == "idle":
         return [*lines, _IDLE_NOTICE]
+    if view.status == "setup" and encounter.fight.party:
+        return [*lines, _PARTY_SETUP_NOTICE]
     if view.status != "running":
         return [*lines, _STATUS_NOTICES[view.status]]
     if view.winner:
@@ -247,8 +250,9 @@ def _button_rows(encounter: Encounter, view: View) -> list[Row]:
     sheet = button("Sheet", ids.Sheet.for_fight(encounter))
     dn_panel = button("DN", ids.DnPanel.for_fight(encounter, page=0))
     join_id = ids.Join.for_fight(encounter)
+    for_party = [party_buttons.say(encounter), party_buttons.items(encounter)] if encounter.fight.party else []
     if view.status == "setup":
-        return [[button("Join", join_id, style=controls.PRIMARY), dn_panel, map_button, sheet], [undo]]
+        return [[button("Join", join_id, style=controls.PRIMARY), dn_panel, map_button, sheet], [undo, *for_party]]
 
     act = button("Act", ids.Act.for_fight(encounter), style=controls.SECONDARY if view.winner else controls.PRIMARY)
     buttons = [act, button("Done", ids.Done.for_fight(encounter)), map_button, sheet, undo]
@@ -256,9 +260,12 @@ def _button_rows(encounter: Encounter, view: View) -> list[Row]:
         buttons.insert(0, button("End", ids.Flow.for_panel(encounter, command="end"), style=controls.PRIMARY))
     if view.options["pace"] == "chat":
         buttons += [button("Plan", ids.Plan.for_fight(encounter)), button("Recap", ids.Recap.for_fight(encounter))]
-    if view.options["joining"] != "closed":
-        buttons.append(button("Join", join_id))
-    # Act opens the DN's panel too, so this is not worth a third row.
-    if len(buttons) < _MAX_BUTTONS:
-        buttons.append(dn_panel)
+    join = [button("Join", join_id)] if view.options["joining"] != "closed" else []
+    # Act leads to each of the spare ones too, so they are not worth a third row. A party seldom has anyone to join.
+    if for_party:
+        spare = [*for_party, dn_panel, *join]
+    else:
+        buttons += join
+        spare = [dn_panel]
+    buttons += spare[: max(0, _MAX_BUTTONS - len(buttons))]
     return controls.in_rows(buttons)

@@ -42,5 +42,5 @@ def _button_rows(encounter: Encounter, public_view: View) -> list[Row]:
     if public_view.options["joining"] != "closed":
         rarer.insert(0, button("Join", join_id))
     act = button("Act", ids.Act.for_fight(encounter), style=controls.PRIMARY)
-    usual = [act, party_buttons.say(encounter), party_buttons.page(encounter)]
+    usual = [act, party_buttons.say(encounter), party_buttons.items(encounter), party_buttons.page(encounter)]
     return [usual, [*raise_buttons(encounter), *rarer]]

@@ -2,10 +2,12 @@
 
 from bot.chat import component_ids as ids
 from bot.chat.controls import button
+from bot.chat.ids.items import Items
 from bot.chat.ids.party import PartyPage, RestParty
 from bot.chat.ids.story import Say
 from bot.chat.post import Control
 from bot.rules.party import upkeep
+from bot.rules.state import Fighter
 from bot.service.steps import Encounter
 
 
@@ -17,6 +19,11 @@ def page(encounter: Encounter) -> Control:
 def say(encounter: Encounter) -> Control:
     """Return the button that opens the form for speech."""
     return button("Say", Say.for_fight(encounter))
+
+
+def items(encounter: Encounter, fighter: Fighter | None = None) -> Control:
+    """Return the button that shows what a fighter carries, or by default the member's usual one."""
+    return button("Items", Items.for_fight(encounter, fighter=ids.short_key(fighter.name) if fighter else ""))
 
 
 def dn_panel(encounter: Encounter) -> Control:

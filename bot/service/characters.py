@@ -107,7 +107,7 @@ class Characters:
         """Return the fighter or the stored character whose sheet the caller asks to see.
 
         `name` is that of a fighter in the channel's fight, or else of a character of the caller's. With no name, this
-        takes the caller's own fighter, or else their character in use.
+        takes the caller's own fighter, or else their character in use, or else the first of the channel's party.
         """
         encounter = await self._service.encounters.get_live(caller)
         owned = await self.list_owned(caller)
@@ -118,6 +118,8 @@ class Characters:
             fighter = next((fighter for fighter in known if fighter.name == name), None)
         else:
             fighter = next((fighter for fighter in known if fighter.player == caller.user), None)
+            if not (fighter or owned):
+                fighter = next((fighter for fighter in known if fighter.in_party), None)
         if encounter and fighter:
             permissions.require_can_see_sheet(caller, encounter.fight, fighter)
             return FighterInFight(encounter, fighter)

@@ -74,9 +74,7 @@ class Libraries:
         library = campaign.libraries[system.key]
         if not await permissions.can_see_monsters(self._service, caller):
             if system.sheets.starter.find("monster", name):
-                raise Refusal(
-                    "A monster's numbers are the DN's to know during a fight. /status shows what you can see."
-                )
+                raise Refusal("A monster's numbers are the DN's to know. In a fight, /status shows what you can see.")
             library = Library({shelf: entries for shelf, entries in library.shelves.items() if shelf != "monster"})
         shelf, entry = _find_entry(system, library, kind, name)
         return ShelvedEntry(

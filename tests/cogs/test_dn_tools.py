@@ -135,15 +135,20 @@ async def test_a_former_dn_can_use_no_tool(table):
     await table.fight(ARIA, OGRE, LURKER)
     form = (await open_tool(table, "Damage someone")).modal
     (panel,) = (await table.do("dn", "/dn panel")).messages
-    labels = {tool.label for tool in TOOLS}
+    # A tool that stands for a button, such as Drafts, is open to whomever that button is.
+    labels = {tool.label for tool in TOOLS if not tool.button}
     tools = [control for control in panel.controls if control.label in labels]
+    narrate = table.control("dn", "Narrate")
     await table.do("dn", "/dn transfer member:ana")
+    assert not (await table.stale_click("dn", narrate)).ok
     outcomes = [await table.stale_click("dn", control) for control in tools]
     outcomes.append(await table.submit("dn", form, {"Who": "Ogre", "Amount": "2"}))
     assert labels - {control.label for control in tools} == {
         "Award experience or levels",
         "Lift a condition",
         "Name and description",
+        "Take an item",
+        *("Give a modifier", "Lift a modifier", "Set a value", "Add a companion", "Pass the seat"),
     }
     for outcome in outcomes:
         assert "That panel is the DN's" in outcome.private and outcome.modal is None

@@ -1,7 +1,10 @@
 """A party's board, page and panels, for a player and a DN who only tap."""
 
+import random
+
 import pytest
 
+from bot.chat.dn_tools import TOOLS
 from bot.chat.screen import count_lines
 from bot.rules.state import MAX_PARTY_MEMBERS
 from tests.support.game import HEROES, LURKER, OGRE
@@ -54,7 +57,7 @@ async def test_the_board_has_everyones_health_and_two_rows_of_buttons(table, rul
     assert f"**{(await table.in_party('Aria'))['life']}/" in board.text
     assert count_lines(board.embeds[0]["description"]) <= 3
     assert len(board.controls[0].source["components"]) == 2
-    assert {"Act", "Party", "Join", "DN", "Undo"} <= set(board.labels)
+    assert {"Act", "Say", "Items", "Party", "Join", "DN", "Undo"} <= set(board.labels)
 
 
 @pytest.mark.parametrize(("rules", "spell", "harmful"), [("moment", "Mend", "Spark"), ("drn", "Knit Flesh", "Ember")])
@@ -144,9 +147,13 @@ async def test_the_page_shows_how_everyone_is(table, rules):
     await table.make_party("ana", "ben", rules=rules)
     await table.do("dn", "/dn condition target:Aria condition:cursed")
     await table.do("dn", f"/dn modifier target:Bo name:Blessed stat:{ATTACK[rules]} amount:1 rounds:3")
+    await table.do("dn", '/dn give target:Bo item:"40 gold"')
+    await table.do("dn", "/dn give target:stash item:rope")
     for line in ("/party show", "/status", "/map", "click Party"):
         page = (await table.do("ana", line)).private
-        assert all(word in page for word in ("level 1", "cursed", "Blessed", "Rest", "Leave"))
+        assert all(
+            word in page for word in ("level 1", "cursed", "Blessed", "40 gold", "Stash**: rope", "Rest", "Leave")
+        )
     assert "Bo" in (await table.do("ana", "click Sheet of Bo")).private
 
 
@@ -159,6 +166,7 @@ async def test_the_page_links_to_the_fight_and_keeps_a_hidden_members_state_secr
     assert "#cellar" in before
     await table.do("dn", "/dn damage target:Aria amount:7")
     await table.do("dn", "/dn condition target:Aria condition:cursed")
+    await table.do("dn", "/dn give target:Aria item:key")
     assert (await table.do("ben", "/party show")).private == before
     assert "23/30" in (await table.do("ana", "/party show")).private
     await table.do("ana", "/leave")
@@ -251,6 +259,18 @@ async def test_a_dn_who_passes_the_seat_loses_the_panel(table):
     assert "The DN's panel" in (await table.do("ana", "click DN")).private
 
 
+async def test_a_former_dn_can_use_no_tool_between_fights(table):
+    await table.make_party("ana")
+    (panel,) = (await table.do("dn", "click DN")).messages
+    await table.do("dn", "/dn transfer member:ana")
+    tools = [control for control in panel.controls if control.label in {tool.label for tool in TOOLS}]
+    assert {"Rest the party", "Disband the party", "Set a value"} <= {control.label for control in tools}
+    # Anyone may look at the party's items, and at their own drafts.
+    for control in (control for control in tools if control.label not in ("Items", "Drafts")):
+        outcome = await table.stale_click("dn", control)
+        assert (outcome.ok, outcome.modal) == (False, None), control.label
+
+
 async def test_a_fights_end_leads_back_to_the_party_and_tells_a_guest_how_to_stay(table):
     await table.make_party("ben")
     await table.fight(OGRE)
@@ -314,5 +334,66 @@ async def test_the_largest_party_fits_its_board_and_its_page(table):
     await table.do("dn", f'/encounter add name:"{"W*" * 14}" monster:wolf count:{MAX_PARTY_MEMBERS}')
     for number in range(4):
         await table.do("dn", f'/dn condition target:party condition:"{"c*" * 15}{number}"')
+    for item in [*(f"{'thing ' * 5}{letter}" for letter in "abcdefghijkl"), "40 gold"]:
+        await table.do("dn", f'/dn give target:party item:"{item}"')
+    assert (await table.do("dn", "/party show")).private.count("40 gold") == MAX_PARTY_MEMBERS
     for text in (table.board().text, (await table.do("dn", "/party show")).private):
         assert text.count("W\\*" * 14) == MAX_PARTY_MEMBERS
+
+
+async def test_a_raise_that_is_owed_shows_on_the_board_and_the_page(table):
+    await table.make_party("ana", "ben")
+    assert "Choose a raise" not in table.board().labels
+    await table.do("dn", "/dn award target:Aria xp:1200 levels:1")
+    assert "A raise waits for Aria." in table.board().text
+    assert "Choose a raise" in table.board().labels
+    assert "level 2\n-# 1,200 XP · ⭐ 1 raise" in (await table.do("ben", "/party show")).private
+
+
+@both_systems
+async def test_any_control_old_or_new_is_answered_in_any_of_the_partys_channels(table, rules):
+    rng = random.Random(rules)
+    await table.make_party("ana", "ben", rules=rules)
+    channels = [table.channel, table.add_channel("side"), table.add_thread("cellar")]
+    await table.do("dn", "/party use name:Lanterns", channels[1])
+    # These are slow, or would end the party.
+    skipped = ("Forecast", "Export", "Journal", "disband")
+    controls_by_member = {"dn": [], "ana": [], "cy": []}
+    for turn in range(200):
+        if turn % 50 == 25:
+            await table.type("dn", "/encounter end")
+            await table.fight({"monster": "orc"}, rules=rules, channel=rng.choice(channels))
+        elif turn % 50 == 0:
+            await table.type("dn", "/encounter end")
+        member = rng.choice(["dn", "dn", "ana", "ana", "cy"])
+        controls = controls_by_member[member]
+        if not controls or rng.random() < 0.2:
+            outcome = await table.type(member, rng.choice(["/status", "/dn panel"]), rng.choice(channels))
+        else:
+            outcome = await table.stale_click(member, rng.choice(rng.choice([controls, controls[-30:]])))
+        assert "Something went wrong" not in outcome.private
+        assert "did not respond" not in outcome.private
+        for message in outcome.messages:
+            if message.only_for in (None, member):
+                controls += [each for each in message.controls if not any(word in each.label for word in skipped)]
+
+
+@pytest.mark.parametrize(("rules", "armor"), [("moment", "leather"), ("drn", "ring mail")])
+async def test_spare_armour_is_put_on_from_the_panel(table, rules, armor):
+    await table.make_party("ana", rules=rules)
+    await table.do("dn", f'/dn give target:Aria item:"{armor}"')
+    await table.do("ana", "click Act")
+    assert armor in (await table.do("ana", f"click Put on the {armor}")).public
+    assert armor not in (await table.in_party("Aria"))["items"]
+
+
+@both_systems
+@pytest.mark.parametrize("pace", ["chat", "live"])
+async def test_a_partys_fight_leads_to_items_and_speech_in_two_rows(table, rules, pace):
+    await table.make_party("ana", "ben", rules=rules)
+    await table.fight({"monster": "orc"}, rules=rules, pace=pace)
+    assert "Say" in table.board().labels
+    assert len(table.board().labels) <= 8
+    await table.do("ana", "click Act")
+    assert (await table.do("ana", "click Say")).modal
+    assert "healing potion" in (await table.do("ana", "click Items")).private

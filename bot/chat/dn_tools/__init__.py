@@ -27,6 +27,9 @@ TOOLS = (
     Tool("heal", "💚", "Heal someone", "this also revives the fallen", fighters.HEAL),
     Tool("condition", "🌀", "Give a condition", "one with rules, or your own", fighters.GIVE_CONDITION),
     Tool("lift", "✨", "Lift a condition", "", fighters.LIFT_CONDITION),
+    Tool("give", "🎁", "Give an item", "loot, money, or anything from the library", things.GIVE),
+    Tool("take", "🧺", "Take an item", "", things.TAKE),
+    Tool("items", "🎒", "Items", "see what each carries, and hand it over", button=Items.for_fight, suits_drafts=False),
     Tool(
         "call", "🎲", "Call for a check", "one message, on which each player rolls", campaign.CALL, suits_drafts=False
     ),
@@ -76,9 +79,6 @@ TOOLS = (
     Tool("companion", "🐕", "Add a companion", "one of the party, whom you play", party.ADD_COMPANION, between_fights),
     Tool("seat", "🪑", "Pass the seat", "make a player the DN", party.PASS_SEAT, between_fights),
     Tool("disband", "🏁", "Disband the party", "you are asked first", None, between_fights, DisbandParty.for_fight),
-    Tool("give", "🎁", "Give an item", "loot, money, or anything from the library", things.GIVE),
-    Tool("take", "🧺", "Take an item", "", things.TAKE),
-    Tool("items", "🎒", "Items", "see what each carries, and hand it over", button=Items.for_fight, suits_drafts=False),
 )
 
 

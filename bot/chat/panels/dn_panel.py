@@ -66,7 +66,9 @@ def build(encounter: Encounter, library: Library, page: int = 0) -> Post:
         if len(buttons) < _MAX_FLOW_BUTTONS:
             buttons.insert(len(buttons) if dn_view.winner else -1, button("Pause", pause))
         else:
-            tool_choices.append(replace(button_choice("Pause", pause, "stop the fight and its deadline"), emoji="⏸️"))
+            pause_choice = replace(button_choice("Pause", pause, "stop the fight and its deadline"), emoji="⏸️")
+            # It goes last, but never past the first page.
+            tool_choices.insert(controls.MAX_MENU_OPTIONS - 1, pause_choice)
     if controls.count_pages(fighter_choices, order_choices, monster_choices, tool_choices, *form_choices) > 1:
         buttons.append(button("More choices", ids.DnPanel.for_fight(encounter, page=page + 1)))
     rows = [

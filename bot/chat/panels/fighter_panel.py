@@ -7,6 +7,8 @@ from bot.chat import board, controls, narration, style
 from bot.chat import component_ids as ids
 from bot.chat.command_mentions import escape_prose
 from bot.chat.controls import Choice, button, button_choice, menu
+from bot.chat.ids.items import Items
+from bot.chat.ids.story import Say
 from bot.chat.markup import escape
 from bot.chat.panels import crowds, member_panel
 from bot.chat.panels.offer_menus import OfferMenus, offer_choice
@@ -151,7 +153,12 @@ def _button_choices(
     if _can_move(encounter, fighter, library):
         step_by_step = ids.PreviewPath.for_fighter(encounter, fighter, steps="")
         moves.append(button_choice("Step by step", step_by_step, "choose the path yourself, on a map"))
-    if awaited and not _is_parley(encounter):
+    if encounter.fight.party or fighter.belongings.items:
+        items_id = Items.for_fight(encounter, fighter=ids.short_key(fighter.name))
+        others.append(button_choice("Items", items_id, "see what you carry, and hand it over"))
+    if encounter.fight.party:
+        others.append(button_choice("Say", Say.for_fight(encounter), "speak in character, at any time"))
+    elif awaited and not _is_parley(encounter):
         others.append(button_choice("Speak", ids.Speak.for_fighter(encounter, fighter), "say something in character"))
     if awaited and viewer != encounter.fight.dn:
         round_name = encounter.system.round_name

@@ -4,7 +4,6 @@ from math import ceil
 
 from bot.chat import component_ids as ids
 from bot.chat import controls, party_buttons, style
-from bot.chat.advancement import raise_buttons
 from bot.chat.controls import Choice, button, menu
 from bot.chat.ids.party import CheckMenu
 from bot.chat.markup import escape
@@ -74,10 +73,11 @@ def _other_fighters_menu(encounter: Encounter, fighter: Fighter, viewer_view: vi
 
 
 def _buttons(encounter: Encounter, fighter: Fighter, viewer: int) -> list[Control]:
-    buttons = raise_buttons(encounter, fighter)
+    buttons = []
     if encounter.fight.has_map:
         buttons.append(button("Map", ids.FighterMap.for_fighter(encounter, fighter)))
     buttons.append(button("Sheet", ids.Sheet.for_fight(encounter, fighter=ids.short_key(fighter.name))))
+    buttons.append(party_buttons.items(encounter, fighter))
     buttons += party_buttons.rest(encounter, viewer)
     if viewer == encounter.fight.dn:
         buttons.append(party_buttons.dn_panel(encounter))

@@ -15,6 +15,7 @@ from bot.rules import items, view, visibility
 from bot.rules.advancement.levels import level_of, raises_owed
 from bot.rules.api import AnyFight
 from bot.rules.belongings import Item
+from bot.rules.common import actors
 from bot.rules.emblems import emblems
 from bot.rules.party.members import members_of, require_party
 from bot.rules.state import NOBODY, Fighter
@@ -49,7 +50,7 @@ def build(encounter: Encounter, viewer: int) -> list[Post]:
     if not members:
         lines.append("Nobody has joined yet.")
     if party.stash:
-        lines.append(f"📦 **Stash**: {_describe_items(party.stash, _MAX_STASH_ITEMS_NAMED)}")
+        lines.append(f"🎒 **Stash**: {_describe_items(party.stash, _MAX_STASH_ITEMS_NAMED)}")
     if fight.dn == NOBODY:
         lines.append(party_board.EMPTY_SEAT_NOTICE)
     else:
@@ -69,12 +70,12 @@ def _member_lines(fight: AnyFight, member: Fighter, viewer: int, emoji: str, mos
         return [f"{name} is out of sight."]
     health, _bar = view.health_of(fight, member, viewer)
     facts = [health if member.life else "**down**", f"level {level_of(fight, member)}"]
-    if member.belongings.xp:
-        facts.append(f"{member.belongings.xp:,} xp")
-    if owed := raises_owed(fight, member):
-        facts.append(f"⭐ {pluralize(owed, 'raise')}")
     lines = [f"{name} {' · '.join(filter(None, facts))}"]
     notes = [join_words(map(escape, describe_state(fight, member)), most=most + 1)]
+    if member.belongings.xp:
+        notes.append(f"{member.belongings.xp:,} XP")
+    if owed := raises_owed(fight, member):
+        notes.append(f"⭐ {pluralize(owed, 'raise')}")
     notes.append(_describe_items((*member.belongings.items, *items.kit_left(member)), most))
     if any(notes):
         lines.append(f"-# {' · '.join(filter(None, notes))}")
@@ -120,7 +121,13 @@ def _rows(encounter: Encounter, viewer: int) -> list[Row]:
         for fighter in sheets.readable_fighters(fight, viewer)
         if fighter.in_party
     ]
-    buttons = party_buttons.rest(encounter, viewer)
+    buttons = []
+    if viewer != fight.dn and actors.controlled_by(fight, viewer):
+        # A thread or a side channel has no board to act from.
+        buttons.append(button("Act", ids.Act.for_fight(encounter), style=controls.PRIMARY))
+    if viewer == fight.dn or actors.controlled_by(fight, viewer):
+        buttons.append(party_buttons.items(encounter))
+    buttons += party_buttons.rest(encounter, viewer)
     if own_characters(fight, viewer):
         buttons.append(button("Leave", LeaveParty.for_fight(encounter)))
     elif viewer != fight.dn and fight.options["joining"] != "closed":
@@ -128,7 +135,7 @@ def _rows(encounter: Encounter, viewer: int) -> list[Row]:
     if viewer == fight.dn:
         buttons.append(party_buttons.dn_panel(encounter))
     sheet_menu = menu("Read a sheet", sheet_choices, ids.OtherSheet.for_fight(encounter, page=0))
-    return [sheet_menu, buttons, raise_buttons(encounter)]
+    return [sheet_menu, *controls.in_rows([*buttons, *raise_buttons(encounter)])]
 
 
 def own_characters(fight: AnyFight, user: int) -> list[Fighter]:

@@ -58,6 +58,8 @@ def set_away(ctx: AnyContext, command: Away) -> None:
     own = [fighter for fighter in ctx.fight.fighters.values() if fighter.player == user]
     if not own:
         advice = "Use /encounter pause or /dn auto." if ctx.by_dn else "Use /join to get one."
+        if ctx.by_dn and not ctx.fight.has_turns:
+            advice = "Nothing waits for the DN until there is a fight."
         raise Refusal(f"You play no fighter of your own here. {advice}")
     for fighter in own:
         fighter.away = command.away

@@ -19,7 +19,7 @@ def parse_spell(fighter: DrnFighter, text: str) -> Spell:
     """Return the spell on the fighter's sheet that `text` names."""
     spells = known_spells(fighter)
     if not spells:
-        raise Refusal(f"{fighter.name} knows no spells. Attack with /strike.")
+        raise Refusal(f"{fighter.name} knows no spells. Do something else.")
     return spells[names.resolve(text, spells, f"spell on the sheet of {fighter.name}")]
 
 

@@ -14,6 +14,7 @@ from bot.rules.party import commands
 from bot.rules.party.members import require_party
 from bot.service.steps import Encounter
 from cogs.components.party import make_party
+from cogs.journal import send_journal
 from cogs.options import options
 from cogs.participation import join_fight
 from cogs.suggest import parties as suggest_party
@@ -82,3 +83,7 @@ class PartyCommands(GroupCog, group_name="party", group_description="Your party,
         ctx = CommandContext.of(interaction)
         await ctx.aim_at_party()
         await ctx.act(commands.Disband())
+
+    @app_commands.command(description="The party's whole story, outcomes and loot, as one file")
+    async def journal(self, interaction: discord.Interaction) -> None:
+        await send_journal(CommandContext.of(interaction))

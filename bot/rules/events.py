@@ -71,6 +71,8 @@ class Event(BaseModel):
 
     # The name under which the class is stored: "fell" for a shared kind, or "moment.strike" for a system's own.
     tag: ClassVar[str]
+    # When this kind is told in a party's journal, which has the story, the outcomes and the loot, but no fight's blows.
+    journal: ClassVar[Literal["never", "between fights", "always"]] = "never"
 
     who: str = ""  # the name of the fighter that it is about
     whom: str = ""  # the name of that fighter's target

@@ -18,6 +18,7 @@ from bot.rules import visibility
 from bot.rules.api import AnyFight
 from bot.rules.common import actors
 from bot.rules.common.events import SeatTransferred
+from bot.rules.party.members import members_of
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
 from bot.service import games, steps
@@ -241,6 +242,13 @@ def require_can_make_party(caller: Caller, campaign: "Campaign") -> None:
 def require_can_start_in_party_channel(caller: Caller, party: AnyFight) -> None:
     if not (_is_fight_dn(caller, party) or caller.seat.manager):
         raise Refusal("This channel has a party, so only its DN starts fights here. Ask them, or use another channel.")
+
+
+def require_can_read_journal(caller: Caller, party: AnyFight) -> None:
+    """Refuse an outsider, since a journal gathers the story from channels that they may not be able to see."""
+    is_player = any(caller.user in (member.owner, member.player) for member in members_of(party))
+    if not (is_player or _is_fight_dn(caller, party) or caller.seat.manager):
+        raise Refusal("A party's journal is for its players, its DN and Manage Server. Ask one of them for a copy.")
 
 
 def require_can_close_unreadable(caller: Caller, row: EncounterRow) -> None:

@@ -12,6 +12,7 @@ from bot.chat.ids import drafts as draft_ids
 from bot.chat.ids import items as item_ids
 from bot.chat.ids import party as party_ids
 from bot.chat.ids import story as story_ids
+from bot.chat.ids.journal import Journal
 from cogs.routing import HANDLERS
 from tests.support.game import ARIA, OGRE
 
@@ -74,6 +75,7 @@ RELEASED_IDS = {
     "hm:join:1b8dfec100000083:5:1": ids.Join(**FIGHT, page=1),
     "hm:joinparty:1b8dfec100000083:5:cd072cd89f62": party_ids.JoinParty(**FIGHT, character="cd072cd89f62"),
     "hm:leaveparty:1b8dfec100000083:5:a9084610": party_ids.LeaveParty(**FIGHT, fighter="a9084610"),
+    "hm:journal": Journal(),
     "hm:letback:1b8dfec100000083:5:14": ids.LetBack(**FIGHT, seq=14),
     "hm:lobby": ids.Lobby(rules=""),
     "hm:lobby:drn": ids.Lobby(rules="drn"),

@@ -7,6 +7,7 @@ class Awarded(Event):
     """A member gained experience or levels, or lost some if the number is negative."""
 
     tag = "party.awarded"
+    journal = "always"
     name: str
     xp: int
     levels: int
@@ -19,6 +20,7 @@ class RaiseTaken(Event):
     """A member spent a level on a value."""
 
     tag = "party.raise_taken"
+    journal = "always"
     name: str
     title: str  # of the value
     amount: int

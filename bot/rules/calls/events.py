@@ -19,6 +19,7 @@ class CheckCalled(CallEvent):
     """The DN asked these fighters for a check. The public is not given the numbers of a secret one."""
 
     tag = "check_called"
+    journal = "always"
     names: list[str]
     modifier: int = 0
     against: int = 0
@@ -29,5 +30,6 @@ class CallAnswered(CallEvent):
     """A fighter rolled a called check, or could not. With no `answer`, the result is the DN's secret."""
 
     tag = "call_answered"
+    journal = "always"
     answer: Answer | None = None
     roller: Roller = ""

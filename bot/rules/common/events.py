@@ -19,6 +19,7 @@ class Started(Event):
     """A fight was set up, with `user` as its DN."""
 
     tag = "started"
+    journal = "always"
     name: str
     title: str  # of the rule system
     user: MemberId
@@ -30,6 +31,7 @@ class Introduced(Event):
     """The scenario that a fight was started from has a description."""
 
     tag = "about"
+    journal = "always"
     text: OwnWords
 
 
@@ -55,6 +57,7 @@ class Ended(Event):
     """The DN ended the fight."""
 
     tag = "ended"
+    journal = "always"
     name: str
     rounds: int  # 0 if it never began
     unit: str
@@ -196,6 +199,7 @@ class Said(Event):
     """A fighter spoke."""
 
     tag = "said"
+    journal = "always"
     text: OwnWords
 
 
@@ -203,6 +207,7 @@ class VoiceHeard(Event):
     """Something was said by a hidden fighter, or else by the DN as narrator."""
 
     tag = "voice"
+    journal = "always"
     text: OwnWords
     unseen: bool
 
@@ -273,6 +278,7 @@ class Joined(Event):
     """A member brought a character into the fight."""
 
     tag = "joined"
+    journal = "always"
     user: MemberId
     at: Place
 
@@ -403,6 +409,7 @@ class SeatTransferred(Event):
     """The DN's seat went from one member to another. `by` is the old DN, or a member with Manage Server."""
 
     tag = "transferred"
+    journal = "always"
     old: MemberId
     new: MemberId
     by: MemberId
@@ -415,6 +422,7 @@ class Damaged(Event):
     """The DN dealt damage. `faces` is empty where `dice` is a plain number."""
 
     tag = "damaged"
+    journal = "between fights"
     amount: int
     dice: str
     faces: tuple[int, ...]
@@ -432,6 +440,7 @@ class Healed(Event):
     """A fighter was healed, by any means. `faces` is empty where `dice` is a plain number."""
 
     tag = "healed"
+    journal = "between fights"
     amount: int
     dice: str
     faces: tuple[int, ...]
@@ -443,12 +452,14 @@ class Fell(Event):
     """A fighter's health reached 0."""
 
     tag = "fell"
+    journal = "between fights"
 
 
 class HealthChanged(Event):
     """The DN set a fighter's health or its maximum."""
 
     tag = "changed"
+    journal = "between fights"
     health: Health
 
 
@@ -464,6 +475,7 @@ class ConditionGiven(Event):
     """A fighter gained a condition."""
 
     tag = "condition"
+    journal = "between fights"
     condition: str
     rounds: int  # 0 if it lasts
     unit: str
@@ -481,6 +493,7 @@ class Lifted(Event):
     """A condition or a modifier was taken off a fighter. `condition` is the name of either."""
 
     tag = "lifted"
+    journal = "between fights"
     condition: str
 
 

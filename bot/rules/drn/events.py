@@ -103,6 +103,7 @@ class SpellCast(Event):
     """A fighter cast a spell that does no damage, on `whom` or else on itself."""
 
     tag = "drn.cast"
+    journal = "between fights"
     spell: str
     cost: int  # in fatigue
     fatigue: int  # the caster's, afterwards
@@ -121,6 +122,7 @@ class ValueChecked(Event):
     """A fighter threw a value plus a DRN. What the total must reach is for the DN to say."""
 
     tag = "drn.check"
+    journal = "between fights"
     throw: Throw
 
 
@@ -166,6 +168,7 @@ class PotionUsed(ActionEvent):
     """A fighter drank a potion, or gave it to `whom`."""
 
     tag = "drn.potion"
+    journal = "between fights"
     potion: str
 
 
@@ -173,6 +176,7 @@ class TaskDone(ActionEvent):
     """A fighter did something small that has no rule of its own."""
 
     tag = "drn.task"
+    journal = "between fights"
     action: str  # "search", "door" or "other"
     note: OwnWords
 

@@ -7,6 +7,7 @@ class ItemsGiven(Event):
     """A fighter or the stash got something from the DN, or from someone who is hidden."""
 
     tag = "items.given"
+    journal = "always"
     things: list[str]
     lookalike: str = ""  # the library's entry that may have been meant, if the thing is only words
 
@@ -15,6 +16,7 @@ class ItemsTaken(Event):
     """A fighter or the stash lost something to the DN, or to someone who is hidden."""
 
     tag = "items.taken"
+    journal = "always"
     things: list[str]
     from_sheet: bool = False
 
@@ -23,6 +25,7 @@ class ItemsHanded(Event):
     """`who` passed something to `whom`."""
 
     tag = "items.handed"
+    journal = "always"
     things: list[str]
     from_sheet: bool = False
     user: MemberId | None = None  # who took it out of the stash, if that was for another's fighter
@@ -32,6 +35,7 @@ class ItemsSpent(Event):
     """A fighter was rid of something. `verb` is "uses up", "spends" or "drops"."""
 
     tag = "items.spent"
+    journal = "always"
     things: list[str]
     verb: str
     from_sheet: bool = False

@@ -68,6 +68,7 @@ class CapabilityChecked(CheckEvent):
     """A fighter checked a capability, and the DN says what follows."""
 
     tag = "moment.check"
+    journal = "between fights"
 
 
 class MoraleChecked(CheckEvent):
@@ -99,6 +100,7 @@ class WoundTended(CheckEvent):
     """A fighter checked Healer to bind the wound of `whom`."""
 
     tag = "moment.bind"
+    journal = "between fights"
 
 
 class Rallied(CheckEvent):
@@ -182,6 +184,7 @@ class SpellCast(Event):
     """A fighter cast a spell. It cost quanta, or a charge of a wand, or nothing if the spell is innate."""
 
     tag = "moment.cast"
+    journal = "between fights"
     spell: str
     quanta: int | None = None
     wand: str = ""
@@ -294,6 +297,7 @@ class PotionUsed(Event):
     """A fighter drank a potion, or gave it to `whom`."""
 
     tag = "moment.potion"
+    journal = "between fights"
     potion: str
 
 
@@ -325,6 +329,7 @@ class TaskDone(Event):
     """A fighter saw to something that has no rule of its own."""
 
     tag = "moment.task"
+    journal = "between fights"
     action: str  # "search", "door" or "other"
     note: OwnWords
 

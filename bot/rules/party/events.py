@@ -8,6 +8,7 @@ class Founded(Event):
     """A party was made, with `user` as its DN."""
 
     tag = "party.founded"
+    journal = "always"
     name: str
     title: str  # of the rule system
     user: MemberId
@@ -17,6 +18,7 @@ class Enrolled(Event):
     """A fighter became one of the party. `user` owns its character, unless it is a companion."""
 
     tag = "party.enrolled"
+    journal = "always"
     party: str
     user: MemberId | None = None
 
@@ -25,6 +27,7 @@ class Parted(Event):
     """A member left the party, or was removed from it by the DN."""
 
     tag = "party.parted"
+    journal = "always"
     name: str
     party: str
     by_dn: bool = False
@@ -62,6 +65,7 @@ class Rested(Event):
     """These members rested, because `user` said so."""
 
     tag = "party.rested"
+    journal = "always"
     names: list[str]
     user: MemberId
     is_everyone: bool = False
@@ -80,6 +84,7 @@ class Disbanded(Event):
     """The party came to its end."""
 
     tag = "party.disbanded"
+    journal = "always"
     name: str
     user: MemberId
     had_stash: bool = False

@@ -52,13 +52,24 @@ def _check_database(path: Path, *, in_use: bool) -> Finding:
         text = f"{path} will be made at the first run."
     else:
         try:
-            live_fights = maintenance.verify(path)
+            contents = maintenance.verify(path)
         except Refusal as refusal:
             return Finding("database", ok=False, text=refusal.message)
-        text = f"{path} is sound, with {pluralize(live_fights, 'fight')} going on."
+        text = f"{path} is sound, with {_describe_contents(contents)}."
     if in_use:
         text += " A bot is running on it."
     return Finding("database", ok=True, text=text)
+
+
+def _describe_contents(contents: maintenance.Contents) -> str:
+    amounts = [f"{pluralize(contents.fights, 'fight')} going on"]
+    if contents.parties:
+        amounts.append(pluralize(contents.parties, "party", "parties"))
+    if contents.drafts:
+        amounts.append(pluralize(contents.drafts, "draft"))
+    if contents.picture_bytes:
+        amounts.append(f"{contents.picture_bytes / _MEGABYTE:,.1f} MB of pictures")
+    return join_words(amounts)
 
 
 def _check_disk(folder: Path) -> Finding:

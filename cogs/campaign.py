@@ -17,7 +17,7 @@ from bot.chat.markup import escape
 from bot.chat.post import Upload, embed_post, pack_embeds, split_into_embeds
 from bot.rules import scenario
 from bot.rules.switches import parse_options
-from bot.rules.text import pluralize
+from bot.rules.text import join_words, pluralize
 from bot.service import campaign_file, erasing, permissions, transfer
 from bot.service.campaigns import NO_ROLE
 from cogs import suggest
@@ -80,16 +80,29 @@ def _describe_export(export: transfer.CampaignExport) -> str:
         sentences.append("To fit in one file, it has no undo history.")
     elif export.undo_depth:
         sentences.append(f"To fit in one file, it has only the last {export.undo_depth} steps of each undo history.")
+    if export.lacks_portraits:
+        sentences.append("There was no room in it for portraits, or for the pictures of posts.")
+    elif export.lacks_pictures:
+        sentences.append("There was no room in it for the pictures of posts, which stay in Discord.")
     if export.damaged_fights:
         sentences.append(f"It leaves out {pluralize(export.damaged_fights, 'damaged fight')}.")
     return " ".join(sentences)
 
 
 def _describe_import(result: transfer.ImportResult) -> str:
-    characters = pluralize(result.character_count, "character")
-    entries = pluralize(result.entry_count, "library entry", "library entries")
-    fights = pluralize(result.fight_count, "fight")
-    text = f"Imported {characters}, {entries} and {fights}."
+    amounts = [
+        pluralize(result.character_count, "character"),
+        pluralize(result.entry_count, "library entry", "library entries"),
+        pluralize(result.fight_count, "fight"),
+    ]
+    if result.party_count:
+        amounts.append(pluralize(result.party_count, "party", "parties"))
+    if result.draft_count:
+        amounts.append(pluralize(result.draft_count, "draft"))
+    text = f"Imported {join_words(amounts)}."
+    if result.homeless_count:
+        parties = pluralize(result.homeless_count, "party has", "parties have")
+        text += f" {parties} no channel here. A party's DN, or you, can fetch it to one with /party use."
     if result.stranded_count:
         text += f" {pluralize(result.stranded_count, 'fight')} could not go on, having no channel here."
     return text
@@ -101,7 +114,7 @@ async def erase_server(tap: Tap[ids.EraseServer]) -> None:
     old_boards = await erasing.erase_server(ctx.service, ctx.caller, tap.id.asked_at)
     await ctx.show_panel(embed_post("Erased."))
     await ctx.send_public(
-        embed_post(f"<@{ctx.user}> has erased this server's fights, characters, library and settings.")
+        embed_post(f"<@{ctx.user}> has erased this server's fights, parties, characters, library and settings.")
     )
     await _delete_boards(ctx, old_boards)
 
@@ -172,7 +185,7 @@ class CampaignCommands(GroupCog, group_name="campaign", group_description="This 
         ctx = CommandContext.of(interaction)
         permissions.require_can_erase_server(ctx.caller)
         text = (
-            "Erase every fight, character, library entry and setting of this server? "
+            "Erase every fight, party, draft, post, picture, character, library entry and setting of this server? "
             "There is no undo; /campaign export keeps a copy."
         )
         confirm = button("Erase everything", ids.EraseServer(asked_at=int(ctx.service.clock())), style=controls.DANGER)

@@ -2,16 +2,22 @@
 
 import hashlib
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from bot.store.opening import read_migrations
+from bot.rules.refusal import Refusal
+from bot.store import maintenance
+from bot.store.opening import open_migrated, read_migrations
 from tests.support.game import Game
 
 # Each folder holds a database and every kind of export, as one release wrote them.
 RELEASES = sorted((Path(__file__).parent / "fixtures").glob("format-*"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+# A database and its export, as the last release without parties wrote them. Wren has 5 wounds from an earlier fight.
+SCHEMA_4 = Path(__file__).parent / "fixtures" / "schema-4"
 
 
 async def check_moment_fight(table, channel=None):
@@ -99,7 +105,50 @@ async def test_released_character_and_library_files_import(release, table, file_
     await check_library(table)
 
 
-@each_release
+async def check_fight_of_schema_4(table):
+    """Check that the fight goes on, that its end adds to Wren's wear, and that Wren can then join a party."""
+    assert [(await table.of(name))["life"] for name in ("Wren", "Ogre")] == [30 - 5 - 2, 30 - 11]
+    await table.do("dn", "/undo")
+    assert (await table.of("Ogre"))["life"] == 30
+    assert "Wren" in table.board().text
+    assert "Lurker" not in table.board().text
+    await table.do("dn", "/encounter end")
+    await table.do("dn", "/party create")
+    await table.do("ana", "/party join")
+    assert (await table.in_party("Wren"))["life"] == 23
+    assert "healing potion" in (await table.do("ana", "/character show")).private
+
+
+async def test_a_database_from_before_parties_opens_whole(tmp_path):
+    shutil.copy(SCHEMA_4 / "hexmarshal.sqlite", tmp_path / "test.db")
+    assert maintenance.verify(tmp_path / "test.db") == maintenance.Contents(fights=1)
+    async with Game(tmp_path) as table:
+        await check_fight_of_schema_4(table)
+
+
+async def test_a_campaign_file_from_before_parties_imports(table):
+    await table.do("dn", "/campaign import file:campaign.json.gz", files=SCHEMA_4)
+    await check_fight_of_schema_4(table)
+
+
+def test_migrating_loses_no_row_and_raises_the_version_that_an_older_release_checks(tmp_path, monkeypatch):
+    path = tmp_path / "test.db"
+    shutil.copy(SCHEMA_4 / "hexmarshal.sqlite", path)
+    with closing(sqlite3.connect(path)) as sql:
+        tables = [name for (name,) in sql.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        before = {name: sql.execute(f"SELECT * FROM {name}").fetchall() for name in tables}
+    with closing(open_migrated(path)) as sql:
+        for name, rows in before.items():
+            after = sql.execute(f"SELECT * FROM {name}").fetchall()
+            assert [tuple(new)[: len(old)] for old, new in zip(rows, after, strict=True)] == rows
+        assert sql.execute("PRAGMA foreign_key_check").fetchall() == []
+    released = read_migrations()[:4]
+    monkeypatch.setattr("bot.store.opening.read_migrations", lambda: released)
+    with pytest.raises(Refusal, match="newer release"):
+        open_migrated(path)
+
+
+@pytest.mark.parametrize("release", [*RELEASES, SCHEMA_4], ids=lambda path: path.name)
 def test_no_released_migration_has_been_edited(release):
     digests = (release / "migrations.sha256").read_text().split()
     assert digests

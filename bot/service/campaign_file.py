@@ -5,27 +5,51 @@ The file is gzipped JSON: one object with the fields of `Header`, and the lists 
 of the fields here are the file's keys, so they cannot be changed.
 
 Format 2 differs from format 1 in that its events are in their typed form, it names the library's authors, a snapshot
-may be a delta, and the gzip may be several joined end to end, which is still one gzip. `campaign_reader` reads both.
+may be a delta, and the gzip may be several joined end to end, which is still one gzip.
+
+Format 3 adds parties and drafts, which are encounters. A party also has its `channels` and its `posts`, any encounter
+may have `portraits`, and a character has its `belongings`. `campaign_reader` reads every format.
 """
 
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from bot.files.deltas import Delta
+from bot.rules.inline_dice import MAX_INLINE_ROLLS, MAX_RESULT_CHARS
 from bot.rules.refusal import Refusal
+from bot.rules.text import is_one_line
 from bot.service.campaigns import MAX_ENTRIES, CampaignSettings
+from bot.service.story import MAX_POST_CHARS
 from bot.store.campaigns import Authorship
-from bot.store.encounters import MAX_ENDED_FIGHTS, MAX_LIVE_FIGHTS
+from bot.store.drafts import MAX_DRAFTS
+from bot.store.encounters import MAX_ENDED_FIGHTS, MAX_LIVE_FIGHTS, EncounterRow
 
-FORMAT = 2
+FORMAT = 3
 _MB = 2**20
 MAX_BYTES = 10 * _MB  # Discord's limit for a file.
 MAX_UNPACKED_BYTES = 200 * _MB
 MAX_STATE_BYTES = 500 * _MB  # Of all the snapshots, once their deltas are decoded.
 MAX_CHARACTERS = 50_000
-MAX_FIGHTS = MAX_LIVE_FIGHTS + MAX_ENDED_FIGHTS + 1
+MAX_FIGHTS = MAX_LIVE_FIGHTS + MAX_ENDED_FIGHTS + MAX_DRAFTS + 1
+MAX_PICTURES = 2000  # With the portraits. Each must be decoded, however few bytes it has.
+_MAX_POST_CHARS = 2 * MAX_POST_CHARS  # An erasure may put longer names in a post.
+_MAX_NAME_CHARS = 100
+ADVICE = "Attach the file just as /campaign export gave it."
+
+_Id = Annotated[int, Field(ge=0, lt=2**63)]
+_MAX_TIMESTAMP = 2**34  # In the year 2514.
+
+
+def _require_one_line(text: str) -> str:
+    if not is_one_line(text):
+        raise ValueError("A name is one line.")
+    return text
+
+
+_Name = Annotated[str, Field(max_length=_MAX_NAME_CHARS), AfterValidator(_require_one_line)]
+_InlineRoll = Annotated[str, Field(max_length=MAX_RESULT_CHARS)]
 
 
 class Header(BaseModel):
@@ -58,6 +82,40 @@ class ExportedSnapshot:
     state: str | Delta  # JSON as `codec` writes it, or a delta from the snapshot before this one in the file.
 
 
+class ExportedPost(BaseModel):
+    """A party's narration or speech, as `PostRow` describes it. Its messages are left out, lest a file name others'."""
+
+    id: _Id
+    seq: _Id
+    channel: _Id
+    author: _Id
+    at: Annotated[float, Field(ge=0, lt=_MAX_TIMESTAMP)]
+    by_dn: bool
+    speaker: _Name
+    edited: bool
+    is_aside: bool
+    attachment: Annotated[str, Field(pattern=r"^[\w.-]{0,100}$")]
+    rolls: Annotated[tuple[_InlineRoll, ...], Field(max_length=MAX_INLINE_ROLLS)]
+    text: Annotated[str, Field(max_length=_MAX_POST_CHARS)]
+    picture: str = ""  # In base 64.
+
+
+class ExportedPortrait(BaseModel):
+    """One of an encounter's portraits, as `PortraitRow` describes it."""
+
+    key: Annotated[str, Field(pattern=r"^(character|name):", max_length=1000)]
+    name: _Name
+    author: _Id
+    picture: str  # In base 64.
+
+
+class FightInFile(NamedTuple):
+    """An encounter of a file, without its long lists."""
+
+    head: EncounterRow
+    channels: list[int]  # Those in which it plays, if it is a party.
+
+
 class TooLarge(Refusal):
     """A campaign is past one of the limits on its size."""
 
@@ -74,12 +132,16 @@ class Size:
     packed: int = 0
     unpacked: int = 0
     states: int = 0
+    pictures: int = 0  # How many, with the portraits.
 
-    def add(self, *, packed: int = 0, unpacked: int = 0, states: int = 0) -> None:
-        """Count more bytes, and raise `TooLarge` if that passes a limit."""
+    def add(self, *, packed: int = 0, unpacked: int = 0, states: int = 0, pictures: int = 0) -> None:
+        """Count more, and raise `TooLarge` if that passes a limit."""
         self.packed += packed
         self.unpacked += unpacked
         self.states += states
+        self.pictures += pictures
+        if self.pictures > MAX_PICTURES:
+            raise TooLarge.past(f"{MAX_PICTURES:,} pictures and portraits")
         if self.packed > MAX_BYTES:
             raise TooLarge.past(f"{MAX_BYTES // _MB} MB, which is Discord's limit for a file")
         if self.unpacked > MAX_UNPACKED_BYTES:

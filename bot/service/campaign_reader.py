@@ -2,39 +2,56 @@
 
 1. `screen` looks at the file in the quick lane, so that one that is plainly bad is refused within three seconds.
 2. `split` reads it all, checks its shape and its limits, and cuts it into small compressed pieces.
-3. `read_pieces` loads each piece as the bot later would, and yields its rows as they are to be stored.
+3. `read_pieces` loads each piece as the bot later would, and yields its rows as they are to be stored. Every
+   picture is encoded afresh, and `campaign_checks` sees to it that the pieces agree with each other.
 """
 
+import base64
 import json
 import pickle
 import zlib
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
-from typing import Any, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
-from bot.files import deltas, saved
+from bot.files import deltas, pictures, saved
 from bot.files.json_stream import JsonStream, Malformed, Unpacker
-from bot.rules import codec
+from bot.rules import codec, integrity
+from bot.rules.belongings import belongings_table
 from bot.rules.parsing import describe_validation_error
 from bot.rules.refusal import Refusal
 from bot.rules.switches import parse_options
 from bot.rules.systems import SYSTEMS
-from bot.service import campaign_file, states
-from bot.service.campaign_file import ExportedEntry, ExportedSnapshot, Header, Size, TooLarge
+from bot.service import campaign_checks, campaign_file, party_rosters, states
+from bot.service.campaign_checks import Checker, StateFacts
+from bot.service.campaign_file import (
+    ADVICE,
+    ExportedEntry,
+    ExportedPortrait,
+    ExportedPost,
+    ExportedSnapshot,
+    FightInFile,
+    Header,
+    Size,
+    TooLarge,
+)
 from bot.service.campaigns import MAX_ENTRIES, parse_stored_entry, shelves_of
-from bot.service.sheets import sheet_of
+from bot.service.portraits import MAX_PORTRAITS
+from bot.service.sheets import belongings_of, sheet_of
 from bot.service.starting import MAX_SAVED_FIGHT_BYTES
 from bot.service.time_budget import OutOfTime, TimeBudget
 from bot.service.workers import QUICK, SLOW, TooHeavy, Workers
 from bot.store.characters import CharacterRow
 from bot.store.encounters import EncounterRow, StepRow
+from bot.store.parties import MAX_CHANNELS
 from bot.store.snapshots import StackedSnapshot
-from bot.store.transfer import CharacterText, EntryText, Rows
+from bot.store.story import MAX_PARTY_POSTS, PortraitRow, PostRow
+from bot.store.transfer import CharacterText, EntryText, PostWithPicture, Rows
 
 T = TypeVar("T")
 
@@ -45,12 +62,12 @@ _SCREEN_SECONDS = 1.5
 _PIECE_BYTES = 256 * 2**10
 _STATE_COMPRESSION = 8  # A snapshot counts for about what it takes up when it is stored.
 _HEAD_WEIGHT = _PIECE_BYTES // 50  # A fight's head is small, but storing it takes a dozen queries.
+_PORTRAIT_WEIGHT = _PIECE_BYTES // 10  # Even a small file can be slow to decode. A post's picture ends its piece.
 # The pieces are held in the bot's own process. They are compressed much as the file was, so no real file nears this.
 _MAX_PIECES_BYTES = 4 * campaign_file.MAX_BYTES
 _MAX_SETTINGS_BYTES = 20_000
 _MAX_CHARACTER_ID_LENGTH = 32
-_ADVICE = "Attach the file just as /campaign export gave it."
-_TOO_HEAVY = f"That file takes more time or memory to read than a campaign may. {_ADVICE}"
+_TOO_HEAVY = f"That file takes more time or memory to read than a campaign may. {ADVICE}"
 _NEWER_RELEASE = "That campaign was exported by a newer release of Hexmarshal. Ask the host to upgrade."
 
 _ENTRY = TypeAdapter(ExportedEntry)
@@ -59,11 +76,23 @@ _HEAD = TypeAdapter(EncounterRow)
 _CLAIMS = TypeAdapter(dict[str, int])
 _CARRIED_WEAR = TypeAdapter(dict[str, dict[str, int]])
 _PEOPLE = TypeAdapter(list[int])
+_CHANNELS: TypeAdapter[list[int]] = TypeAdapter(Annotated[list[int], Field(max_length=MAX_CHANNELS)])
+_POST = TypeAdapter(ExportedPost)
+_PORTRAIT = TypeAdapter(ExportedPortrait)
 _STEP = TypeAdapter(StepRow)
 _SNAPSHOT = TypeAdapter(ExportedSnapshot)
 
 # One thing that the file holds. A list is of the members who have taken part in a fight.
-_Record = ExportedEntry | CharacterRow | EncounterRow | StepRow | ExportedSnapshot | list[int]
+_Record = (
+    ExportedEntry
+    | CharacterRow
+    | EncounterRow
+    | StepRow
+    | ExportedSnapshot
+    | ExportedPost
+    | ExportedPortrait
+    | list[int]
+)
 _NO_FIGHT = -1
 
 
@@ -74,8 +103,23 @@ class SplitFile:
     header: Header
     entry_count: int
     character_count: int
-    fight_rules: list[str]  # The rule system of each fight. A fight is known by its index here.
+    fights: list[FightInFile]  # A fight is known by its index here.
     pieces: list[bytes]  # Those that hold the fights' heads come first.
+
+
+class _Target(NamedTuple):
+    """What a worker must know of a fight in order to load its snapshots."""
+
+    rules: str
+    depth: int  # Of its current snapshot.
+
+
+class _LoadedPiece(NamedTuple):
+    """A piece as it comes back from a worker."""
+
+    rows: Rows
+    facts: list[StateFacts]  # Of each of its snapshots.
+    last_state: bytes  # The last that has been read, which the next piece's first delta is from.
 
 
 async def screen(workers: Workers, guild: int, content: bytes) -> None:
@@ -92,11 +136,23 @@ async def split(workers: Workers, guild: int, content: bytes) -> SplitFile:
 
 async def read_pieces(workers: Workers, guild: int, file: SplitFile) -> AsyncIterator[Rows]:
     """Yield the rows of each piece in turn, or refuse one that holds anything that the bot could not load."""
+    checker = Checker(file.fights)
+    targets = [_Target(head.rules, head.depth) for head, _ in file.fights]
     last_state = b""
+    picture_bytes = 0
     for piece in file.pieces:
-        job = partial(_load_piece, piece, file.fight_rules, last_state)
-        rows, last_state = await workers.run(SLOW, guild, job, too_heavy=_TOO_HEAVY)
+        job = partial(_load_piece, piece, targets, last_state)
+        rows, facts, last_state = await workers.run(SLOW, guild, job, too_heavy=_TOO_HEAVY)
+        checker.add_characters(rows.characters)
+        for state_facts in facts:
+            checker.add_state(state_facts)
+        picture_bytes += sum(len(post.picture or b"") for _, post in rows.posts)
+        picture_bytes += sum(len(portrait.content) for _, portrait in rows.portraits)
+        if picture_bytes > pictures.MAX_SERVER_BYTES:
+            raise TooLarge.past(f"{pictures.MAX_SERVER_BYTES // 2**20} MB of pictures, as they are stored")
         yield rows
+    for party, members in checker.finish().items():
+        yield Rows(members=[(party, member) for member in members])
 
 
 # The rest runs in the workers.
@@ -108,12 +164,12 @@ def _refusing_damage() -> Iterator[None]:
     try:
         yield
     except Malformed as error:
-        raise Refusal(f"That is not a campaign file, or it is damaged: {error}. {_ADVICE}") from None
+        raise Refusal(f"That is not a campaign file, or it is damaged: {error}. {ADVICE}") from None
     except ValidationError as error:
         problem = describe_validation_error(error)
-        raise Refusal(f"That is not a campaign file, or it is damaged ({problem}) {_ADVICE}") from None
+        raise Refusal(f"That is not a campaign file, or it is damaged ({problem}) {ADVICE}") from None
     except (ValueError, LookupError, TypeError, AttributeError):
-        raise Refusal(f"That campaign file is damaged. {_ADVICE}") from None
+        raise Refusal(f"That campaign file is damaged. {ADVICE}") from None
 
 
 def _screen(content: bytes) -> None:
@@ -180,14 +236,14 @@ class _Splitter:
     def split(self) -> SplitFile:
         fields: dict[str, Any] = {}
         counts = {}
-        fight_rules = None
+        fights = None
         for key in self._stream.object_keys():
             if key == "library":
                 counts[key] = self._read_list(_ENTRY, MAX_ENTRIES, "library entries")
             elif key == "characters":
                 counts[key] = self._read_list(_CHARACTER, campaign_file.MAX_CHARACTERS, "characters")
             elif key == "encounters":
-                fight_rules = self._read_fights()
+                fights = self._read_fights()
             elif key in Header.model_fields:
                 fields[key] = self._stream.value()
                 _require_known_kind(fields)
@@ -198,10 +254,10 @@ class _Splitter:
         _validate_settings(header)
         if any(authorship.author <= 0 for authorship in header.authors):
             raise Malformed("an author is not a member")
-        if fight_rules is None:
+        if fights is None:
             raise Malformed("its fights are missing")
         pieces = self._heads.finish() + self._pieces.finish()
-        return SplitFile(header, counts["library"], counts["characters"], fight_rules, pieces)
+        return SplitFile(header, counts["library"], counts["characters"], fights, pieces)
 
     def _count_unpacked(self, count: int) -> None:
         self._size.add(unpacked=count)
@@ -220,17 +276,18 @@ class _Splitter:
             self._pieces.add(_NO_FIGHT, self._read(adapter))
         return count
 
-    def _read_fights(self) -> list[str]:
-        """Read every fight, and return the rule system of each."""
-        fight_rules = []
+    def _read_fights(self) -> list[FightInFile]:
+        fights = []
         for fight in self._stream.list_items():
             if fight >= campaign_file.MAX_FIGHTS:
                 raise TooLarge.past(f"{campaign_file.MAX_FIGHTS:,} fights")
-            fight_rules.append(self._read_fight(fight).rules)
-        return fight_rules
+            fights.append(self._read_fight(fight))
+        return fights
 
-    def _read_fight(self, fight: int) -> EncounterRow:
+    def _read_fight(self, fight: int) -> FightInFile:
         head = None
+        channels: list[int] = []
+        has_posts = False
         last_seq = None
         top_depth = None
         for key in self._stream.object_keys():
@@ -238,6 +295,13 @@ class _Splitter:
                 head = self._read(_HEAD)
             elif key == "people":
                 self._pieces.add(fight, self._read(_PEOPLE))
+            elif key == "channels":
+                channels = self._read(_CHANNELS)
+            elif key == "posts":
+                has_posts = True
+                self._read_story(fight, _POST, MAX_PARTY_POSTS, "posts of one party")
+            elif key == "portraits":
+                self._read_story(fight, _PORTRAIT, MAX_PORTRAITS, "portraits of one party or fight")
             elif key == "steps":
                 last_seq = max(self._read_steps(fight), default=None)
             elif key == "snapshots":
@@ -246,10 +310,24 @@ class _Splitter:
                 raise Malformed("a fight has a key that no fight has")
         if head is None or head.seq != last_seq or head.depth != top_depth:
             raise Malformed("a fight's steps and snapshots do not match")
+        if has_posts and not head.is_party:
+            raise Malformed("a fight has a party's posts")
         if head.rules not in SYSTEMS:
             raise Refusal(_NEWER_RELEASE)
         self._heads.add(fight, head, extra_weight=_HEAD_WEIGHT)
-        return head
+        return FightInFile(head, channels)
+
+    def _read_story(self, fight: int, adapter: TypeAdapter[Any], limit: int, plural: str) -> None:
+        """Read a fight's posts or its portraits, of which there may be at most `limit`."""
+        for index in self._stream.list_items():
+            if index >= limit:
+                raise TooLarge.past(f"{limit:,} {plural}")
+            record = self._read(adapter)
+            weight = 0
+            if record.picture:
+                self._size.add(pictures=1)
+                weight = _PIECE_BYTES if isinstance(record, ExportedPost) else _PORTRAIT_WEIGHT
+            self._pieces.add(fight, record, extra_weight=weight)
 
     def _read_steps(self, fight: int) -> Iterator[int]:
         """Read a fight's steps, and yield the number of each."""
@@ -290,9 +368,9 @@ def _validate_settings(header: Header) -> None:
         parse_options(settings.options_for(system), system.switches)
 
 
-def _load_piece(piece: bytes, fight_rules: list[str], last_state: bytes) -> tuple[Rows, bytes]:
-    """Return a piece's rows, and the last state that has been read, which the next piece's first delta is from."""
+def _load_piece(piece: bytes, targets: list[_Target], last_state: bytes) -> _LoadedPiece:
     rows = Rows()
+    facts = []
     state = last_state.decode()
     with _refusing_damage():
         for pickled in pickle.loads(zlib.decompress(piece)):
@@ -311,12 +389,39 @@ def _load_piece(piece: bytes, fight_rules: list[str], last_state: bytes) -> tupl
                     rows.steps.append((fight, replace(record, posted=True)))
                 case ExportedSnapshot():
                     state = record.state if isinstance(record.state, str) else deltas.decode(state, record.state)
-                    loaded = saved.load_untrusted(fight_rules[fight], record.format, state.encode())
+                    loaded = saved.load_untrusted(targets[fight].rules, record.format, state.encode())
                     snapshot = states.snapshot_from_json(loaded, record.format, state.encode())
                     rows.snapshots.append((fight, StackedSnapshot(record.depth, record.seq, snapshot)))
+                    is_current = record.depth == targets[fight].depth
+                    members = party_rosters.list_rows(loaded) if is_current else []
+                    member_texts = [_load_character(member) for member in members]
+                    facts.append(campaign_checks.facts_of(fight, record.depth, loaded, member_texts))
+                case ExportedPost():
+                    rows.posts.append((fight, _load_post(record)))
+                case ExportedPortrait():
+                    content = _encode_afresh(pictures.prepare_portrait, record.picture)
+                    rows.portraits.append((fight, PortraitRow(0, record.key, record.name, record.author, content)))
                 case list():
                     rows.people.append((fight, record))
-        return rows, state.encode()
+        return _LoadedPiece(rows, facts, state.encode())
+
+
+def _load_post(exported: ExportedPost) -> PostWithPicture:
+    """Return a post as it is to be stored, but for its server and its party."""
+    post = PostRow(guild=0, party=None, **exported.model_dump(exclude={"picture"}))
+    if not exported.picture:
+        return PostWithPicture(post, None)
+    if post.speaker or not post.attachment:
+        raise ValueError("Only narration with an attachment has a picture that counts towards the server's limit.")
+    return PostWithPicture(post, _encode_afresh(pictures.prepare_picture, exported.picture))
+
+
+def _encode_afresh(prepare: Callable[[bytes], bytes], picture: str) -> bytes:
+    """Return a picture that the file holds in base 64, once it has been through all that an upload goes through."""
+    try:
+        return prepare(base64.b64decode(picture, validate=True))
+    except Refusal:
+        raise Malformed("one of its pictures cannot be read") from None
 
 
 def _load_entry(entry: ExportedEntry) -> EntryText:
@@ -339,4 +444,8 @@ def _load_character(character: CharacterRow) -> CharacterText:
     sheet_of(character)
     sheet = json.dumps(character.sheet)
     wear_log = json.dumps([vars(entry) for entry in character.wear_log])
-    return CharacterText(character.id, character.owner, character.rules, sheet, json.dumps(character.wear), wear_log)
+    wear = json.dumps(character.wear)
+    belongings = belongings_of(character)
+    integrity.validate_belongings(SYSTEMS[character.rules], belongings)
+    belongings_json = json.dumps(belongings_table(belongings))
+    return CharacterText(character.id, character.owner, character.rules, sheet, wear, wear_log, belongings_json)

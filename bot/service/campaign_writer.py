@@ -4,30 +4,41 @@ A worker makes a gzip of each batch's stretch of the JSON, and the file is those
 meanwhile, so each fight is written as it stood when its turn came.
 """
 
+import base64
 import gzip
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Literal, NamedTuple
 
 from pydantic_core import to_json
 
 from bot.files import deltas
 from bot.service import Service, campaign_file
-from bot.service.campaign_file import ExportedEntry, ExportedSnapshot, Header, Size
+from bot.service.campaign_file import ExportedEntry, ExportedPortrait, ExportedPost, ExportedSnapshot, Header, Size
 from bot.service.workers import SLOW
-from bot.store import campaigns
+from bot.store import campaigns, story
 from bot.store import transfer as store
 from bot.store.encounters import StepRow
 from bot.store.snapshots import StackedSnapshot
-from bot.store.transfer import CharacterText, EntryText, FightOutline
+from bot.store.story import PortraitRow
+from bot.store.transfer import CharacterText, EntryText, FightOutline, PostWithPicture
 
 _BATCH_BYTES = 512 * 2**10
 _SNAPSHOT_BATCH_BYTES = 128 * 2**10  # As they are stored, which is compressed.
 _BATCH_CHARACTERS = 50
+_BATCH_PORTRAITS = 20
 _MAX_DELTA_PARTS = 10_000  # A longer delta saves little, and would be too many tokens for the reader.
 _COMPRESSION_LEVEL = 6
 _TOO_HEAVY = "This server's data is more than I can write as a file. Ask the host for hexmarshal backup."
+
+
+class Extent(NamedTuple):
+    """How much a file holds of what it can do without."""
+
+    undo_depth: int  # How many steps of each fight's undo history, at most.
+    pictures: Literal["all", "portraits", "none"]
 
 
 @dataclass(frozen=True)
@@ -44,6 +55,7 @@ class _Items:
 
     texts: list[bytes]  # The JSON of each.
     state_bytes: int = 0  # The size of the states that they stand for, if they are snapshots.
+    picture_count: int = 0
 
 
 @dataclass(frozen=True)
@@ -53,25 +65,26 @@ class _Stretch:
     packed: bytes
     unpacked_bytes: int
     state_bytes: int
+    picture_count: int
     has_items: bool
 
 
-async def write(service: Service, guild: int, undo_depth: int) -> WrittenFile:
-    """Return a server's data as a file, with `undo_depth` steps of each fight's undo history at most.
+async def write(service: Service, guild: int, extent: Extent) -> WrittenFile:
+    """Return a server's data as a file.
 
     This raises `TooLarge` as soon as the file passes a limit on its size.
     """
-    return await _Writer(service, guild, undo_depth).write()
+    return await _Writer(service, guild, extent).write()
 
 
 class _Writer:
     """One campaign file that is being written."""
 
-    def __init__(self, service: Service, guild: int, undo_depth: int) -> None:
+    def __init__(self, service: Service, guild: int, extent: Extent) -> None:
         self._service = service
         self._db = service.db
         self._guild = guild
-        self._undo_depth = undo_depth
+        self._extent = extent
         self._size = Size()
         self._stretches: list[bytes] = []
         self._pending = b""  # JSON that goes at the start of the next stretch.
@@ -121,11 +134,17 @@ class _Writer:
             if not _unpack_state(outline.current):
                 damaged_fights += 1
                 continue
-            fields = to_json({"head": outline.head, "people": outline.people}).removesuffix(b"}")
-            self._open_list(separator + fields + b',"snapshots":[')
+            fields = to_json({"head": outline.head, "people": outline.people, "channels": outline.channels})
+            self._open_list(separator + fields.removesuffix(b"}") + b',"snapshots":[')
             await self._write_snapshots(outline)
             self._open_list(b'],"steps":[')
             await self._write_steps(outline)
+            if outline.head.is_party:
+                self._open_list(b'],"posts":[')
+                await self._write_posts(encounter_id)
+            if outline.portrait_keys and self._extent.pictures != "none":
+                self._open_list(b'],"portraits":[')
+                await self._write_portraits(outline)
             self._pending += b"]}"
             separator = b","
         return damaged_fights
@@ -133,7 +152,7 @@ class _Writer:
     async def _write_snapshots(self, outline: FightOutline) -> None:
         """Write a fight's snapshots, newest first."""
         head = outline.head
-        lowest_depth = head.depth - self._undo_depth
+        lowest_depth = head.depth - self._extent.undo_depth
         assert outline.current is not None
         batch = [outline.current]
         base = None
@@ -149,6 +168,20 @@ class _Writer:
             await self._add_items(partial(_step_items, steps, outline.stacked_seqs))
             last_seq = steps[-1].seq
 
+    async def _write_posts(self, party: int) -> None:
+        list_posts = partial(store.list_posts_after, with_pictures=self._extent.pictures == "all")
+        last = None
+        while posts := await self._db.read(list_posts, party, last, _BATCH_BYTES):
+            await self._add_items(partial(_post_items, posts))
+            last = posts[-1].post
+
+    async def _write_portraits(self, outline: FightOutline) -> None:
+        keys = outline.portrait_keys
+        for start in range(0, len(keys), _BATCH_PORTRAITS):
+            batch_keys = keys[start : start + _BATCH_PORTRAITS]
+            portraits = await self._db.read(story.get_portraits, outline.head.id, batch_keys)
+            await self._add_items(partial(_portrait_items, portraits))
+
     def _open_list(self, text: bytes) -> None:
         """Add JSON that ends with the start of a list."""
         self._pending += text
@@ -158,7 +191,12 @@ class _Writer:
         """Have a worker add items to the open list."""
         job = partial(_pack, self._pending, make_items, needs_comma=self._list_has_items)
         stretch = await self._service.workers.run(SLOW, self._guild, job, too_heavy=_TOO_HEAVY)
-        self._size.add(packed=len(stretch.packed), unpacked=stretch.unpacked_bytes, states=stretch.state_bytes)
+        self._size.add(
+            packed=len(stretch.packed),
+            unpacked=stretch.unpacked_bytes,
+            states=stretch.state_bytes,
+            pictures=stretch.picture_count,
+        )
         self._stretches.append(stretch.packed)
         self._pending = b""
         self._list_has_items |= stretch.has_items
@@ -181,7 +219,8 @@ def _pack(prefix: bytes, make_items: Callable[[], _Items], *, needs_comma: bool)
     items = make_items()
     comma = b"," if needs_comma and items.texts else b""
     text = prefix + comma + b",".join(items.texts)
-    return _Stretch(gzip.compress(text, _COMPRESSION_LEVEL), len(text), items.state_bytes, bool(items.texts))
+    packed = gzip.compress(text, _COMPRESSION_LEVEL)
+    return _Stretch(packed, len(text), items.state_bytes, items.picture_count, bool(items.texts))
 
 
 def _entry_items(entries: Iterable[EntryText]) -> _Items:
@@ -192,9 +231,25 @@ def _entry_items(entries: Iterable[EntryText]) -> _Items:
 def _character_items(characters: Iterable[CharacterText]) -> _Items:
     texts = []
     for character in characters:
-        tables = {name: json.loads(getattr(character, name)) for name in ("sheet", "wear", "wear_log")}
+        tables = {name: json.loads(getattr(character, name)) for name in ("sheet", "wear", "wear_log", "belongings")}
         texts.append(to_json(character._asdict() | tables))
     return _Items(texts)
+
+
+def _post_items(posts: list[PostWithPicture]) -> _Items:
+    texts = []
+    for post, picture in posts:
+        fields = vars(post) | {"picture": base64.b64encode(picture or b"").decode()}
+        texts.append(to_json({name: fields[name] for name in ExportedPost.model_fields}))
+    return _Items(texts, picture_count=sum(1 for _, picture in posts if picture))
+
+
+def _portrait_items(portraits: list[PortraitRow]) -> _Items:
+    texts = []
+    for portrait in portraits:
+        fields = portrait._asdict() | {"picture": base64.b64encode(portrait.content).decode()}
+        texts.append(to_json({name: fields[name] for name in ExportedPortrait.model_fields}))
+    return _Items(texts, picture_count=len(texts))
 
 
 def _step_items(steps: Iterable[StepRow], stacked_seqs: frozenset[int]) -> _Items:

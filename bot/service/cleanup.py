@@ -20,7 +20,7 @@ from bot.service import scrubbing
 from bot.service.scrubbing import Survey
 from bot.service.steps import Encounter
 from bot.service.workers import SLOW
-from bot.store import characters, members
+from bot.store import characters, drafts, members, story
 from bot.store import cleanup as store
 from bot.store import encounters as encounter_store
 from bot.store.cleanup import MemberErasure, StepText
@@ -44,7 +44,7 @@ _TOO_HEAVY = "One of the fights is more than I can rewrite."
 
 def _erasure_notice(encounter: Encounter | None, user: int) -> DataErased | None:
     """Return the event that tells a fight why it has changed, or None if its channel will see no change."""
-    if encounter is None or encounter.fight.ended or encounter.row.guild < 0:
+    if encounter is None or encounter.fight.ended or encounter.row.guild < 0 or not encounter.row.channel:
         return None
     fight = encounter.fight
     if user != fight.dn and not any(user in (fighter.player, fighter.owner) for fighter in fight.in_sight()):
@@ -153,6 +153,7 @@ class Cleanup:
             erasure = (await self._db.read(store.list_member_erasures)).get(user)
             if erasure is None:
                 return
+            await self._erase_own_work(user)
             if erasure.encounter:
                 await self._erase_from_encounter(erasure, erasure.encounter, erasure.survey, on_change)
             await self._find_reservations(erasure)
@@ -160,8 +161,18 @@ class Cleanup:
             while not await self._db.write(store.finish_member_erasure, user):
                 for encounter_id in await self._db.read(members.list_encounter_ids, user):
                     await self._erase_from_encounter(erasure, encounter_id, None, on_change)
+            self._service.invalidate_caches(erasure.guild)
             self._is_purge_due = True
             await self._purge_files()
+
+    async def _erase_own_work(self, user: int) -> None:
+        """Delete a member's drafts, posts, pictures and portraits."""
+        if await self._db.read(drafts.count_of, user):
+            await self._db.write(drafts.discard_all_of, user)
+            self._service.encounters.cache.clear()
+        await self.sweep()
+        while await self._db.write(store.delete_members_story, user):
+            pass
 
     async def _find_reservations(self, erasure: MemberErasure) -> None:
         """Count among the member's fights those that keep a fighter for their username, which they never came to."""
@@ -209,7 +220,7 @@ class Cleanup:
                 await asyncio.sleep(0)  # Decoding a large fight has had its share of the event loop.
                 await encounters.go_on_after_erasure(encounter, notice)
             await self._db.write(store.finish_encounter, erasure.user, row.id)
-        if encounter and not encounter.fight.ended:
+        if encounter and not encounter.fight.ended and row.channel:
             on_change(row.id)
 
     async def _survey(self, erasure: MemberErasure, row: EncounterRow) -> Survey:
@@ -233,7 +244,7 @@ class Cleanup:
         return survey
 
     async def _rewrite(self, survey: Survey, row: EncounterRow) -> None:
-        """Take the member out of a fight's snapshots, its log, its row and the record of its board."""
+        """Take the member out of a fight's snapshots, its log, its story, its row and the record of its board."""
         depth = store.MAX_DEPTH
         while snapshots := await self._db.read(store.list_packed_snapshots, row.id, depth):
             size = sum(stacked.snapshot.packed_size for stacked in snapshots) * _COMPRESSION_RATIO
@@ -243,7 +254,21 @@ class Cleanup:
         async for steps, size in self._step_batches(row):
             if new_steps := await self._run(row, partial(scrubbing.scrub_steps, survey, steps), size):
                 await self._db.write(store.save_step_texts, row.id, new_steps)
-        await self._db.write(store.forget_claims, survey.user, row.id, redraw=row.ended_at is None)
+        await self._rewrite_story(survey, row)
+        has_board = row.ended_at is None and bool(row.channel)
+        await self._db.write(store.forget_claims, survey.user, row.id, redraw=has_board)
+
+    async def _rewrite_story(self, survey: Survey, row: EncounterRow) -> None:
+        """Take the member's id and names out of others' posts, and delete any portrait that is under such a name."""
+        post_id = 0
+        while posts := await self._db.read(store.list_post_texts, row.id, post_id):
+            size = sum(len(post.text) for post in posts)
+            if changes := await self._run(row, partial(scrubbing.scrub_posts, survey, posts), size):
+                await self._db.write(store.save_post_texts, changes)
+            post_id = posts[-1].id
+        if names := await self._db.read(story.get_portrait_names, row.id):
+            for key in scrubbing.find_portraits(survey, names):
+                await self._db.write(story.delete_portrait, row.id, key)
 
     async def _step_batches(self, row: EncounterRow) -> AsyncIterator[tuple[list[StepText], int]]:
         """Yield a fight's log in batches, each with its size."""

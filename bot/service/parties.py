@@ -119,7 +119,10 @@ class Parties:
             raise Refusal("Another DN is running a fight in this channel. Wait until it is over, or use another.")
 
     async def use_here(self, caller: Caller, name: str) -> Encounter:
-        """Make the caller's channel one of those of a party that they run. Between fights its board comes too."""
+        """Make the caller's channel one of those of a party that they run. Between fights its board comes too.
+
+        So does the fight of a party that was imported without a channel, which Manage Server may also fetch.
+        """
         permissions.require_can_make_party(caller, await self._service.campaigns.get(caller.guild))
         party = await self._find_own(caller, name)
         async with self._cache.lock(caller.guild, caller.channel), self._cache.lock(caller.guild, party.id):
@@ -129,9 +132,14 @@ class Parties:
             if current is None:
                 raise NoParty
 
+            brings_fight = not current.row.channel and not current.fight.is_between_fights
+            own_fight = await self._cache.load(caller.guild, caller.channel)
+            if brings_fight and own_fight and not own_fight.fight.ended:
+                raise Refusal("That party is in a fight, and this channel has one. End it, or use another channel.")
+
             def link(sql: Sql) -> None:
                 store.link_channel(sql, caller.guild, caller.channel, party.id)
-                if current.fight.is_between_fights:
+                if current.fight.is_between_fights or brings_fight:
                     store.move_board(sql, party.id, caller.channel)
 
             try:
@@ -171,6 +179,11 @@ class Parties:
 
     async def _find_own(self, caller: Caller, name: str) -> Encounter:
         by_name = {require_party(party.fight).name: party for party in await self.list_run_by(caller)}
+        if caller.seat.manager:
+            # Its DN may not be on this server, and its seat can be taken only in one of its channels.
+            for party_id in await self._db.read(store.list_homeless_ids, caller.guild):
+                if party := await self._encounters.get_by_id(party_id):
+                    by_name.setdefault(require_party(party.fight).name, party)
         if not by_name:
             raise Refusal("Only a party's DN brings it to a channel, and you run none here. /party create makes one.")
         return by_name[names.resolve(name, by_name, "party of yours")]

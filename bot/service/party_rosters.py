@@ -42,6 +42,11 @@ async def roster_change(
     return RosterChange(entering, updated, list(new) if may_have_left else None, guest_ids)
 
 
+def list_rows(fight: AnyFight) -> list[CharacterRow]:
+    """Return the rows of the characters that are in a party, as its state has them."""
+    return [_as_row(fight, member) for member in _characters_in_party(fight).values()]
+
+
 def _characters_in_party(fight: AnyFight | None) -> dict[str, Fighter]:
     if fight is None or fight.ended:
         return {}

@@ -7,7 +7,7 @@ comes first, since no single row says which names and words are the member's. Re
 import json
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from pydantic import BaseModel
@@ -15,11 +15,12 @@ from pydantic import BaseModel
 from bot.rules import codec
 from bot.rules.common.events import Joined
 from bot.rules.events import Event, Mark, marked_fields
+from bot.rules.party.events import Enrolled
 from bot.rules.state import NOBODY, Plan
 from bot.rules.systems import SYSTEMS
 from bot.rules.text import clean_line
 from bot.store import snapshots
-from bot.store.cleanup import StepText
+from bot.store.cleanup import PostText, StepText
 from bot.store.snapshots import Part, Snapshot, StackedSnapshot
 
 # A ready-made character is named after its member, as in "Ana the Knight". A fight may cut that short and number it.
@@ -68,7 +69,7 @@ def survey_steps(user: int, steps: list[StepText]) -> Survey:
             words_for_later.update(_digest(words) for words in _words_in_command(step.command))
         for event in _load_events(step) or []:
             is_about_member = getattr(event, "user", None) == user
-            if isinstance(event, Joined):
+            if isinstance(event, Joined | Enrolled):
                 (survey.own_names if is_about_member else survey.other_names).add(event.who)
             elif event.kind == "added":
                 survey.other_names.add(event.who)
@@ -104,6 +105,19 @@ def scrub_steps(survey: Survey, steps: list[StepText]) -> list[StepText]:
         if new_step != step:
             rewritten.append(new_step)
     return rewritten
+
+
+def scrub_posts(survey: Survey, posts: list[PostText]) -> list[tuple[PostText, PostText]]:
+    """Return each of others' posts that named the member, with what it is to be without their id and names."""
+    replacer = _Replacer(survey)
+    rewritten = [PostText(post.id, replacer.in_text(post.speaker), replacer.in_text(post.text)) for post in posts]
+    return [(old, new) for old, new in zip(posts, rewritten, strict=True) if old != new]
+
+
+def find_portraits(survey: Survey, names: Mapping[str, str]) -> list[str]:
+    """Return the keys of the portraits that are named after the member. `names` has each one's name by its key."""
+    replacer = _Replacer(survey)
+    return [key for key, name in names.items() if replacer.in_text(name) != name]
 
 
 def scrub_snapshots(survey: Survey, batch: list[StackedSnapshot]) -> list[StackedSnapshot]:
@@ -245,6 +259,10 @@ def _scrub_fight(survey: Survey, replacer: _Replacer, fight: dict[str, Any]) -> 
         # Nothing may be kept to know them by, so the DN is asked about everyone who wants to join.
         if fight["options"].get("joining") != "closed":
             fight["options"]["joining"] = "approve"
+        # A party's switches are made anew from these whenever a fight ends.
+        party = fight.get("party")
+        if party and (party["server_options"] | party["options"]).get("joining") != "closed":
+            party["options"]["joining"] = "approve"
     for fighter in _fighters_in(fight):
         is_controlled = (fighter["player"] or fight["dn"]) == user
         for orders in fighter.values():
@@ -268,7 +286,7 @@ def _scrub_orders(survey: Survey, replacer: _Replacer, orders: dict[str, Any], *
 
 
 def _fighters_in(fight: dict[str, Any]) -> list[dict[str, Any]]:
-    return [*fight["fighters"].values(), *fight["departed"]]
+    return [*fight["fighters"].values(), *fight["departed"], *fight.get("sleepers", ())]
 
 
 def _load_events(step: StepText) -> list[Event] | None:

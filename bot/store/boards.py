@@ -47,7 +47,7 @@ def record_posted(sql: Sql, encounter: int, old: BoardRow, new: BoardRow) -> Non
 
 def abandon_posting(sql: Sql, encounter_id: int) -> None:
     """Record that nothing more is to be posted for a fight, because its channel is gone."""
-    sql.execute("UPDATE steps SET posted = 1 WHERE encounter = ? AND posted = 0", (encounter_id,))
+    sql.execute("UPDATE steps INDEXED BY unposted SET posted = 1 WHERE encounter = ? AND posted = 0", (encounter_id,))
     sql.execute(
         "INSERT OR REPLACE INTO boards SELECT id, NULL, seq, -1, '[]', NULL, 0 FROM encounters WHERE id = ?",
         (encounter_id,),
@@ -67,7 +67,7 @@ def list_outdated(sql: Sql) -> list[int]:
 def list_live_messages(sql: Sql, guild: int) -> list[tuple[int, int]]:
     """Return the channel id and message id of the board of each fight that is going on in the server."""
     query = (
-        "SELECT encounters.channel, message FROM boards JOIN encounters ON id = encounter"
-        " WHERE guild = ? AND ended_at IS NULL"
+        "SELECT iif(boards.channel, boards.channel, encounters.channel), message FROM boards"
+        " JOIN encounters ON id = encounter WHERE guild = ? AND ended_at IS NULL"
     )
     return [(channel, message) for channel, message in sql.execute(query, (guild,)) if message]

@@ -84,6 +84,6 @@ def has_data(sql: Sql, guild: int) -> bool:
 
 
 def erase(sql: Sql, guild: int) -> None:
-    """Delete all that the server holds. A fight's steps, snapshots, board and seats go with it."""
-    for table in ("encounters", "characters", "library", "campaigns", "secret_rolls"):
+    """Delete all that the server holds but its posts outside parties. All that an encounter has goes with it."""
+    for table in ("encounters", "characters", "library", "campaigns", "secret_rolls", "party_channels"):
         sql.execute(f"DELETE FROM {table} WHERE guild = ?", (guild,))

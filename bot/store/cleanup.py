@@ -30,6 +30,14 @@ class MemberErasure:
     survey: str | None = None  # JSON: what was found of the member in that fight
 
 
+class PostText(NamedTuple):
+    """The parts of a post that can hold the name or the id of a member who is not its author."""
+
+    id: int
+    speaker: str
+    text: str
+
+
 class StepText(NamedTuple):
     """The parts of a step that can hold something of a member."""
 
@@ -71,6 +79,7 @@ def discard_encounters(sql: Sql, guild: int) -> None:
         "UPDATE encounters SET guild = ?, ended_at = 0, due_at = NULL, remind_at = NULL WHERE guild = ?",
         (DISCARDED, guild),
     )
+    sql.execute("DELETE FROM party_channels WHERE guild = ?", (guild,))
 
 
 def get_discarded_id(sql: Sql) -> int | None:
@@ -82,12 +91,38 @@ def get_discarded_id(sql: Sql) -> int | None:
 def delete_discarded(sql: Sql) -> None:
     """Delete one batch of what the discarded fights hold."""
     encounter_id = get_discarded_id(sql)
-    if encounter_id is None:
+    if encounter_id is None or _delete_story_of(sql, encounter_id):
         return
     if _delete_batch(sql, "snapshots", "state", "encounter = ?", encounter_id):
         return
     if not _delete_batch(sql, "steps", "events", "encounter = ?", encounter_id):
         sql.execute("DELETE FROM encounters WHERE id = ?", (encounter_id,))
+
+
+def _delete_posts(sql: Sql, condition: str, value: int) -> bool:
+    """Delete one batch of the posts that meet a condition, or of their pictures, and return whether there were any."""
+    posts = f"SELECT id FROM posts WHERE {condition} LIMIT {_MAX_BATCH_ROWS}"
+    if _delete_batch(sql, "post_pictures", "content", f"post IN ({posts})", value):
+        return True
+    return _delete_batch(sql, "posts", "text", f"id IN ({posts})", value)
+
+
+def _delete_story_of(sql: Sql, encounter_id: int) -> bool:
+    """Delete one batch of an encounter's posts and portraits, and return whether there were any."""
+    if _delete_posts(sql, "party = ?", encounter_id):
+        return True
+    return _delete_batch(sql, "portraits", "content", "encounter = ?", encounter_id)
+
+
+def delete_story_batch(sql: Sql, guild: int) -> bool:
+    """Delete one batch of the posts and portraits of a server and its encounters. Return whether there were any."""
+    query = (
+        "SELECT id FROM encounters WHERE guild = ? AND (EXISTS (SELECT 1 FROM posts WHERE party = encounters.id)"
+        " OR EXISTS (SELECT 1 FROM portraits WHERE encounter = encounters.id))"
+    )
+    if row := sql.execute(query, (guild,)).fetchone():
+        return _delete_story_of(sql, row[0])
+    return _delete_posts(sql, "guild = ?", guild)
 
 
 def delete_history(sql: Sql, encounter_id: int, depth: int) -> bool:
@@ -113,6 +148,8 @@ def continue_server_erasure(sql: Sql, guild: int) -> bool:
     """Delete one batch of a server's data, but for its discarded fights, and return whether there is more to do."""
     if guild not in list_server_erasures(sql):
         return False
+    if delete_story_batch(sql, guild):
+        return True
     for table, large_column in (("characters", "sheet"), ("library", "entry"), ("secret_rolls", "text")):
         if _delete_batch(sql, table, large_column, "guild = ?", guild):
             return True
@@ -143,6 +180,42 @@ def list_member_erasures(sql: Sql) -> dict[int, MemberErasure]:
 def save_survey(sql: Sql, user: int, encounter_id: int, survey: str) -> None:
     """Record which fight is about to be rewritten for a member's erasure, and what was found of them in it."""
     sql.execute("UPDATE member_erasures SET encounter = ?, survey = ? WHERE user = ?", (encounter_id, survey, user))
+
+
+def delete_members_story(sql: Sql, user: int) -> bool:
+    """Delete one batch of a member's posts and pictures, and return whether there were any.
+
+    The portraits of their characters go too, whoever uploaded them.
+    """
+    of_characters = (
+        "(encounter, key) IN (SELECT encounters.id, 'character:' || characters.id"
+        " FROM characters JOIN encounters USING (guild) WHERE owner = ?)"
+    )
+    return (
+        _delete_posts(sql, "author = ?", user)
+        or _delete_batch(sql, "portraits", "content", "author = ?", user)
+        or _delete_batch(sql, "portraits", "content", of_characters, user)
+    )
+
+
+def list_post_texts(sql: Sql, encounter_id: int, after: int) -> list[PostText]:
+    """Return one batch of the posts whose ids are greater than `after`, of a party or of a fight's channel."""
+    of_party = "SELECT id FROM posts WHERE party = ?1 AND id > ?2"
+    of_channel = (
+        "SELECT posts.id FROM encounters JOIN posts USING (guild, channel)"
+        " WHERE encounters.id = ?1 AND party IS NULL AND posts.id > ?2"
+    )
+    ids = f"{of_party} UNION ALL {of_channel} ORDER BY 1 LIMIT {_MAX_BATCH_ROWS}"
+    cursor = sql.execute(f"SELECT id, speaker, text FROM posts WHERE id IN ({ids}) ORDER BY id", (encounter_id, after))
+    batch = _take_batch((len(row["text"]), PostText(*row)) for row in cursor)
+    cursor.close()
+    return batch
+
+
+def save_post_texts(sql: Sql, changes: Iterable[tuple[PostText, PostText]]) -> None:
+    """Store rewritten posts, each of which comes after what it was. One that has been corrected since is left alone."""
+    rows = [(new.speaker, new.text, old.id, old.text) for old, new in changes]
+    sql.executemany("UPDATE posts SET speaker = ?, text = ? WHERE id = ? AND text = ?", rows)
 
 
 def list_encounters_near(sql: Sql, user: int, guild: int) -> list[tuple[int, int]]:
@@ -197,8 +270,8 @@ def forget_claims(sql: Sql, user: int, encounter_id: int, *, redraw: bool) -> No
 
 
 def finish_member_erasure(sql: Sql, user: int) -> bool:
-    """Delete a member's own rows and return True, unless some fight still holds them."""
-    if members.list_encounter_ids(sql, user):
+    """Delete a member's own rows and return True, unless some fight, post or portrait still holds them."""
+    if delete_members_story(sql, user) or members.list_encounter_ids(sql, user):
         return False
     members.erase(sql, user)
     sql.execute("DELETE FROM member_erasures WHERE user = ?", (user,))

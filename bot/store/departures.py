@@ -22,7 +22,7 @@ def is_active(sql: Sql, encounter_id: int) -> bool:
 def list_servers_with_data(sql: Sql) -> set[int]:
     """Return the ids of the servers that have anything stored."""
     guilds = set()
-    for table in ("campaigns", "encounters", "characters", "library", "secret_rolls"):
+    for table in ("campaigns", "encounters", "characters", "library", "secret_rolls", "posts"):
         # This hops along the index from one server to the next, however many rows each has.
         guild = 0
         while guild := sql.execute(f"SELECT min(guild) FROM {table} WHERE guild > ?", (guild,)).fetchone()[0]:
@@ -49,7 +49,8 @@ def remove(sql: Sql, guild: int, now: float) -> list[int]:
         " WHERE guild = ?2 AND due_at IS NOT NULL",
         (max(0, now - row[0]), guild),
     )
-    going_on = "SELECT id FROM encounters WHERE guild = ? AND ended_at IS NULL"
+    # A draft is in no channel, nor is a party that has been imported without its own.
+    going_on = "SELECT id FROM encounters WHERE guild = ? AND ended_at IS NULL AND channel != 0"
     sql.execute(
         f"UPDATE call_posts SET due_at = due_at + ? WHERE encounter IN ({going_on})", (max(0, now - row[0]), guild)
     )

@@ -4,6 +4,7 @@ import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 from bot.rules.refusal import Refusal
 from bot.store.opening import Sql, connect, lock_database, require_supported_version
@@ -11,6 +12,29 @@ from bot.store.opening import Sql, connect, lock_database, require_supported_ver
 _BUSY_SECONDS = 30  # how long to wait for a lock that the running bot holds
 # The database itself, and the two files that SQLite keeps beside it in WAL mode.
 _FILE_SUFFIXES = ("", "-wal", "-shm")
+_FIRST_VERSION_WITH_PARTIES = 5
+
+
+class Contents(NamedTuple):
+    """How much a database has in play."""
+
+    fights: int  # that are going on, other than those of parties
+    parties: int = 0  # that have not been disbanded
+    drafts: int = 0
+    picture_bytes: int = 0  # with the portraits
+
+
+def _count_contents(sql: Sql, version: int) -> Contents:
+    """Count what a database holds. It may be an old backup, which has had only `version` migrations."""
+    live = "SELECT count(*) FROM encounters WHERE ended_at IS NULL"
+    if version < _FIRST_VERSION_WITH_PARTIES:
+        return Contents(*sql.execute(live).fetchone())
+    size = "SELECT coalesce(sum(length(content)), 0) FROM"
+    query = (
+        f"SELECT ({live} AND NOT is_party AND NOT draft_of), ({live} AND is_party), ({live} AND draft_of),"
+        f" ({size} post_pictures) + ({size} portraits)"
+    )
+    return Contents(*sql.execute(query).fetchone())
 
 
 def _connect_to_existing(path: Path) -> Sql:
@@ -19,23 +43,24 @@ def _connect_to_existing(path: Path) -> Sql:
     return connect(path, _BUSY_SECONDS)
 
 
-def verify(path: Path, *, reported_as: Path | None = None) -> int:
-    """Refuse a database that is not Hexmarshal's or is damaged, and otherwise return how many fights are going on.
+def verify(path: Path, *, reported_as: Path | None = None) -> Contents:
+    """Refuse a database that is not Hexmarshal's or is damaged, and otherwise return what it holds.
 
     `reported_as` is the path to name in a refusal, for when `path` is a temporary copy.
     """
     name = reported_as or path
     try:
         with closing(_connect_to_existing(path)) as sql:
-            if require_supported_version(sql, name) == 0:
+            version = require_supported_version(sql, name)
+            if version == 0:
                 raise Refusal(f"{name} is empty: it holds no Hexmarshal data.")
             verdict = sql.execute("PRAGMA integrity_check").fetchone()[0]
-            live_fights: int = sql.execute("SELECT count(*) FROM encounters WHERE ended_at IS NULL").fetchone()[0]
+            contents = _count_contents(sql, version)
     except sqlite3.Error as error:
         verdict = str(error)
     if verdict != "ok":
         raise Refusal(f"{name} is not a sound database ({verdict}). Restore a backup with hexmarshal restore.")
-    return live_fights
+    return contents
 
 
 def _can_overwrite(path: Path) -> bool:
@@ -83,9 +108,8 @@ def restore(path: Path, source: Path) -> Path | None:
             # Discord has moved on since the backup. It may hold other commands, and boards of steps that the backup
             # lacks, so both are marked to be sent again.
             sql.execute("DELETE FROM meta WHERE key LIKE 'commands:%'")
-            sql.execute(
-                "UPDATE boards SET seq = -1 WHERE encounter IN (SELECT id FROM encounters WHERE ended_at IS NULL)"
-            )
+            in_channels = "SELECT id FROM encounters WHERE ended_at IS NULL AND channel != 0"
+            sql.execute(f"UPDATE boards SET seq = -1 WHERE encounter IN ({in_channels})")
         moved_to = _move_aside(path)
         os.replace(incoming, path)
     return moved_to

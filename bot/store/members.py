@@ -98,11 +98,18 @@ def list_character_owners(sql: Sql, guild: int) -> list[int]:
 
 
 def count_rows(sql: Sql, user: int) -> dict[str, int]:
-    """Return how many rows the member has in each table, by the table's name."""
-    return {
-        table: sql.execute(f"SELECT count(*) FROM {table} WHERE {column} = ?", (user,)).fetchone()[0]
-        for table, column in (_OWNER_COLUMNS | {"library": "author"}).items()
-    }
+    """Return how many rows the member has in each table, by the table's name.
+
+    Their `seats` are those in fights. The keys `parties` and `drafts` count the other kinds of encounter.
+    """
+    rows = {table: f"{table} WHERE {column} = ?" for table, column in _OWNER_COLUMNS.items()}
+    rows |= {table: f"{table} WHERE author = ?" for table in ("library", "posts", "portraits")}
+    seated = "seats JOIN encounters ON id = encounter WHERE user = ?"
+    rows["seats"] = f"{seated} AND NOT is_party"
+    rows["parties"] = f"{seated} AND is_party"
+    rows["drafts"] = "encounters WHERE draft_of != 0 AND draft_of = ? AND guild >= 0"
+    rows["post_pictures"] = "post_pictures JOIN posts ON id = post WHERE author = ?"
+    return {key: sql.execute(f"SELECT count(*) FROM {source}", (user,)).fetchone()[0] for key, source in rows.items()}
 
 
 def erase(sql: Sql, user: int) -> None:

@@ -90,3 +90,10 @@ def list_party_ids(sql: Sql, guild: int, user: int | None = None) -> list[int]:
     return [
         party for (party,) in sql.execute(f"{query} AND (?2 IS NULL OR EXISTS ({seat})) ORDER BY id", (guild, user))
     ]
+
+
+def list_homeless_ids(sql: Sql, guild: int) -> list[int]:
+    """Return the ids of a server's parties that have no channel, without the disbanded."""
+    has_channel = "EXISTS (SELECT 1 FROM party_channels WHERE party = id)"
+    query = f"SELECT id FROM encounters WHERE guild = ? AND is_party AND ended_at IS NULL AND NOT {has_channel}"
+    return [party for (party,) in sql.execute(query, (guild,))]

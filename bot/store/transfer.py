@@ -2,19 +2,21 @@
 
 An import is staged under the negative of the server's id, where nobody sees it, and then swapped in by one
 transaction. The fights that it replaces are set aside under that same id, to be deleted a batch at a time. Whatever is
-under a negative id therefore belongs to nobody.
+under a negative id therefore belongs to nobody. A party's posts go with their party, and so keep the server's true id
+throughout, which spares that transaction from rewriting them all.
 """
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import NamedTuple
 
-from bot.store import boards, campaigns, encounters, snapshots
+from bot.store import boards, campaigns, cleanup, encounters, snapshots, story
 from bot.store.batches import fetch_batch
 from bot.store.database import Sql
 from bot.store.encounters import EncounterRow, StepRow
 from bot.store.snapshots import StackedSnapshot
+from bot.store.story import PortraitRow, PostRow
 
 _STEP_COLUMNS = ", ".join(column.name for column in fields(StepRow))
 # How many rows one call deletes, by table.
@@ -32,7 +34,7 @@ class EntryText(NamedTuple):
 
 
 class CharacterText(NamedTuple):
-    """A row of `characters`, without its server or its rank. The last three fields are JSON."""
+    """A row of `characters`, without its server, its rank or its party. The last four fields are JSON."""
 
     id: str
     owner: int
@@ -40,6 +42,14 @@ class CharacterText(NamedTuple):
     sheet: str
     wear: str
     wear_log: str
+    belongings: str
+
+
+class PostWithPicture(NamedTuple):
+    """A party's post, with its picture if it has one."""
+
+    post: PostRow
+    picture: bytes | None
 
 
 @dataclass(frozen=True)
@@ -50,6 +60,8 @@ class FightOutline:
     people: list[int]  # the members who have taken part
     current: StackedSnapshot | None
     stacked_seqs: frozenset[int]  # the steps that made its snapshots
+    channels: list[int]  # those in which it plays, if it is a party
+    portrait_keys: list[str]
 
 
 @dataclass
@@ -62,6 +74,9 @@ class Rows:
     people: list[tuple[int, list[int]]] = field(default_factory=list)
     steps: list[tuple[int, StepRow]] = field(default_factory=list)
     snapshots: list[tuple[int, StackedSnapshot]] = field(default_factory=list)
+    posts: list[tuple[int, PostWithPicture]] = field(default_factory=list)
+    portraits: list[tuple[int, PortraitRow]] = field(default_factory=list)
+    members: list[tuple[int, CharacterText]] = field(default_factory=list)  # of parties, which are staged already
 
 
 # Exporting
@@ -85,7 +100,7 @@ def list_character_ids(sql: Sql, guild: int) -> list[str]:
 
 def get_characters(sql: Sql, guild: int, character_ids: Sequence[str]) -> list[CharacterText]:
     """Return those of these characters that still exist, in the same order."""
-    query = "SELECT id, owner, rules, sheet, wear, wear_log FROM characters WHERE guild = ? AND id = ?"
+    query = "SELECT id, owner, rules, sheet, wear, wear_log, belongings FROM characters WHERE guild = ? AND id = ?"
     rows = [sql.execute(query, (guild, character_id)).fetchone() for character_id in character_ids]
     return [CharacterText(*row) for row in rows if row]
 
@@ -105,7 +120,15 @@ def get_outline(sql: Sql, encounter_id: int) -> FightOutline | None:
     stacked = sql.execute("SELECT seq FROM snapshots WHERE encounter = ?", (encounter_id,))
     top = list_snapshots(sql, head, range(head.depth, head.depth + 1), max_bytes=0)
     current = top[0] if top else None
-    return FightOutline(head, [user for (user,) in people], current, frozenset(seq for (seq,) in stacked))
+    channels = sql.execute("SELECT channel FROM party_channels WHERE party = ? ORDER BY channel", (encounter_id,))
+    return FightOutline(
+        head,
+        people=[user for (user,) in people],
+        current=current,
+        stacked_seqs=frozenset(seq for (seq,) in stacked),
+        channels=[channel for (channel,) in channels],
+        portrait_keys=list(story.get_portrait_names(sql, encounter_id)),
+    )
 
 
 def list_snapshots(sql: Sql, head: EncounterRow, depths: range, max_bytes: int) -> list[StackedSnapshot]:
@@ -123,13 +146,37 @@ def list_steps_after(sql: Sql, head: EncounterRow, seq: int, max_bytes: int) -> 
     return [StepRow(*row) for row in fetch_batch(sql.execute(query, (head.id, seq, head.seq)), max_bytes)]
 
 
+def count_portrait_bytes(sql: Sql, guild: int) -> int:
+    """Return the size of all of a server's portraits."""
+    query = "SELECT total(length(content)) FROM portraits JOIN encounters ON id = encounter WHERE guild = ?"
+    return int(sql.execute(query, (guild,)).fetchone()[0])
+
+
+def list_posts_after(
+    sql: Sql, party: int, last: PostRow | None, max_bytes: int, *, with_pictures: bool
+) -> list[PostWithPicture]:
+    """Return the batch of a party's posts that follows `last`, or the first batch."""
+    batch = []
+    size = 0
+    for post in story.list_party_posts(sql, party, last):
+        picture = story.get_picture(sql, post.id) if with_pictures and post.attachment else None
+        batch.append(PostWithPicture(post, picture))
+        size += len(post.text) + len(picture or b"")
+        if size >= max_bytes:
+            break
+    return batch
+
+
 # Importing
 
 
-def stage(sql: Sql, guild: int, rows: Rows, fights: Sequence[EncounterRow]) -> list[EncounterRow]:
+def stage(
+    sql: Sql, guild: int, rows: Rows, fights: Sequence[EncounterRow], channels_here: Collection[int]
+) -> list[EncounterRow]:
     """Stage a batch of rows for a server, and return its heads, each under the id that it was given.
 
-    `fights` are the heads that earlier batches returned.
+    `fights` are the heads that earlier batches returned. A step forgets its channel unless that is in `channels_here`,
+    since an undo can send a party back there.
     """
     staging = -guild
     sql.executemany(
@@ -139,40 +186,72 @@ def stage(sql: Sql, guild: int, rows: Rows, fights: Sequence[EncounterRow]) -> l
     # Each owner's last character becomes the one that they have in use.
     next_rank = "SELECT coalesce(max(rowid), 0) + 1 FROM characters"
     sql.executemany(
-        "INSERT INTO characters (guild, id, owner, rules, sheet, wear, wear_log, chosen)"
-        f" VALUES (?, ?, ?, ?, ?, ?, ?, ({next_rank}))",
+        "INSERT INTO characters (guild, id, owner, rules, sheet, wear, wear_log, belongings, chosen)"
+        f" VALUES (?, ?, ?, ?, ?, ?, ?, ?, ({next_rank}))",
         [(staging, *character) for character in rows.characters],
     )
     for fight, people in rows.people:
         encounters.add_participants(sql, fights[fight].id, people)
     for fight, step in rows.steps:
-        encounters.add_step(sql, fights[fight].id, step)
+        is_elsewhere = step.channel and step.channel not in channels_here
+        encounters.add_step(sql, fights[fight].id, replace(step, channel=0) if is_elsewhere else step)
     for fight, stacked in rows.snapshots:
         if snapshots.has_depth(sql, fights[fight].id, stacked.depth):
             raise sqlite3.IntegrityError("Two snapshots of a fight have the same depth.")
         snapshots.push(sql, fights[fight].id, *stacked)
+    for fight, (post, picture) in rows.posts:
+        _stage_post(sql, replace(post, guild=guild, party=fights[fight].id), picture)
+    for fight, portrait in rows.portraits:
+        story.save_portrait(sql, portrait._replace(encounter=fights[fight].id))
+    sql.executemany(
+        "UPDATE characters SET party = ?, sheet = ?, wear = ?, belongings = ? WHERE guild = ? AND id = ?",
+        [
+            (fights[fight].id, member.sheet, member.wear, member.belongings, staging, member.id)
+            for fight, member in rows.members
+        ],
+    )
     return [_stage_head(sql, staging, head) for head in rows.heads]
+
+
+def _stage_post(sql: Sql, post: PostRow, picture: bytes | None) -> None:
+    """Store a post under a free id near its own, which keeps it after those of its party that are staged already."""
+    query = "SELECT coalesce(max(id), 0) FROM posts WHERE party = ? AND seq = ?"
+    post_id = max(post.id, sql.execute(query, (post.party, post.seq)).fetchone()[0] + 1)
+    story.insert_post(sql, replace(post, id=_find_free_id(sql, "posts", post_id)), picture)
+
+
+def _find_free_id(sql: Sql, table: str, row_id: int) -> int:
+    """Return this id, or else a slightly greater one, that no row of the table has."""
+    stride = 1
+    while sql.execute(f"SELECT 1 FROM {table} WHERE id = ?", (row_id,)).fetchone():
+        row_id += stride
+        stride *= 2  # A long run of taken ids must not take long to pass.
+    return row_id
 
 
 def _stage_head(sql: Sql, staging: int, head: EncounterRow) -> EncounterRow:
     """Store a fight's row as ended and with nothing to post, and return `head` under a free id near its own."""
-    stride = 1
-    while encounters.get_by_id(sql, head.id):
-        head = replace(head, id=head.id + stride)
-        stride *= 2  # A long run of taken ids must not take long to pass.
+    head = replace(head, id=_find_free_id(sql, "encounters", head.id))
     encounters.insert_row(sql, replace(head, guild=staging, due_at=None, remind_at=None, ended_at=1))
     boards.save_board(sql, head.id, boards.BoardRow(seq=head.shown))
     return head
 
 
-def swap_in(sql: Sql, guild: int, settings_json: str, fights: Sequence[EncounterRow]) -> None:
-    """Make what is staged the server's data, in place of all that it has. `fights` are the rows as they are to be."""
+def swap_in(
+    sql: Sql, guild: int, settings_json: str, fights: Sequence[EncounterRow], parties: Mapping[int, int]
+) -> None:
+    """Make what is staged the server's data, in place of all that it has.
+
+    `fights` are the rows as they are to be, and `parties` has the id of the party of each channel that is to have one.
+    """
     staging = -guild
     for encounter_id in list_encounter_ids(sql, guild):
         boards.abandon_posting(sql, encounter_id)
     set_aside = "UPDATE encounters SET guild = ?, due_at = NULL, remind_at = NULL, ended_at = 1 WHERE guild = ?"
     sql.execute(set_aside, (staging, guild))
+    sql.execute("UPDATE posts SET guild = ? WHERE guild = ? AND party IS NULL", (staging, guild))
     campaigns.erase(sql, guild)
+    sql.executemany("INSERT INTO party_channels VALUES (?, ?, ?)", [(guild, *link) for link in parties.items()])
     campaigns.save_settings(sql, guild, settings_json)
     for table in ("library", "characters"):
         sql.execute(f"UPDATE {table} SET guild = ? WHERE guild = ?", (guild, staging))
@@ -182,12 +261,14 @@ def swap_in(sql: Sql, guild: int, settings_json: str, fights: Sequence[Encounter
         [vars(fight) for fight in fights],
     )
     # A fight that has no board gets one posted.
-    live_ids = [(fight.id,) for fight in fights if fight.ended_at is None]
+    live_ids = [(fight.id,) for fight in fights if fight.ended_at is None and (fight.channel or fight.is_draft)]
     sql.executemany("DELETE FROM boards WHERE encounter = ?", live_ids)
 
 
 def delete_staged_batch(sql: Sql, guild: int) -> bool:
     """Delete some of what is staged or set aside for a server, and return whether there was any."""
+    if cleanup.delete_story_batch(sql, -guild):
+        return True
     for table, limit in _FIGHT_ROWS_PER_DELETE.items():
         batch = f"SELECT rowid FROM {table} WHERE encounter IN (SELECT id FROM encounters WHERE guild = ?) LIMIT ?"
         if sql.execute(f"DELETE FROM {table} WHERE rowid IN ({batch})", (-guild, limit)).rowcount:
@@ -201,5 +282,5 @@ def delete_staged_batch(sql: Sql, guild: int) -> bool:
 
 def delete_all_staged(sql: Sql) -> None:
     """Delete whatever an import left behind when the bot was stopped in the middle of it."""
-    for table in _SERVER_ROWS_PER_DELETE:
+    for table in (*_SERVER_ROWS_PER_DELETE, "posts"):
         sql.execute(f"DELETE FROM {table} WHERE guild < 0")

@@ -119,7 +119,7 @@ def test_a_damaged_database_never_replaces_a_good_backup_or_a_good_database(db, 
         maintenance.restore(copy, db)
     assert copy.read_bytes() == good_backup
     maintenance.restore(db, copy)
-    assert maintenance.verify(db) == 0
+    assert maintenance.verify(db) == maintenance.Contents(fights=0)
 
 
 async def test_another_programs_database_is_left_alone(tmp_path):

@@ -1,4 +1,4 @@
-"""Kills the real process at random points in busy play, and checks that nothing is lost or doubled.
+"""Kills the real process at random points in busy fights and parties, and checks that nothing is lost or doubled.
 
 Run it as `scripts/bench kills [KILLS [SEED]]`.
 """

@@ -1,6 +1,6 @@
-"""Plays many random fights, to look for dead ends and broken invariants.
+"""Plays many random fights and parties, to look for dead ends and broken invariants.
 
-Run it as `scripts/bench soak [FIGHTS [FIRST_SEED [RULES]]]`.
+Run it as `scripts/bench soak [FIGHTS [FIRST_SEED [RULES]]]`. It plays a quarter as many parties, of three fights each.
 """
 
 import sys
@@ -10,20 +10,22 @@ from collections import Counter
 from benchmarks.report import Report
 from bot.rules.api import AnySystem
 from bot.rules.systems import SYSTEMS
+from tests.rules.random_party import RandomParty
 from tests.rules.random_play import RandomFight
 
+FIGHTS_PER_PARTY = 4
 MAX_TRACEBACKS = 3
 MAX_SEEDS_LISTED = 12
 
 
-def soak(report: Report, system: AnySystem, seeds: range) -> None:
-    """Play one fight for each seed, and report those that fail. Odd seeds have every switch on."""
+def soak(report: Report, system: AnySystem, seeds: range, game: type[RandomFight], plural: str) -> None:
+    """Play a fight or a party for each seed, and report those that fail. Odd seeds have every switch on."""
     counts: Counter[str] = Counter()
     failed_seeds = []
     commands = 0
     for seed in seeds:
         try:
-            fight = RandomFight(system, seed, everything=seed % 2 == 1)
+            fight = game(system, seed, everything=seed % 2 == 1)
             counts += fight.play()
             commands += len(fight.log)
         except Exception:
@@ -33,7 +35,7 @@ def soak(report: Report, system: AnySystem, seeds: range) -> None:
     failures = f"{len(failed_seeds)} of {len(seeds)}"
     if failed_seeds:
         failures += f", with the seeds {failed_seeds[:MAX_SEEDS_LISTED]}"
-    report.check(f"{system.title}: fights with a dead end or a broken invariant", failures, "none", not failed_seeds)
+    report.check(f"{system.title}: {plural} with a dead end or a broken invariant", failures, "none", not failed_seeds)
     report.note("Commands", f"{commands}, of which {counts['refused']} were refused")
     report.note("Fights that one side won or left", str(counts["decided fights"]))
     unseen_tags = {event_type.tag for event_type in system.messages} - set(counts)
@@ -46,7 +48,8 @@ def main(fights: str = "2000", first_seed: str = "0", rules: str = "") -> None:
     seeds = range(int(first_seed), int(first_seed) + int(fights))
     systems = [SYSTEMS[rules]] if rules else SYSTEMS.values()
     for system in systems:
-        soak(report, system, seeds)
+        soak(report, system, seeds, RandomFight, "fights")
+        soak(report, system, seeds[: len(seeds) // FIGHTS_PER_PARTY], RandomParty, "parties")
     report.exit()
 
 

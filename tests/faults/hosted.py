@@ -69,6 +69,12 @@ class Hosted(Loopback):
         row, snapshot = self.transact(lambda sql: store.with_snapshot(sql, store.get_latest(sql, guild, channel)))
         return row, codec.load(row.rules, snapshot.format, snapshot.state)
 
+    def stored_party(self, channel):
+        """Return the row and the state of the channel's party, as the database has them."""
+        ((party,),) = self.query("SELECT party FROM party_channels WHERE channel = ?", channel)
+        row, snapshot = self.transact(lambda sql: store.with_snapshot(sql, store.get_by_id(sql, party)))
+        return row, codec.load(row.rules, snapshot.format, snapshot.state)
+
     def ogre_wounds(self, channel=None):
         """Return how much life the ogre has lost in the stored fight."""
         _, fight = self.stored_fight(channel)

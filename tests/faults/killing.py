@@ -13,12 +13,23 @@ from bot.chat import board
 from bot.chat.post import Upload
 from bot.practice import interactions
 from bot.rules import view
+from bot.service import party_rosters
 from bot.service.steps import Encounter
+from bot.store import characters
 from tests.support.limits import is_same_but_for_names
 
 _HURT = "/dn damage target:Ogre amount:1"
 # A marker is a word such as "mark7" that is used only once, by which a step can be found again in the channel.
 _LINES = ("/parley say:mark{}", _HURT, "/encounter next", "/encounter add name:mark{} life:1")
+_GIVE = "/dn give target:stash item:gold"
+_PAY = "/give as:stash target:Wren item:gold"
+_JOIN = "/party join character:Wren"
+# A party goes in and out of fights, and its character in and out of the party, so many of these are refused.
+_PARTY_LINES = (
+    *("/parley say:mark{}", _GIVE, _GIVE, _PAY, "/dn damage target:Wren amount:1", "/party rest", _JOIN),
+    *(_JOIN, "/party leave character:Wren", "/encounter start", "/encounter end"),
+)
+_PARTIES = 2
 _MAX_LINES_BETWEEN_KILLS = 60
 
 
@@ -50,6 +61,8 @@ class KillTrial:
         self._server = server
         self._random = random.Random(seed)
         self._channels = [server.add_channel(f"table-{number}") for number in range(tables)]
+        # The DN of each party, by its channel. Each also owns its one character, Wren.
+        self._party_dns = {server.add_channel(f"party-{number}"): f"keeper{number}" for number in range(_PARTIES)}
         self._audit = Audit()
         self._marker_numbers = count()
         self._sent = []
@@ -66,6 +79,9 @@ class KillTrial:
         bot = await server.start_bot(**env)
         for index, channel in enumerate(self._channels):
             await server.fight(channel, pace="live" if index % 2 else "chat")
+        for channel, dn in self._party_dns.items():
+            for line in ("/party create rules:moment", "/character create name:Wren", "/party join"):
+                await server.do(dn, line, channel)
         for _ in range(kills):
             await self._play_and_kill(bot)
             bot = await server.start_bot(**env)
@@ -76,7 +92,7 @@ class KillTrial:
 
     async def _play_and_kill(self, bot):
         """Play at every table for a random number of lines, and then kill the bot while more are in flight."""
-        players = [asyncio.create_task(self._play(channel)) for channel in self._channels]
+        players = [asyncio.create_task(self._play(channel)) for channel in (*self._channels, *self._party_dns)]
         goal = len(self._sent) + self._random.randrange(len(players), _MAX_LINES_BETWEEN_KILLS)
         await self._server.wait_until(lambda: len(self._sent) >= goal)
         await asyncio.sleep(self._random.uniform(0, 0.02))
@@ -95,13 +111,15 @@ class KillTrial:
             self._audit.redelivered += 1
             await self._server.deliver(cut_off.record, deepcopy(cut_off.payload))
         while True:
-            text = self._random.choice(_LINES).format(next(self._marker_numbers))
+            lines = _PARTY_LINES if channel in self._party_dns else _LINES
+            text = self._random.choice(lines).format(next(self._marker_numbers))
             await self._send(channel, text)
             if added := re.search(r"name:(\w+)", text):
                 await self._send(channel, f"/dn remove target:{added[1]}")
 
     async def _send(self, channel, text):
-        record, payload = interactions.parse_line(self._server, "dn", text, channel, {}).register(self._server)
+        dn = self._party_dns.get(channel, "dn")
+        record, payload = interactions.parse_line(self._server, dn, text, channel, {}).register(self._server)
         line = _SentLine(text, record, payload)
         self._last_sent[channel] = line
         self._sent.append(line)
@@ -123,17 +141,19 @@ class KillTrial:
         self._check(server.query("PRAGMA integrity_check") == [("ok",)], "The database is not sound.")
         self._check(not server.query("PRAGMA foreign_key_check"), "A row has lost its encounter.")
         steps_by_token = Counter(token for (token,) in server.query("SELECT token FROM steps"))
-        for channel in self._channels:
+        for channel in (*self._channels, *self._party_dns):
             posts_by_marker = self._count_markers(channel)
-            hurts = 0
+            stored_lines = Counter()
             for line in self._sent:
                 if line.record.channel_id != channel:
                     continue
                 times_stored = steps_by_token[str(line.record.id)]
                 self._audit_line(line, times_stored, posts_by_marker)
-                if line.text == _HURT:
-                    hurts += times_stored
-            self._audit_fight(channel, hurts)
+                stored_lines[line.text] += times_stored
+            if channel in self._party_dns:
+                self._audit_party(channel, gold=stored_lines[_GIVE])
+            else:
+                self._audit_fight(channel, hurts=stored_lines[_HURT])
 
     def _count_markers(self, channel):
         """Return how many of the channel's messages, other than boards, hold each marker."""
@@ -166,12 +186,28 @@ class KillTrial:
             self._check(posts_by_marker[added[1]], f"{line.text} is stored, and was never posted.")
 
     def _audit_fight(self, channel, hurts):
-        """Check that a fight's log has no gap, that its ogre has `hurts` wounds, and that it has one current board."""
+        """Check that a fight's ogre has `hurts` wounds, and its log and board."""
+        self._check(self._server.ogre_wounds(channel) == hurts, f"The state of {channel} does not match its steps.")
+        self._audit_log_and_board(channel, *self._server.stored_fight(channel))
+
+    def _audit_party(self, channel, gold):
+        """Check that a party and its character have just this much gold and agree with each other, and its board."""
         server = self._server
-        row, fight = server.stored_fight(channel)
+        row, fight = server.stored_party(channel)
+        (wren,) = server.transact(characters.list_characters, row.guild, fight.dn)
+        expected = [(row.id, each.wear, each.belongings) for each in party_rosters.list_rows(fight)]
+        stored = [(wren.party, wren.wear, wren.belongings)] if wren.party else []
+        self._check(stored == expected, f"The character of {channel} does not match its party.")
+        counts = [item.count for item in fight.party.stash]
+        counts += [item["count"] for item in wren.belongings.get("items", [])]
+        self._check(sum(counts) == gold, f"The party of {channel} was given {gold} gold, and has {sum(counts)}.")
+        self._audit_log_and_board(channel, row, fight)
+
+    def _audit_log_and_board(self, channel, row, fight):
+        """Check that an encounter's log has no gap, and that it has one current board."""
+        server = self._server
         steps = [seq for (seq,) in server.query("SELECT seq FROM steps WHERE encounter = ? ORDER BY seq", row.id)]
         self._check(steps == list(range(row.seq + 1)), f"The steps of {channel} have a gap.")
-        self._check(server.ogre_wounds(channel) == hurts, f"The state of {channel} does not match its steps.")
         picture = Upload("map.png", b"") if any(message.files for message in server.boards(channel)) else None
         expected = board.board_post(Encounter(row, fight), view.view(fight), picture).embeds[0].description
         posted = [message.embeds[0]["description"] for message in server.boards(channel)]

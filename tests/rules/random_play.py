@@ -154,7 +154,7 @@ class RandomFight:
         assert codec.dump(before) == stored, "apply changed its input"
         after = self.fight = outcome.fight
         assert after.window >= before.window
-        assert after.round >= before.round
+        assert after.round >= before.round or (after.is_between_fights and isinstance(command, c.End))
         check_state(system, after)
         events = self.events = codec.load_events(codec.dump_events(outcome.events))
         for viewer in (DN.user, view.PUBLIC):
@@ -171,7 +171,13 @@ class RandomFight:
         """Count strikes from outside the rules. A shield rush is left out, since one that is cut short is no strike."""
         is_strike = isinstance(command, c.Strike | c.Cast | c.Defend)
         is_rush = isinstance(command, c.Strike) and command.option == "shield_rush"
-        if self.system.key == "moment" and is_strike and not is_rush and command.actor in before.fighters:
+        if (
+            self.system.key == "moment"
+            and before.has_turns
+            and is_strike
+            and not is_rush
+            and command.actor in before.fighters
+        ):
             is_area = self.system.choices.area(before, before.fighters[command.actor], command) is not None
             strike = (before.round, command.actor)
             sheet = before.fighters[command.actor].sheet

@@ -20,10 +20,16 @@ REPLACE = "/campaign import file:campaign.json.gz replace:true"
 
 
 async def start_on_large_map(table):
-    """Start a fight on 100 x 100 hexes with walls strewn at random, which do not compress well."""
+    """Start a fight on 100 x 100 hexes, with walls, obstacles and as many features as it may have strewn at random."""
     places = [hexes.label(hexes.hex_at(column, row)) for column in range(10, 100) for row in range(100)]
-    walls = " ".join(random.Random(1).sample(places, 5000))
-    scenario = {"name": "Maze", "map": {"size": "100x100", "walls": walls}, "fighter": [ARIA, OGRE]}
+    random.Random(1).shuffle(places)
+
+    def take(count):
+        return " ".join(places.pop() for _ in range(count))
+
+    terrain = {"size": "100x100", "walls": take(5000), "low": take(400), "high": take(400)}
+    features = [{"name": f"The mossy stones of year {number}", "at": take(10)} for number in range(100)]
+    scenario = {"name": "Maze", "map": terrain, "feature": features, "fighter": [ARIA, OGRE]}
     await table.do("dn", "/encounter start file:maze.json", files={"maze.json": json.dumps(scenario).encode()})
     await table.do("ana", "/status")
 

@@ -24,7 +24,7 @@ from bot.rules.common import (
 )
 from bot.rules.context import AnyContext
 from bot.rules.dungeon import commands as dungeon_commands
-from bot.rules.dungeon import doors, handling
+from bot.rules.dungeon import doors, handling, working
 from bot.rules.giving import commands as giving_commands
 from bot.rules.giving import handing, using
 from bot.rules.party import commands as party_commands
@@ -156,7 +156,7 @@ def _execute_act(ctx: AnyContext, command: commands.Act) -> Fighter | None:
     if actor is None:
         return None
     if isinstance(command, commands.Manage):
-        command = using.as_usual_action(ctx, actor, command)
+        command = using.as_usual_action(ctx, actor, working.as_work_on_map(ctx.fight, actor, command))
     if isinstance(command, commands.Manage) and using.is_spending(command):
         using.spend(ctx, actor, command)
     elif isinstance(command, commands.Done):

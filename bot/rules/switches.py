@@ -125,7 +125,9 @@ PARTY_SWITCHES = (
     Switch("sheet_edits", "who may edit and rest a party's characters", ("players", "dn")),
     Switch("kit", "whether a party's rest brings back its sheets' potions and charges", ("returns", "spent")),
     Switch("raise_value", "what a level adds to one Strike, or one of DRN's values", (1, 0, 2, 3), int_between(0, 9)),
-    Switch("raise_pool", "what a level adds to health or quanta instead", (2, 0, 1, 3, 4, 5), int_between(0, 20)),
+    Switch(
+        "raise_pool", "what a level adds to a pool, such as health, instead", (2, 0, 1, 3, 4, 5), int_between(0, 20)
+    ),
 )
 # These belong to the table, whichever rules it plays.
 TABLE_SWITCHES = (

@@ -98,6 +98,7 @@ class Committer:
             newcomers,
             wear_added=wear.entries_at_end(last_state, row.channel) if wear.is_over(after) and not is_undo else {},
             wear_withdrawn=list(wear.linked_fighters(after)) if was_over and is_undo else (),
+            origin=(before if before and before.ended else after).origin,
             interaction=str(caller.interaction) if caller.interaction else None,
             undoes=undoes,
             roster=await party_rosters.roster_change(self._db, self._cache, row, before, after),

@@ -88,6 +88,7 @@ class Change:
     people: Iterable[int] = ()  # members to record as having taken part
     wear_added: Mapping[str, WearEntry] = field(default_factory=dict)  # by character id, if the step ends the fight
     wear_withdrawn: Iterable[str] = ()  # the ids of the fight's characters, if the step undoes its end
+    origin: int = 0  # of that fight
     interaction: str | None = None  # the id of the interaction behind the step
     undoes: int | None = None  # the step that this one undoes, if it is an undo
     roster: RosterChange = field(default_factory=RosterChange)
@@ -247,7 +248,7 @@ def _save_wear(sql: Sql, change: Change) -> EncounterRow:
         wear.withdraw_unlogged(sql, encounter.guild, encounter.id, json.loads(encounter.carried))
         return replace(encounter, carried="{}")
     for character_id in change.wear_withdrawn:
-        wear.withdraw(sql, encounter.guild, character_id, encounter.channel)
+        wear.withdraw(sql, encounter.guild, character_id, encounter.channel, change.origin)
     return encounter
 
 

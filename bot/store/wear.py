@@ -40,14 +40,17 @@ def add(sql: Sql, guild: int, character_id: str, entry: WearEntry) -> None:
         characters.save_wear(sql, guild, character_id, wear, log[-MAX_WEAR_ENTRIES:])
 
 
-def withdraw(sql: Sql, guild: int, character_id: str, channel: int) -> None:
-    """Take off a character whatever it still has of the wear from the last fight that ended in this channel."""
+def withdraw(sql: Sql, guild: int, character_id: str, channel: int, origin: int) -> None:
+    """Take off a character whatever it still has of the wear from the last fight that ended in this channel.
+
+    `origin` is that fight's. It left no entry on a character that was in a party by then, and no other's must go.
+    """
     stored = characters.get_wear(sql, guild, character_id)
     if stored is None:
         return
     wear, log = stored
     positions = [position for position, entry in enumerate(log) if entry.channel == channel]
-    if not positions:
+    if not positions or log[positions[-1]].origin != origin:
         return
     earlier = log[: positions[-1]]
     entry, *later = log[positions[-1] :]

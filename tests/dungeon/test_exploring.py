@@ -188,3 +188,11 @@ def test_a_mistake_is_reported_with_its_place(keys, report):
     with pytest.raises(Refusal) as refusal:
         Delve(vault(**keys))
     assert report in refusal.value.message
+
+
+def test_using_a_key_opens_the_door_and_keeps_the_key():
+    delve = Delve(vault(loot=[{"at": "C2", "items": "Iron key"}], door=[{"at": "E4", "key": "Iron key"}]))
+    delve.manage("take")
+    delve.manage("use", item="iron key")
+    assert delve.map["doors"] == {"E4": "open"}
+    assert delve.fight.fighters["Aria"].belongings.items[0].name == "Iron key"

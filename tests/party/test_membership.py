@@ -147,3 +147,21 @@ async def test_the_seat_is_passed_on(table):
     await table.do("dn", "/dn transfer member:cy")
     await table.do("cy", "/dn damage target:Aria amount:1")
     assert "Only this encounter's DN" in await table.refused("dn", "/dn damage target:Aria amount:1")
+
+
+async def test_undoing_a_fight_that_wrote_nothing_back_takes_off_no_other_fights_wounds(table):
+    side = table.add_channel("side")
+    await table.do("ana", f"/character create {HEROES['moment']['ana']}")
+    for wound in (4, 0):
+        await table.do("cy", "/encounter start", side)
+        await table.do("ana", "/join", side)
+        if wound:
+            await table.do("cy", f"/dn damage target:Aria amount:{wound}", side)
+            await table.do("cy", "/encounter end", side)
+    await table.do("ana", "/leave", side)
+    await table.make_party()
+    await table.do("ana", "/party join")
+    await table.do("cy", "/encounter end", side)
+    await table.do("ana", "/party leave")
+    await table.do("cy", "/undo", side)
+    assert "26/30" in (await table.do("ana", "/character list")).private

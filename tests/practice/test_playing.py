@@ -27,7 +27,14 @@ def run(tmp_path, capsys):
 async def test_json_has_one_object_for_each_command_line(run, tmp_path):
     (tmp_path / "my note.txt").write_text("inside")
     lines = await run('# A fight\n\nana: /dn heal\ndn: /echo say:"a # b" file:"my note.txt" # why\nana: click Flee\n')
-    assert lines[0] == {"line": 3, "ok": False, "public": "", "private": "⛔ Only the DN heals.", "state": {"life": 9}}
+    assert lines[0] == {
+        "line": 3,
+        "ok": False,
+        "public": "",
+        "private": "⛔ Only the DN heals.",
+        "state": {"life": 9},
+        "party": None,
+    }
     assert json.loads(lines[1]["public"]) == {"say": "a # b", "file": "inside"}
     assert [(line["line"], line["ok"]) for line in lines] == [(3, False), (4, True), (5, False)]
 

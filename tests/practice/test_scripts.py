@@ -104,7 +104,7 @@ async def test_a_form_stays_open_through_bad_answers_and_until_a_later_script(ru
 
 async def test_a_reminder_and_then_the_deadline_fall_due_across_scripts(run):
     *_, begun, early = await run(*begin_duel(options="deadline:12h"), "wait 8h 59m")
-    assert early == {"line": 4, "ok": True, "public": "", "private": "", "state": begun["state"]}
+    assert early == {"line": 4, "ok": True, "public": "", "private": "", "state": begun["state"], "party": None}
     reminded, almost = await run("wait 1m", "wait 2h 59m 58s")
     assert reminded["public"]
     assert almost["state"] == begun["state"]

@@ -37,6 +37,25 @@ def handles(fight: AnyFight, command: Manage) -> bool:
     return command.action == "search" or fight.dungeon.has_sleepers or bool(knowledge.known_doors(fight))
 
 
+def as_work_on_map(fight: AnyFight, fighter: Fighter, command: Manage) -> Manage:
+    """Return "use" of an item as what it plainly means on this map: a feature of that name, or a key in a door.
+
+    Otherwise the key would be used up, and open nothing.
+    """
+    if fold_name(command.action) != "use" or not command.item.strip():
+        return command
+    carried = items.find(fighter.belongings.items, command.item)
+    if not carried and names.find_exact(command.item, places(fight, fighter, "use").values()):
+        return replace(command, at=command.item, item="")
+    doors_known = knowledge.known_doors(fight)
+    is_key = "key" in command.item.casefold().split() or any(
+        items.find([carried], door.key) for door in doors_known if carried and door.key
+    )
+    if doors_known and is_key:
+        return replace(command, action="door", item="open")
+    return command
+
+
 def is_in_reach(fighter: Fighter, command: Manage) -> bool:
     """Whether the fighter is next to any hex that a `resolved` command names."""
     at = hexes.parse(command.at) if command.at else None

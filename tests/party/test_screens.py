@@ -155,6 +155,8 @@ async def test_the_page_shows_how_everyone_is(table, rules):
             word in page for word in ("level 1", "cursed", "Blessed", "40 gold", "Stash**: rope", "Rest", "Leave")
         )
     assert "Bo" in (await table.do("ana", "click Sheet of Bo")).private
+    await table.do("ana", "click Party")
+    assert (await table.do("ana", "click Journal")).files
 
 
 async def test_the_page_links_to_the_fight_and_keeps_a_hidden_members_state_secret(table):

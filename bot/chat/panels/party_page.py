@@ -7,6 +7,7 @@ from bot.chat import component_ids as ids
 from bot.chat import controls, party_board, party_buttons, style
 from bot.chat.advancement import raise_buttons
 from bot.chat.controls import Choice, button, menu
+from bot.chat.ids.journal import Journal
 from bot.chat.ids.party import DisbandParty, LeaveParty, PartyPage
 from bot.chat.markup import escape
 from bot.chat.panels import sheets
@@ -128,6 +129,8 @@ def _rows(encounter: Encounter, viewer: int) -> list[Row]:
     if viewer == fight.dn or actors.controlled_by(fight, viewer):
         buttons.append(party_buttons.items(encounter))
     buttons += party_buttons.rest(encounter, viewer)
+    if viewer == fight.dn or own_characters(fight, viewer):
+        buttons.append(button("Journal", Journal()))
     if own_characters(fight, viewer):
         buttons.append(button("Leave", LeaveParty.for_fight(encounter)))
     elif viewer != fight.dn and fight.options["joining"] != "closed":

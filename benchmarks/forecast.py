@@ -63,6 +63,8 @@ def main() -> None:
         report.check(work, f"{seconds:.1f} s", f"{TARGET_SECONDS} s", seconds <= TARGET_SECONDS)
         report.note("Those fights", describe_tally(system, tally))
         for name, scenario_data in system.scenarios.items():
+            if scenario_data.get("explore"):
+                continue  # The benchmark `dungeon` plays the adventures.
             tally, seconds = play_fights(build_automatic_fight(system, scenario_data))
             report.note(f"The scenario {name}", f"{seconds:.1f} s; {describe_tally(system, tally)}")
     report.exit()

@@ -108,6 +108,8 @@ def measure_parties(report: Report, seed: int, scale: float) -> None:
     shares = []
     for system in SYSTEMS.values():
         for name, table in system.scenarios.items():
+            if table.get("explore"):
+                continue  # An adventure has no one field on which its Party could meet a copy.
             mirror = mirror_of(system, table)
             tactics = best_simple_tactics(system, mirror, round(TRIAL_FIGHTS * scale), f"trial {seed}")
             share = cunning_share(mirror, tactics, round(MIRROR_FIGHTS * scale), f"mirror {seed}")

@@ -34,7 +34,8 @@ _WITH_PARTY = "party"  # Its scenario only says which rules the party is to play
 _MAX_MESSAGES_AFTER_OFFER = 10
 _PARTY_OFFER = "Tap a fight for the party. The foes run themselves. Take the seat of dn to tell the story yourself."
 _OFFER = (
-    "Tap a fight to play it, or **Be the DN** to run the foes. **A party of four** begins a campaign.\n"
+    "Tap a fight or a dungeon to play it, or **Be the DN** to run the foes. "
+    "**A party of four** begins a campaign.\n"
     "/character create makes a character of your own, /roll rolls any dice, and /help has the rest."
 )
 
@@ -113,9 +114,13 @@ class Host:
     def _next_chore(self, fight: AnyFight) -> str:
         """Return what the DN must type so that the players are not left waiting, or "" if there is nothing.
 
-        There are chores only in a running fight whose foes are automatic.
+        There are chores only in a running fight, or a dungeon, whose foes are automatic.
         """
-        if fight.ended or not fight.round or fight.paused or not self._name_of_dn(fight):
+        if fight.ended or not self._name_of_dn(fight):
+            return ""
+        if _is_adventure_over(fight):
+            return "/encounter end"
+        if not fight.round or fight.paused:
             return ""
         by_hand = {
             fighter.name for fighter in fight.in_sight() if fighter.life and not (fighter.player or fighter.tactic)
@@ -185,6 +190,20 @@ class Host:
                 return None
 
 
+def _is_adventure_over(fight: AnyFight) -> bool:
+    """Whether a built-in adventure's Party has fallen, or has won the last room and taken its loot."""
+    titles = {table["name"] for _, table in built_in_scenarios().values()}
+    dungeon, progress = fight.dungeon, fight.progress
+    if dungeon is None or not (dungeon.auto and dungeon.rooms and fight.name in titles):
+        return False
+    if progress.party_fell:
+        return True
+    last_room = dungeon.rooms[-1]
+    has_loot = any(loot.at in last_room.hexes and loot.at not in progress.loot_taken for loot in dungeon.loot)
+    has_foes = any(foe.life and foe.at in last_room.hexes for foe in fight.sleepers)
+    return last_room.name in progress.rooms_entered and not (fight.has_turns or has_loot or has_foes)
+
+
 def _hidden_names(fight: AnyFight) -> set[str]:
     return fight.fighters.keys() - {fighter.name for fighter in fight.in_sight()}
 
@@ -203,12 +222,18 @@ def _is_board_of(encounter: Encounter, message: Message) -> bool:
 
 
 def _offer_post(last_fight_name: str) -> Post:
-    """Return the offer: the last scenario again or as its DN, the next by its rules, and one by each other system."""
+    """Return the offer: the last scenario again or as its DN, the next by its rules, and one by each other system.
+
+    The adventures have a row of their own.
+    """
     scenarios = built_in_scenarios()
+    adventures = {key: table for key, (_system, table) in scenarios.items() if table.get("explore")}
     key_by_name = {table["name"]: key for key, (_system, table) in scenarios.items()}
     last_key = key_by_name.get(last_fight_name, DEFAULT_SCENARIO)
     last_system, _ = scenarios[last_key]
-    keys = list(last_system.scenarios)
+    keys = [key for key in last_system.scenarios if key not in adventures]
+    if last_key in adventures:
+        last_key = keys[0]
     next_key = keys[(keys.index(last_key) + 1) % len(keys)]
     buttons = [_button(str(last_system.scenarios[key]["name"]), _AS_PLAYER, key) for key in (next_key, last_key)]
     other_systems = {system.key: system for system, _ in scenarios.values() if system is not last_system}
@@ -218,7 +243,8 @@ def _offer_post(last_fight_name: str) -> Post:
     buttons.append(_button("Be the DN", _AS_DN, last_key))
     buttons.append(_button("A party of four", _WITH_PARTY, last_key))
     buttons[0].style = discord.ButtonStyle.primary
-    return embed_post(_OFFER, "What next?", style.BOARD, [buttons])
+    dungeon_buttons = [_button(f"Explore: {table['name']}", _AS_PLAYER, key) for key, table in adventures.items()]
+    return embed_post(_OFFER, "What next?", style.BOARD, [buttons, dungeon_buttons])
 
 
 def _party_offer_post(system: AnySystem) -> Post:

@@ -55,7 +55,9 @@ async def tap_through(table, member, rng):
         assert outcome.ok, f"{control.label}: {outcome.private}"
 
 
-@pytest.mark.parametrize("scenario", list(built_in_scenarios()))
+@pytest.mark.parametrize(
+    "scenario", [key for key, (_, table) in built_in_scenarios().items() if "explore" not in table]
+)
 async def test_a_whole_fight_by_random_taps_is_never_refused(tmp_path, scenario):
     system, document = built_in_scenarios()[scenario]
     rng = random.Random(scenario)

@@ -150,3 +150,23 @@ async def test_a_partys_dn_is_offered_nothing_and_its_players_always_have_the_of
         await table.do("ana", "/roll dice:1d6")
     assert "What next?" in (await look_after(table, "ana")).text
     assert sum("What next?" in message.text for message in table.messages()) == 1
+
+
+@pytest.mark.parametrize("name", ["The tallow king", "The false light"])
+async def test_an_offered_adventure_is_explored_at_once_and_ends_when_the_party_falls(table, name):
+    await look_after(table)
+    await press(table, "player", f"Explore: {name}")
+    assert (await table.state())["phase"] == "explore"
+    await table.do("dn", "/dn damage target:party amount:500")
+    assert "What next?" in (await look_after(table)).text
+    assert await table.state() is None
+
+
+async def test_an_adventure_ends_once_the_last_rooms_loot_is_taken(table):
+    await begin(table, "wreckers")
+    await table.do("dn", "/dn place target:Hale at:M5")
+    await table.do("dn", "/dn damage target:foes amount:500")
+    await look_after(table)
+    assert (await table.state())["phase"] == "explore"
+    await table.do("player", "/manage as:Hale action:take at:M2")
+    assert "What next?" in (await look_after(table)).text

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from bot.rules import forecast, scenario
+from bot.rules.dungeon.forecasting import fight_to_forecast, foes_by_room
 from bot.rules.grid.hexes import distance
 from bot.rules.moment import MOMENT
 from bot.rules.systems import SYSTEMS
@@ -72,5 +73,7 @@ def test_a_mistake_is_reported_with_its_place(data, place):
 def test_a_built_in_scenario_is_forecast_to_an_end(rules, name):
     fight = build(SYSTEMS[rules].scenarios[name], SYSTEMS[rules])
     check_state(SYSTEMS[rules], fight)
-    tally = forecast.play_out(forecast.automate(fight), random.Random(0).randrange)
-    assert (tally.fights, tally.undecided) == (1, 0) and tally.falls
+    # An adventure is forecast one room at a time.
+    for room in foes_by_room(fight) or [""]:
+        tally = forecast.play_out(forecast.automate(fight_to_forecast(fight, room)), random.Random(0).randrange)
+        assert (tally.fights, tally.undecided) == (1, 0) and tally.falls

@@ -76,6 +76,8 @@ def _scenario_emoji(rules: str, key: str) -> str:
     """Return the emoji of the toughest foe that is in sight when a built-in scenario starts, if it has one."""
     system = SYSTEMS[rules]
     fight = scenario.build(system, system.scenarios[key], NOBODY, system.sheets.starter, under={}, over={})
+    # An adventure's foes are all asleep, and its boss is no secret.
+    fight.fighters = {**fight.fighters, **{sleeper.name: sleeper for sleeper in fight.sleepers}}
     foes = [fighter for fighter in fight.in_sight() if fighter.side == "foe"]
     if not foes:
         return ""

@@ -73,7 +73,7 @@ def test_an_even_fight_ends_in_a_few_rounds(monster):
     assert not tally.undecided and tally.length(0.5) <= 8
 
 
-@pytest.mark.parametrize("name", DRN.scenarios)
+@pytest.mark.parametrize("name", [key for key, table in DRN.scenarios.items() if "explore" not in table])
 def test_the_built_in_scenarios_can_be_won_and_lost(name):
     tally = play_automatically(DRN.scenarios[name], 80)
     assert 0.4 < tally.wins / tally.fights < 0.9 and tally.length(0.5) <= 8

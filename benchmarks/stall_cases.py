@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from benchmarks import heavy_inputs as inputs
+from benchmarks.one_page import large_export
 from benchmarks.stall_stage import Answer, Failure, Scene, Stage
 from bot.files.documents import MAX_BYTES
 from bot.rules import view
@@ -187,6 +188,20 @@ async def _full_macros(scene: Scene) -> None:
         await scene.do("ana", f"/macro save name:attack_{number} dice:{'+'.join(['1d6'] * 60)}")
 
 
+def _largest_one_page() -> bytes:
+    return inputs.as_json(large_export(across=10, down=11))
+
+
+def _overlapping_one_page() -> bytes:
+    return inputs.as_json({"rects": [{"x": 0, "y": 0, "w": 98, "h": 98}] * 2000})
+
+
+async def _prepare_stocking(stage: Stage) -> Send:
+    scene = await stage.new_scene()
+    await scene.start_fight(_largest_one_page())
+    return partial(scene.type, "dn", "click Stock it", without="Choosing monsters")
+
+
 async def _prepare_forecast(stage: Stage) -> Send:
     scene = await stage.scene(_ARCHER_SHOOTING)
     return partial(scene.type, "dn", "/encounter forecast", without="fights played…")
@@ -217,6 +232,9 @@ CASES = [
     upload("bomb-30kb", _CAMPAIGN, _CAMPAIGN_FILE, lambda: inputs.campaign_bomb(10_000_000), REFUSED),
     upload("bomb-spaces", _CAMPAIGN, _CAMPAIGN_FILE, lambda: inputs.blank_campaign(250), REFUSED),
     upload("scenario-largest", _SCENARIO, "a.toml", lambda: inputs.as_toml(inputs.full_scenario("ana")), FINISHED),
+    upload("one-page-largest", _SCENARIO, "a.json", _largest_one_page, FINISHED),
+    upload("one-page-overlapping", _SCENARIO, "a.json", _overlapping_one_page, REFUSED),
+    Case("one-page-stock", _prepare_stocking),
     upload("characters-import", _CHARACTERS, "a.toml", inputs.full_characters, FINISHED),
     typed("characters-show", _full_characters, "dn: /character list", "dn: /character show"),
     typed("characters-export", _full_characters, "dn: /character export format:csv", "dn: /character export"),

@@ -10,12 +10,14 @@ from bot.rules.common import wording
 from bot.rules.dungeon import wording as dungeon_wording
 from bot.rules.giving import wording as giving_wording
 from bot.rules.party import wording as party_wording
+from bot.rules.stocking import events as stocking_events
 from bot.rules.wording import Deeds, Messages
 
 # Each of these has `MESSAGES` and `DEEDS`.
 _MODULES: tuple[Any, ...] = (
     wording,
     preparation_events,
+    stocking_events,
     party_wording,
     giving_wording,
     advancement_wording,

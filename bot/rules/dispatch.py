@@ -31,6 +31,8 @@ from bot.rules.party import commands as party_commands
 from bot.rules.party import fights, membership, upkeep
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE, Fighter
+from bot.rules.stocking import filling
+from bot.rules.stocking.commands import Stock
 from bot.rules.text import clean_line
 
 MAX_SAY = 500  # characters, in a spoken line or a note
@@ -83,6 +85,7 @@ _SHARED_COMMANDS: dict[type[commands.Command], Callable[[AnyContext, Any], None]
     dungeon_commands.SetDoor: doors.set_door,
     dungeon_commands.Explore: handling.explore,
     preparation.Describe: preparation.describe,
+    Stock: filling.stock,
     Award: awarding.award,
     TakeRaise: awarding.take_raise,
     CallCheck: rolling.call_check,

@@ -59,6 +59,7 @@ class Service:
     These modules have functions that take the service as their first argument:
 
     - `starting` makes a new fight, `fighters` brings fighters into one, and `exporting` hands one out.
+    - `stocking` fills a dungeon with monsters and loot.
     - `editing` changes a character's sheet, and `journal` writes a party's story as a file.
     - `transfer` exports and imports a whole server as a `campaign_file`, and `erasing` erases a server or a member.
 

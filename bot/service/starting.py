@@ -1,4 +1,4 @@
-"""Where a new fight comes from: nothing, a built-in scenario, a draft, a scenario file or a saved fight."""
+"""Where a new fight comes from: nothing, a built-in scenario, a draft, or a file that a member attached."""
 
 import json
 import re
@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from bot.files import documents, saved
+from bot.files import documents, one_page, saved
 from bot.rules import codec, names, preparation, scenario
 from bot.rules.api import AnyFight, AnySystem
-from bot.rules.parsing import Table, error_context, normalize_keys, parse_text
+from bot.rules.parsing import Table, error_context, normalize_key, normalize_keys, parse_text
 from bot.rules.party.fights import without_party
 from bot.rules.party.members import require_party
 from bot.rules.refusal import Refusal
@@ -43,7 +43,7 @@ class StartRequest:
     scenario: str = ""  # The name of one of the caller's drafts, or else the key or the title of a built-in scenario.
     is_built_in: bool = False  # `scenario` was picked from among the built-in ones, so it means no draft.
     draft: int = 0  # The id of one of the caller's drafts, in place of `scenario`.
-    file: Attachment | None = None  # A scenario file or a saved fight.
+    file: Attachment | None = None  # A scenario file, a One Page Dungeon or a saved fight.
     name: str = ""
     size: str = ""  # Of the map.
     options: Mapping[str, Any] = field(default_factory=dict)  # Values for switches, by name.
@@ -145,10 +145,27 @@ def _read_document(filename: str, content: bytes) -> Any:
 def _build_from_document(request: StartRequest, caller: Caller, campaign: Campaign, document: Any) -> _BuiltFight:
     if saved.is_saved_fight(document):
         new_fight = _build_from_saved_fight(document, request, caller, campaign)
+    elif one_page.is_export(document):
+        new_fight = _build_from_scenario(one_page.to_scenario(document), request, caller, campaign)
     else:
+        _require_not_foreign(document)
         new_fight = _build_from_scenario(document, request, caller, campaign)
     fight, about, is_resumed, own_options = new_fight
     return _BuiltFight(fight.rules, codec.dump(fight), is_resumed, about, own_options)
+
+
+def _require_not_foreign(document: Any) -> None:
+    """Refuse a file of which at least half the keys are no scenario's, and say which kinds of file are read."""
+    try:
+        normalize_keys(document, scenario.KEYS)
+    except Refusal as refusal:
+        keys = list(document) if isinstance(document, dict) else []
+        if 2 * sum(normalize_key(key) in scenario.KEYS for key in keys) > len(keys):
+            raise
+        raise Refusal(
+            f"{refusal.message} I read scenarios, saved fights, and of other programs' maps only the JSON export of "
+            "One Page Dungeon."
+        ) from None
 
 
 def _about(document: Any) -> str:

@@ -15,6 +15,7 @@ from cogs.components import (
     party,
     plan_panel,
     sheets,
+    stocking,
 )
 
 __all__ = [
@@ -28,4 +29,5 @@ __all__ = [
     "party",
     "plan_panel",
     "sheets",
+    "stocking",
 ]

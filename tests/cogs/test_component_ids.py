@@ -11,6 +11,7 @@ from bot.chat.ids import calls as call_ids
 from bot.chat.ids import drafts as draft_ids
 from bot.chat.ids import items as item_ids
 from bot.chat.ids import party as party_ids
+from bot.chat.ids import stocking as stocking_ids
 from bot.chat.ids import story as story_ids
 from bot.chat.ids.journal import Journal
 from cogs.routing import HANDLERS
@@ -25,6 +26,8 @@ RELEASED_IDS = {
     "hm:add:1b8dfec100000083:5:14": ids.AddMonster(**FIGHT, seq=14),
     "hm:admit:1b8dfec100000083:5:77": ids.Admit(**FIGHT, member=77, request=""),
     "hm:admit:1b8dfec100000083:5:77:0f3a": ids.Admit(**FIGHT, member=77, request="0f3a"),
+    "hm:stock:1b8dfec100000083:5:14": stocking_ids.StockDungeon(**FIGHT, seq=14),
+    "hm:autofoes:1b8dfec100000083:5:14": stocking_ids.AutomateFoes(**FIGHT, seq=14),
     "hm:again": ids.RollAgain(),
     "hm:as:1b8dfec100000083:5": ids.ActAs(**FIGHT),
     "hm:call:1b8dfec100000083:5:2.5:1": call_ids.RollCall(**FIGHT, call="2.5", for_everyone=True),

@@ -10,6 +10,7 @@ from itertools import islice
 
 from bot.rules import names, targets, visibility
 from bot.rules.api import AnyFight
+from bot.rules.dungeon.model import door_state
 from bot.rules.grid import hexes
 from bot.rules.grid.hexes import Hex, distance, squared_distance
 from bot.rules.grid.paths import distance_to_nearest, distances_to_nearest
@@ -71,18 +72,26 @@ def free_near(fight: AnyFight, at: Hex, fighter: Fighter) -> Hex:
 
 
 def nearest_free(fight: AnyFight, fighter: Fighter, start: Hex | None = None) -> Hex:
-    """Return the free hex that is the fewest steps from `start`, or else from the fighter's own, going round walls."""
+    """Return the free hex that is the fewest steps from `start`, or else from the fighter's own, going round walls.
+
+    If all of those are taken, as in a short entrance, it is one behind a closed door before one behind a wall.
+    """
     field = fight.field
     occupied = occupied_hexes(fight, fighter)
-    queue = [fighter.at if start is None else start]
-    visited = set(queue)
-    for at in queue:  # the queue grows during the loop
-        if at not in occupied and at not in field.walls:
-            return at
-        onward = [near for near in hexes.neighbours(at) if near in field and near not in field.walls]
-        queue += [near for near in onward if near not in visited]
-        visited.update(onward)
-    return free_near(fight, queue[0], fighter)
+    start = fighter.at if start is None else start
+    doors = fight.dungeon.doors if fight.dungeon else ()
+    closed_doors = {door.at for door in doors if door_state(fight.progress, door) == "closed"}
+    for passable_doors in (set(), closed_doors):
+        queue = [start]
+        visited = {start}
+        for at in queue:  # the queue grows during the loop
+            if at not in occupied and at not in field.walls:
+                return at
+            around = [near for near in hexes.neighbours(at) if near in field]
+            onward = [near for near in around if near not in field.walls or near in passable_doors]
+            queue += [near for near in onward if near not in visited]
+            visited.update(onward)
+    return free_near(fight, start, fighter)
 
 
 def move_hidden_aside(fight: AnyFight) -> None:

@@ -91,6 +91,7 @@ class Dungeon:
     start: Hex | None = None  # where the Party enters
     rests: int = 0  # how often players may rest while exploring
     auto: bool = False  # a foe is automatic when it wakes
+    stocked: bool = False  # the DN has had it filled with monsters and loot, which is done only once
     doors: tuple[Door, ...] = ()
     rooms: tuple[Room, ...] = ()
     traps: tuple[Trap, ...] = ()

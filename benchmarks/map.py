@@ -5,6 +5,7 @@ import statistics
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from benchmarks.heavy_inputs import noise_picture
@@ -12,10 +13,14 @@ from benchmarks.report import Report
 from bot.chat.map import describe_map, draw_map, hex_width_on_screen
 from bot.chat.map.sprites import SPRITE_CACHE
 from bot.files.pictures import prepare_portrait
+from bot.rules import commands, scenario, view
+from bot.rules.engine import apply
 from bot.rules.grid import hexes
 from bot.rules.grid.field import PROPS, THEMES, Feature, Field
 from bot.rules.grid.hexes import Hex
 from bot.rules.scene import Scene, Side, Token, Trace
+from bot.rules.state import Seat
+from bot.rules.systems import SYSTEMS
 
 TARGET_MS = 40
 TARGET_KB = 200
@@ -24,6 +29,8 @@ PARTY = ("Aria", "Borin", "Céleste", "Дмитрий", "Elowen", "Fenn")
 FOES = ("Goblin", "Skeleton", "Ogre")
 EMOJI = dict(zip(PARTY + FOES, "🧙🧝🦊🦁🦉😇👺💀👹", strict=True))
 CONDITIONS = ("pinned", "prone", "held", "shaken", "defending", "on fire")
+DN = Seat(1)
+ROOM_SPACING = 10  # in hexes; the dungeon has ten rows of ten rooms
 
 
 class Measurement(NamedTuple):
@@ -196,12 +203,78 @@ def report_other_fights(report: Report, rng: random.Random) -> None:
         report.note(f"prose, {work}", f"{milliseconds_since(start) / len(scenes):.1f} ms")
 
 
+def label_from(left: int, top: int, column: int, row: int) -> str:
+    """Return the label of the hex that is so many columns and rows from a corner."""
+    return hexes.label(hexes.hex_at(left + column, top + row))
+
+
+def make_dungeon() -> dict[str, object]:
+    """Return a scenario of 100 rooms on 100x100 hexes, with six in the Party.
+
+    Open doors join each row of rooms. The Party has the lowest row to itself, and a foe sleeps in every other room.
+    """
+    floor, rooms, doors, loot, foes = [], [], [], [], []
+    for top in range(0, hexes.MAX_SIDE, ROOM_SPACING):
+        for left in range(0, hexes.MAX_SIDE, ROOM_SPACING):
+            place = partial(label_from, left, top)
+            name = f"Room {len(rooms) + 1}"
+            rooms.append({"name": name, "hexes": f"{place(1, 1)}:{place(7, 7)}"})
+            floor += [f"{place(1, 1)}:{place(7, 7)}", f"{place(0, 4)}:{place(9, 4)}"]
+            doors.append({"at": place(8, 4), "state": "open"})
+            loot.append({"at": place(2, 2), "items": ["5 gold"]})
+            if top + ROOM_SPACING < hexes.MAX_SIDE:
+                floor.append(f"{place(4, 8)}:{place(4, 10)}")
+                doors.append({"at": place(4, 9)})
+                foes.append({"monster": "goblin", "at": name})
+    return {
+        "name": "A hundred rooms",
+        "explore": True,
+        "map": {"size": "100x100", "floor": floor, "fog": True, "start": "E95"},
+        "room": rooms,
+        "door": doors,
+        "loot": loot,
+        "fighter": [*({"character": "knight", "name": name, "side": "party"} for name in PARTY), *foes],
+    }
+
+
+def exploring_scenes(rng: random.Random, viewer: int = view.PUBLIC) -> list[Scene]:
+    """Return the scene after each step of a walk along the lowest row of that dungeon's rooms."""
+    system = SYSTEMS["moment"]
+    fight = scenario.build(system, make_dungeon(), DN.user, system.sheets.starter, {}, {})
+    fight = apply(fight, commands.Begin(), DN, rng.randrange).fight
+    scenes = []
+    for column in range(6, hexes.MAX_SIDE, 2):
+        step = commands.Move(actor=PARTY[0], to=hexes.label(hexes.hex_at(column, 94)))
+        fight = apply(fight, step, DN, rng.randrange).fight
+        scenes.append(view.view(fight, viewer).scene)
+    return scenes
+
+
+def report_dungeon(report: Report, rng: random.Random) -> None:
+    """Measure the pictures of exploring the largest dungeon, against the targets."""
+    scenes = exploring_scenes(rng)
+    measurement = measure(scenes)
+    work = "the board: exploring 100x100, 6 in the Party, 90 sleepers"
+    report.check(work, measurement.describe_times(), f"{TARGET_MS} ms", measurement.median_ms <= TARGET_MS)
+    report.check(work, measurement.describe_size(), f"{TARGET_KB} KB", measurement.max_kb <= TARGET_KB)
+    width = min(map(hex_width_on_screen, scenes))
+    report.check(work, f"hexes of {width:.0f} px or more", f"{MIN_HEX_WIDTH} px", width >= MIN_HEX_WIDTH)
+    for viewer, latest in (("a player", scenes[-4:]), ("the DN", exploring_scenes(rng, DN.user)[-4:])):
+        measurement = measure([replace(scene, framing="whole") for scene in latest])
+        work = f"the whole of that dungeon, for {viewer}"
+        report.note(work, f"median {measurement.median_ms:.0f} ms, {measurement.describe_size()}")
+        start = time.process_time()
+        describe_map(latest[-1])
+        report.note(f"its prose, for {viewer}", f"{milliseconds_since(start):.1f} ms")
+
+
 def main() -> None:
     report = Report("The map picture (no scene is drawn twice)")
     rng = random.Random(1)
     report_usual_fight(report, rng)
     report_other_fights(report, rng)
     report_portraits(report, rng)
+    report_dungeon(report, rng)
     report.note("sprites cached", f"{SPRITE_CACHE.currsize / 1e6:.1f} MB of at most {SPRITE_CACHE.maxsize / 1e6:.0f}")
     report.exit()
 

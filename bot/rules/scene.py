@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.rules.grid.field import Field
-from bot.rules.grid.hex_set import HexSet
+from bot.rules.grid.hex_set import EMPTY_SET, HexSet
 from bot.rules.grid.hexes import Hex
 
 Side = Literal["party", "foe"]
@@ -29,6 +29,7 @@ class Token:
     big: bool = False
     portrait: bytes = b""  # a square JPEG that is drawn in place of the emoji; the service adds it
     asleep: bool = False  # it is a dungeon's foe that is not in the fight
+    peaceful: bool = False  # it is such a foe, and has been talked out of fighting
 
 
 @dataclass(frozen=True)
@@ -44,20 +45,21 @@ class Trace:
 
 @dataclass(frozen=True)
 class Landmark:
-    """Something of a dungeon on the map. A room is marked at its middle."""
+    """Something of a dungeon on the map."""
 
     kind: Literal["door", "trap", "loot", "room"]
-    at: Hex
+    at: Hex  # for a room, the first of its hexes
     name: str = ""
     state: str = ""  # a door's, or for a trap "armed", "found" or "sprung"
     is_known: bool = True  # the Party knows of it; only the DN's map has any that it does not
+    hexes: HexSet = EMPTY_SET  # a room's, as far as the viewer knows them
 
 
 @dataclass(frozen=True)
 class Fog:
     """How much of a dungeon the Party has seen. For a player, all else is wall in the scene's field."""
 
-    known: HexSet
+    known: HexSet  # empty until the Party has entered
     visible: HexSet  # the part of that which it sees now
     is_lifted: bool = False  # this is the DN's map, which has the rest too
 
@@ -80,3 +82,16 @@ class Scene:
     path: tuple[Hex, ...] = ()  # a move that is being previewed, the start first
     # The board's picture is short. A personal one is taller, and names its hexes, as does that of the whole field.
     framing: Literal["board", "personal", "whole"] = "board"
+
+    @property
+    def is_dark(self) -> bool:
+        """Whether this is a player's map of a dungeon of which the Party has seen nothing yet."""
+        return self.fog is not None and not self.fog.is_lifted and not self.fog.known
+
+    @property
+    def known_traces(self) -> tuple[Trace, ...]:
+        """The traces that may be shown. Under fog, those leave out the DN's changes, and any that touch the unknown."""
+        fog = self.fog
+        if fog is None or fog.is_lifted:
+            return self.traces
+        return tuple(trace for trace in self.traces if trace.kind != "change" and HexSet(trace.hexes) <= fog.known)

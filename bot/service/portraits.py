@@ -127,9 +127,10 @@ class Portraits:
         stored = await self._db.read_inline(store.get_portrait_names, encounter.id)
         if not stored:
             return scene
+        fighters = {sleeper.name: sleeper for sleeper in encounter.fight.sleepers} | dict(encounter.fight.fighters)
         keys_by_name = {}
         for token in scene.tokens:
-            keys = Speaker.of(encounter.fight.fighters[token.name]).portrait_keys
+            keys = Speaker.of(fighters[token.name]).portrait_keys
             keys_by_name[token.name] = next((key for key in keys if key in stored), "")
         wanted = set(keys_by_name.values()) - {""}
         contents = {row.key: row.content for row in await self._db.read(store.get_portraits, encounter.id, wanted)}

@@ -14,6 +14,7 @@ from bot.chat.ids import party as party_ids
 from bot.chat.ids import stocking as stocking_ids
 from bot.chat.ids import story as story_ids
 from bot.chat.ids.journal import Journal
+from bot.chat.ids.map import RoomCloseUp
 from cogs.routing import HANDLERS
 from tests.support.game import ARIA, OGRE
 
@@ -110,6 +111,7 @@ RELEASED_IDS = {
     "hm:rest:1b8dfec100000083:5:14": party_ids.RestParty(**FIGHT, seq=14),
     "hm:review:1b8dfec100000083:5:77": ids.ReviewSheet(**FIGHT, member=77),
     "hm:review:1b8dfec100000083:5:77:1": ids.ReviewSheet(**FIGHT, member=77, formulas=True),
+    "hm:roomcloseup:1b8dfec100000083:5:a9084610": RoomCloseUp(**FIGHT, fighter="a9084610"),
     "hm:rules:moment:0": ids.RulesTopics(rules="moment", first_topic=0),
     "hm:rules:moment:25": ids.RulesTopics(rules="moment", first_topic=25),
     "hm:said:1b8dfec100000083:5:a9084610:3": ids.SpeechForm(**FIGHTER),

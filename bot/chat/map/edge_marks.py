@@ -56,10 +56,11 @@ def _evenly_spaced(middle: float, half_length: float) -> list[float]:
 def place_edge_marks(layout: Layout, tokens: Sequence[Token]) -> dict[Point, list[Token]]:
     """Give each standing token that is outside the picture a spot in its direction, and return the tokens at each spot.
 
-    The nearest tokens choose first. Where the border is crowded, tokens of the same side share a spot.
+    The nearest tokens choose first. Where the border is crowded, tokens of the same side share a spot. A dungeon's
+    sleepers get none.
     """
     standing = [token for token in tokens if not token.down]
-    outside = [token for token in standing if not layout.shows(token.at)]
+    outside = [token for token in standing if not layout.shows(token.at) and not token.asleep]
     if not outside:
         return {}
     ring = _Ring(layout)

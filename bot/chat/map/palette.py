@@ -7,14 +7,14 @@ from bot.rules.scene import Side
 # Red, green and blue, and then perhaps the opacity. Each runs from 0 to 255.
 Colour = tuple[int, ...]
 
-INK = (24, 24, 30)  # the rulers, whatever lies beyond the field, and outlines
+INK = (24, 24, 30)  # the rulers, whatever lies beyond the field or is unknown, and outlines
 WHITE = (255, 255, 255)
 PALE = (214, 218, 228)
 GREY = (120, 122, 130)
 GOLD = (255, 212, 48)  # whoever is awaited
 ORANGE = (255, 112, 24)  # a hit
 PINK = (255, 64, 208)  # whoever is in range
-VIOLET = (190, 150, 255)  # the hidden
+VIOLET = (190, 150, 255)  # the hidden, and all else that the players do not know of
 SHADOW = (0, 0, 0, 70)
 CLEAR = (0, 0, 0, 0)
 
@@ -22,6 +22,7 @@ WATER = (112, 186, 226)
 RAPIDS = (38, 108, 184)
 PLANKS = (190, 140, 86)
 TIMBER = (96, 62, 36)
+DOOR = (176, 108, 52)
 
 SIDE_COLOURS: dict[Side, Colour] = {"party": (32, 116, 240), "foe": (226, 40, 48)}
 # What lies behind a token's emoji, so that its side shows however little of its ring is left.

@@ -5,23 +5,22 @@ from PIL import Image
 from bot.chat.map.layout import RULER, Layout, half_hex_height
 from bot.chat.map.palette import INK, PALE
 from bot.chat.map.sprites import text_sprite
-from bot.rules.grid.field import Field
 from bot.rules.grid.hexes import column_name, hex_at
 
 _TEXT_SIZE = 26
 _CLEARANCE = 10  # The middle of a name is never nearer than this to an end of its strip.
 
 
-def paint_rulers(canvas: Image.Image, layout: Layout, field: Field) -> None:
+def paint_rulers(canvas: Image.Image, layout: Layout) -> None:
     """Paint both strips, over whatever has reached under them."""
     canvas.paste(INK, (0, 0, layout.width, RULER))
     canvas.paste(INK, (0, 0, RULER, layout.height))
     size = min(_TEXT_SIZE, layout.radius)
-    for column in layout.columns(field):
+    for column in layout.columns():
         x, _ = layout.centre(hex_at(column, 0))
         if RULER + _CLEARANCE <= x <= layout.width - _CLEARANCE:
             text_sprite(column_name(column), size, PALE).stamp(canvas, (x, RULER / 2))
-    for row in layout.rows(field):
+    for row in layout.rows():
         _, upper_y = layout.centre(hex_at(0, row))
         # A row zigzags, so its number goes halfway between its upper hexes and its lower ones.
         y = upper_y + half_hex_height(layout.radius) / 2

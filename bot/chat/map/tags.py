@@ -9,7 +9,7 @@ from itertools import count
 from bot.rules.scene import Token
 
 # The letters that the font has, in scripts that need no shaping: Latin, Greek and Cyrillic.
-_DRAWABLE_LETTER = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏΑ-Ρα-ωΣ-ΩЀ-џҐ-ӹ]")
+DRAWABLE_LETTER = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏΑ-Ρα-ωΣ-ΩЀ-џҐ-ӹ]")
 _ARTICLE = re.compile(r"^(the|an?)\s+", re.IGNORECASE)
 
 
@@ -42,7 +42,7 @@ def _kind(token: Token) -> str:
 
 def _initials(kind: str) -> Iterator[str]:
     """Yield ever more ways to abbreviate a name, the most recognisable first."""
-    letters = _DRAWABLE_LETTER.findall(unicodedata.normalize("NFKC", _ARTICLE.sub("", kind)))
+    letters = DRAWABLE_LETTER.findall(unicodedata.normalize("NFKC", _ARTICLE.sub("", kind)))
     initial = letters[0].upper()[0] if letters else "#"
     yield initial
     for letter in letters[1:]:

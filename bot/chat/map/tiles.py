@@ -156,6 +156,14 @@ def edge_sprite(colour: Colour, width: float, direction: int, radius: int) -> Sp
 
 
 @cached_sprite
+def reach_sprite(radius: int) -> Sprite:
+    """Return the blue rim of a hex that a move can reach, for a map on which dimming means something else."""
+    sketch = Sketch(radius)
+    sketch.outline(hexagon(0.87), palette.faded(palette.SIDE_COLOURS["party"], 210), width=0.09)
+    return sketch.to_sprite()
+
+
+@cached_sprite
 def wash_sprite(colour: Colour, radius: int) -> Sprite:
     """Return a hex of one translucent colour."""
     sketch = Sketch(radius)

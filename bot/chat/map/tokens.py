@@ -30,6 +30,8 @@ _CONDITION_EMOJI = {
     "poisoned": "🤢",
 }
 _OTHER_CONDITION = "✨"
+_ASLEEP = "💤"
+_AT_PEACE = "🤝"
 # The places round a token's rim, as angles in order of preference. Each mark takes the first that is clear of the nose.
 _TAG_ANGLES = (150, 210, 90)
 _CONDITION_ANGLES = (315, 40, 260)
@@ -102,7 +104,10 @@ def _size(token: Token, layout: Layout) -> int:
 def _condition_emoji(token: Token) -> list[str]:
     """Return the emoji for a token's first conditions. Any that has none of its own shares one, and comes last."""
     emoji = dict.fromkeys(_CONDITION_EMOJI.get(fold_name(name), _OTHER_CONDITION) for name in token.conditions)
-    return sorted(emoji, key=lambda symbol: symbol == _OTHER_CONDITION)[:_MAX_CONDITIONS]
+    symbols = sorted(emoji, key=lambda symbol: symbol == _OTHER_CONDITION)
+    if token.asleep:
+        symbols.insert(0, _AT_PEACE if token.peaceful else _ASLEEP)
+    return symbols[:_MAX_CONDITIONS]
 
 
 def _clear_of_nose(token: Token, angles: tuple[int, ...]) -> list[int]:

@@ -61,7 +61,7 @@ def paint_lines(canvas: Image.Image, layout: Layout, scene: Scene) -> None:
     """Paint what goes under the tokens: trails, the lines of strikes, and a previewed move."""
     pen = ImageDraw.Draw(canvas)
     radius = layout.radius
-    for trace in scene.traces:
+    for trace in scene.known_traces:
         centres = [layout.centre(at) for at in trace.hexes]
         if trace.kind == "move":
             fractions = _DOT_FRACTIONS if scene.framing == "board" else _DOT_FRACTIONS_BETWEEN_NAMES
@@ -80,7 +80,7 @@ def paint_impacts(canvas: Image.Image, layout: Layout, scene: Scene) -> None:
 
     They go over the tokens, because neighbours leave no room between them.
     """
-    for trace in scene.traces:
+    for trace in scene.known_traces:
         if _is_strike(trace) and layout.shows(trace.hexes[-1]):
             striker = layout.centre(trace.hexes[0])
             target = layout.centre(trace.hexes[-1])

@@ -2,7 +2,7 @@
 
 from bot.rules.api import AnyFight
 from bot.rules.dungeon import knowledge
-from bot.rules.dungeon.model import door_state
+from bot.rules.dungeon.model import Room, door_state
 from bot.rules.grid.hex_set import HexSet
 from bot.rules.grid.hexes import in_order, label
 from bot.rules.scene import Fog, Landmark
@@ -20,7 +20,7 @@ def landmarks(fight: AnyFight, *, for_dn: bool) -> tuple[Landmark, ...]:
             *(Landmark("door", door.at, state=door.state) for door in doors),
             *(Landmark("trap", trap.at, trap.name, progress.traps[trap.at]) for trap in traps),
             *(Landmark("loot", pile.at, pile.name) for pile in loot),
-            *(Landmark("room", room.hexes.middle(), room.name) for room in rooms if room.hexes),
+            *(_room_landmark(room, is_known=True) for room in rooms if room.hexes),
         )
     known_doors, known_loot = {door.at for door in doors}, {pile.at for pile in loot}
     untaken = [pile for pile in dungeon.loot if pile.at not in progress.loot_taken]
@@ -31,20 +31,19 @@ def landmarks(fight: AnyFight, *, for_dn: bool) -> tuple[Landmark, ...]:
             for trap in dungeon.traps
         ),
         *(Landmark("loot", pile.at, pile.name, is_known=pile.at in known_loot) for pile in untaken),
-        *(
-            Landmark("room", room.hexes.middle(), room.name, is_known=room.name in progress.rooms_seen)
-            for room in dungeon.rooms
-            if room.hexes
-        ),
+        *(_room_landmark(room, is_known=room.name in progress.rooms_seen) for room in dungeon.rooms if room.hexes),
     )
+
+
+def _room_landmark(room: Room, *, is_known: bool) -> Landmark:
+    return Landmark("room", next(iter(room.hexes)), room.name, is_known=is_known, hexes=room.hexes)
 
 
 def fog(fight: AnyFight, *, for_dn: bool) -> Fog | None:
     """Return what the Party has seen, or None if there is no fog."""
     if fight.dungeon is None or not fight.dungeon.fog:
         return None
-    known = knowledge.known_hexes(fight)
-    return Fog(known, fight.progress.visible or known, is_lifted=for_dn)
+    return Fog(fight.progress.known, fight.progress.visible, is_lifted=for_dn)
 
 
 def map_as_json(fight: AnyFight) -> dict[str, object]:

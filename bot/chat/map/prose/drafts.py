@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from bot.chat.map.prose.detail import Detail
+from bot.chat.map.prose.dungeon import DungeonWriter
 from bot.chat.map.prose.fighters import Situation, describe_fighter, find_situation, name_and_hex
 from bot.chat.map.prose.terrain import describe_terrain
 from bot.rules.grid.hexes import label
@@ -37,7 +38,7 @@ class _DraftWriter:
     def __init__(self, scene: Scene, hexes: bool) -> None:
         self._scene = scene
         self._hexes = hexes
-        standing_tokens = [token for token in scene.tokens if not token.down]
+        standing_tokens = [token for token in scene.tokens if not (token.down or token.asleep)]
         self._standing = [find_situation(token, standing_tokens) for token in standing_tokens]
         self._standing_by_side = {
             side: [fighter for fighter in self._standing if fighter.token.side == side] for side in _SIDE_TITLES
@@ -45,6 +46,8 @@ class _DraftWriter:
         self._fallen = [token for token in scene.tokens if token.down]
         # Most of a draft is the same as the one before it, so what is said of a fighter is written only once.
         self._fighter_texts: dict[tuple[Situation, Detail], str] = {}
+        self._dungeon = DungeonWriter(scene)
+        self._place_texts: dict[Detail, str] = {}
 
     def drafts(self) -> Iterator[str]:
         """Yield ever shorter descriptions, down to one that only counts each side."""
@@ -82,7 +85,7 @@ class _DraftWriter:
         """
         lines = []
         if self._hexes:
-            lines.append(describe_terrain(self._scene.field, detail))
+            lines.append(self._place_text(detail))
         lines += self._side_lines(fighter_details, detail)
         if self._fallen:
             lines.append(self._fallen_line(detail))
@@ -92,6 +95,15 @@ class _DraftWriter:
         if self._hexes and detail == Detail.FULL:
             lines += self._recent_event_lines()
         return "\n".join(lines)
+
+    def _place_text(self, detail: Detail) -> str:
+        """Return the lines about the field, and about all that a dungeon has on it."""
+        if self._scene.is_dark:
+            return "The Party has seen nothing yet. The map is drawn as it explores."
+        if detail not in self._place_texts:
+            terrain = describe_terrain(self._scene.field, detail, self._scene.fog)
+            self._place_texts[detail] = "\n".join([terrain, *self._dungeon.lines(detail)])
+        return self._place_texts[detail]
 
     def _side_lines(self, fighter_details: Mapping[Situation, Detail], detail: Detail) -> Iterator[str]:
         """Yield a line for each side that has anyone standing."""
@@ -138,7 +150,7 @@ class _DraftWriter:
         """
         events = [
             f"a {trace.kind} from {label(trace.hexes[0])} to {label(trace.hexes[-1])}"
-            for trace in self._scene.traces
+            for trace in self._scene.known_traces
             if len(trace.hexes) > 1
         ]
         if events:

@@ -5,6 +5,8 @@ import json
 from dataclasses import replace
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PIL import Image
 
 from bot.chat.map import describe_map, draw_map, hex_width_on_screen, palette
@@ -13,8 +15,10 @@ from bot.chat.map.frame import choose_layout
 from bot.chat.map.picture import paint_map
 from bot.rules import commands, view
 from bot.rules.grid.field import THEMES
+from bot.rules.grid.hex_set import HexSet
 from bot.rules.grid.hexes import parse
-from bot.rules.scene import Trace
+from bot.rules.scene import Fog, Landmark, Trace
+from tests.chat.map.scenes import ANY_NAME, any_scene
 from tests.dungeon.vault import DN, HALL, ORC, VAULT, Delve, vault
 from tests.support.game import Game
 
@@ -121,10 +125,10 @@ def test_dungeons_that_differ_only_where_nobody_has_looked_give_the_same_picture
 
 def test_the_edge_of_the_map_looks_like_any_wall():
     def picture(size):
-        table = vault(map_keys={"size": size, "floor": ["B2:D6"]}, room=[HALL], door=[])
+        table = vault(map_keys={"size": size, "floor": ["B2:D6", "E6:L6"], "start": "D6"}, room=[HALL], door=[])
         return draw_map(Delve(table).public.scene)
 
-    assert picture("4x6") == picture("30x30")
+    assert picture("12x6") == picture("30x30")
 
 
 def test_a_trace_in_the_unknown_and_a_change_of_the_dns_are_not_shown():
@@ -194,6 +198,20 @@ def test_the_prose_names_the_ways_on_a_climb_and_each_part_of_a_split_party():
     assert "\nUnexplored: " in words
     delve.move("I4", alone=True)
     assert "The Party: Aria in Vault; Bo in Hall." in describe_map(delve.public.scene)
+
+
+@settings(max_examples=40, deadline=None)
+@given(any_scene(), ANY_NAME, st.booleans())
+def test_any_fogged_scene_can_be_drawn_and_described(scene, room_name, is_lifted):
+    visible = HexSet([*scene.reach, *(token.at for token in scene.tokens)]).with_neighbours()
+    known = visible | HexSet(scene.in_range).with_neighbours()
+    landmarks = [Landmark("door", at, state="closed") for at in scene.path]
+    landmarks += [Landmark("room", at, room_name, hexes=known) for at in scene.in_range]
+    field = scene.field.restricted_to(known)
+    scene = replace(scene, field=field, fog=Fog(known, visible, is_lifted), landmarks=tuple(landmarks))
+    assert draw_map(scene).startswith(b"\x89PNG")
+    assert 0 < len(describe_map(scene, 500)) <= 500
+    assert scene.focus is None or choose_layout(scene).shows(scene.focus)
 
 
 # Through the bot

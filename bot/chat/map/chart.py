@@ -33,7 +33,7 @@ def make_chart(scene: Scene, fog: Fog) -> Chart:
     if not fog.is_lifted:
         walls &= fog.known
     known_floor = (floor & fog.known) - HexSet([door.at for door in doors if not door.is_known])
-    # Walls are lit by the floor, since whether one counts as visible would tell whether it lies beyond the map's edge.
+    # A wall is lit with the floor beside it, and so is an unfound secret door for a player, to whom it is a wall.
     lit = (known_floor & fog.visible) | ((open_hexes & fog.visible).with_neighbours() & walls)
     unknown = _EVERYWHERE - fog.known
     frontier = known_floor & open_hexes & unknown.with_neighbours()

@@ -11,8 +11,8 @@ from bot.rules.dungeon import leads
 from bot.rules.grid.hex_set import HexSet
 from bot.rules.grid.hexes import Hex
 
-_REMEMBERED = (40, 46, 68)
-_REMEMBERED_OPACITY = 170
+_REMEMBERED = (28, 34, 56)
+_REMEMBERED_OPACITY = 160
 _UNSEEN = (98, 56, 168)
 _UNSEEN_OPACITY = 175
 _WALL_OPACITY = 110  # A wall is dark already, and must not be lost against the darkness.

@@ -51,10 +51,12 @@ def _shown(layout: Layout, scene: Scene) -> Iterator[tuple[Landmark, bool]]:
     """Yield each door, trap and loot in the picture, and whether something else has the middle of its hex."""
     if not scene.landmarks:
         return
+    # A door that the picture's edge cuts is drawn too, or it would look like a gap in the wall.
+    shown = set(layout.hexes())
     occupied = {token.at for token in scene.tokens}
     taken = {at for feature in scene.field.features if feature.icon for at in feature.hexes}
     for landmark in scene.landmarks:
-        if landmark.kind == "room" or not layout.shows(landmark.at):
+        if landmark.kind == "room" or landmark.at not in shown:
             continue
         # An open door and a sprung trap matter too little to cover a part of a token.
         is_covered = landmark.at in occupied and landmark.state not in ("open", "sprung")

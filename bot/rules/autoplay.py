@@ -115,7 +115,8 @@ def _follow_tactic(ctx: AnyContext, fighter: Fighter) -> bool:
 
 def _follow_plan(ctx: AnyContext, fighter: Fighter, plan: Plan) -> None:
     """Carry out the next part of the plan. If the rules refuse it, hand the choice back to the player."""
-    part, command = ctx.system.choices.next_plan_part(ctx.fight, fighter, plan)
+    known = visibility.without_hidden(ctx.fight, fighter) if ctx.fight.dungeon else ctx.fight
+    part, command = ctx.system.choices.next_plan_part(known, fighter, plan)
     if isinstance(command, Done):
         ctx.system.turns.finish(ctx, fighter)
         return

@@ -9,6 +9,7 @@ from bot.rules.api import FightT, System
 from bot.rules.common import events
 from bot.rules.dice import Dice
 from bot.rules.events import Event, Time
+from bot.rules.grid.field import Field
 from bot.rules.grid.hexes import Hex
 from bot.rules.models import Library
 from bot.rules.refusal import Refusal
@@ -53,6 +54,7 @@ class ActionContext(Generic[FightT, FighterT]):
     # In a dungeon, the hexes that the Party has crossed since it last looked around, and whether it sneaked.
     trodden: tuple[Hex, ...] = ()
     sneaking: bool = False
+    true_field: Field | None = None  # a dungeon's whole map, while the fight's own is only the part that is known
 
     @property
     def by_dn(self) -> bool:
@@ -105,7 +107,11 @@ class ActionContext(Generic[FightT, FighterT]):
             fight.deeds = ()
 
     def trace(self, fighter: Fighter, trace: Trace) -> None:
-        """Mark a fighter's move or strike on the map. The hidden and the unseen leave no marks."""
+        """Mark a fighter's move or strike on the map. The hidden leave no marks, and a foe none in the fog."""
+        dungeon = self.fight.dungeon
+        is_fogged = dungeon and dungeon.fog and visibility.knows_whole_map(fighter)
+        if is_fogged and not all(at in self.fight.progress.visible for at in trace.hexes):
+            return
         if not (fighter.unseen or visibility.is_hidden(self.fight, fighter)):
             self.fight.traces = (*self.fight.traces, trace)[-MAX_TRACES:]
 
@@ -132,12 +138,14 @@ class ActionContext(Generic[FightT, FighterT]):
         self.checkpoint()
         saved = [(part, part.__dict__.copy()) for part in (self.fight, *self.fight.fighters.values())]
         event_count = len(self.events)
+        trodden = self.trodden
         try:
             work()
         except Refusal as refusal:
             for part, attributes in saved:
                 part.__dict__ = attributes
             del self.events[event_count:]
+            self.trodden = trodden
             return refusal
         return None
 

@@ -168,6 +168,9 @@ def _execute_act(ctx: AnyContext, command: commands.Act) -> Fighter | None:
         # Anyone may speak at any time, even the fallen.
         rule = ctx.system.acts.get(commands.Parley) if ctx.fight.has_turns else None
         (rule or _plain_speech)(ctx, actor, command)
+    elif isinstance(command, commands.SetPlan) and ctx.fight.dungeon:
+        with handling.on_known_map(ctx, actor):
+            plans.set_plan(ctx, actor, command)
     elif type(command) in _SHARED_ACTS:
         _SHARED_ACTS[type(command)](ctx, actor, command)
     elif type(command) in ctx.system.acts:
@@ -191,7 +194,7 @@ def _execute_system_act(ctx: AnyContext, actor: Fighter, command: commands.Act) 
     if not fight.has_turns:
         ctx.system.turns.renew_actions(fight, actor)
     if fight.dungeon:
-        with handling.on_known_map(fight, actor):
+        with handling.on_known_map(ctx, actor):
             ctx.system.acts[type(command)](ctx, actor, command)
     else:
         ctx.system.acts[type(command)](ctx, actor, command)
@@ -218,7 +221,7 @@ def _find_actors(ctx: AnyContext, command: commands.Act) -> list[Fighter]:
 
 
 def _speak(ctx: AnyContext, speaker: Fighter | None, text: str) -> None:
-    if speaker is None or visibility.is_hidden(ctx.fight, speaker):
+    if speaker is None or speaker.unseen or visibility.is_hidden(ctx.fight, speaker):
         ctx.emit(events.VoiceHeard(text=text, unseen=speaker is not None))
     else:
         ctx.emit(events.Said(who=speaker.name, text=text))

@@ -98,7 +98,7 @@ def apply(
         ctx.fight,
         ctx.events,
         dice.faces,
-        discreet=command.discreet or _was_hidden(fight, actor),
+        discreet=command.discreet or _was_hidden(fight, actor) or _knows_past_the_fog(fight, actor),
         takes_back=not (dice.faces or ctx.revealed or others_acted or ctx.fight.dn != fight.dn),
     )
 
@@ -131,3 +131,8 @@ def _was_hidden(before: AnyFight, actor: Fighter | None) -> bool:
     if actor is None or actor.name not in before.fighters:
         return False
     return visibility.is_hidden(before, before.fighters[actor.name])
+
+
+def _knows_past_the_fog(fight: AnyFight, actor: Fighter | None) -> bool:
+    """Whether the fighter who acted is a foe whose command may name a place that the Party has not seen."""
+    return bool(actor and fight.dungeon and fight.dungeon.fog and visibility.knows_whole_map(actor))

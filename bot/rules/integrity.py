@@ -72,6 +72,10 @@ def validate_state(system: AnySystem, fight: AnyFight) -> None:
     _validate_party(system, fight)
     _validate_calls(fight)
     dungeon_integrity.validate(system, fight, require)
+    if fight.dungeon:
+        for loot in fight.dungeon.loot:
+            with error_context("loot"):
+                _validate_items(system, loot.items)
     _validate_preparation(system, fight)
     for fighter in with_departed(fight):
         with error_context(truncate(fighter.name, MAX_NAME)):

@@ -137,9 +137,6 @@ def _finish_dungeon(system: AnySystem, library: Library, fight: AnyFight, table:
     foes = list(filter(sleepers.can_sleep, fight.fighters.values()))
     if fight.dungeon.has_sleepers:
         sleepers.put_to_sleep(fight, foes)
-        for fighter in fight.fighters.values():
-            # To face a foe would betray where it sleeps.
-            fighter.facing = hexes.parse_direction("SE")
     elif fight.dungeon.auto:
         for foe in foes:
             foe.tactic = system.choices.default_tactic(foe)
@@ -287,7 +284,10 @@ def _enlist_all(ctx: AnyContext, entries: list[Any]) -> None:
         if _peek(entries[index], "facing") or _peek(entries[index], "face"):
             continue
         for fighter in fighters:
-            if opponent := fight.nearest(fighter):
+            if fight.dungeon and fight.dungeon.has_sleepers and not sleepers.can_sleep(fighter):
+                # To face a foe would betray where it sleeps.
+                fighter.facing = hexes.parse_direction("SE")
+            elif opponent := fight.nearest(fighter):
                 placing.face(fighter, opponent)
 
 

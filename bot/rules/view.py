@@ -93,7 +93,9 @@ def view(fight: AnyFight, viewer: int = PUBLIC) -> View:
             if visibility.sees_place_of(fight, fighter, viewer):
                 tokens.append(token)
             else:
-                lines[-1] = replace(line, place="", tags=(OUT_OF_SIGHT,), conditions=())
+                # A change in its health would tell that it stood in an area.
+                health = line.health if line.down else ""
+                lines[-1] = replace(line, health=health, place="", tags=(OUT_OF_SIGHT,), conditions=())
     winner = _winner(fight, lines)
     if winner:
         # A fight that has been won calls on nobody, though its fighters may still act.
@@ -126,7 +128,7 @@ def _scene(fight: AnyFight, viewer: int, tokens: tuple[Token, ...]) -> Scene:
     asleep = [each for each in fight.sleepers if each.life] if for_dn else knowledge.peaceful_in_view(fight)
     return replace(
         scene,
-        field=fight.field if for_dn else knowledge.known_field(fight),
+        field=fight.field if for_dn else knowledge.known_field(fight, *(token.at for token in tokens)),
         tokens=(*tokens, *_sleeper_tokens(fight, asleep, viewer)),
         landmarks=sights.landmarks(fight, for_dn=for_dn),
         fog=sights.fog(fight, for_dn=for_dn),

@@ -82,13 +82,18 @@ def without_hidden(fight: FightT, actor: Fighter | None = None) -> FightT:
         if fighter is actor or not (is_hidden(fight, fighter) or (has_secret_dungeon and fighter.unseen))
     }
     if has_secret_dungeon:
-        knowledge.forget_secrets(visible)
+        knowledge.forget_secrets(visible, *([actor.at] if actor else []))
     return visible
 
 
 def knows_whole_map(fighter: Fighter) -> bool:
     """Whether a fighter acts on a dungeon's true map. The DN's foes do, and anyone else on the one that is known."""
-    return fighter.side == "foe" and not fighter.player
+    return fighter.side == "foe" and not (fighter.player or fighter.reserved)
+
+
+def is_concealed_from(fighter: Fighter, actor: Fighter) -> bool:
+    """Whether an action must take no open account of a fighter: it is hidden, or in fog that the actor is under."""
+    return fighter.hidden or (fighter.unseen and not knows_whole_map(actor))
 
 
 def sees_place_of(fight: AnyFight, fighter: Fighter, viewer: int) -> bool:
@@ -165,10 +170,10 @@ def as_secret(event: Event, also: int | None = None) -> Event:
 def secret_if_hidden(fight: AnyFight, event: Event) -> Event:
     """Make the event secret if its `who` or `whom` is hidden. Both must be in the fight.
 
-    A player is told as well if every hidden fighter in the event is theirs. An event is secret too if all whom it names
-    are out of the Party's sight.
+    A player is told as well if every hidden fighter in the event is theirs. An event is secret too if its `whom`, or
+    with none its `who`, is out of the Party's sight.
     """
-    if fight.dungeon and event.who and all(fight.fighters[name].unseen for name in (event.who, event.whom) if name):
+    if fight.dungeon and event.who and fight.fighters[event.whom or event.who].unseen:
         return as_secret(event)
     players = set()
     for name in (event.who, event.whom):

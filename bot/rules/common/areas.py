@@ -16,7 +16,7 @@ from bot.rules.commands import Cast, Strike
 from bot.rules.common import area_events, area_odds, effects
 from bot.rules.common.effects import Aftereffects
 from bot.rules.common.placing import NO_HEXES
-from bot.rules.context import AnyContext
+from bot.rules.context import ActionContext, AnyContext
 from bot.rules.grid import hexes
 from bot.rules.grid.field import Field
 from bot.rules.grid.hexes import Hex, distance
@@ -93,7 +93,9 @@ def _liable(user: Fighter, blast: Blast, fighters: Iterable[FighterT]) -> list[F
 def _known_to(fight: Fight[FighterT], user: Fighter) -> list[FighterT]:
     """Return those in sight, and the user, who comes into sight as it acts."""
     return [
-        other for other in fight.fighters.values() if other.name == user.name or not visibility.is_hidden(fight, other)
+        other
+        for other in fight.fighters.values()
+        if other.name == user.name or not visibility.is_concealed_from(other, user)
     ]
 
 
@@ -105,10 +107,12 @@ def _area_at(fight: Fight[FighterT], user: Fighter, blast: Blast, centre: Hex, w
     return Area(blast, centre, whom, within(fight.field, centre, blast.radius, liable))
 
 
-def lurkers(fight: Fight[FighterT], user: Fighter, area: Area[FighterT]) -> list[FighterT]:
-    """Return the hidden fighters whom the area catches. No die may be thrown for them, since that would show."""
-    hidden = [other for other in visibility.hidden_fighters(fight) if other.name != user.name]
-    return within(fight.field, area.centre, area.blast.radius, _liable(user, area.blast, hidden))
+def lurkers(ctx: ActionContext[Any, FighterT], user: Fighter, area: Area[FighterT]) -> list[FighterT]:
+    """Return the hidden and unseen whom the area catches. No die may be thrown for them, since that would show."""
+    others = (other for other in ctx.fight.fighters.values() if other.name != user.name)
+    hidden = [other for other in others if visibility.is_concealed_from(other, user)]
+    field = ctx.true_field or ctx.fight.field
+    return within(field, area.centre, area.blast.radius, _liable(user, area.blast, hidden))
 
 
 # Aiming
@@ -238,6 +242,8 @@ def has_aim(fight: Fight[FighterT], user: FighterT, blasts: Iterable[Blast]) -> 
     This decides who is awaited, so it must be quick in a crowd. It tries only the blast of each kind that reaches
     farthest, on the nearest few. If it is true, that blast has `aims`.
     """
+    if fight.dungeon:
+        fight = visibility.without_hidden(fight, user)
     by_reach = sorted(blasts, key=lambda blast: blast.max_range + blast.radius)
     for blast in {(blast.helps, blast.heals): blast for blast in by_reach}.values():
         wanted = [other for other in _liable(user, blast, _known_to(fight, user)) if _is_wanted(user, blast, other)]
@@ -381,7 +387,7 @@ def _suffer(ctx: AnyContext, user: Fighter, blast: Blast, impact: Impact, after:
     felled = False
     if impact.damage is not None:
         # The tally at the end is public, so it must not count the hidden.
-        felled = effects.hurt(target, impact.damage, None if visibility.is_hidden(ctx.fight, target) else user)
+        felled = effects.hurt(target, impact.damage, None if visibility.is_concealed_from(target, user) else user)
     if impact.healing is not None:
         effects.restore(ctx, target, impact.healing)
     condition = ""

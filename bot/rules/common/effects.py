@@ -122,7 +122,7 @@ def reveal(ctx: AnyContext, fighter: Fighter) -> None:
 def _step_aside(ctx: AnyContext, fighter: Fighter) -> None:
     """Move the fighter to the nearest free hex if someone in sight shares its own, as they may with the hidden."""
     if any(other is not fighter and other.at == fighter.at for other in ctx.fight.in_sight()):
-        fighter.at = placing.free_near(ctx.fight, fighter.at, fighter)
+        fighter.at = placing.place_aside(ctx.fight, fighter)
 
 
 # Conditions and modifiers

@@ -115,7 +115,7 @@ def ground_for(fight: AnyFight, fighter: Fighter, movement: Movement) -> Ground:
     # A body makes room for whoever stops on it. It cannot do so for the hidden, since everyone would see it move.
     bodies_give_way = not visibility.is_hidden(fight, fighter)
     in_the_way = [other for other in fight.in_sight() if other is not fighter and (other.life or not bodies_give_way)]
-    if fight.dungeon and fighter.side == "party":
+    if fight.dungeon and not visibility.knows_whole_map(fighter):
         in_the_way = [other for other in in_the_way if not other.unseen]
     opponent_hexes = [opponent.at for opponent in fight.opponents(fighter)]
     halts = [beside for at in opponent_hexes for beside in hexes.neighbours(at)] if movement.stops else []
@@ -212,6 +212,7 @@ def walk(ctx: AnyContext, fighter: Fighter, movement: Movement, path: list[Hex],
     if fight.dungeon:
         trodden, trap = walks.cut_short(ctx, fighter, path)
         is_cut_short = trap is not None or len(trodden) < len(path)
+        ctx.revealed = ctx.revealed or is_cut_short
         discovered = discovered if len(trodden) == len(path) else []
         path = paths.affordable_part(ground, trodden, movement.budget) if is_cut_short else path
         if fighter.side == "party" and not visibility.is_hidden(fight, fighter):
@@ -245,6 +246,7 @@ def walk(ctx: AnyContext, fighter: Fighter, movement: Movement, path: list[Hex],
     if trap:
         traps.resolve(ctx, fighter, trap)
     for opponent in discovered:
+        ctx.revealed = True
         effects.reveal(ctx, opponent)
     return Walk(len(path), cost, stopped)
 
@@ -263,7 +265,7 @@ def _first_discovery(fight: AnyFight, fighter: Fighter, path: list[Hex]) -> tupl
     The list is empty if it comes upon none. A fighter who is itself hidden never does.
     """
     lurking = [other for other in visibility.hidden_fighters(fight) if other.life and other.side != fighter.side]
-    if fight.dungeon and fighter.side == "party":
+    if fight.dungeon and not visibility.knows_whole_map(fighter):
         lurking += [other for other in fight.fighters.values() if other.unseen and other.life]
     if lurking and not visibility.is_hidden(fight, fighter):
         for steps_taken, at in enumerate(path, 1):

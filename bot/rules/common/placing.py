@@ -94,6 +94,11 @@ def nearest_free(fight: AnyFight, fighter: Fighter, start: Hex | None = None) ->
     return free_near(fight, start, fighter)
 
 
+def place_aside(fight: AnyFight, fighter: Fighter) -> Hex:
+    """Return the hex to which a fighter gives way from its own. In a dungeon, that is never through a wall."""
+    return nearest_free(fight, fighter) if fight.dungeon else free_near(fight, fighter.at, fighter)
+
+
 def move_hidden_aside(fight: AnyFight) -> None:
     """Shift each hidden fighter on whose hex someone has ended up, as they may since it blocks nothing.
 
@@ -102,7 +107,7 @@ def move_hidden_aside(fight: AnyFight) -> None:
     for fighter in visibility.hidden_fighters(fight):
         if fighter.at in occupied_hexes(fight, fighter):
             with suppress(Refusal):
-                fighter.at = free_near(fight, fighter.at, fighter)
+                fighter.at = place_aside(fight, fighter)
 
 
 def usual_place(fight: AnyFight, fighter: Fighter, apart: int | None = None) -> Hex:
@@ -192,7 +197,7 @@ def parse_place(fight: AnyFight, fighter: Fighter, text: str, *, spread: bool = 
         return _best_free_hex(fight, fighter, rank)
     if not fight.has_map:
         raise Refusal(f"{NO_HEXES} Say engaged, near or far, or next to someone.")
-    rooms = {room.name: room.hexes for room in fight.dungeon.rooms} if fight.dungeon else {}
+    rooms = {room.name: room.hexes for room in fight.dungeon.rooms if room.hexes} if fight.dungeon else {}
     if room := names.find_exact(text, rooms):
         return nearest_free(fight, fighter, (rooms[room] & fight.field.open_hexes or rooms[room]).middle())
     if not fight.field.is_label(text) and (feature := find_feature(fight, text)):

@@ -10,6 +10,7 @@ from bot.rules.commands import Add, Join, Leave, Remove
 from bot.rules.common import effects, events, placing, selecting
 from bot.rules.common.wear import apply_wear, wear_of
 from bot.rules.context import ActionContext, AnyContext
+from bot.rules.dungeon import spoils
 from bot.rules.grid import hexes
 from bot.rules.models import Library, dump_model
 from bot.rules.parsing import (
@@ -245,7 +246,7 @@ def join(ctx: AnyContext, command: Join, user: int) -> Fighter:
     if not keeps_place:
         fighter.at = placing.parse_place(fight, fighter, command.at)
     elif fighter.at in placing.occupied_hexes(fight, fighter) or fighter.at in fight.field.walls:
-        fighter.at = placing.free_near(fight, fighter.at, fighter)
+        fighter.at = placing.place_aside(fight, fighter)
     _put_in_fight(ctx, fighter)
     if enrols:
         membership.enrol(ctx, fighter)
@@ -270,7 +271,7 @@ def can_rejoin_afresh(fight: Fight[FighterT], fighter: Fighter) -> bool:
         # Its wear is reckoned together with that of the fight from which this one was resumed.
         return False
     has_stayed_down = not (fighter.life or fighter.taken or fighter.dealt) and wear_of(fighter) == fighter.entered
-    return fight.round == 0 or has_stayed_down
+    return not fight.is_under_way or has_stayed_down
 
 
 def _with_current_sheet(ctx: AnyContext, departed: Fighter, command: Join) -> Fighter:
@@ -315,6 +316,8 @@ def leave(ctx: AnyContext, fighter: Fighter, command: Leave) -> None:
     fight = ctx.fight
     is_routed = bool(how and fight.round and fighter.life) and not visibility.is_hidden(fight, fighter)
     ctx.emit(events.Left(who=fighter.name, how=how))
+    if fight.dungeon and spoils.has_spoils(fighter) and not visibility.is_hidden(fight, fighter):
+        spoils.drop(fight, fighter, fighter.name)
     _depart(ctx, fighter)
     if is_routed:
         fight.routed = {**fight.routed, fighter.side: fight.routed.get(fighter.side, 0) + 1}

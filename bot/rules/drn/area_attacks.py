@@ -48,7 +48,7 @@ def resolve(ctx: DrnContext, attacker: DrnFighter, area: DrnArea, blow: Blow) ->
         resistances.append(Resistance(target.name, defense, protection))
         impacts.append(_impact(fight, target, blow, force.total - protection.total if protection else None))
     mean = _MEAN_OF_DRN * int(fight.options["drn_dice"])
-    for target in areas.lurkers(fight, attacker, area):
+    for target in areas.lurkers(ctx, attacker, area):
         is_hit = thrust.total > values.defense(fight, target) + mean
         margin = force.total - values.total(values.protection_terms(target)) - mean
         impacts.append(_impact(fight, target, blow, margin if is_hit else None))
@@ -78,7 +78,7 @@ def enchant(ctx: DrnContext, caster: DrnFighter, area: DrnArea, spell: Spell) ->
     healing = max(0, roll.total) if roll else None
     impacts = [
         Impact(target, healing=healing, rounds=action_budget.rounds_in_force(fight, target, spell.duration))
-        for target in (*area.caught, *areas.lurkers(fight, caster, area))
+        for target in (*area.caught, *areas.lurkers(ctx, caster, area))
     ]
     areas.deliver(ctx, caster, area, impacts, spell.aftereffects)
     if roll and roll.faces:

@@ -7,7 +7,7 @@ from bot.rules.api import AnyFight
 from bot.rules.common import effects
 from bot.rules.common import events as shared_events
 from bot.rules.context import AnyContext
-from bot.rules.dungeon import doors, events, looking, modes, sleepers
+from bot.rules.dungeon import crowding, doors, events, looking, modes, sleepers, spoils
 from bot.rules.dungeon.model import Trigger
 from bot.rules.grid.hex_set import HexSet
 from bot.rules.grid.hexes import distance
@@ -25,8 +25,11 @@ def settle(ctx: AnyContext) -> None:
         sleepers.yield_names(fight)
         if hidden_foes := [foe for foe in visibility.hidden_fighters(fight) if sleepers.can_sleep(foe)]:
             sleepers.put_to_sleep(fight, hidden_foes)
+    crowding.make_way(fight)
     if fight.is_under_way:
         _look_around(ctx)
+        # What a trigger opens was shut while the Party was on its way.
+        ctx.trodden = ()
         # One trigger may open a door, behind which is the room of the next.
         while trigger := next((each for each in fight.dungeon.triggers if _is_due(fight, each)), None):
             _happen(ctx, trigger)
@@ -40,6 +43,7 @@ def _look_around(ctx: AnyContext) -> None:
     doors.sync_walls(ctx.fight)
     seen = looking.look(ctx)
     looking.notice_rooms(ctx, seen)
+    spoils.drop_from_fallen(ctx.fight, seen if ctx.fight.dungeon.fog else ctx.fight.field.extent)
     if ctx.fight.dungeon.has_sleepers:
         _wake_those_found(ctx, seen)
         looking.notice_foes(ctx)
@@ -123,7 +127,8 @@ def _is_due(fight: AnyFight, trigger: Trigger) -> bool:
 def _happen(ctx: AnyContext, trigger: Trigger) -> None:
     fight = ctx.fight
     fight.progress = replace(fight.progress, triggered=(*fight.progress.triggered, trigger.number))
-    ctx.revealed = True
+    # A door that opens is news only once it is seen.
+    ctx.revealed = ctx.revealed or trigger.is_noticed
     if trigger.text:
         ctx.emit(events.Happened(text=trigger.text))
     for at in trigger.open:

@@ -6,7 +6,7 @@ carried out on the map as it is known, and not on the true one.
 
 from dataclasses import replace
 
-from bot.rules import items, names
+from bot.rules import items, names, visibility
 from bot.rules.api import AnyFight
 from bot.rules.common import placing
 from bot.rules.context import AnyContext
@@ -65,11 +65,12 @@ def work(ctx: AnyContext, fighter: Fighter, at: Hex, intent: str, modifier: int,
     assert door is not None
     state = door_state(fight.progress, door)
     if (state == "open") == (intent == "open"):
-        if has_walked:
+        # The hidden add nothing to the Party's sight, so they may be wrong about a door that is next to them.
+        if has_walked or visibility.is_hidden(fight, fighter):
             return
         raise Refusal(f"The door at {label(at)} is {'open' if state == 'open' else 'shut'} already. Do something else.")
     if state == "open":
-        _require_clear(fight, at)
+        _require_clear(fight, fighter, at)
         _swing(ctx, fighter, events.DoorWorked(at=at, result="closed"))
     elif state == "closed":
         _swing(ctx, fighter, events.DoorWorked(at=at, result="opened"))
@@ -79,8 +80,10 @@ def work(ctx: AnyContext, fighter: Fighter, at: Hex, intent: str, modifier: int,
         raise Refusal(f"The door at {label(at)} is {state}. The DN can open it with /dn door.")
 
 
-def _require_clear(fight: AnyFight, at: Hex) -> None:
-    if any(other.at == at for other in fight.in_sight()):
+def _require_clear(fight: AnyFight, fighter: Fighter, at: Hex) -> None:
+    """Refuse to shut a door on anyone whom the fighter sees. Anyone else makes way."""
+    others = [other for other in fight.fighters.values() if not visibility.is_concealed_from(other, fighter)]
+    if any(other.at == at for other in (fighter, *others, *knowledge.peaceful_in_view(fight))):
         raise Refusal(f"Someone is in the doorway at {label(at)}, so the door will not shut. Move them first.")
 
 
@@ -157,8 +160,9 @@ def set_door(ctx: AnyContext, command: SetDoor) -> None:
     else:
         if len(others) >= MAX_DOORS:
             raise Refusal(f"A map has at most {MAX_DOORS} doors. Take one away, with the state none.")
-        if state != "open" and any(each.at == at for each in (*fight.fighters.values(), *fight.sleepers) if each.life):
-            raise Refusal(f"Someone stands at {label(at)}, so a door there cannot be shut. Move them with /dn place.")
+        everyone = [*fight.fighters.values(), *(sleeper for sleeper in fight.sleepers if sleeper.life)]
+        if state != "open" and any(each.at == at for each in everyone):
+            raise Refusal(f"Someone is at {label(at)}, so a door there cannot be shut. Move them with /dn place.")
         door = _with_lock(ctx, old or Door(at), command)
         new_state = next(each for each in DOOR_STATES if each == state)
         fight.dungeon = replace(dungeon, doors=(*others, replace(door, state=new_state)))

@@ -172,7 +172,7 @@ def _go_beyond(ctx: AnyContext, walker: _Walker, at: Hex) -> None:
         shut = HexSet([door.at for door in knowledge.known_doors(fight) if door.state == "closed"])
         ways = leads.stretches((leads.frontier(fight) | shut) - known_before)
         path = shortest_path(floor | shut, fighter.at, ways[0]) if len(ways) == 1 else None
-        if not path:
+        if not path or any(step in shut for step in path[:-1]):
             return
         at = path[-1]
 
@@ -186,7 +186,7 @@ def _pass_through(ctx: AnyContext, walker: _Walker, at: Hex, *, is_first: bool) 
             return False
         doors.work(ctx, fighter, at, "open", 0, has_walked=bool(path) or not is_first)
         ctx.sneaking = walker.sneaking
-        if not _settle_quietly(ctx) or at in fight.field.walls:
+        if not _settle_quietly(ctx) or at in knowledge.known_field(fight).walls:
             return False
     path = _path_to(fight, fighter, HexSet([at]), label(at))
     if not path and is_first:
@@ -242,9 +242,10 @@ def _walk(ctx: AnyContext, walker: _Walker, path: list[Hex]) -> bool:
 
 def _announce(ctx: AnyContext, walked: events.Walked) -> None:
     """Tell of a walk. One that goes straight on from the last is told together with it."""
-    last = ctx.events[-1] if ctx.events else None
-    if isinstance(last, events.Walked) and last.who == walked.who:
-        ctx.events.pop()
+    # Two lines in place of one would tell that the DN has had a note in between.
+    earlier = [event for event in ctx.events if not isinstance(event, events.Noted)]
+    if earlier and isinstance(earlier[-1], events.Walked) and earlier[-1].who == walked.who:
+        ctx.events[:] = [event for event in ctx.events if event is not earlier[-1]]
     ctx.emit(walked)
 
 
@@ -255,7 +256,8 @@ def _steps_until_news(ctx: AnyContext, path: list[Hex], *, is_hidden: bool) -> i
     asleep = [sleeper for sleeper in fight.sleepers if sleeper.life and not sleeper.peaceful]
     lurking = HexSet([each.at for each in asleep if visibility.is_hidden(fight, each)]).with_neighbours()
     sights = HexSet([each.at for each in asleep if not visibility.is_hidden(fight, each)])
-    awaited_rooms = {each.subject for each in dungeon.triggers if each.occasion == "enter"} - {*progress.rooms_entered}
+    entrances = [each for each in dungeon.triggers if each.occasion == "enter" and each.is_noticed]
+    awaited_rooms = {each.subject for each in entrances} - {*progress.rooms_entered}
     thresholds = EMPTY_SET
     for room in dungeon.rooms:
         if room.text and room.name not in progress.rooms_seen:

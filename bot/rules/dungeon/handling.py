@@ -1,13 +1,14 @@
 """The commands that work differently in a dungeon. `dispatch` comes here for a fight that has one."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
 from bot.rules import commands, names, visibility
 from bot.rules.api import AnyFight
+from bot.rules.common import effects, flow, roster
 from bot.rules.common import events as shared_events
-from bot.rules.common import flow, roster
 from bot.rules.context import AnyContext
 from bot.rules.dungeon import consequences, events, exploring, knowledge, looking, modes, sleepers, working
 from bot.rules.dungeon.commands import Explore
@@ -40,15 +41,17 @@ def act_while_exploring(ctx: AnyContext, actor: Fighter, command: commands.Act) 
 
 
 @contextmanager
-def on_known_map(fight: AnyFight, actor: Fighter) -> Iterator[None]:
+def on_known_map(ctx: AnyContext, actor: Fighter) -> Iterator[None]:
     """Have the field be the map as the Party knows it, for as long as one of the Party's commands takes."""
-    true_field = fight.field
+    fight = ctx.fight
+    true_field = ctx.true_field = fight.field
     if not visibility.knows_whole_map(actor):
-        fight.field = knowledge.known_field(fight)
+        fight.field = knowledge.known_field(fight, actor.at)
     try:
         yield
     finally:
         fight.field = true_field
+        ctx.true_field = None
 
 
 # The DN's commands
@@ -149,6 +152,8 @@ def _direct_sleepers(
 ) -> None:
     """Carry out a command that names sleepers. To reveal one wakes it, and all else is done in secret."""
     fight = ctx.fight
+    if isinstance(command, commands.Reveal | commands.Hide) and (others := _others_listed(fight, command.target)):
+        rule(ctx, replace(command, target=others))
     if isinstance(command, commands.Reveal):
         _reveal(ctx, named)
     elif isinstance(command, commands.Hide):
@@ -159,8 +164,20 @@ def _direct_sleepers(
             ctx.events.append(visibility.as_secret(shared_events.Hid(who=sleeper.name)))
         fight.sleepers = tuple(hidden.get(sleeper.billing, sleeper) for sleeper in fight.sleepers)
     else:
+        in_view = {sleeper.name for sleeper in knowledge.peaceful_in_view(fight)}
         with sleepers.borrowed(fight, named):
             rule(ctx, command)
+        for fighter in visibility.hidden_fighters(fight):
+            if fighter.name in in_view:
+                effects.reveal(ctx, fighter)
+
+
+def _others_listed(fight: AnyFight, text: str) -> str:
+    """Return those items of the DN's list that name no sleeper, as a list. It is empty if the text is one name."""
+    parts = [part for part in re.split(r"[,;]", text) if part.strip()]
+    if len(parts) < 2 or names.find_exact(text, (sleeper.name for sleeper in fight.sleepers)):
+        return ""
+    return ",".join(part for part in parts if not sleepers.named(fight, part))
 
 
 def _reveal(ctx: AnyContext, named: list[Fighter]) -> None:

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 
+from bot.rules import visibility
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.dice import damage
 from bot.rules.dungeon import model
 from bot.rules.dungeon.doors import MAX_AGAINST
 from bot.rules.dungeon.model import NO_PROGRESS, Dungeon, door_state
-from bot.rules.parsing import MAX_NAME
+from bot.rules.dungeon.sleepers import can_sleep
+from bot.rules.parsing import MAX_NAME, error_context
 from bot.rules.text import fold_name, is_one_line
 
 # It refuses the state unless the condition holds, naming the key that is at fault.
@@ -29,10 +31,20 @@ def validate(system: AnySystem, fight: AnyFight, require: Require) -> None:
     progress = fight.progress
     require(progress.visible <= progress.known and 0 <= progress.foe_seen_round <= fight.round, "progress")
     require(progress.rests_taken >= 0, "progress")
-    require(dungeon.has_sleepers or not fight.sleepers, "sleepers")
-    billings = [sleeper.billing for sleeper in fight.sleepers]
-    require(all(billings) and len(set(billings)) == len(billings) <= 2 * model.MAX_SLEEPERS, "sleepers")
-    require(all(sleeper.side == "foe" and not sleeper.character for sleeper in fight.sleepers), "sleepers")
+    require(not (fight.preparation and fight.is_under_way), "mode")
+    _validate_sleepers(fight, dungeon, require)
+
+
+def _validate_sleepers(fight: AnyFight, dungeon: Dungeon, require: Require) -> None:
+    require(len(fight.sleepers) <= (2 * model.MAX_SLEEPERS if dungeon.has_sleepers else 0), "sleepers")
+    everyone = [*fight.fighters.values(), *fight.sleepers]
+    require(len({fold_name(each.name) for each in everyone}) == len(everyone), "name")
+    billings = [each.billing for each in everyone if each.billing]
+    require(len(set(billings)) == len(billings), "billing")
+    for sleeper in fight.sleepers:
+        require(bool(sleeper.billing) and can_sleep(sleeper) and not (sleeper.unseen or sleeper.plan), "sleepers")
+        require(not (sleeper.peaceful and visibility.is_hidden(fight, sleeper)), "peaceful")
+    require(not any(fighter.unseen and not fight.is_under_way for fighter in fight.fighters.values()), "unseen")
 
 
 def _is_name(text: str) -> bool:
@@ -61,7 +73,8 @@ def _validate_things(fight: AnyFight, dungeon: Dungeon, require: Require) -> Non
         require(_is_name(trap.name) and _is_prose(trap.text) and 0 <= trap.against <= MAX_AGAINST, "traps")
         require(all(not text or _is_name(text) for text in (trap.check, trap.condition)), "traps")
         if trap.damage:
-            damage(trap.damage)
+            with error_context("traps"):
+                damage(trap.damage)
     require(all(_is_name(loot.name) for loot in dungeon.loot), "loot")
     require(len({fold_name(room.name) for room in dungeon.rooms}) == len(dungeon.rooms) <= model.MAX_ROOMS, "rooms")
     for room in dungeon.rooms:

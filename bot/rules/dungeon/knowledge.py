@@ -25,22 +25,30 @@ def known_hexes(fight: AnyFight) -> HexSet:
     if fight.dungeon is None or not fight.dungeon.fog:
         return fight.field.extent
     # Before it begins, the Party has looked at nothing.
-    return fight.progress.known or HexSet([each.at for each in fight.in_sight() if each.side == "party"])
+    return fight.progress.known or HexSet([each.at for each in fight.in_sight()])
 
 
-def known_field(fight: AnyFight) -> Field:
-    """Return the map with all that is unknown walled off, and with each door as the Party last saw it."""
+def known_field(fight: AnyFight, *also: Hex) -> Field:
+    """Return the map with all that is unknown walled off, and with each door as the Party last saw it.
+
+    The hexes in `also` count as known. They are for a hidden member, who may stand where the others have not looked.
+    """
     if fight.dungeon is None or not fight.dungeon.fog:
         return fight.field
+    known = known_hexes(fight)
+    if outside := [at for at in also if at not in known]:
+        known |= HexSet(outside)
     beliefs = fight.progress.doors_known
     seen_open, seen_shut = [], []
     for door in fight.dungeon.doors:
+        if door.at not in known or door.at in also:
+            continue
         believed_open = beliefs.get(door.at) == "open"
         if believed_open and door.at in fight.field.walls:
             seen_open.append(door.at)
         elif not believed_open and door.at not in fight.field.walls:
             seen_shut.append(door.at)
-    return _remembered(fight.field, known_hexes(fight), frozenset(seen_open), frozenset(seen_shut))
+    return _remembered(fight.field, known, frozenset(seen_open), frozenset(seen_shut))
 
 
 # One step and its panels ask for the same map many times. The largest takes half a megabyte.
@@ -56,7 +64,10 @@ def known_doors(fight: AnyFight) -> list[Door]:
     if fight.dungeon is None:
         return []
     doors = []
+    known = known_hexes(fight)
     for door in fight.dungeon.doors:
+        if door.at not in known:
+            continue
         believed = fight.progress.doors_known.get(door.at)
         if not fight.dungeon.fog and believed != "locked":
             state = door_state(fight.progress, door)
@@ -91,12 +102,16 @@ def known_traps(fight: AnyFight) -> list[Trap]:
     """Return the traps that have been found or sprung, with only their places and names."""
     if fight.dungeon is None:
         return []
-    traps = [Trap(trap.at, trap.name) for trap in fight.dungeon.traps if trap.at in fight.progress.traps]
+    known, met = known_hexes(fight), fight.progress.traps
+    traps = [Trap(trap.at, trap.name) for trap in fight.dungeon.traps if trap.at in met and trap.at in known]
     return sorted(traps, key=_PLACE)
 
 
-def forget_secrets(copy: AnyFight) -> None:
-    """Cut a shallow copy of a fight down to the dungeon that the Party knows, with no fog and no sleepers."""
+def forget_secrets(copy: AnyFight, *also: Hex) -> None:
+    """Cut a shallow copy of a fight down to the dungeon that the Party knows, with no fog and no sleepers.
+
+    `also` is as for `known_field`.
+    """
     dungeon = copy.dungeon
     assert dungeon is not None
     doors = known_doors(copy)
@@ -114,7 +129,7 @@ def forget_secrets(copy: AnyFight) -> None:
         doors_known={door.at: door.state for door in doors},
         triggered=(),
     )
-    copy.field = known_field(copy)
+    copy.field = known_field(copy, *also)
     copy.dungeon = known
     copy.progress = progress
     copy.sleepers = tuple(peaceful_in_view(copy))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from bot.rules import visibility
 from bot.rules.api import AnyFight
 from bot.rules.context import AnyContext
 from bot.rules.dungeon import events
@@ -23,8 +24,10 @@ def _seen_from(field: Field, places: Iterable[Hex]) -> tuple[HexSet, HexSet]:
     """Return what is visible from any of these hexes, and that with what is only glimpsed."""
     visible = glimpsed = EMPTY_SET
     for at in places:
-        visible |= sight.visible_from(field, at)
-        glimpsed |= sight.glimpsed_from(field, at)
+        # The rock beyond the map's edge must look the same as a wall with a room behind it.
+        view = sight.in_rock(field, at)
+        visible |= view.visible
+        glimpsed |= view.glimpsed
     return visible, glimpsed
 
 
@@ -32,25 +35,23 @@ def look(ctx: AnyContext) -> HexSet:
     """Bring what the Party sees and knows up to date, and return all that it has seen during this command."""
     fight = ctx.fight
     field = fight.field
-    party = party_in_sight(fight)
+    # A foe that a player plays shares the Party's sight, since the players share one map.
+    party = [fighter for fighter in fight.in_sight() if not visibility.knows_whole_map(fighter)]
     watchers = [fighter for fighter in party if fighter.life] or party
     visible, glimpsed = _seen_from(field, (fighter.at for fighter in watchers))
     passed, glimpsed_on_way = _seen_from(field, ctx.trodden)
     passed |= visible
-    # Beyond the map's edge there is rock, which must look the same as a wall with a room behind it.
-    floor = field.open_hexes
-    visible |= (visible & floor).with_neighbours() - field.extent
-    known = fight.progress.known | glimpsed | glimpsed_on_way | (passed & floor).with_neighbours()
-    known |= HexSet([fighter.at for fighter in party])
-    if fight.dungeon.fog and known != fight.progress.known:
+    known_before = fight.progress.known
+    known = known_before | glimpsed | glimpsed_on_way | HexSet([fighter.at for fighter in party])
+    if fight.dungeon.fog and known != known_before:
         ctx.revealed = True
     if (known, visible) != (fight.progress.known, fight.progress.visible):
         fight.progress = replace(fight.progress, known=known, visible=visible)
-    _notice_doors(ctx, (passed | glimpsed | glimpsed_on_way) if fight.dungeon.fog else field.extent)
+    _notice_doors(ctx, (glimpsed | glimpsed_on_way) if fight.dungeon.fog else field.extent, known_before)
     return passed
 
 
-def _notice_doors(ctx: AnyContext, seen: HexSet) -> None:
+def _notice_doors(ctx: AnyContext, seen: HexSet, known_before: HexSet) -> None:
     """Correct what the Party believes of the doors that it sees, and tell of any that has opened or closed."""
     fight = ctx.fight
     beliefs: dict[Hex, DoorState] = dict(fight.progress.doors_known)
@@ -62,7 +63,9 @@ def _notice_doors(ctx: AnyContext, seen: HexSet) -> None:
             beliefs.pop(door.at, None)
         elif believed is None or (believed == "open") != (state == "open"):
             beliefs[door.at] = "open" if state == "open" else "closed"
-            if believed:
+            was_secret = door.state == "secret" and state == "open" and door.at in known_before
+            if believed or was_secret:
+                ctx.revealed = True
                 ctx.emit(events.DoorWorked(at=door.at, result="opened" if state == "open" else "closed"))
         elif believed == "locked" and state == "closed":
             beliefs[door.at] = "closed"
@@ -75,15 +78,17 @@ def notice_foes(ctx: AnyContext) -> None:
     fight = ctx.fight
     visible = fight.progress.visible
     for foe in fight.in_sight():
-        is_seen = foe.side == "party" or foe.at in visible
+        is_seen = foe.at in visible or not visibility.knows_whole_map(foe)
         if foe.side == "foe" and foe.life and is_seen and fight.progress.foe_seen_round != fight.round:
             fight.progress = replace(fight.progress, foe_seen_round=fight.round)
-        if foe.unseen != (fight.dungeon.fog and not is_seen):
+        is_lost = fight.dungeon.fog and not is_seen
+        if foe.unseen != is_lost:
+            # The event would be a secret if the foe were marked as unseen.
             foe.unseen = False
             if foe.life and foe.side == "foe":
-                ctx.emit(events.SightChanged(who=foe.name, is_seen=is_seen, at=foe.at if is_seen else None))
-            foe.unseen = not is_seen
-            ctx.revealed = ctx.revealed or is_seen
+                ctx.emit(events.SightChanged(who=foe.name, is_seen=not is_lost, at=None if is_lost else foe.at))
+            foe.unseen = is_lost
+            ctx.revealed = ctx.revealed or not is_lost
 
 
 def notice_rooms(ctx: AnyContext, seen: HexSet) -> None:

@@ -81,6 +81,11 @@ class Trigger:
     open: tuple[Hex, ...] = ()  # doors
     pause: bool = False
 
+    @property
+    def is_noticed(self) -> bool:
+        """Whether players learn that it has happened, wherever they are. One that only opens doors is silent."""
+        return bool(self.text or self.reveal or self.pause)
+
 
 @dataclass(frozen=True)
 class Dungeon:

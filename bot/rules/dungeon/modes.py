@@ -4,11 +4,8 @@ import dataclasses
 from dataclasses import replace
 from typing import Any, Literal
 
-from bot.rules import items
-from bot.rules.api import AnyFight
 from bot.rules.context import AnyContext
 from bot.rules.dungeon import events, sleepers
-from bot.rules.dungeon.model import Loot
 from bot.rules.state import NEAREST, Fight, Fighter, Plan, clone
 
 
@@ -26,7 +23,7 @@ def start_fight(ctx: AnyContext) -> None:
 
 
 def start_exploring(ctx: AnyContext, why: Literal["entered", "won", "lost_sight", "dn"]) -> None:
-    """Put the turn order aside. Every foe goes to sleep, and the fallen among them leave what they carried."""
+    """Put the turn order aside. Every foe goes to sleep."""
     fight = ctx.fight
     fight.mode = "explore"
     fight.round = 0
@@ -44,8 +41,6 @@ def start_exploring(ctx: AnyContext, why: Literal["entered", "won", "lost_sight"
             ctx.system.turns.renew_actions(fight, fighter)
     for foe in foes:
         foe.peaceful = bool(foe.life) and foe.met and foe.at in fight.progress.visible
-        if not foe.life and foe.belongings.items:
-            _drop_items(fight, foe)
     sleepers.put_to_sleep(fight, foes)
     ctx.emit(events.ExploringBegan(name=fight.name if why == "entered" else "", why=why))
 
@@ -65,7 +60,10 @@ def _forget_last_fight(ctx: AnyContext) -> None:
     fight.deeds = ()
     _reset_own_fields(fight, Fight, keep=())
     fight.departed = tuple(map(clone, fight.departed))
-    for fighter in (*fight.fighters.values(), *fight.departed):
+    # A foe that the DN hid went to sleep in the middle of a round.
+    fight.sleepers = tuple(clone(sleeper) if sleeper.met else sleeper for sleeper in fight.sleepers)
+    have_fought = [sleeper for sleeper in fight.sleepers if sleeper.met]
+    for fighter in (*fight.fighters.values(), *fight.departed, *have_fought):
         _reset_own_fields(fighter, Fighter, keep=ctx.system.sheets.lasting_fields)
         fighter.passing = fighter.attacks_left = 0
 
@@ -87,17 +85,3 @@ def _for_next_fight(plan: Plan | None) -> Plan | None:
     if plan is None or not plan.standing or not {plan.move, plan.strike, plan.target} <= {"", NEAREST, "away"}:
         return None
     return replace(plan, round=1, done=frozenset(), handed_back=-1, trouble="")
-
-
-def _drop_items(fight: AnyFight, foe: Fighter) -> None:
-    """Leave what a fallen foe carried as loot on its hex, together with any that lies there."""
-    assert fight.dungeon is not None
-    progress = fight.progress
-    lying = [loot for loot in fight.dungeon.loot if loot.at == foe.at and loot.at not in progress.loot_taken]
-    pile = Loot(foe.at, foe.belongings.items, f"{foe.name}'s things")
-    if lying:
-        pile = replace(lying[0], items=items.added(lying[0].items, *pile.items))
-    others = [loot for loot in fight.dungeon.loot if loot.at != foe.at]
-    fight.dungeon = replace(fight.dungeon, loot=(*others, pile))
-    fight.progress = replace(progress, loot_taken=tuple(at for at in progress.loot_taken if at != foe.at))
-    foe.belongings = replace(foe.belongings, items=())

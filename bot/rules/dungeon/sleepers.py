@@ -13,7 +13,8 @@ from bot.rules.common import placing, roster
 from bot.rules.context import AnyContext
 from bot.rules.dungeon.model import MAX_SLEEPERS
 from bot.rules.refusal import Refusal
-from bot.rules.state import Fighter, clone
+from bot.rules.state import MAX_FIGHTERS, Fighter, clone
+from bot.rules.text import fold_name
 
 
 def can_sleep(fighter: Fighter) -> bool:
@@ -24,7 +25,7 @@ def can_sleep(fighter: Fighter) -> bool:
 def put_to_sleep(fight: AnyFight, foes: Iterable[Fighter]) -> None:
     """Take these fighters out of the fight, and add them to the sleepers."""
     foes = list(foes)
-    taken = {each.billing for each in fight.sleepers}
+    taken = {each.billing for each in (*fight.sleepers, *fight.fighters.values())}
     for foe in foes:
         foe.plan = None
         foe.unseen = False
@@ -36,10 +37,12 @@ def put_to_sleep(fight: AnyFight, foes: Iterable[Fighter]) -> None:
     leaving = {foe.name for foe in foes}
     fight.fighters = {name: fighter for name, fighter in fight.fighters.items() if name not in leaving}
     sleepers = list(fight.sleepers)
+    taken_names = {fold_name(sleeper.name) for sleeper in sleepers}
     for foe in foes:
-        if any(other.name == foe.name for other in sleepers):
+        if fold_name(foe.name) in taken_names:
             foe.name = roster.unused_name(foe.name, [*sleepers, *foes, *fight.fighters.values()])
         sleepers.append(foe)
+        taken_names.add(fold_name(foe.name))
     fight.sleepers = tuple(sleepers)
 
 
@@ -55,11 +58,12 @@ def require_room(fight: AnyFight) -> None:
 
 def yield_names(fight: AnyFight) -> None:
     """Rename any sleeper whose name a fighter has taken."""
-    if not any(sleeper.name in fight.fighters for sleeper in fight.sleepers):
+    taken = set(map(fold_name, fight.fighters))
+    if not any(fold_name(sleeper.name) in taken for sleeper in fight.sleepers):
         return
     sleepers = [clone(sleeper) for sleeper in fight.sleepers]
     for sleeper in sleepers:
-        if sleeper.name in fight.fighters:
+        if fold_name(sleeper.name) in taken:
             sleeper.name = roster.unused_name(sleeper.name, [*sleepers, *fight.fighters.values()])
     fight.sleepers = tuple(sleepers)
 
@@ -106,7 +110,10 @@ def named(fight: AnyFight, text: str) -> list[Fighter]:
 
 @contextmanager
 def borrowed(fight: AnyFight, sleepers: list[Fighter]) -> Iterator[None]:
-    """Have these sleepers among the fighters for a while, as hidden ones, so that a DN's command works on them."""
+    """Have these sleepers among the fighters for a while, as hidden ones, so that a DN's command works on them.
+
+    One that the command brings over to the Party, or gives to a player, stays among the fighters, and stays hidden.
+    """
     copies = {sleeper.billing: clone(sleeper) for sleeper in sleepers}
     for copy in copies.values():
         copy.hidden = True
@@ -121,10 +128,13 @@ def borrowed(fight: AnyFight, sleepers: list[Fighter]) -> Iterator[None]:
             continue
         copy = copies[sleeper.billing]
         if fight.fighters.get(copy.name) is copy:
-            if copy.side == "party":
-                copy.hidden = False
+            if not can_sleep(copy):
+                copy.peaceful = False
                 continue
+            copy.plan = None
             copy.hidden = visibility.is_hidden(fight, sleeper)
             fight.fighters = {name: other for name, other in fight.fighters.items() if other is not copy}
             back.append(copy)
     fight.sleepers = tuple(back)
+    if len(fight.fighters) > MAX_FIGHTERS:
+        raise Refusal(f"A fight holds at most {MAX_FIGHTERS} fighters. Remove some first.")

@@ -100,11 +100,12 @@ def unsearched_around(ctx: AnyContext, fighter: Fighter) -> HexSet:
     near = HexSet([fighter.at])
     for _ in range(SEARCH_RADIUS):
         near = near.with_neighbours()
-    seen = sight.visible_from(knowledge.known_field(ctx.fight), fighter.at)
-    # The rock around the map counts as wall, so that its edge makes no difference.
-    seen |= (seen & knowledge.known_field(ctx.fight).open_hexes).with_neighbours()
+    field = knowledge.known_field(ctx.fight)
+    seen = sight.in_rock(field, fighter.at).visible
+    seen |= (seen & field.open_hexes).with_neighbours()
     searched: HexSet = ctx.fight.progress.searched.get(fighter.name, EMPTY_SET)
-    return (near & seen & knowledge.known_hexes(ctx.fight)) - searched
+    known: HexSet = ctx.fight.progress.known
+    return (near & seen & known) - searched
 
 
 def search(ctx: AnyContext, fighter: Fighter, modifier: int) -> None:

@@ -16,7 +16,7 @@ def cut_short(ctx: AnyContext, fighter: Fighter, path: list[Hex]) -> tuple[list[
     It also stops at a door that has been shut since it was last seen, and next to a sleeper.
     """
     fight = ctx.fight
-    if fighter.side != "party":
+    if visibility.knows_whole_map(fighter):
         return path, None
     shut = {door.at for door in fight.dungeon.doors if door_state(fight.progress, door) != "open"}
     asleep = [] if visibility.is_hidden(fight, fighter) else fight.sleepers
@@ -30,6 +30,6 @@ def cut_short(ctx: AnyContext, fighter: Fighter, path: list[Hex]) -> tuple[list[
 
 def is_watched(fight: AnyFight, fighter: Fighter, trail: tuple[Hex, ...]) -> bool:
     """Whether the players may be told of a move. Under fog, they must see all of a foe's."""
-    if fight.dungeon is None or not fight.dungeon.fog or fighter.side == "party":
+    if fight.dungeon is None or not fight.dungeon.fog or not visibility.knows_whole_map(fighter):
         return True
     return all(at in fight.progress.visible for at in trail)

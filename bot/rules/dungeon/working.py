@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.rules import items, names
+from bot.rules import items, names, visibility
 from bot.rules.api import AnyFight
 from bot.rules.commands import Manage
 from bot.rules.common.placing import NO_HEXES
@@ -34,7 +34,7 @@ def handles(fight: AnyFight, command: Manage) -> bool:
         return True
     if fight.dungeon is None:
         return False
-    return command.action == "search" or fight.dungeon.has_sleepers or bool(knowledge.known_doors(fight))
+    return command.action == "search" or fight.dungeon.explores or bool(knowledge.known_doors(fight))
 
 
 def as_work_on_map(fight: AnyFight, fighter: Fighter, command: Manage) -> Manage:
@@ -67,9 +67,9 @@ def places(fight: AnyFight, fighter: Fighter, action: str) -> dict[Hex, str]:
     if action == "take":
         return {loot.at: loot.name for loot in knowledge.known_loot(fight)}
     if action == "use":
-        field = knowledge.known_field(fight) if fighter.side == "party" else fight.field
+        field = fight.field if visibility.knows_whole_map(fighter) else knowledge.known_field(fight)
         return {at: feature.name for feature in field.features for at in feature.hexes}
-    if fighter.side == "foe" and fight.dungeon:
+    if visibility.knows_whole_map(fighter) and fight.dungeon:
         return {door.at: "door" for door in fight.dungeon.doors}
     return {door.at: "door" for door in knowledge.known_doors(fight)}
 
@@ -94,7 +94,7 @@ def resolved(fight: AnyFight, fighter: Fighter, command: Manage) -> Manage:
 
 
 def _seems_open(fight: AnyFight, fighter: Fighter, at: Hex) -> bool:
-    if fighter.side == "party":
+    if not visibility.knows_whole_map(fighter):
         return any(door.at == at and door.state == "open" for door in knowledge.known_doors(fight))
     door = doors.find_door(fight, at)
     return door is not None and door_state(fight.progress, door) == "open"

@@ -19,8 +19,8 @@ _WEDGES = [(min(pair), max(pair) - min(pair)) for pair in zip(CELL_STEPS, CELL_S
 _MARKS = bytes([1]) * (2 * MAX_SIDE)
 
 
-class _Sight(NamedTuple):
-    """What `visible_from` and `glimpsed_from` return."""
+class Sight(NamedTuple):
+    """What `visible_from` and `glimpsed_from` return, together."""
 
     visible: HexSet
     glimpsed: HexSet
@@ -32,7 +32,7 @@ def visible_from(field: Field, at: Hex) -> HexSet:
     A hex that is not a wall is among them exactly if there is a line of sight to it. A wall is among them if it stops
     any part of the view, or is next to such a hex, so that a room has a whole outline.
     """
-    return _look(field.sight_mask, field.columns, field.rows, at).visible
+    return _look(field.sight_mask, at).visible & field.extent
 
 
 def glimpsed_from(field: Field, at: Hex) -> HexSet:
@@ -42,25 +42,29 @@ def glimpsed_from(field: Field, at: Hex) -> HexSet:
     wall. No change to a hex outside this set changes either it or `visible_from`. A map that is restricted to it keeps
     every line of sight from `at`, and a way to walk to each, which one that is restricted to `visible_from` may not.
     """
-    return _look(field.sight_mask, field.columns, field.rows, at).glimpsed
+    return _look(field.sight_mask, at).glimpsed & field.extent
+
+
+def in_rock(field: Field, at: Hex) -> Sight:
+    """Return what is visible and glimpsed if there is wall all around the map, which tells nothing of its size."""
+    return _look(field.sight_mask, at)
 
 
 # The key is the mask, which is small and is the same for equal maps. The cache holds 7 MB if no two entries share one.
 @lru_cache(maxsize=512)
-def _look(mask: bytes, columns: int, rows: int, at: Hex) -> _Sight:
-    extent = HexSet.whole_map(columns, rows)
+def _look(mask: bytes, at: Hex) -> Sight:
     origin = CELLS[at]
     if not mask[origin]:
-        own_hex = HexSet([at]) & extent
-        return _Sight(own_hex, own_hex)
+        own_hex = HexSet([at])
+        return Sight(own_hex, own_hex)
     centres = bytearray(CELL_COUNT)
     centres[origin] = 1
     touched = bytearray(CELL_COUNT)
     for outward, sideways in _WEDGES:
         _cast_wedge(mask, origin, outward, sideways, centres, touched)
     in_line = HexSet.from_mask(centres)
-    glimpsed = (HexSet.from_mask(touched) | in_line.with_neighbours()) & extent
-    return _Sight(in_line | (glimpsed - _open_hexes(mask)), glimpsed)
+    glimpsed = HexSet.from_mask(touched) | in_line.with_neighbours()
+    return Sight(in_line | (glimpsed - _open_hexes(mask)), glimpsed)
 
 
 @lru_cache(maxsize=16)

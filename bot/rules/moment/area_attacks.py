@@ -40,7 +40,7 @@ def strike(ctx: MomentContext, attacker: MomentFighter, area: MomentArea, blow: 
     roll = damage(blow.weapon.damage).roll(ctx.dice)
     total = roll.total + sum(amount for amount, _ in blows.damage_bonuses(fight, attacker, blow))
     impacts = []
-    for target in (*area.caught, *areas.lurkers(fight, attacker, area)):
+    for target in (*area.caught, *areas.lurkers(ctx, attacker, area)):
         if check.rolled <= checks.number_needed(fight, needs_against(attacker, target, blow, needs)):
             amount = max(0, total - blows.dar_against(fight, target, blow))
             impacts.append(Impact(target, damage=amount, rounds=blows.rounds_to_count(after.duration)))
@@ -67,7 +67,7 @@ def strike(ctx: MomentContext, attacker: MomentFighter, area: MomentArea, blow: 
 def _knock_back(ctx: MomentContext, attacker: MomentFighter, impacts: list[Impact]) -> None:
     """Force back those who took a great blow. The hidden stay put, since their morale check would throw a die."""
     for impact in impacts:
-        if impact.damage and not visibility.is_hidden(ctx.fight, impact.target):
+        if impact.damage and not visibility.is_concealed_from(impact.target, attacker):
             pushing.knock_back(ctx, attacker, impact.target, impact.damage, None)
 
 
@@ -86,7 +86,7 @@ def enchant(ctx: MomentContext, caster: MomentFighter, area: MomentArea, spell: 
         healing = max(0, roll.total)
         rolled = AreaRolled(who=caster.name, check=check, dice=spell.dice, faces=roll.faces, total=healing)
     rounds = blows.rounds_to_count(spell.duration)
-    targets = (*area.caught, *areas.lurkers(ctx.fight, caster, area))
+    targets = (*area.caught, *areas.lurkers(ctx, caster, area))
     areas.deliver(ctx, caster, area, [Impact(target, healing=healing, rounds=rounds) for target in targets], after)
     ctx.emit(rolled)
     areas.conclude(ctx, area, after, [])

@@ -193,6 +193,7 @@ def take_held_actions(ctx: MomentContext) -> None:
         held_ctx = replace(ctx, seat=REFEREE, dice=Dice(ctx.dice.below, faces), library=library)
         refusal = held_ctx.attempt(partial(_take_action, held_ctx, fighter, command))
         ctx.dice.faces += held_ctx.dice.faces
+        ctx.revealed = held_ctx.revealed
         if refusal:
             ctx.emit(events.HeldActionRefused(who=fighter.name, action=command.action, why=refusal.message))
         elif held_ctx.dice.by_hand:

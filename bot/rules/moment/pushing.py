@@ -1,5 +1,6 @@
 """Being forced back a hex, by a knock-back or by a strike option."""
 
+from bot.rules import visibility
 from bot.rules.common.placing import NO_HEXES
 from bot.rules.grid import hexes
 from bot.rules.grid.hexes import Hex, distance, squared_distance
@@ -11,7 +12,7 @@ from bot.rules.text import join_words
 
 def hexes_to_push_into(fight: MomentFight, attacker: MomentFighter, target: MomentFighter) -> list[Hex]:
     """Return the free hexes next to the target that are farther from the attacker, the straightest first."""
-    occupied = {fighter.at for fighter in fight.in_sight()}
+    occupied = {fighter.at for fighter in fight.in_sight() if not visibility.is_concealed_from(fighter, attacker)}
     steps = distance(attacker.at, target.at)
     farther = [at for at in hexes.neighbours(target.at) if at in fight.field and distance(attacker.at, at) > steps]
     free = [at for at in farther if at not in occupied and at not in fight.field.walls]

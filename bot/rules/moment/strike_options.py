@@ -259,7 +259,7 @@ class ShieldRush(StrikeOption):
             effects.reveal(ctx, attacker)
             movement.travel(ctx, attacker, path, "walk")
         attacker.moved = attacker.stopped = attacker.done = True
-        return not path or attacker.at == path[-1]
+        return attacker.life > 0 and (not path or attacker.at == path[-1])
 
     def on_hit(self, ctx: MomentContext, attacker: MomentFighter, target: MomentFighter) -> None:
         if target.life:

@@ -1,6 +1,7 @@
-"""Plays many random fights and parties, to look for dead ends and broken invariants.
+"""Plays many random fights, parties and dungeons, to look for dead ends and broken invariants.
 
-Run it as `scripts/bench soak [FIGHTS [FIRST_SEED [RULES]]]`. It plays a quarter as many parties, of three fights each.
+Run it as `scripts/bench soak [FIGHTS [FIRST_SEED [RULES]]]`. It plays a quarter as many parties, of three fights each,
+and as many dungeons as parties.
 """
 
 import sys
@@ -10,16 +11,18 @@ from collections import Counter
 from benchmarks.report import Report
 from bot.rules.api import AnySystem
 from bot.rules.systems import SYSTEMS
+from tests.dungeon.random_play import RandomDelve
 from tests.rules.random_party import RandomParty
 from tests.rules.random_play import RandomFight
 
 FIGHTS_PER_PARTY = 4
+FIGHTS_PER_DUNGEON = 4
 MAX_TRACEBACKS = 3
 MAX_SEEDS_LISTED = 12
 
 
 def soak(report: Report, system: AnySystem, seeds: range, game: type[RandomFight], plural: str) -> None:
-    """Play a fight or a party for each seed, and report those that fail. Odd seeds have every switch on."""
+    """Play a fight, party or dungeon for each seed, and report those that fail. Odd seeds have every switch on."""
     counts: Counter[str] = Counter()
     failed_seeds = []
     commands = 0
@@ -50,6 +53,7 @@ def main(fights: str = "2000", first_seed: str = "0", rules: str = "") -> None:
     for system in systems:
         soak(report, system, seeds, RandomFight, "fights")
         soak(report, system, seeds[: len(seeds) // FIGHTS_PER_PARTY], RandomParty, "parties")
+        soak(report, system, seeds[: len(seeds) // FIGHTS_PER_DUNGEON], RandomDelve, "dungeons")
     report.exit()
 
 

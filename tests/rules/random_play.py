@@ -154,7 +154,10 @@ class RandomFight:
         assert codec.dump(before) == stored, "apply changed its input"
         after = self.fight = outcome.fight
         assert after.window >= before.window
-        assert after.round >= before.round or (after.is_between_fights and isinstance(command, c.End))
+        has_fight_ended = (after.is_between_fights and isinstance(command, c.End)) or any(
+            event.tag == "dungeon.exploring" for event in outcome.events
+        )
+        assert after.round >= before.round or has_fight_ended
         check_state(system, after)
         events = self.events = codec.load_events(codec.dump_events(outcome.events))
         for viewer in (DN.user, view.PUBLIC):

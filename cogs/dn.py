@@ -24,6 +24,7 @@ from cogs import suggest
 from cogs.components.dn_panel import show_dn_panel
 from cogs.items import COUNT_OPTION, or_stash, suggest_items_of_target, suggest_new_items
 from cogs.options import Modifier, Rounds, options
+from cogs.suggest import dungeons
 
 _TARGET_OPTION = ("A fighter, a list of them, foes, party, or all goblins", suggest.dn_targets)
 _HOLDER_OPTION = ("A fighter, a list of them, party (each of them), or stash", or_stash(suggest.dn_targets))
@@ -266,7 +267,7 @@ class DnCommands(GroupCog, group_name="dn", group_description="The DN's own comm
 
     @app_commands.command(description="Make a door, or change one")
     @options(
-        at="Its hex",
+        at=("Its hex", dungeons.doors),
         state=("How it stands; none takes it away", suggest.words(*DOOR_STATES, "none")),
         key="The item that unlocks it",
         check=("The capability that picks or forces it", suggest.capabilities),

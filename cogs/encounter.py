@@ -29,6 +29,7 @@ from cogs.components.dn_panel import start_fight
 from cogs.components.dn_tools import send_export, send_forecast
 from cogs.options import options, read_attachment
 from cogs.routing import Tap, on_tap
+from cogs.suggest import dungeons
 from cogs.suggest.autocomplete import details_by_value
 
 # An invitation mentions each guest, and must fit in one message.
@@ -223,7 +224,7 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
         await CommandContext.of(interaction).act(commands.Begin())
 
     @app_commands.command(description="Stop fighting and go back to exploring, or say who leads the Party")
-    @options(leader=("The only one who moves the whole Party, or anyone", suggest.fighters_in_sight))
+    @options(leader=("The only one who moves the whole Party, or anyone", dungeons.leaders))
     async def explore(self, interaction: discord.Interaction, leader: str = "") -> None:
         await CommandContext.of(interaction).act(Explore(leader=leader))
 

@@ -13,6 +13,7 @@ from cogs import suggest
 from cogs.components.plan_panel import show_planner
 from cogs.items import suggest_manage_actions, suggest_manage_items
 from cogs.options import Modifier, options
+from cogs.suggest import dungeons
 from cogs.suggest.areas import with_hexes
 
 _PUSH_OPTION = ("Where a knock-back should send the target", suggest.directions)
@@ -73,7 +74,7 @@ class FightingCommands(Cog):
     @app_commands.command(description="Move, or change how you stand")
     @options(
         to=("A place, a fighter to close with, or away", suggest.destinations),
-        pace=("How you go", suggest.from_rules("pace")),
+        pace=("How you go", dungeons.paces),
         face=("Which way to look at the end", suggest.directions),
         stance=("Drop or get up", suggest.from_rules("stance")),
         climb="Feet of rope or ladder",
@@ -144,7 +145,7 @@ class FightingCommands(Cog):
         item=("With what", suggest_manage_items),
         note="What it is, in your own words",
         check=("A capability to check, if the DN wants one", suggest.capabilities),
-        at="The hex of a door, loot or feature; the one in reach if left out",
+        at=("The hex of a door, loot or feature; the one in reach if left out", dungeons.things_to_work),
     )
     async def manage(
         self,

@@ -26,7 +26,7 @@ from cogs import suggest
 from cogs.components.choices import default_fighter
 from cogs.options import options
 from cogs.routing import Tap, find_by_key, on_tap
-from cogs.suggest import AutocompleteContext, Suggester, Suggestions
+from cogs.suggest import AutocompleteContext, Suggester, Suggestions, dungeons
 from cogs.suggest.autocomplete import LiveDetail, details_by_value
 
 COUNT_OPTION = "How many; 1 if left out"
@@ -84,7 +84,9 @@ def _suggest_own_items(request: AutocompleteContext) -> dict[str, str]:
 
 def suggest_manage_actions(request: AutocompleteContext) -> Suggestions:
     """Suggest the rule system's actions for `/manage`, and those that work on items."""
-    return [*_details(suggest.from_rules("action"), request), *using.ACTIONS] if request.encounter else ()
+    if request.encounter is None:
+        return ()
+    return dungeons.with_dungeon_actions(request, [*_details(suggest.from_rules("action"), request), *using.ACTIONS])
 
 
 def suggest_manage_items(request: AutocompleteContext) -> Suggestions:

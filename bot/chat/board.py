@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from bot.chat import component_ids as ids
-from bot.chat import controls, narration, party_board, party_buttons, roster, style
+from bot.chat import controls, dungeon_board, narration, party_board, party_buttons, roster, style
 from bot.chat.command_mentions import escape_prose
 from bot.chat.controls import button
 from bot.chat.map import describe_map, draw_map
@@ -43,7 +43,7 @@ _STATUS_NOTICES = {
     "setup": "Getting ready. Players tap **Join**. The DN adds foes and begins, with **DN**.",
     "paused": "⏸️ Paused. The DN goes on with /encounter resume.",
     "stalled": "Nobody has anything to do. The DN goes on with /encounter next.",
-    "exploring": "🧭 Exploring. Tap **Act** to choose where to go.",
+    "exploring": "🧭 The Party is exploring.",
     "between": "🏕️ The party is between fights.",
     "ended": "🏁 This fight is over.",
 }
@@ -66,6 +66,8 @@ def board_post(encounter: Encounter, view: View, picture: Upload | None = None) 
     call = [*waiting_lines(encounter, view, brief=picture is not None), *_hint_lines(view)]
     if picture or view.status == "ended":
         fighters = [roster.health_line([line for line in view.lines if line.side == "party"])]
+        if view.status != "ended":
+            fighters += dungeon_board.out_of_sight_lines(view)
     else:
         fighters = roster.fit_roster(view, _MAX_BOARD_CHARS - sum(len(line) + 1 for line in (*top, *call)))
     lines = [line for line in (*top, *fighters, *call) if line]
@@ -134,6 +136,11 @@ def _is_under_way(view: View) -> bool:
     return view.status not in ("setup", "ended", "between") and view.round > 0
 
 
+def _is_exploring(view: View) -> bool:
+    """Return whether the Party is exploring, or would be but for a pause."""
+    return view.stage.phase == "explore" and view.status != "ended"
+
+
 def _empty_seat_notice(view: View) -> str:
     return party_board.EMPTY_SEAT_NOTICE if view.status == "between" else _EMPTY_SEAT_NOTICE
 
@@ -144,6 +151,8 @@ def _is_contested(view: View) -> bool:
 
 
 def _title(encounter: Encounter, view: View) -> str:
+    if _is_exploring(view):
+        return f"🧭 {escape(view.name)}"
     if not _is_contested(view):
         return escape(view.name)
     # The line that says who is awaited shows whose part it is, and the Party's is the usual one.
@@ -164,6 +173,8 @@ def _chief_outcome(encounter: Encounter, view: View) -> list[str]:
 
 def stage_title(encounter: Encounter, view: View) -> str:
     """Return the round's number and the stage of it that the fight is in. The text is not escaped."""
+    if _is_exploring(view):
+        return view.stage.title
     return f"{encounter.system.round_name} {view.round} · {view.stage.title}"
 
 
@@ -181,6 +192,12 @@ def waiting_lines(encounter: Encounter, view: View, *, brief: bool = False) -> l
     lines = []
     if view.dn == NOBODY and view.status != "ended":
         lines.append(_empty_seat_notice(view))
+    if _is_exploring(view):
+        lines += dungeon_board.whereabouts_lines(encounter.fight, view)
+    if view.status == "exploring":
+        return lines
+    if notice := dungeon_board.status_notice(encounter.fight, view):
+        return [*lines, notice]
     if view.status == "paused" and encounter.fight.paused == "idle":
         return [*lines, _IDLE_NOTICE]
     if view.status == "setup" and encounter.fight.party:
@@ -200,6 +217,8 @@ def waiting_lines(encounter: Encounter, view: View, *, brief: bool = False) -> l
 
 def _hint_lines(view: View) -> list[str]:
     """Return a line of small print that says what to tap, unless the notice of the fight's status does."""
+    if view.status == "exploring":
+        return ["-# Tap **Act** to choose where to go."]
     if view.status != "running":
         return []
     if view.winner:
@@ -246,6 +265,8 @@ def _button_rows(encounter: Encounter, view: View) -> list[Row]:
     undo = button("Undo", ids.Undo.for_fight(encounter))
     if view.status == "ended":
         return [[button("New fight", ids.Lobby(), style=controls.PRIMARY), undo]]
+    if _is_exploring(view):
+        return dungeon_board.button_rows(encounter, view)
     map_button = button("Map" if view.options["map"] else "Status", ids.Map.for_fight(encounter))
     sheet = button("Sheet", ids.Sheet.for_fight(encounter))
     dn_panel = button("DN", ids.DnPanel.for_fight(encounter, page=0))

@@ -316,6 +316,9 @@ class FighterPage(FighterComponent):
 
     action = "page"
     page: int
+    # These two say how the panel's places are gone to, while exploring.
+    sneaks: bool = False
+    alone: bool = False
 
 
 @dataclass(frozen=True)
@@ -324,6 +327,9 @@ class Offers(FighterComponent):
 
     action = "do"
     menu: int  # Tells the panel's menus apart, since the ids in one message must differ.
+    # These two are as in `FighterPage`.
+    sneaks: bool = False
+    alone: bool = False
 
 
 @dataclass(frozen=True)

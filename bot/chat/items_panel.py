@@ -99,7 +99,7 @@ def build_for_item(pack: Pack, item: Item, *, in_stash: bool, count: int, page: 
             encounter, **about, held=item.count, verb=verb, to=short_key(to.name) if to else ""
         )
 
-    receivers = [other for other in encounter.fight.in_sight() if other is not fighter]
+    receivers = [other for other in encounter.fight.in_sight() if other is not fighter and not other.unseen]
     buttons: list[Control] = []
     if in_stash:
         receivers = [other for other in receivers if other.in_party]

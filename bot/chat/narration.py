@@ -7,6 +7,7 @@ without phases each round, in which more followed by itself.
 from collections.abc import Iterable
 from functools import partial
 from itertools import groupby
+from operator import itemgetter
 
 import discord
 
@@ -17,9 +18,11 @@ from bot.rules import telling, visibility
 from bot.rules.api import AnyFight
 from bot.rules.calls.events import CallEvent
 from bot.rules.common.events import Decided, Ended
+from bot.rules.dungeon import bearings
+from bot.rules.dungeon.events import ExploringBegan, FightBegan
 from bot.rules.emblems import emblems
 from bot.rules.events import Event
-from bot.rules.state import Deed
+from bot.rules.state import Deed, clone
 from bot.rules.systems import system_of
 
 # A step in which very much happened takes more than one message, but never more than this many.
@@ -76,13 +79,21 @@ class _Narrator:
 
 def _writer(fight: AnyFight, viewer: int) -> telling.Writer:
     """Return a function that writes text as Markdown, with the emoji of the fighters that the viewer knows of."""
+    # A dungeon's foes leave the roster with the very step that fells the last of them.
+    if met := {sleeper.name: sleeper for sleeper in fight.sleepers if sleeper.met}:
+        fight = clone(fight)
+        fight.fighters = {**fight.fighters, **met}
     return partial(to_markdown, emoji={name: emblem.emoji for name, emblem in emblems(fight, viewer).items()})
 
 
 def _colour(events: list[Event], title: str) -> int:
-    if any(isinstance(event, Decided | Ended) and not event.undone for event in events):
+    if any((isinstance(event, Decided | Ended) or _ends_fight(event)) and not event.undone for event in events):
         return style.BOARD
     return style.RESULTS if title else style.ACTION
+
+
+def _ends_fight(event: Event) -> bool:
+    return isinstance(event, ExploringBegan) and event.why != "entered"
 
 
 def lines(fight: AnyFight, events: Iterable[Event], viewer: int) -> list[str]:
@@ -107,12 +118,30 @@ def recap_lines(fight: AnyFight, events_by_round: Iterable[tuple[int, list[Event
     """Return the events of several rounds as lines of Markdown, under a heading for each round."""
     narrator = _Narrator(fight, viewer)
     recap = []
-    before_the_fight = "Between fights" if fight.party else "Before the fight"
-    for number, events in events_by_round:
-        if round_lines := narrator.lines(events):
-            heading = f"{system_of(fight).round_name} {number}" if number else before_the_fight
-            recap += [f"__**{heading}**__", *round_lines]
+    for heading, section in groupby(_with_headings(fight, events_by_round), itemgetter(0)):
+        if section_lines := narrator.lines(event for _heading, event in section):
+            recap += [f"__**{heading}**__", *section_lines]
     return recap
+
+
+def _with_headings(fight: AnyFight, events_by_round: Iterable[tuple[int, list[Event]]]) -> list[tuple[str, Event]]:
+    """Return each event with the heading that a recap puts it under. The end of a fight goes with its last round."""
+    numbered = [(number, event) for number, events in events_by_round for event in events]
+    before_the_fight = "Between fights" if fight.party else "Before the fight"
+    # Only the present is known, so this goes back from there.
+    is_in_dungeon = bearings.is_explorable(fight) and fight.is_under_way
+    headed = []
+    for index, (number, event) in reversed(list(enumerate(numbered))):
+        if isinstance(event, ExploringBegan | FightBegan) or (isinstance(event, Ended) and event.explored):
+            is_in_dungeon = True
+        round_number = numbered[index - 1][0] if index and _ends_fight(event) else number
+        if round_number:
+            headed.append((f"{system_of(fight).round_name} {round_number}", event))
+        else:
+            headed.append(("Exploring" if is_in_dungeon else before_the_fight, event))
+        if isinstance(event, ExploringBegan) and event.why == "entered":
+            is_in_dungeon = False
+    return headed[::-1]
 
 
 def posts(fight: AnyFight, events: list[Event], viewer: int = visibility.PUBLIC) -> list[Post]:

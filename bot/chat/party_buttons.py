@@ -6,6 +6,7 @@ from bot.chat.ids.items import Items
 from bot.chat.ids.party import PartyPage, RestParty
 from bot.chat.ids.story import Say
 from bot.chat.post import Control
+from bot.rules.dungeon import bearings
 from bot.rules.party import upkeep
 from bot.rules.state import Fighter
 from bot.service.steps import Encounter
@@ -40,4 +41,6 @@ def rest(encounter: Encounter, viewer: int) -> list[Control]:
     """Return the button that rests the party, or no button if there is a turn order or the viewer may not."""
     if encounter.fight.has_turns or not upkeep.can_rest_party(encounter.fight, viewer):
         return []
-    return [button("Rest", rest_id(encounter))]
+    is_counted = encounter.fight.mode == "explore" and viewer != encounter.fight.dn
+    label = f"Rest ({bearings.rests_left(encounter.fight)} left)" if is_counted else "Rest"
+    return [button(label, rest_id(encounter))]

@@ -34,6 +34,7 @@ from bot.chat.errors import (
 from bot.chat.markup import escape
 from bot.chat.post import Post, embed_post
 from bot.rules import view
+from bot.rules.dungeon import bearings
 from bot.rules.state import NOBODY
 from bot.service import Service
 from bot.service.rows import BoardRow, StepRow
@@ -53,6 +54,8 @@ _MAX_MENTIONS = 60
 _NONCE_MODULUS = 0xFFFFFFFB
 # As a `BoardRow.seq`, this is before every step, so the next pass draws the board again.
 _REDRAW = -1
+# As a `BoardRow.window`, this stands for exploring. No real window has its number.
+_EXPLORING_WINDOW = -2
 
 
 @dataclass
@@ -132,11 +135,12 @@ class PublishPass:
             await self._record(replace(self.board_row, stale=self.board_row.message))
         old_row = self.board_row
         public_view = view.view(self.encounter.fight)
-        awaited = _reachable_awaited(public_view)
+        guides = [user for user in bearings.guides(self.encounter.fight) if user != NOBODY]
+        awaited = _reachable_awaited(public_view) or guides
         to_ping = self._users_to_ping(public_view, awaited)
         post = await self._build_board(public_view)
         channel = encounter_row.channel if encounter_row.is_party else 0
-        new_row = BoardRow(old_row.message, encounter_row.seq, public_view.window, tuple(awaited), channel=channel)
+        new_row = BoardRow(old_row.message, encounter_row.seq, self._window, tuple(awaited), channel=channel)
         if (
             old_row.message
             and not must_move
@@ -168,6 +172,15 @@ class PublishPass:
             await self._send_dms(public_view, to_ping, message.id)
         return not may_be_earlier_try
 
+    @property
+    def _window(self) -> int:
+        """The decision window in which each member is pinged once. A whole stretch of exploring counts as one.
+
+        So those who can lead the Party hear when a fight or a pause is over, and not of every step.
+        """
+        fight = self.encounter.fight
+        return _EXPLORING_WINDOW if fight.mode == "explore" else fight.window
+
     def _must_move(self, newest_post: int, *, was_interrupted: bool) -> bool:
         """Return whether the bot has posted beneath the board, or may have before an interruption."""
         board_row = self.board_row
@@ -177,13 +190,13 @@ class PublishPass:
             return True
         # A board that is only to be drawn again, as it is after downtime, has missed no step.
         has_missed_step = _REDRAW < board_row.seq < self.encounter.row.shown
-        return was_interrupted and (has_missed_step or board_row.window != self.encounter.fight.window)
+        return was_interrupted and (has_missed_step or board_row.window != self._window)
 
     def _users_to_ping(self, public_view: view.View, awaited: list[int]) -> list[int]:
         """Return those of the awaited who have not been pinged in this decision window. Only the chat pace pings."""
         if public_view.options["pace"] != "chat":
             return []
-        already_pinged = self.board_row.called if self.board_row.window == public_view.window else ()
+        already_pinged = self.board_row.called if self.board_row.window == self._window else ()
         return [user for user in awaited if user not in already_pinged]
 
     async def _build_board(self, public_view: view.View) -> Post:

@@ -26,6 +26,7 @@ from bot.chat.markup import escape
 from bot.chat.post import Post, embed_post
 from bot.rules import view, visibility
 from bot.rules.common.events import Planned
+from bot.rules.dungeon.events import Noted
 from bot.rules.events import Event
 from bot.service.steps import Encounter, Step
 
@@ -63,7 +64,8 @@ class StepReply:
             # A plan that has been played out already is told by what it did.
             secrets = [event for event in secrets if not _is_spent_plan(event, fight.round)]
         if self.panel and secrets and ctx.user == fight.dn:
-            heading, secrets = confirmation.confirm(fight, secrets)
+            news = [event for event in secrets if not _is_note_on(self.panel, event)]
+            heading, secrets = confirmation.confirm(fight, news)
             self.panel = replace(self.panel, content=heading)
         notes = narration.posts(fight, secrets, ctx.user) + self._exact_health_posts()
         if self._is_told_elsewhere and public_posts:
@@ -160,6 +162,11 @@ class StepReply:
         # Meanwhile the member may have gone on, with another panel.
         if (must_move or board_id > ctx.private.panel_id) and ctx.private.is_panel_current:
             await ctx.show_panel_at_bottom(self.panel)
+
+
+def _is_note_on(panel: Post, event: Event) -> bool:
+    """Return whether the event is a room's note that the panel gives in full."""
+    return isinstance(event, Noted) and any(escape(event.text) in (embed.description or "") for embed in panel.embeds)
 
 
 def _is_spent_plan(event: Event, current_round: int) -> bool:

@@ -1,7 +1,7 @@
 """The host of the practice table, who does the chores of a DN so that one person can play alone.
 
-It ends a fight once that is decided, and between fights it offers what to try next, to a party too. It acts as a
-member would, by typing commands.
+It ends a fight once that is decided, and between fights it offers what to try next, to a party too. In a dungeon it
+ends any pause that waits for the DN. It acts as a member would, by typing commands.
 It stores nothing, but reads the fight and the channel, so it works after a restart.
 """
 
@@ -18,6 +18,7 @@ from bot.practice.opening import DEFAULT_SCENARIO, directing_lines, opening_line
 from bot.practice.table import Table
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.common.seats import claimable
+from bot.rules.dungeon import bearings
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE
 from bot.service import Service
@@ -120,6 +121,8 @@ class Host:
             return ""
         if _is_adventure_over(fight):
             return "/encounter end"
+        if fight.paused == "dn" and fight.progress.dn_called and fight.dungeon and fight.dungeon.auto:
+            return "/encounter end" if fight.progress.party_fell else "/encounter resume"
         if not fight.round or fight.paused:
             return ""
         by_hand = {
@@ -132,6 +135,8 @@ class Host:
             name = by_hand.pop()
             self._hidden.remove(name)
             return f'/dn auto target:"{name}"'
+        if fight.stalled and bearings.is_explorable(fight):
+            return "/encounter explore"
         is_over = fight.stalled or len(fight.standing_sides()) < 2
         return "/encounter end" if is_over else ""
 

@@ -99,6 +99,7 @@ class Offer:
     command: Command
     detail: str = ""
     chances: Chances | None = None  # filled in by `prompt.offers`
+    emoji: str = ""  # shown before its label, in place of its target's
 
 
 @dataclass(frozen=True)
@@ -388,6 +389,10 @@ class Choices(Protocol[FightT_contra, FighterT]):
     @abstractmethod
     def offers(self, fight: FightT_contra, fighter: FighterT, library: Library) -> Iterable[Offer]:
         """Yield what the fighter might do now. Each is tried before it is shown, so some may be illegal."""
+
+    def describe_task_cost(self, fight: FightT_contra, fighter: FighterT) -> str:
+        """Say in a few words what it would cost the fighter now to work a door, take loot or search."""
+        return ""
 
     def dn_offers(self, fight: FightT_contra) -> Iterable[Offer]:
         """Yield the DN's own choices. While one of the group "question" is open, automatic fighters wait."""

@@ -24,7 +24,7 @@ from bot.rules.common import (
 )
 from bot.rules.context import AnyContext
 from bot.rules.dungeon import commands as dungeon_commands
-from bot.rules.dungeon import doors, handling, working
+from bot.rules.dungeon import doors, exploring, handling, working
 from bot.rules.giving import commands as giving_commands
 from bot.rules.giving import handing, using
 from bot.rules.party import commands as party_commands
@@ -217,6 +217,11 @@ def _find_actors(ctx: AnyContext, command: commands.Act) -> list[Fighter]:
                 return []
             if in_sight and not ctx.by_dn:
                 return (awaited or in_sight)[:1]
+    if not command.actor and isinstance(command, commands.Move) and ctx.fight.mode == "explore" and not command.alone:
+        # The whole Party goes, so a player who has several fighters need not say which.
+        for fighter in actors.controlled_by(ctx.fight, ctx.seat.user):
+            if fighter.life and exploring.may_lead(ctx.fight, fighter):
+                return [fighter]
     return [actors.find_actor(ctx.system, ctx.fight, ctx.seat, command.actor)]
 
 

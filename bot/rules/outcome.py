@@ -3,9 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import replace
 
 from bot.rules.common import events
 from bot.rules.context import AnyContext
+from bot.rules.dungeon.events import DnCalled, ExploringBegan, FightBegan
+from bot.rules.events import Event
 from bot.rules.state import Deed
 from bot.rules.wording import deed
 
@@ -24,13 +27,33 @@ def record_outcome(ctx: AnyContext) -> None:
     Whatever names a fighter who has just slipped out of sight is dropped, as that fighter is from the board.
     """
     fight = ctx.fight
-    outcome = _sum_up(ctx)
+    step_events = ctx.events
+    if fight.dungeon:
+        _record_pause(ctx)
+        step_events = _forget_earlier_scene(ctx)
+    outcome = _sum_up(ctx, step_events)
     if outcome or not all(event.secret for event in ctx.events):
         fight.outcome_is_old = not outcome
     gone = {event.who for event in ctx.events if isinstance(event, events.Hid) and not event.secret}
     fight.outcome = tuple(
         (who, verb, whom, detail) for who, verb, whom, detail in outcome or fight.outcome if not gone & {who, whom}
     )
+
+
+def _record_pause(ctx: AnyContext) -> None:
+    """Note why the step paused a dungeon, if it did, so that the board can say."""
+    for event in ctx.events:
+        if isinstance(event, DnCalled | events.Paused):
+            why = event.why if isinstance(event, DnCalled) else ""
+            ctx.fight.progress = replace(ctx.fight.progress, dn_called=why)
+
+
+def _forget_earlier_scene(ctx: AnyContext) -> list[Event]:
+    """Drop the outcome if a fight has begun or ended since, or the Party explores on. Return the events that count."""
+    changes = [index for index, event in enumerate(ctx.events) if isinstance(event, FightBegan | ExploringBegan)]
+    if changes or (ctx.fight.mode == "explore" and not all(event.secret for event in ctx.events)):
+        ctx.fight.outcome = ()
+    return ctx.events[changes[-1] :] if changes else ctx.events
 
 
 def news_for(outcome: tuple[Deed, ...], name: str, own_names: Collection[str]) -> list[Deed]:
@@ -52,10 +75,10 @@ def news_for(outcome: tuple[Deed, ...], name: str, own_names: Collection[str]) -
     return list(dict.fromkeys([*done[:1], *suffered[:1], *outcome[:1]]))
 
 
-def _sum_up(ctx: AnyContext) -> list[Deed]:
+def _sum_up(ctx: AnyContext, step_events: list[Event]) -> list[Deed]:
     """Return the step's deeds that matter most, in that order. Moves count only if there is nothing else."""
     played = {fighter.name for fighter in ctx.fight.in_sight() if fighter.player}
-    told = [(event, summary) for event in ctx.events if (summary := ctx.public_deed(event))]
+    told = [(event, summary) for event in step_events if (summary := ctx.public_deed(event))]
     others = [summary for event, summary in told if not isinstance(event, events.Moved)]
     if not others:
         return _sum_up_moves([event for event, _summary in told if isinstance(event, events.Moved)], played)

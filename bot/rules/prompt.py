@@ -11,6 +11,7 @@ from bot.rules.common import area_odds, events
 from bot.rules.context import ActionContext, AnyContext, trial_dice
 from bot.rules.dispatch import execute
 from bot.rules.dungeon import offers as dungeon_offers
+from bot.rules.dungeon.offers import LEADING, Gait
 from bot.rules.grid.hexes import distance
 from bot.rules.models import Library
 from bot.rules.refusal import Refusal
@@ -30,18 +31,21 @@ def offers(fight: AnyFight, fighter: Fighter, viewer: int, library: Library) -> 
     return [with_chances(fight, fighter, offer, viewer) for offer in legal if offer is not None]
 
 
-def candidates(fight: AnyFight, fighter: Fighter, library: Library) -> Iterable[Offer]:
+def candidates(fight: AnyFight, fighter: Fighter, library: Library, gait: Gait = LEADING) -> Iterable[Offer]:
     """Return what the rule system would offer the fighter. None of it may be shown until `verify` has passed it.
 
-    A crowd can make thousands, so a panel verifies, and works out the odds of, only those that it needs.
+    A crowd can make thousands, so a panel verifies, and works out the odds of, only those that it needs. `gait` is
+    how the fighter would go to places while exploring.
     """
     known = visibility.without_hidden(fight, fighter)
-    by_system = system_of(fight).choices.offers(known, fighter, library)
+    choices = system_of(fight).choices
+    by_system = choices.offers(known, fighter, library)
     if known.dungeon is None:
         return by_system
     # A dungeon has its own moves while exploring, and its own search.
-    others = (offer for offer in by_system if known.has_turns or not dungeon_offers.replaces(offer))
-    return chain(others, dungeon_offers.offers(known, fighter))
+    others = (offer for offer in by_system if not dungeon_offers.replaces(known, offer))
+    cost = choices.describe_task_cost(known, fighter) if known.has_turns else ""
+    return chain(others, dungeon_offers.offers(known, fighter, gait, cost))
 
 
 def verify(fight: AnyFight, fighter: Fighter, offer: Offer, library: Library) -> Offer | None:

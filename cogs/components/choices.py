@@ -4,13 +4,16 @@ from collections.abc import Callable
 from functools import partial
 
 from bot.chat import draft_panel
-from bot.chat.component_ids import FightComponent, Offers, short_key
+from bot.chat.component_ids import ComponentId, FightComponent, Offers, parse, short_key
 from bot.chat.context import CommandContext
+from bot.chat.ids.exploring import SearchHere
 from bot.chat.panels import crowds, dn_panel, fighter_panel, joining, member_panel
 from bot.chat.post import Post, refusal_post
 from bot.rules.commands import Command
 from bot.rules.common import actors, admission
 from bot.rules.common.events import Decided, Planned
+from bot.rules.dungeon import bearings
+from bot.rules.dungeon.offers import LEADING, Gait
 from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
@@ -30,14 +33,17 @@ def _awaited_fighters(encounter: Encounter, user: int) -> list[Fighter]:
 def default_fighter(encounter: Encounter, user: int) -> Fighter | None:
     """Return the fighter that a member means when they name none, or None if there is no such fighter.
 
-    That is the first of theirs that is awaited. Failing that, a player gets their first that is standing, or else their
-    first. The DN, who plays all the rest, gets none.
+    That is the first of theirs that is awaited. Failing that, a player gets the one that leads the exploring, or their
+    first that is standing, or else their first. The DN, who plays all the rest, gets none.
     """
     if awaited := _awaited_fighters(encounter, user):
         return awaited[0]
     if user == encounter.fight.dn:
         return None
     own_fighters: list[Fighter] = actors.controlled_by(encounter.fight, user)
+    leader = bearings.leader(encounter.fight) if encounter.fight.mode == "explore" else None
+    if leader and leader.player == user:
+        return leader
     for fighter in own_fighters:
         if fighter.life:
             return fighter
@@ -55,7 +61,7 @@ async def lobby(ctx: CommandContext, rules: str = "") -> Post:
     return joining.party_lobby_panel(party, ctx.user)
 
 
-async def current_choices(ctx: CommandContext, encounter: Encounter | None) -> Post:
+async def current_choices(ctx: CommandContext, encounter: Encounter | None, gait: Gait = LEADING) -> Post:
     """Return the panel that suits the member now: fights to start, the DN's panel, seats, or their fighter's panel."""
     if encounter and encounter.row.is_draft:
         return draft_panel.build(encounter, await ctx.service.libraries.for_dn(ctx.caller, encounter))
@@ -74,12 +80,20 @@ async def current_choices(ctx: CommandContext, encounter: Encounter | None) -> P
             return refusal_post(refusal)
         return joining.join_panel(encounter, await ctx.service.characters.list_owned(ctx.caller))
     library = await ctx.service.library_of(encounter)
-    return await crowds.work_out(encounter.fight, partial(fighter_panel.build, encounter, fighter, ctx.user, library))
+    build = partial(fighter_panel.build, encounter, fighter, ctx.user, library, gait=gait)
+    return await crowds.work_out(encounter.fight, build)
+
+
+def _gait_of(component: ComponentId | None) -> Gait:
+    """Return how the explorer's panel that holds a component was set."""
+    return Gait(component.sneaks, component.alone) if isinstance(component, Offers | SearchHere) else LEADING
 
 
 async def explain_stale(ctx: CommandContext, refusal: Refusal) -> None:
     """Answer a stale or repeated tap with its refusal, above what the member can do instead."""
-    post = await current_choices(ctx, await ctx.service.encounters.get_live(ctx.caller))
+    # A scout whose tap came too late must not find that the next one takes the whole Party along.
+    gait = _gait_of(parse(str(dict(ctx.interaction.data or {}).get("custom_id", ""))))
+    post = await current_choices(ctx, await ctx.service.encounters.get_live(ctx.caller), gait)
     explanation = refusal_post(Refusal(f"{refusal} Here is what you can do now."))
     post.embeds = explanation.embeds + post.embeds
     await ctx.show_panel_at_bottom(post)
@@ -110,24 +124,31 @@ async def take_step(
 
     ctx.set_step_token(token or tap.custom_id)
     step = await ctx.service.encounters.act(ctx.caller, order)
-    if isinstance(tap.id, Offers) and not step.encounter.fight.has_turns:
-        await ctx.reply_with_step(step, await _panel_after_offer(ctx, step.encounter, tap.id.fighter, library))
+    if isinstance(tap.id, Offers | SearchHere) and not step.encounter.fight.has_turns:
+        await ctx.reply_with_step(step, await _panel_after_offer(ctx, step.encounter, tap.id, library))
     else:
         await reply_from_panel(ctx, step, from_dn_panel=from_dn_panel)
 
 
-async def _panel_after_offer(ctx: CommandContext, encounter: Encounter, key: str, library: Library) -> Post | None:
-    """Return what follows an offer taken with no turn order: its fighter's panel for as long as that can help anyone.
+async def _panel_after_offer(
+    ctx: CommandContext, encounter: Encounter, component: Offers | SearchHere, library: Library
+) -> Post | None:
+    """Return what follows an offer taken with no turn order: its fighter's panel, for as long as that is of any use.
 
-    `key` is the `short_key` of that fighter's name. After that a player has no panel, and the DN has their own.
+    That is while the Party explores, or between fights while the fighter can help anyone. After that a player has no
+    panel, and the DN has their own.
     """
     fight = encounter.fight
     playable = permissions.playable_fighters(ctx.caller, fight)
-    fighter = next((fighter for fighter in playable if short_key(fighter.name) == key), None)
+    fighter = next((fighter for fighter in playable if short_key(fighter.name) == component.fighter), None)
     if fighter is not None:
-        can_still_help = await crowds.work_out(fight, partial(member_panel.can_still_help, fight, fighter, library))
-        if can_still_help:
-            return await crowds.work_out(fight, partial(fighter_panel.build, encounter, fighter, ctx.user, library))
+        if fight.mode == "explore":
+            is_of_use = not fight.paused
+        else:
+            is_of_use = await crowds.work_out(fight, partial(member_panel.can_still_help, fight, fighter, library))
+        if is_of_use:
+            build = partial(fighter_panel.build, encounter, fighter, ctx.user, library, gait=_gait_of(component))
+            return await crowds.work_out(fight, build)
     return await current_choices(ctx, encounter) if ctx.user == fight.dn else None
 
 
@@ -149,6 +170,9 @@ async def _next_panel(ctx: CommandContext, step: Step, *, from_dn_panel: bool) -
         # At a live table the DN's next move is only moments away.
         keeps_panel = is_awaited or encounter.fight.options["pace"] == "live"
         return await next_dn_panel(ctx, step) if keeps_panel else None
+    if encounter.fight.mode == "explore":
+        can_go_on = not encounter.fight.paused and default_fighter(encounter, ctx.user) is not None
+        return await current_choices(ctx, encounter) if can_go_on else None
     has_just_won = any(isinstance(event, Decided) and not event.secret for event in step.events)
     if not is_awaited or has_just_won or _has_plan_played_out(step):
         return None

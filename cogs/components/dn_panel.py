@@ -47,7 +47,9 @@ async def move_fight_on(tap: Tap[ids.Flow]) -> None:
         return
 
     def choose(encounter: Encounter, library: Library) -> Command:
-        tap.require_same_window(encounter)
+        # Every step of the exploring Party opens a window, and none of them changes what these buttons mean.
+        if encounter.fight.mode != "explore" or tap.id.command not in dn_panel.TIMELESS_WHILE_EXPLORING:
+            tap.require_same_window(encounter)
         return command
 
     await take_step(tap, choose, from_dn_panel=True)

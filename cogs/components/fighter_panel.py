@@ -8,6 +8,7 @@ from bot.chat.context import CommandContext
 from bot.chat.panels import crowds, fighter_panel, path_panel
 from bot.rules import commands, prompt
 from bot.rules.commands import Command
+from bot.rules.dungeon.offers import LEADING, Gait
 from bot.rules.models import Library
 from bot.rules.state import Fighter
 from bot.service.errors import StaleComponent
@@ -40,9 +41,11 @@ async def undo(tap: Tap[ids.Undo]) -> None:
     await tap.ctx.reply_with_step(await tap.ctx.service.encounters.undo(tap.ctx.caller, tap.require_same_window))
 
 
-async def _show_fighter_panel(ctx: CommandContext, encounter: Encounter, fighter: Fighter, page: int = 0) -> None:
+async def _show_fighter_panel(
+    ctx: CommandContext, encounter: Encounter, fighter: Fighter, page: int = 0, gait: Gait = LEADING
+) -> None:
     library = await ctx.service.library_of(encounter)
-    build = partial(fighter_panel.build, encounter, fighter, ctx.user, library, page)
+    build = partial(fighter_panel.build, encounter, fighter, ctx.user, library, page, gait)
     await ctx.show_panel(await crowds.work_out(encounter.fight, build))
 
 
@@ -56,7 +59,9 @@ async def act_as(tap: Tap[ids.ActAs]) -> None:
 @on_tap(ids.FighterPage)
 async def turn_page(tap: Tap[ids.FighterPage]) -> None:
     encounter = await tap.encounter()
-    await _show_fighter_panel(tap.ctx, encounter, tap.fighter(encounter), tap.id.page)
+    # An explorer's panel is good for any point of the exploring, and its settings should not be lost to a step.
+    fighter = tap.fighter(encounter, fresh=encounter.fight.mode != "explore")
+    await _show_fighter_panel(tap.ctx, encounter, fighter, tap.id.page, Gait(tap.id.sneaks, tap.id.alone))
 
 
 @on_tap(ids.Offers)
@@ -69,6 +74,7 @@ async def take_offer(tap: Tap[ids.Offers]) -> None:
         tap.fighter(before, fresh=False),
         await tap.ctx.service.library_of(before),
         tap.value,
+        Gait(tap.id.sneaks, tap.id.alone),
     )
     command = await crowds.work_out(before.fight, find)
 

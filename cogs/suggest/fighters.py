@@ -14,6 +14,7 @@ from bot.rules.state import Fighter
 from bot.rules.switches import NAMED_DISTANCES
 from bot.rules.text import fold_name
 from bot.service import permissions
+from cogs.suggest import dungeons
 from cogs.suggest.autocomplete import (
     AutocompleteContext,
     LiveDetail,
@@ -55,10 +56,11 @@ def playable_fighters(request: AutocompleteContext) -> Suggestions:
 
 
 def fighters_in_sight(request: AutocompleteContext) -> dict[str, str]:
-    """Suggest everyone who is not hidden. The actor's standing opponents come first, from the nearest outwards."""
+    """Suggest everyone who is not hidden or lost in the fog. The actor's standing opponents lead, nearest first."""
     if request.encounter is None:
         return {}
-    fighters = request.encounter.fight.in_sight()
+    fight = request.encounter.fight
+    fighters = [fighter for fighter in fight.in_sight() if visibility.sees_place_of(fight, fighter, request.ctx.user)]
     actor = request.actor
     if actor:
         nearest_first = by_distance(actor, fighters)
@@ -129,6 +131,8 @@ def destinations(request: AutocompleteContext) -> Suggestions:
     """Suggest where to move: to a fighter or a feature, away, or, once something is typed, to a hex in reach."""
     if request.encounter and request.encounter.fight.is_between_fights:
         return ()
+    if request.encounter and request.encounter.fight.mode == "explore":
+        return dungeons.places_to_explore(request, request.encounter.fight)
     actor = request.actor
     details = fighters_in_sight(request) | {"away": "as far from the foes as can be", "nearest": "the nearest foe"}
     if request.encounter is None or actor is None:
@@ -150,15 +154,19 @@ def destinations(request: AutocompleteContext) -> Suggestions:
 
 
 def places(request: AutocompleteContext) -> Suggestions:
-    """Suggest where to put a fighter: at a distance, next to someone, or on a free hex.
+    """Suggest where to put a fighter: in a room, at a distance, next to someone, or on a free hex.
 
     The hexes come last until something is typed, since they would crowd the rest out.
     """
     if request.encounter is None or request.encounter.fight.is_between_fights:
         return ()
     fight = request.encounter.fight
+    if request.ctx.user != fight.dn:
+        if fight.dungeon and fight.dungeon.has_sleepers:
+            return ()  # A player comes in beside the Party.
+        fight = visibility.without_hidden(fight)
     in_sight = fight.in_sight()
-    phrases = [*NAMED_DISTANCES, *(f"next to {fighter.name}" for fighter in in_sight)]
+    phrases = [*dungeons.rooms(request), *NAMED_DISTANCES, *(f"next to {fighter.name}" for fighter in in_sight)]
     if not fight.has_map:
         return phrases
     phrases += fight.field.feature_names()
@@ -171,20 +179,22 @@ def places(request: AutocompleteContext) -> Suggestions:
 
 
 def dn_targets(request: AutocompleteContext) -> Suggestions:
-    """Suggest the fighters that the member knows of, and then groups such as `foes` and `all Goblin`."""
+    """Suggest the fighters that the member knows of, then groups such as `foes`, and to the DN any sleepers."""
     if request.encounter is None:
         return ()
     fight = request.encounter.fight
     kinds = [selecting.base_name(fighter.name) for fighter in fight.in_sight()]
     groups = ["party"] if fight.is_between_fights else ["foes", "party", "everyone"]
     groups += [f"all {kind}" for kind in kinds if kinds.count(kind) > 1]
-    return _describe_fighters(request, visibility.known_fighters(fight, request.ctx.user)) | dict.fromkeys(groups, "")
+    fighters = _describe_fighters(request, visibility.known_fighters(fight, request.ctx.user))
+    return fighters | dict.fromkeys(groups, "") | dungeons.sleepers(request, with_fallen=True)
 
 
 def hidden_fighters(request: AutocompleteContext) -> Suggestions:
-    """Suggest the hidden fighters that the member knows of."""
+    """Suggest the hidden fighters that the member knows of, and to the DN the sleepers that could be woken."""
     if request.encounter is None:
         return ()
     fight = request.encounter.fight
     known = visibility.known_fighters(fight, request.ctx.user)
-    return _describe_fighters(request, [fighter for fighter in known if visibility.is_hidden(fight, fighter)])
+    hidden = _describe_fighters(request, [fighter for fighter in known if visibility.is_hidden(fight, fighter)])
+    return hidden | dungeons.sleepers(request, with_fallen=False)

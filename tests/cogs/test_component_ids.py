@@ -9,6 +9,7 @@ from bot.chat import menu_values
 from bot.chat.ids import advancement as advancement_ids
 from bot.chat.ids import calls as call_ids
 from bot.chat.ids import drafts as draft_ids
+from bot.chat.ids import exploring as exploring_ids
 from bot.chat.ids import items as item_ids
 from bot.chat.ids import party as party_ids
 from bot.chat.ids import stocking as stocking_ids
@@ -48,6 +49,10 @@ RELEASED_IDS = {
     "hm:dn:1b8dfec100000083:5:1": ids.DnPanel(**FIGHT, page=1),
     "hm:do:1b8dfec100000083:5:a9084610:3:0": ids.Offers(**FIGHTER, menu=0),
     "hm:do:1b8dfec100000083:5:a9084610:3:2": ids.Offers(**FIGHTER, menu=2),
+    "hm:do:1b8dfec100000083:5:a9084610:3:0:0:1": ids.Offers(**FIGHTER, menu=0, alone=True),
+    "hm:page:1b8dfec100000083:5:a9084610:3:0:1": ids.FighterPage(**FIGHTER, page=0, sneaks=True),
+    "hm:rooms:1b8dfec100000083:5:1:a9084610": exploring_ids.RoomKey(**FIGHT, page=1, room="a9084610"),
+    "hm:search:1b8dfec100000083:5:a9084610:3:1:1": exploring_ids.SearchHere(**FIGHTER, sneaks=True, alone=True),
     "hm:disband:1b8dfec100000083:5:1": party_ids.DisbandParty(**FIGHT, is_confirmed=True),
     "hm:done:1b8dfec100000083:5": ids.Done(**FIGHT),
     "hm:drafts": draft_ids.DraftList(),

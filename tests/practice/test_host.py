@@ -170,3 +170,15 @@ async def test_an_adventure_ends_once_the_last_rooms_loot_is_taken(table):
     assert (await table.state())["phase"] == "explore"
     await table.do("player", "/manage as:Hale action:take at:M2")
     assert "What next?" in (await look_after(table)).text
+
+
+async def test_a_dungeon_that_waits_for_its_dn_is_resumed_but_not_one_that_the_dn_has_paused(table):
+    await begin(table, "wreckers")
+    await table.do("dn", "/encounter options name:pause_fights value:true")
+    await table.do("dn", "/dn place target:Hale at:M5")
+    assert "waits for the DN" in table.board().text
+    await look_after(table)
+    assert (await table.state())["waiting"]
+    await table.do("dn", "/encounter pause")
+    await look_after(table)
+    assert "The DN has paused" in table.board().text

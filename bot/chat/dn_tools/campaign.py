@@ -24,7 +24,12 @@ def _call_fields(situation: Situation) -> list[FormField]:
     fields: list[FormField] = [
         Menu("capability", "What to check", [Choice(name, name) for name in capabilities[:MAX_MENU_OPTIONS]]),
         Menu(
-            "who", "Who", anyone_menu(situation).choices, "The whole Party if left out", required=False, multiple=True
+            "who",
+            "Who",
+            anyone_menu(situation, with_sleepers=False).choices,
+            "The whole Party if left out",
+            required=False,
+            multiple=True,
         ),
         TextBox("modifier", "Modifier", "Added to their value: a plus helps", required=False),
     ]

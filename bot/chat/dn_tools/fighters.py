@@ -31,9 +31,12 @@ def _fighter_choice(line: FighterLine) -> Choice:
     return Choice(line.name, line.name, detail, emoji=line.emoji)
 
 
-def _who(lines: Sequence[FighterLine], *, groups: bool = False) -> Menu:
-    """Return the menu in which to pick some of these fighters. With `groups`, it offers a whole side too."""
-    choices = [_fighter_choice(line) for line in lines]
+def _who(lines: Sequence[FighterLine], *, groups: bool = False, sleepers: Sequence[FighterLine] = ()) -> Menu:
+    """Return the menu in which to pick some of these fighters. With `groups`, it offers a whole side too.
+
+    A dungeon's `sleepers` come last, and are in no group.
+    """
+    choices = [_fighter_choice(line) for line in (*lines, *sleepers)]
     if groups:
         sides = [line.side for line in lines if "hidden" not in line.tags]
         counts = {"foes": sides.count("foe"), "party": sides.count("party")}
@@ -42,9 +45,9 @@ def _who(lines: Sequence[FighterLine], *, groups: bool = False) -> Menu:
     return Menu("who", "Who", choices, multiple=True)
 
 
-def anyone_menu(situation: Situation) -> Menu:
+def anyone_menu(situation: Situation, *, with_sleepers: bool = True) -> Menu:
     """Return the menu in which to pick any of the fighters, or a whole side."""
-    return _who(situation.dn_view.lines, groups=True)
+    return _who(situation.dn_view.lines, groups=True, sleepers=situation.sleeper_lines if with_sleepers else ())
 
 
 def _hidden(situation: Situation) -> list[FighterLine]:
@@ -74,19 +77,29 @@ def picked_or_typed(answers: Answers, picked_key: str, typed_key: str, what: str
     return picked or typed
 
 
-def _simple_form(
-    list_fighters: Callable[[Situation], Sequence[FighterLine]], command_type: type[commands.Override]
-) -> Form:
-    """Return the form of a command that takes nothing but some of these fighters."""
+def _simple_form(who: Callable[[Situation], Menu], command_type: type[commands.Override]) -> Form:
+    """Return the form of a command that takes nothing but those who are picked in one menu."""
     return Form(
-        lambda situation: [_who(list_fighters(situation), groups=True)],
-        lambda situation, answers: command_type(target=picked_target(answers)),
+        lambda situation: [who(situation)], lambda situation, answers: command_type(target=picked_target(answers))
     )
 
 
-HIDE = _simple_form(_in_sight, commands.Hide)
-REVEAL = _simple_form(_hidden, commands.Reveal)
-REMOVE = _simple_form(lambda situation: situation.dn_view.lines, commands.Remove)
+def _who_to_hide(situation: Situation) -> Menu:
+    sleepers = [line for line in situation.sleeper_lines if not line.down and "hidden" not in line.tags]
+    return _who(_in_sight(situation), groups=True, sleepers=sleepers)
+
+
+def _who_to_reveal(situation: Situation) -> Menu:
+    """Return the menu of the hidden. Once play has begun it has every standing sleeper, since that wakes one."""
+    sleepers = [line for line in situation.sleeper_lines if not line.down]
+    if not situation.fight.is_under_way:
+        sleepers = [line for line in sleepers if "hidden" in line.tags]
+    return _who(_hidden(situation), groups=True, sleepers=sleepers)
+
+
+HIDE = _simple_form(_who_to_hide, commands.Hide)
+REVEAL = _simple_form(_who_to_reveal, commands.Reveal)
+REMOVE = _simple_form(anyone_menu, commands.Remove)
 
 
 # Damage and healing
@@ -154,8 +167,9 @@ def _give_condition(situation: Situation, answers: Answers) -> commands.Command:
 
 
 def _lift_condition_fields(situation: Situation) -> list[FormField]:
-    fighters = situation.fight.fighters
-    bearers = [line for line in situation.dn_view.lines if fighters[line.name].conditions]
+    fight = situation.fight
+    fighters = {fighter.name: fighter for fighter in (*fight.fighters.values(), *fight.sleepers)}
+    bearers = [line for line in (*situation.dn_view.lines, *situation.sleeper_lines) if fighters[line.name].conditions]
     conditions = dict.fromkeys(condition for line in bearers for condition in fighters[line.name].conditions)
     return [_who(bearers), Menu("condition", "Condition", _word_choices(conditions))]
 

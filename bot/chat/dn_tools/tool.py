@@ -8,12 +8,16 @@ from functools import cached_property
 from bot.chat.component_ids import ComponentId
 from bot.chat.controls import MAX_MENU_OPTIONS, Choice, count_pages
 from bot.chat.form_fields import Answers, FormField, Menu
+from bot.chat.panels import room_key
 from bot.rules import view
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.commands import Command
+from bot.rules.emblems import emblems
+from bot.rules.grid.hexes import label
 from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Sheet
+from bot.rules.state import clone
 from bot.rules.systems import system_of
 from bot.service.steps import Encounter
 from bot.service.time_budget import TimeBudget
@@ -38,6 +42,30 @@ class Situation:
     def dn_view(self) -> view.View:
         """The fight as the DN sees it, with the hidden in it."""
         return view.view(self.fight, self.fight.dn)
+
+    @cached_property
+    def sleeper_lines(self) -> list[view.FighterLine]:
+        """A line for each of a dungeon's foes that is not in the fight, from the nearest to the Party outwards."""
+        fight = self.fight
+        if not fight.sleepers:
+            return []
+        asleep = clone(fight)
+        asleep.fighters = {sleeper.name: sleeper for sleeper in fight.sleepers}
+        known = emblems(asleep, fight.dn)
+        return [
+            view.FighterLine(
+                name=sleeper.name,
+                side="foe",
+                health=f"{sleeper.life}/{sleeper.max_life}",
+                place=label(sleeper.at),
+                tags=(room_key.describe_sleep(fight, sleeper),) if sleeper.life else (),
+                down=not sleeper.life,
+                awaited=False,
+                player=None,
+                emoji=known[sleeper.name].emoji,
+            )
+            for sleeper in room_key.nearest_first(fight, list(fight.sleepers))
+        ]
 
     @cached_property
     def monster_choices(self) -> list[Choice]:
@@ -90,8 +118,8 @@ def on_a_field(fight: AnyFight) -> bool:
 
 
 def without_turns(fight: AnyFight) -> bool:
-    """Apply to a party that is not fighting."""
-    return fight.party is not None and not fight.has_turns
+    """Apply between fights, and while exploring."""
+    return not fight.has_turns
 
 
 def between_fights(fight: AnyFight) -> bool:

@@ -8,6 +8,8 @@ from bot.chat.controls import MAX_MENU_OPTIONS, CommandChoice, command_choice
 from bot.rules import commands
 from bot.rules.api import TACTIC_ORDERS, TACTICS, AnyFight, AnySystem
 from bot.rules.common import actors, selecting
+from bot.rules.dungeon import looking
+from bot.rules.dungeon.commands import Explore
 from bot.rules.state import Fighter
 
 # How each value of the switch `joining` is offered.
@@ -26,6 +28,7 @@ class _Order(NamedTuple):
 def order_options(system: AnySystem, fight: AnyFight) -> dict[str, CommandChoice]:
     """Return the orders that the DN can give now, by their values in the menu."""
     orders = [_Order(option) for option in _answers(system, fight)]
+    orders += [_Order(option) for option in _dungeon_orders(fight)]
     orders += _group_orders(system, fight)
     orders += [_Order(option) for option in _joining_orders(fight)]
     room = max(1, MAX_MENU_OPTIONS - sum(not order.can_wait for order in orders))
@@ -49,6 +52,22 @@ def _answers(system: AnySystem, fight: AnyFight) -> Iterator[CommandChoice]:
     yield from answers_to_requests(fight)
     for offer in system.choices.dn_offers(fight):
         yield command_choice(offer.label, offer.command, offer.detail)
+
+
+def _dungeon_orders(fight: AnyFight) -> Iterator[CommandChoice]:
+    """Yield the orders that end a dungeon's fight or automate all of its foes, or outside a fight say who leads."""
+    if fight.dungeon is None or not fight.dungeon.explores:
+        return
+    if fight.round:
+        if not fight.dungeon.auto:
+            yield command_choice("Automate foes", commands.Auto(), "all in the dungeon, so that it runs without you")
+        yield command_choice("Stop fighting, and explore", Explore(), "the foes in sight stay at peace")
+        return
+    if fight.progress.leader:
+        yield command_choice("Let anyone lead", Explore(leader="anyone"), "each player can move the whole Party")
+    for fighter in looking.party_in_sight(fight):
+        if fighter.name != fight.progress.leader:
+            yield command_choice(f"Let {fighter.name} lead", Explore(leader=fighter.name), "the others can only scout")
 
 
 def _group_orders(system: AnySystem, fight: AnyFight) -> Iterator[_Order]:

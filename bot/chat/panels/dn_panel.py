@@ -6,16 +6,19 @@ from dataclasses import replace
 import discord
 
 from bot.chat import component_ids as ids
-from bot.chat import controls, dn_tools, narration, style
+from bot.chat import controls, dn_tools, narration, stocking, style
 from bot.chat.controls import Choice, button, button_choice, menu
 from bot.chat.dn_tools import Situation
+from bot.chat.ids.exploring import RoomKey
 from bot.chat.markup import escape
-from bot.chat.panels import dn_orders, party_dn_panel
+from bot.chat.panels import dn_orders, party_dn_panel, room_key
 from bot.chat.post import Control, Post, embed_post
 from bot.rules import commands, visibility
 from bot.rules.api import AnyFight
 from bot.rules.common import plans
 from bot.rules.common.wording import VICTORIES
+from bot.rules.dungeon import bearings, knowledge, looking
+from bot.rules.dungeon.commands import Explore
 from bot.rules.models import Library
 from bot.rules.names import LABEL_SEPARATOR
 from bot.rules.text import join_words, pluralize
@@ -31,8 +34,18 @@ FLOW_COMMANDS: dict[str, commands.Command] = {
     "resume": commands.Resume(),
     "reveal_foe": commands.Reveal(target="foes"),
     "reveal_party": commands.Reveal(target="party"),
+    "auto_on": commands.Auto(),
+    "auto_off": commands.Auto(tactic="off"),
+    "explore": Explore(),
     "end": commands.End(),
     "end_now": commands.End(),
+}
+TIMELESS_WHILE_EXPLORING = ("pause", "auto_on", "auto_off")
+_WHY_PAUSED = {
+    "": "paused",
+    "event": "an event waits for you",
+    "fight": "this fight waits for you",
+    "party_fell": "the whole Party has fallen. Heal someone and resume, or end it",
 }
 _MAX_NAMES_SHOWN = 3
 _MAX_SECRETS_SHOWN = 6  # fighters in one line
@@ -56,11 +69,16 @@ def build(encounter: Encounter, library: Library, page: int = 0) -> Post:
         replace(choice, label=f"Add {choice.label}", value=ids.short_key(choice.value))
         for choice in situation.monster_choices
     ]
+    if fight.mode == "explore":
+        monster_choices = []  # A foe needs a place here, for which a tool asks.
     tools = dn_tools.available_tools(situation)
     tool_choices = dn_tools.tool_choices(encounter, tools)
+    if fight.dungeon and (fight.dungeon.rooms or fight.sleepers):
+        key_choice = button_choice(room_key.LABEL, RoomKey.for_fight(encounter), "each room's text, note and foes")
+        tool_choices.insert(0, replace(key_choice, emoji="🗺️"))
     form_choices = dn_tools.form_menus(situation, tools)
     buttons = _flow_buttons(encounter, dn_view)
-    if dn_view.status in ("running", "stalled"):
+    if dn_view.status in ("running", "stalled", "exploring"):
         pause = ids.Flow.for_panel(encounter, command="pause")
         # A phone's row has room for three of these buttons.
         if len(buttons) < _MAX_FLOW_BUTTONS:
@@ -72,13 +90,13 @@ def build(encounter: Encounter, library: Library, page: int = 0) -> Post:
     if controls.count_pages(fighter_choices, order_choices, monster_choices, tool_choices, *form_choices) > 1:
         buttons.append(button("More choices", ids.DnPanel.for_fight(encounter, page=page + 1)))
     rows = [
-        menu("Act as", fighter_choices if fight.round else [], ids.ActAs.for_fight(encounter), page=page),
+        menu("Act as", fighter_choices if fight.is_under_way else [], ids.ActAs.for_fight(encounter), page=page),
         menu("Give an order", order_choices, ids.GiveOrder.for_panel(encounter), page=page),
         menu("Add a monster", monster_choices, ids.AddMonster.for_panel(encounter), page=page),
         menu("Tools", tool_choices, ids.ToolMenu.for_panel(encounter, page=page), page=page),
         buttons,
     ]
-    lines = [*_status_lines(encounter, dn_view), *_secret_lines(fight, dn_view)]
+    lines = [*_status_lines(encounter, dn_view), *_secret_lines(fight, dn_view), *_dungeon_lines(encounter)]
     return embed_post("\n".join(lines), colour=style.BOARD, rows=rows)
 
 
@@ -108,10 +126,13 @@ def end_question(encounter: Encounter, viewer_view: View) -> Post:
     if hidden := lurkers(encounter.fight, viewer_view):
         state = f"Still standing, hidden: {_list(escape(line.name) for line in hidden)}."
         buttons.insert(0, _reveal_button(encounter, hidden))
+    elif encounter.fight.mode == "explore":
+        state = "The Party is still exploring."
     else:
         state = "Neither side has won." if encounter.fight.round else "It has not begun."
     sequel = "The party goes on, with its wounds." if encounter.fight.party else "Characters keep their wounds."
-    return embed_post(f"**End the fight?** {state} {sequel}", colour=style.BOARD, rows=[buttons])
+    noun = "adventure" if bearings.is_explorable(encounter.fight) else "fight"
+    return embed_post(f"**End the {noun}?** {state} {sequel}", colour=style.BOARD, rows=[buttons])
 
 
 def kept_out_panel(encounter: Encounter) -> Post:
@@ -142,7 +163,17 @@ def kept_out_panel(encounter: Encounter) -> Post:
 def _status_lines(encounter: Encounter, dn_view: View) -> list[str]:
     """Return the lines that say what has just happened, where the fight stands, and what waits for the DN."""
     fight = encounter.fight
-    if not fight.round:
+    if fight.mode == "explore":
+        companies = bearings.companies(fight)
+        place = f" {escape(bearings.describe_place(fight, companies[0]))}" if companies else ""
+        leader = bearings.leader(fight)
+        who_leads = f"{escape(leader.name)} leads" if leader else "anyone leads"
+        lines = [f"**Exploring**{place}: {_WHY_PAUSED[fight.progress.dn_called] if fight.paused else who_leads}."]
+    elif not fight.round and bearings.is_explorable(fight):
+        lines = ["**At the entrance.** Begin once all have joined."]
+    elif fight.progress.party_fell and fight.paused:
+        lines = [f"**Paused**: {_WHY_PAUSED['party_fell']}."]
+    elif not fight.round:
         advice = "Add any foes, then begin." if fight.party else "Add foes, let the players join, then begin."
         lines = ["**The DN's panel**", advice]
     elif dn_view.winner:
@@ -153,7 +184,7 @@ def _status_lines(encounter: Encounter, dn_view: View) -> list[str]:
         # A stage's title may end with the side that is acting, which the rest of the line makes plain.
         stage, _, _side = dn_view.stage.title.partition(LABEL_SEPARATOR)
         heading = escape(f"{encounter.system.round_name} {fight.round} · {stage}")
-        lines = [*narration.outcome_lines(fight)[:1], f"**{heading}**: {_describe_wait(dn_view)}"]
+        lines = [*narration.outcome_lines(fight)[:1], f"**{heading}**: {_describe_wait(fight, dn_view)}"]
         if own := _own_awaited(dn_view):
             skipped = "it" if len(own) == 1 else f"all {len(own)}"
             lines.append(f"-# **Take turn** plays {escape(own[0].name)}. **Next** skips {skipped}.")
@@ -164,9 +195,28 @@ def _status_lines(encounter: Encounter, dn_view: View) -> list[str]:
     return lines
 
 
-def _describe_wait(dn_view: View) -> str:
+def _dungeon_lines(encounter: Encounter) -> list[str]:
+    """Return who plays a dungeon's foes, where the nearest of them sleep, and the notes of the rooms at hand.
+
+    A fight has enough else on the panel, so it gets only the notes.
+    """
+    fight = encounter.fight
+    if fight.dungeon is None:
+        return []
+    if fight.round or not fight.dungeon.has_sleepers:
+        return room_key.note_lines(fight)
+    if stocking.stock_buttons(encounter):
+        foes_line = "It has no foes yet. **Stock it** adds foes and loot."
+    elif fight.dungeon.auto:
+        foes_line = "🤖 The foes play themselves."
+    else:
+        foes_line = "✋ **Every fight will wait for you.** Automate the foes, and it runs by itself."
+    return [foes_line, *room_key.sleeper_lines(fight), *room_key.note_lines(fight)]
+
+
+def _describe_wait(fight: AnyFight, dn_view: View) -> str:
     if dn_view.status == "paused":
-        return "paused"
+        return _WHY_PAUSED[fight.progress.dn_called if fight.paused == "dn" else ""]
     awaited = [line for line in dn_view.lines if line.awaited]
     if _own_awaited(dn_view):
         return "your move"
@@ -231,12 +281,13 @@ def _with_state(fight: AnyFight, line: FighterLine) -> str:
 
 
 def _fighter_choices(fight: AnyFight, dn_view: View) -> list[Choice]:
-    """Return the standing fighters that are awaited, and then those that are hidden. The DN's own lead each group."""
-    lines = [
-        line
-        for line in dn_view.lines
-        if not line.down and (line.awaited or visibility.is_hidden(fight, fight.fighters[line.name]))
-    ]
+    """Return the standing fighters that are awaited, and then those that are hidden. The DN's own lead each group.
+
+    While exploring, anyone may act.
+    """
+    lines = [line for line in dn_view.lines if not line.down]
+    if fight.has_turns:
+        lines = [line for line in lines if line.awaited or visibility.is_hidden(fight, fight.fighters[line.name])]
     lines.sort(key=lambda line: (not line.awaited, line.player is not None))
     return [
         Choice(line.name, ids.short_key(line.name), " · ".join((line.health, *line.tags)), emoji=line.emoji)
@@ -256,11 +307,16 @@ def _flow_buttons(encounter: Encounter, dn_view: View) -> list[Control]:
     def flow_button(label: str, command: str, button_style: discord.ButtonStyle) -> Control:
         return button(label, ids.Flow.for_panel(encounter, command=command), style=button_style)
 
+    if not fight.round and fight.dungeon and fight.dungeon.has_sleepers:
+        return _dungeon_buttons(encounter)
     leading = []
-    ending = [flow_button("End the fight", "end", controls.DANGER)]
+    # In a dungeon this ends the whole adventure, and not only the fight in hand.
+    ending = [flow_button("End" if bearings.is_explorable(fight) else "End the fight", "end", controls.DANGER)]
     if fight.round and (hidden := lurkers(fight, dn_view)):
         leading = [_reveal_button(encounter, hidden)]
-    elif fight.round and dn_view.winner:
+    elif fight.round and bearings.is_explorable(fight) and encounter.system.turns.is_truce(fight):
+        leading = [flow_button("Explore", "explore", controls.PRIMARY)]
+    elif fight.round and dn_view.winner and not (fight.progress.party_fell and fight.paused):
         leading = [flow_button("End the fight", "end", controls.PRIMARY)]
         ending = []
     elif own := _own_awaited(dn_view):
@@ -275,3 +331,26 @@ def _flow_buttons(encounter: Encounter, dn_view: View) -> list[Control]:
     else:
         onward = [flow_button("Next", "next", onward_style)]
     return [*leading, *onward, *ending]
+
+
+def _dungeon_buttons(encounter: Encounter) -> list[Control]:
+    """Return the `_flow_buttons` of a dungeon in which there is no fight."""
+    fight = encounter.fight
+
+    def flow_button(label: str, command: str, button_style: discord.ButtonStyle) -> Control:
+        return button(label, ids.Flow.for_panel(encounter, command=command), style=button_style)
+
+    buttons = []
+    if fight.paused:
+        buttons.append(flow_button("Resume", "resume", controls.PRIMARY))
+    elif not fight.is_under_way and looking.party_in_sight(fight):
+        buttons.append(flow_button("Begin", "begin", controls.PRIMARY))
+    elif fight.is_under_way and knowledge.peaceful_in_view(fight):
+        buttons.append(flow_button("Fight", "begin", controls.SECONDARY))
+    if stock_buttons := stocking.stock_buttons(encounter):
+        buttons = [*stock_buttons, *buttons]  # There are no foes to automate yet.
+    elif fight.dungeon and fight.dungeon.auto:
+        buttons.append(flow_button("Play foes myself", "auto_off", controls.SECONDARY))
+    else:
+        buttons.append(flow_button("Automate foes", "auto_on", controls.SUCCESS))
+    return [*buttons, flow_button("End", "end", controls.DANGER)]

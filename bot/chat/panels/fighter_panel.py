@@ -10,11 +10,12 @@ from bot.chat.controls import Choice, button, button_choice, menu
 from bot.chat.ids.items import Items
 from bot.chat.ids.story import Say
 from bot.chat.markup import escape
-from bot.chat.panels import crowds, member_panel
+from bot.chat.panels import crowds, explorer_panel, member_panel
 from bot.chat.panels.offer_menus import OfferMenus, offer_choice
 from bot.chat.post import MAX_ROW_WIDTH, MAX_ROWS, Control, Post, Row, embed_post
 from bot.rules import outcome, prompt, view, visibility, whole_turns
 from bot.rules.commands import Command, Move
+from bot.rules.dungeon.offers import LEADING, Gait
 from bot.rules.grid.hexes import DIRECTIONS
 from bot.rules.models import Library
 from bot.rules.state import Fighter
@@ -24,9 +25,16 @@ from bot.service.steps import Encounter
 _MENUS = {"Attack or cast": ("strike", "spell"), "Move": ("move",), "Something else": ("other",)}
 
 
-def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library, page: int = 0) -> Post:
-    """Return a fighter's panel for `viewer`, who is its player or the DN. All its menus turn their pages together."""
+def build(
+    encounter: Encounter, fighter: Fighter, viewer: int, library: Library, page: int = 0, gait: Gait = LEADING
+) -> Post:
+    """Return a fighter's panel for `viewer`, who is its player or the DN. All its menus turn their pages together.
+
+    `gait` is how the fighter goes to places, if the Party is exploring.
+    """
     fight = encounter.fight
+    if fight.mode == "explore":
+        return explorer_panel.build(encounter, fighter, viewer, library, page, gait)
     if not fight.has_turns:
         return member_panel.build(encounter, fighter, viewer, library, page)
     viewer_view = view.view(fight, viewer)
@@ -71,10 +79,14 @@ def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
     return embed_post("\n".join(lines), _title(viewer_view, fighter_line), style.ACTION, rows)
 
 
-def find_command(encounter: Encounter, fighter: Fighter, library: Library, value: str) -> Command | None:
+def find_command(
+    encounter: Encounter, fighter: Fighter, library: Library, value: str, gait: Gait = LEADING
+) -> Command | None:
     """Return the command that a value of the panel's menus stands for, or None if it is not on offer any more."""
     fight = encounter.fight
-    for offer in chain(prompt.candidates(fight, fighter, library), whole_turns.candidates(fight, fighter, library)):
+    for offer in chain(
+        prompt.candidates(fight, fighter, library, gait), whole_turns.candidates(fight, fighter, library)
+    ):
         if ids.short_key(offer.command) == value and prompt.rehearse(fight, fighter, offer.command, library):
             return offer.command
     return None

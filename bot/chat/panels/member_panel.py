@@ -1,4 +1,4 @@
-"""A fighter's panel while there is no turn order, as between fights. It has no phases, plans or Done."""
+"""A fighter's panel between fights. It has no phases, plans or Done."""
 
 from math import ceil
 

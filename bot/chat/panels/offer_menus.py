@@ -9,6 +9,7 @@ from bot.chat.panels.paging import Page, legal_page
 from bot.rules import prompt
 from bot.rules.api import AnyFight, Offer
 from bot.rules.commands import Command, Move, SetPlan
+from bot.rules.dungeon.offers import LEADING, Gait
 from bot.rules.models import Library
 from bot.rules.state import Fighter
 from bot.rules.view import FighterLine, View
@@ -17,13 +18,19 @@ from bot.rules.view import FighterLine, View
 class OfferMenus:
     """One fighter's offers as one viewer may know them. Only those that a menu needs are rehearsed."""
 
-    def __init__(self, fight: AnyFight, fighter: Fighter, viewer: int, viewer_view: View, library: Library) -> None:
+    def __init__(
+        self, fight: AnyFight, fighter: Fighter, viewer: int, viewer_view: View, library: Library, gait: Gait = LEADING
+    ) -> None:
         self._fight = fight
         self._fighter = fighter
         self._viewer = viewer
         self._library = library
-        self._candidates = list(prompt.candidates(fight, fighter, library))
+        self._candidates = list(prompt.candidates(fight, fighter, library, gait))
         self.lines_by_name = {line.name: line for line in viewer_view.lines}
+
+    def leave_out(self, command: Command) -> None:
+        """Keep a command out of the menus, as for one that has a button."""
+        self._candidates = [offer for offer in self._candidates if offer.command != command]
 
     def page(self, groups: Sequence[str], number: int, *, size: int = MAX_MENU_OPTIONS) -> Page[Offer]:
         """Return one page of the legal offers in these groups."""
@@ -50,7 +57,7 @@ def offer_choice(offer: Offer, lines_by_name: Mapping[str, FighterLine]) -> Choi
     details = [prompt.odds_text(offer.chances), offer.detail]
     if target and offer.chances and target.health != "unhurt":
         details.append(target.health)
-    emoji = target.emoji if target else ""
+    emoji = offer.emoji or (target.emoji if target else "")
     return Choice(offer.label, ids.short_key(offer.command), " · ".join(filter(None, details)), emoji=emoji)
 
 

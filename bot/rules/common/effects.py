@@ -62,13 +62,17 @@ def fall(ctx: AnyContext, *fighters: Fighter, event_type: type[events.Fell] = ev
 
 
 def announce_if_decided(ctx: AnyContext, sides: list[Side]) -> None:
-    """Announce that the fight is decided, if one of these sides has just lost the last who stood in sight."""
+    """Announce that the fight is decided, if one of these sides has just lost the last who stood in sight.
+
+    A dungeon that is explored tells that in its own way, once it is clear that no event brings more foes.
+    """
     fight = ctx.fight
     standing_sides = fight.standing_sides()
     for side in sides:
         if side not in standing_sides:
             fight.decided_round = fight.round
-            ctx.emit(events.Decided(side=side, round=fight.round, nobody_stands=not standing_sides))
+            if not (fight.dungeon and fight.dungeon.explores):
+                ctx.emit(events.Decided(side=side, round=fight.round, nobody_stands=not standing_sides))
             break
 
 

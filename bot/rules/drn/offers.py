@@ -38,6 +38,11 @@ def offers(fight: DrnFight, fighter: DrnFighter, library: Library) -> Iterator[O
         yield Offer("other", "End the turn", Done(actor=fighter.name), "do nothing more")
 
 
+def describe_task_cost(fight: DrnFight, fighter: DrnFighter) -> str:
+    """Say what a door, loot or a search costs."""
+    return describe_cost(1)
+
+
 def _other_offers(fight: DrnFight, fighter: DrnFighter) -> Iterator[Offer]:
     yield from upkeep.treatment_offers(fight, fighter, f"takes {describe_cost(0)}")
     yield from _reload_offers(fighter)

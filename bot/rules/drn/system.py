@@ -91,9 +91,10 @@ class DrnChoices(Choices[DrnFight, DrnFighter]):
 
     plan_fallbacks = {1: ("potion", "drink a potion"), 3: ("reload", "reload")}
 
+    describe_task_cost = staticmethod(offers.describe_task_cost)
     in_range = staticmethod(offers.in_range)
     suggestions = staticmethod(offers.suggestions)
-    offers = staticmethod(offers.offers)  # this hides the module, so it comes after the two lines above
+    offers = staticmethod(offers.offers)  # this hides the module, so it comes after the lines above
     chances = staticmethod(odds.chances)
     area = staticmethod(odds.area)
     areas = staticmethod(area_attacks.aims)

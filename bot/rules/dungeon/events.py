@@ -9,6 +9,7 @@ class ExploringBegan(Event):
     """The turn order was put aside."""
 
     tag = "dungeon.exploring"
+    journal = "always"
     name: str = ""  # of the dungeon, if the Party has only just entered
     why: Literal["entered", "won", "lost_sight", "dn"]
 
@@ -33,6 +34,7 @@ class RoomSeen(Event):
     """The Party first saw into a room that has a text."""
 
     tag = "dungeon.room"
+    journal = "always"
     name: str
     text: OwnWords
 
@@ -41,6 +43,7 @@ class Noted(Event):
     """The DN was reminded of their note on a room that the Party first saw into. This is always secret."""
 
     tag = "dungeon.note"
+    journal = "always"
     name: str
     text: OwnWords
 
@@ -49,6 +52,7 @@ class Happened(Event):
     """One of the scenario's events had a text to post."""
 
     tag = "dungeon.happened"
+    journal = "always"
     text: OwnWords
 
 
@@ -56,6 +60,7 @@ class Woke(Event):
     """Foes joined the fight."""
 
     tag = "dungeon.woke"
+    journal = "always"
     names: list[str]
 
 
@@ -63,6 +68,7 @@ class AmbushSprung(Event):
     """A hidden foe fell on whoever came next to it, or a sneaking Party on the foes that it found."""
 
     tag = "dungeon.ambush"
+    journal = "always"
     by_party: bool
 
 
@@ -103,6 +109,7 @@ class DoorFound(Event):
     """A secret door was found."""
 
     tag = "dungeon.door_found"
+    journal = "always"
     at: Place
 
 
@@ -110,6 +117,7 @@ class TrapFound(Event):
     """A trap was found before it could spring."""
 
     tag = "dungeon.trap_found"
+    journal = "always"
     name: str
     at: Place
 
@@ -118,6 +126,7 @@ class TrapSprung(Event):
     """A fighter sprang a trap. `amount` is None if it is one that does no damage."""
 
     tag = "dungeon.trap_sprung"
+    journal = "always"
     name: str
     at: Place
     amount: int | None = None
@@ -130,6 +139,7 @@ class LootTaken(Event):
     """A fighter took all of some loot."""
 
     tag = "dungeon.loot"
+    journal = "always"
     name: str
     items: list[str]
 
@@ -139,12 +149,14 @@ class FeatureUsed(Event):
 
     tag = "dungeon.feature"
     name: str
+    in_vain: bool = False  # it is in a dungeon, and no event was waiting for it
 
 
 class DnCalled(Event):
     """Play paused itself until the DN resumes it."""
 
     tag = "dungeon.dn_called"
+    journal = "always"
     why: Literal["event", "fight", "party_fell"]
 
 

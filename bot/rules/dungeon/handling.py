@@ -29,7 +29,11 @@ _WORDS_FOR_ANYONE = ("anyone", "anybody", "everyone", "all", "nobody", "none", "
 def act_while_exploring(ctx: AnyContext, actor: Fighter, command: commands.Act) -> bool:
     """Carry out a move, or work on something that it may take a walk to. Return False for any other command."""
     if isinstance(command, commands.Move):
+        window = ctx.fight.window
         exploring.move(ctx, actor, command)
+        if ctx.fight.window == window and not visibility.is_hidden(ctx.fight, actor):
+            # It only tried a door. Even so, whoever chose a way at the same time must see what came of that first.
+            ctx.fight.window += 1
         return True
     if isinstance(command, commands.Manage):
         actions = ctx.system.choices.suggestions(ctx.fight, actor, "action", ctx.library)

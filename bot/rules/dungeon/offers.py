@@ -1,142 +1,255 @@
 """What Act offers in a dungeon: places while exploring, and in a fight whatever is in reach.
 
-These are given the fight as the Party knows it, and each is rehearsed before it is shown.
+These are given the fight as the Party knows it, and each is rehearsed before it is shown. So a feature is offered
+whether or not an event waits for it, since that is the DN's secret.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
+from bot.rules import visibility
 from bot.rules.api import AnyFight, Offer
-from bot.rules.commands import Manage, Move
-from bot.rules.dungeon import exploring, knowledge, leads, working
-from bot.rules.dungeon.model import Door, Room
+from bot.rules.commands import Command, Manage, Move
+from bot.rules.dungeon import exploring, knowledge, leads, looking, working
+from bot.rules.dungeon.model import door_state
+from bot.rules.dungeon.traps import SEARCH_RADIUS
+from bot.rules.grid.field import PROPS
 from bot.rules.grid.hex_set import EMPTY_SET, HexSet
 from bot.rules.grid.hexes import Hex, distance, label
 from bot.rules.state import Fighter
 from bot.rules.text import pluralize
 
 # Only the nearest of each kind are offered, since a menu holds 25 and each costs a path search.
+_MAX_LOOT = 3
 _MAX_WAYS = 8
-_MAX_THINGS = 4
-_MAX_ROOMS = 8
+_MAX_LOCKED_DOORS = 3
+_MAX_FEATURES = 4
+_MAX_NAMED_ROOMS = 4
+_MAX_NUMBERED_ROOMS = 2  # A name such as Room 7 tells a player little.
+# A fighter who is more steps than this from all the others is offered the way back to them.
+_MAX_STEPS_IN_COMPANY = 2
 
 
-class _Distances:
-    """How far a fighter would have to walk to places, found by spreading out from it over the known floor."""
+@dataclass(frozen=True)
+class Gait:
+    """How a fighter goes to the places that it is offered."""
 
-    def __init__(self, fight: AnyFight, fighter: Fighter) -> None:
-        self.start = fighter.at
+    sneaks: bool = False
+    alone: bool = False
+
+
+LEADING = Gait()
+
+
+class _Surroundings:
+    """The places that one fighter could walk to, found by spreading out from it over the known floor."""
+
+    def __init__(self, fight: AnyFight, fighter: Fighter, gait: Gait) -> None:
+        self._fight = fight
+        self._fighter = fighter
+        self._gait = gait
+        self._rooms = knowledge.known_rooms(fight)
         floor = fight.field.open_hexes
         self._rings = [HexSet([fighter.at])]
-        self.reachable = self._rings[0]
-        while ring := (self._rings[-1].with_neighbours() & floor) - self.reachable:
+        self._reachable = self._rings[0]
+        while ring := (self._rings[-1].with_neighbours() & floor) - self._reachable:
             self._rings.append(ring)
-            self.reachable |= ring
+            self._reachable |= ring
 
-    def nearest(self, area: HexSet) -> tuple[int, Hex] | None:
+    def _nearest(self, area: HexSet) -> tuple[int, Hex] | None:
         """Return the steps to the nearest hex of an area, and that hex, or None if there is no way there."""
-        if not area & self.reachable:
+        if not area & self._reachable:
             return None
         return next((steps, next(iter(ring & area))) for steps, ring in enumerate(self._rings) if ring & area)
 
-    def beside(self, at: Hex) -> int | None:
+    def _steps_beside(self, at: Hex) -> int | None:
         """Return the steps that it takes to come next to a hex, or None if there is no way there."""
-        nearest = self.nearest(HexSet([at]).with_neighbours())
+        nearest = self._nearest(HexSet([at]).with_neighbours())
         return nearest[0] if nearest else None
 
+    def _move(self, to: str) -> Move:
+        is_alone = self._gait.alone or not exploring.may_lead(self._fight, self._fighter)
+        return Move(actor=self._fighter.name, to=to, pace="sneak" if self._gait.sneaks else "", alone=is_alone)
 
-def offers(fight: AnyFight, fighter: Fighter) -> Iterator[Offer]:
-    """Yield what the dungeon gives the fighter to do."""
-    if fight.has_turns:
-        yield from _offers_in_reach(fight, fighter)
-        return
-    distances = _Distances(fight, fighter)
-    rooms = knowledge.known_rooms(fight)
-    yield from _things(fight, fighter, distances, rooms)
-    yield from _ways_on(fight, fighter, distances, rooms)
-    yield from _rooms(fight, fighter, distances, rooms)
-    search = Manage(actor=fighter.name, action="search")
-    yield Offer("other", "Search here", search, "for secret doors and traps within 3 hexes; one try each")
-    for door in knowledge.known_doors(fight):
-        if door.state == "open" and distance(fighter.at, door.at) == 1:
-            yield _door_offer(fighter, door)
+    def _describe(self, at: Hex, steps: int, *, with_bearing: bool) -> str:
+        """Say how far off a hex is, and by which other room, such as `6 hexes north · by Porch`."""
+        if not steps:
+            return "in reach"
+        text = pluralize(steps, "hex", "hexes")
+        if with_bearing:
+            text += f" {leads.compass_word(self._fighter.at, at)}"
+        around = HexSet([at]).with_neighbours()
+        beside = [room for room in self._rooms if room.hexes & around]
+        if not beside or any(self._fighter.at in room.hexes for room in beside):
+            return text
+        return f"{text} · {'in' if at in beside[0].hexes else 'by'} {beside[0].name}"
 
+    def _work_on(self, action: str, at: Hex, name: str, steps: int) -> Offer:
+        """Return the offer to take or use something. One who sneaks or scouts first has to go there."""
+        emoji = "💰" if action == "take" else "⚙️"
+        detail = f"{label(at)} · {self._describe(at, steps, with_bearing=True)}"
+        if steps and self._gait != LEADING:
+            return Offer("move", f"Go to {name}", self._move(name), detail, emoji=emoji)
+        command = Manage(actor=self._fighter.name, action=action, at=label(at))
+        return Offer("move", f"{action.capitalize()} {name}", command, detail, emoji=emoji)
 
-def replaces(offer: Offer) -> bool:
-    """Whether one of the rule system's offers gives way to these while exploring."""
-    command = offer.command
-    return isinstance(command, Move) or (isinstance(command, Manage) and command.action == "search")
+    def _things(self, action: str) -> list[tuple[int, Hex, str]]:
+        """Return the steps to each thing that the action works on, with its hex and name, nearest first."""
+        things = []
+        for at, name in working.places(self._fight, self._fighter, action).items():
+            if (steps := self._steps_beside(at)) is not None:
+                things.append((steps, at, name))
+        return sorted(things)
 
+    def loot(self) -> list[Offer]:
+        """Return the nearest loot."""
+        return [self._work_on("take", at, name, steps) for steps, at, name in self._things("take")[:_MAX_LOOT]]
 
-def _offers_in_reach(fight: AnyFight, fighter: Fighter) -> Iterator[Offer]:
-    for door in knowledge.known_doors(fight):
-        if distance(fighter.at, door.at) == 1:
-            yield _door_offer(fighter, door)
-    for action, verb in (("take", "Take"), ("use", "Use")):
-        in_reach = {
-            name: at for at, name in working.places(fight, fighter, action).items() if distance(fighter.at, at) <= 1
-        }
-        for name, at in in_reach.items():
-            yield Offer("other", f"{verb} {name}", Manage(actor=fighter.name, action=action, at=label(at)), label(at))
+    def features(self) -> list[Offer]:
+        """Return the nearest features that have not been used. Mere props, such as a barrel, come after the others."""
+        nearest: dict[str, tuple[int, Hex]] = {}
+        for steps, at, name in self._things("use"):
+            if name not in self._fight.progress.features_used:
+                nearest.setdefault(name, (steps, at))
+        chosen = list(nearest)[:_MAX_FEATURES]
+        chosen.sort(key=lambda name: name in PROPS)
+        return [self._work_on("use", nearest[name][1], name, nearest[name][0]) for name in chosen]
 
+    def _way(self, kind: str, emoji: str, at: Hex, steps: int) -> Offer:
+        title = f"{kind}, {leads.compass_word(self._fighter.at, at)} ({label(at)})"
+        detail = self._describe(at, steps, with_bearing=False)
+        return Offer("move", title, self._move(f"beyond {label(at)}"), detail, emoji=emoji)
 
-def _door_offer(fighter: Fighter, door: Door) -> Offer:
-    intent = "close" if door.state == "open" else "open"
-    command = Manage(actor=fighter.name, action="door", at=label(door.at), item=intent)
-    detail = "it is locked" if door.state == "locked" else "a shut door stops sight, shots and paths"
-    return Offer("other", f"{intent.capitalize()} the door at {label(door.at)}", command, detail)
+    def _doors(self, state: str) -> list[tuple[int, Hex]]:
+        """Return the steps to each door that is believed to stand so, with its hex, nearest first."""
+        doors = []
+        for door in knowledge.known_doors(self._fight):
+            if door.state == state and (steps := self._steps_beside(door.at)) is not None:
+                doors.append((steps, door.at))
+        return sorted(doors)
 
-
-def _whereabouts(at: Hex, steps: int, rooms: list[Room]) -> str:
-    """Say where a place is, such as `E4 · 6 hexes · by Porch`."""
-    around = HexSet([at]).with_neighbours()
-    room = next((room.name for room in rooms if room.hexes & around), "")
-    return " · ".join(filter(None, (label(at), pluralize(steps, "hex", "hexes") if steps else "in reach", room)))
-
-
-def _things(fight: AnyFight, fighter: Fighter, distances: _Distances, rooms: list[Room]) -> Iterator[Offer]:
-    """Yield the nearest loot, and the nearest features that have not been used."""
-    for action, verb in (("take", "Take"), ("use", "Use")):
-        nearest: dict[object, tuple[int, Hex, str]] = {}
-        for at, name in working.places(fight, fighter, action).items():
-            steps = distances.beside(at)
-            key = at if action == "take" else name
-            if steps is None or (action == "use" and name in fight.progress.features_used):
+    def ways_on(self) -> list[Offer]:
+        """Return the rooms that nobody has entered, the closed doors and the unexplored passages, nearest first."""
+        ways = [(steps, self._way("Door", "🚪", at, steps)) for steps, at in self._doors("closed")[:_MAX_WAYS]]
+        # The corners of a room that has been seen into are reached by going into that room.
+        unvisited = EMPTY_SET
+        for room in self._rooms:
+            if room.name in self._fight.progress.rooms_entered:
                 continue
-            nearest[key] = min(nearest.get(key, (steps, at, name)), (steps, at, name))
-        for steps, at, name in sorted(nearest.values())[:_MAX_THINGS]:
-            command = Manage(actor=fighter.name, action=action, at=label(at))
-            yield Offer("move", f"{verb} {name}", command, _whereabouts(at, steps, rooms))
-
-
-def _ways_on(fight: AnyFight, fighter: Fighter, distances: _Distances, rooms: list[Room]) -> Iterator[Offer]:
-    """Yield the shut doors and the unexplored passages, nearest first."""
-    ways = []
-    for door in knowledge.known_doors(fight):
-        if door.state != "open" and (steps := distances.beside(door.at)) is not None:
-            ways.append((steps, door.at, "Locked door" if door.state == "locked" else "Door"))
-    # The corners of a room that has been seen into are reached by going into that room.
-    unvisited = EMPTY_SET
-    for room in rooms:
-        if room.name not in fight.progress.rooms_entered:
             unvisited |= room.hexes
-    for stretch in leads.stretches((leads.frontier(fight) & distances.reachable) - unvisited):
-        nearest = distances.nearest(stretch)
-        if nearest and nearest[0]:
-            ways.append((*nearest, "Unexplored"))
-    for steps, at, kind in sorted(ways)[:_MAX_WAYS]:
-        command = Move(actor=fighter.name, to=f"beyond {label(at)}", alone=not exploring.may_lead(fight, fighter))
-        title = f"{kind}, {leads.compass_word(fighter.at, at)} ({label(at)})"
-        yield Offer("move", title, command, _whereabouts(at, steps, rooms).partition(" · ")[2])
+            if nearest := self._nearest(room.hexes):
+                detail = self._describe_room(*nearest)
+                ways.append(
+                    (nearest[0], Offer("move", f"Go into {room.name}", self._move(room.name), detail, emoji="👣"))
+                )
+        for stretch in leads.stretches((leads.frontier(self._fight) & self._reachable) - unvisited):
+            nearest = self._nearest(stretch)
+            if nearest and nearest[0]:
+                steps, at = nearest
+                ways.append((steps, self._way("Unexplored", "🧭", at, steps)))
+        ways.sort(key=lambda way: way[0])
+        return [offer for _steps, offer in ways[:_MAX_WAYS]]
+
+    def locked_doors(self) -> list[Offer]:
+        """Return the nearest doors that have been found to be locked."""
+        return [self._way("Locked door", "🔒", at, steps) for steps, at in self._doors("locked")[:_MAX_LOCKED_DOORS]]
+
+    def _describe_room(self, steps: int, at: Hex) -> str:
+        return f"{pluralize(steps, 'hex', 'hexes')} {leads.compass_word(self._fighter.at, at)}"
+
+    def way_back(self) -> list[Offer]:
+        """Return the way to the nearest of the others, for a fighter who is apart from them all."""
+        friends = []
+        for friend in looking.party_in_sight(self._fight):
+            if friend.name != self._fighter.name and (steps := self._steps_beside(friend.at)) is not None:
+                friends.append((steps, friend.at, friend.name))
+        if not friends or min(friends)[0] < _MAX_STEPS_IN_COMPANY:
+            return []
+        steps, at, name = min(friends)
+        detail = self._describe(at, steps, with_bearing=True)
+        return [Offer("move", f"Rejoin {name}", replace(self._move(name), alone=True), detail, emoji="👥")]
+
+    def old_rooms(self) -> list[Offer]:
+        """Return the nearest rooms that have been entered, and fewer of those that have only a number for a name."""
+        named: list[tuple[int, Hex, str]] = []
+        numbered: list[tuple[int, Hex, str]] = []
+        for room in self._rooms:
+            nearest = self._nearest(room.hexes)
+            if room.name in self._fight.progress.rooms_entered and nearest and nearest[0]:
+                same_kind = numbered if room.name[-1].isdigit() else named
+                same_kind.append((*nearest, room.name))
+        chosen = sorted([*sorted(named)[:_MAX_NAMED_ROOMS], *sorted(numbered)[:_MAX_NUMBERED_ROOMS]])
+        return [
+            Offer("move", f"Back to {name}", self._move(name), self._describe_room(steps, at), emoji="↩️")
+            for steps, at, name in chosen
+        ]
 
 
-def _rooms(fight: AnyFight, fighter: Fighter, distances: _Distances, rooms: list[Room]) -> Iterator[Offer]:
-    """Yield the rooms that have been seen into: first those that nobody has entered, and then the nearest."""
-    choices = []
-    for room in rooms:
-        nearest = distances.nearest(room.hexes)
-        if nearest and nearest[0]:
-            choices.append((room.name in fight.progress.rooms_entered, nearest[0], room.name))
-    for was_entered, steps, name in sorted(choices)[:_MAX_ROOMS]:
-        command = Move(actor=fighter.name, to=name, alone=not exploring.may_lead(fight, fighter))
-        title = f"Back to {name}" if was_entered else f"Go into {name}"
-        yield Offer("move", title, command, pluralize(steps, "hex", "hexes"))
+def offers(fight: AnyFight, fighter: Fighter, gait: Gait = LEADING, cost: str = "") -> Iterator[Offer]:
+    """Yield what the dungeon gives the fighter to do. `cost` says what a door or the like takes in a fight."""
+    if fight.has_turns:
+        yield from _things_in_reach(fight, fighter, cost)
+    else:
+        yield from places(fight, fighter, gait)
+    yield from _doors_in_reach(fight, fighter, cost)
+    detail = _join(f"for secret doors and traps within {SEARCH_RADIUS} hexes", cost)
+    yield Offer("other", "Search here", search(fighter), detail, emoji="🔍")
+
+
+def places(fight: AnyFight, fighter: Fighter, gait: Gait = LEADING) -> list[Offer]:
+    """Return where the fighter could go while exploring, the likeliest first."""
+    around = _Surroundings(fight, fighter, gait)
+    by_command: dict[Command, Offer] = {}
+    for kind in (around.loot, around.ways_on, around.way_back, around.locked_doors, around.features, around.old_rooms):
+        for offer in kind():
+            # Two piles of loot may have one name.
+            by_command.setdefault(offer.command, offer)
+    return list(by_command.values())
+
+
+def has_way_on(fight: AnyFight, fighter: Fighter) -> bool:
+    """Whether the fighter knows of a way to somewhere new that is not locked."""
+    return bool(_Surroundings(fight, fighter, LEADING).ways_on())
+
+
+def search(fighter: Fighter) -> Manage:
+    """Return the command with which a fighter searches where it stands."""
+    return Manage(actor=fighter.name, action="search")
+
+
+def replaces(fight: AnyFight, offer: Offer) -> bool:
+    """Whether one of the rule system's offers gives way to these: its search, and while exploring its moves."""
+    command = offer.command
+    if isinstance(command, Manage):
+        return command.action == "search"
+    return isinstance(command, Move) and not fight.has_turns
+
+
+def _join(*details: str) -> str:
+    return " · ".join(filter(None, details))
+
+
+def _things_in_reach(fight: AnyFight, fighter: Fighter, cost: str) -> Iterator[Offer]:
+    """Yield the loot that is next to the fighter, and the features there that have not been used."""
+    for action, emoji in (("take", "💰"), ("use", "⚙️")):
+        things = working.places(fight, fighter, action)
+        in_reach = {name: at for at, name in things.items() if distance(fighter.at, at) <= 1}
+        for name, at in in_reach.items():
+            if action == "take" or name not in fight.progress.features_used:
+                command = Manage(actor=fighter.name, action=action, at=label(at))
+                yield Offer("other", f"{action.capitalize()} {name}", command, _join(label(at), cost), emoji=emoji)
+
+
+def _doors_in_reach(fight: AnyFight, fighter: Fighter, cost: str) -> Iterator[Offer]:
+    """Yield the doors that are next to the fighter. While exploring, the shut ones are among the places instead."""
+    if fight.dungeon and visibility.knows_whole_map(fighter):
+        states = {door.at: door_state(fight.progress, door) for door in fight.dungeon.doors}
+    else:
+        states = {door.at: door.state for door in knowledge.known_doors(fight)}
+    purposes = {"open": "it stops sight, shots and paths", "locked": "it is locked"}
+    for at, state in states.items():
+        if distance(fighter.at, at) == 1 and (fight.has_turns or state == "open"):
+            intent = "close" if state == "open" else "open"
+            command = Manage(actor=fighter.name, action="door", at=label(at), item=intent)
+            detail = _join(purposes.get(state, ""), cost)
+            yield Offer("other", f"{intent.capitalize()} the door at {label(at)}", command, detail, emoji="🚪")

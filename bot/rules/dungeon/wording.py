@@ -3,18 +3,18 @@
 from bot.rules.common.selecting import base_name
 from bot.rules.dungeon import events
 from bot.rules.phrases import health_left_text, small_print
-from bot.rules.richtext import Prose, Text, bold, fighter, italic, join, join_list
+from bot.rules.richtext import Text, bold, fighter, italic, join, join_list
 from bot.rules.wording import Deeds, Messages, deed, dice_text, fill, place_text
 
-_WHY_EXPLORING = {
-    "won": "🧭 The Party explores on.",
-    "lost_sight": "🧭 No foe has been seen for two rounds. The Party explores on.",
+_WHY_EXPLORING: dict[str, Text] = {
+    "won": ["🏆 ", bold("The fight is won."), " The Party explores on."],
+    "lost_sight": "🧭 The foes have stayed out of sight, so the fight is over. The Party explores on.",
     "dn": "🧭 The fighting stops, and the Party explores on.",
 }
 _WHY_DN_CALLED = {
-    "event": "⏸️ Play pauses here for the DN, who goes on with /encounter resume.",
-    "fight": "⏸️ The fight waits for the DN, who goes on with /encounter resume.",
-    "party_fell": "⏸️ The whole Party has fallen. Play pauses for the DN.",
+    "event": "⏸️ Play pauses here for the DN.",
+    "fight": "⏸️ Play pauses for the DN before this fight.",
+    "party_fell": "🏴 The whole Party has fallen. Play pauses for the DN.",
 }
 _DOOR_DEEDS = {
     "opened": "🚪 {who} opens the door{place}.",
@@ -51,7 +51,7 @@ def _woke(event: events.Woke) -> Text:
     for name in event.names:
         kinds.setdefault(base_name(name), []).append(name)
     groups: list[Text] = [
-        fighter(names[0]) if len(names) == 1 else [bold(kind), f" ×{len(names)}"] for kind, names in kinds.items()
+        fighter(names[0]) if len(names) == 1 else [fighter(kind), f" ×{len(names)}"] for kind, names in kinds.items()
     ]
     verb = "is" if len(event.names) == 1 else "are"
     return ["👁️ ", join_list(groups, most=_MAX_WOKEN_LISTED), f" {verb} here!"]
@@ -84,6 +84,11 @@ def _trap_sprung(event: events.TrapSprung) -> Text:
     return [headline, harm, small_print(dice_text(event.dice, event.faces))]
 
 
+def _feature_used(event: events.FeatureUsed) -> Text:
+    sequel = " Nothing seems to happen." if event.in_vain else ""
+    return fill("⚙️ {who} uses {name:bold}.{sequel}", event, sequel=sequel)
+
+
 def _leader_named(event: events.LeaderNamed) -> Text:
     return fill("🧭 {who} leads. The others may still scout alone.", event) if event.who else "🧭 Anyone may lead."
 
@@ -111,8 +116,8 @@ MESSAGES: Messages = {
     events.LootTaken: lambda event: fill(
         "💰 {who} takes {name:bold}: {items}.", event, items=join_list(event.items, most=20) or "nothing"
     ),
-    events.FeatureUsed: "⚙️ {who} uses {name:bold}.",
-    events.DnCalled: lambda event: Prose(_WHY_DN_CALLED[event.why]),
+    events.FeatureUsed: _feature_used,
+    events.DnCalled: lambda event: _WHY_DN_CALLED[event.why],
     events.AutoSet: lambda event: (
         "🤖 Every foe of this dungeon is automatic." if event.is_on else "Every foe is back in your hands."
     ),

@@ -165,7 +165,13 @@ def _take(ctx: AnyContext, fighter: Fighter, at: Hex) -> None:
 
 
 def _use(ctx: AnyContext, fighter: Fighter, name: str) -> None:
-    progress = ctx.fight.progress
-    if ctx.fight.dungeon and name not in progress.features_used:
+    dungeon, progress = ctx.fight.dungeon, ctx.fight.progress
+    in_vain = False
+    if dungeon and dungeon.explores:
+        waiting = [
+            each for each in dungeon.triggers if each.occasion == "use" and each.number not in progress.triggered
+        ]
+        in_vain = all(trigger.subject != name for trigger in waiting)
+    if dungeon and name not in progress.features_used:
         ctx.fight.progress = replace(progress, features_used=(*progress.features_used, name))
-    ctx.emit(events.FeatureUsed(who=fighter.name, name=name))
+    ctx.emit(events.FeatureUsed(who=fighter.name, name=name, in_vain=in_vain))

@@ -219,9 +219,22 @@ def _describe_effects(spell: Spell) -> str:
     return ", ".join(parts) + duration
 
 
+def _describe_action_cost(fight: MomentFight, fighter: MomentFighter) -> str:
+    if legality.is_in_part(fight, fighter, "management"):
+        return "this Moment's one action"
+    return "done as the Moment ends, unless you strike first"
+
+
+def describe_task_cost(fight: MomentFight, fighter: MomentFighter) -> str:
+    """Say which Management action a door, loot or a search would take."""
+    if fighter.late_task_at == fighter.acts and not legality.is_in_part(fight, fighter, "management"):
+        return "at once, with the last Moment's action"
+    return _describe_action_cost(fight, fighter)
+
+
 def _management_offers(fight: MomentFight, fighter: MomentFighter) -> Iterator[Offer]:
     is_management = legality.is_in_part(fight, fighter, "management")
-    cost = "this Moment's one action" if is_management else "done as the Moment ends, unless you strike first"
+    cost = _describe_action_cost(fight, fighter)
 
     def offer(label: str, purpose: str, action: str, target: str = "", item: str = "") -> Offer:
         command = Manage(actor=fighter.name, action=action, target=target, item=item)

@@ -108,6 +108,7 @@ class MomentChoices(Choices[MomentFight, MomentFighter]):
         4: ("rally", "rally"),
     }
 
+    describe_task_cost = staticmethod(offers.describe_task_cost)
     dn_offers = staticmethod(offers.dn_offers)
     in_range = staticmethod(offers.in_range)
     offers = staticmethod(offers.offers)  # this hides the module of the same name from the lines below

@@ -11,6 +11,7 @@ from typing import Any
 from bot.rules import telling, visibility
 from bot.rules.api import AnyFight
 from bot.rules.common.events import Ended, Introduced, Joined, SeatTransferred, Started
+from bot.rules.dungeon.events import DnCalled, Happened, Noted, RoomSeen
 from bot.rules.events import Event
 from bot.rules.party import fights
 from bot.rules.party.events import Enrolled, Founded
@@ -119,4 +120,8 @@ _OWN_WORDING: Mapping[type[Event], Callable[[AnyFight, Any], list[str]]] = {
     Started: lambda state, event: [f"⚔️ ━━ {event.name} ━━"],
     Introduced: lambda state, event: _quoted(event.text),
     Ended: _ended,
+    RoomSeen: lambda state, event: [f"📜 {event.name}", *_quoted(event.text)],
+    Noted: lambda state, event: [f"🗒️ The note on {event.name}:", *_quoted(event.text)],
+    Happened: lambda state, event: _quoted(event.text),
+    DnCalled: lambda state, event: ["🏴 The whole Party has fallen."] if event.why == "party_fell" else [],
 }

@@ -11,6 +11,7 @@ from bot.rules.common import effects, roster
 from bot.rules.common.events import SheetQueried
 from bot.rules.common.sheet_review import describe_irregularities
 from bot.rules.context import AnyContext
+from bot.rules.dungeon import bearings
 from bot.rules.events import Event
 from bot.rules.party import events, sheets
 from bot.rules.party.commands import EditSheet, Rest
@@ -27,8 +28,12 @@ _DN_KEYS = ("level", "allow_gear")
 def can_rest_party(fight: AnyFight, user: int) -> bool:
     """Return whether this member could rest the whole party now."""
     members = members_of(fight)
+    if fight.mode == "explore":
+        members += [each for each in fight.in_sight() if each.side == "party"]
     if user == fight.dn:
         return bool(members)
+    if fight.mode == "explore" and (fight.paused or not bearings.rests_left(fight)):
+        return False
     is_player = any(user in (member.owner, member.player) for member in members)
     return is_player and fight.options["sheet_edits"] != "dn" and not is_fighting(fight)
 
@@ -84,6 +89,7 @@ def _spend_rest(ctx: AnyContext) -> None:
         limit = f"allows {pluralize(allowed, 'rest')}, and none is left" if allowed else "allows no rest"
         raise Refusal(f"This dungeon {limit}. Use potions and spells, or ask the DN, who can always call one.")
     fight.progress = replace(fight.progress, rests_taken=taken + 1)
+    fight.window += 1  # Two who tap Rest at once must not spend two.
 
 
 def _rest_one(ctx: AnyContext, member: Fighter, *, restocks: bool) -> None:

@@ -1,0 +1,89 @@
+"""The lines and buttons that a dungeon gives its board. The panels repeat some of the lines."""
+
+from collections.abc import Sequence
+
+from bot.chat import component_ids as ids
+from bot.chat import controls, party_buttons, roster
+from bot.chat.advancement import raise_buttons
+from bot.chat.controls import button
+from bot.chat.markup import escape
+from bot.chat.post import Row
+from bot.rules.api import AnyFight
+from bot.rules.dungeon import bearings, knowledge
+from bot.rules.state import Fighter
+from bot.rules.text import join_words
+from bot.rules.view import OUT_OF_SIGHT, View
+from bot.service.steps import Encounter
+
+_PAUSE_NOTICES = {
+    "": "⏸️ The DN has paused play, and goes on with **Resume**.",
+    "event": "⏸️ Something has happened that the DN must see to. They go on with **Resume**.",
+    "fight": "⏸️ This fight waits for the DN, who goes on with **Resume**.",
+    "party_fell": "⏸️ The whole Party has fallen. The DN says what becomes of it.",
+}
+_MAX_NAMED = 4
+_MAX_COMPANIES = 3
+_MAX_SPARE_BUTTONS = 3  # beside Undo, in the second row
+
+
+def status_notice(fight: AnyFight, view: View) -> str:
+    """Return the line for a status that a dungeon words in its own way, or "" if the usual line will do."""
+    if fight.dungeon is None:
+        return ""
+    if view.status == "paused" and fight.paused == "dn":
+        return _PAUSE_NOTICES[fight.progress.dn_called]
+    if view.status == "setup" and fight.dungeon.explores:
+        joining = "" if fight.party else " Players tap **Join**."
+        return f"🧭 The Party gathers at the entrance.{joining} The DN lets it in, with **DN**."
+    if view.status == "ended" and fight.dungeon.explores:
+        return "🏁 This adventure is over."
+    return ""
+
+
+def whereabouts_lines(fight: AnyFight, view: View) -> list[str]:
+    """Return where the exploring Party is, who is apart from it, who leads it, and which foes in sight are at peace."""
+    sentences: list[str] = []
+    for company in bearings.companies(fight)[:_MAX_COMPANIES]:
+        place = escape(bearings.describe_place(fight, company))
+        if sentences:
+            sentences.append(f"{_names(view, company)} {'is' if len(company) == 1 else 'are'} apart, {place}.")
+        else:
+            sentences.append(f"📍 The Party is {place}.")
+    if leader := bearings.leader(fight):
+        sentences.append(f"{_names(view, [leader])} leads.")
+    lines = [" ".join(sentences)] if sentences else []
+    if peaceful := knowledge.peaceful_in_view(fight):
+        lines.append(f"🕊️ At peace: {join_words((escape(foe.name) for foe in peaceful), most=_MAX_NAMED)}.")
+    return lines
+
+
+def _names(view: View, fighters: Sequence[Fighter]) -> str:
+    names = {fighter.name for fighter in fighters}
+    return join_words((roster.short_name(line) for line in view.lines if line.name in names), most=_MAX_NAMED)
+
+
+def out_of_sight_lines(view: View) -> list[str]:
+    """Return a line that names the standing foes that the map cannot show, if there are any."""
+    unseen = [line for line in view.lines if OUT_OF_SIGHT in line.tags and not line.down]
+    names = (f"{line.emoji} {escape(line.name)}" for line in unseen)
+    return [f"🌫️ Out of sight: {join_words(names, most=_MAX_NAMED)}."] if unseen else []
+
+
+def button_rows(encounter: Encounter, view: View) -> list[Row]:
+    """Return the board's buttons while exploring: a row of what the players do, above a row of the rest."""
+    is_paused = view.status == "paused"
+    act = button("Act", ids.Act.for_fight(encounter), style=controls.SECONDARY if is_paused else controls.PRIMARY)
+    map_button = button("Map", ids.Map.for_fight(encounter))
+    usual = [act, party_buttons.say(encounter), party_buttons.items(encounter), map_button]
+
+    spare = raise_buttons(encounter)
+    if view.options["pace"] == "chat":
+        spare.append(button("Recap", ids.Recap.for_fight(encounter)))
+    if encounter.fight.party:
+        spare.append(party_buttons.page(encounter))
+    elif view.options["joining"] != "closed":
+        spare.append(button("Join", ids.Join.for_fight(encounter)))
+    # Act leads the DN to their panel, and a newcomer to a seat, so neither is worth a third row.
+    dn_panel = ids.DnPanel.for_fight(encounter, page=0)
+    spare.append(button("DN", dn_panel, style=controls.PRIMARY if is_paused else controls.SECONDARY))
+    return [usual, [*spare[:_MAX_SPARE_BUTTONS], button("Undo", ids.Undo.for_fight(encounter))]]

@@ -142,7 +142,7 @@ def _sleeper_tokens(fight: AnyFight, asleep: list[Fighter], viewer: int) -> list
     with_sleepers.fighters = {**fight.fighters, **{sleeper.name: sleeper for sleeper in asleep}}
     known = emblems(with_sleepers, viewer)
     tokens = [_show_fighter(with_sleepers, each, known[each.name], viewer, awaited=False)[1] for each in asleep]
-    return [replace(token, asleep=True) for token in tokens]
+    return [replace(token, asleep=True, peaceful=each.peaceful) for token, each in zip(tokens, asleep, strict=True)]
 
 
 def health_of(fight: AnyFight, fighter: Fighter, viewer: int) -> tuple[str, float | None]:

@@ -14,6 +14,7 @@ from bot.chat.map.edge_marks import place_edge_marks
 from bot.chat.map.frame import choose_layout
 from bot.chat.map.picture import paint_map
 from bot.rules import commands, view
+from bot.rules.dungeon.commands import Explore
 from bot.rules.grid.field import THEMES
 from bot.rules.grid.hex_set import HexSet
 from bot.rules.grid.hexes import parse
@@ -299,3 +300,11 @@ async def test_a_player_sees_the_whole_of_what_is_known_whatever_else_there_is(t
             return outcome.private, outcome.files["map.png"]
 
     assert await whole_field(tmp_path / "a", "27x7", []) == await whole_field(tmp_path / "b", "90x90", ["B20:CA80"])
+
+
+def test_a_foe_at_peace_is_not_called_asleep():
+    delve = Delve(vault(foes=[ORC]))
+    delve.move("beyond E4")
+    delve.do(DN, Explore())
+    prose = describe_map(delve.public.scene)
+    assert "At peace" in prose and "Asleep" not in prose

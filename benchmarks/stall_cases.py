@@ -199,6 +199,7 @@ def _overlapping_one_page() -> bytes:
 async def _prepare_stocking(stage: Stage) -> Send:
     scene = await stage.new_scene()
     await scene.start_fight(_largest_one_page())
+    await scene.do("dn", "/dn panel")
     return partial(scene.type, "dn", "click Stock it", without="Choosing monsters")
 
 

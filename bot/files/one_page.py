@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
-from math import floor, isfinite
+from math import floor
 from typing import Any, NamedTuple, TypeVar
 
 from bot.rules.dungeon.model import MAX_DOORS, MAX_ROOMS, MAX_TEXT
@@ -209,9 +209,10 @@ def _parse_length(value: object) -> int:
 
 def _parse_point(value: object) -> int:
     """Return the column or the row of the square that a coordinate, which may be fractional, lies in."""
-    if isinstance(value, float) and isfinite(value):
-        return floor(value)
-    return parse_int(value)
+    try:
+        return floor(float(str(value)))
+    except (ValueError, OverflowError):
+        raise Refusal(f"{quoted(str(value))} is not a number. Write one such as 2.5.") from None
 
 
 def _read_rect(entry: object, number: int) -> _Rect:

@@ -43,7 +43,7 @@ def export(*, first_door=1, **keys):
         "doors": doors,
         "notes": [
             {"text": "A *cursed* ring.", "ref": "1", "pos": {"x": 2.5, "y": 0.5}},
-            {"text": "A throne.", "ref": "2", "pos": {"x": 8.5, "y": -0.5}},
+            {"text": "A throne.", "ref": "2", "pos": {"x": "8.5", "y": -0.5}},
         ],
         "columns": [{"x": 2.5, "y": 1}],
         "water": [{"x": 1, "y": 1}, {"x": 0, "y": 1}, {"x": 4, "y": 0}],

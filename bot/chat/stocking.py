@@ -56,8 +56,7 @@ def report_post(stocking: Stocking) -> Post:
     tally = stocking.forecast
     eased = " I eased it." if stocking.was_eased else ""
     lines = [
-        f"{pluralize(stocked.foes, 'foe')} and {pluralize(stocked.piles, 'pile')} of loot, "
-        f"{_describe_yardstick(stocking.yardstick)}.",
+        f"It is meant {_describe_yardstick(stocking.yardstick)}.",
         f"The hardest room is **{escape(stocking.hardest_room)}**.{eased} "
         f"The Party won **{percent(tally.wins / tally.fights)}** of {pluralize(tally.fights, 'fight')} there.",
         "-# Only you know. **Take back the last step**, under Tools, undoes it all.",

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from bot.chat import component_ids as ids
 from bot.chat import controls, style
 from bot.chat.controls import button
-from bot.chat.ids.stocking import AutomateFoes, StockDungeon
+from bot.chat.ids.stocking import StockDungeon
 from bot.chat.markup import escape
 from bot.chat.post import MAX_DESCRIPTION_CHARS, Control, Post, chunk_lines, embed_post
 from bot.rules import items
@@ -64,9 +64,9 @@ def report_post(stocking: Stocking) -> Post:
     lines += [_room_line(fight, rooms[name]) for name in layout.depths(fight) if name in stocked.rooms]
     text, *rest = chunk_lines(lines, MAX_DESCRIPTION_CHARS - len(_CUT_SHORT) - 1)
     buttons = [way_back(encounter)]
-    automate = button("Make all foes automatic", AutomateFoes.for_panel(encounter), style=controls.PRIMARY)
     if not fight.dungeon.auto:
-        buttons.insert(0, automate)
+        automate = ids.Flow.for_panel(encounter, command="auto_on")
+        buttons.insert(0, button("Make all foes automatic", automate, style=controls.PRIMARY))
     return embed_post(f"{text}\n{_CUT_SHORT}" if rest else text, "📦 Stocked", style.BOARD, [buttons])
 
 

@@ -1,15 +1,13 @@
-"""Handles the buttons with which a DN stocks a dungeon."""
+"""Handles the button with which a DN stocks a dungeon."""
 
 from dataclasses import replace
 
 from bot.chat import stocking as stocking_posts
-from bot.chat.ids.stocking import AutomateFoes, StockDungeon
+from bot.chat.ids.stocking import StockDungeon
 from bot.chat.post import refusal_post
-from bot.rules.commands import Auto
 from bot.rules.refusal import Refusal
 from bot.rules.stocking import layout
 from bot.service import permissions, stocking
-from cogs.components.choices import take_step
 from cogs.routing import Tap, on_tap
 
 
@@ -31,8 +29,3 @@ async def stock_dungeon(tap: Tap[StockDungeon]) -> None:
         await ctx.show_panel(report)
     else:
         await ctx.reply_with_step(result.step, report)
-
-
-@on_tap(AutomateFoes)
-async def automate_foes(tap: Tap[AutomateFoes]) -> None:
-    await take_step(tap, lambda encounter, library: Auto(), from_dn_panel=True)

@@ -29,7 +29,6 @@ RELEASED_IDS = {
     "hm:admit:1b8dfec100000083:5:77": ids.Admit(**FIGHT, member=77, request=""),
     "hm:admit:1b8dfec100000083:5:77:0f3a": ids.Admit(**FIGHT, member=77, request="0f3a"),
     "hm:stock:1b8dfec100000083:5:14": stocking_ids.StockDungeon(**FIGHT, seq=14),
-    "hm:autofoes:1b8dfec100000083:5:14": stocking_ids.AutomateFoes(**FIGHT, seq=14),
     "hm:again": ids.RollAgain(),
     "hm:as:1b8dfec100000083:5": ids.ActAs(**FIGHT),
     "hm:call:1b8dfec100000083:5:2.5:1": call_ids.RollCall(**FIGHT, call="2.5", for_everyone=True),

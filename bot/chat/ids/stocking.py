@@ -1,4 +1,4 @@
-"""The ids with which a DN stocks a dungeon."""
+"""The id with which a DN stocks a dungeon."""
 
 from dataclasses import dataclass
 
@@ -10,10 +10,3 @@ class StockDungeon(DnPanelComponent):
     """The button that stocks a dungeon with monsters and loot."""
 
     action = "stock"
-
-
-@dataclass(frozen=True)
-class AutomateFoes(DnPanelComponent):
-    """The button that makes every foe of a dungeon automatic."""
-
-    action = "autofoes"

@@ -10,6 +10,9 @@ import tomli_w
 from PIL import Image
 
 from bot.files.documents import MAX_BYTES
+from bot.rules.common.roster import MAX_ITEMS_LISTED
+from bot.rules.dungeon import model
+from bot.rules.grid.field import MAX_FEATURES
 from bot.rules.grid.hexes import MAX_SIDE, column_name
 from bot.rules.parsing import Table
 from bot.rules.state import MAX_FIGHTERS
@@ -153,3 +156,31 @@ def noise_picture(
     file = io.BytesIO()
     picture.save(file, file_format, **options)
     return file.getvalue()
+
+
+def largest_dungeon() -> bytes:
+    """Return a scenario with as many of everything as a dungeon holds, on the largest map, in nearly a megabyte."""
+
+    def place(number: int, first_row: int) -> str:
+        return f"{column_name(number % MAX_SIDE)}{first_row + 2 * (number // MAX_SIDE)}"
+
+    def pile(number: int) -> list[str]:
+        return [f"relic {number} of shelf {shelf}s" for shelf in range(MAX_ITEMS_LISTED)]
+
+    text = "Dust. " * (model.MAX_TEXT // 6)
+    rooms = range(model.MAX_ROOMS)
+    scenario = {
+        "explore": True,
+        "map": {"size": LARGEST_MAP, "floor": f"A1:{column_name(MAX_SIDE - 1)}{MAX_SIDE}", "fog": True, "start": "A1"},
+        "room": [{"name": f"Room {n}", "hexes": f"{place(n, 60)}+9", "text": text[:900], "note": text} for n in rooms],
+        "door": [{"at": place(n, 20), "key": f"Relic {n % 200} of shelf 19s"} for n in range(model.MAX_DOORS)],
+        "trap": [{"at": place(n, 30), "damage": "1d6", "text": text} for n in range(model.MAX_TRAPS)],
+        "loot": [{"at": place(n, 34), "items": pile(n)} for n in range(model.MAX_LOOT)],
+        "feature": [{"name": f"Ladder {n}", "at": place(n, 40), "climb": 30} for n in range(MAX_FEATURES)],
+        "fighter": [
+            {"character": "knight", "count": MAX_FIGHTERS},
+            *({"monster": "goblin", "at": f"Room {n}", "hidden": n % 2 == 1} for n in range(model.MAX_SLEEPERS)),
+        ],
+        "event": [{"when": f"enter Room {n}", "text": text, "reveal": "Goblin"} for n in range(model.MAX_TRIGGERS)],
+    }
+    return as_json(scenario)

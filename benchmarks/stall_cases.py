@@ -236,6 +236,8 @@ CASES = [
     upload("one-page-largest", _SCENARIO, "a.json", _largest_one_page, FINISHED),
     upload("one-page-overlapping", _SCENARIO, "a.json", _overlapping_one_page, REFUSED),
     Case("one-page-stock", _prepare_stocking),
+    upload("dungeon-largest", _SCENARIO, "a.json", inputs.largest_dungeon, FINISHED),
+    upload("dungeon-draft", "/encounter prepare name:Deep", "a.json", inputs.largest_dungeon, FINISHED),
     upload("characters-import", _CHARACTERS, "a.toml", inputs.full_characters, FINISHED),
     typed("characters-show", _full_characters, "dn: /character list", "dn: /character show"),
     typed("characters-export", _full_characters, "dn: /character export format:csv", "dn: /character export"),

@@ -16,6 +16,7 @@ from bot.chat.post import embed_post
 from bot.files import documents
 from bot.files.tables import parse_pairs
 from bot.rules import commands, names
+from bot.rules.dungeon import forecasting
 from bot.rules.dungeon.commands import Explore
 from bot.rules.refusal import Refusal
 from bot.rules.switches import NAMED_DISTANCES
@@ -86,6 +87,19 @@ async def _suggest_scenarios(request: suggest.AutocompleteContext) -> dict[str, 
     own = await _suggest_drafts(request)
     built_in = details_by_value(suggest.scenarios(request))
     return own | {name: detail for name, detail in built_in.items() if not names.find_exact(name, own)}
+
+
+async def _suggest_rooms(request: suggest.AutocompleteContext) -> dict[str, str]:
+    """Suggest the rooms that have foes: of the draft or scenario that is named, or else of the DN's own fight."""
+    ctx = request.ctx
+    if scenario := names.strip_label(request.option_text("scenario")):
+        fight = await preparing.look_up(ctx.service, ctx.caller, scenario)
+    elif request.encounter:
+        fight = request.encounter.fight
+        permissions.require_can_forecast(ctx.caller, fight)
+    else:
+        return {}
+    return {name: forecasting.describe_foes(foes) for name, foes in forecasting.foes_by_room(fight).items()}
 
 
 @on_tap(ids.Lobby)
@@ -272,18 +286,21 @@ class EncounterCommands(GroupCog, group_name="encounter", group_description="Sta
         await ctx.send_public(post)
 
     @app_commands.command(description="Play the fight out many times, and tell only you how it is likely to go")
-    @options(scenario=("A draft or a built-in scenario to try against the party as it stands", _suggest_scenarios))
-    async def forecast(self, interaction: discord.Interaction, scenario: str = "") -> None:
+    @options(
+        scenario=("A draft or a built-in scenario to try against the party as it stands", _suggest_scenarios),
+        room=("In a dungeon, the room whose foes to meet", _suggest_rooms),
+    )
+    async def forecast(self, interaction: discord.Interaction, scenario: str = "", room: str = "") -> None:
         ctx = CommandContext.of(interaction)
         if scenario:
             matchup = await preparing.line_up(ctx.service, ctx.caller, StartRequest(scenario=scenario))
-            await send_forecast(ctx, matchup.fight, describe_matchup(matchup))
+            await send_forecast(ctx, matchup.fight, describe_matchup(matchup), room)
             return
         try:
             encounter = await ctx.service.encounters.require(ctx.caller)
         except NoFight:
             raise NothingToForecast from None
-        await send_forecast(ctx, encounter.fight)
+        await send_forecast(ctx, encounter.fight, room=room)
 
     @app_commands.command(description="Get the fight's log. The DN also gets a file to resume it from")
     async def export(self, interaction: discord.Interaction) -> None:

@@ -1,57 +1,73 @@
-"""The panel of a draft, which is the DN's panel under a heading and buttons of its own, and the list of drafts."""
+"""The panel of a draft, which has the DN's tools under a heading and buttons of its own, and the list of drafts."""
 
 from collections import Counter
 from collections.abc import Sequence
-
-import discord
+from dataclasses import replace
 
 from bot.chat import component_ids as ids
-from bot.chat import controls, menu_values, style
+from bot.chat import controls, dn_tools, menu_values, stocking, style
 from bot.chat.controls import Choice, button, menu
+from bot.chat.dn_tools import Situation
 from bot.chat.form_fields import FormField, Menu, TextBox
 from bot.chat.ids import drafts as draft_ids
+from bot.chat.ids.building import BuildPage
 from bot.chat.markup import escape
-from bot.chat.panels import dn_panel
-from bot.chat.post import Control, Post, Row, embed_post
+from bot.chat.panels import dn_orders
+from bot.chat.post import Control, Post, embed_post
 from bot.rules import visibility
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.common.selecting import base_name
 from bot.rules.models import Library
 from bot.rules.scene import Side
 from bot.rules.systems import SYSTEMS
-from bot.rules.text import join_words, truncate
+from bot.rules.text import join_words
 from bot.service.rows import DraftEntry
 from bot.service.steps import Encounter
 
-_MAX_KINDS_SHOWN = 8  # of one side's fighters
-_MAX_ABOUT_SHOWN = 80  # characters
+_MAX_KINDS_SHOWN = 5  # of one side's fighters
 _SIDE_TITLES: dict[Side, str] = {"foe": "Foes", "party": "Party"}
-_KEPT_BUTTONS = ("More choices",)  # The labels of those of the DN's panel that a draft has a use for.
 
 
-def build(draft: Encounter, library: Library, page: int = 0, *, has_close_ups: bool = False) -> Post:
-    """Return a draft's panel, without its map. `has_close_ups` adds a button, for a map that is too large to read."""
-    usual_controls = [control for row in dn_panel.build(draft, library, page).rows for control in row]
-    menus: list[Row] = [[control] for control in usual_controls if isinstance(control, discord.ui.Select)]
-    ways_on: list[Control] = [
-        control
-        for control in usual_controls
-        if isinstance(control, discord.ui.Button) and control.label in _KEPT_BUTTONS
+def build(
+    draft: Encounter, library: Library, page: int = 0, *, has_close_ups: bool = False, warnings: Sequence[str] = ()
+) -> Post:
+    """Return a draft's panel, without its map. `has_close_ups` adds a tool, for a map that is too large to read.
+
+    It has one row of buttons, so that it fits a phone. What is seldom done to a draft is among its Tools.
+    """
+    situation = Situation(draft.fight, library, page)
+    tools = dn_tools.available_tools(situation)
+    own_tools = [
+        Choice("Export", str(draft_ids.ExportDraft(draft.id)), "a scenario file that you can edit", emoji="💾"),
+        Choice("All drafts", str(draft_ids.DraftList()), "open another, or make a new one", emoji="📋"),
+        Choice("Delete", str(draft_ids.DeleteDraft(draft.id, is_confirmed=False)), "you are asked first", emoji="🗑️"),
     ]
     if has_close_ups:
-        ways_on.append(button("Look closer", ids.WholeMap.for_fight(draft, fighter="")))
-    ways_on += [button("All drafts", draft_ids.DraftList()), delete_button(draft.id)]
-    own_buttons = [
+        own_tools.insert(0, Choice("Look closer", str(ids.WholeMap.for_fight(draft, fighter="")), emoji="🔍"))
+    tool_choices = [*dn_tools.tool_choices(draft, tools), *own_tools]
+    # The orders share the monsters' menu, whose handler takes either.
+    foe_choices = [
+        replace(choice, label=f"Add {choice.label}", value=ids.short_key(choice.value))
+        for choice in situation.monster_choices
+    ]
+    orders = [order.choice for order in dn_orders.order_options(draft.system, draft.fight).values()]
+    buttons = [
         button("Start here", draft_ids.StartDraft(draft.id), style=controls.PRIMARY),
-        button("Forecast", draft_ids.ForecastDraft(draft.id)),
-        button("Export", draft_ids.ExportDraft(draft.id)),
+        button("Build", BuildPage.for_fight(draft)),
+        *(stocking.stock_buttons(draft) or [button("Forecast", draft_ids.ForecastDraft(draft.id))]),
+    ]
+    if controls.count_pages([*foe_choices, *orders], tool_choices, *dn_tools.form_menus(situation, tools)) > 1:
+        buttons.append(button("More choices", ids.DnPanel.for_fight(draft, page=page + 1)))
+    placeholder = "Add a monster, or give an order" if orders else "Add a monster"
+    rows = [
+        menu(placeholder, [*foe_choices, *orders], ids.AddMonster.for_panel(draft), page=page),
+        menu("Tools", tool_choices, ids.ToolMenu.for_panel(draft, page=page), page=page),
+        buttons,
     ]
     fight = draft.fight
-    lines = [*_side_lines(fight, "foe"), *_side_lines(fight, "party")] or ["Add foes, and lay the ground."]
-    if fight.preparation and fight.preparation.about:
-        lines.insert(0, escape(truncate(fight.preparation.about, _MAX_ABOUT_SHOWN)))
-    lines.append("-# Typed commands never reach a draft.")
-    return embed_post("\n".join(lines), title(fight.name), style.DRAFT, [*menus, own_buttons, ways_on])
+    lines = [*_side_lines(fight, "foe"), *_side_lines(fight, "party")]
+    lines = lines or ["Add foes, or tap **Build**.", "-# Typed commands never reach a draft."]
+    return embed_post("\n".join([*lines, *warnings]), title(fight.name), style.DRAFT, rows)
 
 
 def title(name: str) -> str:
@@ -73,7 +89,7 @@ def _side_lines(fight: AnyFight, side: Side) -> list[str]:
     """Return a line that counts a side's fighters by kind, such as "Foes: Goblin ×3", or none if it has nobody."""
     counts = Counter(
         (base_name(fighter.name), visibility.is_hidden(fight, fighter))
-        for fighter in fight.fighters.values()
+        for fighter in (*fight.fighters.values(), *fight.sleepers)
         if fighter.side == side
     )
     kinds = []

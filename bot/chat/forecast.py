@@ -1,9 +1,13 @@
 """Puts a forecast into words. A forecast plays the rest of a fight many times, with every fighter automatic."""
 
+from bot.chat import component_ids as ids
 from bot.chat import style
+from bot.chat.controls import Choice, button, count_pages, menu
+from bot.chat.ids.building import ForecastRoom
 from bot.chat.markup import escape
-from bot.chat.post import Post, embed_post
+from bot.chat.post import Post, Row, embed_post
 from bot.rules.api import AnyFight
+from bot.rules.dungeon.forecasting import describe_foes, foes_by_room
 from bot.rules.emblems import emblems
 from bot.rules.forecast import MAX_ROUNDS, Tally, walled_off
 from bot.rules.prompt import percent
@@ -13,6 +17,7 @@ from bot.rules.systems import system_of
 from bot.rules.text import join_words, pluralize
 from bot.service.forecasts import FIGHTS
 from bot.service.preparing import Matchup
+from bot.service.steps import Encounter
 
 _PROGRESS_BAR_CELLS = 10
 _MAX_LISTED = 8  # fighters of one side
@@ -26,10 +31,30 @@ def describe_matchup(matchup: Matchup) -> str:
     return f"{name} against its own Party side, since {escape(matchup.why_no_party)}."
 
 
-def forecast_post(fight: AnyFight, tally: Tally, *, done: bool, matchup: str = "") -> Post:
+def room_rows(encounter: Encounter, page: int = 0) -> list[Row]:
+    """Return the menu of a dungeon's rooms that have foes, and the buttons that turn its page and lead back."""
+    choices = [
+        Choice(f"Forecast {name}", ids.short_key(name), describe_foes(foes))
+        for name, foes in foes_by_room(encounter.fight).items()
+    ]
+    back = "Back to the draft" if encounter.row.is_draft else "DN panel"
+    buttons = [button(back, ids.DnPanel.for_fight(encounter, page=0))]
+    if count_pages(choices) > 1:
+        buttons.append(button("More choices", ForecastRoom.for_fight(encounter, page=page + 1)))
+    return [menu("Forecast a room", choices, ForecastRoom.for_fight(encounter, page=page), page=page), buttons]
+
+
+def room_question(encounter: Encounter, page: int = 0) -> Post:
+    """Return the panel that asks which room to forecast."""
+    text = "Choose a room. The Party meets all its foes at the way in, the hidden too."
+    return embed_post(text, "Forecast", style.RESULTS, room_rows(encounter, page))
+
+
+def forecast_post(fight: AnyFight, tally: Tally, *, done: bool, matchup: str = "", room: str = "") -> Post:
     """Return a forecast's results if it is `done`, and otherwise a progress bar. The results name hidden fighters.
 
-    `matchup` is from `describe_matchup`, unless the fight is the channel's own.
+    `matchup` is from `describe_matchup`, unless the fight is the channel's own. `room` is the name of the
+    dungeon's room that the fight is in, if one was chosen.
     """
     if not done:
         return _progress_post(tally)
@@ -50,7 +75,7 @@ def forecast_post(fight: AnyFight, tally: Tally, *, done: bool, matchup: str = "
         ]
     if matchup:
         lines.insert(0, matchup)
-    return embed_post("\n".join(lines), "Forecast", style.RESULTS)
+    return embed_post("\n".join(lines), f"Forecast: {escape(room)}" if room else "Forecast", style.RESULTS)
 
 
 def _progress_post(tally: Tally) -> Post:

@@ -16,6 +16,7 @@ MAX_FIELDS = 5  # Discord allows this many in a form.
 _MAX_LABEL_CHARS = 45  # Discord allows this many in a form's title, and in a field's label.
 _MAX_HINT_CHARS = 100
 _MAX_TEXT_CHARS = 500
+MAX_LONG_TEXT_CHARS = 4000  # Discord allows this many in a box.
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Menu:
 
 @dataclass(frozen=True)
 class TextBox:
-    """A field in which to type one line."""
+    """A field in which to type."""
 
     key: str
     label: str
@@ -40,6 +41,8 @@ class TextBox:
     filled: str = ""  # what it starts out holding
     required: bool = True
     is_dice: bool = False  # the member's macros may be used in it
+    is_long: bool = False  # it takes several lines
+    max_chars: int = _MAX_TEXT_CHARS
 
 
 @dataclass(frozen=True)
@@ -94,7 +97,11 @@ def _build_input(field: FormField, component_id: ComponentId, page: int) -> disc
         return discord.ui.Checkbox(custom_id=field.key)
     if isinstance(field, TextBox):
         return discord.ui.TextInput(
-            custom_id=field.key, default=field.filled or None, required=field.required, max_length=_MAX_TEXT_CHARS
+            custom_id=field.key,
+            style=discord.TextStyle.paragraph if field.is_long else discord.TextStyle.short,
+            default=field.filled or None,
+            required=field.required,
+            max_length=field.max_chars,
         )
     (menu,) = controls.menu(field.label, field.choices, component_id, page=page)
     assert isinstance(menu, discord.ui.Select)

@@ -17,6 +17,7 @@ from bot.rules.common import events
 from bot.rules.dice import Dice
 from bot.rules.events import Event
 from bot.rules.grid.hexes import distance
+from bot.rules.grid.paths import NO_CLIMBING, Climbing
 from bot.rules.models import Entry, Library, accepted_keys, parse_model
 from bot.rules.names import find_exact
 from bot.rules.parsing import Table
@@ -113,6 +114,7 @@ class Movement:
     high: int = 3  # of entering a high obstacle
     stops: bool = False  # the move ends on entering a hex next to a foe
     shy: bool = False  # the fighter takes no step nearer a foe
+    climbing: Climbing = NO_CLIMBING  # what ropes and ladders add
 
 
 class CardItem(NamedTuple):

@@ -7,6 +7,7 @@ from bot.rules import preparation_events
 from bot.rules.advancement import wording as advancement_wording
 from bot.rules.calls import wording as call_wording
 from bot.rules.common import wording
+from bot.rules.dungeon import building_events
 from bot.rules.dungeon import wording as dungeon_wording
 from bot.rules.giving import wording as giving_wording
 from bot.rules.party import wording as party_wording
@@ -23,6 +24,7 @@ _MODULES: tuple[Any, ...] = (
     advancement_wording,
     call_wording,
     dungeon_wording,
+    building_events,
 )
 MESSAGES: Messages = ChainMap(*(module.MESSAGES for module in _MODULES))
 DEEDS: Deeds = {kind: summarize for module in _MODULES for kind, summarize in module.DEEDS.items()}

@@ -23,8 +23,8 @@ from bot.rules.common import (
     terrain,
 )
 from bot.rules.context import AnyContext
+from bot.rules.dungeon import building, climbing, doors, exploring, handling, working
 from bot.rules.dungeon import commands as dungeon_commands
-from bot.rules.dungeon import doors, exploring, handling, working
 from bot.rules.giving import commands as giving_commands
 from bot.rules.giving import handing, using
 from bot.rules.party import commands as party_commands
@@ -82,6 +82,7 @@ _SHARED_COMMANDS: dict[type[commands.Command], Callable[[AnyContext, Any], None]
     giving_commands.GiveItem: handing.give,
     giving_commands.TakeItem: handing.take,
     giving_commands.HandOver: handing.hand_over,
+    dungeon_commands.Build: building.build,
     dungeon_commands.SetDoor: doors.set_door,
     dungeon_commands.Explore: handling.explore,
     preparation.Describe: preparation.describe,
@@ -187,6 +188,10 @@ def _execute_system_act(ctx: AnyContext, actor: Fighter, command: commands.Act) 
         flow.require_running(ctx)
     if not actor.life:
         raise Refusal(f"{actor.name} is down, and can do nothing until healed.")
+    if climb := climbing.as_move(fight, actor, command):
+        _execute_system_act(ctx, actor, climb)
+        climbing.finish(ctx, actor, climb)
+        return
     if fight.mode == "explore" and handling.act_while_exploring(ctx, actor, command):
         return
     if isinstance(command, commands.Move) and command.alone:

@@ -94,13 +94,17 @@ def walled_off(fight: AnyFight) -> list[str]:
     return names
 
 
-def require_contact(fight: AnyFight) -> None:
-    """Refuse a forecast of a fight in which walls keep everyone from every opponent."""
+def require_contact(fight: AnyFight, *, is_started: bool = True) -> None:
+    """Refuse a forecast of a fight in which walls keep everyone from every opponent.
+
+    Typed commands reach only a fight that `is_started`, so the advice for any other is about a draft's panel.
+    """
     if len(walled_off(fight)) == sum(fighter.life > 0 for fighter in fight.fighters.values()):
-        raise Refusal(
-            "The sides cannot reach each other: walls part them, so nobody can win. Open a way with /dn terrain, or "
-            "move someone with /dn place."
-        )
+        if is_started:
+            advice = "Open a way with /dn terrain, or move someone with /dn place."
+        else:
+            advice = "On a draft's panel, open a way with Build, or move someone with Tools."
+        raise Refusal(f"The sides cannot reach each other: walls part them, so nobody can win. {advice}")
 
 
 def steps(start: AnyFight, below: Below) -> Iterator[Outcome]:

@@ -157,11 +157,12 @@ def parse_text(value: object) -> str:
     return str(value)
 
 
-def parse_list(value: object, limit: int = MAX_ITEMS, noun: str = "items") -> list[Any]:
+def parse_list(value: object, limit: int = MAX_ITEMS, noun: str = "items", *, has_repeats: bool = True) -> list[Any]:
     """Parse a list, or a spreadsheet's cell such as `long sword; short bow; potion x2`.
 
     Blank items are dropped, and a value of any other type becomes a list of one. A list of more than `limit` items is
-    refused before any repeat is written out. `noun` is what that refusal calls them.
+    refused before any repeat is written out. `noun` is what that refusal calls them. Without `has_repeats`, an ending
+    such as `x2` stays part of its item.
     """
     value = _unpack(value)
     if isinstance(value, str):
@@ -170,7 +171,8 @@ def parse_list(value: object, limit: int = MAX_ITEMS, noun: str = "items") -> li
         pieces = value
     else:
         pieces = [value]
-    counted = [_split_repeat(piece) for piece in pieces if not isinstance(piece, str) or piece.strip()]
+    pieces = [piece for piece in pieces if not isinstance(piece, str) or piece.strip()]
+    counted = [_split_repeat(piece) if has_repeats else (piece, 1) for piece in pieces]
     total = sum(count for _, count in counted)
     if total > limit:
         raise Refusal(f"There can be at most {limit:,} {noun}, and this has {total:,}. Remove some.")

@@ -11,7 +11,7 @@ from bot.rules.context import AnyContext
 from bot.rules.preparation_events import Described
 from bot.rules.refusal import Refusal
 from bot.rules.scenario import MAX_TITLE
-from bot.rules.state import MAX_ABOUT, Preparation
+from bot.rules.state import MAX_ABOUT, Preparation, clone
 from bot.rules.switches import Options
 from bot.rules.text import clean_line, fold_name, plain_punctuation
 
@@ -60,7 +60,7 @@ def require_setup_command(command: commands.Command) -> None:
 
 def put_in_preparation(fight: AnyFight, preparation: Preparation) -> AnyFight:
     """Return a copy of a fight that has no party, to be prepared. Members, and their characters, are left out of it."""
-    if fight.round:
+    if fight.is_under_way:
         raise Refusal("That fight has begun, so it cannot become a draft. Resume it with /encounter start.")
     fight = fight.draft()
     fight.preparation = preparation
@@ -85,6 +85,10 @@ def follow_table(system: AnySystem, fight: AnyFight, under: Options, over: Optio
     """
     own_options = fight.preparation.options if fight.preparation else {}
     options = {**system.defaults, **under, **own_options, **over}
+    if fight.dungeon:
+        if over.get("map") is False:
+            raise Refusal("Doors, rooms and traps need the map. To do without its picture, turn pictures off instead.")
+        options["map"] = True
     if options == fight.options:
         return fight
     fight = fight.draft()
@@ -105,6 +109,7 @@ def ready_to_play(fight: AnyFight) -> AnyFight:
     fight.outcome_is_old = False
     fight.traces = ()
     fight.explained = ()
-    for fighter in fight.fighters.values():
+    fight.sleepers = tuple(map(clone, fight.sleepers))
+    for fighter in (*fight.fighters.values(), *fight.sleepers):
         fighter.taken = 0
     return fight

@@ -3,17 +3,18 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from bot.rules import names
 from bot.rules.api import AnyFight, AnySystem, FightT, System
 from bot.rules.common import placing, roster
 from bot.rules.context import ActionContext, AnyContext, trial_dice
-from bot.rules.dungeon import reading, sleepers
+from bot.rules.dungeon import flaws, reading, sleepers
+from bot.rules.dungeon.model import MAX_SLEEPERS
 from bot.rules.dungeon.reading import parse_area
-from bot.rules.emoji import parse_emoji
 from bot.rules.grid import hexes
-from bot.rules.grid.field import MAX_FEATURES, PROPS, THEMES, Feature, Field, parse_size
+from bot.rules.grid.field import MAX_FEATURES, THEMES, Field, parse_size
 from bot.rules.grid.hexes import MAX_SIDE, RESERVED_SIDE, Hex
 from bot.rules.models import Library
 from bot.rules.parsing import (
@@ -25,12 +26,11 @@ from bot.rules.parsing import (
     parse_bool,
     parse_int,
     parse_list,
-    parse_name,
     parse_text,
 )
 from bot.rules.refusal import Refusal
-from bot.rules.state import MAX_FIGHTERS, Fighter, Seat
-from bot.rules.switches import Options, int_between, parse_options
+from bot.rules.state import MAX_FIGHTERS, Fighter, Seat, clone
+from bot.rules.switches import Options, parse_options
 
 MAX_TITLE = 80  # characters, in a fight's name
 # Each key that a scenario may have, and each that its map may have, with the proper key that it stands for.
@@ -49,16 +49,13 @@ KEYS = {
     **reading.KEYS,
 }
 # Terrain is laid in this order, so a road gives way to a river, and the river to its bridge.
-_TERRAIN_ORDER = ("road", "low", "high", "water", "rapids", "bridge", "wall")
-_MAP_KEYS = {key: key for key in ("size", "theme", *_TERRAIN_ORDER)} | {
+TERRAIN_ORDER = ("road", "low", "high", "water", "rapids", "bridge", "wall")
+_MAP_KEYS = {key: key for key in ("size", "theme", *TERRAIN_ORDER)} | {
     "walls": "wall",
     "roads": "road",
     "bridges": "bridge",
     **reading.MAP_KEYS,
 }
-_FEATURE_KEYS = {"name": "name", "at": "at", "icon": "icon", "emoji": "icon", "climb": "climb"}
-_MAX_CLIMB = 999  # feet
-_DEFAULT_ICON = "📍"
 # A map with no size gets the first of these columns and rows that holds everything. They are few and far apart, so that
 # the size of a map says little about where the hidden stand.
 _STANDARD_SIZES = ((14, 10), (24, 16), (40, 30), (RESERVED_SIDE, RESERVED_SIDE), (MAX_SIDE, MAX_SIDE))
@@ -106,13 +103,9 @@ def build(system: AnySystem, data: object, dn: int, library: Library, under: Opt
     with error_context("options"):
         own_options = parse_options(table.get("options", {}), system.switches)
     fight: AnyFight = empty_fight(system, dn, {**under, **preset, **own_options, **over}, name)
-    with error_context("fighter"):
-        entries = parse_list(table.get("fighter", []), MAX_FIGHTERS, "fighters")
-        total = sum(_count_of(entry) for entry in entries)
-        if total > MAX_FIGHTERS:
-            raise Refusal(f"A fight holds at most {MAX_FIGHTERS} fighters, and this has {total}. Lower some counts.")
     with error_context("map"):
         map_table = normalize_keys(table.get("map", {}), _MAP_KEYS)
+    entries = _list_fighters(table, has_sleepers=reading.has_sleepers(table, map_table))
     is_dungeon = reading.is_dungeon(table, map_table)
     if is_dungeon:
         if {**own_options, **over}.get("map") is False:
@@ -127,19 +120,42 @@ def build(system: AnySystem, data: object, dn: int, library: Library, under: Opt
     return fight
 
 
+def _list_fighters(table: Table, *, has_sleepers: bool) -> list[Any]:
+    """Return the scenario's `[[fighter]]` tables, unread. Refuse if they stand for too many."""
+    limit = MAX_FIGHTERS + MAX_SLEEPERS if has_sleepers else MAX_FIGHTERS
+    with error_context("fighter"):
+        entries = parse_list(table.get("fighter", []), limit, "fighters")
+        total = sum(_count_of(entry) for entry in entries)
+        if total > limit:
+            raise _too_many(total, has_sleepers=has_sleepers)
+    return entries
+
+
+def _too_many(total: int, *, has_sleepers: bool) -> Refusal:
+    if has_sleepers:
+        room = f"A dungeon holds at most {MAX_SLEEPERS} sleeping foes and {MAX_FIGHTERS} other fighters"
+    else:
+        room = f"A fight holds at most {MAX_FIGHTERS} fighters"
+    return Refusal(f"{room}, and this has {total}. Lower some counts.")
+
+
 def _finish_dungeon(system: AnySystem, library: Library, fight: AnyFight, table: Table) -> None:
     """Read the events, which may name any fighter, check the whole, and put the foes to sleep."""
     assert fight.dungeon is not None
     for fighter in fight.fighters.values():
         fighter.billing = fighter.name
     reading.read_triggers(system, library, fight, table)
-    reading.require_playable(fight)
+    if flaw := next(flaws.find_flaws(fight), None):
+        raise Refusal(flaw)
     foes = list(filter(sleepers.can_sleep, fight.fighters.values()))
     if fight.dungeon.has_sleepers:
+        if len(foes) > MAX_SLEEPERS or len(fight.fighters) - len(foes) > MAX_FIGHTERS:
+            with error_context("fighter"):
+                raise _too_many(max(len(foes), len(fight.fighters) - len(foes)), has_sleepers=True)
         sleepers.put_to_sleep(fight, foes)
     elif fight.dungeon.auto:
         for foe in foes:
-            foe.tactic = system.choices.default_tactic(foe)
+            foe.tactic = foe.tactic or system.choices.default_tactic(foe)
 
 
 def _lay_floor(field: Field, map_table: Table) -> Field:
@@ -165,10 +181,16 @@ def _peek(entry: object, key: str) -> Any:
 def _count_of(entry: object) -> int:
     """Return how many fighters an entry stands for. A bad count is reported, with its place, when it is enlisted."""
     try:
-        count = parse_int(_peek(entry, "count") or 1)
+        count = parse_int(_peek(entry, "count") or len(_places_of(entry)))
     except Refusal:
         return 1
     return count if 1 <= count <= MAX_FIGHTERS else 1
+
+
+def _places_of(entry: object) -> list[str]:
+    """Return the one place that an entry gives, or one for each of its fighters. They have not been checked."""
+    places = _peek(entry, "at")
+    return list(map(str, places)) if isinstance(places, list) else [str(places)]
 
 
 def _starts_hidden(entry: object) -> bool:
@@ -204,8 +226,7 @@ def _build_field(table: Table, map_table: Table, entries: list[Any], options: Op
 def _starting_hexes(field: Field, entries: list[Any]) -> list[Hex]:
     """Return the hexes that the fighters' entries name. A label such as R70 may mean a feature instead."""
     starts = []
-    for entry in entries:
-        place = str(_peek(entry, "at"))
+    for place in chain.from_iterable(map(_places_of, entries)):
         at = hexes.parse(place)
         if at is not None and (field.is_label(place) or not names.find_by_prefix(place, field.feature_names())):
             starts.append(at)
@@ -221,7 +242,7 @@ def _parse_map(table: Table, default_side: int) -> Field:
     if "theme" in table:
         with error_context("theme"):
             field = replace(field, theme=names.resolve(parse_text(table["theme"]), THEMES, "theme", whole=True))
-    for kind in _TERRAIN_ORDER:
+    for kind in TERRAIN_ORDER:
         with error_context(kind):
             field = field.with_terrain(kind, parse_area(field, table.get(kind, [])))
     return field
@@ -233,18 +254,7 @@ def _add_features(field: Field, data: object) -> Field:
         entries = parse_list(data, MAX_FEATURES, "features")
     for number, entry in enumerate(entries, 1):
         with error_context(describe_entry("feature", number, _peek(entry, "name"))):
-            table = normalize_keys(entry, _FEATURE_KEYS)
-            with error_context("name"):
-                name = parse_name(parse_text(table.get("name", "")))
-            with error_context("at"):
-                area = parse_area(field, table.get("at", []))
-                if not area:
-                    raise Refusal("Say where it is, such as C4.")
-            with error_context("icon"):
-                icon = parse_emoji(parse_text(table.get("icon", PROPS.get(name.capitalize(), _DEFAULT_ICON))))
-            with error_context("climb"):
-                climb = int_between(0, _MAX_CLIMB)(parse_text(table.get("climb", 0)))
-            field = field.with_feature(Feature(name, tuple(hexes.in_order(area)), icon, climb))
+            field = field.with_feature(reading.parse_feature(field, entry))
     return field
 
 
@@ -284,11 +294,16 @@ def _enlist_all(ctx: AnyContext, entries: list[Any]) -> None:
         if _peek(entries[index], "facing") or _peek(entries[index], "face"):
             continue
         for fighter in fighters:
-            if fight.dungeon and fight.dungeon.has_sleepers and not sleepers.can_sleep(fighter):
-                # To face a foe would betray where it sleeps.
-                fighter.facing = hexes.parse_direction("SE")
-            elif opponent := fight.nearest(fighter):
-                placing.face(fighter, opponent)
+            fighter.facing = usual_facing(fight, fighter)
+
+
+def usual_facing(fight: AnyFight, fighter: Fighter) -> int:
+    """Return the way in which a fighter faces if its scenario does not say. Any sleepers must be among the fighters."""
+    if fight.dungeon and fight.dungeon.has_sleepers and not sleepers.can_sleep(fighter):
+        return sleepers.FACING_OF_THE_UNAWARE
+    turned = clone(fighter)
+    placing.face_nearest(fight, turned)
+    return turned.facing
 
 
 def claim_reserved(fight: FightT, seat: Seat) -> FightT:

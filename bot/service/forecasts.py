@@ -1,5 +1,6 @@
 """Forecasts run in a worker process, in short batches, so that they starve no table."""
 
+import asyncio
 import random
 import time
 from collections.abc import AsyncGenerator
@@ -7,6 +8,7 @@ from functools import partial
 
 from bot.rules import codec
 from bot.rules.api import AnyFight
+from bot.rules.dungeon.forecasting import fight_to_forecast
 from bot.rules.forecast import Tally, automate, play_out, require_contact
 from bot.rules.refusal import Refusal
 from bot.service import permissions, states
@@ -43,13 +45,26 @@ class Forecasts:
         self._workers = workers
         self._busy_guilds: set[int] = set()
 
-    async def run(self, caller: Caller, fight: AnyFight) -> AsyncGenerator[Tally, None]:
-        """Play a fight out many times, and yield the tally so far: empty at first, and then after each batch."""
+    async def choose_fight(self, caller: Caller, fight: AnyFight, room: str = "") -> AnyFight:
+        """Return the fight to `run`. In a dungeon that is the one with the woken foes, or with those of a room."""
+        # A refusal from here on names the DN's secrets.
+        permissions.require_can_forecast(caller, fight)
+        if fight.is_between_fights:
+            raise NothingToForecast
+        if fight.dungeon is None:
+            return fight_to_forecast(fight, room)
+        return await asyncio.to_thread(fight_to_forecast, fight, room)
+
+    async def run(self, caller: Caller, fight: AnyFight, *, is_started: bool = True) -> AsyncGenerator[Tally, None]:
+        """Play a fight out many times, and yield the tally so far: empty at first, and then after each batch.
+
+        A draft or a scenario that is only tried out is not `is_started`.
+        """
         permissions.require_can_forecast(caller, fight)
         if fight.is_between_fights:
             raise NothingToForecast
         automatic = automate(fight)
-        require_contact(automatic)
+        require_contact(automatic, is_started=is_started)
         state = await states.dump(automatic)
         if caller.guild in self._busy_guilds or len(self._busy_guilds) >= MAX_RUNNING_FORECASTS:
             raise Refusal("A forecast is running already. Try again in half a minute.")

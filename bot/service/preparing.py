@@ -75,6 +75,12 @@ async def line_up(service: Service, caller: Caller, request: StartRequest) -> Ma
     return matchup
 
 
+async def look_up(service: Service, caller: Caller, scenario: str) -> AnyFight:
+    """Return the fight of one of the caller's drafts, or of a built-in scenario, with no party in it."""
+    campaign = await _require_campaign(service, caller)
+    return (await starting.build_fight(service, caller, campaign, StartRequest(scenario=scenario))).fight
+
+
 async def _require_campaign(service: Service, caller: Caller) -> Campaign:
     """Return the campaign with the monsters that the caller may use, or refuse one who may not start a fight."""
     campaign = await service.campaigns.get(caller.guild)
@@ -88,7 +94,7 @@ def _if_run_by(caller: Caller, party: Encounter | None) -> Encounter | None:
 
 def _require_both_sides(matchup: Matchup) -> None:
     fight = matchup.fight
-    sides = {fighter.side for fighter in fight.fighters.values() if fighter.life}
+    sides = {fighter.side for fighter in (*fight.fighters.values(), *fight.sleepers) if fighter.life}
     if "foe" not in sides:
         raise Refusal(f"{fight.name} has no foe standing, so there is nothing to forecast. Add one from its panel.")
     if "party" in sides:

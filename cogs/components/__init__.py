@@ -6,6 +6,7 @@ The handlers of other components are beside the slash commands that show them.
 
 from cogs.components import (
     advancement,
+    building,
     calls,
     character_editor,
     dn_panel,
@@ -21,6 +22,7 @@ from cogs.components import (
 
 __all__ = [
     "advancement",
+    "building",
     "calls",
     "character_editor",
     "dn_panel",

@@ -10,26 +10,28 @@ from dataclasses import replace
 from bot.chat import component_ids as ids
 from bot.chat import dn_tools, form_fields, switch_list
 from bot.chat.context import CommandContext
-from bot.chat.controls import button
 from bot.chat.dn_tools import Situation, Tool
 from bot.chat.dn_tools.table import switch_tool_key
 from bot.chat.draft_reply import show_draft
-from bot.chat.forecast import forecast_post
+from bot.chat.forecast import describe_matchup, forecast_post, room_question, room_rows
 from bot.chat.form_fields import Answers, TextBox
+from bot.chat.ids.building import ForecastRoom
 from bot.chat.panels import dn_panel
-from bot.chat.post import Control, Post, Upload, embed_post, refusal_post
+from bot.chat.post import Upload, embed_post, refusal_post
 from bot.rules.api import AnyFight
 from bot.rules.commands import Admit, Command
+from bot.rules.dungeon import forecasting
 from bot.rules.models import Library
 from bot.rules.refusal import Refusal
-from bot.service import exporting, permissions
+from bot.service import exporting, permissions, preparing
 from bot.service.errors import StaleComponent
+from bot.service.starting import StartRequest
 from bot.service.steps import Encounter
 from cogs.components.choices import take_step
-from cogs.routing import Tap, on_tap
+from cogs.routing import Tap, find_by_key, on_tap
 
 
-async def _dn_encounter(tap: Tap[ids.FightComponent]) -> Encounter:
+async def dn_encounter(tap: Tap[ids.FightComponent]) -> Encounter:
     """Return the component's fight, or refuse a member who is not its DN, as its last one may not be."""
     encounter = await tap.encounter()
     permissions.require_can_open_dn_panel(tap.ctx.caller, encounter.fight)
@@ -52,7 +54,7 @@ def _require_tool(situation: Situation, key: str) -> Tool:
 
 @on_tap(ids.ToolMenu)
 async def use_tool(tap: Tap[ids.ToolMenu]) -> None:
-    encounter = await _dn_encounter(tap)
+    encounter = await dn_encounter(tap)
     if handler := _TOOLS_WITHOUT_FORM.get(tap.value):
         await handler(tap, encounter)
     else:
@@ -70,7 +72,7 @@ async def _open_form(ctx: CommandContext, encounter: Encounter, key: str, page: 
 
 @on_tap(ids.ToolForm)
 async def submit_form(tap: Tap[ids.ToolForm]) -> None:
-    encounter = await _dn_encounter(tap)
+    encounter = await dn_encounter(tap)
     situation = await _situation(tap.ctx, encounter)
     try:
         await _make_step(tap, situation)
@@ -80,9 +82,9 @@ async def submit_form(tap: Tap[ids.ToolForm]) -> None:
             raise
         # The refusal goes on the panel, so that the tool is at hand for another try.
         if encounter.row.is_draft:
-            await show_draft(tap.ctx, await _dn_encounter(tap), refusal=refusal)
+            await show_draft(tap.ctx, await dn_encounter(tap), refusal=refusal)
             return
-        panel = dn_panel.build(await _dn_encounter(tap), situation.library)
+        panel = dn_panel.build(await dn_encounter(tap), situation.library)
         panel.embeds = refusal_post(refusal).embeds
         await tap.ctx.show_panel(panel)
 
@@ -131,45 +133,64 @@ async def let_back(tap: Tap[ids.LetBack]) -> None:
             raise StaleComponent
         return Admit(member=int(tap.value))
 
-    await _dn_encounter(tap)
+    await dn_encounter(tap)
     await take_step(tap, choose, from_dn_panel=True)
 
 
 # Tools without one
 
 
-async def send_forecast(ctx: CommandContext, fight: AnyFight, matchup: str = "") -> None:
+async def send_forecast(ctx: CommandContext, fight: AnyFight, matchup: str = "", room: str = "") -> None:
     """Reply with a forecast, which is brought up to date as more fights are played. The service checks who may ask.
 
-    `matchup` is as for `forecast_post`.
+    `matchup` is as for `forecast_post`, and `room` is as it was typed.
     """
-    async with aclosing(ctx.service.forecasts.run(ctx.caller, fight)) as progress:
+    chosen = await ctx.service.forecasts.choose_fight(ctx.caller, fight, room)
+    room_name = forecasting.find_room(fight, room).name if room else ""
+    async with aclosing(ctx.service.forecasts.run(ctx.caller, chosen, is_started=not matchup)) as progress:
         tally = await anext(progress)
-        await ctx.send_private(forecast_post(fight, tally, done=False))
+        await ctx.send_private(forecast_post(chosen, tally, done=False))
         async for tally in progress:
-            await ctx.edit_reply(forecast_post(fight, tally, done=False))
-    await ctx.edit_reply(forecast_post(fight, tally, done=True, matchup=matchup))
+            await ctx.edit_reply(forecast_post(chosen, tally, done=False))
+    await ctx.edit_reply(forecast_post(chosen, tally, done=True, matchup=matchup, room=room_name))
 
 
-async def forecast_in_panel(ctx: CommandContext, fight: AnyFight, way_back: Control, matchup: str = "") -> None:
-    """Turn the DN's panel into a forecast, so that its progress is where the DN is looking."""
+async def forecast_in_panel(ctx: CommandContext, encounter: Encounter, room: str = "", page: int = 0) -> None:
+    """Turn the DN's panel into a forecast, so that its progress is where the DN is looking.
 
-    def with_way_back(post: Post) -> Post:
-        return replace(post, rows=[[way_back]])
-
-    await ctx.show_panel(with_way_back(embed_post("Playing the fight out, many times…", "Forecast")))
+    In a dungeon it offers the rooms, on this page of their menu, and with nobody awake it first asks for one.
+    """
+    fight = encounter.fight
+    if not room and forecasting.needs_room(fight) and forecasting.foes_by_room(fight):
+        await ctx.show_panel(room_question(encounter))
+        return
+    matchup = ""
+    if encounter.row.is_draft:
+        # The party is that of the channel, and not of the draft at which the tap may be aimed.
+        line_up = await preparing.line_up(ctx.service, replace(ctx.caller, place=0), StartRequest(draft=encounter.id))
+        fight = line_up.fight
+        matchup = describe_matchup(line_up)
+    rows = room_rows(encounter, page)
+    await ctx.show_panel(embed_post("Playing the fight out, many times…", "Forecast", rows=rows))
     try:
-        async with aclosing(ctx.service.forecasts.run(ctx.caller, fight)) as progress:
+        fight = await ctx.service.forecasts.choose_fight(ctx.caller, fight, room)
+        async with aclosing(ctx.service.forecasts.run(ctx.caller, fight, is_started=not matchup)) as progress:
             async for tally in progress:
-                await ctx.edit_reply(with_way_back(forecast_post(fight, tally, done=False)))
-        result = forecast_post(fight, tally, done=True, matchup=matchup)
+                await ctx.edit_reply(replace(forecast_post(fight, tally, done=False), rows=rows))
+        result = forecast_post(fight, tally, done=True, matchup=matchup, room=room)
     except Refusal as refusal:
         result = refusal_post(refusal)
-    await ctx.edit_reply(with_way_back(result))
+    await ctx.edit_reply(replace(result, rows=rows))
 
 
-async def _forecast(tap: Tap[ids.ToolMenu], encounter: Encounter) -> None:
-    await forecast_in_panel(tap.ctx, encounter.fight, button("DN panel", ids.DnPanel.for_fight(encounter, page=0)))
+@on_tap(ForecastRoom)
+async def forecast_room(tap: Tap[ForecastRoom]) -> None:
+    encounter = await dn_encounter(tap)
+    if tap.value:
+        room = find_by_key(forecasting.foes_by_room(encounter.fight), tap.value)
+        await forecast_in_panel(tap.ctx, encounter, room, tap.id.page)
+    else:
+        await tap.ctx.show_panel(room_question(encounter, tap.id.page))
 
 
 async def send_export(ctx: CommandContext) -> None:
@@ -209,6 +230,6 @@ _TOOLS_WITHOUT_FORM: dict[str, Callable[[Tap[ids.ToolMenu], Encounter], Awaitabl
     "undo": _undo,
     "switches": lambda tap, encounter: tap.ctx.show_panel(switch_list.switches_post(encounter, for_dn=True)),
     "kept_out": lambda tap, encounter: tap.ctx.show_panel(dn_panel.kept_out_panel(encounter)),
-    "forecast": _forecast,
+    "forecast": lambda tap, encounter: forecast_in_panel(tap.ctx, encounter),
     "export": lambda tap, encounter: send_export(tap.ctx),
 }

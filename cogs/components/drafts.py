@@ -5,17 +5,18 @@ from dataclasses import replace
 from bot.chat import draft_panel, form_fields, menu_values, style
 from bot.chat.context import CommandContext
 from bot.chat.draft_reply import show_draft
-from bot.chat.forecast import describe_matchup
 from bot.chat.ids import drafts as draft_ids
 from bot.chat.markup import escape
 from bot.chat.post import Upload, embed_post, refusal_post
-from bot.rules.refusal import Refusal
-from bot.service import exporting, preparing, starting
+from bot.rules.text import join_words
+from bot.service import draft_files, preparing, starting
 from bot.service.errors import NoDraft, UnreadableFight
 from bot.service.starting import StartRequest
 from cogs.components.dn_panel import start_fight
 from cogs.components.dn_tools import forecast_in_panel
 from cogs.routing import Tap, on_tap
+
+_MAX_LOSSES_SHOWN = 5
 
 
 async def prepare(ctx: CommandContext, request: StartRequest) -> None:
@@ -81,20 +82,26 @@ async def start_draft(tap: Tap[draft_ids.StartDraft]) -> None:
 async def forecast_draft(tap: Tap[draft_ids.ForecastDraft]) -> None:
     ctx = tap.ctx
     draft = await ctx.service.drafts.require(ctx.caller, tap.id.draft)
-    matchup = await preparing.line_up(ctx.service, ctx.caller, StartRequest(draft=draft.id))
-    await forecast_in_panel(ctx, matchup.fight, draft_panel.back_button(draft), describe_matchup(matchup))
+    await forecast_in_panel(ctx, draft)
 
 
 @on_tap(draft_ids.ExportDraft)
 async def export_draft(tap: Tap[draft_ids.ExportDraft]) -> None:
     ctx = tap.ctx
     draft = await ctx.service.drafts.require(ctx.caller, tap.id.draft)
-    export = await exporting.export_fight(ctx.service, replace(ctx.caller, place=draft.id))
-    if export.saved_fight is None:
-        raise Refusal("This draft is too large for a file that could be read back. Remove some fighters.")
-    text = "/encounter start and /encounter prepare both read this file. It holds your secrets."
-    post = embed_post(text, draft_panel.title(draft.fight.name), style.DRAFT)
-    post.uploads = [Upload("draft.json", export.saved_fight)]
+    export = await draft_files.export_draft(ctx.service, ctx.caller, draft)
+    lines = ["/encounter start and /encounter prepare read this scenario. It holds your secrets."]
+    if export.refusal:
+        lines = [f"⚠️ This scenario will be refused until it is mended: {escape(export.refusal)}"]
+    elif export.losses:
+        lost = join_words(map(escape, export.losses), most=_MAX_LOSSES_SHOWN)
+        lines.append(f"⚠️ It cannot hold all that has been done to {lost}, such as an order.")
+    uploads = [Upload(draft_files.SCENARIO_NAME, export.scenario)]
+    if export.saved_draft:
+        lines.append("draft.json holds the draft exactly as it is, and is read too, but is not for editing.")
+        uploads.append(Upload("draft.json", export.saved_draft))
+    post = embed_post("\n".join(lines), draft_panel.title(draft.fight.name), style.DRAFT)
+    post.uploads = uploads
     await ctx.send_files(post)
 
 

@@ -7,6 +7,7 @@ import pytest
 from bot.chat import component_ids as ids
 from bot.chat import menu_values
 from bot.chat.ids import advancement as advancement_ids
+from bot.chat.ids import building as build_ids
 from bot.chat.ids import calls as call_ids
 from bot.chat.ids import drafts as draft_ids
 from bot.chat.ids import exploring as exploring_ids
@@ -31,6 +32,16 @@ RELEASED_IDS = {
     "hm:stock:1b8dfec100000083:5:14": stocking_ids.StockDungeon(**FIGHT, seq=14),
     "hm:again": ids.RollAgain(),
     "hm:as:1b8dfec100000083:5": ids.ActAs(**FIGHT),
+    "hm:build:1b8dfec100000083:5": build_ids.BuildPage(**FIGHT),
+    "hm:build:1b8dfec100000083:5:door:1": build_ids.BuildPage(**FIGHT, kind="door", page=1),
+    "hm:buildform:1b8dfec100000083:5:14:door:0f3a": build_ids.SendBuildForm(**FIGHT, seq=14, form="door", thing="0f3a"),
+    "hm:buildmenu:1b8dfec100000083:5:add": build_ids.BuildMenu(**FIGHT, purpose="add"),
+    "hm:buildopen:1b8dfec100000083:5:14:foes::1:1": build_ids.OpenBuildForm(
+        **FIGHT, seq=14, form="foes", thing="", page=1, is_retry=True
+    ),
+    "hm:buildundo:1b8dfec100000083:5:14": build_ids.UndoBuild(**FIGHT, seq=14),
+    "hm:tryroom:1b8dfec100000083:5:0": build_ids.ForecastRoom(**FIGHT, page=0),
+    "hm:unbuild:1b8dfec100000083:5:14:door:0f3a": build_ids.RemoveBuilt(**FIGHT, seq=14, form="door", thing="0f3a"),
     "hm:call:1b8dfec100000083:5:2.5:1": call_ids.RollCall(**FIGHT, call="2.5", for_everyone=True),
     "hm:callresults:1b8dfec100000083:5:2.5": call_ids.CallResults(**FIGHT, call="2.5"),
     "hm:raise:1b8dfec100000083:5:a9084610:1:hp": advancement_ids.TakeRaise(

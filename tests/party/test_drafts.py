@@ -280,9 +280,9 @@ async def test_with_no_party_the_forecast_uses_the_fights_own_side(table, monkey
 async def test_an_exported_draft_can_be_prepared_and_started(table):
     await prepare(table, OGRE, LURKER, about="Water drips.")
     files = (await table.do("dn", "click Export")).files
-    copy = await table.do("ana", "/encounter prepare name:Copy file:draft.json", files=files)
+    copy = await table.do("ana", "/encounter prepare name:Copy file:scenario.toml", files=files)
     assert "Ogre and Lurker (hidden)" in copy.private
-    assert "Water drips." in (await table.do("ana", "/encounter start file:draft.json", files=files)).public
+    assert "Water drips." in (await table.do("ana", "/encounter start file:scenario.toml", files=files)).public
     await table.do("ana", "/encounter begin")
     files = (await table.do("ana", "/encounter export")).files
     assert "has begun" in await table.refused("ana", "/encounter prepare name:Late file:fight.json", files=files)

@@ -268,7 +268,7 @@ async def test_a_former_dn_can_use_no_tool_between_fights(table):
     tools = [control for control in panel.controls if control.label in {tool.label for tool in TOOLS}]
     assert {"Rest the party", "Disband the party", "Set a value"} <= {control.label for control in tools}
     # Anyone may look at the party's items, and at their own drafts.
-    for control in (control for control in tools if control.label not in ("Items", "Drafts")):
+    for control in (control for control in tools if control.label not in ("Items", "Drafts", "Build")):
         outcome = await table.stale_click("dn", control)
         assert (outcome.ok, outcome.modal) == (False, None), control.label
 

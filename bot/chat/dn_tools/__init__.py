@@ -9,10 +9,10 @@ from collections.abc import Sequence
 
 from bot.chat import party_buttons
 from bot.chat.controls import Choice
-from bot.chat.dn_tools import campaign, fighters, party, table, things
+from bot.chat.dn_tools import campaign, fighters, party, stocking, table, things
 from bot.chat.dn_tools.tool import Situation, Tool, between_fights, on_a_field, without_turns
 from bot.chat.form_fields import Menu
-from bot.chat.ids.drafts import DraftList
+from bot.chat.ids.building import BuildPage
 from bot.chat.ids.items import Items
 from bot.chat.ids.party import DisbandParty
 from bot.chat.ids.story import Narrate
@@ -23,6 +23,7 @@ __all__ = ["TOOLS", "Situation", "Tool", "available_tools", "find_tool", "form_m
 # They are offered in this order. Messages keep their keys for good, and scripts click their labels.
 TOOLS = (
     Tool("describe", "📝", "Name and description", "the channel reads them when the fight starts", table.DESCRIBE),
+    stocking.STOCK,
     Tool("damage", "💥", "Damage someone", "armour does not count", fighters.DAMAGE),
     Tool("heal", "💚", "Heal someone", "this also revives the fallen", fighters.HEAL),
     Tool("condition", "🌀", "Give a condition", "one with rules, or your own", fighters.GIVE_CONDITION),
@@ -75,7 +76,16 @@ TOOLS = (
         suits_drafts=False,
     ),
     Tool("narrate", "📜", "Narrate", "tell the story", None, on_a_field, Narrate.for_fight, suits_drafts=False),
-    Tool("drafts", "📋", "Drafts", "for later fights", None, on_a_field, lambda _: DraftList(), suits_drafts=False),
+    Tool(
+        "build",
+        "🏗️",
+        "Build",
+        "rooms, doors, traps and drafts",
+        None,
+        on_a_field,
+        BuildPage.for_fight,
+        suits_drafts=False,
+    ),
     Tool("companion", "🐕", "Add a companion", "one of the party, whom you play", party.ADD_COMPANION, between_fights),
     Tool("seat", "🪑", "Pass the seat", "make a player the DN", party.PASS_SEAT, between_fights),
     Tool("disband", "🏁", "Disband the party", "you are asked first", None, between_fights, DisbandParty.for_fight),

@@ -64,7 +64,7 @@ def build(encounter: Encounter, fighter: Fighter, viewer: int, steps: str) -> tu
         back = button("Back", ids.FighterPage.for_fighter(encounter, fighter, page=0))
     rows.append([go, back])
 
-    cost = sum(map(ground.cost, path))
+    cost = ground.path_cost(path)
     lines = [
         " → ".join(map(label, whole_path)),
         f"{pluralize(cost, movement.unit)} spent, {movement.budget - cost} left.",

@@ -18,13 +18,12 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from bot.rules.api import AnyFight, FightT, Movement
 from bot.rules.commands import Move
-from bot.rules.common import areas, effects, tactics
+from bot.rules.common import areas, effects, moving, tactics
 from bot.rules.common.appraisal import Appraisal, Odds
 from bot.rules.common.areas import Blast
 from bot.rules.common.effects import Aftereffects
 from bot.rules.dice import damage
 from bot.rules.grid.hexes import NEIGHBOURS, Hex, distance
-from bot.rules.grid.paths import Ground
 from bot.rules.grid.walking import NO_WAY
 from bot.rules.state import Fighter, FighterT
 
@@ -305,7 +304,7 @@ class Weigher(ABC, Generic[FightT, FighterT, MeansT]):
         path = tactics.path_into_range(self.fight, self.fighter, turn.target, turn.means.max_range, movement)
         if path is None:
             return turn._replace(wait=turn.wait + _BLOCKED_ROUNDS)
-        walk = sum(map(Ground(field, movement.plain, movement.low, movement.high).cost, path))
+        walk = moving.open_ground(field, self.fighter, movement).path_cost(path)
         return turn._replace(walk=walk, wait=self._wait(self.timing(turn.means), walk))
 
     # The targets

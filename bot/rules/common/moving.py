@@ -13,6 +13,7 @@ from bot.rules.common.placing import NO_HEXES, find_feature, nearest_free
 from bot.rules.context import AnyContext
 from bot.rules.dungeon import traps, walks
 from bot.rules.grid import hexes, paths
+from bot.rules.grid.field import Field
 from bot.rules.grid.hexes import Hex, distance, label
 from bot.rules.grid.paths import Ground
 from bot.rules.refusal import Refusal
@@ -128,7 +129,14 @@ def ground_for(fight: AnyFight, fighter: Fighter, movement: Movement) -> Ground:
         crowded=frozenset([other.at for other in in_the_way]),
         halts=frozenset(halts),
         shunned=tuple(opponent_hexes) if movement.shy else (),
+        climbing=movement.climbing,
+        origin=fighter.at,
     )
+
+
+def open_ground(field: Field, fighter: Fighter, movement: Movement) -> Ground:
+    """Describe the field as this fighter would find it if nobody else were on it."""
+    return Ground(field, movement.plain, movement.low, movement.high, climbing=movement.climbing, origin=fighter.at)
 
 
 def reach(fight: AnyFight, fighter: Fighter, movement: Movement) -> paths.Reach:
@@ -176,7 +184,7 @@ def follow_steps(ground: Ground, fighter: Fighter, movement: Movement, steps: Se
             raise Refusal(f"Step {number}, {hexes.DIRECTIONS[direction]} from {label(at)}, is barred. Go another way.")
         path.append(onward)
         at = onward
-    cost = sum(map(ground.cost, path))
+    cost = ground.path_cost(path)
     if cost > movement.budget:
         budget = routes.describe_budget(fighter, movement)
         raise Refusal(f"Those steps cost {pluralize(cost, movement.unit)}, and {budget}. Take fewer.")
@@ -218,7 +226,7 @@ def walk(ctx: AnyContext, fighter: Fighter, movement: Movement, path: list[Hex],
         if fighter.side == "party" and not visibility.is_hidden(fight, fighter):
             ctx.trodden += tuple(trodden)
             ctx.sneaking = sneaking
-    cost = sum(map(ground.cost, path))
+    cost = ground.path_cost(path)
     trail = (fighter.at, *path)
     is_watched = walks.is_watched(fight, fighter, trail)
     if path:

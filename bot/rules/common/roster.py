@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from bot.rules import holdings, items, names, visibility
-from bot.rules.api import AnySystem
+from bot.rules.api import TACTICS, AnySystem
 from bot.rules.commands import Add, Join, Leave, Remove
 from bot.rules.common import effects, events, placing, selecting
 from bot.rules.common.wear import apply_wear, wear_of
 from bot.rules.context import ActionContext, AnyContext
 from bot.rules.dungeon import spoils
+from bot.rules.dungeon.model import MAX_SLEEPERS
 from bot.rules.grid import hexes
 from bot.rules.models import Library, dump_model
 from bot.rules.parsing import (
@@ -21,6 +22,7 @@ from bot.rules.parsing import (
     parse_bool,
     parse_int,
     parse_list,
+    parse_name,
     parse_text,
 )
 from bot.rules.party import membership
@@ -29,16 +31,30 @@ from bot.rules.refusal import Refusal
 from bot.rules.scene import Side
 from bot.rules.sheet import Modifier, Sheet
 from bot.rules.state import MAX_FIGHTERS, Fight, Fighter, FighterT
+from bot.rules.switches import int_between
 from bot.rules.targets import RESERVED_NAMES
 from bot.rules.text import fold_name
 
 # The keys of a `[[fighter]]` that say how it enters the fight, and are no part of its sheet.
-PLACEMENT_KEYS = ("side", "player", "at", "facing", "hidden", "count", "wounds", "ally", "items")
+PLACEMENT_KEYS = (
+    "side",
+    "player",
+    "at",
+    "facing",
+    "hidden",
+    "count",
+    "wounds",
+    "ally",
+    "items",
+    "tactic",
+    "conditions",
+)
 # The keys that name a sheet in the library to start from. Each is also the name of that sheet's shelf.
 _TEMPLATE_KEYS = ("monster", "character")
 _PARTY_WORDS = ("party", "theparty", "player", "players", "ally", "allies")
 _FOE_WORDS = ("foe", "foes", "thefoes", "enemy", "enemies")
 MAX_ITEMS_LISTED = 20  # for one fighter or one pile of loot, in a scenario
+_TIMED_CONDITION = re.compile(r"(?P<name>.+?)\s+for\s+(?P<rounds>\d+)(?:\s*[a-z]+)?", re.IGNORECASE)
 # A name is cut to this length before it is numbered.
 _MAX_STEM = MAX_NAME - len(f" {MAX_FIGHTERS}")
 
@@ -56,10 +72,10 @@ def parse_side(text: str) -> Side:
 
 
 def parse_items(value: object, library: Library) -> items.Items:
-    """Read a scenario's list of items. One text is split at semicolons, and at commas that are in no number."""
+    """Read a scenario's list of items. One text is split at lines, semicolons, and commas that are in no number."""
     if isinstance(value, str):
-        value = [part for part in re.split(r";|,(?!\d{3})", value) if part.strip()]
-    texts = parse_list(value, MAX_ITEMS_LISTED, "items")
+        value = [part for part in re.split(r"[;\n]|,(?!\d{3})", value) if part.strip()]
+    texts = parse_list(value, MAX_ITEMS_LISTED, "items", has_repeats=False)
     return items.added((), *(items.parse_item(parse_text(text), library) for text in texts))
 
 
@@ -101,6 +117,10 @@ def add(ctx: AnyContext, command: Add) -> None:
     entry = {"side": "party", **command.entry} if fight.is_between_fights else command.entry
     for fighter in enlist(ctx, entry):
         fighter.ally = fighter.ally or "character" not in entry
+        dungeon = fight.dungeon
+        # A foe that goes to sleep gets its tactic when it wakes.
+        if dungeon and dungeon.auto and not dungeon.has_sleepers and fighter.side == "foe" and not fighter.reserved:
+            fighter.tactic = fighter.tactic or ctx.system.choices.default_tactic(fighter)
         is_friend = fighter.side == "party" and not visibility.is_hidden(fight, fighter)
         if fight.is_between_fights and not is_friend:
             raise Refusal("Between fights only companions can be added. For foes, use /encounter start or prepare.")
@@ -116,11 +136,19 @@ def enlist(ctx: AnyContext, entry: object, *, from_file: bool = False) -> list[F
     An entry that is `from_file` may name a hex even while the map is off.
     """
     sheet, setup = _parse_entry(ctx, entry)
+    places = setup.get("at")
     with error_context("count"):
-        count = parse_int(setup.get("count", 1))
+        count = parse_int(setup.get("count", len(places) if isinstance(places, list) and places else 1))
         if not 1 <= count <= MAX_FIGHTERS:
             raise Refusal(f"It runs from 1 to {MAX_FIGHTERS}.")
-    return [_enlist_one(ctx, sheet, setup, spread=index > 0, from_file=from_file) for index in range(count)]
+    if not isinstance(places, list):
+        places = [setup.get("at", "")]
+    if len(places) == 1:
+        setup = {**setup, "at": places[0]}
+        return [_enlist_one(ctx, sheet, setup, spread=index > 0, from_file=from_file) for index in range(count)]
+    if len(places) != count:
+        raise Refusal(f"at: It names {len(places)} places, and the count is {count}. Give one place, or one for each.")
+    return [_enlist_one(ctx, sheet, {**setup, "at": place}, spread=False, from_file=from_file) for place in places]
 
 
 def _parse_entry(ctx: AnyContext, entry: object) -> tuple[Sheet, Table]:
@@ -160,26 +188,46 @@ def _enlist_one(ctx: AnyContext, sheet: Sheet, setup: Table, *, spread: bool, fr
     with error_context("wounds"):
         wounds = max(0, parse_int(setup.get("wounds", 0)))
         fighter.life = max(0, fighter.max_life - wounds)
+    if "tactic" in setup:
+        with error_context("tactic"):
+            fighter.tactic = names.resolve(parse_text(setup["tactic"]), TACTICS, "tactic", whole=True)
+    with error_context("conditions"):
+        for text in parse_list(setup.get("conditions", []), effects.MAX_EFFECTS, "conditions"):
+            effects.add_condition(fighter, *_parse_condition(ctx.system, parse_text(text)))
     with error_context("at"):
         place = parse_text(setup.get("at", ""))
         if from_file and fight.field.is_label(place):
             fighter.at = placing.require_free(fight, fighter, fight.field.parse_hex(place), spread=spread)
         else:
             fighter.at = placing.parse_place(fight, fighter, place, spread=spread)
-    _put_in_fight(ctx, fighter)
+    # A dungeon's foes are put to sleep only once the whole file has been read.
+    may_sleep = from_file and fight.dungeon is not None and fight.dungeon.has_sleepers
+    _put_in_fight(ctx, fighter, limit=MAX_FIGHTERS + MAX_SLEEPERS if may_sleep else MAX_FIGHTERS)
     if "facing" in setup:
         with error_context("facing"):
             fighter.facing = hexes.parse_direction(parse_text(setup["facing"]))
     return fighter
 
 
-def _put_in_fight(ctx: AnyContext, fighter: Fighter) -> None:
+def _parse_condition(system: AnySystem, text: str) -> tuple[str, int]:
+    """Read `prone` or `held for 2` into a condition and its rounds, of which 0 means that it lasts."""
+    rounds = 0
+    if match := _TIMED_CONDITION.fullmatch(text):
+        text = match["name"]
+        rounds = int_between(1, effects.MAX_ROUNDS)(match["rounds"])
+    condition = names.find_exact(text, system.conditions) or parse_name(text).lower()
+    if condition in ("down", "hidden"):
+        raise Refusal(f"{names.quoted(text)} is no condition. Use the key wounds or hidden.")
+    return condition, rounds
+
+
+def _put_in_fight(ctx: AnyContext, fighter: Fighter, limit: int = MAX_FIGHTERS) -> None:
     """Add a fighter that has its side and place to the fight, with a name of its own, facing its nearest opponent.
 
     Those in sight are numbered as if the hidden were not there, so a hidden one may have to give up its name.
     """
     fight = ctx.fight
-    if len(fight.fighters) >= MAX_FIGHTERS:
+    if len(fight.fighters) >= limit:
         raise Refusal(f"A fight holds at most {MAX_FIGHTERS} fighters. Remove some first.")
     others = list(fight.fighters.values())
     fighter.name = unused_name(fighter.name, others if visibility.is_hidden(fight, fighter) else fight.in_sight())

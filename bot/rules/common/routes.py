@@ -38,7 +38,7 @@ def to_hex(fight: AnyFight, ground: Ground, fighter: Fighter, movement: Movement
         occupant = next(other.name for other in fight.in_sight() if other.at == at)
         raise Refusal(f"{occupant} is at {label(at)}, so nobody can stop there. Use to:{occupant} to move alongside.")
     path = paths.cheapest_path(ground, fighter.at, at)
-    if path and sum(map(ground.cost, path)) <= movement.budget:
+    if path and ground.path_cost(path) <= movement.budget:
         return path
     raise _out_of_reach(ground, fighter, movement, at, path)
 
@@ -54,7 +54,7 @@ def _out_of_reach(
     direct_path = paths.cheapest_path(replace(ground, halts=frozenset(), shunned=()), fighter.at, at)
     if direct_path is None:
         return Refusal(f"There is no way through to {label(at)}. /map shows the hexes in reach.")
-    cost = sum(map(ground.cost, direct_path))
+    cost = ground.path_cost(direct_path)
     if cost > movement.budget:
         reason = f"{label(at)} is {pluralize(cost, movement.unit)} away, and {describe_budget(fighter, movement)}"
     elif movement.shy:
@@ -107,11 +107,11 @@ def _as_near_as_can_be(
     obstacle.
     """
     part = paths.affordable_part(ground, whole_path, movement.budget)
-    left_over = movement.budget - sum(map(ground.cost, part))
+    left_over = movement.budget - ground.path_cost(part)
     is_halted = bool(part) and part[-1] in ground.halts
     if part == whole_path or is_halted or left_over < movement.plain:
         return part
-    least_to_go = sum(map(ground.cost, whole_path[len(part) :]))
+    least_to_go = ground.path_cost(whole_path) - ground.path_cost(part)
     # The way may bend round a wall, so the hexes to try are those near its next stretch, and not those near the goal.
     waypoint = whole_path[: len(part) + left_over // movement.plain + 1][-1]
     reach = paths.reach(ground, fighter.at, movement.budget)
@@ -119,7 +119,10 @@ def _as_near_as_can_be(
     best = None
     for at in nsmallest(_MAX_ENDS_TRIED, ends, key=lambda at: (distance(at, waypoint), distance(at, goal))):
         rest = paths.cheapest_path(ground, at, goal, short=1, budget=0)
-        if rest is not None and (to_go := sum(map(ground.cost, rest))) < least_to_go:
+        if rest is None:
+            continue
+        to_go = ground.path_cost([at, *rest]) - ground.path_cost([at])
+        if to_go < least_to_go:
             least_to_go = to_go
             best = at
     return part if best is None else _straight_to(ground, fighter, best)

@@ -20,7 +20,9 @@ def by_distance(fighter: Fighter, others: Iterable[FighterT]) -> list[FighterT]:
 
 def walking_costs(fight: AnyFight, fighter: Fighter, movement: Movement) -> Sequence[int]:
     """Return what it would cost the fighter to come next to each hex, if nobody were in the way."""
-    return walking.costs_to_meet(fight.field, fighter.at, movement.plain, movement.low, movement.high)
+    return walking.costs_to_meet(
+        fight.field, fighter.at, movement.plain, movement.low, movement.high, movement.climbing
+    )
 
 
 def by_path(fight: AnyFight, fighter: Fighter, others: Iterable[FighterT], movement: Movement) -> list[FighterT]:
@@ -84,7 +86,7 @@ def path_into_range(
         return path
     if not path:
         # Others may leave no room next to the target, and a shot needs none.
-        open_ground = paths.Ground(fight.field, movement.plain, movement.low, movement.high)
+        open_ground = moving.open_ground(fight.field, fighter, movement)
         path = paths.cheapest_path(open_ground, fighter.at, target.at, short=1, budget=movement.budget) or []
     for length, at in enumerate(path, 1):
         if at not in ground.crowded and is_within(fight, at, target, max_range):

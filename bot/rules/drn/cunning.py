@@ -280,7 +280,9 @@ def _wary_advance(weigher: DrnWeigher, target: DrnFighter) -> Iterator[Act]:
 
 def _can_be_charged(weigher: DrnWeigher, at: Hex) -> bool:
     movement = weigher.movement
-    costs = walking.costs_to_meet(weigher.fight.field, at, movement.plain, movement.low, movement.high)
+    costs = walking.costs_to_meet(
+        weigher.fight.field, at, movement.plain, movement.low, movement.high, movement.climbing
+    )
     return any(costs[opponent.at] <= MINOR_ACTIONS_PER_TURN for opponent in weigher.opponents)
 
 

@@ -12,6 +12,8 @@ from bot.rules.grid.hexes import Hex
 from bot.rules.refusal import Refusal
 from bot.rules.text import fold_name
 
+_CLIMBING = paths.Climbing(per_stretch=1, max_cost=MINOR_ACTIONS_PER_TURN)
+
 
 def movement(fight: DrnFight, fighter: DrnFighter, pace: str = "") -> Movement:
     """Say how far the fighter can move in this turn, or else in its next. DRN has only one pace."""
@@ -21,7 +23,7 @@ def movement(fight: DrnFight, fighter: DrnFighter, pace: str = "") -> Movement:
         budget = fighter.minors
     else:
         budget = MINOR_ACTIONS_PER_TURN
-    return Movement(budget, action_budget.MINOR_ACTION, plain=1, low=2, high=3)
+    return Movement(budget, action_budget.MINOR_ACTION, plain=1, low=2, high=3, climbing=_CLIMBING)
 
 
 def move(ctx: DrnContext, fighter: DrnFighter, command: Move) -> None:
@@ -59,8 +61,8 @@ def _detour(fight: DrnFight, fighter: DrnFighter, allowance: Movement, goal: mov
     ground = moving.ground_for(fight, fighter, allowance)
     straight_path = paths.cheapest_path(ground, fighter.at, goal.whom.at, short=1, budget=allowance.budget) or []
     cost_since_free_hex = 0
-    for at in straight_path:
-        cost_since_free_hex += ground.cost(at)
+    for at, cost in zip(straight_path, ground.step_costs(straight_path), strict=True):
+        cost_since_free_hex += cost
         if cost_since_free_hex > MINOR_ACTIONS_PER_TURN:
             free_ground = replace(ground, blocked=ground.crowded)
             way_round = paths.cheapest_path(free_ground, fighter.at, goal.whom.at, short=1, budget=allowance.budget)

@@ -1,8 +1,13 @@
 """The DN's commands for a dungeon. A player's are `Move` and `Manage`, as in any fight."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from bot.rules.commands import DnCommand, Override
+
+# What can be built. Most are a scenario's tables, and "settings" is its keys explore, rests, auto, fog and start.
+Kind = Literal["room", "door", "trap", "loot", "feature", "event", "fighter", "floor", "settings"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,3 +26,16 @@ class SetDoor(Override):
     key: str = ""
     check: str = ""
     against: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Build(Override):
+    """Add one thing to a dungeon, change it or remove it. A fight that has no dungeon gets one."""
+
+    kind: Kind
+    which: str = ""  # the thing to change or remove, by its key in `writing.things`; empty to add one
+    # Its keys as a scenario has them. A change keeps those that are left out, and clears those that are blank.
+    table: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    remove: bool = False
+    # For a room or floor: "dig" clears the walls from its hexes, and "only" also makes a wall of every other hex.
+    ground: Literal["keep", "dig", "only"] = "dig"

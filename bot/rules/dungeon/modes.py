@@ -4,6 +4,7 @@ import dataclasses
 from dataclasses import replace
 from typing import Any, Literal
 
+from bot.rules import visibility
 from bot.rules.context import AnyContext
 from bot.rules.dungeon import events, sleepers
 from bot.rules.state import NEAREST, Fight, Fighter, Plan, clone
@@ -61,8 +62,9 @@ def _forget_last_fight(ctx: AnyContext) -> None:
     _reset_own_fields(fight, Fight, keep=())
     fight.departed = tuple(map(clone, fight.departed))
     # A foe that the DN hid went to sleep in the middle of a round.
-    fight.sleepers = tuple(clone(sleeper) if sleeper.met else sleeper for sleeper in fight.sleepers)
-    have_fought = [sleeper for sleeper in fight.sleepers if sleeper.met]
+    billings = {each.billing for each in fight.sleepers if each.met or visibility.is_hidden(fight, each)}
+    fight.sleepers = tuple(clone(sleeper) if sleeper.billing in billings else sleeper for sleeper in fight.sleepers)
+    have_fought = [sleeper for sleeper in fight.sleepers if sleeper.billing in billings]
     for fighter in (*fight.fighters.values(), *fight.departed, *have_fought):
         _reset_own_fields(fighter, Fighter, keep=ctx.system.sheets.lasting_fields)
         fighter.passing = fighter.attacks_left = 0

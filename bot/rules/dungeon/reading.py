@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from bot.rules import items, names, visibility
+from bot.rules import names, visibility
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.common.roster import parse_items
 from bot.rules.common.selecting import select
 from bot.rules.dice import damage
 from bot.rules.dungeon import doors, model
 from bot.rules.dungeon.model import Door, Dungeon, Loot, Room, Trap, Trigger
+from bot.rules.emoji import parse_emoji
 from bot.rules.grid import hexes
-from bot.rules.grid.field import MAX_SHAPES, Field
+from bot.rules.grid.field import MAX_SHAPES, PROPS, Feature, Field
 from bot.rules.grid.hex_set import HexSet
 from bot.rules.grid.hexes import Hex, label
 from bot.rules.models import Library
@@ -44,6 +45,8 @@ KEYS = {key: key for key in ("explore", "rests", "auto", "door", "room", "trap",
 }
 MAP_KEYS = {key: key for key in ("floor", "fog", "start")}
 _MAX_ROUND = 999
+_MAX_CLIMB = 999  # feet
+_DEFAULT_ICON = "📍"
 _OCCASIONS: dict[model.Occasion, re.Pattern[str]] = {
     "round": re.compile(r"(?:round|moment)\s*(?P<subject>\d+)", re.IGNORECASE),
     "below_half": re.compile(r"(?P<subject>.+?)\s+(?:is\s+)?(?:below|under)\s+half(?:\s+health)?", re.IGNORECASE),
@@ -55,7 +58,8 @@ _OCCASIONS: dict[model.Occasion, re.Pattern[str]] = {
 
 def parse_area(field: Field, value: object) -> frozenset[Hex]:
     """Read a list of hexes, lines, boxes and circles, which may be empty."""
-    shapes = parse_list(value, MAX_SHAPES, "hexes, lines, boxes and circles")
+    # In "W5 X5", the second is a hex and no count.
+    shapes = parse_list(value, MAX_SHAPES, "hexes, lines, boxes and circles", has_repeats=False)
     return field.parse_hexes(" ".join(map(parse_text, shapes))) if shapes else frozenset()
 
 
@@ -95,6 +99,34 @@ def _against(value: object) -> int:
     return int_between(1, doors.MAX_AGAINST)(parse_text(value))
 
 
+def _filled_area(field: Field, value: object) -> frozenset[Hex]:
+    area = parse_area(field, value)
+    if not area:
+        raise Refusal("Say where it is, such as C4.")
+    return area
+
+
+def usual_icon(name: str) -> str:
+    """Return the icon of a feature that is given none."""
+    return PROPS.get(name.capitalize(), _DEFAULT_ICON)
+
+
+def parse_feature(field: Field, data: object) -> Feature:
+    """Read a `[[feature]]`, which a plain fight may have too."""
+    entry = _Entry(data, "name", "at", "icon", "climb", emoji="icon")
+    name = entry.get("name", _name, "")
+    with error_context("name"):
+        name = parse_name(name)
+    with error_context("at"):
+        area = _filled_area(field, entry.get("at", lambda value: value, []))
+    return Feature(
+        name,
+        tuple(hexes.in_order(area)),
+        entry.get("icon", lambda value: parse_emoji(parse_text(value)), usual_icon(name)),
+        entry.get("climb", lambda value: int_between(0, _MAX_CLIMB)(parse_text(value)), 0),
+    )
+
+
 @dataclass(frozen=True)
 class Reader:
     """Reads one table at a time, for a file or for the DN's panel."""
@@ -119,6 +151,18 @@ class Reader:
     def _condition(self, value: object) -> str:
         return names.find_exact(parse_text(value), self.system.conditions) or _name(value).lower()
 
+    def settings(self, data: object, dungeon: Dungeon) -> Dungeon:
+        """Return the dungeon with whichever of `explore`, `rests`, `auto`, `fog` and `start` the table gives."""
+        entry = _Entry(data, "explore", "rests", "auto", "fog", "start")
+        return replace(
+            dungeon,
+            explores=entry.get("explore", parse_bool, dungeon.explores),
+            rests=entry.get("rests", lambda value: int_between(0, model.MAX_RESTS)(parse_text(value)), dungeon.rests),
+            auto=entry.get("auto", parse_bool, dungeon.auto),
+            fog=entry.get("fog", parse_bool, dungeon.fog),
+            start=entry.get("start", self.floor_hex, dungeon.start),
+        )
+
     def door(self, data: object) -> Door:
         """Read a `[[door]]`. One that names a key and no state is locked."""
         entry = _Entry(data, "at", "state", "key", "check", "against")
@@ -135,7 +179,7 @@ class Reader:
         entry = _Entry(data, "name", "hexes", "text", "note", at="hexes", notes="note", description="text")
         return Room(
             entry.require("name", _name, "Crypt"),
-            entry.require("hexes", lambda value: HexSet(parse_area(self.field, value)), "B2:D6"),
+            entry.require("hexes", lambda value: HexSet(_filled_area(self.field, value)), "B2:D6"),
             entry.get("text", parse_prose, ""),
             entry.get("note", parse_prose, ""),
         )
@@ -177,31 +221,50 @@ class Reader:
         return trigger
 
 
-def _cast(fight: AnyFight) -> dict[str, Fighter]:
+def cast_of(fight: AnyFight) -> dict[str, Fighter]:
+    """Return all whom an event can name, awake or asleep, by their names."""
     return {fighter.name: fighter for fighter in (*fight.fighters.values(), *fight.sleepers)}
 
 
-def _billing(fighter: Fighter) -> str:
+def billing_of(fighter: Fighter) -> str:
+    """Return the name by which events know a fighter."""
     return fighter.billing or fighter.name
 
 
 def _parse_when(fight: AnyFight, text: str) -> tuple[model.Occasion, str]:
-    assert fight.dungeon is not None
+    """Read an occasion and its subject. A name may look like another occasion, so each reading is tried."""
+    refusals = []
     for occasion, pattern in _OCCASIONS.items():
         if match := pattern.fullmatch(text.strip()):
-            subject = match["subject"]
-            if occasion == "round":
-                return occasion, str(int_between(1, _MAX_ROUND)(subject))
-            if occasion == "enter":
-                return occasion, _resolve(subject, [room.name for room in fight.dungeon.rooms], "room")
-            if occasion == "use":
-                return occasion, _resolve(subject, fight.field.feature_names(), "feature")
-            cast = _cast(fight)
-            return occasion, _billing(cast[_resolve(subject, cast, "fighter")])
+            try:
+                return occasion, _parse_subject(fight, occasion, match["subject"])
+            except Refusal as refusal:
+                refusals.append(refusal)
+    if refusals:
+        raise refusals[0]
     raise Refusal(
         f"I cannot read {names.quoted(text)}. Write round 3, enter ROOM, use FEATURE, FIGHTER below half or "
         "FIGHTER falls."
     )
+
+
+def _parse_subject(fight: AnyFight, occasion: model.Occasion, text: str) -> str:
+    assert fight.dungeon is not None
+    if occasion == "round":
+        return str(int_between(1, _MAX_ROUND)(text))
+    if occasion == "enter":
+        return _resolve(text, [room.name for room in fight.dungeon.rooms], "room")
+    if occasion == "use":
+        return _resolve(text, fight.field.feature_names(), "feature")
+    cast = cast_of(fight)
+    return billing_of(_find_first(cast, text) or cast[_resolve(text, cast, "fighter")])
+
+
+def _find_first(cast: Mapping[str, Fighter], text: str) -> Fighter | None:
+    """Return the fighter that text such as `Skeleton 1` means: the one of its kind that has no number."""
+    if not text.endswith(" 1") or names.find_exact(text, cast):
+        return None
+    return cast.get(names.find_exact(text.removesuffix(" 1"), cast) or "")
 
 
 def _resolve(text: str, known: Iterable[str], what: str) -> str:
@@ -213,15 +276,18 @@ def _resolve(text: str, known: Iterable[str], what: str) -> str:
 def _parse_cast(fight: AnyFight, value: object) -> tuple[str, ...]:
     """Read the fighters to reveal. A name that several were given, such as Skeleton, means all of those that hide."""
     everyone = fight.draft()
-    everyone.fighters = _cast(fight)
+    everyone.fighters = cast_of(fight)
     chosen: list[Fighter] = []
-    for part in map(parse_text, parse_list(value)):
+    for part in dict.fromkeys(map(parse_text, parse_list(value, model.MAX_SLEEPERS, has_repeats=False))):
+        if first := _find_first(everyone.fighters, part):
+            chosen.append(first)
+            continue
         named = select(everyone, part, with_hidden=True)
         if len(named) == 1 and named[0].name == named[0].sheet.name:
             namesakes = visibility.hidden_fighters(everyone)
             named = [each for each in namesakes if each.sheet.name == named[0].name] or named
         chosen += named
-    return tuple(dict.fromkeys(map(_billing, chosen)))
+    return tuple(dict.fromkeys(map(billing_of, chosen)))
 
 
 def _parse_doors(fight: AnyFight, value: object) -> tuple[Hex, ...]:
@@ -255,6 +321,14 @@ def is_dungeon(table: Table, map_table: Table) -> bool:
     return any(key in table for key in KEYS.values()) or any(key in map_table for key in MAP_KEYS)
 
 
+def has_sleepers(table: Table, map_table: Table) -> bool:
+    """Whether a scenario turns on exploring or fog. A mistake in either is refused."""
+    with error_context("explore"):
+        explores = parse_bool(table.get("explore", False))
+    with error_context("map"), error_context("fog"):
+        return parse_bool(map_table.get("fog", False)) or explores
+
+
 def hexes_named(field: Field, table: Table, map_table: Table) -> list[Hex]:
     """Return the hexes that a dungeon's keys name, for a map that has no size. A mistake in one is refused."""
     with error_context("map"), error_context("floor"):
@@ -270,36 +344,21 @@ def hexes_named(field: Field, table: Table, map_table: Table) -> list[Hex]:
 
 def read_dungeon(system: AnySystem, library: Library, fight: AnyFight, table: Table, map_table: Table) -> None:
     """Give a fight that has its field and no fighters the scenario's dungeon, but for its events."""
-    settings = _Entry(
-        {key: table[key] for key in ("explore", "rests", "auto") if key in table}, "explore", "rests", "auto"
-    )
-    layout = _Entry({key: map_table[key] for key in ("fog", "start") if key in map_table}, "fog", "start")
     reader = Reader(system, library, fight.field)
     fight.dungeon = Dungeon(doors=_read_list(table, "door", model.MAX_DOORS, reader.door))
     _require_apart("door", [door.at for door in fight.dungeon.doors])
     doors.sync_walls(fight)
     reader = Reader(system, library, fight.field)
     with error_context("map"):
-        fog = layout.get("fog", parse_bool, default=False)
-        start: Hex | None = layout.get("start", reader.floor_hex, None)
+        dungeon = reader.settings({key: map_table[key] for key in ("fog", "start") if key in map_table}, fight.dungeon)
     fight.dungeon = replace(
-        fight.dungeon,
-        explores=settings.get("explore", parse_bool, default=False),
-        rests=settings.get("rests", lambda value: int_between(0, model.MAX_RESTS)(parse_text(value)), 0),
-        auto=settings.get("auto", parse_bool, default=False),
-        fog=fog,
-        start=start,
+        reader.settings({key: table[key] for key in ("explore", "rests", "auto") if key in table}, dungeon),
         rooms=_read_list(table, "room", model.MAX_ROOMS, reader.room),
         traps=_read_list(table, "trap", model.MAX_TRAPS, reader.trap),
         loot=_read_list(table, "loot", model.MAX_LOOT, reader.loot),
     )
     _require_apart("trap", [trap.at for trap in fight.dungeon.traps])
     _require_apart("loot", [loot.at for loot in fight.dungeon.loot])
-    for number, trap in enumerate(fight.dungeon.traps, 1):
-        if trap.at in fight.field.walls and not doors.find_door(fight, trap.at):
-            raise Refusal(
-                f"{describe_entry('trap', number, trap.name)}: at: {label(trap.at)} is a wall. Put it on the floor."
-            )
     room_names = [room.name for room in fight.dungeon.rooms]
     for number, name in enumerate(room_names, 1):
         if names.find_exact(name, room_names[: number - 1]):
@@ -321,31 +380,3 @@ def read_triggers(system: AnySystem, library: Library, fight: AnyFight, table: T
     numbers = iter(range(1, model.MAX_TRIGGERS + 1))
     triggers = _read_list(table, "event", model.MAX_TRIGGERS, lambda data: reader.trigger(data, fight, next(numbers)))
     fight.dungeon = replace(fight.dungeon, triggers=triggers)
-
-
-def require_playable(fight: AnyFight) -> None:
-    """Refuse a dungeon with a room that cannot be reached with every door open, or with a key that nothing holds."""
-    dungeon = fight.dungeon
-    assert dungeon is not None
-    packs = [loot.items for loot in dungeon.loot] + [each.belongings.items for each in _cast(fight).values()]
-    for number, door in enumerate(dungeon.doors, 1):
-        if door.key and not any(items.find(pack, door.key) for pack in packs):
-            raise Refusal(
-                f"{describe_entry('door', number, label(door.at))}: key: Nothing holds the {door.key}. Put it among "
-                "the items of some loot or of a fighter."
-            )
-    entrances = [fighter.at for fighter in fight.fighters.values() if fighter.side == "party"]
-    if dungeon.start is not None:
-        entrances.append(dungeon.start)
-    if not entrances:
-        return
-    floor = fight.field.open_hexes | HexSet([door.at for door in dungeon.doors])
-    reached = HexSet(entrances)
-    while (grown := reached.with_neighbours() & floor) != reached:
-        reached = grown
-    for number, room in enumerate(dungeon.rooms, 1):
-        if not room.hexes & reached:
-            raise Refusal(
-                f"{describe_entry('room', number, room.name)}: It cannot be reached from {label(entrances[-1])}, "
-                "even with every door open. Join it to the rest with floor or a door."
-            )

@@ -12,9 +12,13 @@ from bot.rules.api import AnyFight
 from bot.rules.common import placing, roster
 from bot.rules.context import AnyContext
 from bot.rules.dungeon.model import MAX_SLEEPERS
+from bot.rules.grid import hexes
 from bot.rules.refusal import Refusal
 from bot.rules.state import MAX_FIGHTERS, Fighter, clone
 from bot.rules.text import fold_name
+
+# Which way the Party faces while its foes sleep. To face the nearest would betray where that is.
+FACING_OF_THE_UNAWARE = hexes.parse_direction("SE")
 
 
 def can_sleep(fighter: Fighter) -> bool:
@@ -25,15 +29,12 @@ def can_sleep(fighter: Fighter) -> bool:
 def put_to_sleep(fight: AnyFight, foes: Iterable[Fighter]) -> None:
     """Take these fighters out of the fight, and add them to the sleepers."""
     foes = list(foes)
-    taken = {each.billing for each in (*fight.sleepers, *fight.fighters.values())}
+    give_billings(fight, foes)
     for foe in foes:
         foe.plan = None
         foe.unseen = False
         foe.passing = 0
         foe.tactic_window = -1
-        if not foe.billing:
-            foe.billing = foe.name if foe.name not in taken else _unused_billing(foe.name, taken)
-        taken.add(foe.billing)
     leaving = {foe.name for foe in foes}
     fight.fighters = {name: fighter for name, fighter in fight.fighters.items() if name not in leaving}
     sleepers = list(fight.sleepers)
@@ -44,6 +45,15 @@ def put_to_sleep(fight: AnyFight, foes: Iterable[Fighter]) -> None:
         sleepers.append(foe)
         taken_names.add(fold_name(foe.name))
     fight.sleepers = tuple(sleepers)
+
+
+def give_billings(fight: AnyFight, fighters: Iterable[Fighter]) -> None:
+    """Give each of these fighters that has no `billing` one that nobody else has."""
+    taken = {each.billing for each in (*fight.fighters.values(), *fight.sleepers)}
+    for fighter in fighters:
+        if not fighter.billing:
+            fighter.billing = fighter.name if fighter.name not in taken else _unused_billing(fighter.name, taken)
+        taken.add(fighter.billing)
 
 
 def _unused_billing(name: str, taken: set[str]) -> str:

@@ -148,7 +148,7 @@ def perform(ctx: AnyContext, fighter: Fighter, command: Manage, *, has_walked: b
     elif command.action == "take":
         _take(ctx, fighter, at)
     elif command.action == "use":
-        _use(ctx, fighter, places(fight, fighter, "use")[at])
+        use(ctx, fighter, places(fight, fighter, "use")[at])
     elif fight.dungeon is None:
         raise Refusal("This map has nothing hidden in it. Leave out at, and the DN says what you find.")
     else:
@@ -164,10 +164,12 @@ def _take(ctx: AnyContext, fighter: Fighter, at: Hex) -> None:
     ctx.emit(events.LootTaken(who=fighter.name, name=loot.name, items=[items.describe(item) for item in loot.items]))
 
 
-def _use(ctx: AnyContext, fighter: Fighter, name: str) -> None:
+def use(ctx: AnyContext, fighter: Fighter, name: str) -> None:
+    """Have the fighter use the feature of this name, which any event that waits for that then follows."""
     dungeon, progress = ctx.fight.dungeon, ctx.fight.progress
     in_vain = False
-    if dungeon and dungeon.explores:
+    is_climbed = any(feature.name == name and feature.climb for feature in ctx.fight.field.features)
+    if dungeon and dungeon.explores and not is_climbed:
         waiting = [
             each for each in dungeon.triggers if each.occasion == "use" and each.number not in progress.triggered
         ]

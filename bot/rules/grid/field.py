@@ -93,7 +93,7 @@ class Feature:
     name: str
     hexes: tuple[Hex, ...]
     icon: str = ""  # the emoji that is drawn on each of its hexes, if any
-    climb: int = 0  # the feet of rope or ladder that it is, which are climbed to enter one of its hexes
+    climb: int = 0  # the feet of rope or ladder that it is, which are climbed to step onto it from off it
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ class Field:
     low: _Terrain = frozenset()  # low obstacles, which are vaulted
     high: _Terrain = frozenset()  # high obstacles, which are clambered over
 
-    # The rest change only how the map looks, and what can be named on it.
+    # The rest change only how the map looks and what can be named on it, but for a feature that is climbed.
     water: _Terrain = frozenset()  # each is also in `low`, or in `walls` as rapids, or in `road` as a bridge
     road: _Terrain = frozenset()
     theme: str = THEMES[0]
@@ -293,6 +293,11 @@ class Field:
         Only walls block it. Where it runs along an edge between hexes, either way round will do if it stays on the map.
         """
         return not self.walls or hexes.is_line_within(a, b, self.sight_mask)
+
+    @cached_property
+    def climbable(self) -> dict[Hex, Feature]:
+        """The rope or ladder on each hex that has one."""
+        return {at: feature for feature in self.features if feature.climb for at in feature.hexes}
 
     @cached_property
     def sight_mask(self) -> bytes:

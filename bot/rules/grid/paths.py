@@ -8,6 +8,8 @@ from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from heapq import heapify, heappop, heappush
+from math import ceil
+from typing import NamedTuple
 
 from bot.rules.grid.field import Field
 from bot.rules.grid.hexes import HEX_LIMIT, NEIGHBOURS, Hex, distance, neighbours, offset_from_line
@@ -18,6 +20,26 @@ _INFINITY = 1 << 30
 _MAX_DIRECT_SEARCH = 250
 # To flood one hex of a map takes about as long as to measure this many distances.
 _DISTANCES_PER_FLOODED_HEX = 3
+CLIMB_STRETCH = 10  # feet; a climb is paid for by the stretch, or part of one
+
+
+class Climbing(NamedTuple):
+    """What ropes and ladders cost one fighter."""
+
+    per_stretch: int = 0
+    # No step onto one costs more than this, which is a whole move, or a tall one could never be passed.
+    max_cost: int = 0
+
+    def step_cost(self, field: Field, start: Hex | None, end: Hex, entry_cost: int) -> int:
+        """Return the cost of a step whose terrain costs `entry_cost`, with that of any climb that it takes."""
+        feature = field.climbable.get(end)
+        if feature is None or (start is not None and field.climbable.get(start) is feature):
+            return entry_cost
+        cost = entry_cost + ceil(feature.climb / CLIMB_STRETCH) * self.per_stretch
+        return max(entry_cost, min(cost, self.max_cost))
+
+
+NO_CLIMBING = Climbing()
 
 
 @dataclass(frozen=True)
@@ -32,14 +54,27 @@ class Ground:
     crowded: frozenset[Hex] = frozenset()  # these can be crossed, but not stopped on
     halts: frozenset[Hex] = frozenset()  # entering one of these ends the move
     shunned: tuple[Hex, ...] = ()  # no step may bring the fighter closer to the nearest of these
+    climbing: Climbing = NO_CLIMBING
+    origin: Hex | None = None  # where the fighter stands, since a step along a ladder that it is on costs no climb
 
     def cost(self, at: Hex) -> int:
-        """Return the cost of entering a hex."""
+        """Return what a hex's terrain costs to enter. `step_costs` counts ropes and ladders too."""
         if at in self.field.high:
             return self.high
         if at in self.field.low:
             return self.low
         return self.plain
+
+    def step_costs(self, path: Sequence[Hex]) -> Iterable[int]:
+        """Return the cost of each step of a path from `origin`."""
+        if not self.field.climbable:
+            return map(self.cost, path)
+        steps = zip((self.origin, *path), path, strict=False)
+        return [self.climbing.step_cost(self.field, start, end, self.cost(end)) for start, end in steps]
+
+    def path_cost(self, path: Sequence[Hex]) -> int:
+        """Return the cost of a path from `origin`."""
+        return sum(self.step_costs(path))
 
     def exits(self, at: Hex) -> Iterable[Hex]:
         """Return the hexes that can be entered in one step from `at`. It is for the caller to check `halts`."""
@@ -184,6 +219,8 @@ class _PathFinder:
         if budget in self._surveys:
             return self._surveys[budget]
         entry_costs, shunned_distances = self._entry_costs, self._shunned_distances
+        field, climbing = self._ground.field, self._ground.climbing
+        climbable = field.climbable
         is_whole_map = budget == _INFINITY
         costs = {self._start: 0}
         came_from: dict[Hex, Hex] = {}
@@ -197,7 +234,12 @@ class _PathFinder:
                 if not entry_costs[neighbour] or shunned_distances[neighbour] < shunned_distances[at]:
                     continue
                 cost = cost_so_far + entry_costs[neighbour]
-                # A hex costs the same to enter from every side, so the first way to it is a cheapest one.
+                # Any other hex costs the same to enter from every side, so the first way to it is a cheapest one.
+                if climbable and neighbour in climbable:
+                    cost = cost_so_far + climbing.step_cost(field, at, neighbour, entry_costs[neighbour])
+                    if cost < costs.get(neighbour, 0):
+                        del costs[neighbour]
+                        also_from.pop(neighbour, None)
                 if neighbour not in costs:
                     if cost <= budget:
                         costs[neighbour] = cost
@@ -244,6 +286,8 @@ class _PathFinder:
         is nearest to the line from the move's start to the goal, so a path is as straight as it can be.
         """
         entry_costs, shunned_distances = self._entry_costs, self._shunned_distances
+        field, climbing = self._ground.field, self._ground.climbing
+        climbable = field.climbable
         min_step_cost = min(self._ground.plain, self._ground.low, self._ground.high)
         costs = {start: 0}
         came_from: dict[Hex, Hex] = {}
@@ -260,6 +304,8 @@ class _PathFinder:
                 if not entry_costs[neighbour] or shunned_distances[neighbour] < shunned_distances[at]:
                     continue
                 cost = cost_so_far + entry_costs[neighbour]
+                if climbable and neighbour in climbable:
+                    cost = cost_so_far + climbing.step_cost(field, at, neighbour, entry_costs[neighbour])
                 if cost < costs.get(neighbour, _INFINITY) and neighbour in within:
                     costs[neighbour] = cost
                     came_from[neighbour] = at
@@ -336,8 +382,8 @@ def reach(ground: Ground, start: Hex, budget: int) -> Reach:
 def affordable_part(ground: Ground, path: Sequence[Hex], budget: int) -> list[Hex]:
     """Return as much of `path` as can be walked within `budget`, ending on a hex that can be stopped on."""
     part = []
-    for at in path:
-        budget -= ground.cost(at)
+    for at, cost in zip(path, ground.step_costs(path), strict=True):
+        budget -= cost
         if budget < 0 or at in ground.blocked:
             break
         part.append(at)

@@ -8,7 +8,7 @@ from heapq import heappop, heappush
 from bot.rules.grid.field import Field
 from bot.rules.grid.hex_set import HexSet
 from bot.rules.grid.hexes import NEIGHBOURS, Hex, squared_distance
-from bot.rules.grid.paths import terrain_costs
+from bot.rules.grid.paths import NO_CLIMBING, Climbing, terrain_costs
 
 # The cost of a walk that walls make impossible.
 NO_WAY = 1 << 30
@@ -16,15 +16,19 @@ NO_WAY = 1 << 30
 
 # A forecast asks about most hexes of its map again and again. On the largest map this cache holds 30 MB.
 @lru_cache(maxsize=512)
-def costs_to_meet(field: Field, start: Hex, plain: int = 1, low: int = 1, high: int = 1) -> Sequence[int]:
+def costs_to_meet(
+    field: Field, start: Hex, plain: int = 1, low: int = 1, high: int = 1, climbing: Climbing = NO_CLIMBING
+) -> Sequence[int]:
     """Return what it costs to walk from `start` until one is next to each hex, indexed by that hex.
 
-    The last three arguments are the costs of entering each kind of hex. Fighters are in nobody's way here.
+    `plain`, `low` and `high` are the costs of entering each kind of hex. Fighters are in nobody's way here. A rope or
+    a ladder of several hexes is entered by the first way that comes next to each, which may overstate its cost.
     """
     entry_costs = terrain_costs(field, plain, low, high).copy()
     costs = array("i", [NO_WAY]) * field.table_size
     costs[start] = 0
     entry_costs[start] = 0
+    climbable = field.climbable
     heap = [(0, start)]
     while heap:
         cost_so_far, at = heappop(heap)
@@ -33,6 +37,8 @@ def costs_to_meet(field: Field, start: Hex, plain: int = 1, low: int = 1, high: 
             if entry_cost := entry_costs[neighbour]:
                 entry_costs[neighbour] = 0
                 costs[neighbour] = cost_so_far
+                if climbable and neighbour in climbable:
+                    entry_cost = climbing.step_cost(field, at, neighbour, entry_cost)
                 heappush(heap, (cost_so_far + entry_cost, neighbour))
     return costs
 

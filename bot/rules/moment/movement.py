@@ -6,6 +6,7 @@ from bot.rules.commands import Move
 from bot.rules.common import effects, moving
 from bot.rules.grid import hexes
 from bot.rules.grid.hexes import Hex
+from bot.rules.grid.paths import CLIMB_STRETCH, NO_CLIMBING, Climbing
 from bot.rules.moment import events, legality, values
 from bot.rules.moment.state import MomentContext, MomentFight, MomentFighter
 from bot.rules.refusal import Refusal
@@ -14,7 +15,6 @@ from bot.rules.text import pluralize
 
 PACES = ("walk", "sneak")
 STANCES = ("prone", "rise")
-CLIMB_STRETCH = 10  # feet; a climb is paid for by the stretch, or part of one
 
 
 def movement(fight: MomentFight, fighter: MomentFighter, pace: str) -> Movement:
@@ -34,7 +34,15 @@ def movement(fight: MomentFight, fighter: MomentFighter, pace: str) -> Movement:
         high=int(options["cost_clamber"]),
         stops=True,
         shy="shaken" in conditions,
+        climbing=_climbing(fight, fighter),
     )
+
+
+def _climbing(fight: MomentFight, fighter: MomentFighter) -> Climbing:
+    # Working out a fighter's Beats takes a while, and most maps have nothing to climb.
+    if not fight.field.climbable:
+        return NO_CLIMBING
+    return Climbing(int(fight.options["cost_climb"]), max_cost=values.total_beats(fight, fighter))
 
 
 def move(ctx: MomentContext, fighter: MomentFighter, command: Move) -> None:

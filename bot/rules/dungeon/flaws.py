@@ -1,0 +1,103 @@
+"""What makes a dungeon unplayable. A file is refused for the first flaw, and a DN who is building is warned of each."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from bot.rules.api import AnyFight
+from bot.rules.dungeon.model import Dungeon, Loot, Trap, Trigger, door_state
+from bot.rules.dungeon.reading import billing_of, cast_of
+from bot.rules.grid.hex_set import HexSet
+from bot.rules.grid.hexes import label
+from bot.rules.item_text import is_same_name
+from bot.rules.parsing import describe_entry
+
+
+def find_flaws(fight: AnyFight) -> Iterator[str]:
+    """Yield each flaw as its place in a scenario, its cause and the way out."""
+    if dungeon := fight.dungeon:
+        yield from _buried_things(fight, dungeon)
+        yield from _misplaced_sleepers(fight)
+        yield from _missing_keys(fight, dungeon)
+        yield from _unreachable_rooms(fight, dungeon)
+        yield from _broken_events(fight, dungeon)
+
+
+def _buried_things(fight: AnyFight, dungeon: Dungeon) -> Iterator[str]:
+    walls = fight.field.walls
+    door_hexes = {door.at for door in dungeon.doors}
+    if dungeon.start in walls and not fight.is_under_way:
+        assert dungeon.start is not None
+        yield f"start: {label(dungeon.start)} is a wall, or a shut door. Put it on the floor."
+    by_kind: dict[str, Sequence[Trap | Loot]] = {"trap": dungeon.traps, "loot": dungeon.loot}
+    for kind, things in by_kind.items():
+        for number, thing in enumerate(things, 1):
+            # A door may be trapped, and in play one may be shut on what a foe has dropped.
+            is_allowed_in_door = kind == "trap" or fight.is_under_way
+            if thing.at in walls and not (is_allowed_in_door and thing.at in door_hexes):
+                place = describe_entry(kind, number, thing.name)
+                yield f"{place}: at: {label(thing.at)} is a wall. Put it on the floor."
+
+
+def _misplaced_sleepers(fight: AnyFight) -> Iterator[str]:
+    """Yield the sleepers that are in a wall, or that share a hex. In play, such a one steps aside as it wakes."""
+    if fight.is_under_way:
+        return
+    taken = {fighter.at for fighter in fight.fighters.values()}
+    for sleeper in fight.sleepers:
+        if sleeper.at in fight.field.walls or sleeper.at in taken:
+            yield f"fighter ({sleeper.name}): at: {label(sleeper.at)} is a wall, or is taken. Move it to a free hex."
+        taken.add(sleeper.at)
+
+
+def _missing_keys(fight: AnyFight, dungeon: Dungeon) -> Iterator[str]:
+    packs = [loot.items for loot in dungeon.loot] + [each.belongings.items for each in cast_of(fight).values()]
+    packs.append(fight.party.stash if fight.party else ())
+    held = {item.name for pack in packs for item in pack}
+
+    @cache
+    def is_held(key: str) -> bool:
+        return key in held or any(is_same_name(name, key) for name in held)
+
+    for number, door in enumerate(dungeon.doors, 1):
+        is_dealt_with = door_state(fight.progress, door) != door.state
+        if door.key and not is_dealt_with and not is_held(door.key):
+            yield (
+                f"{describe_entry('door', number, label(door.at))}: key: Nothing holds the {door.key}. Put it among "
+                "the items of some loot or of a fighter."
+            )
+
+
+def _unreachable_rooms(fight: AnyFight, dungeon: Dungeon) -> Iterator[str]:
+    entrances = [fighter.at for fighter in fight.fighters.values() if fighter.side == "party"]
+    if dungeon.start is not None:
+        entrances.append(dungeon.start)
+    if not entrances:
+        return
+    floor = fight.field.open_hexes | HexSet([door.at for door in dungeon.doors])
+    reached = HexSet(entrances)
+    while (grown := reached.with_neighbours() & floor) != reached:
+        reached = grown
+    for number, room in enumerate(dungeon.rooms, 1):
+        if not room.hexes & reached:
+            yield (
+                f"{describe_entry('room', number, room.name)}: It cannot be reached from {label(entrances[-1])}, "
+                "even with every door open. Join it to the rest with floor or a door."
+            )
+
+
+def _broken_events(fight: AnyFight, dungeon: Dungeon) -> Iterator[str]:
+    """Yield the events that name what has since been removed. Those that have happened do not matter."""
+    billings = set(map(billing_of, cast_of(fight).values()))
+    subjects = {"enter": {room.name for room in dungeon.rooms}, "use": set(fight.field.feature_names())}
+    door_hexes = {door.at for door in dungeon.doors}
+
+    def list_missing(trigger: Trigger) -> list[str]:
+        missing = [billing for billing in trigger.reveal if billing not in billings]
+        missing += [f"a door at {label(at)}" for at in trigger.open if at not in door_hexes]
+        if trigger.occasion != "round" and trigger.subject not in subjects.get(trigger.occasion, billings):
+            missing.insert(0, trigger.subject)
+        return missing
+
+    for number, trigger in enumerate(dungeon.triggers, 1):
+        if trigger.number not in fight.progress.triggered and (missing := list_missing(trigger)):
+            yield f"event {number}: It names {missing[0]}, which is gone. Change the event, or remove it."

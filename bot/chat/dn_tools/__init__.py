@@ -95,6 +95,9 @@ TOOLS = (
 def available_tools(situation: Situation) -> list[Tool]:
     """Return the tools that apply, and have something to work on."""
     tools = [tool for tool in TOOLS if tool.suits_drafts or not situation.fight.preparation]
+    if situation.fight.dungeon:
+        # A dungeon's tools run to a second page, and there this one is among the most wanted.
+        tools.sort(key=lambda tool: tool.key != "build")
     return [tool for tool in tools if tool.is_available(situation)]
 
 

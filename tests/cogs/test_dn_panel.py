@@ -99,7 +99,7 @@ async def test_a_plan_that_has_been_carried_out_is_not_listed(table):
 
 async def test_acting_comes_before_skipping_while_the_dn_is_awaited(table):
     await foes_turn(table, GOBLINS)
-    assert buttons(panel(table)) == ["Take turn", "Next", "End the fight"]
+    assert buttons(panel(table)) == ["Take turn", "Next", "End the fight", "More choices"]
     assert "**Next** skips all 2" in panel(table).text
     assert "paused" in (await table.do("dn", "click Pause")).public
 

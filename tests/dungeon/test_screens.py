@@ -169,8 +169,8 @@ async def test_the_board_says_why_play_is_paused(table):
     panel = await act(table, "ben")
     assert "the DN must see to" in panel.text
     assert panel.labels == ["Items", "Say", "Sheet"]
-    await table.do("dn", "/encounter resume")
-    await table.do("dn", "/encounter pause")
+    assert "Exploring goes on" in (await table.do("dn", "/encounter resume")).public
+    assert "Exploring is paused" in (await table.do("dn", "/encounter pause")).public
     assert "The DN has paused" in table.board().text
     await table.do("dn", "/encounter resume")
     await table.do("dn", "/dn damage target:party amount:99")

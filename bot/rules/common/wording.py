@@ -63,6 +63,11 @@ def _tally(tally: events.FighterTally) -> Text:
     return [fighter(tally.name), f"{down}: dealt {tally.dealt}, took {tally.taken}{felled}"]
 
 
+def _what_pauses(event: events.Paused | events.Resumed) -> str:
+    """Name what is paused or goes on. Only exploring can be paused outside a round."""
+    return "Exploring" if event.during and not event.during.round else "The fight"
+
+
 def _undone(event: events.Undone) -> Text:
     return fill("↩️ {user} undoes {step}.", event, step="the last step" if event.public else "a private step")
 
@@ -263,8 +268,8 @@ MESSAGES: Messages = {
     events.DataErased: _data_erased,
     events.Began: "⚔️ {name:bold} begins.",
     events.Ended: _ended,
-    events.Paused: "⏸️ The fight is paused.",
-    events.Resumed: "▶️ The fight goes on.",
+    events.Paused: lambda event: f"⏸️ {_what_pauses(event)} is paused.",
+    events.Resumed: lambda event: f"▶️ {_what_pauses(event)} goes on.",
     events.WentIdle: (
         "⏸️ Nobody has acted for {rounds} {unit}s, so the fight pauses itself. The next action starts it again."
     ),

@@ -14,6 +14,9 @@ from bot.rules.dungeon import chasing
 from bot.rules.dungeon.consequences import settle
 from bot.rules.state import REFEREE, Fighter, Plan
 
+# In a dungeon that runs without its DN, one step plays at most this many rounds in which no player can act.
+MAX_UNATTENDED_ROUNDS = 20
+
 
 def advance_until_input(ctx: AnyContext) -> bool:
     """Play on until a person must decide something. Return whether another member's plan or tactic acted on the way."""
@@ -23,6 +26,8 @@ def advance_until_input(ctx: AnyContext) -> bool:
     ctx.rolled = ()
     first_round = fight.round
     others_acted = False
+    # While every player is down or helpless, a stall or an idle pause would have nobody to end it.
+    is_unattended = _runs_without_dn(fight)
     if fight.stalled and _anyone_could_act(ctx):
         fight.stalled = False
     while fight.round and not (fight.paused == "dn" or fight.ended or fight.stalled):
@@ -30,6 +35,10 @@ def advance_until_input(ctx: AnyContext) -> bool:
         if ctx.skipping_to and (turns.stage(fight).phase == ctx.skipping_to or fight.round != first_round):
             ctx.skipping_to = ""
         awaited = turns.awaited(fight)
+        if is_unattended:
+            is_too_long = fight.round - first_round >= MAX_UNATTENDED_ROUNDS
+            is_unattended = not (is_too_long or any(fighter.player for fighter in awaited))
+            fight.acted_round = fight.awaited_round = fight.round
         if not awaited:
             turns.advance(ctx)
             if fight.dungeon:
@@ -51,6 +60,13 @@ def advance_until_input(ctx: AnyContext) -> bool:
         if fight.dungeon:
             settle(ctx)
     return others_acted
+
+
+def _runs_without_dn(fight: AnyFight) -> bool:
+    """Whether this is a dungeon that players explore against automatic foes."""
+    if fight.dungeon is None or not (fight.dungeon.explores and fight.dungeon.auto):
+        return False
+    return any(fighter.player for fighter in fight.fighters.values())
 
 
 def _anyone_could_act(ctx: AnyContext) -> bool:
@@ -109,7 +125,9 @@ def _follow_tactic(ctx: AnyContext, fighter: Fighter) -> bool:
         by_tactic = (
             ctx.system.choices.tactic_commands(known, fighter, fighter.tactic) if known.opponents(fighter) else ()
         )
-        choices = chain(chasing.commands(ctx.system, fight, fighter), by_tactic)
+        choices = chain(
+            chasing.through_doors(ctx.system, fight, fighter), by_tactic, chasing.into_sight(ctx.system, fight, fighter)
+        )
     return any(ctx.attempt(partial(execute, ctx, command)) is None for command in choices)
 
 

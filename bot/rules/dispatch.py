@@ -23,7 +23,7 @@ from bot.rules.common import (
     terrain,
 )
 from bot.rules.context import AnyContext
-from bot.rules.dungeon import building, climbing, doors, exploring, handling, working
+from bot.rules.dungeon import building, climbing, consequences, doors, exploring, handling, sleepers, working
 from bot.rules.dungeon import commands as dungeon_commands
 from bot.rules.giving import commands as giving_commands
 from bot.rules.giving import handing, using
@@ -174,6 +174,8 @@ def _execute_act(ctx: AnyContext, command: commands.Act) -> Fighter | None:
             plans.set_plan(ctx, actor, command)
     elif type(command) in _SHARED_ACTS:
         _SHARED_ACTS[type(command)](ctx, actor, command)
+        if isinstance(command, commands.Leave) and command.how and ctx.fight.dungeon and sleepers.can_sleep(actor):
+            consequences.notice_rout(ctx, actor)
     elif type(command) in ctx.system.acts:
         _execute_system_act(ctx, actor, command)
     else:

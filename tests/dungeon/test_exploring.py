@@ -58,7 +58,7 @@ def test_a_rooms_text_stops_the_move_and_is_posted_once():
     told = delve.move("beyond E4")
     assert "Dust." in told
     assert "false" not in told
-    assert delve.at("Aria") == "F4"
+    assert delve.at("Aria") in ("H3", "H4")  # the first hexes beyond the door
     assert "Dust." not in delve.move("Vault")
 
 

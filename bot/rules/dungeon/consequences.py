@@ -148,6 +148,15 @@ def _happen(ctx: AnyContext, trigger: Trigger) -> None:
         modes.call_dn(ctx, "event")
 
 
+def notice_rout(ctx: AnyContext, foe: Fighter) -> None:
+    """Set off the events of a foe's fall when it has fled or surrendered, since one may open the way on."""
+    fight = ctx.fight
+    for trigger in fight.dungeon.triggers:
+        is_its_fall = trigger.occasion == "falls" and trigger.subject == (foe.billing or foe.name)
+        if is_its_fall and trigger.number not in fight.progress.triggered:
+            _happen(ctx, trigger)
+
+
 def _change_mode(ctx: AnyContext) -> None:
     """Start or end a fight, or call the DN if the whole Party is down."""
     fight = ctx.fight
@@ -168,3 +177,12 @@ def _change_mode(ctx: AnyContext) -> None:
             modes.start_exploring(ctx, "won")
         elif fight.round - fight.progress.foe_seen_round > ROUNDS_TO_LOSE_FOES:
             modes.start_exploring(ctx, "lost_sight")
+        if not fight.has_turns and _are_players_stranded(fight):
+            modes.call_dn(ctx, "event")
+
+
+def _are_players_stranded(fight: AnyFight) -> bool:
+    """Whether only companions stand, and no rest is left with which the players could get up again."""
+    played = [fighter for fighter in fight.fighters.values() if fighter.side == "party" and fighter.player]
+    has_rest = fight.progress.rests_taken < fight.dungeon.rests
+    return bool(played) and not has_rest and not any(fighter.life for fighter in played)

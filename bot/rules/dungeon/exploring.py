@@ -5,6 +5,8 @@ Every path is found on the map as it is known. Only then is it walked on the tru
 
 import re
 from dataclasses import dataclass
+from functools import partial
+from itertools import takewhile
 
 from bot.rules import names, visibility
 from bot.rules.api import AnyFight
@@ -12,6 +14,7 @@ from bot.rules.commands import Manage, Move, require_only
 from bot.rules.common import effects, placing
 from bot.rules.context import AnyContext
 from bot.rules.dungeon import consequences, doors, events, knowledge, leads, looking, traps, working
+from bot.rules.events import Event
 from bot.rules.grid import hexes, sight
 from bot.rules.grid.hex_set import EMPTY_SET, HexSet
 from bot.rules.grid.hexes import Hex, distance, label
@@ -38,9 +41,11 @@ class _Walker:
 
 
 def may_lead(fight: AnyFight, fighter: Fighter) -> bool:
-    """Whether the Party follows this fighter. A leader who is down or gone holds nobody up."""
+    """Whether the Party follows this fighter. A leader who is down, away or gone holds nobody up."""
+    if visibility.is_hidden(fight, fighter):
+        return False
     leader = fight.fighters.get(fight.progress.leader)
-    return not visibility.is_hidden(fight, fighter) and (leader is None or leader is fighter or not leader.life)
+    return leader is None or leader is fighter or not leader.life or leader.away
 
 
 def move(ctx: AnyContext, fighter: Fighter, command: Move) -> None:
@@ -77,7 +82,7 @@ def manage(ctx: AnyContext, fighter: Fighter, command: Manage) -> None:
     path = _path_to(fight, fighter, HexSet([at]).with_neighbours(), label(at))
     if path and not _walk(ctx, _Walker(fighter, leads=may_lead(fight, fighter)), path):
         return
-    # One who went alone may have had to stop behind the others.
+    # The walk may have had to end behind a foe who is at peace, or behind a friend if the walker is hidden.
     if path and distance(fighter.at, at) > 1:
         return
     if command.action != "search" or not path or traps.unsearched_around(ctx, fighter):
@@ -186,7 +191,13 @@ def _pass_through(ctx: AnyContext, walker: _Walker, at: Hex, *, is_first: bool) 
             return False
         doors.work(ctx, fighter, at, "open", 0, has_walked=bool(path) or not is_first)
         ctx.sneaking = walker.sneaking
-        if not _settle_quietly(ctx) or at in knowledge.known_field(fight).walls:
+        if ctx.rehearsing:
+            return False
+        news = _settle(ctx)
+        if _is_held_up(fight) or at in knowledge.known_field(fight).walls:
+            return False
+        if news:
+            _cross_threshold(ctx, walker, at, news)
             return False
     path = _path_to(fight, fighter, HexSet([at]), label(at))
     if not path and is_first:
@@ -194,17 +205,36 @@ def _pass_through(ctx: AnyContext, walker: _Walker, at: Hex, *, is_first: bool) 
     return bool(path) and _walk(ctx, walker, path)
 
 
+def _cross_threshold(ctx: AnyContext, walker: _Walker, door_at: Hex, news: list[Event]) -> None:
+    """Step just inside the room that a door has opened on, if its text is all the news.
+
+    From outside its door, too little of a room is seen to choose where to go next.
+    """
+    fight = ctx.fight
+    room_names = [event.name for event in news if isinstance(event, events.RoomSeen)]
+    if len(room_names) < len(news):
+        return
+    inside = EMPTY_SET
+    for room in knowledge.known_rooms(fight):
+        if room.name in room_names:
+            inside |= room.hexes & HexSet([door_at]).with_neighbours()
+    if path := shortest_path(knowledge.known_field(fight).open_hexes, walker.fighter.at, inside):
+        _walk(ctx, walker, path)
+
+
 # Walking
 
 
-def _settle_quietly(ctx: AnyContext) -> bool:
-    """Let the consequences follow, and return whether there was nothing in them that players would want to stop for."""
-    if ctx.rehearsing:
-        return False
+def _settle(ctx: AnyContext) -> list[Event]:
+    """Let the consequences follow, and return those that players would want to stop for. A door is not one of them."""
     event_count = len(ctx.events)
     consequences.settle(ctx)
-    is_quiet = all(event.secret for event in ctx.events[event_count:])
-    return is_quiet and not ctx.fight.has_turns and not ctx.fight.paused
+    return [event for event in ctx.events[event_count:] if not (event.secret or isinstance(event, events.DoorWorked))]
+
+
+def _is_held_up(fight: AnyFight) -> bool:
+    """Whether a fight has begun, or play waits for the DN."""
+    return fight.has_turns or bool(fight.paused)
 
 
 def _walk(ctx: AnyContext, walker: _Walker, path: list[Hex]) -> bool:
@@ -213,7 +243,7 @@ def _walk(ctx: AnyContext, walker: _Walker, path: list[Hex]) -> bool:
     is_hidden = visibility.is_hidden(fight, fighter)
     length = len(path) if ctx.rehearsing else _steps_until_news(ctx, path, is_hidden=is_hidden)
     trodden, trap = traps.first_on(ctx, fighter, path[:length])
-    movers = _followers(fight, fighter) if walker.leads else []
+    movers = _followers(fight, fighter) if walker.leads else _making_way(fight, fighter, trodden)
     taken = _standing_room(fight, [fighter, *movers])
     trail = [fighter.at, *trodden]
     while len(trail) > 1 and trail[-1] in taken:
@@ -227,17 +257,22 @@ def _walk(ctx: AnyContext, walker: _Walker, path: list[Hex]) -> bool:
     # Whoever else had chosen where to go must choose again from here.
     fight.window += 1
     room = next((room.name for room in rooms if fighter.at in room.hexes and room.name not in was_in), "")
+    is_followed = walker.leads and bool(movers)
     _announce(
-        ctx, events.Walked(who=fighter.name, at=fighter.at, room=room, leads=bool(movers), sneaking=walker.sneaking)
+        ctx, events.Walked(who=fighter.name, at=fighter.at, room=room, leads=is_followed, sneaking=walker.sneaking)
     )
     if len(trail) > 1:
         ctx.trace(fighter, Trace("move", tuple(trail)))
     if trap:
         traps.resolve(ctx, fighter, trap)
     if not is_hidden:
-        ctx.trodden = tuple(trodden)
+        # The view from each is needed again, and after a long walk only the last of them are still cached.
+        ctx.trodden = tuple(reversed(trodden))
         ctx.sneaking = walker.sneaking
-    return _settle_quietly(ctx) and trap is None and length == len(path)
+    if ctx.rehearsing:
+        return False
+    news = _settle(ctx)
+    return not (news or _is_held_up(fight) or trap) and length == len(path)
 
 
 def _announce(ctx: AnyContext, walked: events.Walked) -> None:
@@ -289,6 +324,14 @@ def _followers(fight: AnyFight, leader: Fighter) -> list[Fighter]:
     return followers
 
 
+def _making_way(fight: AnyFight, walker: Fighter, path: list[Hex]) -> list[Fighter]:
+    """Return the friends who stand on the last hexes of a lone walker's path, the farthest first. Each steps back."""
+    if visibility.is_hidden(fight, walker):
+        return []
+    friends = {friend.at: friend for friend in looking.party_in_sight(fight) if friend is not walker}
+    return [friends[at] for at in dict.fromkeys(takewhile(friends.__contains__, reversed(path)))]
+
+
 def _standing_room(fight: AnyFight, movers: list[Fighter]) -> set[Hex]:
     """Return the hexes on which these cannot stop, because someone else whom the Party sees is there."""
     others = [other for other in fight.in_sight() if all(other is not mover for mover in movers)]
@@ -296,19 +339,33 @@ def _standing_room(fight: AnyFight, movers: list[Fighter]) -> set[Hex]:
 
 
 def _follow(fight: AnyFight, leader: Fighter, followers: list[Fighter], trail: list[Hex]) -> None:
-    """Put the leader at the end of its trail, and the followers behind it, on hexes where the Party has stood."""
+    """Put the leader at the end of its trail, and the followers behind it, on hexes where the Party has stood.
+
+    After a walk that is too short to line them all up, the rest close any gap in the file, or else stay where they are.
+    """
     way_up: list[Hex] = []
     if followers and len(trail) <= len(followers):
         floor = knowledge.known_field(fight).open_hexes
         way_up = shortest_path(floor, leader.at, HexSet([followers[0].at])) or []
     taken = _standing_room(fight, [leader, *followers]) | {trail[-1]}
-    behind = dict.fromkeys([*reversed(trail), *way_up, *(follower.at for follower in followers)])
-    places = [at for at in behind if at not in taken and at not in fight.field.walls]
+    file = [at for at in dict.fromkeys([*reversed(trail), *way_up]) if at not in taken and at not in fight.field.walls]
+    old_places = [follower.at for follower in followers]
     leader.at = trail[-1]
     if len(trail) > 1:
         leader.facing = hexes.bearing(trail[-2], trail[-1])
     ahead = leader
-    for follower, at in zip(followers, places, strict=False):
-        follower.at = at
+    for number, follower in enumerate(followers):
+        if number < len(file):
+            follower.at = file[number]
+        else:
+            follower.at = _place_behind(ahead, follower, [at for at in old_places if at not in taken])
+        taken.add(follower.at)
         placing.face(follower, ahead)
         ahead = follower
+
+
+def _place_behind(ahead: Fighter, follower: Fighter, vacant: list[Hex]) -> Hex:
+    """Return the one of the `vacant` hexes that closes the gap to the fighter ahead, or else the follower's nearest."""
+    gap = distance(follower.at, ahead.at)
+    closing = [at for at in vacant if distance(at, ahead.at) == 1 and distance(at, follower.at) < gap]
+    return min(closing or vacant, key=partial(distance, follower.at), default=follower.at)

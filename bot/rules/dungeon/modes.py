@@ -17,10 +17,25 @@ def start_fight(ctx: AnyContext) -> None:
     fight.mode = "fight"
     fight.round = fight.acted_round = 1
     fight.progress = replace(fight.progress, foe_seen_round=1)
+    if fight.dungeon.auto and not any(sleeper.met for sleeper in fight.sleepers):
+        _automate_unplayed(ctx)
     ctx.emit(events.FightBegan())
     ctx.system.turns.begin(ctx)
     if fight.options["pause_fights"]:
         call_dn(ctx, "fight")
+
+
+def _automate_unplayed(ctx: AnyContext) -> None:
+    """Give a tactic to each companion and unclaimed ready-made, for whom players would otherwise wait on the DN.
+
+    This is done only for the first fight, so that a DN who takes one back keeps it.
+    """
+    party = [fighter for fighter in ctx.fight.fighters.values() if fighter.side == "party"]
+    if not any(fighter.player for fighter in party):
+        return
+    for fighter in party:
+        if not (fighter.player or fighter.reserved or fighter.character or fighter.tactic):
+            fighter.tactic = ctx.system.choices.default_tactic(fighter)
 
 
 def start_exploring(ctx: AnyContext, why: Literal["entered", "won", "lost_sight", "dn"]) -> None:

@@ -12,6 +12,7 @@ from bot.rules.grid import hexes
 from bot.rules.grid.hexes import BY_COLUMN, CELL_COUNT, CELL_STEPS, CELLS, HEX_LIMIT, MAX_SIDE, Hex
 
 MAX_TEXT = 1800  # characters, in the text of a set; one that does not compress at all takes about 1,750
+_MAX_SET_ONE_BY_ONE = 100  # hexes; for more, going through a mask is quicker
 _BYTE_COUNT = CELL_COUNT // 8 + 1
 _MASK_TO_DIGITS = bytes.maketrans(b"\0\1", b"01")
 _DIGITS_TO_MASK = bytes.maketrans(b"01", b"\0\1")
@@ -28,7 +29,13 @@ class HexSet:
     __slots__ = ("bits",)
 
     def __init__(self, area: Iterable[Hex] = ()) -> None:
-        self.bits = _bits_of(hexes.as_mask(area)) & _ALL_BITS if area else 0
+        bits = 0
+        if isinstance(area, list | tuple) and len(area) <= _MAX_SET_ONE_BY_ONE:
+            for at in area:
+                bits |= 1 << CELLS[at]
+        elif area:
+            bits = _bits_of(hexes.as_mask(area))
+        self.bits: int = bits & _ALL_BITS
 
     @classmethod
     def _from_bits(cls, bits: int) -> "HexSet":

@@ -1,4 +1,4 @@
-"""Kills the real process at random points in busy fights and parties, and checks that nothing is lost or doubled.
+"""Kills the real process at random points in busy fights, parties and a dungeon, and audits what is left.
 
 Run it as `scripts/bench kills [KILLS [SEED]]`.
 """

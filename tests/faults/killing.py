@@ -1,6 +1,7 @@
 """Busy play that is cut off by `kill -9` again and again, and then an audit of what is left."""
 
 import asyncio
+import json
 import random
 import re
 import signal
@@ -12,10 +13,12 @@ from itertools import count
 from bot.chat import board
 from bot.chat.post import Upload
 from bot.practice import interactions
-from bot.rules import view
+from bot.rules import integrity, view
+from bot.rules.systems import system_of
 from bot.service import party_rosters
 from bot.service.steps import Encounter
 from bot.store import characters
+from tests.dungeon.vault import vault
 from tests.support.limits import is_same_but_for_names
 
 _HURT = "/dn damage target:Ogre amount:1"
@@ -30,6 +33,14 @@ _PARTY_LINES = (
     *(_JOIN, "/party leave character:Wren", "/encounter start", "/encounter end"),
 )
 _PARTIES = 2
+_LOOT_PLACES = ("B2", "B6", "D2", "D6", "H2", "L6")
+# The Party walks to and fro and works doors. A rat wakes and is felled again and again, so many of these are refused.
+_DUNGEON_LINES = (
+    *("/parley as:Aria say:mark{}", "/manage as:Aria action:door at:E4", "/encounter add name:rat at:C4"),
+    *(f"/move as:Aria to:{place}" for place in ("Hall", "Vault", '"beyond E4"', '"beyond G4"')),
+    *(f"/manage as:Aria action:take at:{place}" for place in _LOOT_PLACES),
+    *["/dn damage target:foes amount:99"] * 3,
+)
 _MAX_LINES_BETWEEN_KILLS = 60
 
 
@@ -63,6 +74,8 @@ class KillTrial:
         self._channels = [server.add_channel(f"table-{number}") for number in range(tables)]
         # The DN of each party, by its channel. Each also owns its one character, Wren.
         self._party_dns = {server.add_channel(f"party-{number}"): f"keeper{number}" for number in range(_PARTIES)}
+        self._dungeon = server.add_channel("dungeon")
+        self._all_channels = (*self._channels, *self._party_dns, self._dungeon)
         self._audit = Audit()
         self._marker_numbers = count()
         self._sent = []
@@ -82,6 +95,7 @@ class KillTrial:
         for channel, dn in self._party_dns.items():
             for line in ("/party create rules:moment", "/character create name:Wren", "/party join"):
                 await server.do(dn, line, channel)
+        await self._start_dungeon()
         for _ in range(kills):
             await self._play_and_kill(bot)
             bot = await server.start_bot(**env)
@@ -90,9 +104,18 @@ class KillTrial:
         self._audit_all()
         return self._audit
 
+    async def _start_dungeon(self):
+        """Begin a dungeon with a gold piece at each of `_LOOT_PLACES`. Its size makes its state be stored in parts."""
+        loot = [{"at": at, "items": ["1 gold"]} for at in _LOOT_PLACES]
+        walled_in = {"monster": "goblin", "at": "BA50", "count": 40}
+        layout = {"size": "100x100", "floor": ["B2:D6", "E4:G4", "H2:L6", "AU44:BG56"]}
+        files = {"vault.json": json.dumps(vault(foes=[walled_in], map_keys=layout, loot=loot)).encode()}
+        await self._server.do("dn", "/encounter start file:vault.json", self._dungeon, files)
+        await self._server.do("dn", "/encounter begin", self._dungeon)
+
     async def _play_and_kill(self, bot):
         """Play at every table for a random number of lines, and then kill the bot while more are in flight."""
-        players = [asyncio.create_task(self._play(channel)) for channel in (*self._channels, *self._party_dns)]
+        players = [asyncio.create_task(self._play(channel)) for channel in self._all_channels]
         goal = len(self._sent) + self._random.randrange(len(players), _MAX_LINES_BETWEEN_KILLS)
         await self._server.wait_until(lambda: len(self._sent) >= goal)
         await asyncio.sleep(self._random.uniform(0, 0.02))
@@ -111,11 +134,15 @@ class KillTrial:
             self._audit.redelivered += 1
             await self._server.deliver(cut_off.record, deepcopy(cut_off.payload))
         while True:
-            lines = _PARTY_LINES if channel in self._party_dns else _LINES
-            text = self._random.choice(lines).format(next(self._marker_numbers))
+            text = self._random.choice(self._lines_for(channel)).format(next(self._marker_numbers))
             await self._send(channel, text)
-            if added := re.search(r"name:(\w+)", text):
+            if added := re.search(r"name:(mark\d+)", text):
                 await self._send(channel, f"/dn remove target:{added[1]}")
+
+    def _lines_for(self, channel):
+        if channel == self._dungeon:
+            return _DUNGEON_LINES
+        return _PARTY_LINES if channel in self._party_dns else _LINES
 
     async def _send(self, channel, text):
         dn = self._party_dns.get(channel, "dn")
@@ -141,7 +168,7 @@ class KillTrial:
         self._check(server.query("PRAGMA integrity_check") == [("ok",)], "The database is not sound.")
         self._check(not server.query("PRAGMA foreign_key_check"), "A row has lost its encounter.")
         steps_by_token = Counter(token for (token,) in server.query("SELECT token FROM steps"))
-        for channel in (*self._channels, *self._party_dns):
+        for channel in self._all_channels:
             posts_by_marker = self._count_markers(channel)
             stored_lines = Counter()
             for line in self._sent:
@@ -152,6 +179,8 @@ class KillTrial:
                 stored_lines[line.text] += times_stored
             if channel in self._party_dns:
                 self._audit_party(channel, gold=stored_lines[_GIVE])
+            elif channel == self._dungeon:
+                self._audit_dungeon()
             else:
                 self._audit_fight(channel, hurts=stored_lines[_HURT])
 
@@ -202,6 +231,15 @@ class KillTrial:
         counts += [item["count"] for item in wren.belongings.get("items", [])]
         self._check(sum(counts) == gold, f"The party of {channel} was given {gold} gold, and has {sum(counts)}.")
         self._audit_log_and_board(channel, row, fight)
+
+    def _audit_dungeon(self):
+        """Check that the dungeon's parts make a valid state, that no loot is lost or doubled, and its log and board."""
+        row, fight = self._server.stored_fight(self._dungeon)
+        integrity.validate_state(system_of(fight), fight)
+        gold = sum(item.count for item in fight.fighters["Aria"].belongings.items if item.name == "gold")
+        taken = len(fight.progress.loot_taken)
+        self._check(gold == taken, f"In the dungeon, {taken} gold was taken, and Aria has {gold}.")
+        self._audit_log_and_board(self._dungeon, row, fight)
 
     def _audit_log_and_board(self, channel, row, fight):
         """Check that an encounter's log has no gap, and that it has one current board."""

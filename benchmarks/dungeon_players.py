@@ -7,12 +7,13 @@ Whenever none of them can move play on, the DN does, and that is counted.
 import random
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import Literal
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+from unittest.mock import patch
 
 from bot.rules import commands, prompt, scenario, visibility
-from bot.rules.api import AnyFight, AnySystem
+from bot.rules.api import AnyFight, AnySystem, CheckResult
 from bot.rules.commands import Cast, Command, Done, Manage, Move
 from bot.rules.common import actors
 from bot.rules.dungeon import events, knowledge
@@ -58,6 +59,18 @@ def seat_players(system: AnySystem, table: Table) -> AnyFight:
     for user, fighter in enumerate(party, start=DN.user + 1):
         fighter.player = user
     return fight
+
+
+@contextmanager
+def failing_checks(system: AnySystem) -> Iterator[None]:
+    """Have every check at a lock, a trap or a secret fail, whatever its dice show."""
+    judge_check = system.sheets.judge_check
+
+    def fail(*arguments: Any) -> CheckResult:
+        return replace(judge_check(*arguments), passed=False)
+
+    with patch.object(system.sheets, "judge_check", fail):
+        yield
 
 
 @dataclass

@@ -183,6 +183,7 @@ def _change_mode(ctx: AnyContext) -> None:
 
 def _are_players_stranded(fight: AnyFight) -> bool:
     """Whether only companions stand, and no rest is left with which the players could get up again."""
+    assert fight.dungeon is not None
     played = [fighter for fighter in fight.fighters.values() if fighter.side == "party" and fighter.player]
     has_rest = fight.progress.rests_taken < fight.dungeon.rests
     return bool(played) and not has_rest and not any(fighter.life for fighter in played)

@@ -4,6 +4,7 @@ These are given the fight as the Party knows it, and each is rehearsed before it
 whether or not an event waits for it, since that is the DN's secret.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -50,22 +51,27 @@ class _Surroundings:
         self._gait = gait
         self._rooms = knowledge.known_rooms(fight)
         floor = fight.field.open_hexes
-        self._rings = [HexSet([fighter.at])]
-        self._reachable = self._rings[0]
-        while ring := (self._rings[-1].with_neighbours() & floor) - self._reachable:
-            self._rings.append(ring)
-            self._reachable |= ring
+        self._reachable = HexSet([fighter.at])
+        self._within = [self._reachable]  # all that is within each number of steps
+        while (grown := (self._reachable.with_neighbours() & floor) | self._reachable) != self._reachable:
+            self._within.append(grown)
+            self._reachable = grown
 
     def _nearest(self, area: HexSet) -> tuple[int, Hex] | None:
         """Return the steps to the nearest hex of an area, and that hex, or None if there is no way there."""
         if not area & self._reachable:
             return None
-        return next((steps, next(iter(ring & area))) for steps, ring in enumerate(self._rings) if ring & area)
+        steps = self._steps_to(area)
+        return steps, next(iter(self._within[steps] & area))
+
+    def _steps_to(self, area: HexSet) -> int:
+        """Return the steps to the nearest hex of an area that can be reached."""
+        return bisect_left(self._within, True, key=lambda within: bool(within & area))
 
     def _steps_beside(self, at: Hex) -> int | None:
         """Return the steps that it takes to come next to a hex, or None if there is no way there."""
-        nearest = self._nearest(HexSet([at]).with_neighbours())
-        return nearest[0] if nearest else None
+        around = HexSet([at]).with_neighbours()
+        return self._steps_to(around) if around & self._reachable else None
 
     def _move(self, to: str) -> Move:
         is_alone = self._gait.alone or not exploring.may_lead(self._fight, self._fighter)

@@ -8,7 +8,7 @@ from bot.rules.calls.commands import AnswerCall, CallCheck
 from bot.rules.dungeon import knowledge
 from bot.rules.dungeon.commands import Explore, SetDoor
 from bot.rules.dungeon.model import DOOR_STATES
-from bot.rules.grid.hexes import DIRECTIONS, hex_at, label
+from bot.rules.grid.hexes import DIRECTIONS, distance, hex_at, label, parse
 from bot.rules.party.commands import Rest
 from tests.rules.random_input import JUNK_TEXT, Chooser, random_moment_gear, random_options, random_powers, seat_of
 from tests.rules.rig import ANA, BO, DN
@@ -115,7 +115,9 @@ def random_dungeon(system, rng, everything=False, *, fog=None, explore=None, wor
     free = [at for at in builder.floor if at not in builder.doors and at != start]
     rng.shuffle(free)
     entrance = [at for at in free if at in builder.rooms[0]["hexes"]]
-    lairs = [at for at in free if at not in entrance or rng.random() < 0.1]
+    # The Party stands on the start and beside it.
+    apart = [at for at in free if distance(parse(at), parse(start)) > 1]
+    lairs = [at for at in apart if at not in entrance or rng.random() < 0.1]
     foes = [builder.foe(at) for at in lairs[: rng.randint(2, 6)]]
     foes[0]["name"], foes[1]["name"] = f"{word} chief", f"{word} guard"
     options = random_options(system, rng, everything) | {"map": True}

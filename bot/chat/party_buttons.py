@@ -34,7 +34,8 @@ def dn_panel(encounter: Encounter) -> Control:
 
 def rest_id(encounter: Encounter) -> RestParty:
     """Return the id of a button that rests the party once."""
-    return RestParty.for_fight(encounter, seq=encounter.row.seq)
+    # The step's number would count the DN's secret steps. While exploring it is not needed: a rest opens a new window.
+    return RestParty.for_fight(encounter, seq=0 if encounter.fight.mode == "explore" else encounter.row.seq)
 
 
 def rest(encounter: Encounter, viewer: int) -> list[Control]:

@@ -13,7 +13,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from bot.rules import codec
-from bot.rules.common.events import Joined
+from bot.rules.common.events import Joined, Started
+from bot.rules.dungeon.events import Happened, Noted, RoomSeen
 from bot.rules.events import Event, Mark, marked_fields
 from bot.rules.party.events import Enrolled
 from bot.rules.state import NOBODY, Plan
@@ -43,6 +44,7 @@ class Survey(BaseModel):
     played: set[str] = set()  # The fighters that they have played, or given orders to.
     own_words: set[int] = set()  # The `_digest` of each line and note that they gave for later.
     other_words: set[int] = set()  # The same for everyone else.
+    has_started: bool = False  # They started the fight, so any dungeon's texts are theirs.
 
     def add(self, other: "Survey") -> None:
         """Add what was found in another batch."""
@@ -51,6 +53,7 @@ class Survey(BaseModel):
         self.played |= other.played
         self.own_words |= other.own_words
         self.other_words |= other.other_words
+        self.has_started |= other.has_started
 
     def wrote(self, words: str, *, by_default: bool) -> bool:
         """Return whether the member wrote these words. `by_default` is the answer if the log does not settle it."""
@@ -73,6 +76,8 @@ def survey_steps(user: int, steps: list[StepText]) -> Survey:
                 (survey.own_names if is_about_member else survey.other_names).add(event.who)
             elif event.kind == "added":
                 survey.other_names.add(event.who)
+            elif isinstance(event, Started) and is_about_member:
+                survey.has_started = True
             if event.who and (is_about_member or (is_own_step and step.command.startswith(_COMMANDS_FOR_LATER))):
                 survey.played.add(event.who)
     return survey
@@ -235,6 +240,8 @@ def _holds_members_words(survey: Survey, step: StepText, event: Event) -> bool:
         words = getattr(event, field)
         if mark is not Mark.OWN_WORDS or not words:
             continue
+        if isinstance(event, RoomSeen | Noted | Happened):
+            return survey.has_started
         if event.undone:
             # This is only a copy that was shown struck out, and it does not say whose step it is from.
             return True

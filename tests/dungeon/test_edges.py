@@ -5,9 +5,10 @@ import pytest
 from bot.rules import commands, integrity, view
 from bot.rules.dungeon.commands import SetDoor
 from bot.rules.grid import hexes
+from bot.rules.party.commands import Rest
 from bot.rules.refusal import Refusal
 from bot.rules.state import Plan
-from tests.dungeon.test_exploring import OPEN_DOORS
+from tests.dungeon.test_exploring import OPEN_DOORS, offered
 from tests.dungeon.test_fights import at_the_vault, both_systems, roster
 from tests.dungeon.vault import ANA, BEN, DN, HALL, ORC, VAULT, Delve, vault
 
@@ -201,6 +202,22 @@ def test_a_hidden_member_beyond_the_known_map_is_on_its_own_players_map(rules):
     delve.do(DN, commands.Place(target="Aria", at="L6"))
     assert hexes.parse("L6") in view.view(delve.fight, ANA.user).scene.field.open_hexes
     assert hexes.parse("L6") not in delve.public.scene.field
+
+
+def test_a_foe_is_refused_loot_before_it_walks_there():
+    delve = Delve(vault(foes=[ORC], loot=[{"at": "D6", "items": ["gem"]}]))
+    delve.do(DN, commands.Place(target="Bo", at="B2"))
+    delve.do(DN, commands.Hide(target="Bo"))
+    delve.do(DN, commands.SetValue(target="Bo", stat="side", value="foe"))
+    assert "Take Loot" in offered(delve)
+    assert "Take Loot" not in offered(delve, "Bo")
+
+
+def test_each_rest_opens_a_new_window_so_that_its_button_can_be_used_again():
+    delve = Delve(vault(rests=2))
+    window = delve.fight.window
+    delve.do(ANA, Rest())
+    assert delve.fight.window == window + 1
 
 
 # Edited states

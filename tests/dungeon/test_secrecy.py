@@ -1,6 +1,7 @@
 """Two dungeons that differ only where the Party has not looked are the same to a player, Ana, in all that she gets."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -114,7 +115,10 @@ def compare_with_a_twin(system, seed):
         if rng.random() < 0.2 and (secret := secret_command(twin, looked, rng)):
             twin, heard_in_twin = take_step(twin, secret, DN, number)
             assert not heard_in_twin.get("events"), secret
+            # Any command of the DN's, secret or not, puts off the pause of a fight in which nobody acts.
+            twin = replace(twin, acted_round=fight.acted_round)
         assert all_that_ana_can_look_up(system, twin) == all_that_ana_can_look_up(system, fight), command
+    assert take_step(twin, c.End(), DN, 0)[1] == take_step(fight, c.End(), DN, 0)[1], "the closing tally"
     return len(steps)
 
 

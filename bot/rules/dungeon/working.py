@@ -81,6 +81,8 @@ def resolved(fight: AnyFight, fighter: Fighter, command: Manage) -> Manage:
     """
     if not fight.has_map:
         raise Refusal(f"{NO_HEXES} Tell what you do with action:other.")
+    if command.action != "door" and fighter.side != "party":
+        raise Refusal("Only the Party searches, takes loot and uses features. For a foe, use action:other.")
     if command.action == "search":
         at = knowledge.known_field(fight).parse_hex(command.at) if command.at else None
         return replace(command, at="" if at is None else label(at))
@@ -143,8 +145,6 @@ def perform(ctx: AnyContext, fighter: Fighter, command: Manage, *, has_walked: b
         raise OutOfReach(f"{fighter.name} is not next to {label(at)}. Move there first.")
     if command.action == "door":
         doors.work(ctx, fighter, at, command.item, command.modifier, has_walked=has_walked)
-    elif fighter.side != "party":
-        raise Refusal("Only the Party searches, takes loot and uses features. For a foe, use action:other.")
     elif command.action == "take":
         _take(ctx, fighter, at)
     elif command.action == "use":

@@ -55,8 +55,10 @@ def rest(ctx: AnyContext, command: Rest) -> None:
     _require_allowed(ctx, "rests the party")
     if not sleepers:
         raise Refusal("Nobody is in this party yet. Players use /party join.")
-    if fight.mode == "explore" and not ctx.by_dn:
-        _spend_rest(ctx)
+    if fight.mode == "explore":
+        fight.window += 1  # Two who tap Rest at once must not spend two.
+        if not ctx.by_dn:
+            _spend_rest(ctx)
     restocks = ctx.fight.options["kit"] == "returns"
     for member in sleepers:
         _rest_one(ctx, member, restocks=restocks)
@@ -89,7 +91,6 @@ def _spend_rest(ctx: AnyContext) -> None:
         limit = f"allows {pluralize(allowed, 'rest')}, and none is left" if allowed else "allows no rest"
         raise Refusal(f"This dungeon {limit}. Use potions and spells, or ask the DN, who can always call one.")
     fight.progress = replace(fight.progress, rests_taken=taken + 1)
-    fight.window += 1  # Two who tap Rest at once must not spend two.
 
 
 def _rest_one(ctx: AnyContext, member: Fighter, *, restocks: bool) -> None:

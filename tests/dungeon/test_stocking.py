@@ -16,6 +16,7 @@ from tests.dungeon.test_one_page import as_file, both_systems, delve, export
 from tests.dungeon.vault import ANA, DN, ORC, Delve, vault
 
 START = "/encounter start file:a.json"
+PREPARE = "/encounter prepare name:Tomb file:a.json"
 
 
 def plan(game, seed=0, weight=0.85):
@@ -146,6 +147,22 @@ async def test_one_tap_stocks_for_the_party_in_secret_and_undo_takes_it_back(tab
     await table.do("dn", "/undo")
     assert public_messages(table) == before
     assert "Stock it" in (await table.do("dn", "/dn panel")).messages[0].labels
+
+
+async def test_a_draft_is_stocked_for_ready_mades_who_are_not_left_in_it(table):
+    await table.do("dn", PREPARE, files=as_file(export()))
+    assert "for four ready-made characters" in (await table.do("dn", "click Stock it")).private
+    await table.do("dn", "click Make all foes automatic")
+    assert not public_messages(table)
+    await table.do("dn", "click Start here")
+    assert {fighter.get("asleep") for fighter in (await table.state())["fighters"].values()} == {True}
+    assert "Stock it" not in (await table.do("dn", "/dn panel")).messages[0].labels
+
+
+async def test_a_draft_is_stocked_for_the_party_of_its_channel(table):
+    await table.make_party("ana")
+    await table.do("dn", PREPARE, files=as_file(export()))
+    assert "for **The Lanterns**" in (await table.do("dn", "click Stock the dungeon")).private
 
 
 async def test_a_room_that_the_party_would_lose_is_eased(table, monkeypatch):

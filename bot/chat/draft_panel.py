@@ -45,8 +45,7 @@ def build(
     if has_close_ups:
         own_tools.insert(0, Choice("Look closer", str(ids.WholeMap.for_fight(draft, fighter="")), emoji="🔍"))
     tool_choices = [*dn_tools.tool_choices(draft, tools), *own_tools]
-    # The orders share the monsters' menu, whose handler takes either.
-    foe_choices = [
+    monster_choices = [
         replace(choice, label=f"Add {choice.label}", value=ids.short_key(choice.value))
         for choice in situation.monster_choices
     ]
@@ -56,11 +55,11 @@ def build(
         button("Build", BuildPage.for_fight(draft)),
         *(stocking.stock_buttons(draft) or [button("Forecast", draft_ids.ForecastDraft(draft.id))]),
     ]
-    if controls.count_pages([*foe_choices, *orders], tool_choices, *dn_tools.form_menus(situation, tools)) > 1:
+    if controls.count_pages(monster_choices, orders, tool_choices, *dn_tools.form_menus(situation, tools)) > 1:
         buttons.append(button("More choices", ids.DnPanel.for_fight(draft, page=page + 1)))
-    placeholder = "Add a monster, or give an order" if orders else "Add a monster"
     rows = [
-        menu(placeholder, [*foe_choices, *orders], ids.AddMonster.for_panel(draft), page=page),
+        menu("Give an order", orders, ids.GiveOrder.for_panel(draft), page=page),
+        menu("Add a monster", monster_choices, ids.AddMonster.for_panel(draft), page=page),
         menu("Tools", tool_choices, ids.ToolMenu.for_panel(draft, page=page), page=page),
         buttons,
     ]

@@ -164,3 +164,11 @@ def test_a_scenario_holds_as_many_sleepers_as_a_dungeon_does():
 def test_a_list_of_places_must_agree_with_the_count():
     with pytest.raises(Refusal, match="names 2 places, and the count is 3"):
         draft_of(SYSTEMS["moment"], vault(foes=[ORC | {"at": ["J2", "J3"], "count": 3}]))
+
+
+def test_a_whole_number_may_have_a_point():
+    table = vault(
+        rests=2.0, door=[{"at": "E4", "against": 14.0}], feature=[{"name": "Rope", "at": "C2", "climb": 20.0}]
+    )
+    fight = draft_of(SYSTEMS["drn"], table | {"fighter": []} | {"room": []})
+    assert (fight.dungeon.rests, fight.dungeon.doors[0].against, fight.field.features[0].climb) == (2, 14, 20)

@@ -96,7 +96,7 @@ def _name(value: object) -> str:
 
 
 def _against(value: object) -> int:
-    return int_between(1, doors.MAX_AGAINST)(parse_text(value))
+    return int_between(1, doors.MAX_AGAINST)(str(value))
 
 
 def _filled_area(field: Field, value: object) -> frozenset[Hex]:
@@ -123,7 +123,7 @@ def parse_feature(field: Field, data: object) -> Feature:
         name,
         tuple(hexes.in_order(area)),
         entry.get("icon", lambda value: parse_emoji(parse_text(value)), usual_icon(name)),
-        entry.get("climb", lambda value: int_between(0, _MAX_CLIMB)(parse_text(value)), 0),
+        entry.get("climb", lambda value: int_between(0, _MAX_CLIMB)(str(value)), 0),
     )
 
 
@@ -157,7 +157,7 @@ class Reader:
         return replace(
             dungeon,
             explores=entry.get("explore", parse_bool, dungeon.explores),
-            rests=entry.get("rests", lambda value: int_between(0, model.MAX_RESTS)(parse_text(value)), dungeon.rests),
+            rests=entry.get("rests", lambda value: int_between(0, model.MAX_RESTS)(str(value)), dungeon.rests),
             auto=entry.get("auto", parse_bool, dungeon.auto),
             fog=entry.get("fog", parse_bool, dungeon.fog),
             start=entry.get("start", self.floor_hex, dungeon.start),

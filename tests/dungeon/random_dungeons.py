@@ -5,8 +5,8 @@ from itertools import product
 from bot.rules import commands as c
 from bot.rules.advancement.commands import Award
 from bot.rules.calls.commands import AnswerCall, CallCheck
-from bot.rules.dungeon import knowledge
-from bot.rules.dungeon.commands import Explore, SetDoor
+from bot.rules.dungeon import knowledge, writing
+from bot.rules.dungeon.commands import Build, Explore, SetDoor
 from bot.rules.dungeon.model import DOOR_STATES
 from bot.rules.grid.hexes import DIRECTIONS, distance, hex_at, label, parse
 from bot.rules.party.commands import Rest
@@ -152,7 +152,9 @@ class DungeonChooser(Chooser):
 
     def other_command(self, fight):
         fighter = self.rng.choice(self._fighters(fight))
-        kind = self.rng.choice(("usual", "usual", "player", "dn", "sleeper"))
+        kind = self.rng.choice(("usual", "usual", "player", "dn", "sleeper", "build"))
+        if kind == "build":
+            return self._build_command(fight, fighter), DN
         if kind == "player":
             return self.delving_command(fight, fighter), seat_of(fight, fighter)
         if kind == "dn":
@@ -184,7 +186,7 @@ class DungeonChooser(Chooser):
         """Return a move or a task that names any part of the dungeon, be it known or not."""
         rng, actor = self.rng, fighter.name
         dungeon = fight.dungeon
-        things = [*dungeon.rooms, *dungeon.loot, *dungeon.traps, *fight.field.features, *fight.sleepers]
+        things = [*dungeon.rooms, *dungeon.loot, *dungeon.traps, *fight.field.features, *fight.sleepers, fighter]
         place = rng.choice((self._place(fight), self._place(fight), rng.choice(things).name, "Z30"))
         steps = " ".join(rng.choices(DIRECTIONS, k=rng.randint(1, 3)))
         goal = rng.choice((place, place, f"beyond {self._place(fight)}", steps, rng.choice(JUNK_TEXT)))
@@ -192,6 +194,20 @@ class DungeonChooser(Chooser):
         commands = [
             c.Move(actor=actor, to=goal, alone=rng.random() < 0.3, pace=rng.choice(("", "", "sneak"))),
             c.Manage(actor=actor, action=action, at=rng.choice(("", place))),
+        ]
+        return rng.choice(commands)
+
+    def _build_command(self, fight, fighter):
+        """Return a command by which the DN adds, moves or removes a part of the dungeon, or changes its settings."""
+        rng, at = self.rng, self._place(fight)
+        kind = rng.choice(("door", "trap", "loot", "feature", "fighter"))
+        which = rng.choice([*writing.things(fight, kind), ""])
+        commands = [
+            Build(kind=kind, which=which, table={"at": at}),
+            Build(kind=kind, which=which, remove=True),
+            Build(kind="room", table={"name": f"Room at {at}", "hexes": f"{at}+1", "text": "It is new."}),
+            Build(kind="event", table={"when": rng.choice(("round 1", f"{fighter.name} falls")), "text": "A crash."}),
+            Build(kind="settings", table={rng.choice(("explore", "fog", "auto")): rng.random() < 0.6}),
         ]
         return rng.choice(commands)
 

@@ -220,6 +220,21 @@ def test_each_rest_opens_a_new_window_so_that_its_button_can_be_used_again():
     assert delve.fight.window == window + 1
 
 
+def test_a_foe_that_a_player_plays_learns_of_a_lock_by_trying_it():
+    delve = Delve(vault(door=[{"at": "E4", "state": "locked"}]))
+    delve.do(DN, commands.Hide(target="Bo"))
+    delve.do(DN, commands.SetValue(target="Bo", stat="side", value="foe"))
+    delve.do(BEN, offered(delve, "Bo")["Door, east (E4)"])
+    assert delve.outcome.events[-1].result == "locked"
+
+
+def test_a_rope_in_the_fog_changes_no_refusal():
+    delve = at_the_vault("drn", map_keys=WITH_CELLAR, feature=[{"name": "Rope", "at": "C9", "climb": 10}])
+    wait_for(delve, "Orc")
+    with pytest.raises(Refusal, match="It is Orc's turn"):
+        delve.do(ANA, commands.Manage(action="use"))
+
+
 # Edited states
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.rules import names
+from bot.rules import names, visibility
 from bot.rules.api import AnyFight
 from bot.rules.commands import Act, Manage, Move
 from bot.rules.context import AnyContext
@@ -14,8 +14,11 @@ from bot.rules.text import fold_name
 
 def as_move(fight: AnyFight, fighter: Fighter, command: Act) -> Move | None:
     """Return the move onto the rope or ladder that a command uses, or None if it uses none that the fighter is off."""
-    climbable = fight.field.climbable
-    if not (climbable and isinstance(command, Manage) and fold_name(names.strip_label(command.action)) == "use"):
+    if not (isinstance(command, Manage) and fold_name(names.strip_label(command.action)) == "use"):
+        return None
+    # A rope in the fog must not change which refusal comes first.
+    climbable = visibility.without_hidden(fight, fighter).field.climbable
+    if not climbable:
         return None
     place = working.resolved(fight, fighter, replace(command, action="use")).at
     feature = climbable.get(fight.field.parse_hex(place))

@@ -74,7 +74,7 @@ def work(ctx: AnyContext, fighter: Fighter, at: Hex, intent: str, modifier: int,
         _swing(ctx, fighter, events.DoorWorked(at=at, result="closed"))
     elif state == "closed":
         _swing(ctx, fighter, events.DoorWorked(at=at, result="opened"))
-    elif fighter.side == "party":
+    elif not visibility.knows_whole_map(fighter):
         _try_lock(ctx, fighter, door, modifier, has_walked=has_walked)
     else:
         raise Refusal(f"The door at {label(at)} is {state}. The DN can open it with /dn door.")

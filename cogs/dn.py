@@ -93,13 +93,17 @@ class DnCommands(GroupCog, group_name="dn", group_description="The DN's own comm
 
     @app_commands.command(description="Give someone an item, or money")
     @options(
-        target=_HOLDER_OPTION, item=("From the library, or any words: 40 gold", suggest_new_items), count=COUNT_OPTION
+        target=_HOLDER_OPTION,
+        item=("Any words, or a list: 40 gold, healing potion x2", suggest_new_items),
+        count=COUNT_OPTION,
     )
     async def give(self, interaction: discord.Interaction, target: str, item: str, count: int | None = None) -> None:
         await CommandContext.of(interaction).act(GiveItem(target=target, item=item, count=count))
 
     @app_commands.command(description="Take an item, or money, from someone")
-    @options(target=_HOLDER_OPTION, item=("What, such as 10 gold", suggest_items_of_target), count=COUNT_OPTION)
+    @options(
+        target=_HOLDER_OPTION, item=("What, such as 10 gold, or a list", suggest_items_of_target), count=COUNT_OPTION
+    )
     async def take(self, interaction: discord.Interaction, target: str, item: str, count: int | None = None) -> None:
         await CommandContext.of(interaction).act(TakeItem(target=target, item=item, count=count))
 

@@ -82,6 +82,13 @@ def _suggest_own_items(request: AutocompleteContext) -> dict[str, str]:
     return _with_counts(handing.goods_of(fight, request.actor)) if request.actor else {}
 
 
+def _suggest_receivers(request: AutocompleteContext) -> Suggestions:
+    details = _details(or_stash(suggest.fighters_in_sight), request)
+    if request.encounter and request.encounter.fight.party:
+        return {**details, handing.PARTY: "share money out equally"}
+    return details
+
+
 def suggest_manage_actions(request: AutocompleteContext) -> Suggestions:
     """Suggest the rule system's actions for `/manage`, and those that work on items."""
     if request.encounter is None:
@@ -102,8 +109,8 @@ class ItemCommands(Cog):
 
     @app_commands.command(description="Hand something over, or take it from the stash")
     @options(
-        target=("Who gets it, or stash", or_stash(suggest.fighters_in_sight)),
-        item=("What, such as rope or 10 gold", _suggest_own_items),
+        target=("Who gets it; or stash; or party, to share money out", _suggest_receivers),
+        item=("What, such as rope, or a list: 10 gold, 2 torches", _suggest_own_items),
         count=COUNT_OPTION,
         as_=("Which fighter, if you play several; or stash, to take from it", or_stash(suggest.playable_fighters)),
     )
@@ -146,13 +153,16 @@ async def pick_nothing(tap: Tap[ids.ItemMenu]) -> None:
 
 
 async def _show_item(tap: Tap[ids.ItemComponent], count: int | None, page: int = 0) -> None:
-    """Show one thing with `count` of it chosen, or with None as many as were typed in the form."""
+    """Show one thing with `count` of it chosen, or with None as many as were typed in the form. With 0, ask."""
     pack = _pack(tap, await tap.encounter(), tap.id.fighter)
     item = _find_item(pack, tap.id)
     if count is None:
         count = item.count if fold_name(tap.value) == "all" else item_text.parse_count(tap.value)
         if count > item.count:
-            raise Refusal(f"There is only {items.describe(item)}. Tap How many again, and give no more than that.")
+            raise Refusal(f"There is only {items.describe(item)}. Try again, with no more than that.")
+    if not count and item.count > 1:
+        await tap.ctx.show_panel(items_panel.build_for_amount(pack, item, in_stash=tap.id.in_stash))
+        return
     count = max(1, min(count, item.count))
     await tap.ctx.show_panel(items_panel.build_for_item(pack, item, in_stash=tap.id.in_stash, count=count, page=page))
 
@@ -175,8 +185,12 @@ async def set_count(tap: Tap[ids.CountForm]) -> None:
 
 @on_tap(ids.ItemAction)
 async def act_on_item(tap: Tap[ids.ItemAction]) -> None:
-    """Give, use or drop a thing, and show the list as it then is."""
+    """Give, use or drop a thing, and show the list as it then is. Or first ask, if the tap's verb says so."""
     ctx = tap.ctx
+    if tap.id.verb.startswith(items_panel.ASK):
+        pack = _pack(tap, await tap.encounter(), tap.id.fighter)
+        await ctx.show_panel(items_panel.build_question(pack, _find_item(pack, tap.id), tap.id))
+        return
     step = await ctx.service.encounters.act(ctx.caller, lambda encounter: _command(tap, encounter))
     playable = permissions.playable_fighters(ctx.caller, step.encounter.fight)
     fighter = next((each for each in playable if short_key(each.name) == tap.id.fighter), None)
@@ -193,9 +207,9 @@ def _command(tap: Tap[ids.ItemAction], encounter: Encounter) -> Command:
         raise StaleComponent
     actor = pack.fighter.name if pack.fighter and not action.in_stash else handing.STASH
     if action.verb in using.ACTIONS:
-        is_single = action.count == 1 or (action.verb == "use" and item.shelf)
+        is_single = (action.count == 1 and not items.is_money(item)) or (action.verb == "use" and item.shelf)
         return Manage(actor=actor, action=action.verb, item=item.name if is_single else f"{item.name} ×{action.count}")
-    target = handing.STASH
+    target = handing.PARTY if action.verb == "share" else handing.STASH
     if action.verb == "give":
         known = visibility.known_fighters(encounter.fight, pack.user)
         target = find_by_key((fighter.name for fighter in known), action.to)

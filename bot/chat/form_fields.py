@@ -1,7 +1,7 @@
 """Forms with several fields: menus, text boxes and tick boxes. One list of fields builds a form and checks it."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import discord
@@ -29,6 +29,8 @@ class Menu:
     hint: str = ""
     required: bool = True
     multiple: bool = False
+    # This returns the detail of a choice. It is called only when the form is opened, so it may be slow.
+    describe: Callable[[Choice], str] | None = None
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,11 @@ def _build_input(field: FormField, component_id: ComponentId, page: int) -> disc
             required=field.required,
             max_length=field.max_chars,
         )
-    (menu,) = controls.menu(field.label, field.choices, component_id, page=page)
+    first = page % controls.count_pages(field.choices) * controls.MAX_MENU_OPTIONS
+    choices = field.choices[first : first + controls.MAX_MENU_OPTIONS]
+    if field.describe:
+        choices = [replace(choice, detail=field.describe(choice)) for choice in choices]
+    (menu,) = controls.menu(field.label, choices, component_id)
     assert isinstance(menu, discord.ui.Select)
     return discord.ui.Select(
         custom_id=field.key,

@@ -1,6 +1,6 @@
 """The Items panel: what a member's fighter carries and what is in the stash, and then what to do with one thing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.chat import component_ids, controls
@@ -11,12 +11,13 @@ from bot.chat.markup import escape
 from bot.chat.post import Control, Post, embed_post
 from bot.rules import items
 from bot.rules.belongings import Item, entry_of
-from bot.rules.giving import gear, handing
+from bot.rules.giving import gear, handing, lookalikes, using
 from bot.rules.state import Fighter
 from bot.rules.text import join_words
 from bot.service.steps import Encounter
 
 _MAX_LISTED = 6  # things in the text, for each holder; the menus have the rest
+ASK = "ask"  # This goes before a verb of `ItemAction` that would destroy the thing.
 
 
 @dataclass(frozen=True)
@@ -78,15 +79,48 @@ def _list_line(holder: str, things: dict[str, Item]) -> str:
 
 
 def _thing_choices(pack: Pack, *, in_stash: bool) -> list[Choice]:
-    return [
-        button_choice(items.describe(item), ids.ItemView.for_fight(pack.encounter, **_about(pack, item, in_stash, 1)))
-        for item in pack.things(in_stash=in_stash).values()
-    ]
+    choices = []
+    for item in pack.things(in_stash=in_stash).values():
+        count = 0 if items.is_money(item) else 1
+        view = ids.ItemView.for_fight(pack.encounter, **_about(pack, item, in_stash, count))
+        choices.append(button_choice(items.describe(item), view))
+    return choices
 
 
 def _about(pack: Pack, item: Item, in_stash: bool, count: int) -> dict[str, Any]:
     """Return the fields of an `ItemComponent`."""
     return {"fighter": pack.fighter_key, "item": short_key(item.name), "in_stash": in_stash, "count": count}
+
+
+def build_for_amount(pack: Pack, money: Item, *, in_stash: bool) -> Post:
+    """Return the panel that asks how much of some money is meant, and offers to share it all out."""
+    encounter = pack.encounter
+
+    def amount_button(label: str, count: int) -> Control:
+        view = ids.ItemView.for_fight(encounter, **_about(pack, money, in_stash, count))
+        return button(f"{label} ({count:,})", view)
+
+    about = _about(pack, money, in_stash, money.count)
+    amounts = [amount_button("All", money.count)]
+    others = [button("Back", ids.Items.for_fight(encounter, fighter=pack.fighter_key))]
+    if share := handing.equal_share(encounter.fight, money.count):
+        amounts.append(amount_button("A share", share))
+        share_out = ids.ItemAction.for_fight(encounter, **about, held=money.count, verb="share")
+        others.insert(0, button(f"Share out: {share:,} each", share_out))
+    amounts.append(button("Other", ids.AskCount.for_fight(encounter, **about)))
+    return embed_post(f"{_heading(pack, money, in_stash=in_stash)}\nHow much?", rows=[amounts, others])
+
+
+def build_question(pack: Pack, item: Item, action: ids.ItemAction) -> Post:
+    """Return the panel that asks before a thing is used up or dropped. `action` is the tap, whose verb starts `ASK`."""
+    verb = action.verb.removeprefix(ASK)
+    words = "drop" if verb == "drop" else "use up"
+    things = escape(items.describe(Item(item.name, action.count)))
+    buttons = [
+        button(f"Yes, {words}", replace(action, verb=verb), style=controls.DANGER),
+        button("Keep it", ids.Items.for_fight(pack.encounter, fighter=pack.fighter_key)),
+    ]
+    return embed_post(f"{words.capitalize()} **{things}**? It will be gone.", rows=[buttons])
 
 
 def build_for_item(pack: Pack, item: Item, *, in_stash: bool, count: int, page: int = 0) -> Post:
@@ -100,47 +134,65 @@ def build_for_item(pack: Pack, item: Item, *, in_stash: bool, count: int, page: 
         )
 
     receivers = [other for other in encounter.fight.in_sight() if other is not fighter and not other.unseen]
+    is_money = items.is_money(item)
+    ask = "" if is_money else ASK
+    # Where there is a choice of how many, whatever moves the thing says how many it moves.
+    amount = f" {count:,}" if item.count > 1 else ""
     buttons: list[Control] = []
     if in_stash:
         receivers = [other for other in receivers if other.in_party]
         if fighter:
-            buttons.append(button("Take", action("give", fighter), style=controls.PRIMARY))
+            buttons.append(button(f"Take{amount}", action("give", fighter), style=controls.PRIMARY))
     elif fighter:
         receivers.sort(key=lambda other: other.side != fighter.side)
         if label := _use_label(item):
             buttons.append(button(label, action("use"), style=controls.PRIMARY))
+        elif is_money:
+            buttons.append(button(f"Spend{amount}", action("use")))
+        elif not item.shelf and using.can_be_used_up(item):
+            buttons.append(button("Use up", action(ASK + "use")))
         if pack.has_stash:
             buttons.append(button("To the stash", action("stash")))
-        buttons.append(button("Drop", action("drop")))
+        buttons.append(button("Drop", action(ask + "drop")))
     choices = [button_choice(f"Give to {other.name}", action("give", other)) for other in receivers]
 
     others = [button("Back", ids.Items.for_fight(encounter, fighter=pack.fighter_key))]
-    if item.count > 1:
+    if is_money and item.count > 1:
+        others.insert(0, button("How much", ids.ItemView.for_fight(encounter, **_about(pack, item, in_stash, 0))))
+    elif item.count > 1:
         others.insert(0, button("How many", ids.AskCount.for_fight(encounter, **about)))
     if controls.count_pages(choices) > 1:
         others.append(button("More choices", ids.ItemView.for_fight(encounter, **about, page=page + 1)))
-    menu = controls.menu("Give to…", choices, ids.ItemMenu.for_fight(encounter, menu=0), page=page)
+    menu = controls.menu(f"Give{amount} to…", choices, ids.ItemMenu.for_fight(encounter, menu=0), page=page)
     return embed_post(_describe(pack, item, in_stash=in_stash, count=count), rows=[menu, buttons, others])
 
 
 def _use_label(item: Item) -> str:
-    """Return the label of the button that uses a thing, or "" if it has none, as a wand has not."""
+    """Return the label of the button that uses a thing by its rules, or "" if it has none, as a wand has not."""
     if item.charges:
         return ""
     if item.shelf in gear.GEAR_SHELVES:
         return "Take up" if item.shelf == "weapon" else "Put on"
-    if item.shelf == "potion":
-        return "Drink"
-    return "Spend" if items.is_money(item) else "Use up"
+    return "Drink" if item.shelf == "potion" else ""
+
+
+def _heading(pack: Pack, item: Item, *, in_stash: bool) -> str:
+    holder = pack.fighter.name if pack.fighter and not in_stash else "Stash"
+    return f"🎒 **{escape(holder)}**: {escape(items.describe(item))}"
 
 
 def _describe(pack: Pack, item: Item, *, in_stash: bool, count: int) -> str:
-    holder = pack.fighter.name if pack.fighter and not in_stash else "Stash"
-    lines = [f"🎒 **{escape(holder)}**: {escape(items.describe(item))}"]
+    encounter = pack.encounter
+    lines = [_heading(pack, item, in_stash=in_stash)]
     if item.shelf:
         sheets = pack.encounter.system.sheets
         entry = entry_of(item, sheets.shelves[item.shelf])
         lines.append(escape(sheets.describe_entry(pack.encounter.fight, entry, pack.fighter)))
+    elif lookalikes.apparent_shelf(item):
+        lines.append("It has no rules. For one that has, ask the DN.")
+    if pack.fighter and (change := gear.protection_if_worn(encounter.system, encounter.fight, pack.fighter, item)):
+        stat, before, after = change
+        lines.append(f"If put on: {stat} {before} → **{after}**")
     if item.count > 1:
         lines.append(f"Chosen: **{count:,}**")
     return "\n".join(filter(None, lines))

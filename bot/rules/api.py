@@ -277,6 +277,10 @@ class Sheets(Protocol[FightT_contra, FighterT]):
         """
         return ""
 
+    def protection(self, fight: FightT_contra, fighter: FighterT) -> tuple[str, int] | None:
+        """Return the name of the value that armour adds to, and the fighter's, or None if there is no such value."""
+        return None
+
     def describe_monster(self, sheet: Any) -> str:
         """Say in a few words how tough a monster is, how hard it hits, and what else it does."""
         return ""

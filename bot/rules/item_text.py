@@ -10,7 +10,8 @@ from bot.rules.text import clean_line, fold_name, plain_punctuation
 
 MAX_COUNT = 999_999_999  # of one thing, in one pair of hands
 MAX_ITEM_NAME = 60  # characters
-_MAX_TEXT = 200  # characters, with the count and any label
+MAX_TEXT = 200  # characters, with the count and any label
+ALL_OF = re.compile(r"all (of )?(my |the )?", re.IGNORECASE)
 
 _METALS = {"gold": "gp", "silver": "sp", "copper": "cp", "platinum": "pp", "electrum": "ep"}
 # The name of each kind of money, by the folded form of every way to write it.
@@ -52,6 +53,13 @@ _BARE_TRAILING_NUMBER = re.compile(rf"(?P<name>.+?):? {_NUMBER}")
 _ARTICLE = re.compile(r"(an?|the) (?=\S)", re.IGNORECASE)
 _DICE = re.compile(r"\d*d\d+\b", re.IGNORECASE)
 _FRACTION = re.compile(r"\d*[.,/]\d+ ")
+# In a name, each of these is the count of a second thing, as in "rope x2 torch" and "key 2,3 torches".
+_INNER_COUNT = re.compile(r" [x×]\d+\b|\d,(?!\d{3}\b)\d", re.IGNORECASE)
+# What follows the metal in "gold each" and "gold / rope", as against "gold ring".
+_AFTER_AMOUNT = re.compile(r"[\W\d]|(?:an?|and|or|plus|each|apiece|per|in|with|for|from|to|worth|of)\b", re.IGNORECASE)
+_METAL = re.compile(
+    rf"(?:{'|'.join((*_METALS, *_METALS.values()))}|coins?)(?: pieces?| coins?)?(?![\w'-]) ?(?P<rest>.*)", re.IGNORECASE
+)
 # Each is a pattern for the end of a word, and what replaces it in the plural.
 _PLURAL_ENDINGS = (
     ("$", "s"),
@@ -65,7 +73,7 @@ _PLURAL_ENDINGS = (
 
 def tidy(text: str) -> str:
     """Return typed text as one plain line, without a suggestion's label or quotation marks around it."""
-    if len(text) > _MAX_TEXT:
+    if len(text) > MAX_TEXT:
         raise name_too_long(text)
     line = clean_line(plain_punctuation(strip_label(text)))
     if len(line) > 2 and line[0] == line[-1] and line[0] in "\"'":
@@ -125,6 +133,23 @@ def _split_number(text: str) -> tuple[str, int | None]:
 
 def _read_number(match: re.Match[str]) -> int:
     return int(match["number"].replace(",", "").replace(" ", ""))
+
+
+def hides_an_amount(name: str, *, follows_count: bool) -> bool:
+    """Return whether a name seems to hold an amount of something, and so is more than the name of one thing.
+
+    `follows_count` is whether a number above 1 came before it: "100 gold rope" is hardly a hundred ropes of gold.
+    """
+    if _INNER_COUNT.search(name):
+        return True
+    if any(map(str.isdigit, name)) and money_name(name.split()[-1].lstrip("+0123456789")):
+        return True
+    if follows_count and (metal := _METAL.fullmatch(name)):
+        has_plural = any(word.endswith("s") for word in metal["rest"].lower().split())
+        return bool(_AFTER_AMOUNT.match(metal["rest"])) or not has_plural
+    number, _, after_number = name.partition(" ")
+    metal = _METAL.fullmatch(after_number) if number.replace(",", "").isdigit() else None
+    return bool(metal and _AFTER_AMOUNT.match(metal["rest"]))
 
 
 def parse_count(text: str) -> int:

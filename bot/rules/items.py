@@ -7,12 +7,12 @@ gets used up and comes back with a rest, such as potions. Gear is what it wears 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from math import ceil
 from typing import TYPE_CHECKING
 
-from bot.rules import item_text
+from bot.rules import item_lists, item_text
 from bot.rules.belongings import Item
 from bot.rules.item_text import MAX_COUNT, MAX_ITEM_NAME, is_same_name
 from bot.rules.models import Entry, Library
@@ -41,12 +41,35 @@ Items = tuple[Item, ...]
 # From text, and to text
 
 
+def parse_items(
+    text: str, library: Library, count: int | None = None, checkpoint: Callable[[], None] = lambda: None
+) -> list[Item]:
+    """Read one item, or a list such as `100 gold, healing potion x2 and a rope`, as `item_lists` divides it.
+
+    `checkpoint` is called before each search of the library, which is slow if that is large.
+    """
+
+    def find_name(name: str) -> str:
+        checkpoint()
+        entry = _find_entry(library, name) if len(name) <= item_text.MAX_TEXT else None
+        return entry.name if entry else ""
+
+    things = []
+    for part in item_lists.split_list(text, find_name, count):
+        checkpoint()
+        if count is None and (money := item_text.money_name(item_text.tidy(part))):
+            raise Refusal(f"Say how much, such as 40 {money}.")
+        things.append(parse_item(part, library, count))
+    return things
+
+
 def parse_item(text: str, library: Library, count: int | None = None) -> Item:
     """Read text such as `40 gold`, `healing potion x2` or `Brass key`. `count` is one that was given beside it.
 
     A library's entry takes its definition along. Text that could be misread, such as `2d6 gold`, is refused.
     """
     name = item_text.tidy(text)
+    whole = name
     counted = None
     entry = _find_entry(library, name)
     if entry is None:
@@ -57,7 +80,12 @@ def parse_item(text: str, library: Library, count: int | None = None) -> Item:
         return Item(money, count)
     if entry:
         return from_entry(entry, count)
+    is_quoted = name != item_text.tidy(name) or (counted is None and text.strip().startswith(('"', "“")))
+    follows_count = counted is not None and counted > 1 and whole.endswith(name)
+    name = item_text.tidy(name)
     _validate_ordinary_name(name, library)
+    if not is_quoted:
+        _validate_one_thing(name, library, follows_count=follows_count)
     return Item(name, count)
 
 
@@ -98,15 +126,22 @@ def _validate_ordinary_name(name: str, library: Library) -> None:
         entries = [entry for entry in library_names(library) if word in entry.lower()]
         if entries and is_same_name(word, name):
             raise Refusal(f"Say which {word}: {join_words(entries, 'or')}. Or describe it, for one that has no rules.")
-    parts = re.split(r" ?[,;] ?| (?:and|&|\+) ", name)
-    has_counted_part = any(re.match(r"\d+ (?!f[eo]*t)", part) for part in parts[1:])
-    is_list = len(parts) > 1 and (has_counted_part or all(_is_known(part, library) for part in parts))
-    has_amount = any(map(str.isdigit, name)) and item_text.money_name(name.split()[-1].lstrip("+0123456789"))
-    if is_list or has_amount:
-        raise Refusal(f"I cannot tell how many of what {quoted(name)} is. Give one thing at a time, such as 40 gold.")
     stem, _, number = name.rpartition(" ")
     if number.isdigit() and _find_entry(library, stem):
         raise Refusal(f"{quoted(name)} could be a count or a name. Write {stem} x{number}, or {stem} #{number}.")
+
+
+def _validate_one_thing(name: str, library: Library, *, follows_count: bool) -> None:
+    """Refuse a name that is probably several things run together. `follows_count` is as for `hides_an_amount`."""
+    parts = re.split(r" ?[,;] ?| (?:and|&|\+) ", name)
+    has_counted_part = any(re.match(r"\d+ (?!f[eo]*t)", part) for part in parts[1:])
+    is_list = len(parts) > 1 and (has_counted_part or all(_is_known(part, library) for part in parts))
+    is_counted_list = follows_count and re.search("[,;]", name)
+    if is_list or is_counted_list or item_text.hides_an_amount(name, follows_count=follows_count):
+        raise Refusal(
+            f"I cannot tell how many of what {quoted(name)} is. Write each thing with its own count, "
+            "as in 40 gold; gold ring x2. Put quotation marks around a name that only looks like more."
+        )
 
 
 def _is_known(name: str, library: Library) -> bool:

@@ -51,7 +51,7 @@ def choose_move(rng, before, rules):
         after.owned[name][thing] -= 1
         # In a fight a potion may be held until later, so there it is dropped instead.
         action = "drop" if thing == POTION and before.is_fighting else "use"
-        return member, f'/manage action:{action} item:"{thing}"', None, after
+        return member, f'/manage action:{action} item:"1 {thing}"', None, after
     if kind == "rest":
         return "dn", rng.choice(("/party rest", "/dn set target:party stat:life value:1")), None, after
     if kind == "fight":

@@ -78,7 +78,7 @@ async def test_things_pass_between_the_dn_the_players_and_the_stash(table, rules
         ("ben", "/give as:Aria target:Bo item:gold", "not your fighter"),
         ("cy", "/give as:stash target:Bo item:gold", "Only the party's players"),
         ("ana", "/dn give target:Aria item:gold", "DN"),
-        ("dn", "/dn take target:party item:gold", "Bo has no"),
+        ("dn", "/dn take target:party item:gold count:1", "Bo has no"),
         ("dn", '/dn give target:Bo item:"2d6 gold"', "dice"),
     ],
 )
@@ -350,15 +350,15 @@ async def test_the_items_panel_gives_takes_and_uses(table):
     await table.do("dn", "/dn damage target:Aria amount:5")
     for line in ("/dn panel", "click Items", "click Aria", "click 40 gold"):
         await table.do("dn", line)
-    await table.submit("dn", (await table.do("dn", "click How many")).modal, {"How many": "15"})
-    for label in ("Take", "15 gold"):
+    await table.submit("dn", (await table.do("dn", "click Other")).modal, {"How many": "15"})
+    for label in ("Take 15", "15 gold", "All (15)"):
         await table.do("dn", f"click {label}")
     await table.double_click("dn", "Give to Bo")
     await table.do("dn", "/dn panel")
     for label in ("Items", "Aria", POTION, "Drink", "buckler", "Put on"):
         await table.do("dn", f"click {label}")
-    assert (await items_of(table, "Aria"), await stash(table)) == ({"gold": 14}, {"gold": 25})
-    assert (await stored(table))["shield"] == "buckler"
+    assert (await items_of(table, "Aria"), await stash(table)) == ({}, {"gold": 25})
+    assert ((await items_of(table, "Bo"))["gold"], (await stored(table))["shield"]) == (15, "buckler")
 
 
 async def test_the_dns_tools_give_and_take(table):

@@ -29,7 +29,7 @@ class ItemComponent(FightComponent):
     fighter: str  # The `short_key` of its name, or "" if the member has none.
     item: str  # The `short_key` of its name.
     in_stash: bool
-    count: int  # How many the member has chosen.
+    count: int  # How many the member has chosen. For money it starts at 0, which is none yet.
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,9 @@ class CountForm(ItemComponent):
 
 @dataclass(frozen=True)
 class ItemAction(ItemComponent):
-    """The button or option that gives, uses or drops the thing."""
+    """The button or option that gives, shares out, uses or drops the thing."""
 
     action = "itemdo"
     held: int  # How many there were when it was shown, so that a second tap does nothing.
-    verb: str  # "give", "stash", "use" or "drop".
+    verb: str  # "give", "stash", "share", "use" or "drop". With "ask" before it, the member is first asked.
     to: str = ""  # The `short_key` of the fighter to give it to.

@@ -13,6 +13,7 @@ from bot.rules.context import ActionContext, AnyContext
 from bot.rules.dungeon import spoils
 from bot.rules.dungeon.model import MAX_SLEEPERS
 from bot.rules.grid import hexes
+from bot.rules.item_lists import AmbiguousList
 from bot.rules.models import Library, dump_model
 from bot.rules.parsing import (
     MAX_NAME,
@@ -72,11 +73,20 @@ def parse_side(text: str) -> Side:
 
 
 def parse_items(value: object, library: Library) -> items.Items:
-    """Read a scenario's list of items. One text is split at lines, semicolons, and commas that are in no number."""
+    """Read a scenario's items: one text as `/dn give` reads it, or a list of such texts.
+
+    In a list, a text that could be one thing or several is one, since its author has divided the list already.
+    """
     if isinstance(value, str):
-        value = [part for part in re.split(r"[;\n]|,(?!\d{3})", value) if part.strip()]
-    texts = parse_list(value, MAX_ITEMS_LISTED, "items", has_repeats=False)
-    return items.added((), *(items.parse_item(parse_text(text), library) for text in texts))
+        return items.added((), *items.parse_items(value, library)) if value.strip() else ()
+    entries = parse_list(value, MAX_ITEMS_LISTED, "items", has_repeats=False)
+    things = []
+    for text in filter(None, map(parse_text, entries)):
+        try:
+            things += items.parse_items(text, library)
+        except AmbiguousList:
+            things.append(items.parse_item(text, library))
+    return items.added((), *things)
 
 
 def validate_name(name: str) -> None:

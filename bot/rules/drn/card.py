@@ -91,6 +91,11 @@ def describe_monster(sheet: DrnSheet) -> str:
     return " · ".join(parts)
 
 
+def protection(fight: DrnFight, fighter: DrnFighter) -> tuple[str, int]:
+    """Return the name of the value that armour adds to, and the fighter's, with its shield."""
+    return "Protection", values.total(values.protection_terms(fighter))
+
+
 def describe_entry(fight: DrnFight, entry: Entry, owner: DrnFighter | None) -> str:
     """Say what an entry does. Nothing in these rules has a minimum, so it is the same for any `owner`."""
     if isinstance(entry, Weapon):

@@ -137,6 +137,7 @@ class WeaponDrawn(ActionEvent):
     """A fighter drew a weapon, having put those in `away` away."""
 
     tag = "drn.drew"
+    journal = "between fights"
     weapon: str
     away: tuple[str, ...]
     dual: bool  # it went into the off hand
@@ -146,8 +147,10 @@ class GearChanged(ActionEvent):
     """A fighter took off the armour or shield `old`, and put on `new`. Either may be empty."""
 
     tag = "drn.gear_changed"
+    journal = "always"
     old: str
     new: str
+    protection: tuple[int, int] | None = None  # before and after, with the shield
 
 
 class WeaponStowed(ActionEvent):

@@ -57,6 +57,7 @@ class DrnSheets(Sheets[DrnFight, DrnFighter]):
     supplies = staticmethod(values.supplies)
     set_fighter_stat = staticmethod(fighters.set_fighter_stat)
     describe_entry = staticmethod(card.describe_entry)
+    protection = staticmethod(card.protection)
     describe_monster = staticmethod(card.describe_monster)
     card = staticmethod(card.card)  # this hides the module of the same name from the lines below
     check_names = staticmethod(checks.check_names)

@@ -168,8 +168,16 @@ def _with_cost(template: str, event: events.ActionEvent, **parts: Text) -> Text:
 
 def _gear_changed(event: events.GearChanged) -> Text:
     if event.old and event.new:
-        return _with_cost("{who} changes the {old} for the {new}", event)
-    return _with_cost("{who} puts on the {new}" if event.new else "{who} takes off the {old}", event)
+        template = "{who} changes the {old} for the {new}{change}"
+    elif event.new:
+        template = "{who} puts on the {new}{change}"
+    else:
+        template = "{who} takes off the {old}{change}"
+    change = ""
+    if event.protection:
+        before, after = event.protection
+        change = f": Protection {after}" if before == after else f": Protection {before} → {after}"
+    return _with_cost(template, event, change=change)
 
 
 def _weapon_drawn(event: events.WeaponDrawn) -> Text:
@@ -179,7 +187,9 @@ def _weapon_drawn(event: events.WeaponDrawn) -> Text:
 
 
 def _potion_used(event: events.PotionUsed) -> Text:
-    return _with_cost("🧪 {who} gives {whom} the {potion}" if event.whom else "🧪 {who} drinks the {potion}", event)
+    return _with_cost(
+        "🧪 {who} helps {whom} drink the {potion}" if event.whom else "🧪 {who} drinks the {potion}", event
+    )
 
 
 MESSAGES: Messages = {

@@ -1,4 +1,4 @@
-"""The commands that move items. In each, `item` may hold the count too, as `40 gold` does."""
+"""The commands that move items. In each, `item` may hold the count too, or a list, as `40 gold, a rope` does."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -26,7 +26,10 @@ class TakeItem(Override):
 
 @dataclass(frozen=True, kw_only=True)
 class HandOver(Command):
-    """Pass something from one's own fighter, or from the stash, to a fighter or to the stash."""
+    """Pass something from one's own fighter, or from the stash, to a fighter or to the stash.
+
+    With the `target` "party", money is shared out equally among the party's characters.
+    """
 
     needs_fight: ClassVar[bool] = False
     discreet: ClassVar[bool] = True  # the giver may be hidden

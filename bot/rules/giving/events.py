@@ -9,7 +9,25 @@ class ItemsGiven(Event):
     tag = "items.given"
     journal = "always"
     things: list[str]
-    lookalike: str = ""  # the library's entry that may have been meant, if the thing is only words
+
+
+class ItemLacksRules(Event):
+    """The DN gave something that sounds as if it had rules, and that is not in the library. Only the DN is told."""
+
+    tag = "items.no_rules"
+    thing: str
+    nearest: list[str]  # the library's entries that may have been meant
+
+
+class MoneyShared(Event):
+    """Money was shared out, and each of `among` got `things`. With no `who` or `user`, its giver is hidden."""
+
+    tag = "items.shared"
+    journal = "always"
+    things: list[str]
+    among: list[str]
+    left_over: list[str]  # what could not be divided, and stays where it was
+    user: MemberId | None = None  # who shared it out of the stash
 
 
 class ItemsTaken(Event):
@@ -46,4 +64,5 @@ class WeaponsPacked(Event):
     """Weapons went from a fighter's sheet to its items, to make way for another."""
 
     tag = "items.packed"
+    journal = "between fights"
     things: list[str]

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from bot.rules import holdings, items, names
+from bot.rules.api import AnyFight, AnySystem
 from bot.rules.belongings import Item, entry_of
 from bot.rules.context import AnyContext
 from bot.rules.giving import events
@@ -33,6 +34,28 @@ def find_spare(fighter: Fighter, text: str, shelves: Collection[str], others: It
         return spare
     matches = names.find_by_prefix(text, dict.fromkeys([*items.totals(candidates), *others]))
     return items.find(candidates, matches[0]) if len(matches) == 1 else None
+
+
+def protection_if_worn(system: AnySystem, fight: AnyFight, fighter: Fighter, item: Item) -> tuple[str, int, int] | None:
+    """Return the name of the value that armour adds to, what the fighter has of it, and what it would have in this.
+
+    Return None if the item is no armour or shield, or the fighter can wear none.
+    """
+    sheets = system.sheets
+    before = sheets.protection(fight, fighter)
+    if before is None or item.shelf not in items.WORN_SHELVES:
+        return None
+    entry = entry_of(item, sheets.shelves[item.shelf])
+    draft = fight.draft()
+    wearer = draft.fighters[fighter.name]
+    try:
+        table = holdings.changed_table(system, fighter.sheet, item.shelf, on=entry, off=[])
+        wearer.sheet = sheets.parse(table, sheets.starter)
+    except Refusal:
+        return None
+    sheets.refresh(draft, wearer)
+    after = sheets.protection(draft, wearer) or before
+    return before[0], before[1], after[1]
 
 
 def wear(ctx: AnyContext, fighter: Fighter, shelf: str, entry: Entry | None) -> None:

@@ -7,19 +7,16 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from rapidfuzz import fuzz, process
-
-from bot.rules import item_text, items, names, visibility
+from bot.rules import item_lists, item_text, items, names, visibility
 from bot.rules.api import AnyFight
 from bot.rules.belongings import Item
 from bot.rules.common import actors, selecting
 from bot.rules.context import AnyContext
 from bot.rules.events import Event
-from bot.rules.giving import events, gear
+from bot.rules.giving import events, gear, lookalikes
 from bot.rules.giving.commands import GiveItem, HandOver, TakeItem
 from bot.rules.items import Items
-from bot.rules.models import Library
-from bot.rules.party.members import is_fighting, members_of, require_party
+from bot.rules.party.members import changeable_members, is_fighting, members_of, require_party
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
 from bot.rules.targets import find_in_sight, find_target
@@ -27,8 +24,8 @@ from bot.rules.text import fold_name, join_words
 
 STASH = "stash"
 _WORDS_FOR_STASH = (STASH, "thestash", "partystash", "thepartystash")
-_ALL_OF = re.compile(r"all (of )?(my |the )?", re.IGNORECASE)
-_MIN_LOOKALIKE = 88  # similarity, out of 100
+PARTY = "party"  # as the target of `/give`, this shares money out
+_WORDS_FOR_PARTY = (PARTY, "theparty")
 
 Holder = Fighter | None
 
@@ -37,19 +34,22 @@ Holder = Fighter | None
 
 
 def give(ctx: AnyContext, command: GiveItem) -> None:
-    """Give each target the item. The players are not told what a foe gets."""
+    """Give each target the items. The players are not told what a foe gets."""
     holders = _select_holders(ctx.fight, command.target)
-    item = items.parse_item(command.item, ctx.library, command.count)
-    lookalike = _find_lookalike(item, ctx.library)
+    things = items.added((), *items.parse_items(command.item, ctx.library, command.count, ctx.checkpoint))
     for holder in holders:
-        _put(ctx, holder, (item,))
-        _tell(ctx, events.ItemsGiven(who=_name(holder), things=[items.describe(item)], lookalike=lookalike), holder)
+        _put(ctx, holder, things)
+        _tell(ctx, events.ItemsGiven(who=_name(holder), things=describe_all(things)), holder)
+    for item in things:
+        nearest = lookalikes.nearest_entries(item, ctx.library)
+        if nearest or lookalikes.apparent_shelf(item):
+            ctx.whisper(events.ItemLacksRules(thing=item.name, nearest=nearest))
 
 
 def take(ctx: AnyContext, command: TakeItem) -> None:
-    """Take the item from each target, or refuse if any of them has too few."""
+    """Take the items from each target, or refuse if any of them has too few."""
     for holder in _select_holders(ctx.fight, command.target):
-        taken, from_sheet = take_out(ctx, holder, *choose(ctx, holder, command.item, command.count))
+        taken, from_sheet = take_listed(ctx, holder, command.item, command.count)
         _tell(ctx, events.ItemsTaken(who=_name(holder), things=describe_all(taken), from_sheet=from_sheet), holder)
 
 
@@ -59,15 +59,16 @@ def hand_over(ctx: AnyContext, command: HandOver) -> None:
     giver: Holder = None
     if not is_stash(fight, command.actor):
         giver = actors.find_actor(ctx.system, fight, ctx.seat, command.actor)
+    if fold_name(names.strip_label(command.target)) in _WORDS_FOR_PARTY:
+        _share_out(ctx, giver, command)
+        return
     receiver = _find_receiver(ctx, giver, command.target)
     if giver is None or receiver is None:
-        require_party(fight)
-        if not can_reach_stash(fight, ctx.seat.user):
-            raise Refusal("Only the party's players and its DN reach the stash. Hand it to one of them, or ask them.")
+        _require_stash(ctx)
     if giver is receiver:
         advice = " To take from the stash, add as:stash." if fight.party and giver else ""
         raise Refusal(f"That is where it is already. Name someone else as the target.{advice}")
-    taken, from_sheet = take_out(ctx, giver, *choose(ctx, giver, command.item, command.count))
+    taken, from_sheet = take_listed(ctx, giver, command.item, command.count)
     _put(ctx, receiver, taken)
 
     things = describe_all(taken)
@@ -81,6 +82,54 @@ def hand_over(ctx: AnyContext, command: HandOver) -> None:
             ctx.emit(events.ItemsGiven(who=_name(receiver), things=things))
         elif _is_open(fight, giver):
             ctx.emit(events.ItemsTaken(who=_name(giver), things=things))
+
+
+def _share_out(ctx: AnyContext, giver: Holder, command: HandOver) -> None:
+    """Divide money equally among the party's characters. What cannot be divided stays with the giver."""
+    fight = ctx.fight
+    require_party(fight)
+    if giver is None:
+        _require_stash(ctx)
+    characters = [member for member in changeable_members(fight) if member.character]
+    if not characters:
+        raise Refusal("This party has no characters to share among. Players use /party join.")
+    taken, _ = take_listed(ctx, giver, command.item, command.count)
+    shares, left_over = [], []
+    for item in items.added((), *taken):
+        if not items.is_money(item):
+            raise Refusal(f"Only money is shared out. Give the {item.name} to one fighter, or to the stash.")
+        share, rest = divmod(item.count, len(characters))
+        if not share:
+            raise Refusal(f"{items.describe(item)} is too little to share among {len(characters)}. Give it to one.")
+        shares.append(replace(item, count=share))
+        if rest:
+            left_over.append(replace(item, count=rest))
+    _put(ctx, giver, tuple(left_over))
+    for character in characters:
+        items.receive(ctx, character, shares)
+
+    event = events.MoneyShared(
+        who=_name(giver),
+        user=None if giver else ctx.seat.user,
+        things=describe_all(tuple(shares)),
+        among=[character.name for character in characters],
+        left_over=describe_all(tuple(left_over)),
+    )
+    _tell(ctx, event, giver)
+    if ctx.events[-1].secret:
+        ctx.emit(event.model_copy(update={"who": "", "left_over": []}))
+
+
+def equal_share(fight: AnyFight, amount: int) -> int:
+    """Return what each of the party's characters would get of this much money, or 0 if there are fewer than two."""
+    characters = [member for member in members_of(fight) if member.character]
+    return amount // len(characters) if len(characters) > 1 else 0
+
+
+def _require_stash(ctx: AnyContext) -> None:
+    require_party(ctx.fight)
+    if not can_reach_stash(ctx.fight, ctx.seat.user):
+        raise Refusal("Only the party's players and its DN reach the stash. Hand it to one of them, or ask them.")
 
 
 def _find_receiver(ctx: AnyContext, giver: Holder, text: str) -> Holder:
@@ -99,15 +148,6 @@ def _find_receiver(ctx: AnyContext, giver: Holder, text: str) -> Holder:
     if giver is None and fight.party and not (receiver.in_party or ctx.by_dn):
         raise Refusal(f"The stash is for the party, and {receiver.name} is not of it. Take it, and then hand it over.")
     return receiver
-
-
-def _find_lookalike(item: Item, library: Library) -> str:
-    """Return the name of the library's entry of which an ordinary thing seems to be a misspelling, or ""."""
-    if item.shelf:
-        return ""
-    choices = items.library_names(library)
-    match = process.extractOne(item.name, choices, scorer=fuzz.ratio, processor=fold_name, score_cutoff=_MIN_LOOKALIKE)
-    return match[0] if match else ""
 
 
 # Holders
@@ -169,6 +209,30 @@ def describe_all(things: Items) -> list[str]:
     return [items.describe(item) for item in items.added((), *things)]
 
 
+def split_listed(ctx: AnyContext, holder: Holder, text: str, count: int | None) -> list[str]:
+    """Return the text of each of a holder's goods that a member has listed."""
+    goods = goods_of(ctx.fight, holder)
+    return item_lists.split_list(text, lambda name: find_name(ctx, goods, name), count)
+
+
+def take_listed(ctx: AnyContext, holder: Holder, text: str, count: int | None) -> tuple[Items, bool]:
+    """Take from a holder the one thing or the list that a member has typed. Return as `take_out` does."""
+    taken: list[Item] = []
+    any_from_sheet = False
+    for part in split_listed(ctx, holder, text, count):
+        things, from_sheet = take_out(ctx, holder, *choose(ctx, holder, part, count))
+        taken += things
+        any_from_sheet |= from_sheet
+    return tuple(taken), any_from_sheet
+
+
+def find_name(ctx: AnyContext, goods: Items, text: str) -> str:
+    """Return the name among the goods that the text means, or "" if it means none or several."""
+    with suppress(Refusal):
+        return _resolve(ctx, "", goods, text)
+    return ""
+
+
 def choose(ctx: AnyContext, holder: Holder, text: str, count: int | None) -> tuple[str, int]:
     """Return the name and the count that a member means among a holder's goods. Refuse more than there is."""
     goods = goods_of(ctx.fight, holder)
@@ -176,11 +240,13 @@ def choose(ctx: AnyContext, holder: Holder, text: str, count: int | None) -> tup
     typed = item_text.tidy(text)
     counted = None
     if not items.find(goods, typed):
-        if everything := _ALL_OF.match(typed):
+        if everything := item_text.ALL_OF.match(typed):
             typed = _resolve(ctx, owner, goods, typed[everything.end() :])
             counted = items.count_of(goods, typed)
         else:
             typed, counted = item_text.split_count(typed)
+    elif count is None and (money := item_text.money_name(typed)) and items.count_of(goods, money) > 1:
+        raise Refusal(f"{owner} has {items.count_of(goods, money):,} {money}. Say how much: a number, or all {money}.")
     count = item_text.agreed_count(counted, count) or 1
     name = _resolve(ctx, owner, goods, typed)
     if (available := items.count_of(goods, name)) < count:
@@ -192,6 +258,7 @@ def choose(ctx: AnyContext, holder: Holder, text: str, count: int | None) -> tup
 
 def _resolve(ctx: AnyContext, owner: str, goods: Items, text: str) -> str:
     """Return the name among the goods that the text means. The start of one is enough, except for money."""
+    ctx.checkpoint()
     if not fold_name(text):
         raise Refusal("Say which thing, with the option item.")
     item = items.find(goods, text)

@@ -2,6 +2,7 @@
 
 from bot.rules.giving import events
 from bot.rules.richtext import Text, bold, join_list, small
+from bot.rules.text import join_words
 from bot.rules.wording import Deeds, Messages, fill
 
 
@@ -15,10 +16,25 @@ def _sheet_note(event: events.ItemsTaken | events.ItemsHanded | events.ItemsSpen
 
 def _given(event: events.ItemsGiven) -> Text:
     template = "{who} receives {what}." if event.who else "🎒 The stash gains {what}."
-    text = fill(template, event, what=_things(event.things))
-    if event.lookalike:
-        text += ["\n", small(fill("That has no rules. The library has {lookalike}.", event))]
-    return text
+    return fill(template, event, what=_things(event.things))
+
+
+def _lacks_rules(event: events.ItemLacksRules) -> Text:
+    text = fill("⚠️ {thing:bold} is not in the library, so it has no rules.", event)
+    if event.nearest:
+        return [text, " Nearest: ", join_words(event.nearest, "or"), ". To give one instead, /undo first."]
+    return [text, " To give it some, /undo, and use /library add first."]
+
+
+def _shared(event: events.MoneyShared) -> Text:
+    if event.who:
+        template = "{who} shares out {what} each to {names}."
+    elif event.user:
+        template = "🎒 {user} shares out {what} each to {names}, from the stash."
+    else:
+        template = "🎒 There is {what} each for {names}."
+    text = fill(template, event, what=_things(event.things), names=_things(event.among))
+    return [text, "\n", small(["Left over: ", join_list(event.left_over), "."])] if event.left_over else text
 
 
 def _taken(event: events.ItemsTaken) -> Text:
@@ -45,6 +61,8 @@ def _spent(event: events.ItemsSpent) -> Text:
 
 MESSAGES: Messages = {
     events.ItemsGiven: _given,
+    events.ItemLacksRules: _lacks_rules,
+    events.MoneyShared: _shared,
     events.ItemsTaken: _taken,
     events.ItemsHanded: _handed,
     events.ItemsSpent: _spent,

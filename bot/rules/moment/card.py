@@ -134,6 +134,11 @@ def describe_monster(sheet: Character | Block) -> str:
     return " · ".join(parts)
 
 
+def protection(fight: MomentFight, fighter: MomentFighter) -> tuple[str, int]:
+    """Return the name of the value that armour adds to, and the fighter's."""
+    return "DAR", values.value(fight, fighter, "dar")
+
+
 def describe_entry(fight: MomentFight, entry: Entry, owner: MomentFighter | None) -> str:
     """Say what an entry does, and its minimums. One that `owner` does not meet is followed by the owner's value."""
     minimums = {}

@@ -289,6 +289,7 @@ class WeaponHandled(Event):
     """A fighter drew or stowed a weapon, which costs nothing."""
 
     tag = "moment.drew"
+    journal = "between fights"
     weapon: str
     verb: Literal["draw", "stow"]
 
@@ -313,8 +314,10 @@ class GearSwapped(Event):
     """A fighter changed its armour or shield."""
 
     tag = "moment.swapped"
+    journal = "always"
     worn: list[str]
     dar: int
+    old_dar: int | None = None  # the first release did not record it
 
     @property
     def wearing(self) -> str:

@@ -138,6 +138,7 @@ def _swap_gear(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> N
     if not command.item:
         raise Refusal("Say what to put on with the option item: an armour, a shield, or no shield.")
 
+    old_dar = values.value(ctx.fight, fighter, "dar")
     table = dump_model(old, Library())
     if removes_shield:
         table["shield"] = None
@@ -151,7 +152,9 @@ def _swap_gear(ctx: MomentContext, fighter: MomentFighter, command: Manage) -> N
                 fighters.validate_gear(new, new_piece, ctx.fight.options)
             gear.wear(ctx, fighter, shelf, new_piece)
     worn = [piece.name for piece in (new.armor, new.shield) if piece]
-    ctx.emit(events.GearSwapped(who=fighter.name, worn=worn, dar=values.value(ctx.fight, fighter, "dar")))
+    ctx.emit(
+        events.GearSwapped(who=fighter.name, worn=worn, dar=values.value(ctx.fight, fighter, "dar"), old_dar=old_dar)
+    )
 
 
 def without_gifts(library: Library) -> Library:

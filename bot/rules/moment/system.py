@@ -61,6 +61,7 @@ class MomentSheets(Sheets[MomentFight, MomentFighter]):
     supplies = staticmethod(inventory.supplies)
     set_fighter_stat = staticmethod(fighters.set_fighter_stat)
     describe_entry = staticmethod(card.describe_entry)
+    protection = staticmethod(card.protection)
     describe_monster = staticmethod(card.describe_monster)
     card = staticmethod(card.card)  # this hides the module of the same name from the lines below
     check_names = staticmethod(checks.check_names)

@@ -110,7 +110,13 @@ def _defended(event: events.Defended) -> Text:
 
 
 def _potion_used(event: events.PotionUsed) -> Text:
-    return fill("🧪 {who} gives {whom} the {potion}." if event.whom else "🧪 {who} drinks the {potion}.", event)
+    return fill("🧪 {who} helps {whom} drink the {potion}." if event.whom else "🧪 {who} drinks the {potion}.", event)
+
+
+def _gear_swapped(event: events.GearSwapped) -> Text:
+    if event.old_dar in (None, event.dar):
+        return fill("{who} now wears {wearing}: DAR {dar}.", event)
+    return fill("{who} now wears {wearing}: DAR {old_dar} → {dar}.", event)
 
 
 def _loaded(event: events.Loaded) -> Text:
@@ -171,7 +177,7 @@ MESSAGES: Messages = {
     events.WeaponHandled: "{who} {verb}s the {weapon}, at no cost.",
     events.PotionUsed: _potion_used,
     events.Loaded: _loaded,
-    events.GearSwapped: "{who} now wears {wearing}: DAR {dar}.",
+    events.GearSwapped: _gear_swapped,
     events.TaskDone: lambda event: fill("{who} {deed}: {note}" if event.note else "{who} {deed}.", event),
     events.FastTalkOffered: "{who} tries Fast Talk with {count}d6. The DN answers with /dn parley.",
     events.FastTalkRolled: _fast_talk_rolled,

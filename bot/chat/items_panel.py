@@ -192,7 +192,8 @@ def _describe(pack: Pack, item: Item, *, in_stash: bool, count: int) -> str:
         lines.append("It has no rules. For one that has, ask the DN.")
     if pack.fighter and (change := gear.protection_if_worn(encounter.system, encounter.fight, pack.fighter, item)):
         stat, before, after = change
-        lines.append(f"If put on: {stat} {before} → **{after}**")
+        outcome = f"stays {after}" if before == after else f"{before} → **{after}**"
+        lines.append(f"If put on: {stat} {outcome}")
     if item.count > 1:
         lines.append(f"Chosen: **{count:,}**")
     return "\n".join(filter(None, lines))

@@ -44,6 +44,7 @@ Places = Annotated[list[Hex], Mark.PLACES]
 OwnWords = Annotated[str, Mark.OWN_WORDS]
 # A member's id, which a message shows as that member's name.
 MemberId = Annotated[int, Mark.MEMBER]
+OptionalMemberId = Annotated[int | None, Mark.MEMBER]  # `MemberId | None` would lose the mark.
 
 # An amount that goes into a sum, with the name of the value, modifier or rule that it comes from.
 Term = tuple[int, str]

@@ -6,7 +6,9 @@ from collections import Counter
 import pytest
 
 from bot.rules import items
+from bot.rules.belongings import Item
 from bot.rules.common import roster
+from bot.rules.dungeon.writing import write_item
 from bot.rules.refusal import Refusal
 from bot.rules.systems import SYSTEMS
 
@@ -88,6 +90,11 @@ def test_a_scenario_reads_its_items_in_the_same_way():
     assert items.totals(roster.parse_items("10 gold and a rope", LIBRARY)) == {"gold": 10, "rope": 1}
     listed = roster.parse_items(["10 gold, dagger", "letter, sealed", "arrow x30"], LIBRARY)
     assert items.totals(listed) == {"gold": 10, "dagger": 1, "letter, sealed": 1, "arrow": 30}
+
+
+@pytest.mark.parametrize("name", ["letter, sealed", "cloak and dagger", "red; green", "rope and grapple"])
+def test_an_exported_name_that_looks_like_a_list_is_read_back_whole(name):
+    assert roster.parse_items([write_item(Item(name, 2), LIBRARY)], LIBRARY) == (Item(name, 2),)
 
 
 def test_a_random_list_is_read_whole_or_refused():

@@ -91,10 +91,11 @@ async def test_money_is_taken_by_a_chosen_amount_and_shared_out_in_one_step(tabl
     await table.do("dn", '/dn give target:stash item:"102 gold"')
     await tap(table, "ana", "Items", "102 gold", "A share (51)", "Take 51")
     outcome = await tap(table, "ben", "Items", "51 gold", "Share out: 25 each")
-    assert "**25 gold** each to **Aria** and **Bo**" in outcome.public
+    assert "@ben shares out **25 gold** each to **Aria** and **Bo**" in outcome.public
     gold = [(await items_of(table, name)).get("gold", 0) for name in ("Aria", "Bo", "Porter")]
     assert (gold, await stash(table)) == ([76, 25, 0], {"gold": 1})
-    assert "25 gold each" in await journal(table)
+    assert "Bo's player shares out 25 gold each" in await journal(table)
+    assert "@ben gives **Aria**" in (await table.do("ben", '/give as:stash target:Aria item:"1 gold"')).public
 
 
 @pytest.mark.parametrize(

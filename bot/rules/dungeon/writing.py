@@ -85,10 +85,11 @@ def write_item(item: Item, library: Library) -> str:
     spellings = [f"{item.name} x{item.count}", f"the {item.name} x{item.count}"]
     if item.count == 1:
         spellings = [item.name, f"the {item.name}", *spellings]
+    # Quotation marks keep a name from being read as a list.
+    spellings.append(f'"{item.name}" x{item.count}')
     for text in spellings:
         with suppress(Refusal):
-            parsed = items.parse_item(text, library)
-            if (parsed.name, parsed.count) == (item.name, item.count):
+            if items.totals(items.parse_items(text, library)) == {item.name: item.count}:
                 return text
     return spellings[0]
 

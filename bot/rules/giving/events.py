@@ -1,6 +1,6 @@
 """The kinds of event in which items move. An empty `who` or `whom` is the stash, and `things` are already in words."""
 
-from bot.rules.events import Event, MemberId, OwnWords
+from bot.rules.events import Event, OptionalMemberId, OwnWords
 
 
 class ItemsGiven(Event):
@@ -27,7 +27,7 @@ class MoneyShared(Event):
     things: list[str]
     among: list[str]
     left_over: list[str]  # what could not be divided, and stays where it was
-    user: MemberId | None = None  # who shared it out of the stash
+    user: OptionalMemberId = None  # who shared it out of the stash
 
 
 class ItemsTaken(Event):
@@ -46,7 +46,7 @@ class ItemsHanded(Event):
     journal = "always"
     things: list[str]
     from_sheet: bool = False
-    user: MemberId | None = None  # who took it out of the stash, if that was for another's fighter
+    user: OptionalMemberId = None  # who took it out of the stash, if that was for another's fighter
 
 
 class ItemsSpent(Event):

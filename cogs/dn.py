@@ -205,6 +205,7 @@ class DnCommands(GroupCog, group_name="dn", group_description="The DN's own comm
         modifier="Added to their value: a plus helps",
         against="In DRN, the total to reach; 14 if left out, or 18 with two dice",
         secret=("With true, only you see the results", suggest.words("true", "false")),
+        reason="What it is for, such as: to dodge the darts. The players see it",
     )
     async def call(
         self,
@@ -214,10 +215,16 @@ class DnCommands(GroupCog, group_name="dn", group_description="The DN's own comm
         modifier: Modifier = 0,
         against: app_commands.Range[int, 1, MAX_AGAINST] = 0,
         secret: str = "",
+        reason: str = "",
     ) -> None:
         ctx = CommandContext.of(interaction)
         command = CallCheck(
-            capability=capability, target=target, modifier=modifier, against=against, is_secret=parse_secret(secret)
+            capability=capability,
+            target=target,
+            modifier=modifier,
+            against=against,
+            is_secret=parse_secret(secret),
+            reason=reason,
         )
         step = await ctx.service.encounters.act(ctx.caller, command)
         await ctx.reply_with_step(step)

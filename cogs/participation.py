@@ -14,7 +14,6 @@ from bot.chat.panels import joining, sheets
 from bot.chat.post import embed_post
 from bot.rules import commands
 from bot.rules.common import actors, admission, seats
-from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.text import join_words
 from bot.service import fighters
@@ -22,7 +21,7 @@ from bot.service.encounters import CommandSource
 from bot.service.errors import StaleComponent
 from bot.service.steps import Encounter
 from cogs import suggest
-from cogs.components.choices import take_step
+from cogs.components.choices import reply_from_panel
 from cogs.options import options
 from cogs.routing import Tap, find_by_key, on_tap
 
@@ -55,22 +54,35 @@ async def _join_command(ctx: CommandContext, encounter: Encounter, value: str) -
 
 @on_tap(ids.Seat)
 async def join_from_menu(tap: Tap[ids.Seat]) -> None:
+    """Seat the member. One who brings a ready-made into a party is offered the chance to name it."""
+    ctx = tap.ctx
+
     def require_no_new_fighter(encounter: Encounter) -> None:
-        if joining.count_held(encounter, tap.ctx.user) > tap.id.held:
+        if joining.count_held(encounter, ctx.user) > tap.id.held:
             raise StaleComponent
 
-    def choose(encounter: Encounter, library: Library) -> commands.Command:
+    def choose(encounter: Encounter) -> commands.Command:
+        tap.require_same_fight(encounter)
         require_no_new_fighter(encounter)
         return command
 
     before = await tap.encounter()
     # This is checked before the fight is locked too, so that a stale tap makes no ready-made character.
     require_no_new_fighter(before)
-    command = await _join_command(tap.ctx, before, tap.value)
+    command = await _join_command(ctx, before, tap.value)
     if isinstance(command, commands.Join):
         command = replace(command, to_party=tap.id.to_party)
     # The same panel may seat a member again after they have left, so it is the interaction that counts once.
-    await take_step(tap, choose, token=str(tap.ctx.caller.interaction))
+    ctx.set_step_token(str(ctx.caller.interaction))
+    step = await ctx.service.encounters.act(ctx.caller, choose)
+    offer = None
+    is_ready_made = isinstance(menu_values.parse_seat_choice(tap.value), menu_values.ReadyMade)
+    if is_ready_made and isinstance(command, commands.Join):
+        offer = joining.naming_offer(step.encounter, ctx.user, command.character)
+    if offer:
+        await ctx.reply_with_step(step, offer)
+    else:
+        await reply_from_panel(ctx, step)
 
 
 @on_tap(ids.Admit)

@@ -18,10 +18,11 @@ from bot.chat.post import Upload, embed_post
 from bot.files import pictures
 from bot.private_apis import attachment_from
 from bot.rules.refusal import Refusal
-from bot.rules.text import join_words, pluralize
+from bot.rules.text import fold_name, join_words, pluralize
 from bot.service import speakers
 from bot.service.caller import Download
 from bot.service.errors import DuplicateAction
+from bot.service.steps import Encounter
 from bot.service.story import MAX_POST_CHARS, PORTRAIT_NAME, Words
 from cogs.options import options, read_attachment
 from cogs.routing import Tap, on_tap
@@ -36,6 +37,12 @@ async def _suggest_speakers(request: AutocompleteContext) -> list[str]:
     service = request.ctx.service
     caller = request.ctx.caller
     return list(await speakers.list_speakers(service, caller, await speakers.find_voice(service, caller)))
+
+
+async def _list_portraits(ctx: CommandContext, encounter: Encounter) -> str:
+    """Return a further line of Markdown that says who has a portrait, as far as the member may know, or else ""."""
+    names = await ctx.service.portraits.list_names(ctx.caller, encounter)
+    return f"\nThese have one: {escape(join_words(names, most=_MAX_NAMES_LISTED))}." if names else ""
 
 
 class StoryCommands(Cog):
@@ -88,10 +95,14 @@ class StoryCommands(Cog):
             encounter, speaker = await portraits.remove(ctx.caller, as_)
             text = f"The portrait of **{escape(speaker.name)}** is removed."
         else:
+            voice = await speakers.find_voice(ctx.service, ctx.caller)
+            if voice.encounter and speakers.is_narrating(ctx.caller, voice, as_):
+                listing = await _list_portraits(ctx, voice.encounter)
+                await ctx.send_note(embed_post(f"Set anyone's portrait with /portrait, image and as.{listing}"))
+                return
             encounter, speaker = await portraits.require_subject(ctx.caller, as_)
             text = f"Set a portrait for **{escape(speaker.name)}** with /portrait and image."
-            if names := await portraits.list_names(ctx.caller, encounter):
-                text += f"\nThese have one: {escape(join_words(names, most=_MAX_NAMES_LISTED))}."
+            text += await _list_portraits(ctx, encounter)
         ctx.publisher.schedule(encounter.id)
         note = embed_post(text)
         content = await portraits.get(encounter, speaker)
@@ -171,8 +182,11 @@ async def _open_form(ctx: CommandContext, words: Words) -> None:
         return
     voice = await speakers.find_voice(service, ctx.caller)
     own = await speakers.list_speakers(service, ctx.caller, voice)
-    if voice.is_dn:
-        name_hint = "Who speaks: any name"
+    npcs = await speakers.list_npcs(service, ctx.caller, voice) if voice.is_dn else []
+    if speakers.is_narrating(ctx.caller, voice, ""):
+        name_hint = "Who speaks: any name. With nobody, it is narration"
+    elif voice.is_dn:
+        name_hint = "Who speaks: any name. With nobody, it is your own character"
     elif len(own) > 1:
         name_hint = f"Who speaks: {join_words(own, 'or')}"
     else:
@@ -180,7 +194,7 @@ async def _open_form(ctx: CommandContext, words: Words) -> None:
         name_hint = ""
     takes_portrait = voice.encounter is not None
     await ctx.open_form(
-        story.speech_form(words.text, words.speaker, name_hint=name_hint, takes_portrait=takes_portrait)
+        story.speech_form(words.text, words.speaker, name_hint=name_hint, takes_portrait=takes_portrait, npcs=npcs)
     )
 
 
@@ -202,8 +216,12 @@ async def reopen_form(tap: Tap[ids.RetryPost]) -> None:
 @on_tap(ids.PostForm)
 async def post_from_form(tap: Tap[ids.PostForm]) -> None:
     answers = read_answers(tap.ctx.interaction)
-    words = Words(answers.text("text"), answers.text("as") if tap.id.is_speech else None)
-    await _post(tap.ctx, words, _uploaded_file(tap.ctx.interaction))
+    typed, picked = answers.text("as"), answers.text("who")
+    words = Words(answers.text("text"), (typed or picked) if tap.id.is_speech else None)
+    async with _returning_words(tap.ctx, words):
+        if typed and picked and fold_name(typed) != fold_name(picked):
+            raise Refusal(f"That names two speakers, {picked} and {typed}. Pick one or type one, and not both.")
+        await _post(tap.ctx, words, _uploaded_file(tap.ctx.interaction))
 
 
 # Correcting and withdrawing

@@ -273,7 +273,12 @@ def _button_rows(encounter: Encounter, view: View) -> list[Row]:
     join_id = ids.Join.for_fight(encounter)
     for_party = [party_buttons.say(encounter), party_buttons.items(encounter)] if encounter.fight.party else []
     if view.status == "setup":
-        return [[button("Join", join_id, style=controls.PRIMARY), dn_panel, map_button, sheet], [undo, *for_party]]
+        # A party that is seated waits only for its DN.
+        is_seated = encounter.fight.party and any(line.player for line in view.lines)
+        if is_seated:
+            dn_panel = button("DN", ids.DnPanel.for_fight(encounter, page=0), style=controls.PRIMARY)
+        join_button = button("Join", join_id, style=controls.SECONDARY if is_seated else controls.PRIMARY)
+        return [[join_button, dn_panel, map_button, sheet], [undo, *for_party]]
 
     act = button("Act", ids.Act.for_fight(encounter), style=controls.SECONDARY if view.winner else controls.PRIMARY)
     buttons = [act, button("Done", ids.Done.for_fight(encounter)), map_button, sheet, undo]

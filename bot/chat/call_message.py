@@ -6,11 +6,12 @@ from dataclasses import replace
 from bot.chat import controls, style
 from bot.chat.controls import button
 from bot.chat.ids import calls as ids
-from bot.chat.markup import escape
+from bot.chat.markup import escape, to_markdown
 from bot.chat.post import Control, Post, embed_post
 from bot.rules.calls import waiting
 from bot.rules.calls.state import Answer, Call
-from bot.rules.calls.wording import describe_roll, describe_terms
+from bot.rules.calls.wording import ROLLERS, describe_roll, describe_terms
+from bot.rules.richtext import italic
 from bot.service.steps import Encounter
 
 _MARKS = {"waiting": "⏳", "passed": "✅", "failed": "❌", "unable": "🚫", "down": "💀"}
@@ -63,8 +64,8 @@ def _title(call: Call) -> str:
 
 
 def _lines(call: Call, answers: Sequence[Answer], *, shows_results: bool) -> list[str]:
-    """Return how hard the check is, a line for each fighter, and the tally."""
-    lines = []
+    """Return what the check is for, how hard it is, a line for each fighter, and the tally."""
+    lines = [to_markdown(italic(call.reason))] if call.reason else []
     if shows_results and (terms := describe_terms(call.modifier, call.against)):
         lines.append(f"{terms.capitalize()}.")
     lines += [_answer_line(answer, shows_result=shows_results) for answer in answers]
@@ -78,9 +79,10 @@ def _answer_line(answer: Answer, *, shows_result: bool) -> str:
         name += " (hidden)"
     if not answer.has_rolled:
         return f"{_MARKS[answer.status]} {name} {_WORDS[answer.status]}"
+    roller = f" ({ROLLERS[answer.roller]})" if answer.roller else ""
     if not shows_result:
-        return f"🎲 {name} has rolled"
-    return f"{_MARKS[answer.status]} {name} {answer.status}: {describe_roll(answer)}"
+        return f"🎲 {name} has rolled{roller}"
+    return f"{_MARKS[answer.status]} {name} {answer.status}: {describe_roll(answer)}{roller}"
 
 
 def _tally(answers: Sequence[Answer], *, shows_results: bool) -> str:

@@ -27,6 +27,7 @@ from bot.rules.systems import system_of
 
 # A step in which very much happened takes more than one message, but never more than this many.
 MAX_MESSAGES = 4
+_MAX_UNDONE_LINES = 3  # This is enough to know a step by.
 
 
 class _Narrator:
@@ -40,11 +41,14 @@ class _Narrator:
         self._write = _writer(fight, viewer)
 
     def lines(self, events: Iterable[Event]) -> list[str]:
-        """Return the events as lines of Markdown, with those that were undone struck out."""
+        """Return the events as lines of Markdown, with the start of any that were undone struck out."""
         lines = []
         for is_undone, run in groupby(events, lambda event: event.undone):
             if is_undone:
                 struck_out = [f"~~{line}~~" for line in self._headlines(list(run))]
+                if len(struck_out) > _MAX_UNDONE_LINES:
+                    listed = _MAX_UNDONE_LINES - 1
+                    struck_out[listed:] = [f"-# and {len(struck_out) - listed} more lines"]
                 # A screen reader and a notification show no striking out.
                 lines += ["Taken back:", *struck_out] if struck_out else []
             else:

@@ -43,5 +43,5 @@ def rest(encounter: Encounter, viewer: int) -> list[Control]:
     if encounter.fight.has_turns or not upkeep.can_rest_party(encounter.fight, viewer):
         return []
     is_counted = encounter.fight.mode == "explore" and viewer != encounter.fight.dn
-    label = f"Rest ({bearings.rests_left(encounter.fight)} left)" if is_counted else "Rest"
+    label = f"Rest ({bearings.rests_left(encounter.fight)} left)" if is_counted else "Rest everyone"
     return [button(label, rest_id(encounter))]

@@ -23,6 +23,7 @@ _MAX_EMBED_CHUNK = 4096  # This is all that Discord allows, so that a plain text
 _MAX_PLAIN_CHUNK = 1700  # This leaves room for the line that says whose it is.
 _RETURNED_CHUNK = 1800  # Escaping can double it.
 _MAX_EXCERPT = 90
+_TEXT_HINT = "It takes paragraphs, simple Markdown, and dice such as [[1d20+5]]"
 
 
 def post_messages(post: PostRow, username: str, *, can_embed: bool) -> list[Post]:
@@ -39,7 +40,8 @@ def post_messages(post: PostRow, username: str, *, can_embed: bool) -> list[Post
         return [Post(content=_plain_text(post, username, chunk)) for chunk in chunks or [""]]
     embeds = [_embed(post, username, chunk) for chunk in chunks or [""]]
     if post.attachment and post.speaker:
-        embeds[0].set_thumbnail(url=f"attachment://{post.attachment}")
+        # As a thumbnail, it would make one line of speech three times as tall on a phone.
+        embeds[0].set_author(name=post.speaker, icon_url=f"attachment://{post.attachment}")
     elif post.attachment:
         embeds[0].set_image(url=f"attachment://{post.attachment}")
     return [Post([embed]) for embed in embeds]
@@ -129,36 +131,51 @@ def refused_words(refusal: Refusal, words: Words, interaction: int) -> list[Post
 
 def narration_form(text: str = "") -> discord.ui.Modal:
     """Return the form for narration, which starts out holding `text`."""
-    form = _form("Narrate", ids.PostForm(is_speech=False), text, is_text_required=False)
-    return _with_upload(form, "image", "A picture or a handout")
+    hint = f"What happens. {_TEXT_HINT}"
+    form = _form("Narrate", ids.PostForm(is_speech=False), text, hint, "Rain falls on the gate…", is_required=False)
+    return _with_upload(form, "image", "A picture or a handout to show beneath it, if you like")
 
 
-def speech_form(text: str = "", name: str = "", *, name_hint: str, takes_portrait: bool) -> discord.ui.Modal:
-    """Return the form for speech. It asks who speaks only if there is a `name_hint`."""
-    form = _form("Say", ids.PostForm(is_speech=True), text, is_text_required=True)
+def speech_form(
+    text: str = "", name: str = "", *, name_hint: str, takes_portrait: bool, npcs: Sequence[str] = ()
+) -> discord.ui.Modal:
+    """Return the form for speech. It asks who speaks only if there is a `name_hint`, and has a menu of any `npcs`."""
+    hint = f"What is said. {_TEXT_HINT}"
+    form = _form("Say", ids.PostForm(is_speech=True), text, hint, "Who goes there?", is_required=True)
+    if npcs:
+        options = [discord.SelectOption(label=npc) for npc in npcs[: controls.MAX_MENU_OPTIONS]]
+        picker: discord.ui.Select[discord.ui.Modal] = discord.ui.Select(
+            custom_id="who", placeholder="Someone you have voiced", options=options, required=False, min_values=0
+        )
+        form.add_item(discord.ui.Label(text="who", description="Pick who speaks, or type a name", component=picker))
     if name_hint:
         box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-            custom_id="as", default=name[:MAX_NAME] or None, required=False, max_length=MAX_NAME
+            custom_id="as", placeholder="A name", default=name[:MAX_NAME] or None, required=False, max_length=MAX_NAME
         )
         form.add_item(discord.ui.Label(text="as", description=truncate(name_hint, _MAX_EXCERPT), component=box))
-    return _with_upload(form, "portrait", "It is remembered, and is the token too") if takes_portrait else form
+    if takes_portrait:
+        _with_upload(form, "portrait", "The speaker's face, if you like. It is remembered, and is the token too")
+    return form
 
 
 def correction_form(post_id: int, text: str) -> discord.ui.Modal:
     """Return the form that corrects a post."""
-    return _form("Correct", ids.CorrectionForm(post_id), text, is_text_required=False)
+    hint = "The post as it should read. Dice stay as they fell"
+    return _form("Correct", ids.CorrectionForm(post_id), text, hint, "The corrected text", is_required=False)
 
 
-def _form(title: str, component_id: ComponentId, text: str, *, is_text_required: bool) -> discord.ui.Modal:
+def _form(
+    title: str, component_id: ComponentId, text: str, hint: str, placeholder: str, *, is_required: bool
+) -> discord.ui.Modal:
+    """Return a form whose one box starts out holding `text`."""
     box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
         custom_id="text",
         style=discord.TextStyle.paragraph,
         default=text[:MAX_POST_CHARS] or None,
-        required=is_text_required,
+        placeholder=placeholder,
+        required=is_required,
         max_length=MAX_POST_CHARS,
     )
-    is_correction = isinstance(component_id, ids.CorrectionForm)
-    hint = "Dice stay as they fell" if is_correction else "Paragraphs, simple Markdown, and dice such as [[1d20+5]]"
     form = discord.ui.Modal(title=title, custom_id=str(component_id))
     return form.add_item(discord.ui.Label(text="text", description=hint, component=box))
 

@@ -54,6 +54,7 @@ class Host:
         self._publisher = publisher
         self._caller = Caller(table.guild, table.channel, REFEREE)
         self._hidden: set[str] = set()  # The names of the fighters who were out of sight when it last looked.
+        self._party_run_by_hand = 0  # The id of the party for which a person has acted as the DN.
 
     async def restore_board(self) -> None:
         """Leave a fight that is going on with one board, which is current.
@@ -66,6 +67,10 @@ class Host:
             if not unposted:
                 return
             encounter, _steps, board_row = unposted
+            saved_messages = self._table.messages()
+            # Between fights, only a party that is run by hand is left without an offer.
+            if encounter.fight.is_between_fights and saved_messages and not any(map(_is_offer, saved_messages)):
+                self._party_run_by_hand = encounter.id
             for message in self._table.messages():
                 if _is_board_of(encounter, message) and message.id != board_row.message:
                     self._table.delete_message(message)
@@ -88,10 +93,15 @@ class Host:
         await self._keep_offer(encounter, last_user)
 
     async def _keep_offer(self, encounter: Encounter | None, last_user: int | None) -> None:
-        """See that the channel has the offer that suits it, or none during a fight. A party's DN needs none."""
+        """See that the channel has the offer that suits it, or none during a fight.
+
+        A party has none once a person has acted as its DN, since the offer starts fights in the DN's name.
+        """
+        if encounter and encounter.fight.party and last_user == encounter.fight.dn:
+            self._party_run_by_hand = encounter.id
         if encounter is None or encounter.fight.ended:
             post = _offer_post(encounter.fight.name if encounter else "")
-        elif encounter.fight.is_between_fights:
+        elif encounter.fight.is_between_fights and encounter.id != self._party_run_by_hand:
             post = _party_offer_post(encounter.system)
         else:
             post = None
@@ -104,8 +114,7 @@ class Host:
                 has_offer = True
             else:
                 self._table.delete_message(message)
-        is_run_by_hand = encounter is not None and not encounter.fight.ended and last_user == encounter.fight.dn
-        if post is None or has_offer or is_run_by_hand:
+        if post is None or has_offer:
             return
         post = self._publisher.names.fill_in(post, self._table.guild, None)
         with self._table.runner.time_context():

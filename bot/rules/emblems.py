@@ -1,12 +1,12 @@
 """The emoji that stands for each fighter, in text and on its token."""
 
-import re
 import zlib
 from dataclasses import dataclass
 from functools import lru_cache
 
 from bot.rules import visibility
 from bot.rules.api import AnyFight
+from bot.rules.numbered_names import split_number
 from bot.rules.sheet import Sheet
 from bot.rules.state import Fighter
 from bot.rules.systems import SYSTEMS
@@ -18,7 +18,6 @@ _WARRIORS = {
     "party": ("🛡️", "⚔️", "🦁", "🦊", "🐼", "🧝", "🦉", "🐯", "🦄", "🦌"),
     "foe": ("👿", "🦂", "🦹", "🐲", "🦖", "🐊", "👾", "🎃"),
 }
-_NUMBERED_NAME = re.compile(r"(?P<kind>.+) (?P<number>[1-9][0-9]{0,2})")
 
 
 @dataclass(frozen=True)
@@ -64,15 +63,6 @@ def emblems(fight: AnyFight, viewer: int = PUBLIC) -> dict[str, Emblem]:
             taken.add(emoji)
             by_name[fighter.name] = Emblem(emoji, number, fighter.sheet.big)
     return by_name
-
-
-@lru_cache(maxsize=1024)
-def split_number(name: str) -> tuple[str, int]:
-    """Split a name such as Goblin 2 into its kind and its number. The number is 0 for a name that has none."""
-    match = _NUMBERED_NAME.fullmatch(name)
-    if match is None:
-        return name, 0
-    return match["kind"], int(match["number"])
 
 
 def _sheet_with_emoji(rules: str, fighter: Fighter) -> Sheet | None:

@@ -10,7 +10,7 @@ from bot.rules import holdings, items
 from bot.rules.advancement.record import MAX_LEVEL
 from bot.rules.api import TACTICS, AnyFight, AnySystem
 from bot.rules.belongings import Belongings, Item, entry_of
-from bot.rules.calls.state import MAX_AGAINST, MAX_CALLED, MAX_CALLS
+from bot.rules.calls.state import MAX_AGAINST, MAX_CALLED, MAX_CALLS, MAX_REASON
 from bot.rules.common.effects import MAX_EFFECTS
 from bot.rules.common.overrides import MAX_ROUNDS
 from bot.rules.context import MAX_DEEDS, MAX_TRACES
@@ -183,6 +183,7 @@ def _validate_calls(fight: AnyFight) -> None:
         require(0 < call.number < _COUNTER_LIMIT and 0 <= call.window <= fight.window, "calls")
         require(abs(call.modifier) <= MAX_MODIFIER and 0 <= call.against <= MAX_AGAINST, "calls")
         require(_is_name(call.capability) and len(call.answers) <= MAX_CALLED, "calls")
+        require(len(call.reason) <= MAX_REASON and is_one_line(call.reason) and 0 <= call.author < 2**63, "calls")
         require(all(_is_name(answer.name) for answer in call.answers), "calls")
 
 

@@ -29,7 +29,7 @@ from bot.rules.parsing import (
     parse_text,
 )
 from bot.rules.refusal import Refusal
-from bot.rules.state import MAX_FIGHTERS, Fighter, Seat, clone
+from bot.rules.state import MAX_FIGHTERS, UNNAMED_FIGHT, Fighter, Seat, clone
 from bot.rules.switches import Options, parse_options
 
 MAX_TITLE = 80  # characters, in a fight's name
@@ -95,7 +95,7 @@ def build(system: AnySystem, data: object, dn: int, library: Library, under: Opt
     """
     table = normalize_keys(data, KEYS)
     with error_context("name"):
-        name = parse_text(table.get("name", "The fight"))
+        name = parse_text(table.get("name", UNNAMED_FIGHT))
         if len(name) > MAX_TITLE:
             raise Refusal(f"It has at most {MAX_TITLE} characters. Shorten it.")
     with error_context("preset"):

@@ -32,6 +32,7 @@ MAX_ATTACKS = 6  # of one fighter, in a round
 MAX_JOIN_REQUESTS = 25  # that wait for the DN at one time
 MAX_KEPT_OUT = 1000  # members, in one fight
 MAX_ABOUT = 500  # characters, in the description with which a fight starts
+UNNAMED_FIGHT = "The fight"  # the name of one that was given none
 SIDE_NAMES: Mapping[Side, str] = {"party": "the Party", "foe": "the Foes"}
 # In a plan, this stands for whichever opponent is nearest when the plan is carried out.
 NEAREST = "nearest"

@@ -1,7 +1,7 @@
 """Puts a fight's events into words for one viewer, in whichever markup the caller writes.
 
-The log has every event in full. The channel is told less: no `detail`, many moves as one line, and under an event the
-explanation of any term that first matters there.
+The log has every event in full. The channel is told less: no `detail`, many moves or like awards as one line, and under
+an event the explanation of any term that first matters there.
 """
 
 import logging
@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from bot.rules import visibility
+from bot.rules.advancement.events import Awarded
+from bot.rules.advancement.wording import award_terms, awards_text
 from bot.rules.api import AnyFight
 from bot.rules.common.events import Assigned, Decided, Joined, Moved, Results
 from bot.rules.common.wording import moves_text
@@ -50,10 +52,13 @@ def brief_lines(
     # A secret move is told by itself, lest it pass for one that everybody saw.
     moves = [event for event in events if isinstance(event, Moved) and event.steps and not event.secret]
     merged = {id(move) for move in moves} if len(moves) > 1 else set()
+    awards = group_awards(events)
     glossary = system_of(fight).glossary
     lines = []
     for event in events:
-        if id(event) not in merged:
+        if isinstance(event, Awarded):
+            lines += _split(write_briefly(awards_text(awards[id(event)]))) if id(event) in awards else []
+        elif id(event) not in merged:
             lines += event_lines(fight, event, viewer, write_briefly)
         elif event is moves[0]:
             lines += _split(write_briefly(moves_text(moves)))
@@ -61,6 +66,27 @@ def brief_lines(
             if term in glossary:
                 lines += _split(write_briefly(small(["💡 ", glossary[term].text])))
     return lines
+
+
+def group_awards(events: Iterable[Event]) -> dict[int, list[Awarded]]:
+    """Return the like awards that one sentence can tell, each group under the `id` of its first event.
+
+    `events` must hold only what the reader may be told. They may be of several steps, as in a recap.
+    """
+    groups: dict[int, list[Awarded]] = {}
+    open_groups: dict[object, list[Awarded]] = {}
+    names: set[str] = set()
+    for event in events:
+        # A member's second award is another step's.
+        if not isinstance(event, Awarded) or event.name in names:
+            open_groups.clear()
+            names.clear()
+        if isinstance(event, Awarded):
+            names.add(event.name)
+            group = open_groups.setdefault(award_terms(event), [])
+            group.append(event)
+            groups[id(group[0])] = group
+    return groups
 
 
 def _without_overtaken_victories(events: list[Event]) -> list[Event]:

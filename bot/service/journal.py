@@ -14,11 +14,10 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.rules import codec
-from bot.rules.common.events import Ended, Started
 from bot.rules.events import EVENT_TYPES, Event
 from bot.rules.inline_dice import with_results
 from bot.rules.party import journal as wording
-from bot.rules.party.journal import Edition, EventWriter
+from bot.rules.party.journal import Edition, EventWriter, Hindsight
 from bot.rules.party.members import require_party
 from bot.service import Service, permissions
 from bot.service.caller import Caller
@@ -77,13 +76,11 @@ async def _read_steps(service: Service, party: Encounter, edition: Edition) -> l
     entries = []
     size = 0
     before = party.row.seq + 1
-    is_in_fight = not party.fight.is_between_fights
+    hindsight = Hindsight(is_in_fight=not party.fight.is_between_fights)
     while batch := await service.db.read(store.list_steps_before, party.id, before, _BATCH_BYTES):
-        job = partial(_word_steps, edition, batch, is_in_fight=is_in_fight)
+        job = partial(_word_steps, edition, batch, hindsight)
         job_size = sum(len(step.events) for step in batch)
-        worded, is_in_fight = await service.workers.run_bounded(
-            party.row.guild, job, size=job_size, too_heavy=_TOO_HEAVY
-        )
+        worded, hindsight = await service.workers.run_bounded(party.row.guild, job, size=job_size, too_heavy=_TOO_HEAVY)
         entries += worded
         size += sum(len(entry.text) for entry in worded)
         if size > MAX_JOURNAL_BYTES:
@@ -155,27 +152,19 @@ def _paragraph(lines: list[str]) -> bytes:
 # The rest runs in a worker.
 
 
-def _word_steps(edition: Edition, steps: list[JournalStep], *, is_in_fight: bool) -> tuple[list[_Entry], bool]:
-    """Return the entries of some steps, and whether the party was in a fight before them.
-
-    Both lists are newest first, and `is_in_fight` is as of the end of the newest step.
-    """
-    writer = EventWriter(edition)
+def _word_steps(edition: Edition, steps: list[JournalStep], hindsight: Hindsight) -> tuple[list[_Entry], Hindsight]:
+    """Return the entries of some steps, and the hindsight for the steps before them. Both lists are newest first."""
+    writer = EventWriter(edition, hindsight)
     # Most steps are blows of a fight, and need not be decoded.
     tags = "|".join(re.escape(tag) for tag, event_type in EVENT_TYPES.items() if event_type.journal == "always")
     worth_telling_in_fight = re.compile(rf'"tag":\s*"(?:{tags})"')
     entries = []
     for step in steps:
-        if is_in_fight and not worth_telling_in_fight.search(step.events):
+        if writer.hindsight.is_in_fight and not worth_telling_in_fight.search(step.events):
             continue
-        lines: list[str] = []
-        for event in reversed(_load_events(step)):
-            lines[:0] = writer.lines(event, is_in_fight=is_in_fight)
-            if isinstance(event, Started | Ended) and not event.undone:
-                is_in_fight = isinstance(event, Ended)
-        if lines:
+        if lines := writer.step_lines(_load_events(step)):
             entries.append(_Entry(step.seq, 0, step.at, _paragraph(lines)))
-    return entries, is_in_fight
+    return entries, writer.hindsight
 
 
 def _load_events(step: JournalStep) -> list[Event]:

@@ -270,6 +270,9 @@ def _scrub_fight(survey: Survey, replacer: _Replacer, fight: dict[str, Any]) -> 
         party = fight.get("party")
         if party and (party["server_options"] | party["options"]).get("joining") != "closed":
             party["options"]["joining"] = "approve"
+    for call in fight.get("calls", ()):
+        if call.get("author") == user:
+            call.update(reason="", author=0)
     for fighter in _fighters_in(fight):
         is_controlled = (fighter["player"] or fight["dn"]) == user
         for orders in fighter.values():

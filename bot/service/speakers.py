@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from bot.rules import names
 from bot.rules.api import AnyFight
-from bot.rules.emblems import split_number
+from bot.rules.numbered_names import split_number
 from bot.rules.parsing import parse_name
 from bot.rules.party.members import members_of
 from bot.rules.refusal import Refusal
@@ -19,7 +19,6 @@ from bot.store import story as store
 if TYPE_CHECKING:
     from bot.service import Service
 
-DN_NAME = "The DN"  # who speaks when the DN gives no name
 CHARACTER_KEY = "character:"
 _NAME_KEY = "name:"
 
@@ -103,14 +102,29 @@ async def list_speakers(service: "Service", caller: Caller, voice: Voice) -> dic
     return {speaker.name: speaker for speaker in by_folded_name.values()}
 
 
+async def list_npcs(service: "Service", caller: Caller, voice: Voice) -> list[str]:
+    """Return the names to offer a DN: those that have spoken, the latest first, and then the other NPCs."""
+    speakers = await list_speakers(service, caller, voice)
+    recent = await service.db.read(store.list_dn_speakers, caller.guild, caller.channel)
+    others = [name for name, speaker in speakers.items() if speaker.portrait_keys[0].startswith(_NAME_KEY)]
+    return list(dict.fromkeys([*(name for name in recent if name in speakers), *others]))
+
+
+def is_narrating(caller: Caller, voice: Voice, name: str) -> bool:
+    """Return whether speech under this name is narration: the DN gave none, and has no one character to mean."""
+    own = _played_by(voice.encounter.fight, caller) if voice.encounter else []
+    return voice.is_dn and not name.strip() and len(own) != 1
+
+
 async def require_speaker(service: "Service", caller: Caller, voice: Voice, name: str) -> Speaker:
     """Return who the caller speaks as, or refuse. `name` is what they typed for the option `as`, and may be empty."""
     speakers = await list_speakers(service, caller, voice)
     if not voice.is_dn:
         return _choose_own(speakers, name, voice)
     if not name.strip():
-        own = _played_by(voice.encounter.fight, caller) if voice.encounter else []
-        return Speaker.of(own[0]) if len(own) == 1 else Speaker.named(DN_NAME)
+        if voice.encounter is None or is_narrating(caller, voice, name):
+            raise Refusal("A portrait needs a name to go with. Say whose it is, with the option as.")
+        return Speaker.of(_played_by(voice.encounter.fight, caller)[0])
     # Any name will do, so the start of a known one is not taken for that one.
     name = parse_name(name)
     known = names.find_exact(name, speakers)

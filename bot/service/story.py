@@ -102,6 +102,8 @@ class Story:
 
     async def _compose_speech(self, caller: Caller, text: str, name: str, download: Download | None) -> NewPost:
         voice = await speakers.find_voice(self._service, caller)
+        if speakers.is_narrating(caller, voice, name) and download is None:
+            return await self._compose_narration(caller, text, download=None)
         speaker = await speakers.require_speaker(self._service, caller, voice, name)
         row = await self._build_row(caller, voice, text, speaker.name)
         _require_text(row.text)

@@ -3,13 +3,12 @@
 from bot.chat import advancement
 from bot.chat.component_ids import FightComponent, short_key
 from bot.chat.ids import advancement as ids
-from bot.chat.post import Post
+from bot.chat.post import Post, embed_post
 from bot.rules.advancement.awarding import can_choose_raise
 from bot.rules.advancement.commands import TakeRaise
 from bot.rules.advancement.levels import members_owed
 from bot.rules.commands import Command
 from bot.rules.party.members import members_of
-from bot.rules.refusal import Refusal
 from bot.service.steps import Encounter
 from cogs.routing import Tap, find_by_key, on_tap
 
@@ -28,10 +27,17 @@ def _panel(encounter: Encounter, user: int, member_key: str) -> Post | None:
 
 
 async def _show_raises(tap: Tap[FightComponent], member_key: str) -> None:
-    panel = _panel(await tap.encounter(), tap.ctx.user, member_key)
-    if panel is None:
-        raise Refusal("No character of yours is owed a raise. Each level that the DN awards earns one.")
-    await tap.ctx.show_panel(panel)
+    """Show the raises that the member can choose. The button under an award outlasts them, so none is no mistake."""
+    ctx = tap.ctx
+    encounter = await tap.encounter()
+    if panel := _panel(encounter, ctx.user, member_key):
+        await ctx.show_panel(panel)
+        return
+    if members_owed(encounter.fight, ctx.user):
+        news = "The raises that are left are for others to choose."
+    else:
+        news = "Every raise has been chosen."
+    await ctx.send_note(embed_post(f"⭐ {news} Your next comes with your next level."))
 
 
 @on_tap(ids.Raises)

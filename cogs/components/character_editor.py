@@ -2,8 +2,10 @@
 
 from bot.chat import component_ids as ids
 from bot.chat.context import CommandContext
+from bot.chat.ids.naming import EditName, NameForm
 from bot.chat.markup import escape
 from bot.chat.panels import character_editor, sheets
+from bot.chat.post import embed_post
 from bot.rules.common import admission
 from bot.rules.common.sheet_review import entries_on
 from bot.rules.refusal import Refusal
@@ -98,6 +100,27 @@ async def remove_gear(tap: Tap[ids.RemoveGear]) -> None:
         preview = await ctx.service.characters.preview_here(ctx.caller, character)
         notice = "That is off the sheet already."
     await ctx.show_panel(character_editor.removal_panel(preview, notice, tap.id.page))
+
+
+# The name
+
+
+@on_tap(EditName)
+async def open_name_form(tap: Tap[EditName]) -> None:
+    character = await tap.ctx.service.characters.require(tap.ctx.caller, tap.id.character)
+    await tap.ctx.open_form(character_editor.name_form(character, in_editor=tap.id.in_editor))
+
+
+@on_tap(NameForm)
+async def set_name(tap: Tap[NameForm]) -> None:
+    """Rename a character. Any panel but its editor then goes, since the party's channel tells of the new name."""
+    ctx = tap.ctx
+    edited = await editing.set_value(ctx.service, ctx.caller, tap.id.character, "name", tap.value)
+    if tap.id.in_editor or not edited.preview.stored.party:
+        await show_editor(ctx, edited.preview, notice=_notice("Saved.", edited))
+    else:
+        await ctx.show_panel(embed_post("Saved."))
+        await ctx.private.close_panel()
 
 
 # The emoji

@@ -53,12 +53,13 @@ def default_fighter(encounter: Encounter, user: int) -> Fighter | None:
 async def lobby(ctx: CommandContext, rules: str = "") -> Post:
     """Return the panel of fights to start by the rules with this key. A party's channel offers only that party's."""
     party = await ctx.service.parties.get_readable(ctx.caller)
+    drafts = await ctx.service.drafts.list_own(ctx.caller)
     if party is None:
-        return joining.lobby_panel(await ctx.service.system_in_use(ctx.caller, rules))
+        return joining.lobby_panel(await ctx.service.system_in_use(ctx.caller, rules), drafts)
     permissions.require_can_start_in_party_channel(ctx.caller, party.fight)
     if ctx.user == party.fight.dn:
         require_between_fights(ctx.caller, party)
-    return joining.party_lobby_panel(party, ctx.user)
+    return joining.party_lobby_panel(party, ctx.user, drafts)
 
 
 async def current_choices(ctx: CommandContext, encounter: Encounter | None, gait: Gait = LEADING) -> Post:

@@ -12,7 +12,7 @@ from bot.chat.panels import party_page
 from bot.chat.post import embed_post
 from bot.rules.commands import Command
 from bot.rules.models import Library
-from bot.rules.party import commands
+from bot.rules.party import commands, upkeep
 from bot.service import fighters, permissions
 from bot.service.parties import DEFAULT_NAME
 from bot.service.steps import Encounter
@@ -64,7 +64,14 @@ async def rest(tap: Tap[party_ids.RestParty]) -> None:
         tap.require_same_window(encounter)
         return commands.Rest()
 
-    await take_step(tap, choose)
+    ctx = tap.ctx
+    encounter = await tap.encounter()
+    fight = encounter.fight
+    must_ask = ctx.user != fight.dn and not tap.id.is_confirmed
+    if must_ask and upkeep.can_rest_party(fight, ctx.user):
+        await ctx.show_panel(party_page.rest_question(encounter))
+    else:
+        await take_step(tap, choose)
 
 
 @on_tap(party_ids.LeaveParty)

@@ -17,6 +17,7 @@ from bot.chat.ids import stocking as stocking_ids
 from bot.chat.ids import story as story_ids
 from bot.chat.ids.journal import Journal
 from bot.chat.ids.map import RoomCloseUp
+from bot.chat.ids.naming import EditName, NameForm
 from cogs.routing import HANDLERS
 from tests.support.game import ARIA, OGRE
 
@@ -124,6 +125,9 @@ RELEASED_IDS = {
     "hm:recap:1b8dfec100000083:5": ids.Recap(**FIGHT),
     "hm:remake:cd072cd89f62": ids.Remake(character="cd072cd89f62"),
     "hm:rest:1b8dfec100000083:5:14": party_ids.RestParty(**FIGHT, seq=14),
+    "hm:rest:1b8dfec100000083:5:14:1": party_ids.RestParty(**FIGHT, seq=14, is_confirmed=True),
+    "hm:editname:cd072cd89f62:1": EditName(character="cd072cd89f62", in_editor=True),
+    "hm:nameform:cd072cd89f62": NameForm(character="cd072cd89f62"),
     "hm:review:1b8dfec100000083:5:77": ids.ReviewSheet(**FIGHT, member=77),
     "hm:review:1b8dfec100000083:5:77:1": ids.ReviewSheet(**FIGHT, member=77, formulas=True),
     "hm:roomcloseup:1b8dfec100000083:5:a9084610": RoomCloseUp(**FIGHT, fighter="a9084610"),

@@ -206,7 +206,7 @@ async def test_a_planned_blow_is_told_briefly_and_the_log_has_the_rest(table):
     ("beside", "note"),
     [
         ({"Rat": ["Wren"], "Wolf": ["Wren"]}, "Rat and Wolf reach Wren"),
-        ({"Ogre": ["Aria"], "Rat": ["Wren"], "Wolf": ["Wren"]}, "2 reach Wren; Ogre reaches Aria"),
+        ({"Ogre": ["Aria"], "Rat": ["Wren"], "Wolf": ["Wren"]}, "two fighters reach Wren; Ogre reaches Aria"),
         ({"Ogre": ["Aria", "Wren", "Bran", "Cy"], "Rat": []}, "Ogre reaches Aria, Wren and Bran"),
     ],
 )

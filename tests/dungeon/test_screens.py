@@ -284,9 +284,14 @@ async def test_rest_counts_down_and_two_at_once_spend_one(table, rules, has_part
     assert "The others carry you" in panel.text
     assert panel.labels == ["Rest (2 left)", "Items", "Say", "Sheet"]
     await act(table, "ana")
-    await table.together(*((member, table.control(member, "Rest (2 left)")) for member in ("ana", "ben")))
+    for member in ("ana", "ben"):
+        await table.do(member, "click Rest (2 left)")
+    await table.together(*((member, table.control(member, "Yes, rest everyone")) for member in ("ana", "ben")))
+    await act(table, "ana")
     assert (await table.of("Bo"))["life"] == life
     await table.do("ana", "click Rest (1 left)")
+    await table.do("ana", "click Yes, rest everyone")
+    await act(table, "ana")
     assert not [label for label in panel_of(table, "ana").labels if label.startswith("Rest")]
 
 

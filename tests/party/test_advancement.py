@@ -80,14 +80,14 @@ async def test_one_offer_is_taken_once_however_often_it_is_tapped(table, rules):
     assert (await table.in_party("Aria"))["life"] == life + 2
     await take_raise(table, "ana", MORE_LIFE[rules])
     assert (await table.in_party("Aria"))["life"] == life + 4
-    assert "No character of yours" in await table.refused("ana", "click Choose a raise")
+    assert "Every raise has been chosen" in (await table.do("ana", "click Choose a raise")).private
 
 
 async def test_only_the_owner_or_the_dn_chooses_and_only_the_dn_awards(table):
     await table.make_party("ana", "ben")
     assert "Only this encounter's DN" in await table.refused("ana", "/dn award target:Aria levels:1")
     await table.do("dn", "/dn award target:Aria levels:1")
-    assert "No character of yours" in await table.refused("ben", "click Choose a raise")
+    assert "for others to choose" in (await table.do("ben", "click Choose a raise")).private
     await take_raise(table, "dn", "+2 Life Force")
     assert (await table.in_party("Aria"))["life"] == 32
 

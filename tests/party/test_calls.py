@@ -259,8 +259,16 @@ async def test_the_dn_calls_from_the_panel(table):
     await table.make_party("ana", rules="drn")
     await table.do("dn", "/dn panel")
     form = (await table.do("dn", "click Call for a check")).modal
-    await table.submit("dn", form, {"What to check": "Dexterity", "Against": "16", "Modifier": "−1"})
-    assert "Modifier −1, reach 16." in call_text(table)
+    await table.submit("dn", form, {"What to check": "Dexterity", "Against": "16"})
+    assert "Reach 16." in call_text(table)
+
+
+async def test_the_form_for_a_call_takes_a_modifier_where_there_is_no_total(table):
+    await table.make_party("ana")
+    await table.do("dn", "/dn panel")
+    form = (await table.do("dn", "click Call for a check")).modal
+    await table.submit("dn", form, {"What to check": "Might", "Modifier": "−1"})
+    assert "Modifier −1." in call_text(table)
 
 
 async def test_a_call_in_a_thread_is_posted_and_filled_in_there(table):

@@ -82,11 +82,13 @@ async def test_a_players_copy_has_no_secrets_and_the_dns_marks_them(table):
     await table.do("dn", "/dn give target:Lurker item:crown")
     await table.do("dn", "/encounter end")
     players = await journal(table)
-    assert "Aria checks" in players
-    assert [word for word in ("Crypt", "Lurker", "crown", "−7", "passes", "fails", "(secret)") if word in players] == []
+    assert "Rolled in secret: Aria." in players
+    assert [
+        word for word in ("Crypt", "Lurker", "crown", "−7", "Passed", "Failed", "(secret)") if word in players
+    ] == []
     assert await journal(table, "admin") == players
     secrets = "\n".join(line for line in (await journal(table, "dn")).split("\n") if line.startswith("(secret) "))
-    assert_in_order(secrets, "−7", "a check of", "Lurker receives crown")
+    assert_in_order(secrets, "−7", "ed: Aria.", "Lurker receives crown")
 
 
 def test_a_players_copy_never_gives_a_foes_health():

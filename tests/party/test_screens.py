@@ -71,7 +71,7 @@ async def test_act_offers_only_what_makes_sense_between_fights(table, rules, spe
         words = " ".join([panel.text, *(control.description for control in panel.controls)])
         for word in (harmful, "Done", "Plan", "Map", "final", "action", "phase", "Defend", "End the turn"):
             assert word not in words
-        assert {"Treat Aria", "Rest", "Sheet"} <= set(panel.labels)
+        assert {"Treat Aria", "Rest everyone", "Sheet"} <= set(panel.labels)
     assert "% to work" in table.control("ben", f"{spell} on Aria").description
 
 
@@ -110,14 +110,16 @@ async def test_rest_is_offered_to_those_who_may_and_works_once(table):
     await table.make_party("ana")
     await table.do("dn", "/dn damage target:Aria amount:30")
     assert "Down" in (await table.do("ana", "click Act")).private
-    rest = table.control("ana", "Rest")
-    await table.do("ana", "click Rest")
+    assert "Rest the whole party?" in (await table.do("ana", "click Rest everyone")).private
+    assert (await table.in_party("Aria"))["life"] == 0
+    rest = table.control("ana", "Yes, rest everyone")
+    await table.do("ana", "click Yes, rest everyone")
     await table.do("dn", "/dn damage target:Aria amount:1")
     await table.stale_click("ana", rest)
     assert (await table.in_party("Aria"))["life"] == 29
-    assert "Rest" not in (await table.do("cy", "/party show")).messages[0].labels
+    assert "Rest everyone" not in (await table.do("cy", "/party show")).messages[0].labels
     await table.do("dn", "/encounter options name:sheet_edits value:dn")
-    assert "Rest" not in (await table.do("ana", "/party show")).messages[0].labels
+    assert "Rest everyone" not in (await table.do("ana", "/party show")).messages[0].labels
 
 
 @pytest.mark.parametrize(

@@ -142,9 +142,24 @@ async def test_one_person_takes_a_party_of_four_from_fight_to_fight(table, scena
         assert await table.state() is None
 
 
-async def test_a_partys_dn_is_offered_nothing_and_its_players_always_have_the_offer_in_view(table):
+async def test_a_party_is_offered_nothing_once_a_person_has_acted_as_its_dn(table):
     await table.make_party("ana")
-    assert await look_after(table, "dn") == table.board()
+    host = host_of(table)
+    await host.look_after(table.member("ana").id)
+    assert "What next?" in table.messages()[-1].text
+    await host.look_after(table.member("dn").id)
+    restarted_host = host_of(table)
+    await restarted_host.restore_board()
+    for each in (host, restarted_host):
+        await each.look_after(table.member("ana").id)
+        assert not any("What next?" in message.text for message in table.messages())
+    await table.do("dn", "/party disband")
+    await host.look_after(table.member("dn").id)
+    assert "What next?" in table.messages()[-1].text
+
+
+async def test_a_partys_players_always_have_the_offer_in_view(table):
+    await table.make_party("ana")
     await look_after(table, "ana")
     for _ in range(12):
         await table.do("ana", "/roll dice:1d6")

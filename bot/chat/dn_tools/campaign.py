@@ -31,11 +31,14 @@ def _call_fields(situation: Situation) -> list[FormField]:
             required=False,
             multiple=True,
         ),
-        TextBox("modifier", "Modifier", "Added to their value: a plus helps", required=False),
+        TextBox("reason", "Reason", "What it is for, such as: to dodge the darts. Players see it", required=False),
     ]
+    # A form has room for only one of these, and a total to reach can stand in for any modifier.
     if sheets.has_check_totals:
         hint = f"The total to reach; {sheets.usual_check_total(fight)} if left out"
         fields.append(TextBox("against", "Against", hint, required=False))
+    else:
+        fields.append(TextBox("modifier", "Modifier", "Added to their value: a plus helps", required=False))
     return [*fields, TickBox("secret", "Secret", "Only you see the results")]
 
 
@@ -46,6 +49,7 @@ def _call(situation: Situation, answers: Answers) -> Command:
         modifier=_number(answers, "modifier"),
         against=_number(answers, "against"),
         is_secret=answers.is_ticked("secret"),
+        reason=answers.text("reason"),
     )
 
 

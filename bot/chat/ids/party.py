@@ -38,10 +38,11 @@ class JoinParty(FightComponent):
 
 @dataclass(frozen=True)
 class RestParty(FightComponent):
-    """The button that rests the whole party."""
+    """The button that rests the whole party. It asks a player first."""
 
     action = "rest"
     seq: int  # The number of the party's last step, so that each showing of the button is good for one rest.
+    is_confirmed: bool = False
 
 
 @dataclass(frozen=True)

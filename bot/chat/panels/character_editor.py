@@ -1,4 +1,4 @@
-"""The panels with which a member changes a stored character by tapping: its values, its gear and its emoji."""
+"""The panels with which a member changes a stored character by tapping: its name, values, gear and emoji."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -8,6 +8,8 @@ import discord
 from bot.chat import cards, controls
 from bot.chat import component_ids as ids
 from bot.chat.controls import MAX_MENU_OPTIONS, Choice, button, menu
+from bot.chat.form_fields import TextBox, build_form
+from bot.chat.ids.naming import EditName, NameForm
 from bot.chat.ids.party import JoinParty
 from bot.chat.markup import escape
 from bot.chat.panels import joining, sheets
@@ -74,6 +76,7 @@ def editor_panel(
         menu("Add gear", gear, ids.AddGear(character.id, page=page), page=page),
         gear_buttons,
         [
+            button("Name", EditName(character.id, in_editor=True)),
             button("Values", ids.EditValues(character.id)),
             button("Emoji", ids.EmojiPicker(character.id, typed=False)),
             *sheets.character_formulas_buttons(preview, showing=False),
@@ -155,6 +158,12 @@ def emoji_panel(preview: CharacterPreview) -> Post:
         [button("Type any other", ids.EmojiPicker(character.id, typed=True)), _back_button(character)],
     ]
     return embed_post(f"{emoji} stands for **{escape(character.name)}** in messages and on the map.", rows=rows)
+
+
+def name_form(character: CharacterRow, *, in_editor: bool) -> discord.ui.Modal:
+    """Return the form for typing a character's name."""
+    box = TextBox("name", "Name", f"What to call {character.name} from now on")
+    return build_form("Name your character", [box], NameForm(character.id, in_editor))
 
 
 def emoji_form(character: CharacterRow) -> discord.ui.Modal:

@@ -1,24 +1,27 @@
 """The panels with which a member starts a fight, or joins one, without typing."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from bot.chat import component_ids as ids
 from bot.chat import controls, menu_values, party_buttons, style
 from bot.chat.controls import Choice, button, menu
-from bot.chat.ids.drafts import DraftList
+from bot.chat.ids.drafts import DraftList, StartDraft
+from bot.chat.ids.naming import EditName
 from bot.chat.ids.party import MakeParty
 from bot.chat.markup import escape
 from bot.chat.post import Post, Row, embed_post
-from bot.rules import scenario
+from bot.rules import names, scenario
 from bot.rules.api import AnySystem
 from bot.rules.common import seats
 from bot.rules.common.sheet_review import entries_on
 from bot.rules.emblems import emblems
+from bot.rules.party import upkeep
 from bot.rules.party.members import require_party
 from bot.rules.sheet import Sheet
 from bot.rules.state import NOBODY
 from bot.rules.systems import SYSTEMS
-from bot.service.rows import CharacterRow
+from bot.service.rows import CharacterRow, DraftEntry
 from bot.service.steps import Encounter
 
 # A fighter is described by its first few entries from these shelves of the library.
@@ -26,7 +29,7 @@ _DESCRIBED_SHELVES = ("spell", "weapon", "armor", "shield")
 _MAX_DESCRIBED = 3
 
 
-def lobby_panel(system: AnySystem) -> Post:
+def lobby_panel(system: AnySystem, drafts: Sequence[DraftEntry]) -> Post:
     """Return the panel of fights to start by one rule system, with buttons for a party and for the next system."""
     system_keys = list(SYSTEMS)
     next_key = system_keys[(system_keys.index(system.key) + 1) % len(system_keys)]
@@ -39,10 +42,10 @@ def lobby_panel(system: AnySystem) -> Post:
     if system.about:
         text += f"\n-# {system.title}: {system.about}"
     text += f"\n-# **Other rules** turns to {SYSTEMS[next_key].title}. A **party** lasts from fight to fight."
-    return embed_post(text, "Start a fight", style.BOARD, [_scenario_menu(system), buttons])
+    return embed_post(text, "Start a fight", style.BOARD, [_scenario_menu(system, drafts), buttons])
 
 
-def party_lobby_panel(party: Encounter, viewer: int) -> Post:
+def party_lobby_panel(party: Encounter, viewer: int, drafts: Sequence[DraftEntry]) -> Post:
     """Return the panel of fights to start in a party's channel, which are by its rules. Only its DN's seat it."""
     name = escape(require_party(party.fight).name)
     if viewer == party.fight.dn:
@@ -51,12 +54,12 @@ def party_lobby_panel(party: Encounter, viewer: int) -> Post:
     else:
         text = f"Choose a fight, with you as its DN. **{name}** will stay out of it."
         way_back = party_buttons.page(party)
-    return embed_post(
-        text, "Start a fight", style.BOARD, [_scenario_menu(party.system), [button("Drafts", DraftList()), way_back]]
-    )
+    rows = [_scenario_menu(party.system, drafts), [button("Drafts", DraftList()), way_back]]
+    return embed_post(text, "Start a fight", style.BOARD, rows)
 
 
-def _scenario_menu(system: AnySystem) -> Row:
+def _scenario_menu(system: AnySystem, drafts: Sequence[DraftEntry]) -> Row:
+    """Return the menu of fights by one system: as many of the member's newest drafts as fit, and then the built-in."""
     choices = [
         Choice(
             str(table["name"]),
@@ -68,7 +71,19 @@ def _scenario_menu(system: AnySystem) -> Row:
     ]
     empty_field = str(menu_values.EmptyField(system.key))
     choices.append(Choice("An empty field", empty_field, "Add your own monsters.", emoji="🌾"))
-    return menu("Start a fight", choices, ids.Start())
+    labels = [choice.label for choice in choices]
+    draft_choices = [
+        Choice(
+            f"{draft.name} (draft)" if names.find_exact(draft.name, labels) else draft.name,
+            str(StartDraft(draft.id)),
+            "Your draft.",
+            emoji="📋",
+        )
+        for draft in drafts
+        if draft.rules == system.key
+    ]
+    room = controls.MAX_MENU_OPTIONS - len(choices)
+    return menu("Start a fight", [*draft_choices[:room], *choices], ids.Start())
 
 
 @cache
@@ -92,8 +107,8 @@ def ready_made_sheets(system: AnySystem) -> list[Sheet]:
 def describe_sheet(sheet: Sheet) -> str:
     """Say in one line what a fighter fights with, such as "long sword, mail, shield". Spells come first."""
     entries = sorted(entries_on(sheet), key=lambda entry: entry.shelf != "spell")
-    names = dict.fromkeys(entry.name for entry in entries if entry.shelf in _DESCRIBED_SHELVES)
-    return ", ".join(list(names)[:_MAX_DESCRIBED])
+    gear = dict.fromkeys(entry.name for entry in entries if entry.shelf in _DESCRIBED_SHELVES)
+    return ", ".join(list(gear)[:_MAX_DESCRIBED])
 
 
 def _free_fighter_choices(encounter: Encounter) -> list[Choice]:
@@ -158,3 +173,13 @@ def join_panel(
         text += " The DN approves each join."
     title = "Join the party" if to_party or fight.is_between_fights else "Join the fight"
     return embed_post(text, title, style.ACTION, rows)
+
+
+def naming_offer(encounter: Encounter, user: int, character_id: str) -> Post | None:
+    """Return the panel that offers to name a ready-made that has just joined, or None if it cannot be renamed now."""
+    fight = encounter.fight
+    member = next((each for each in fight.fighters.values() if each.character == character_id), None)
+    if member is None or not upkeep.can_rename(fight, user):
+        return None
+    rows = [[button("Name your character", EditName(character_id))]]
+    return embed_post(f"You play **{escape(member.name)}**. Choose another name if you like.", rows=rows)

@@ -1,4 +1,4 @@
-"""The party's page, which `/party show` gives, and the questions that come before leaving and disbanding."""
+"""The party's page, which `/party show` gives, and the questions that come before resting, leaving and disbanding."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,6 +8,7 @@ from bot.chat import controls, party_board, party_buttons, style
 from bot.chat.advancement import raise_buttons
 from bot.chat.controls import Choice, button, menu
 from bot.chat.ids.journal import Journal
+from bot.chat.ids.naming import EditName
 from bot.chat.ids.party import DisbandParty, LeaveParty, PartyPage
 from bot.chat.markup import escape
 from bot.chat.panels import sheets
@@ -18,6 +19,7 @@ from bot.rules.api import AnyFight
 from bot.rules.belongings import Item
 from bot.rules.common import actors
 from bot.rules.emblems import emblems
+from bot.rules.party import upkeep
 from bot.rules.party.members import members_of, require_party
 from bot.rules.state import NOBODY, Fighter
 from bot.rules.systems import system_of
@@ -131,6 +133,8 @@ def _rows(encounter: Encounter, viewer: int) -> list[Row]:
     buttons += party_buttons.rest(encounter, viewer)
     if viewer == fight.dn or own_characters(fight, viewer):
         buttons.append(button("Journal", Journal()))
+    if len(own_characters(fight, viewer)) == 1 and upkeep.can_rename(fight, viewer):
+        buttons.append(button("Name", EditName(own_characters(fight, viewer)[0].character)))
     if own_characters(fight, viewer):
         buttons.append(button("Leave", LeaveParty.for_fight(encounter)))
     elif viewer != fight.dn and fight.options["joining"] != "closed":
@@ -144,6 +148,18 @@ def _rows(encounter: Encounter, viewer: int) -> list[Row]:
 def own_characters(fight: AnyFight, user: int) -> list[Fighter]:
     """Return the party's members that are this member's own characters."""
     return [member for member in members_of(fight) if member.owner == user]
+
+
+def rest_question(encounter: Encounter) -> Post:
+    """Return the question whether to rest the whole party."""
+    rest_id = replace(party_buttons.rest_id(encounter), is_confirmed=True)
+    is_between_fights = encounter.fight.is_between_fights
+    way_back = PartyPage.for_fight(encounter) if is_between_fights else ids.Act.for_fight(encounter)
+    buttons = [button("Yes, rest everyone", rest_id, style=controls.PRIMARY), button("Not yet", way_back)]
+    text = "**Rest the whole party?** Everyone heals, and all timed effects end, the good ones too."
+    if is_between_fights:
+        text += "\n-# /character rest rests only your own."
+    return embed_post(text, colour=style.BOARD, rows=[buttons])
 
 
 def leave_question(encounter: Encounter, user: int) -> Post:

@@ -10,7 +10,7 @@ from typing import Any
 
 import simcord
 from discord import ComponentType
-from simcord.preview import _action_plans, _commands, _markdown
+from simcord.preview import _action_plans, _commands, _component_projection, _markdown, _messages
 
 from bot.chat.markup import escape
 from bot.chat.style import REFUSED_MARK
@@ -25,6 +25,22 @@ from bot.rules.refusal import Refusal
 _SCREENSHOT_PAGE = "python"
 # The kinds of action with which a member may change a fight.
 _PLAYING_ACTIONS = ("click", "select", "modal_submit", "run_command")
+
+
+def _project_embed(page: Any, message: Any, embed: Json, attachments: list[Json], context: Any) -> Json:
+    """Return an embed as the page gets it, with an author's icon that is one of the message's own files."""
+    author = dict(embed.get("author") or {})
+    icon_url = author.pop("icon_url", "")
+    # Private: simcord finds an attached file for a thumbnail, but unlike Discord not for an icon.
+    project = _component_projection._embed_projection
+    if not icon_url.startswith("attachment://"):
+        return project(page, message, embed, attachments, context)
+    icon = project(page, message, {"thumbnail": {"url": icon_url}}, attachments, context)["thumbnail"]
+    projected = project(page, message, embed | {"author": author}, attachments, context)
+    # The page shows no file beneath a message if an embed has it as an `asset_id`.
+    asset_id = icon["asset_id"]
+    projected["author"] |= {"asset_id": asset_id, "icon_asset_id": asset_id, "icon_available": icon["available"]}
+    return projected
 
 
 class PracticePage:
@@ -58,6 +74,8 @@ class PracticePage:
         # Private: Discord shows small print and commands in these parts of an embed, and simcord only above the embeds.
         for part in ("embed_description", "embed_field_value"):
             _markdown._FIELD_POLICIES[part].update(subtext=True, commands=True)
+        # Private: there is no hook for how an embed is shown.
+        vars(_messages)["_embed_projection"] = _project_embed
 
     def _patch_preview(self) -> None:
         """Replace three methods on this one preview, which has no hooks. Going through `vars` satisfies mypy."""

@@ -1,6 +1,6 @@
 """The commands that call for a check and answer the call."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from bot.rules.commands import Command, Override
@@ -15,6 +15,7 @@ class CallCheck(Override):
     modifier: int = 0
     against: int = 0
     is_secret: bool = False
+    reason: str = field(default="", repr=False)  # what the check is for, which everyone is told
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,18 +1,14 @@
 """The kinds of event in a called check. The channel reads them in the call's own message, and not one by one."""
 
-from typing import Literal
-
-from bot.rules.calls.state import Answer
-from bot.rules.events import Event
-
-# Who made a roll, if it was not the fighter's own player.
-Roller = Literal["", "dn", "deadline"]
+from bot.rules.calls.state import Answer, Roller
+from bot.rules.events import Event, OwnWords
 
 
 class CallEvent(Event):
     """The base of these events."""
 
     capability: str
+    call: str = ""  # its key
 
 
 class CheckCalled(CallEvent):
@@ -24,6 +20,7 @@ class CheckCalled(CallEvent):
     modifier: int = 0
     against: int = 0
     is_secret_check: bool = False
+    reason: OwnWords = ""
 
 
 class CallAnswered(CallEvent):

@@ -5,13 +5,13 @@ from dataclasses import replace
 from bot.rules import names, visibility
 from bot.rules.calls import events, waiting
 from bot.rules.calls.commands import AnswerCall, CallCheck
-from bot.rules.calls.state import MAX_AGAINST, MAX_CALLED, MAX_CALLS, MAX_OPEN_CALLS, Answer, Call
+from bot.rules.calls.state import MAX_AGAINST, MAX_CALLED, MAX_CALLS, MAX_OPEN_CALLS, MAX_REASON, Answer, Call, Roller
 from bot.rules.common import selecting
 from bot.rules.context import AnyContext
 from bot.rules.parsing import parse_bool
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE, Fighter
-from bot.rules.text import fold_name
+from bot.rules.text import clean_line, fold_name
 
 # These are what `/roll secret:` takes, and their like. A call has only one kind of secret.
 _SECRET_WORDS = ("dn", "gm", "dm", "blind", "me", "secret", "private", "hidden")
@@ -38,6 +38,9 @@ def call_check(ctx: AnyContext, command: CallCheck) -> None:
     if fight.preparation:
         raise Refusal("A draft has no players to call on. Call for the check once the fight has been started.")
     fighters = _select_called(ctx, command.target)
+    reason = clean_line(command.reason)
+    if len(reason) > MAX_REASON:
+        raise Refusal(f"A reason has at most {MAX_REASON} characters, and this has {len(reason)}. Shorten it.")
     call = Call(
         number=max((earlier.number for earlier in fight.calls), default=0) + 1,
         window=fight.window,
@@ -45,6 +48,8 @@ def call_check(ctx: AnyContext, command: CallCheck) -> None:
         modifier=command.modifier,
         against=_parse_against(ctx, command.against),
         is_secret=command.is_secret,
+        reason=reason,
+        author=ctx.seat.user if reason else 0,
     )
     names_in_sight = [fighter.name for fighter in fighters if not visibility.is_hidden(fight, fighter)]
     _announce(ctx, call, names_in_sight, [fighter.name for fighter in fighters])
@@ -104,6 +109,8 @@ def _announce(ctx: AnyContext, call: Call, names_in_sight: list[str], all_names:
         modifier=call.modifier,
         against=call.against,
         is_secret_check=call.is_secret,
+        call=call.key,
+        reason=call.reason,
     )
     public = in_full.model_copy(update={"names": names_in_sight})
     if call.is_secret:
@@ -169,7 +176,7 @@ def _select_rollers(ctx: AnyContext, call: Call, *, for_everyone: bool) -> list[
     raise Refusal("That check was not asked of any fighter of yours. For one of your own, use /check.")
 
 
-def _roller_for(ctx: AnyContext, fighter: Fighter) -> events.Roller:
+def _roller_for(ctx: AnyContext, fighter: Fighter) -> Roller:
     if ctx.seat is REFEREE:
         return "deadline"
     return "" if ctx.fight.controller(fighter) == ctx.seat.user else "dn"
@@ -179,7 +186,7 @@ def _can_roll(ctx: AnyContext, call: Call, fighter: Fighter) -> bool:
     return fighter.life > 0 and ctx.system.sheets.can_check(ctx.fight, fighter, call.capability)
 
 
-def _answer(ctx: AnyContext, call: Call, fighter: Fighter, roller: events.Roller) -> Answer:
+def _answer(ctx: AnyContext, call: Call, fighter: Fighter, roller: Roller) -> Answer:
     """Roll for one fighter if it can, tell of that, and return its answer."""
     fight = ctx.fight
     if _can_roll(ctx, call, fighter):
@@ -190,8 +197,10 @@ def _answer(ctx: AnyContext, call: Call, fighter: Fighter, roller: events.Roller
     else:
         answer = Answer(fighter.name, "unable" if fighter.life else "down")
     is_hidden = visibility.is_hidden(fight, fighter)
-    answer = replace(answer, is_unseen=is_hidden)
-    event = events.CallAnswered(who=fighter.name, capability=call.capability, answer=answer, roller=roller)
+    answer = replace(answer, is_unseen=is_hidden, roller=roller)
+    event = events.CallAnswered(
+        who=fighter.name, capability=call.capability, call=call.key, answer=answer, roller=roller
+    )
     if not (call.is_secret and answer.has_rolled):
         ctx.emit(event)
         return answer

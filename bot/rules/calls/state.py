@@ -8,9 +8,12 @@ MAX_OPEN_CALLS = 5
 MAX_CALLS = 2 * MAX_OPEN_CALLS
 MAX_CALLED = 30  # fighters, in one call
 MAX_AGAINST = 999
+MAX_REASON = 200  # characters
 
 # "unable" has not learned the capability, and "down" had fallen when it was to roll.
 Status = Literal["waiting", "passed", "failed", "unable", "down"]
+# Who made a roll, if it was not the fighter's own player.
+Roller = Literal["", "dn", "deadline"]
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Answer:
     needed: int = 0
     rolls_under: bool = False
     is_unseen: bool = False  # it was hidden when it was called or when it rolled, so the channel is not told of it
+    roller: Roller = ""
 
     @property
     def has_rolled(self) -> bool:
@@ -39,6 +43,8 @@ class Call:
     modifier: int = 0
     against: int = 0  # the total to reach, or 0 in a rule system that has none
     is_secret: bool = False  # only the DN may know `modifier`, `against` and the results
+    reason: str = ""  # what it is for, in the words of `author`
+    author: int = 0  # the DN who gave a reason
     answers: tuple[Answer, ...] = ()
 
     @property

@@ -25,6 +25,7 @@ class Started(Event):
     user: MemberId
     resumed_in: int | None = None  # the round that a saved fight had reached, if this is one
     unit: str | None = None  # of `resumed_in`
+    for_party: bool | None = None  # it is a party's, whose channel knows its rules and its DN
 
 
 class Introduced(Event):

@@ -10,7 +10,7 @@ from bot.rules.context import AnyContext
 from bot.rules.grid import hexes
 from bot.rules.party import fights
 from bot.rules.refusal import Refusal
-from bot.rules.state import Fighter, Plan
+from bot.rules.state import UNNAMED_FIGHT, Fighter, Plan
 from bot.rules.switches import PARTY_SWITCHES, parse_options
 from bot.rules.text import fold_name
 
@@ -69,13 +69,15 @@ def resume(ctx: AnyContext, command: Resume) -> None:
 def end(ctx: AnyContext, command: End) -> None:
     """End the fight, with a tally for everyone who is not hidden. Characters who left are included.
 
-    A party's state does not end, but goes on between fights.
+    A party's state does not end, but goes on between fights. A fight of its that has no name takes one from its foes.
     """
     fight = ctx.fight
     fight.ended = True
     fight.window += 1
     fighters = [*fight.fighters.values(), *fight.departed]
     tallies = [_tally(fighter) for fighter in fighters if not visibility.is_hidden(fight, fighter)]
+    if fight.party and fight.round and not fight.dungeon and fight.name == UNNAMED_FIGHT:
+        fight.name = fights.name_after_foes([tally.name for tally in tallies if tally.side == "foe"])
     sides = sorted(fight.standing_sides())
     # A fight that has been won stays open, and the rounds after that do not count.
     is_decided = len(sides) < 2 and fight.decided_round > 0

@@ -15,6 +15,7 @@ from bot.rules.wording import Deeds, Messages, deed, dice_text, fill, health_tex
 MAX_PLACES_LISTED = 12
 _MAX_MOVERS_LISTED = 3
 _MAX_REACHED_LISTED = 3
+_COUNT_WORDS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
 _WAYS_OF_HAVING_LEFT = {"flee": "fled", "surrender": "surrendered", "": "left"}
 _WAYS_TO_LEAVE = {"flee": "flees the fight", "surrender": "surrenders", "": "leaves the fight"}
 _TERRAIN_WORDS = {"low": "low obstacle", "high": "high obstacle", "clear": "clear ground"}
@@ -22,6 +23,8 @@ VICTORIES = {"party": "The Party wins", "foe": "The Foes win"}
 
 
 def _started(event: events.Started) -> Text:
+    if event.resumed_in is None and event.for_party:
+        return [fill("⚔️ {name:bold}", event), detail(fill(" uses the {title} rules, and is run by {user}.", event))]
     if event.resumed_in is None:
         return fill("⚔️ {name:bold} uses the {title} rules, and is run by {user}.", event)
     point = f"in {event.unit} {event.resumed_in}" if event.resumed_in else "before its start"
@@ -58,9 +61,11 @@ def _ended(event: events.Ended) -> Text:
 
 
 def _tally(tally: events.FighterTally) -> Text:
+    """Tell how one fighter fared. Only the log has the row of one to whom nothing happened."""
     down = "" if tally.standing else " (down)"
     felled = f", felled {tally.felled}" if tally.felled else ""
-    return [fighter(tally.name), f"{down}: dealt {tally.dealt}, took {tally.taken}{felled}"]
+    row: Text = [fighter(tally.name), f"{down}: dealt {tally.dealt}, took {tally.taken}{felled}"]
+    return row if down or tally.dealt or tally.taken or tally.felled else detail(row)
 
 
 def _what_pauses(event: events.Paused | events.Resumed) -> str:
@@ -122,7 +127,10 @@ def moves_text(moves: Sequence[events.Moved]) -> Text:
 
 
 def _contacts_text(movers_by_opponent: Mapping[str, list[str]]) -> Text:
-    """Say who has reached whom, such as `3 reach Wren; Ogre reaches Aria`. Several movers are counted, to save room."""
+    """Say who has reached whom, such as `three fighters reach Wren; Ogre reaches Aria`.
+
+    Several movers are counted, to save room. The count is a word, since a digit reads as part of a name like Goblin 2.
+    """
     most_beset = sorted(movers_by_opponent, key=lambda name: -len(movers_by_opponent[name]))[:_MAX_REACHED_LISTED]
     opponents_by_movers: dict[tuple[str, ...], list[str]] = {}
     for opponent in most_beset:
@@ -134,7 +142,7 @@ def _contacts_text(movers_by_opponent: Mapping[str, list[str]]) -> Text:
         elif len(movers_by_opponent) == 1:
             contacts.append([join_list(movers, most=2), " reach ", join_list(opponents)])
         else:
-            contacts.append([f"{len(movers)} reach ", join_list(opponents)])
+            contacts.append([_COUNT_WORDS.get(len(movers), "many"), " fighters reach ", join_list(opponents)])
     return join("; ", contacts)
 
 

@@ -15,7 +15,16 @@ _RAISES = (
 def raises(fight: DrnFight, fighter: DrnFighter) -> list[Raise]:
     """Return a raise of each value and of hit points, unless its switch is 0."""
     return [
-        Raise(stat, title, int(fight.options[switch]), values.current(fighter, stat))
+        Raise(stat, title, int(fight.options[switch]), _value_on_sheet(fight, fighter, stat))
         for stat, title, switch in _RAISES
         if fight.options[switch]
     ]
+
+
+def _value_on_sheet(fight: DrnFight, fighter: DrnFighter, stat: str) -> int:
+    """Return a value as the sheet shows it, which counts the shield and fatigue."""
+    if stat == "protection":
+        return values.total(values.protection_terms(fighter))
+    if stat == "defense":
+        return values.defense(fight, fighter)
+    return values.current(fighter, stat)

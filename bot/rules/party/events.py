@@ -80,6 +80,14 @@ class SheetEdited(Event):
     changes: OwnWords
 
 
+class Named(Event):
+    """A member that was called `old` took a new name."""
+
+    tag = "party.named"
+    journal = "always"
+    old: OwnWords
+
+
 class Disbanded(Event):
     """The party came to its end."""
 

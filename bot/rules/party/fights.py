@@ -1,5 +1,8 @@
 """Taking a party into a fight, and out of it again. Each is one step, which replaces the whole state."""
 
+import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.rules import visibility
@@ -11,16 +14,26 @@ from bot.rules.context import AnyContext
 from bot.rules.events import Event, Time
 from bot.rules.grid import hexes
 from bot.rules.grid.field import Field
+from bot.rules.numbered_names import split_number
 from bot.rules.party import events, sheets
 from bot.rules.party.commands import OpenFight
 from bot.rules.party.members import members_of, require_party
 from bot.rules.refusal import Refusal
-from bot.rules.state import MAX_FIGHTERS, Fighter, Party, clone
+from bot.rules.state import MAX_FIGHTERS, UNNAMED_FIGHT, Fighter, Party, clone
 from bot.rules.switches import Options
-from bot.rules.text import fold_name
+from bot.rules.text import fold_name, join_words, truncate
 
 # Between fights there is no map, but the rules give everyone a place. They stand in a knot in the middle of this.
 _CAMP = Field(9, 9)
+_MAX_NAME_CHARS = 80  # A scenario's name has no more than this either.
+_MAX_KINDS_NAMED = 2  # of foe, in the name that a fight takes from them
+# The endings of English nouns whose plural is not made with a plain s.
+_PLURAL_ENDINGS = (
+    (r"(?<=l)f$|(?<=ar|ie)f$", "ves"),
+    (r"(?<=[^aeiou])y$", "ies"),
+    (r"(?<![Hh]u)(?<![Ss]ha)man$", "men"),
+    (r"(s|x|ch|sh)$", r"\1es"),
+)
 
 
 def between_fights(system: AnySystem, party: Party, dn: int) -> AnyFight:
@@ -52,6 +65,8 @@ def opening_events(system: AnySystem, fight: AnyFight, about: str, *, is_resumed
     """Return the events that announce a new fight, whether or not it is a party's."""
     now = Time(fight.round, "")
     started = shared_events.Started(name=fight.name, title=system.title, user=fight.dn, during=now)
+    if fight.party:
+        started = started.model_copy(update={"for_party": True})
     if is_resumed:
         started = started.model_copy(update={"resumed_in": fight.round, "unit": system.round_name})
     return [started, shared_events.Introduced(text=about, during=now)] if about else [started]
@@ -156,6 +171,22 @@ def _rename_namesakes(others: list[Fighter], members: list[Fighter]) -> None:
     for other in others:
         if fold_name(other.name) in member_names:
             other.name = roster.unused_name(other.name, [*others, *members])
+
+
+def name_after_foes(foe_names: Sequence[str]) -> str:
+    """Return a name for a fight that was given none, such as `The fight with 2 Goblins and Ogre`."""
+    kinds = Counter(split_number(name)[0] for name in foe_names)
+    foes = [kind if count == 1 else f"{count} {_plural(kind)}" for kind, count in kinds.most_common()]
+    if len(foes) > _MAX_KINDS_NAMED:
+        foes[_MAX_KINDS_NAMED:] = ["others"]
+    return truncate(f"{UNNAMED_FIGHT} with {join_words(foes)}", _MAX_NAME_CHARS) if foes else UNNAMED_FIGHT
+
+
+def _plural(noun: str) -> str:
+    for pattern, ending in _PLURAL_ENDINGS:
+        if re.search(pattern, noun):
+            return re.sub(pattern, ending, noun)
+    return f"{noun}s"
 
 
 def close_fight(ctx: AnyContext) -> None:

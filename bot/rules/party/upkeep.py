@@ -38,6 +38,11 @@ def can_rest_party(fight: AnyFight, user: int) -> bool:
     return is_player and fight.options["sheet_edits"] != "dn" and not is_fighting(fight)
 
 
+def can_rename(fight: AnyFight, user: int) -> bool:
+    """Return whether this member could rename a character of theirs that is in the party now."""
+    return fight.is_between_fights and (user == fight.dn or fight.options["sheet_edits"] != "dn")
+
+
 def rest(ctx: AnyContext, command: Rest) -> None:
     """Heal members fully, end their conditions and timed modifiers, and give back what they have used up."""
     fight = ctx.fight
@@ -136,8 +141,9 @@ def edit_sheet(ctx: AnyContext, command: EditSheet) -> None:
         )
     if new["name"] != old["name"]:
         _rename(ctx, member, new["name"])
-    changes = truncate(sheets.describe_changes(old, new), _MAX_CHANGES_TOLD)
-    _emit_about(ctx, member, events.SheetEdited(who=member.name, user=ctx.seat.user, changes=changes))
+        _emit_about(ctx, member, events.Named(who=member.name, old=old["name"]))
+    if changes := truncate(sheets.describe_changes(old | {"name": new["name"]}, new), _MAX_CHANGES_TOLD):
+        _emit_about(ctx, member, events.SheetEdited(who=member.name, user=ctx.seat.user, changes=changes))
     irregularities = describe_irregularities(system, sheets.own_sheet(system, member), ctx.library, member.belongings)
     is_news = irregularities and irregularities != describe_irregularities(
         system, before, ctx.library, member.belongings

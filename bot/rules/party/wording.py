@@ -55,6 +55,7 @@ MESSAGES: Messages = {
     events.WentAwayBetweenFights: "{user} is away. The party's fights will not wait for them.",
     events.Rested: _rested,
     events.SheetEdited: "📝 {user} changes the sheet of {who}: {changes}.",
+    events.Named: "📝 {old:bold} is now called {who}.",
     events.Disbanded: _disbanded,
 }
 DEEDS: Deeds = {}

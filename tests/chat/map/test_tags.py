@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from bot.chat.fonts import font
 from bot.chat.map.tags import choose_tags
-from bot.rules.emblems import split_number
+from bot.rules.numbered_names import split_number
 from tests.chat.map.scenes import foe
 
 

@@ -20,7 +20,8 @@ from bot.store import snapshots
 from bot.store.snapshots import Part, Snapshot
 
 MIN_SPLIT_BYTES = 16_000  # A state with less JSON is stored whole, so that a small fight pays nothing for parts.
-MIN_PART_BYTES = 4000  # Of a field's JSON.
+MIN_PART_BYTES = 2000  # Of a field's JSON.
+_MIN_RESPLIT_BYTES = 6000  # What is left of a state that has parts already is searched for more if it is this long.
 _MAX_FIGHTERS_ON_LOOP = 20
 _MAX_BYTES_ON_LOOP = 200_000
 _MAX_REMEMBERED_BYTES = 2 * 2**20  # Of packed parts. Their objects take up about a hundred times as much.
@@ -86,7 +87,7 @@ def _build_snapshot(fight: AnyFight, known: Mapping[str, Part]) -> Snapshot:
     """Convert all of a fight but the fields whose parts are `known`."""
     parts = known
     body = codec.dump(fight, without=set(known))
-    if len(body) >= MIN_SPLIT_BYTES:
+    if len(body) >= (_MIN_RESPLIT_BYTES if known else MIN_SPLIT_BYTES):
         parts = _find_parts(fight, known)
         if len(parts) > len(known):
             body = codec.dump(fight, without=set(parts))

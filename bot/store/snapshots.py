@@ -15,10 +15,11 @@ from typing import NamedTuple, Self
 from bot.store.database import Sql
 
 _COMPRESSION_LEVEL = 1  # zlib's fastest, because every action compresses a snapshot
+_PART_COMPRESSION_LEVEL = 6  # A part is seldom packed, and a list of sleepers comes out a third smaller.
 
 
 def pack(text: bytes) -> bytes:
-    """Compress a body or a part for storing."""
+    """Compress a body for storing."""
     return zlib.compress(text, _COMPRESSION_LEVEL)
 
 
@@ -32,7 +33,7 @@ class Part(NamedTuple):
     @classmethod
     def of(cls, name: str, text: bytes) -> Self:
         """Return the part for a JSON object that has only the field `name`."""
-        return cls(hashlib.blake2b(text, digest_size=16).hexdigest(), name, pack(text))
+        return cls(hashlib.blake2b(text, digest_size=16).hexdigest(), name, zlib.compress(text, _PART_COMPRESSION_LEVEL))
 
 
 @dataclass(frozen=True)

@@ -97,7 +97,7 @@ def test_a_shaken_foe_opens_no_door():
 
 def test_a_wary_foe_does_not_wait_out_of_sight():
     delve = in_fight("drn")
-    place(delve, Orc="H2")
+    place(delve, Orc="K6")
     assert delve.fight.fighters["Orc"].unseen
     pass_until_round(delve, 2)
     assert not delve.fight.fighters["Orc"].unseen

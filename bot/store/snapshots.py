@@ -33,7 +33,9 @@ class Part(NamedTuple):
     @classmethod
     def of(cls, name: str, text: bytes) -> Self:
         """Return the part for a JSON object that has only the field `name`."""
-        return cls(hashlib.blake2b(text, digest_size=16).hexdigest(), name, zlib.compress(text, _PART_COMPRESSION_LEVEL))
+        return cls(
+            hashlib.blake2b(text, digest_size=16).hexdigest(), name, zlib.compress(text, _PART_COMPRESSION_LEVEL)
+        )
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,9 @@ def choose_lines(table, fight, rng):
     if fight.paused or not fight.is_under_way:
         yield "dn", "/encounter resume" if fight.paused else "/encounter begin"
     elif fight.has_turns:
-        yield "dn", rng.choice([*["/encounter next"] * 4, "/dn damage target:Goblin amount:99"])
+        # A fight is often cut short, so that exploring goes on, but not one in which a foe is lost in the fog.
+        ends_fight = rng.choice(range(5)) == 4 and not is_still_lost(fight)
+        yield "dn", "/dn damage target:foes amount:99" if ends_fight else "/encounter next"
     if rng.random() < 0.5:
         yield "ana", filled(rng.choice(ACTIONS))
     yield "ana", "click Act"
@@ -192,7 +194,7 @@ async def test_what_the_party_has_not_seen_makes_no_difference_in_the_channel(tm
 
 @pytest.mark.parametrize("rules", SYSTEMS)
 async def test_the_place_of_a_foe_out_of_sight_makes_no_difference_in_the_channel(tmp_path, rules):
-    rng = random.Random(rules)
+    rng = random.Random(f"{rules} 1")
     first, second = lose_a_foe(SYSTEMS[rules], rng)
     recording = await record(tmp_path / "first", first, rng, with_party=False, steps=6)
     never_seen = second.field.open_hexes - recording[1][-1][-1].progress.known

@@ -108,6 +108,7 @@ def practice(scenario: str, port: int | None, no_browser: bool, db: Path | None)
         def announce(url: str) -> None:
             click.echo(f"The practice table is at {url}")
             click.echo("You are the player: tap Act on the board. Take the seat of dn to direct. Ctrl-C stops.")
+            click.echo("For a dungeon adventure, start with --scenario tallow or --scenario wreckers.")
             if not no_browser and _can_open_browser():
                 webbrowser.open(url)
 

@@ -16,6 +16,14 @@ REPLACEMENTS = {
         "End preview session": "Close the practice table",
     },
     "/timeline.js": {"ui.timeline.scrollHeight - ui.timeline.scrollTop - ui.timeline.clientHeight <= 1": "following"},
+    # The page would ask for suggestions only once something is typed. Discord asks for those of an empty option too.
+    "/commands.js": {
+        'const current = String(field.value || "");': (
+            'const current = String(field.value || ""); '
+            'if (!current && !autocompleteResults.has(autocompleteKey(currentDraft(), option.name, ""))) '
+            'queryAutocomplete(option, "");'
+        ),
+    },
     # A picture whose size is known holds just that room while it loads.
     "/media.js": {"image.height = height;": "image.height = height; image.style.aspectRatio = `${width} / ${height}`;"},
     # The page would show a menu's last pick for ever, in place of what its message says, and not take it again.

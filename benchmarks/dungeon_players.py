@@ -196,7 +196,7 @@ class Players:
         if room and room not in self._searched:
             self._searched.add(room)
             for command in offered:
-                if isinstance(command, Manage) and command.action == "search":
+                if isinstance(command, Manage) and command.action == "search" and not command.at:
                     yield command, seat
         entered = self.fight.progress.rooms_entered
         for command in offered:

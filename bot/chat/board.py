@@ -63,7 +63,7 @@ def board_post(encounter: Encounter, view: View, picture: Upload | None = None) 
         return party_board.board_post(encounter, view)
     # A line in bold takes less of the screen than an embed's title does.
     top = [f"**{_title(encounter, view)}**", *_chief_outcome(encounter, view)]
-    call = [*waiting_lines(encounter, view, brief=picture is not None), *_hint_lines(view)]
+    call = [*waiting_lines(encounter, view, brief=picture is not None), *_hint_lines(encounter, view)]
     if picture or view.status == "ended":
         fighters = [roster.health_line([line for line in view.lines if line.side == "party"])]
         if view.status != "ended":
@@ -215,8 +215,10 @@ def waiting_lines(encounter: Encounter, view: View, *, brief: bool = False) -> l
     return lines
 
 
-def _hint_lines(view: View) -> list[str]:
+def _hint_lines(encounter: Encounter, view: View) -> list[str]:
     """Return a line of small print that says what to tap, unless the notice of the fight's status does."""
+    if view.status == "exploring" and encounter.fight.progress.won:
+        return [f"-# {dungeon_board.WON_HINT}"]
     if view.status == "exploring":
         return ["-# Tap **Act** to choose where to go."]
     if view.status != "running":

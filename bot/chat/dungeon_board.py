@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from bot.chat import component_ids as ids
-from bot.chat import controls, party_buttons, roster
+from bot.chat import controls, party_buttons, roster, style
 from bot.chat.advancement import raise_buttons
 from bot.chat.controls import button
+from bot.chat.ids.exploring import FinishAdventure
 from bot.chat.markup import escape
-from bot.chat.post import Row
+from bot.chat.post import Control, Post, Row, embed_post
 from bot.rules.api import AnyFight
-from bot.rules.dungeon import bearings, knowledge
+from bot.rules.dungeon import bearings, knowledge, winning
 from bot.rules.state import Fighter
 from bot.rules.text import join_words
 from bot.rules.view import OUT_OF_SIGHT, View
@@ -21,6 +22,8 @@ _PAUSE_NOTICES = {
     "fight": "⏸️ This fight waits for the DN, who goes on with **Resume**.",
     "party_fell": "⏸️ The whole Party has fallen. The DN says what becomes of it.",
 }
+WON_NOTICE = "🏆 **The adventure is won.**"
+WON_HINT = "Loot and look around, or tap **Finish**."
 _MAX_NAMED = 4
 _MAX_COMPANIES = 3
 _MAX_SPARE_BUTTONS = 3  # beside Undo, in the second row
@@ -36,12 +39,12 @@ def status_notice(fight: AnyFight, view: View) -> str:
         joining = "" if fight.party else " Players tap **Join**."
         return f"🧭 The Party gathers at the entrance.{joining} The DN lets it in, with **DN**."
     if view.status == "ended" and fight.dungeon.explores:
-        return "🏁 This adventure is over."
+        return "🏆 This adventure is won, and over." if winning.is_won(fight) else "🏁 This adventure is over."
     return ""
 
 
 def whereabouts_lines(fight: AnyFight, view: View) -> list[str]:
-    """Return where the exploring Party is, who is apart from it, who leads it, and which foes in sight are at peace."""
+    """Return where the exploring Party is, who is apart from it, who leads, who is at peace, and whether it has won."""
     sentences: list[str] = []
     for company in bearings.companies(fight)[:_MAX_COMPANIES]:
         place = escape(bearings.describe_place(fight, company))
@@ -54,6 +57,8 @@ def whereabouts_lines(fight: AnyFight, view: View) -> list[str]:
     lines = [" ".join(sentences)] if sentences else []
     if peaceful := knowledge.peaceful_in_view(fight):
         lines.append(f"🕊️ At peace: {join_words((escape(foe.name) for foe in peaceful), most=_MAX_NAMED)}.")
+    if winning.is_won(fight):
+        lines.append(WON_NOTICE)
     return lines
 
 
@@ -76,7 +81,7 @@ def button_rows(encounter: Encounter, view: View) -> list[Row]:
     map_button = button("Map", ids.Map.for_fight(encounter))
     usual = [act, party_buttons.say(encounter), party_buttons.items(encounter), map_button]
 
-    spare = raise_buttons(encounter)
+    spare = [*finish_buttons(encounter), *raise_buttons(encounter)]
     if view.options["pace"] == "chat":
         spare.append(button("Recap", ids.Recap.for_fight(encounter)))
     if encounter.fight.party:
@@ -87,3 +92,25 @@ def button_rows(encounter: Encounter, view: View) -> list[Row]:
     dn_panel = ids.DnPanel.for_fight(encounter, page=0)
     spare.append(button("DN", dn_panel, style=controls.PRIMARY if is_paused else controls.SECONDARY))
     return [usual, [*spare[:_MAX_SPARE_BUTTONS], button("Undo", ids.Undo.for_fight(encounter))]]
+
+
+def finish_buttons(encounter: Encounter) -> list[Control]:
+    """Return the Finish button if the adventure is won and play is not paused, and otherwise none."""
+    if not winning.is_won(encounter.fight) or encounter.fight.paused:
+        return []
+    return [button("Finish", FinishAdventure.for_fight(encounter), style=controls.SUCCESS)]
+
+
+def finish_question(encounter: Encounter) -> Post:
+    """Return the question that Finish asks. It names the loot that the Party has seen and left."""
+    sentences = ["**Finish the adventure for everyone?**"]
+    if left := knowledge.known_loot(encounter.fight):
+        sentences.append(f"Not yet taken: {join_words((escape(loot.name) for loot in left), most=_MAX_NAMED)}.")
+    sentences.append(
+        "The party goes on, with its wounds." if encounter.fight.party else "Characters keep their wounds."
+    )
+    buttons = [
+        button("Yes, finish it", FinishAdventure.for_fight(encounter, is_sure=True), style=controls.SUCCESS),
+        button("No, go on", ids.Act.for_fight(encounter)),
+    ]
+    return embed_post(" ".join(sentences), colour=style.BOARD, rows=[buttons])

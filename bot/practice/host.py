@@ -1,7 +1,8 @@
 """The host of the practice table, who does the chores of a DN so that one person can play alone.
 
 It ends a fight once that is decided, and between fights it offers what to try next, to a party too. In a dungeon it
-ends any pause that waits for the DN. It acts as a member would, by typing commands.
+ends any pause that waits for the DN, and leaves the players to finish one that they have won.
+It acts as a member would, by typing commands.
 It stores nothing, but reads the fight and the channel, so it works after a restart.
 """
 
@@ -128,8 +129,6 @@ class Host:
         """
         if fight.ended or not self._name_of_dn(fight):
             return ""
-        if _is_adventure_over(fight):
-            return "/encounter end"
         if fight.paused == "dn" and fight.progress.dn_called and fight.dungeon and fight.dungeon.auto:
             return "/encounter end" if fight.progress.party_fell else "/encounter resume"
         if not fight.round or fight.paused:
@@ -202,20 +201,6 @@ class Host:
                 return await self._service.encounters.get_latest(self._caller)
             except Refusal:
                 return None
-
-
-def _is_adventure_over(fight: AnyFight) -> bool:
-    """Whether a built-in adventure's Party has fallen, or has won the last room and taken its loot."""
-    titles = {table["name"] for _, table in built_in_scenarios().values()}
-    dungeon, progress = fight.dungeon, fight.progress
-    if dungeon is None or not (dungeon.auto and dungeon.rooms and fight.name in titles):
-        return False
-    if progress.party_fell:
-        return True
-    last_room = dungeon.rooms[-1]
-    has_loot = any(loot.at in last_room.hexes and loot.at not in progress.loot_taken for loot in dungeon.loot)
-    has_foes = any(foe.life and foe.at in last_room.hexes for foe in fight.sleepers)
-    return last_room.name in progress.rooms_entered and not (fight.has_turns or has_loot or has_foes)
 
 
 def _hidden_names(fight: AnyFight) -> set[str]:

@@ -23,7 +23,7 @@ from bot.rules.common import (
     terrain,
 )
 from bot.rules.context import AnyContext
-from bot.rules.dungeon import building, climbing, consequences, doors, exploring, handling, sleepers, working
+from bot.rules.dungeon import building, climbing, consequences, doors, exploring, handling, sleepers, winning, working
 from bot.rules.dungeon import commands as dungeon_commands
 from bot.rules.giving import commands as giving_commands
 from bot.rules.giving import handing, using
@@ -85,6 +85,7 @@ _SHARED_COMMANDS: dict[type[commands.Command], Callable[[AnyContext, Any], None]
     dungeon_commands.Build: building.build,
     dungeon_commands.SetDoor: doors.set_door,
     dungeon_commands.Explore: handling.explore,
+    dungeon_commands.Finish: winning.finish,
     preparation.Describe: preparation.describe,
     Stock: filling.stock,
     Award: awarding.award,

@@ -10,6 +10,7 @@ from bot.rules.api import AnyFight
 from bot.rules.commands import Command, End, Resume
 from bot.rules.common.events import DataErased, Resumed
 from bot.rules.dice import Below
+from bot.rules.dungeon.commands import Finish
 from bot.rules.engine import Outcome
 from bot.rules.party import fights
 from bot.rules.party.commands import Disband, OpenFight
@@ -152,7 +153,7 @@ class Encounters:
             if encounter is None or (encounter.fight.ended and isinstance(source, Command)):
                 raise NoFight
             command = source if isinstance(source, Command) else source(encounter)
-            if not isinstance(command, End | Disband):
+            if not isinstance(command, End | Finish | Disband):
                 _require_room_for_step(encounter.row)
             campaign = await self._campaigns.get(caller.guild)
             library = await library_access.library_for_command(

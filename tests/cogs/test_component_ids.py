@@ -63,6 +63,7 @@ RELEASED_IDS = {
     "hm:do:1b8dfec100000083:5:a9084610:3:0:0:1": ids.Offers(**FIGHTER, menu=0, alone=True),
     "hm:page:1b8dfec100000083:5:a9084610:3:0:1": ids.FighterPage(**FIGHTER, page=0, sneaks=True),
     "hm:rooms:1b8dfec100000083:5:1:a9084610": exploring_ids.RoomKey(**FIGHT, page=1, room="a9084610"),
+    "hm:conclude:1b8dfec100000083:5:1": exploring_ids.FinishAdventure(**FIGHT, is_sure=True),
     "hm:search:1b8dfec100000083:5:a9084610:3:1:1": exploring_ids.SearchHere(**FIGHTER, sneaks=True, alone=True),
     "hm:disband:1b8dfec100000083:5:1": party_ids.DisbandParty(**FIGHT, is_confirmed=True),
     "hm:done:1b8dfec100000083:5": ids.Done(**FIGHT),

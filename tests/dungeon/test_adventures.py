@@ -36,6 +36,7 @@ def test_players_get_to_the_end_with_no_dn(key):
     runs = [Players(*adventures()[key], seed).play() for seed in range(4)]
     assert not any(run.dn_inputs or run.ending == "stuck" for run in runs)
     assert any(run.ending == "arrived" for run in runs)
+    assert all(has_event(run, events.AdventureWon) == (run.ending == "arrived") for run in runs)
     assert any(has_event(run, events.AmbushSprung) for run in runs)
 
 

@@ -204,6 +204,16 @@ async def test_a_dungeon_is_built_from_an_empty_draft_exported_and_played(table,
     assert "Gold!" in (await table.do("ana", '/move to:"beyond E4"')).public
 
 
+async def test_an_events_form_sets_pause_and_win_and_both_are_exported(table):
+    await table.do("dn", "/encounter prepare name:Crypt")
+    await table.do("dn", "click Build")
+    await use(table, "Add room", name="Hall", hexes="b2:d6")
+    await use(table, "Settings", explore="Yes", start="B4")
+    await use(table, "Add event", when="round 2", then="Pause and win")
+    await table.do("dn", "click Back to the draft")
+    assert "pause = true\nwin = true" in (await table.do("dn", "click Export")).files["scenario.toml"].decode()
+
+
 async def test_building_in_play_is_secret_and_can_be_taken_back(table):
     await start_vault(table)
     table.secrets = ["Pit", "Orc"]

@@ -21,6 +21,7 @@ from tests.support.game import Game
 
 PURSE = {"name": "Purse", "at": "D2", "items": ["Bone key", "25 gold"]}
 LEVER = {"name": "Lever", "at": "D6"}
+FURTHER = "Search further along the walls"
 STALE = "what you can do now"
 # Every part of a dungeon, in a row: a key in the hall, a lock, a trap, a second door, a foe, and a foe in hiding.
 OSSUARY = {
@@ -89,7 +90,7 @@ async def test_a_dungeon_is_walked_by_typing(table, rules, has_party):
 @with_and_without_party
 async def test_a_dungeon_is_walked_by_tapping_across_a_restart(table, rules, has_party):
     await enter(table, rules, has_party=has_party, **OSSUARY)
-    assert places_on(await act(table, "ana")) == ["Take Purse", EAST_DOOR]
+    assert places_on(await act(table, "ana")) == ["Take Purse", EAST_DOOR, FURTHER]
     await table.do("ana", "click Take Purse")
     await table.restart()
     assert "Needle" in (await table.do("ana", "click Door,")).public
@@ -212,7 +213,7 @@ async def test_a_live_table_is_not_pinged(table):
 async def test_the_ways_on_come_before_features_and_a_used_one_is_not_offered_again(table):
     await enter(table, loot=[PURSE], feature=[{"name": "Barrel", "at": "B5"}, LEVER])
     panel = await act(table, "ana")
-    assert places_on(panel) == ["Take Purse", EAST_DOOR, "Use Lever", "Use Barrel"]
+    assert places_on(panel) == ["Take Purse", EAST_DOOR, "Use Lever", "Use Barrel", FURTHER]
     assert count_lines(panel.embeds[0]["description"]) <= 2
     assert "Nothing seems to happen" in (await table.do("ana", "click Use Barrel")).public
     assert "Use Barrel" not in panel_of(table, "ana").labels
@@ -271,7 +272,8 @@ async def test_search_is_tried_once_at_each_spot(table, rules):
     await enter(table, rules)
     await table.do("ana", "click Act")
     assert "finds nothing" in (await table.do("ana", "click Search")).public
-    assert [control.disabled for control in panel_of(table, "ana").controls if "Search" in control.label] == [True]
+    searches = {each.label: each.disabled for each in panel_of(table, "ana").controls if "Search" in each.label}
+    assert searches == {FURTHER: False, "Searched": True}
 
 
 @both_systems
@@ -339,7 +341,7 @@ async def test_undo_takes_back_a_step_with_its_fog(table, rules):
     assert "only the DN" in await table.refused("ana", "click Undo")
     await table.do("dn", "click Undo")
     assert (await place_of(table, "Aria"), await known(table)) == (start, known_at_start)
-    assert places_on(await act(table, "ana")) == [EAST_DOOR]
+    assert places_on(await act(table, "ana")) == [EAST_DOOR, FURTHER]
 
 
 # In a fight

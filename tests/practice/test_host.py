@@ -177,13 +177,16 @@ async def test_an_offered_adventure_is_explored_at_once_and_ends_when_the_party_
     assert await table.state() is None
 
 
-async def test_an_adventure_ends_once_the_last_rooms_loot_is_taken(table):
+async def test_an_adventure_that_is_won_goes_on_until_a_player_finishes_it(table):
     await begin(table, "wreckers")
     await table.do("dn", "/dn place target:Hale at:M5")
     await table.do("dn", "/dn damage target:foes amount:500")
     await look_after(table)
     assert (await table.state())["phase"] == "explore"
     await table.do("player", "/manage as:Hale action:take at:M2")
+    assert "The adventure is won" in (await look_after(table)).text
+    await table.do("player", "click Finish")
+    await table.do("player", "click Yes, finish it")
     assert "What next?" in (await look_after(table)).text
 
 

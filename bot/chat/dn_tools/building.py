@@ -22,6 +22,14 @@ _DOOR_STATES = (
     Choice("Locked", "locked", "its key or its check opens it"),
     Choice("Secret", "secret", "it looks like a wall until it is found"),
 )
+# A form holds five fields, so an event's `pause` and `win` share one. Each value lists the keys that it turns on.
+_SEQUEL_KEYS = ("pause", "win")
+_SEQUELS = (
+    Choice("Play goes on", "none", selected=True),
+    Choice("Pause", "pause", "play waits for you, and you are pinged"),
+    Choice("Win", "win", "the adventure is won, and any player can finish it"),
+    Choice("Pause and win", "pause win"),
+)
 _GROUNDS = (
     Choice("Dig it out", "dig", "any wall on these hexes becomes floor"),
     Choice("Dig it out, and wall all else", "only", "for a dungeon's first room"),
@@ -137,7 +145,7 @@ def _event_fields(situation: Situation) -> list[FormField]:
         _prose("text", "Text", "Posted when it happens"),
         _list_box("reveal", "Reveal", "The foes that it wakes, by name", required=False),
         _list_box("open", "Open", "The hexes of the doors that it opens", required=False),
-        _yes_or_no("pause", "Pause", "Play waits for you, and you are pinged"),
+        Menu("then", "Then", _SEQUELS),
     ]
 
 
@@ -202,6 +210,8 @@ def filled_fields(situation: Situation, form: BuildForm, which: str) -> list[For
         table = writing.write_settings(fight.dungeon or Dungeon())
     elif which:
         table = writing.Writer(fight, situation.library).table(writing.things(fight, form.kind)[which])
+    if form.kind == "event":
+        table = {**table, "then": " ".join(key for key in _SEQUEL_KEYS if table.get(key)) or "none"}
     return with_answers(form.fields(situation), {key: _as_text(value) for key, value in table.items()})
 
 
@@ -239,6 +249,8 @@ def make_command(form: BuildForm, which: str, fields: Sequence[FormField], answe
         field.key: answers.text(field.key) for field in fields if answers.text(field.key) != _starting_answer(field)
     }
     table.pop("ground", None)
+    if sequel := table.pop("then", ""):
+        table |= {key: "true" if key in sequel.split() else "false" for key in _SEQUEL_KEYS}
     ground = answers.text("ground")
     command = Build(kind=form.kind, which=which, table=table)
     if ground == "only":

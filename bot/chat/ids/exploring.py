@@ -15,6 +15,14 @@ class SearchHere(FighterComponent):
 
 
 @dataclass(frozen=True)
+class FinishAdventure(FightComponent):
+    """The button with which any player ends an adventure that is won. It only asks, unless `is_sure`."""
+
+    action = "conclude"
+    is_sure: bool = False
+
+
+@dataclass(frozen=True)
 class RoomKey(FightComponent):
     """The button, or the menu, that shows the DN a page of the dungeon's rooms, or all of one room."""
 

@@ -64,12 +64,15 @@ def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
         search_id = SearchHere.for_fighter(encounter, fighter, **gait_fields)
         buttons.append(button("Search" if can_search else "Searched", search_id, disabled=not can_search))
         buttons += _gait_buttons(encounter, fighter, gait, may_lead=may_lead)
+    buttons += dungeon_board.finish_buttons(encounter)
     rows += [buttons, _usual_buttons(encounter, fighter, viewer)]
 
     line = offer_menus.lines_by_name[fighter.name]
     lines = [f"{line.emoji} **{escape(fighter.name)}** ❤️ {line.health} · {_describe_place(fight, fighter)}"]
     if notes := party_page.describe_state(fight, fighter):
         lines.append(f"-# {escape(join_words(notes, most=_MAX_NOTES))}")
+    if fight.progress.won:
+        lines.append(dungeon_board.WON_NOTICE)
     if fight.paused:
         lines.append(dungeon_board.status_notice(fight, viewer_view))
     elif not fighter.life:
@@ -93,8 +96,8 @@ def _advice(fight: AnyFight, fighter: Fighter, gait: Gait) -> list[str]:
         sentences.append("The others stay where they are.")
     if gait.sneaks:
         sentences.append("You ambush any foes that you find.")
-    if not offers.has_way_on(visibility.without_hidden(fight, fighter), fighter):
-        sentences.append("No open way leads on. Try a key or a lever, or search by the walls.")
+    if not fight.progress.won and not offers.has_way_on(visibility.without_hidden(fight, fighter), fighter):
+        sentences.append("No open way leads on. Try a key or a lever, or search along the walls.")
     return [f"-# {' '.join(sentences)}"] if sentences else []
 
 

@@ -55,7 +55,7 @@ class FighterTally(NamedTuple):
 
 
 class Ended(Event):
-    """The DN ended the fight."""
+    """The DN ended the fight, or a player finished an adventure that was won."""
 
     tag = "ended"
     journal = "always"
@@ -66,6 +66,7 @@ class Ended(Event):
     tallies: list[FighterTally]
     in_truce: bool | None = None  # the first release did not record this
     explored: bool | None = None  # the Party was exploring, and so in no round
+    treasure: list[str] | None = None  # the names of the loot that was taken, if it is an adventure that was won
 
     def own_facts(self) -> dict[str, Any]:
         return super().own_facts() | {"tallies": [list(tally) for tally in self.tallies]}

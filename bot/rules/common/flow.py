@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.rules import names, visibility
-from bot.rules.api import Spans
+from bot.rules.api import AnyFight, Spans
 from bot.rules.commands import Begin, Done, End, Next, Pause, Resume, SetOptions, Timeout
 from bot.rules.common import actors, events, placing, plans
 from bot.rules.context import AnyContext
@@ -93,10 +93,18 @@ def end(ctx: AnyContext, command: End) -> None:
             tallies=tallies,
             in_truce=in_truce,
             explored=fight.mode == "explore" or None,
+            treasure=_treasure(fight) if fight.progress.won and fight.mode == "explore" else None,
         )
     )
     if fight.party:
         fights.close_fight(ctx)
+
+
+def _treasure(fight: AnyFight) -> list[str]:
+    """Return the names of the loot that has been taken, the latest first. A hidden taker keeps its items secret."""
+    assert fight.dungeon is not None
+    names = {loot.at: loot.name for loot in fight.dungeon.loot}
+    return list(dict.fromkeys(names[at] for at in reversed(fight.progress.loot_taken) if at in names))
 
 
 def _tally(fighter: Fighter) -> events.FighterTally:

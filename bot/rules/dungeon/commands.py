@@ -1,10 +1,10 @@
-"""The DN's commands for a dungeon. A player's are `Move` and `Manage`, as in any fight."""
+"""The commands for a dungeon. A fighter's are `Move` and `Manage`, as in any fight."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from bot.rules.commands import DnCommand, Override
+from bot.rules.commands import Command, DnCommand, Override
 
 # What can be built. Most are a scenario's tables, and "settings" is its keys explore, rests, auto, fog and start.
 Kind = Literal["room", "door", "trap", "loot", "feature", "event", "fighter", "floor", "settings"]
@@ -15,6 +15,11 @@ class Explore(DnCommand):
     """Stop fighting and go on exploring, or say who leads. Foes in sight stay at peace until the DN wakes them."""
 
     leader: str = ""  # a fighter, or "anyone"; it stays as it is if this is left out
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finish(Command):
+    """End an adventure that has been won. Any player of the Party may."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,7 @@ from bot.rules.api import AnyFight
 from bot.rules.common import effects
 from bot.rules.common import events as shared_events
 from bot.rules.context import AnyContext
-from bot.rules.dungeon import crowding, doors, events, looking, modes, sleepers, spoils
+from bot.rules.dungeon import crowding, doors, events, looking, modes, sleepers, spoils, winning
 from bot.rules.dungeon.model import Trigger
 from bot.rules.grid.hex_set import HexSet
 from bot.rules.grid.hexes import distance
@@ -35,6 +35,7 @@ def settle(ctx: AnyContext) -> None:
             _happen(ctx, trigger)
             _look_around(ctx)
         _change_mode(ctx)
+        winning.announce_if_due(ctx)
     ctx.trodden = ()
     ctx.sneaking = False
 
@@ -177,7 +178,9 @@ def _change_mode(ctx: AnyContext) -> None:
             modes.start_exploring(ctx, "won")
         elif fight.round - fight.progress.foe_seen_round > ROUNDS_TO_LOSE_FOES:
             modes.start_exploring(ctx, "lost_sight")
-        if not fight.has_turns and _are_players_stranded(fight):
+        # Even fallen players can finish an adventure that is won.
+        is_won = fight.progress.won or winning.is_win_due(fight)
+        if not (fight.has_turns or is_won) and _are_players_stranded(fight):
             modes.call_dn(ctx, "event")
 
 

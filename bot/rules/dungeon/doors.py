@@ -10,7 +10,7 @@ from bot.rules import items, names, visibility
 from bot.rules.api import AnyFight
 from bot.rules.common import placing
 from bot.rules.context import AnyContext
-from bot.rules.dungeon import events, knowledge
+from bot.rules.dungeon import events, knowledge, wording
 from bot.rules.dungeon.commands import SetDoor
 from bot.rules.dungeon.model import DOOR_STATES, MAX_DOORS, Door, DoorState, Dungeon, door_state
 from bot.rules.grid.hexes import Hex, label
@@ -103,7 +103,7 @@ def _try_lock(ctx: AnyContext, fighter: Fighter, door: Door, modifier: int, *, h
     was_known = fight.progress.doors_known.get(door.at) == "locked"
     set_belief(fight, door.at, "locked")
     ctx.revealed = ctx.revealed or not was_known
-    if door.key and _has_key(ctx, fighter, door.key):
+    if door.key and has_key(fight, fighter, door.key):
         _swing(ctx, fighter, events.DoorWorked(at=door.at, result="unlocked", key=door.key))
         return
     has_tried = (door.at, fighter.name) in fight.progress.locks_tried
@@ -114,20 +114,37 @@ def _try_lock(ctx: AnyContext, fighter: Fighter, door: Door, modifier: int, *, h
         if result.passed:
             _swing(ctx, fighter, events.DoorWorked(at=door.at, result="picked"))
         else:
-            ctx.emit(events.DoorWorked(who=fighter.name, at=door.at, result="held", check=door.check))
+            ctx.emit(
+                events.DoorWorked(
+                    who=fighter.name, at=door.at, result="held", check=door.check, can_try=_who_can_try(ctx, door)
+                )
+            )
     elif was_known and not has_walked:
         lack = "has had its one try" if has_tried else "has nothing that opens it"
-        raise Refusal(
-            f"The door at {label(door.at)} is locked, and {fighter.name} {lack}. Find a key or another way, or let "
-            "someone else try."
+        advice = (
+            wording.lock_advice(door.check, _who_can_try(ctx, door)) if door.check else "Find a key or another way."
         )
+        raise Refusal(f"The door at {label(door.at)} is locked, and {fighter.name} {lack}. {advice}")
     else:
-        ctx.emit(events.DoorWorked(who=fighter.name, at=door.at, result="locked", check=door.check))
+        ctx.emit(
+            events.DoorWorked(
+                who=fighter.name, at=door.at, result="locked", check=door.check, can_try=_who_can_try(ctx, door)
+            )
+        )
 
 
-def _has_key(ctx: AnyContext, fighter: Fighter, key: str) -> bool:
-    """Whether the fighter has the key. While exploring, it may also be with anyone near, or in the stash."""
+def _who_can_try(ctx: AnyContext, door: Door) -> tuple[str, ...]:
+    """Return the names of those of the Party, standing and in sight, who have a lock's check and their try at it."""
     fight = ctx.fight
+    if not door.check:
+        return ()
+    standing = [each for each in fight.in_sight() if each.side == "party" and each.life]
+    untried = [each for each in standing if (door.at, each.name) not in fight.progress.locks_tried]
+    return tuple(each.name for each in untried if ctx.system.sheets.can_check(fight, each, door.check))
+
+
+def has_key(fight: AnyFight, fighter: Fighter, key: str) -> bool:
+    """Whether the fighter has the key. While exploring, it may also be with anyone near, or in the stash."""
     packs = [fighter.belongings.items]
     if not fight.has_turns:
         packs += [ally.belongings.items for ally in fight.allies(fighter) if fight.steps_apart(fighter, ally) <= 1]

@@ -12,6 +12,14 @@ class ExploringBegan(Event):
     journal = "always"
     name: str = ""  # of the dungeon, if the Party has only just entered
     why: Literal["entered", "won", "lost_sight", "dn"]
+    wins_adventure: bool = False  # `AdventureWon` follows
+
+
+class AdventureWon(Event):
+    """An event that wins the adventure has happened, and no fight is on."""
+
+    tag = "dungeon.won"
+    journal = "always"
 
 
 class FightBegan(Event):
@@ -88,6 +96,7 @@ class DoorWorked(Event):
     result: Literal["opened", "closed", "unlocked", "picked", "locked", "held"]
     key: str = ""  # with which it was unlocked
     check: str = ""  # that someone else might try on a lock
+    can_try: tuple[str, ...] = ()  # those standing who have that check, and their try at it
 
 
 class DoorSet(Event):
@@ -103,6 +112,8 @@ class Searched(Event):
 
     tag = "dungeon.searched"
     found: bool
+    room: str = ""  # that it searched in, if any
+    is_room_done: bool = False  # it has searched all that is known of that room
 
 
 class DoorFound(Event):

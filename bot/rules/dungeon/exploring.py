@@ -13,7 +13,7 @@ from bot.rules.api import AnyFight
 from bot.rules.commands import Manage, Move, require_only
 from bot.rules.common import effects, placing
 from bot.rules.context import AnyContext
-from bot.rules.dungeon import consequences, doors, events, knowledge, leads, looking, traps, working
+from bot.rules.dungeon import consequences, doors, events, knowledge, leads, looking, searching, traps, working
 from bot.rules.events import Event
 from bot.rules.grid import hexes, sight
 from bot.rules.grid.hex_set import EMPTY_SET, HexSet
@@ -79,13 +79,16 @@ def manage(ctx: AnyContext, fighter: Fighter, command: Manage) -> None:
     command = working.resolved(fight, fighter, command)
     at = hexes.parse(command.at) if command.at else fighter.at
     assert at is not None
-    path = _path_to(fight, fighter, HexSet([at]).with_neighbours(), label(at))
+    goals = HexSet([at]).with_neighbours()
+    if command.action == "search" and at in knowledge.known_field(fight).open_hexes:
+        goals = HexSet([at])  # What a search covers depends on the very hex.
+    path = _path_to(fight, fighter, goals, label(at))
     if path and not _walk(ctx, _Walker(fighter, leads=may_lead(fight, fighter)), path):
         return
     # The walk may have had to end behind a foe who is at peace, or behind a friend if the walker is hidden.
     if path and distance(fighter.at, at) > 1:
         return
-    if command.action != "search" or not path or traps.unsearched_around(ctx, fighter):
+    if command.action != "search" or not path or searching.unsearched_from(fight, fighter, fighter.at):
         working.perform(ctx, fighter, command, has_walked=bool(path))
 
 

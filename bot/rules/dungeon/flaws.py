@@ -86,7 +86,7 @@ def _unreachable_rooms(fight: AnyFight, dungeon: Dungeon) -> Iterator[str]:
 
 
 def _broken_events(fight: AnyFight, dungeon: Dungeon) -> Iterator[str]:
-    """Yield the events that name what has since been removed. Those that have happened do not matter."""
+    """Yield the events that name what has been removed and have yet to happen, or that win what cannot be won."""
     billings = set(map(billing_of, cast_of(fight).values()))
     subjects = {"enter": {room.name for room in dungeon.rooms}, "use": set(fight.field.feature_names())}
     door_hexes = {door.at for door in dungeon.doors}
@@ -101,3 +101,5 @@ def _broken_events(fight: AnyFight, dungeon: Dungeon) -> Iterator[str]:
     for number, trigger in enumerate(dungeon.triggers, 1):
         if trigger.number not in fight.progress.triggered and (missing := list_missing(trigger)):
             yield f"event {number}: It names {missing[0]}, which is gone. Change the event, or remove it."
+        if trigger.win and not dungeon.explores:
+            yield f"event {number}: Only a dungeon that is explored can be won. Turn on explore, or leave out win."

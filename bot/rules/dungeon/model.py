@@ -24,6 +24,7 @@ MAX_TRIGGERS = 100
 MAX_SLEEPERS = 200
 MAX_RESTS = 99
 MAX_TEXT = 1500  # characters, in what is posted or noted
+SEARCH_RADIUS = 3  # hexes
 
 
 @dataclass(frozen=True)
@@ -80,11 +81,12 @@ class Trigger:
     reveal: tuple[str, ...] = ()  # fighters, by their `billing`
     open: tuple[Hex, ...] = ()  # doors
     pause: bool = False
+    win: bool = False  # the adventure is won, as soon as no fight is on
 
     @property
     def is_noticed(self) -> bool:
         """Whether players learn that it has happened, wherever they are. One that only opens doors is silent."""
-        return bool(self.text or self.reveal or self.pause)
+        return bool(self.text or self.reveal or self.pause or self.win)
 
 
 @dataclass(frozen=True)
@@ -130,6 +132,7 @@ class Progress:
     foe_seen_round: int = 0  # the last round of this fight in which the Party saw a standing foe
     dn_called: Literal["", "event", "fight", "party_fell"] = ""  # why play last paused; empty if the DN paused it
     party_fell: bool = False  # all of the Party are down, and the DN has been called
+    won: bool = False  # the Party has been told that the adventure is won
 
 
 NO_PROGRESS = Progress()

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from bot.rules import visibility
 from bot.rules.context import AnyContext
-from bot.rules.dungeon import events, sleepers
+from bot.rules.dungeon import events, sleepers, winning
 from bot.rules.state import NEAREST, Fight, Fighter, Plan, clone
 
 
@@ -58,7 +58,11 @@ def start_exploring(ctx: AnyContext, why: Literal["entered", "won", "lost_sight"
     for foe in foes:
         foe.peaceful = bool(foe.life) and foe.met and foe.at in fight.progress.visible
     sleepers.put_to_sleep(fight, foes)
-    ctx.emit(events.ExploringBegan(name=fight.name if why == "entered" else "", why=why))
+    ctx.emit(
+        events.ExploringBegan(
+            name=fight.name if why == "entered" else "", why=why, wins_adventure=winning.is_win_due(fight)
+        )
+    )
 
 
 def call_dn(ctx: AnyContext, why: Literal["event", "fight", "party_fell"]) -> None:

@@ -11,9 +11,8 @@ from dataclasses import dataclass, replace
 from bot.rules import visibility
 from bot.rules.api import AnyFight, Offer
 from bot.rules.commands import Command, Manage, Move
-from bot.rules.dungeon import exploring, knowledge, leads, looking, working
-from bot.rules.dungeon.model import door_state
-from bot.rules.dungeon.traps import SEARCH_RADIUS
+from bot.rules.dungeon import doors, exploring, knowledge, leads, looking, searching, working
+from bot.rules.dungeon.model import SEARCH_RADIUS, door_state
 from bot.rules.grid.field import PROPS
 from bot.rules.grid.hex_set import EMPTY_SET, HexSet
 from bot.rules.grid.hexes import Hex, distance, label
@@ -50,6 +49,7 @@ class _Surroundings:
         self._fighter = fighter
         self._gait = gait
         self._rooms = knowledge.known_rooms(fight)
+        self._unlockable = _unlockable(fight, fighter)
         floor = fight.field.open_hexes
         self._reachable = HexSet([fighter.at])
         self._within = [self._reachable]  # all that is within each number of steps
@@ -128,15 +128,18 @@ class _Surroundings:
 
     def _doors(self, state: str) -> list[tuple[int, Hex]]:
         """Return the steps to each door that is believed to stand so, with its hex, nearest first."""
-        doors = []
+        reached = []
         for door in knowledge.known_doors(self._fight):
             if door.state == state and (steps := self._steps_beside(door.at)) is not None:
-                doors.append((steps, door.at))
-        return sorted(doors)
+                reached.append((steps, door.at))
+        return sorted(reached)
 
     def ways_on(self) -> list[Offer]:
-        """Return the rooms that nobody has entered, the closed doors and the unexplored passages, nearest first."""
+        """Return the unentered rooms, the closed or unlockable doors and the unexplored passages, nearest first."""
         ways = [(steps, self._way("Door", "🚪", at, steps)) for steps, at in self._doors("closed")[:_MAX_WAYS]]
+        for steps, at in self._doors("locked"):
+            if at in self._unlockable:
+                ways.append((steps, replace(self._way("Door", "🗝️", at, steps), label=f"Unlock {label(at)}")))
         # The corners of a room that has been seen into are reached by going into that room.
         unvisited = EMPTY_SET
         for room in self._rooms:
@@ -157,8 +160,26 @@ class _Surroundings:
         return [offer for _steps, offer in ways[:_MAX_WAYS]]
 
     def locked_doors(self) -> list[Offer]:
-        """Return the nearest doors that have been found to be locked."""
-        return [self._way("Locked door", "🔒", at, steps) for steps, at in self._doors("locked")[:_MAX_LOCKED_DOORS]]
+        """Return the nearest doors that have been found to be locked, and whose keys are not at hand."""
+        locked = [(steps, at) for steps, at in self._doors("locked") if at not in self._unlockable]
+        return [self._way("Locked door", "🔒", at, steps) for steps, at in locked[:_MAX_LOCKED_DOORS]]
+
+    def further_search(self) -> list[Offer]:
+        """Return the best place for a search of the Party's room, while the fighter has any of that left to search."""
+        room = searching.room_of(self._fight, self._fighter)
+        if room is None:
+            return []
+        left = searching.unsearched_in(self._fight, self._fighter, room)
+        floor = (room.hexes & self._reachable) - HexSet([foe.at for foe in knowledge.peaceful_in_view(self._fight)])
+        nearest = self._nearest(floor & left.with_neighbours())
+        if nearest is None:
+            return []
+        at = searching.best_spot(self._fight, self._fighter, left, floor, nearest[1])
+        detail = f"{room.name} · within {SEARCH_RADIUS} hexes of {label(at)}"
+        if at != self._fighter.at and self._gait != LEADING:
+            return [Offer("move", "Go to an unsearched spot", self._move(label(at)), detail, emoji="🔍")]
+        command = replace(search(self._fighter), at=label(at))
+        return [Offer("move", "Search further along the walls", command, detail, emoji="🔍")]
 
     def _describe_room(self, steps: int, at: Hex) -> str:
         return f"{pluralize(steps, 'hex', 'hexes')} {leads.compass_word(self._fighter.at, at)}"
@@ -206,7 +227,15 @@ def places(fight: AnyFight, fighter: Fighter, gait: Gait = LEADING) -> list[Offe
     """Return where the fighter could go while exploring, the likeliest first."""
     around = _Surroundings(fight, fighter, gait)
     by_command: dict[Command, Offer] = {}
-    for kind in (around.loot, around.ways_on, around.way_back, around.locked_doors, around.features, around.old_rooms):
+    for kind in (
+        around.loot,
+        around.ways_on,
+        around.way_back,
+        around.locked_doors,
+        around.features,
+        around.further_search,
+        around.old_rooms,
+    ):
         for offer in kind():
             # Two piles of loot may have one name.
             by_command.setdefault(offer.command, offer)
@@ -214,7 +243,7 @@ def places(fight: AnyFight, fighter: Fighter, gait: Gait = LEADING) -> list[Offe
 
 
 def has_way_on(fight: AnyFight, fighter: Fighter) -> bool:
-    """Whether the fighter knows of a way to somewhere new that is not locked."""
+    """Whether the fighter knows of a way to somewhere new that is not locked, or whose key is at hand."""
     return bool(_Surroundings(fight, fighter, LEADING).ways_on())
 
 
@@ -229,6 +258,12 @@ def replaces(fight: AnyFight, offer: Offer) -> bool:
     if isinstance(command, Manage):
         return command.action == "search"
     return isinstance(command, Move) and not fight.has_turns
+
+
+def _unlockable(fight: AnyFight, fighter: Fighter) -> set[Hex]:
+    """Return the doors that the Party has tried and found locked, and that a key at hand would open."""
+    locked = [door for door in knowledge.known_doors(fight) if door.state == "locked"]
+    return {door.at for door in locked if door.key and doors.has_key(fight, fighter, door.key)}
 
 
 def _join(*details: str) -> str:
@@ -258,4 +293,7 @@ def _doors_in_reach(fight: AnyFight, fighter: Fighter, cost: str) -> Iterator[Of
             intent = "close" if state == "open" else "open"
             command = Manage(actor=fighter.name, action="door", at=label(at), item=intent)
             detail = _join(purposes.get(state, ""), cost)
-            yield Offer("other", f"{intent.capitalize()} the door at {label(at)}", command, detail, emoji="🚪")
+            title = f"{intent.capitalize()} the door at {label(at)}"
+            if state == "locked" and fighter.side == "party" and at in _unlockable(fight, fighter):
+                title = f"Unlock {label(at)}"
+            yield Offer("other", title, command, detail, emoji="🚪")

@@ -205,7 +205,7 @@ class Reader:
 
     def trigger(self, data: object, fight: AnyFight, number: int) -> Trigger:
         """Read an `[[event]]`. The rooms, features, doors and fighters that it names must be in the fight."""
-        entry = _Entry(data, "when", "text", "reveal", "open", "pause")
+        entry = _Entry(data, "when", "text", "reveal", "open", "pause", "win")
         occasion, subject = entry.require("when", lambda value: _parse_when(fight, parse_text(value)), "round 3")
         trigger = Trigger(
             number,
@@ -215,9 +215,10 @@ class Reader:
             entry.get("reveal", lambda value: _parse_cast(fight, value), ()),
             entry.get("open", lambda value: _parse_doors(fight, value), ()),
             entry.get("pause", parse_bool, default=False),
+            entry.get("win", parse_bool, default=False),
         )
-        if not (trigger.text or trigger.reveal or trigger.open or trigger.pause):
-            raise Refusal("It does nothing. Give it a text, or reveal, open or pause.")
+        if not (trigger.is_noticed or trigger.open):
+            raise Refusal("It does nothing. Give it a text, or reveal, open, pause or win.")
         return trigger
 
 

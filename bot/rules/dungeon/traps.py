@@ -8,15 +8,13 @@ from bot.rules.common import effects
 from bot.rules.common import events as shared_events
 from bot.rules.context import AnyContext
 from bot.rules.dice import Dice, damage
-from bot.rules.dungeon import doors, events, knowledge
+from bot.rules.dungeon import doors, events, searching
 from bot.rules.dungeon.model import Door, Trap, door_state
-from bot.rules.grid import sight
-from bot.rules.grid.hex_set import EMPTY_SET, HexSet
+from bot.rules.grid.hex_set import EMPTY_SET
 from bot.rules.grid.hexes import Hex
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
 
-SEARCH_RADIUS = 3  # hexes
 # Nothing runs down while exploring, so a trap's condition that has rules lasts for this many rounds of the next fight.
 CONDITION_ROUNDS = 2
 
@@ -95,19 +93,6 @@ def _mark(ctx: AnyContext, trap: Trap, state: Literal["found", "sprung"]) -> Non
     ctx.revealed = True
 
 
-def unsearched_around(ctx: AnyContext, fighter: Fighter) -> HexSet:
-    """Return the hexes that a search from where the fighter stands would be its first of."""
-    near = HexSet([fighter.at])
-    for _ in range(SEARCH_RADIUS):
-        near = near.with_neighbours()
-    field = knowledge.known_field(ctx.fight)
-    seen = sight.in_rock(field, fighter.at).visible
-    seen |= (seen & field.open_hexes).with_neighbours()
-    searched: HexSet = ctx.fight.progress.searched.get(fighter.name, EMPTY_SET)
-    known: HexSet = ctx.fight.progress.known
-    return (near & seen & known) - searched
-
-
 def search(ctx: AnyContext, fighter: Fighter, modifier: int) -> None:
     """Look for secret doors and traps nearby. Each fighter has one try at each hex.
 
@@ -115,7 +100,7 @@ def search(ctx: AnyContext, fighter: Fighter, modifier: int) -> None:
     """
     fight, sheets = ctx.fight, ctx.system.sheets
     assert fight.dungeon is not None
-    area = unsearched_around(ctx, fighter)
+    area = searching.unsearched_from(fight, fighter, fighter.at)
     if not area:
         raise Refusal(f"{fighter.name} has searched here already. Try another spot, or let someone else look.")
     progress = fight.progress
@@ -134,7 +119,15 @@ def search(ctx: AnyContext, fighter: Fighter, modifier: int) -> None:
     found_doors = [door for door in secret_doors if door.at in area and is_found(door)]
     armed = [trap for trap in fight.dungeon.traps if trap.at not in progress.traps]
     found_traps = [trap for trap in armed if trap.at in area and is_found(trap)]
-    ctx.emit(events.Searched(who=fighter.name, found=bool(found_doors or found_traps)))
+    room = searching.room_of(fight, fighter)
+    ctx.emit(
+        events.Searched(
+            who=fighter.name,
+            found=bool(found_doors or found_traps),
+            room=room.name if room else "",
+            is_room_done=room is not None and not searching.unsearched_in(fight, fighter, room),
+        )
+    )
     for door in found_doors:
         doors.set_state(fight, door.at, "locked" if door.key else "closed")
         doors.set_belief(fight, door.at, "closed")

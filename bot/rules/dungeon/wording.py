@@ -2,8 +2,10 @@
 
 from bot.rules.common.selecting import base_name
 from bot.rules.dungeon import events
+from bot.rules.dungeon.model import SEARCH_RADIUS
 from bot.rules.phrases import health_left_text, small_print
 from bot.rules.richtext import Text, bold, fighter, italic, join, join_list
+from bot.rules.text import join_words
 from bot.rules.wording import Deeds, Messages, deed, dice_text, fill, place_text
 
 _WHY_EXPLORING: dict[str, Text] = {
@@ -25,6 +27,7 @@ _DOOR_DEEDS = {
     "held": "🔒 The lock{place} is too much for {who}.",
 }
 _MAX_WOKEN_LISTED = 6
+_MAX_TRIERS_LISTED = 4
 
 
 def _prose(text: str) -> list[Text]:
@@ -34,6 +37,8 @@ def _prose(text: str) -> list[Text]:
 def _exploring_began(event: events.ExploringBegan) -> Text:
     if event.why == "entered":
         return fill("🧭 The Party enters {name:bold}.", event)
+    if event.wins_adventure:
+        return "⚔️ The fight is over."
     return _WHY_EXPLORING[event.why]
 
 
@@ -63,11 +68,29 @@ def _sight_changed(event: events.SightChanged) -> Text:
     return fill("{who} is out of sight.", event)
 
 
+def lock_advice(check: str, can_try: tuple[str, ...]) -> str:
+    """Say who can try a check on a lock and how, or that nobody can."""
+    if not can_try:
+        return f"Nobody standing can try {check} on it. Find a key or another way."
+    triers = join_words(can_try, "or", most=_MAX_TRIERS_LISTED)
+    return f"{triers} can try {check} on it once, by choosing this door under Act."
+
+
+def _searched(event: events.Searched) -> Text:
+    if event.found:
+        return fill("🔍 {who} searches.", event)
+    headline = fill("🔍 {who} searches within {radius} hexes, and finds nothing.", event, radius=str(SEARCH_RADIUS))
+    if not event.room:
+        return headline
+    extent = f"That is all of {event.room}." if event.is_room_done else f"Part of {event.room} is left to search."
+    return [headline, small_print(extent)]
+
+
 def _door_worked(event: events.DoorWorked) -> Text:
     place = place_text(event.at)
     if not event.who:
         return f"🚪 The door{place} {'closes' if event.result == 'closed' else 'opens'}."
-    hint = f"Each who has {event.check} gets one try." if event.check else ""
+    hint = lock_advice(event.check, event.can_try) if event.check else ""
     return [fill(_DOOR_DEEDS[event.result], event, place=place), small_print(hint)]
 
 
@@ -95,6 +118,7 @@ def _leader_named(event: events.LeaderNamed) -> Text:
 
 MESSAGES: Messages = {
     events.ExploringBegan: _exploring_began,
+    events.AdventureWon: lambda event: ["🏆 ", bold("The adventure is won.")],
     events.FightBegan: lambda event: ["⚔️ ", bold("A fight begins.")],
     events.Walked: _walked,
     events.RoomSeen: lambda event: ["📜 ", bold(event.name), "\n", _prose(event.text)],
@@ -105,9 +129,7 @@ MESSAGES: Messages = {
     events.SightChanged: _sight_changed,
     events.DoorWorked: _door_worked,
     events.DoorSet: _door_set,
-    events.Searched: lambda event: fill(
-        "🔍 {who} searches{end}.", event, end="" if event.found else ", and finds nothing"
-    ),
+    events.Searched: _searched,
     events.DoorFound: lambda event: fill("🚪 {who} finds a secret door{place}!", event, place=place_text(event.at)),
     events.TrapFound: lambda event: fill(
         "⚠️ {who} finds a trap{place}: {name:bold}. The Party can step over it.", event, place=place_text(event.at)

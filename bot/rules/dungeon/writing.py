@@ -151,6 +151,7 @@ class Writer:
                 reveal=[self._revealed_name(billing) for billing in thing.reveal],
                 open=list(map(label, thing.open)),
                 pause=thing.pause,
+                win=thing.win,
             )
         return without_blanks(
             name=thing.sheet.name,

@@ -147,8 +147,14 @@ def _scrub_snapshot(survey: Survey, replacer: "_Replacer", snapshot: Snapshot) -
 
     fight = json.loads(snapshot.state)
     _scrub_fight(survey, replacer, fight)
-    parts = tuple(Part.of(part.name, to_json({part.name: fight.pop(part.name)})) for part in snapshot.parts)
-    return Snapshot(snapshot.format, snapshots.pack(to_json(fight)), parts)
+    parts = []
+    for name, old_parts in snapshot.parts_by_field.items():
+        value = fight.pop(name)
+        pieces = [value]
+        if len(old_parts) > 1:
+            pieces = [value[span] for span in snapshots.choose_slices([fighter["name"] for fighter in value])]
+        parts += [Part.of(name, to_json({name: piece})) for piece in pieces]
+    return Snapshot(snapshot.format, snapshots.pack(to_json(fight)), tuple(parts))
 
 
 class _Replacer:

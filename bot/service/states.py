@@ -9,13 +9,14 @@ very same object in a field that it does not change, so parts are remembered by 
 
 import asyncio
 from collections.abc import Collection, Hashable, Mapping
-from typing import NamedTuple
+from itertools import chain
+from typing import NamedTuple, TypeGuard
 
 from cachetools import LRUCache
 
 from bot.rules import codec
 from bot.rules.api import AnyFight
-from bot.rules.state import Fighter
+from bot.rules.state import Fighter, clone
 from bot.store import snapshots
 from bot.store.snapshots import Part, Snapshot
 
@@ -26,17 +27,24 @@ _MAX_FIGHTERS_ON_LOOP = 20
 _MAX_BYTES_ON_LOOP = 200_000
 _MAX_REMEMBERED_BYTES = 2 * 2**20  # Of packed parts. Their objects take up about a hundred times as much.
 
+_Parts = tuple[Part, ...]  # Those of one field, which are its slices if it is a list of fighters.
+
 
 class _Remembered(NamedTuple):
-    """A field's value with its part. Holding the value keeps any other object from getting its `id`."""
+    """A field's value with its parts. Holding the value keeps any other object from getting its `id`."""
 
     value: object
-    part: Part
+    parts: _Parts
+
+    @property
+    def packed_size(self) -> int:
+        """How many bytes the parts take up."""
+        return sum(len(part.packed) for part in self.parts)
 
 
 # By the field's name and the `id` of its value. Only the event loop uses this.
 _remembered: LRUCache[tuple[str, int], _Remembered] = LRUCache(
-    _MAX_REMEMBERED_BYTES, getsizeof=lambda remembered: len(remembered.part.packed)
+    _MAX_REMEMBERED_BYTES, getsizeof=lambda remembered: remembered.packed_size
 )
 # The fields that have ever had a part. Looking up every other field too would slow each step of a small fight.
 _names_of_parts: set[str] = set()
@@ -83,7 +91,7 @@ def snapshot_from_json(fight: AnyFight, version: int, state: bytes) -> Snapshot:
     return _to_snapshot(codec.dump(fight, without=set(parts)), parts)
 
 
-def _build_snapshot(fight: AnyFight, known: Mapping[str, Part]) -> Snapshot:
+def _build_snapshot(fight: AnyFight, known: Mapping[str, _Parts]) -> Snapshot:
     """Convert all of a fight but the fields whose parts are `known`."""
     parts = known
     body = codec.dump(fight, without=set(known))
@@ -94,12 +102,12 @@ def _build_snapshot(fight: AnyFight, known: Mapping[str, Part]) -> Snapshot:
     return _to_snapshot(body, parts)
 
 
-def _to_snapshot(body: bytes, parts: Mapping[str, Part]) -> Snapshot:
-    return Snapshot(codec.FORMAT, snapshots.pack(body), tuple(parts.values()))
+def _to_snapshot(body: bytes, parts: Mapping[str, _Parts]) -> Snapshot:
+    return Snapshot(codec.FORMAT, snapshots.pack(body), tuple(chain.from_iterable(parts.values())))
 
 
-def _find_parts(fight: AnyFight, known: Mapping[str, Part]) -> dict[str, Part]:
-    """Return the part of each field that is to have one, by the field's name."""
+def _find_parts(fight: AnyFight, known: Mapping[str, _Parts]) -> dict[str, _Parts]:
+    """Return the parts of each field that is to have any, by the field's name."""
     parts = {}
     for name, value in vars(fight).items():
         if name in known:
@@ -108,28 +116,43 @@ def _find_parts(fight: AnyFight, known: Mapping[str, Part]) -> dict[str, Part]:
         elif value and isinstance(value, Hashable) and not isinstance(value, int):
             text = codec.dump_field(fight, name)
             if len(text) >= MIN_PART_BYTES:
-                parts[name] = Part.of(name, text)
+                parts[name] = _slice_fighters(fight, name) if _is_fighter_list(value) else (Part.of(name, text),)
     return parts
 
 
-def _recall_parts(fight: AnyFight) -> dict[str, Part]:
+def _slice_fighters(fight: AnyFight, name: str) -> _Parts:
+    """Return a part for each slice of the list of fighters in the field `name`."""
+    fighters = getattr(fight, name)
+    holder = clone(fight)
+    parts = []
+    for span in snapshots.choose_slices([fighter.name for fighter in fighters]):
+        setattr(holder, name, fighters[span])
+        parts.append(Part.of(name, codec.dump_field(holder, name)))
+    return tuple(parts)
+
+
+def _is_fighter_list(value: object) -> TypeGuard[tuple[Fighter, ...]]:
+    return type(value) is tuple and bool(value) and isinstance(value[0], Fighter)
+
+
+def _recall_parts(fight: AnyFight) -> dict[str, _Parts]:
     """Return the parts that have been made already of the fight's very objects, by the field's name."""
     keys = [(name, id(value)) for name, value in vars(fight).items() if name in _names_of_parts]
-    return {key[0]: _remembered[key].part for key in keys if key in _remembered}
+    return {key[0]: _remembered[key].parts for key in keys if key in _remembered}
 
 
 def _remember_parts(fight: AnyFight, snapshot: Snapshot) -> None:
-    for part in snapshot.parts:
-        value = getattr(fight, part.name, None)
-        if value and len(part.packed) <= _MAX_REMEMBERED_BYTES:
-            _remembered[part.name, id(value)] = _Remembered(value, part)
-            _names_of_parts.add(part.name)
+    for name, parts in snapshot.parts_by_field.items():
+        remembered = _Remembered(getattr(fight, name, None), parts)
+        if remembered.value and remembered.packed_size <= _MAX_REMEMBERED_BYTES:
+            _remembered[name, id(remembered.value)] = remembered
+            _names_of_parts.add(name)
 
 
 def _count_fighters(fight: AnyFight, without: Collection[str] = ()) -> int:
     """Count the fighters in a fight's roster, and in every tuple of them but the fields that `without` names."""
     count = len(fight.fighters)
     for name, value in vars(fight).items():
-        if type(value) is tuple and value and isinstance(value[0], Fighter) and name not in without:
+        if _is_fighter_list(value) and name not in without:
             count += len(value)
     return count

@@ -3,6 +3,9 @@
 A *part* is one large field of a state, such as a dungeon's map. An encounter stores it once, under its digest, however
 many of its snapshots have it. A snapshot's *body* is a JSON object of all its other fields. The database's triggers
 delete a part together with the last snapshot that names it.
+
+A long list of fighters is cut into *slices*, which are consecutive parts with the same name. When a few foes wake, only
+the slices that they were in are stored again.
 """
 
 import hashlib
@@ -10,17 +13,29 @@ import zlib
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import NamedTuple, Self
 
 from bot.store.database import Sql
 
 _COMPRESSION_LEVEL = 1  # zlib's fastest, because every action compresses a snapshot
 _PART_COMPRESSION_LEVEL = 6  # A part is seldom packed, and a list of sleepers comes out a third smaller.
+_MEAN_SLICE_LENGTH = 12  # fighters; shorter slices compress worse, and each adds a digest to every snapshot
 
 
 def pack(text: bytes) -> bytes:
     """Compress a body for storing."""
     return zlib.compress(text, _COMPRESSION_LEVEL)
+
+
+def choose_slices(names: Sequence[str]) -> list[slice]:
+    """Return the slices for a list of fighters with these names. There is always one at least.
+
+    A fighter's name alone says whether a slice starts with it, so taking one out moves no other slice's ends.
+    """
+    starts = [index for index in range(1, len(names)) if zlib.crc32(names[index].encode()) % _MEAN_SLICE_LENGTH == 0]
+    return [slice(start, stop) for start, stop in pairwise([0, *starts, len(names)])]
 
 
 class Part(NamedTuple):
@@ -38,6 +53,15 @@ class Part(NamedTuple):
         )
 
 
+def _unpack_field(parts: Sequence[Part]) -> bytes:
+    """Return a JSON object that has one field, from its only part or from its slices."""
+    texts = [zlib.decompress(part.packed) for part in parts]
+    if len(texts) == 1:
+        return texts[0]
+    opening = f'{{"{parts[0].name}":['.encode()
+    return opening + b",".join(text.removeprefix(opening).removesuffix(b"]}") for text in texts) + b"]}"
+
+
 @dataclass(frozen=True)
 class Snapshot:
     """A fight's state in the form in which it is stored, with the version of the format that it is in."""
@@ -47,16 +71,21 @@ class Snapshot:
     parts: tuple[Part, ...] = ()
 
     @property
+    def parts_by_field(self) -> dict[str, tuple[Part, ...]]:
+        """The parts of each field that has any, by the field's name."""
+        return {name: tuple(parts) for name, parts in groupby(self.parts, key=attrgetter("name"))}
+
+    @property
     def state(self) -> bytes:
         """The whole state as `bot.rules.codec` reads it, which is unpacked each time. A damaged one is empty."""
         try:
             body = zlib.decompress(self.packed_body)
             if not self.parts:
                 return body
-            objects = [*(zlib.decompress(part.packed) for part in self.parts), body]
+            objects = [*map(_unpack_field, self.parts_by_field.values()), body]
         except zlib.error:
             return b""
-        # Each part has a line of its own, by which an export finds what two states have in common.
+        # Each large field has a line of its own, by which an export finds what two states have in common.
         return b"{" + b",\n".join(text[1:-1] for text in objects) + b"}"
 
     @property

@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+import zlib
 from dataclasses import replace
 
 import pytest
@@ -11,7 +12,7 @@ from bot.rules import codec
 from bot.rules.grid import hexes
 from bot.rules.state import clone
 from bot.service import states
-from bot.store import encounters
+from bot.store import encounters, snapshots
 from tests.service.stored import is_stored, run_sql
 from tests.support.game import ARIA, OGRE
 
@@ -121,12 +122,46 @@ async def test_a_member_is_erased_from_a_part(table, monkeypatch):
     assert (await table.of("Ogre"))["life"] == 30
 
 
+async def test_taking_a_fighter_out_of_a_long_list_makes_one_new_part(table):
+    await start_on_large_map(table)
+    fight = clone(await current_fight(table))
+    ogres = tuple(replace(fight.fighters["Ogre"], name=f"Ogre {number}") for number in range(90))
+    fight.departed = ogres
+    first = await states.to_snapshot(fight)
+    for index in (0, 40, 89):
+        fight.departed = ogres[:index] + ogres[index + 1 :]
+        second = await states.to_snapshot(fight)
+        new_parts = set(second.parts) - set(first.parts)
+        assert len(new_parts) <= 1
+        assert all(zlib.decompress(part.packed).count(b'"name":"Ogre ') < 45 for part in new_parts)
+        assert await states.from_snapshot(fight.rules, second) == fight
+
+
+async def test_a_member_is_erased_from_a_list_in_slices(table, monkeypatch):
+    monkeypatch.setattr(states, "MIN_SPLIT_BYTES", 0)
+    monkeypatch.setattr(states, "MIN_PART_BYTES", 500)
+    monkeypatch.setattr(snapshots, "_MEAN_SLICE_LENGTH", 1)
+    await table.fight(ARIA, OGRE)
+    for member, name in (("bo", "Ash"), ("cy", "Birch"), ("di", "Cedar")):
+        for line in (f"/character create name:{name}", "/join", "/leave"):
+            await table.do(member, line)
+    await table.do("dn", HURT)
+    assert part_names(table).count("departed") == 3
+    await table.do("cy", "/privacy")
+    await table.do("cy", "click Erase my data")
+    assert not is_stored(table, table.member("cy").id)
+    await table.restart()
+    await table.do("dn", "/undo")
+    assert (await table.of("Ogre"))["life"] == 30
+    assert {"Ash", "Cedar"} <= {fighter.name for fighter in (await current_fight(table)).departed}
+
+
 async def test_only_the_fields_that_have_changed_are_converted_again(table, monkeypatch):
     await start_on_large_map(table)
     fight = clone(await current_fight(table))
     fight.departed = tuple(replace(fight.fighters["Ogre"], name=f"Ogre {number}") for number in range(200))
     first = await states.to_snapshot(fight)
-    assert [part.name for part in first.parts] == ["field", "departed"]
+    assert list(first.parts_by_field) == ["field", "departed"]
 
     dump = codec.dump
     sizes = []

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from bot.rules.grid.hexes import MAX_SIDE, Hex, column_row, hex_at
+from bot.rules.grid.hexes import COLUMNS, MAX_SIDE, ROWS, Hex, column_row, hex_at
 
 Point = tuple[float, float]
 
@@ -30,7 +30,10 @@ class Bounds(NamedTuple):
     @classmethod
     def around(cls, area: Iterable[Hex]) -> "Bounds":
         """Return the least bounds that hold these hexes, of which there must be one."""
-        columns, rows = zip(*map(column_row, area), strict=True)
+        # A pair for each of thousands of hexes would set off the garbage collector.
+        places = list(area)
+        columns = {COLUMNS[at] for at in places}
+        rows = {ROWS[at] for at in places}
         return cls(range(min(columns), max(columns) + 1), range(min(rows), max(rows) + 1))
 
     def holds(self, at: Hex) -> bool:

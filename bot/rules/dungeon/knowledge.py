@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import lru_cache
 from operator import attrgetter
-from typing import TYPE_CHECKING
+from threading import Lock
+from typing import TYPE_CHECKING, NamedTuple
 
-from bot.rules.dungeon.model import Door, Dungeon, Loot, Room, Trap, door_state
+from cachetools import LRUCache, cached
+
+from bot.rules.dungeon.model import Door, Dungeon, Loot, Progress, Room, Trap, door_state
 from bot.rules.grid.field import Field
 from bot.rules.grid.hex_set import HexSet
 from bot.rules.grid.hexes import Hex
@@ -112,27 +116,48 @@ def forget_secrets(copy: AnyFight, *also: Hex) -> None:
 
     `also` is as for `known_field`.
     """
-    dungeon = copy.dungeon
+    known = _cut_down(copy, also)
+    copy.field = known.field
+    copy.dungeon = known.dungeon
+    copy.progress = known.progress
+    copy.sleepers = tuple(peaceful_in_view(copy))
+
+
+class _Known(NamedTuple):
+    """The fields of a fight that `forget_secrets` replaces, as the Party knows them."""
+
+    field: Field
+    dungeon: Dungeon
+    progress: Progress
+    sources: tuple[object, ...]  # the true ones; holding them keeps any other object from getting their `id`
+
+
+def _key_of_knowledge(fight: AnyFight, also: tuple[Hex, ...]) -> Hashable:
+    # These three are never changed in place, and hashing a dungeon would take as long as cutting it down.
+    return id(fight.field), id(fight.dungeon), id(fight.progress), known_hexes(fight), also
+
+
+# A panel rehearses each of its offers, and works out its odds, on the same state.
+@cached(LRUCache(maxsize=4), key=_key_of_knowledge, lock=Lock())
+def _cut_down(fight: AnyFight, also: tuple[Hex, ...]) -> _Known:
+    dungeon = fight.dungeon
     assert dungeon is not None
-    doors = known_doors(copy)
+    doors = known_doors(fight)
     known = Dungeon(
         explores=dungeon.explores,
         rests=dungeon.rests,
         doors=tuple(doors),
-        rooms=tuple(known_rooms(copy)),
-        traps=tuple(known_traps(copy)),
-        loot=tuple(known_loot(copy)),
+        rooms=tuple(known_rooms(fight)),
+        traps=tuple(known_traps(fight)),
+        loot=tuple(known_loot(fight)),
     )
     progress = replace(
-        copy.progress,
+        fight.progress,
         doors={},
         doors_known={door.at: door.state for door in doors},
         triggered=(),
     )
-    copy.field = known_field(copy, *also)
-    copy.dungeon = known
-    copy.progress = progress
-    copy.sleepers = tuple(peaceful_in_view(copy))
+    return _Known(known_field(fight, *also), known, progress, sources=(fight.field, dungeon, fight.progress))
 
 
 def peaceful_in_view(fight: AnyFight) -> list[Fighter]:

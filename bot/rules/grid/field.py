@@ -134,7 +134,7 @@ class Field:
         """Every hex on the map."""
         return HexSet.whole_map(self.columns, self.rows)
 
-    @property
+    @cached_property
     def open_hexes(self) -> HexSet:
         """Every hex on the map that is not in `walls`."""
         return HexSet.from_mask(self.sight_mask)

@@ -21,7 +21,8 @@ async def show_dn_panel(ctx: CommandContext, encounter: Encounter, page: int = 0
     if encounter.row.is_draft:
         await show_draft(ctx, encounter, page)
         return
-    await ctx.show_panel(dn_panel.build(encounter, await ctx.service.libraries.for_dn(ctx.caller, encounter), page))
+    library = await ctx.service.libraries.for_dn(ctx.caller, encounter)
+    await ctx.show_panel(await dn_panel.build_without_stalling(encounter, library, page))
 
 
 async def start_fight(ctx: CommandContext, request: StartRequest) -> None:
@@ -29,7 +30,7 @@ async def start_fight(ctx: CommandContext, request: StartRequest) -> None:
     ctx.require_board_here()
     step = await starting.start(ctx.service, ctx.caller, request)
     library = await ctx.service.libraries.for_dn(ctx.caller, step.encounter)
-    await ctx.reply_with_step(step, dn_panel.build(step.encounter, library))
+    await ctx.reply_with_step(step, await dn_panel.build_without_stalling(step.encounter, library))
 
 
 @on_tap(ids.DnPanel)

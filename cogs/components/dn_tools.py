@@ -222,7 +222,7 @@ async def _undo(tap: Tap[ids.ToolMenu], encounter: Encounter) -> None:
     ctx = tap.ctx
     library = await ctx.service.libraries.for_dn(ctx.caller, encounter)
     step = await ctx.service.encounters.undo(ctx.caller, require_same_step)
-    await ctx.reply_with_step(step, dn_panel.build(step.encounter, library))
+    await ctx.reply_with_step(step, await dn_panel.build_without_stalling(step.encounter, library))
 
 
 # The handler of each tool that has no form, by its key. It is called only for the DN.

@@ -6,7 +6,7 @@ from dataclasses import replace
 import discord
 
 from bot.chat import component_ids as ids
-from bot.chat import controls, dn_tools, narration, stocking, style
+from bot.chat import controls, crowds, dn_tools, narration, stocking, style
 from bot.chat.controls import Choice, button, button_choice, menu
 from bot.chat.dn_tools import Situation
 from bot.chat.ids.exploring import RoomKey
@@ -51,6 +51,11 @@ _MAX_NAMES_SHOWN = 3
 _MAX_SECRETS_SHOWN = 6  # fighters in one line
 _MAX_KEPT_OUT_SHOWN = 20
 _MAX_FLOW_BUTTONS = 3
+
+
+async def build_without_stalling(encounter: Encounter, library: Library, page: int = 0) -> Post:
+    """Return what `build` does, which for a crowded fight takes too long for the event loop."""
+    return await crowds.run_for(encounter.fight, lambda: build(encounter, library, page))
 
 
 def build(encounter: Encounter, library: Library, page: int = 0) -> Post:

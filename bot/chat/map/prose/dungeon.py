@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from bot.chat.map.chart import make_chart
@@ -37,6 +39,7 @@ class DungeonWriter:
         self._scene = scene
         self._rooms = [landmark for landmark in scene.landmarks if landmark.kind == "room"]
         self._party = [token for token in scene.tokens if token.side == "party"]
+        self._room_floor = reduce(or_, (room.hexes for room in self._rooms), HexSet())
         self._origin = self._party[0].at if self._party else 0
         self._chart = make_chart(scene, scene.fog) if scene.fog else None
         entries = [*map(self._landmark_entry, scene.landmarks), *self._unexplored(), *self._sleepers()]
@@ -69,9 +72,9 @@ class DungeonWriter:
     def _describe_place(self, at: Hex) -> str:
         around = HexSet([at])
         for steps in range(_MAX_STEPS_TO_NEAR_ROOM + 1):
-            for room in self._rooms:
-                if room.hexes & around:
-                    return f"near {room.name}" if steps else f"in {room.name}"
+            if self._room_floor & around:
+                room = next(room for room in self._rooms if room.hexes & around)
+                return f"near {room.name}" if steps else f"in {room.name}"
             around = around.with_neighbours()
         return "between rooms"
 

@@ -154,7 +154,7 @@ def _scrub_snapshot(survey: Survey, replacer: "_Replacer", snapshot: Snapshot) -
         if len(old_parts) > 1:
             pieces = [value[span] for span in snapshots.choose_slices([fighter["name"] for fighter in value])]
         parts += [Part.of(name, to_json({name: piece})) for piece in pieces]
-    return Snapshot(snapshot.format, snapshots.pack(to_json(fight)), tuple(parts))
+    return Snapshot.of(snapshot.format, to_json(fight), parts)
 
 
 class _Replacer:

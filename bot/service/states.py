@@ -103,7 +103,7 @@ def _build_snapshot(fight: AnyFight, known: Mapping[str, _Parts]) -> Snapshot:
 
 
 def _to_snapshot(body: bytes, parts: Mapping[str, _Parts]) -> Snapshot:
-    return Snapshot(codec.FORMAT, snapshots.pack(body), tuple(chain.from_iterable(parts.values())))
+    return Snapshot.of(codec.FORMAT, body, tuple(chain.from_iterable(parts.values())))
 
 
 def _find_parts(fight: AnyFight, known: Mapping[str, _Parts]) -> dict[str, _Parts]:

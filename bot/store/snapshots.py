@@ -20,7 +20,7 @@ from typing import NamedTuple, Self
 from bot.store.database import Sql
 
 _COMPRESSION_LEVEL = 1  # zlib's fastest, because every action compresses a snapshot
-_PART_COMPRESSION_LEVEL = 6  # A part is seldom packed, and a list of sleepers comes out a third smaller.
+_TIGHT_COMPRESSION_LEVEL = 6  # Sheets come out up to a third smaller.
 _MEAN_SLICE_LENGTH = 12  # fighters; shorter slices compress worse, and each adds a digest to every snapshot
 
 
@@ -49,7 +49,7 @@ class Part(NamedTuple):
     def of(cls, name: str, text: bytes) -> Self:
         """Return the part for a JSON object that has only the field `name`."""
         return cls(
-            hashlib.blake2b(text, digest_size=16).hexdigest(), name, zlib.compress(text, _PART_COMPRESSION_LEVEL)
+            hashlib.blake2b(text, digest_size=16).hexdigest(), name, zlib.compress(text, _TIGHT_COMPRESSION_LEVEL)
         )
 
 
@@ -69,6 +69,12 @@ class Snapshot:
     format: int
     packed_body: bytes
     parts: tuple[Part, ...] = ()
+
+    @classmethod
+    def of(cls, version: int, body: bytes, parts: Sequence[Part]) -> Self:
+        """Return the snapshot for a body's JSON. One that has parts is of a large fight, so it is packed tightly."""
+        packed_body = zlib.compress(body, _TIGHT_COMPRESSION_LEVEL) if parts else pack(body)
+        return cls(version, packed_body, tuple(parts))
 
     @property
     def parts_by_field(self) -> dict[str, tuple[Part, ...]]:

@@ -154,7 +154,7 @@ async def test_the_tools_work_on_sleepers_in_secret(table, rules):
     assert (await table.of("Orc"))["life"] == life - 1
     assert not (await use("Give a condition", Who="Orc", own="drunk")).public
     assert not (await use("Lift a condition", Who="Orc", Condition="drunk")).public
-    assert not (await use("Give an item", Who="Orc", Item="ring")).public
+    assert not (await use("Give an item", Who="Orc", Items="ring")).public
     assert not (await use("Place someone", Who="Orc", hex="L6")).public
     assert not (await use("Hide someone", Who="Orc")).public
     assert not (await use("Remove someone", Who="Goblin 2")).public

@@ -161,7 +161,7 @@ def _title(encounter: Encounter, view: View) -> str:
 
 def _chief_outcome(encounter: Encounter, view: View) -> list[str]:
     """Return one line on the last step, if there is any. The message above the board tells the whole of it."""
-    lines = narration.outcome_lines(encounter.fight, encounter.fight.outcome[:1]) if _is_under_way(view) else []
+    lines = narration.chief_outcome_lines(encounter.fight) if _is_under_way(view) or _is_exploring(view) else []
     for fighter in view.lines:
         if fighter.player:
             lines = [line.replace(f"**{escape(fighter.name)}**", f"**{roster.short_name(fighter)}**") for line in lines]

@@ -26,7 +26,6 @@ WON_NOTICE = "🏆 **The adventure is won.**"
 WON_HINT = "Loot and look around, or tap **Finish**."
 _MAX_NAMED = 4
 _MAX_COMPANIES = 3
-_MAX_SPARE_BUTTONS = 3  # beside Undo, in the second row
 
 
 def status_notice(fight: AnyFight, view: View) -> str:
@@ -47,11 +46,11 @@ def whereabouts_lines(fight: AnyFight, view: View) -> list[str]:
     """Return where the exploring Party is, who is apart from it, who leads, who is at peace, and whether it has won."""
     sentences: list[str] = []
     for company in bearings.companies(fight)[:_MAX_COMPANIES]:
-        place = escape(bearings.describe_place(fight, company))
+        place = escape(_place_label(bearings.describe_place(fight, company)))
         if sentences:
-            sentences.append(f"{_names(view, company)} {'is' if len(company) == 1 else 'are'} apart, {place}.")
+            sentences.append(f"{_names(view, company)} {'is' if len(company) == 1 else 'are'} apart ({place}).")
         else:
-            sentences.append(f"📍 The Party is {place}.")
+            sentences.append(f"📍 {place}.")
     if leader := bearings.leader(fight):
         sentences.append(f"{_names(view, [leader])} leads.")
     lines = [" ".join(sentences)] if sentences else []
@@ -60,6 +59,13 @@ def whereabouts_lines(fight: AnyFight, view: View) -> list[str]:
     if winning.is_won(fight):
         lines.append(WON_NOTICE)
     return lines
+
+
+def _place_label(place: str) -> str:
+    """Turn `in Porch` into `Porch`, and `outside Crypt` into `Outside Crypt`. A label needs no article."""
+    if place.startswith("in "):
+        return place.removeprefix("in ")
+    return place[0].upper() + place[1:]
 
 
 def _names(view: View, fighters: Sequence[Fighter]) -> str:
@@ -75,23 +81,26 @@ def out_of_sight_lines(view: View) -> list[str]:
 
 
 def button_rows(encounter: Encounter, view: View) -> list[Row]:
-    """Return the board's buttons while exploring: a row of what the players do, above a row of the rest."""
+    """Return the board's buttons while exploring, which fit one row of a phone but for Finish or a raise.
+
+    Act leads a player to Say and Items, the DN to their panel, and a newcomer to a seat.
+    """
     is_paused = view.status == "paused"
     act = button("Act", ids.Act.for_fight(encounter), style=controls.SECONDARY if is_paused else controls.PRIMARY)
-    map_button = button("Map", ids.Map.for_fight(encounter))
-    usual = [act, party_buttons.say(encounter), party_buttons.items(encounter), map_button]
-
-    spare = [*finish_buttons(encounter), *raise_buttons(encounter)]
-    if view.options["pace"] == "chat":
-        spare.append(button("Recap", ids.Recap.for_fight(encounter)))
-    if encounter.fight.party:
-        spare.append(party_buttons.page(encounter))
-    elif view.options["joining"] != "closed":
-        spare.append(button("Join", ids.Join.for_fight(encounter)))
-    # Act leads the DN to their panel, and a newcomer to a seat, so neither is worth a third row.
-    dn_panel = ids.DnPanel.for_fight(encounter, page=0)
-    spare.append(button("DN", dn_panel, style=controls.PRIMARY if is_paused else controls.SECONDARY))
-    return [usual, [*spare[:_MAX_SPARE_BUTTONS], button("Undo", ids.Undo.for_fight(encounter))]]
+    if is_paused:
+        most_wanted = button("DN", ids.DnPanel.for_fight(encounter, page=0), style=controls.PRIMARY)
+    elif encounter.fight.party:
+        most_wanted = party_buttons.page(encounter)
+    else:
+        most_wanted = button("Recap", ids.Recap.for_fight(encounter))
+    usual = [
+        act,
+        button("Map", ids.Map.for_fight(encounter)),
+        most_wanted,
+        button("Undo", ids.Undo.for_fight(encounter)),
+    ]
+    rare = [*finish_buttons(encounter), *raise_buttons(encounter)]
+    return [row for row in (usual, rare) if row]
 
 
 def finish_buttons(encounter: Encounter) -> list[Control]:

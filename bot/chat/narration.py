@@ -18,15 +18,17 @@ from bot.rules import telling, visibility
 from bot.rules.api import AnyFight
 from bot.rules.calls.events import CallEvent
 from bot.rules.common.events import Decided, Ended
-from bot.rules.dungeon import bearings
+from bot.rules.dungeon import bearings, gist
 from bot.rules.dungeon.events import ExploringBegan, FightBegan
 from bot.rules.emblems import emblems
 from bot.rules.events import Event
 from bot.rules.state import Deed, clone
 from bot.rules.systems import system_of
+from bot.rules.text import truncate
 
 # A step in which very much happened takes more than one message, but never more than this many.
 MAX_MESSAGES = 4
+_MAX_BOARD_DETAIL_CHARS = 36  # of a text or a list of loot, which the panel has in full
 _MAX_UNDONE_LINES = 3  # This is enough to know a step by.
 
 
@@ -116,6 +118,20 @@ def outcome_lines(fight: AnyFight, deeds: Iterable[Deed] | None = None) -> list[
     if fight.outcome_is_old:
         return [f"-# Earlier: {write(telling.deed_text(fight.outcome[0]))}"]
     return [write(telling.deed_text(deed)) for deed in (fight.outcome if deeds is None else deeds)]
+
+
+def chief_outcome_lines(fight: AnyFight) -> list[str]:
+    """Return the board's one line of the last outcome, if there is any. A text counts only if nothing was done."""
+    if not fight.outcome:
+        return []
+    chief = next((summary for summary in fight.outcome if not gist.is_passage(summary)), fight.outcome[-1])
+    who, verb, whom, detail = chief
+    if gist.is_passage(chief):
+        whom = ""  # The board names the room already.
+    if gist.is_passage(chief) or fight.mode == "explore":
+        detail = truncate(detail, _MAX_BOARD_DETAIL_CHARS)
+    line = _writer(fight, visibility.PUBLIC)(telling.deed_text((who, verb, whom, detail)))
+    return [f"-# Earlier: {line}" if fight.outcome_is_old else line]
 
 
 def recap_lines(fight: AnyFight, events_by_round: Iterable[tuple[int, list[Event]]], viewer: int) -> list[str]:

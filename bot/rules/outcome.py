@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 
+from bot.rules import visibility
 from bot.rules.common import events
 from bot.rules.context import AnyContext
-from bot.rules.dungeon.events import DnCalled, ExploringBegan, FightBegan
+from bot.rules.dungeon import gist
+from bot.rules.dungeon.events import DnCalled, ExploringBegan, FightBegan, Walked
 from bot.rules.events import Event
 from bot.rules.state import Deed
 from bot.rules.wording import deed
@@ -15,6 +17,7 @@ from bot.rules.wording import deed
 MAX_OUTCOME = 12  # deeds
 # The first few are kept whoever they are about, and the rest only if they are about a player's fighter.
 _CHIEF_DEEDS = 3
+_MAX_FINDINGS = 3  # deeds of one step of exploring, beside its passages
 HARMLESS = "for 0"  # the detail of a hit that did no damage
 # How much a deed matters, by its verb. The lowest comes first, and any other verb comes after these.
 _RANKS = {"fell": 0, "hit": 1, "took": 1, "missed": 2}
@@ -27,13 +30,16 @@ def record_outcome(ctx: AnyContext) -> None:
     Whatever names a fighter who has just slipped out of sight is dropped, as that fighter is from the board.
     """
     fight = ctx.fight
-    step_events = ctx.events
-    if fight.dungeon:
+    if fight.dungeon and not fight.ended:
         _record_pause(ctx)
-        step_events = _forget_earlier_scene(ctx)
-    outcome = _sum_up(ctx, step_events)
+        outcome = _sum_up_in_dungeon(ctx)
+    else:
+        # A dungeon's texts go with the dungeon.
+        fight.outcome = tuple(summary for summary in fight.outcome if not gist.is_passage(summary))
+        outcome = _sum_up(ctx, ctx.events)
     if outcome or not all(event.secret for event in ctx.events):
-        fight.outcome_is_old = not outcome
+        # What was found while exploring stays news until the Party walks on.
+        fight.outcome_is_old = not outcome and fight.mode != "explore"
     gone = {event.who for event in ctx.events if isinstance(event, events.Hid) and not event.secret}
     fight.outcome = tuple(
         (who, verb, whom, detail) for who, verb, whom, detail in outcome or fight.outcome if not gone & {who, whom}
@@ -48,19 +54,31 @@ def _record_pause(ctx: AnyContext) -> None:
             ctx.fight.progress = replace(ctx.fight.progress, dn_called=why)
 
 
-def _forget_earlier_scene(ctx: AnyContext) -> list[Event]:
-    """Drop the outcome if a fight has begun or ended since, or the Party explores on. Return the events that count."""
+def _sum_up_in_dungeon(ctx: AnyContext) -> list[Deed]:
+    """Return the step's texts and then its deeds. Drop the old outcome if a fight began or ended, or anyone walked on.
+
+    Blows count only since the last such beginning or end, but what was read or found counts from the whole step.
+    """
+    fight = ctx.fight
+    public_events = visibility.visible_events(fight, ctx.events)
     changes = [index for index, event in enumerate(ctx.events) if isinstance(event, FightBegan | ExploringBegan)]
-    if changes or (ctx.fight.mode == "explore" and not all(event.secret for event in ctx.events)):
-        ctx.fight.outcome = ()
-    return ctx.events[changes[-1] :] if changes else ctx.events
+    if changes or any(isinstance(event, Walked) for event in public_events):
+        fight.outcome = ()
+    latest_events = ctx.events[changes[-1] :] if changes else ctx.events
+    if fight.mode == "explore":
+        findings = list(dict.fromkeys(filter(None, map(gist.finding, public_events))))
+        others = _sum_up(ctx, [event for event in latest_events if gist.finding(event) is None])
+        deeds = [*findings[-_MAX_FINDINGS:], *others][:_MAX_FINDINGS]
+    else:
+        deeds = _sum_up(ctx, latest_events) or gist.arrivals(public_events)
+    return [*gist.passages(public_events), *deeds][:MAX_OUTCOME]
 
 
 def news_for(outcome: tuple[Deed, ...], name: str, own_names: Collection[str]) -> list[Deed]:
     """Return what the player of `own_names` most needs to know as they act for the fighter `name`.
 
     That is the first thing that one of theirs did, the worst that befell this one or else another of theirs, and the
-    step's chief deed.
+    step's chief deed. Any text of a room or an event comes before them.
     """
     done, suffered_here, suffered_elsewhere = [], [], []
     for summary in outcome:
@@ -72,7 +90,9 @@ def news_for(outcome: tuple[Deed, ...], name: str, own_names: Collection[str]) -
         elif whom in own_names:
             suffered_elsewhere.append(summary)
     suffered = suffered_here or suffered_elsewhere
-    return list(dict.fromkeys([*done[:1], *suffered[:1], *outcome[:1]]))
+    passages = [summary for summary in outcome if gist.is_passage(summary)]
+    deeds = [summary for summary in outcome if not gist.is_passage(summary)]
+    return list(dict.fromkeys([*passages, *done[:1], *suffered[:1], *deeds[:1]]))
 
 
 def _sum_up(ctx: AnyContext, step_events: list[Event]) -> list[Deed]:

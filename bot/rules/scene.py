@@ -50,7 +50,7 @@ class Landmark:
     kind: Literal["door", "trap", "loot", "room"]
     at: Hex  # for a room, the first of its hexes
     name: str = ""
-    state: str = ""  # a door's, or for a trap "armed", "found" or "sprung"
+    state: str = ""  # a door's, for a trap "armed", "found" or "sprung", and "new" for a room yet to be entered
     is_known: bool = True  # the Party knows of it; only the DN's map has any that it does not
     hexes: HexSet = EMPTY_SET  # a room's, as far as the viewer knows them
 
@@ -72,6 +72,7 @@ class Scene:
     tokens: tuple[Token, ...]
     traces: tuple[Trace, ...] = ()
     is_setup: bool = False  # the fight has not begun
+    is_exploring: bool = False
     landmarks: tuple[Landmark, ...] = ()
     fog: Fog | None = None
 

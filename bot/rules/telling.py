@@ -14,9 +14,10 @@ from bot.rules.advancement.wording import award_terms, awards_text
 from bot.rules.api import AnyFight
 from bot.rules.common.events import Assigned, Decided, Joined, Moved, Results
 from bot.rules.common.wording import moves_text
+from bot.rules.dungeon import gist
 from bot.rules.events import Event
 from bot.rules.outcome import HARMLESS
-from bot.rules.richtext import Text, bold, fighter, join, small, to_plain, without
+from bot.rules.richtext import Text, bold, fighter, italic, join, small, to_plain, without
 from bot.rules.state import Deed
 from bot.rules.systems import system_of
 
@@ -102,11 +103,15 @@ def _split(text: str) -> list[str]:
 def deed_text(deed: Deed) -> Text:
     """Write one line of a fight's outcome, such as `Aria hit Ogre for 11.`"""
     who, verb, whom, detail = deed
+    if verb == gist.PASSAGE:
+        return ["📜 ", [bold(whom), ": "] if whom else "", italic(detail)]
+    if verb == gist.NOTICE:
+        return detail
     if verb == "fell":
         return ["💀 ", join(" ", [bold(who), detail, "fell."])]
     if detail == HARMLESS:
         detail = "harmlessly"
-    return [join(" ", [fighter(who), verb, fighter(whom) if whom else "", detail]), "."]
+    return [join(" ", [fighter(who), verb, fighter(whom) if whom else "", detail]), "" if detail.endswith("…") else "."]
 
 
 def log_lines(fight: AnyFight, events: Iterable[Event], viewer: int) -> Iterator[str]:

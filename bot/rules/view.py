@@ -130,6 +130,7 @@ def _scene(fight: AnyFight, viewer: int, tokens: tuple[Token, ...]) -> Scene:
         scene,
         field=fight.field if for_dn else knowledge.known_field(fight, *(token.at for token in tokens)),
         tokens=(*tokens, *_sleeper_tokens(fight, asleep, viewer)),
+        is_exploring=fight.mode == "explore",
         landmarks=sights.landmarks(fight, for_dn=for_dn),
         fog=sights.fog(fight, for_dn=for_dn),
     )

@@ -14,6 +14,7 @@ from pydantic import BaseModel
 
 from bot.rules import codec
 from bot.rules.common.events import Joined, Started
+from bot.rules.dungeon import gist
 from bot.rules.dungeon.events import Happened, Noted, RoomSeen
 from bot.rules.events import Event, Mark, marked_fields
 from bot.rules.party.events import Enrolled
@@ -276,6 +277,8 @@ def _scrub_fight(survey: Survey, replacer: _Replacer, fight: dict[str, Any]) -> 
         party = fight.get("party")
         if party and (party["server_options"] | party["options"]).get("joining") != "closed":
             party["options"]["joining"] = "approve"
+    if survey.has_started and fight.get("outcome"):
+        fight["outcome"] = [summary for summary in fight["outcome"] if not gist.is_passage(summary)]
     for call in fight.get("calls", ()):
         if call.get("author") == user:
             call.update(reason="", author=0)

@@ -99,9 +99,17 @@ async def test_a_plan_that_has_been_carried_out_is_not_listed(table):
 
 async def test_acting_comes_before_skipping_while_the_dn_is_awaited(table):
     await foes_turn(table, GOBLINS)
-    assert buttons(panel(table)) == ["Take turn", "Next", "End the fight", "More choices"]
+    assert buttons(panel(table)) == ["Take turn", "Next", "End the fight"]
     assert "**Next** skips all 2" in panel(table).text
     assert "paused" in (await table.do("dn", "click Pause")).public
+
+
+async def test_a_plain_fights_tools_fit_one_page_when_every_one_applies(table):
+    await foes_turn(table, GOBLINS, LURKER)
+    await use(table, "Give a condition", who="Aria", condition="held")
+    await table.do("dn", "/dn panel")
+    assert "More choices" not in panel(table).labels
+    assert {"Pause", "Lift a condition", "Reveal someone", "Export the fight", "Build"} <= set(panel(table).labels)
 
 
 @pytest.mark.parametrize("rules", ["moment", "drn"])

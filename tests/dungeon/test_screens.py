@@ -101,10 +101,10 @@ async def test_a_dungeon_is_walked_by_tapping_across_a_restart(table, rules, has
     await table.do("dn", "/dn damage target:foes amount:99")
     assert places_on(await act(table, "ben"))[0] == "Go into Vault"
     await table.do("ben", "click Go into Vault")
-    assert "The Party is in Vault" in table.board().text
+    assert "📍 Vault" in table.board().text
     assert "No open way leads on" in panel_of(table, "ben").text
     await table.do("ben", "click Back to Hall")
-    assert "The Party is in Hall" in table.board().text
+    assert "📍 Hall" in table.board().text
 
 
 @both_systems
@@ -112,7 +112,7 @@ async def test_two_taps_lead_into_the_next_room(table, rules):
     await enter(table, rules)
     await table.do("ana", "click Act")
     await table.do("ana", f"click {EAST_DOOR}")
-    assert "The Party is in Vault" in table.board().text
+    assert "📍 Vault" in table.board().text
 
 
 # The board
@@ -127,8 +127,8 @@ async def test_the_board_says_where_the_party_is_and_has_no_turns(table, has_par
     await table.do("ana", "/manage action:take")
     await table.do("ana", "/move to:B5")
     board = table.board()
-    assert "The Party is in Hall." in board.text
-    assert board.labels == ["Act", "Say", "Items", "Map", "Recap", "Party" if has_party else "Join", "DN", "Undo"]
+    assert "📍 Hall." in board.text
+    assert board.labels == ["Act", "Map", "Party" if has_party else "Recap", "Undo"]
     assert "Earlier" not in board.text + (await table.do("ana", "/status")).private
 
 
@@ -136,12 +136,13 @@ async def test_the_board_says_where_the_party_is_and_has_no_turns(table, has_par
 @with_and_without_party
 async def test_every_button_of_the_board_and_the_panel_answers(table, rules, has_party):
     await enter(table, rules, has_party=has_party)
-    for label in ("Say", "Items", "Map", "Recap"):
+    for label in ("Map", "Party" if has_party else "Recap"):
         control = next(control for control in table.board().controls if control.label == label)
         assert (await table.stale_click("ana", control)).ok
     for label in ("Items", "Sheet"):
         control = next(control for control in (await act(table, "ana")).controls if control.label == label)
         assert (await table.stale_click("ana", control)).ok
+    await act(table, "ana")
     form = (await table.do("ana", "click Say")).modal
     assert "Hush" in (await table.submit("ana", form, {"text": "Hush."})).public
 
@@ -160,7 +161,7 @@ async def test_a_fight_begins_and_ends_with_no_news_from_before(table):
 async def test_a_party_that_has_opened_a_door_is_outside_the_room_behind_it(table):
     await enter(table, room=OSSUARY["room"], door=[{"at": "G4"}])
     await table.do("ana", "/manage action:door")
-    assert "The Party is outside Vault." in table.board().text
+    assert "📍 Outside Vault." in table.board().text
 
 
 async def test_the_board_says_why_play_is_paused(table):
@@ -409,7 +410,7 @@ async def test_a_recap_reads_as_a_story(table, rules, first_round):
     await table.do("ana", "/move to:Vault")
     recap = (await table.do("ben", "/recap")).private
     story = ("Before the fight", "Exploring", "enters", "Bones", "A lamp", "is here", "A fight begins", "fight is won")
-    assert_in_order(recap, *story, "Exploring", "leads the Party", "The Party is in Vault")
+    assert_in_order(recap, *story, "Exploring", "leads the Party", "📍 Vault")
     assert recap.lower().index(first_round.lower()) < recap.index("A fight begins")
     assert "He lies" not in recap
 

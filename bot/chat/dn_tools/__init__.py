@@ -8,7 +8,7 @@ handler in `cogs/components/dn_tools.py`. `applies` keeps a tool to the states i
 from collections.abc import Sequence
 
 from bot.chat import party_buttons
-from bot.chat.controls import Choice
+from bot.chat.controls import MAX_MENU_OPTIONS, Choice
 from bot.chat.dn_tools import campaign, fighters, party, stocking, table, things
 from bot.chat.dn_tools.tool import Situation, Tool, between_fights, on_a_field, without_turns
 from bot.chat.form_fields import Menu
@@ -18,7 +18,7 @@ from bot.chat.ids.party import DisbandParty
 from bot.chat.ids.story import Narrate
 from bot.service.steps import Encounter
 
-__all__ = ["TOOLS", "Situation", "Tool", "available_tools", "find_tool", "form_menus", "tool_choices"]
+__all__ = ["TOOLS", "Situation", "Tool", "available_tools", "find_tool", "fit_one_page", "form_menus", "tool_choices"]
 
 # They are offered in this order. Messages keep their keys for good, and scripts click their labels.
 TOOLS = (
@@ -107,6 +107,22 @@ def tool_choices(encounter: Encounter, tools: Sequence[Tool]) -> list[Choice]:
         Choice(tool.label, str(tool.button(encounter)) if tool.button else tool.key, tool.detail, emoji=tool.emoji)
         for tool in tools
     ]
+
+
+def fit_one_page(situation: Situation, choices: Sequence[Choice]) -> list[Choice]:
+    """Return a plain fight's menu of tools without those that it needs least, if it would not fit one page with them.
+
+    A second page would add a row of buttons to the panel. A party and a dungeon keep all their tools.
+    """
+    fight = situation.fight
+    if fight.party or fight.dungeon:
+        return list(choices)
+    # A description is read only when the fight starts, and the other two can be typed.
+    spare_keys = ["describe", "take", "award"] if fight.is_under_way else ["take", "award"]
+    offered_keys = {choice.value for choice in choices}
+    excess = max(0, len(choices) - MAX_MENU_OPTIONS)
+    left_out = [key for key in spare_keys if key in offered_keys][:excess]
+    return [choice for choice in choices if choice.value not in left_out]
 
 
 def form_menus(situation: Situation, tools: Sequence[Tool]) -> list[Sequence[Choice]]:

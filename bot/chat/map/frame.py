@@ -12,7 +12,7 @@ from bot.chat.map.chart import Chart, make_chart
 from bot.chat.map.layout import RULER, Bounds, Layout, Point, half_hex_height
 from bot.rules.grid.hex_set import HexSet
 from bot.rules.grid.hexes import Hex, column_row, distance, hex_at, line
-from bot.rules.scene import Scene
+from bot.rules.scene import Landmark, Scene
 
 # A phone that is 390 px wide shows an embed's picture this wide. The picture has three pixels for each of those.
 PHONE_WIDTH = 270
@@ -35,6 +35,8 @@ _WHOLE_FIELD_SIDE = 1200
 _SURROUNDINGS = 0.7
 # No picture but that of the whole field shows two hexes that are more steps apart than this, along a row or a column.
 _MAX_STEPS_SHOWN = 14
+# While exploring, a room or a friend within this many steps of the mover is at hand.
+_STEPS_AT_HAND = 4
 
 
 class _Span(NamedTuple):
@@ -178,6 +180,8 @@ def _choose_subject(scene: Scene, picture: _Format, bounds: Bounds, chart: Chart
     Under fog the floor that is in sight comes next, and then the rest, but neither makes the hexes quite that small.
     """
     anchor, *others = _by_importance(scene, bounds)
+    if scene.is_exploring and scene.framing == "board" and (room := _room_at_hand(scene, anchor)):
+        return _frame_room(scene, picture, anchor, room)
     subject = _widen(_Span.of(anchor), others, picture, picture.radii[-1])
     if chart is None or scene.path:
         return subject
@@ -186,6 +190,36 @@ def _choose_subject(scene: Scene, picture: _Format, bounds: Bounds, chart: Chart
         floor = sorted(area, key=lambda at: distance(anchor, at))
         subject = _widen(subject, floor, picture, picture.radii[-2], _SURROUNDINGS)
     return subject
+
+
+def _room_at_hand(scene: Scene, anchor: Hex) -> Landmark | None:
+    """Return the room that the mover has just seen into, or else the one that it is in or nearest to, if any is near."""
+    around = HexSet(scene.field.box(anchor, _STEPS_AT_HAND))
+    if scene.fog:
+        around &= scene.fog.visible
+    rooms = [mark for mark in scene.landmarks if mark.kind == "room" and mark.is_known and mark.hexes & around]
+
+    def preference(room: Landmark) -> tuple[bool, int]:
+        return room.state != "new", min(distance(anchor, at) for at in room.hexes & around)
+
+    return min(rooms, key=preference, default=None)
+
+
+def _frame_room(scene: Scene, picture: _Format, anchor: Hex, room: Landmark) -> _Span:
+    """Return the span of the mover, the friends who are with it, and a room's known loot, doors and floor."""
+
+    def nearest_first(hexes: Iterable[Hex]) -> list[Hex]:
+        return sorted(hexes, key=lambda at: (distance(anchor, at), at))
+
+    floor = room.hexes & HexSet(scene.field.box(anchor, _MAX_STEPS_SHOWN))
+    floor_and_walls = floor.with_neighbours()
+    loot = [mark.at for mark in scene.landmarks if mark.kind == "loot" and mark.at in floor]
+    doors = [mark.at for mark in scene.landmarks if mark.kind == "door" and mark.at in floor_and_walls]
+    party = [token.at for token in scene.tokens if token.side == "party"]
+    friends = [at for at in party if at in floor or distance(anchor, at) <= _STEPS_AT_HAND]
+    chief_places = [*nearest_first(loot), *nearest_first(friends), *nearest_first(doors)]
+    subject = _widen(_Span.of(anchor), chief_places, picture, picture.radii[-1])
+    return _widen(subject, nearest_first(floor), picture, picture.radii[-2])
 
 
 def _widen(subject: _Span, places: Iterable[Hex], picture: _Format, radius: int, margin: float = 0) -> _Span:
@@ -205,6 +239,9 @@ def _by_importance(scene: Scene, bounds: Bounds) -> Iterator[Hex]:
     standing = [token for token in awake if not token.down] or awake
     awaited = [token.at for token in standing if token.awaited]
     party = [token.at for token in standing if token.side == "party"]
+    if scene.is_exploring:
+        # If nobody has just moved, the picture stays with the larger part of the Party.
+        party = sorted(party, key=lambda at: -sum(distance(at, other) <= _STEPS_AT_HAND for other in party))
     everyone = [token.at for token in standing]
     struck = [trace.hexes[-1] for trace in reversed(traces) if trace.hexes and trace.kind != "move"]
     middle = hex_at(bounds.columns[len(bounds.columns) // 2], bounds.rows[len(bounds.rows) // 2])

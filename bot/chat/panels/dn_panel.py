@@ -92,6 +92,7 @@ def build(encounter: Encounter, library: Library, page: int = 0) -> Post:
             pause_choice = replace(button_choice("Pause", pause, "stop the fight and its deadline"), emoji="⏸️")
             # It goes last, but never past the first page.
             tool_choices.insert(controls.MAX_MENU_OPTIONS - 1, pause_choice)
+    tool_choices = dn_tools.fit_one_page(situation, tool_choices)
     if controls.count_pages(fighter_choices, order_choices, monster_choices, tool_choices, *form_choices) > 1:
         buttons.append(button("More choices", ids.DnPanel.for_fight(encounter, page=page + 1)))
     rows = [

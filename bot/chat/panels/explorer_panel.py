@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.chat import component_ids as ids
-from bot.chat import controls, dungeon_board, party_buttons, style
+from bot.chat import controls, dungeon_board, narration, party_buttons, style
 from bot.chat.controls import Choice, button, button_choice
 from bot.chat.ids.exploring import SearchHere
 from bot.chat.markup import escape
@@ -41,6 +41,7 @@ def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
 
     places = offer_menus.page(("move",), 0)
     extras = _other_fighter_choices(encounter, fighter, viewer_view, viewer)
+    has_other_fighters = bool(extras)
     # One place is kept for the option that turns the page.
     others = offer_menus.page(("spell", "other"), page, size=controls.MAX_MENU_OPTIONS - len(extras) - 1)
     if others.count > 1:
@@ -68,7 +69,13 @@ def build(encounter: Encounter, fighter: Fighter, viewer: int, library: Library,
     rows += [buttons, _usual_buttons(encounter, fighter, viewer)]
 
     line = offer_menus.lines_by_name[fighter.name]
-    lines = [f"{line.emoji} **{escape(fighter.name)}** ❤️ {line.health} · {_describe_place(fight, fighter)}"]
+    # The board and the panel fill a phone, so the message that told of the last step is off the screen.
+    lines = narration.outcome_lines(fight)
+    identity = f"{line.emoji} **{escape(fighter.name)}** ❤️ {line.health}"
+    if not lines:
+        lines.append(f"{identity} · {_describe_place(fight, fighter)}")
+    elif viewer == fight.dn or has_other_fighters:
+        lines.append(identity)
     if notes := party_page.describe_state(fight, fighter):
         lines.append(f"-# {escape(join_words(notes, most=_MAX_NOTES))}")
     if fight.progress.won:

@@ -46,6 +46,7 @@ def start_exploring(ctx: AnyContext, why: Literal["entered", "won", "lost_sight"
     fight.stalled = False
     fight.paused = "" if fight.paused == "idle" else fight.paused
     fight.progress = replace(fight.progress, foe_seen_round=0)
+    fight.traces = ()
     ctx.skipping_to = ""
     _forget_last_fight(ctx)
     foes = [fighter for fighter in fight.fighters.values() if sleepers.can_sleep(fighter)]

@@ -20,7 +20,7 @@ def landmarks(fight: AnyFight, *, for_dn: bool) -> tuple[Landmark, ...]:
             *(Landmark("door", door.at, state=door.state) for door in doors),
             *(Landmark("trap", trap.at, trap.name, progress.traps[trap.at]) for trap in traps),
             *(Landmark("loot", pile.at, pile.name) for pile in loot),
-            *(_room_landmark(room, is_known=True) for room in rooms if room.hexes),
+            *(_room_landmark(fight, room, is_known=True) for room in rooms if room.hexes),
         )
     known_doors, known_loot = {door.at for door in doors}, {pile.at for pile in loot}
     untaken = [pile for pile in dungeon.loot if pile.at not in progress.loot_taken]
@@ -31,12 +31,17 @@ def landmarks(fight: AnyFight, *, for_dn: bool) -> tuple[Landmark, ...]:
             for trap in dungeon.traps
         ),
         *(Landmark("loot", pile.at, pile.name, is_known=pile.at in known_loot) for pile in untaken),
-        *(_room_landmark(room, is_known=room.name in progress.rooms_seen) for room in dungeon.rooms if room.hexes),
+        *(
+            _room_landmark(fight, room, is_known=room.name in progress.rooms_seen)
+            for room in dungeon.rooms
+            if room.hexes
+        ),
     )
 
 
-def _room_landmark(room: Room, *, is_known: bool) -> Landmark:
-    return Landmark("room", next(iter(room.hexes)), room.name, is_known=is_known, hexes=room.hexes)
+def _room_landmark(fight: AnyFight, room: Room, *, is_known: bool) -> Landmark:
+    state = "" if room.name in fight.progress.rooms_entered else "new"
+    return Landmark("room", next(iter(room.hexes)), room.name, state, is_known=is_known, hexes=room.hexes)
 
 
 def fog(fight: AnyFight, *, for_dn: bool) -> Fog | None:

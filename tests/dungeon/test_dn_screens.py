@@ -88,7 +88,7 @@ async def test_the_dn_names_a_leader_and_moves_the_party(table):
     assert "Scout" in (await act(table, "ana")).labels
     await tap(table, "Aria")
     await table.do("dn", f"click {EAST_DOOR}")
-    assert "in Vault" in table.board().text
+    assert "📍 Vault" in table.board().text
     assert "DN panel" in panel_of(table, "dn").labels
 
 

@@ -193,7 +193,7 @@ def _choose_subject(scene: Scene, picture: _Format, bounds: Bounds, chart: Chart
 
 
 def _room_at_hand(scene: Scene, anchor: Hex) -> Landmark | None:
-    """Return the room that the mover has just seen into, or else the one that it is in or nearest to, if any is near."""
+    """Return the room that the mover has just seen into, or else the nearest in sight, if any is at hand."""
     around = HexSet(scene.field.box(anchor, _STEPS_AT_HAND))
     if scene.fog:
         around &= scene.fog.visible

@@ -18,6 +18,7 @@ from bot import entropy
 from bot.chat.context import CommandContext
 from bot.chat.discord_clock import DiscordClock
 from bot.chat.errors import REQUEST_ERRORS
+from bot.chat.gaits import Gaits
 from bot.chat.open_panels import OpenPanels
 from bot.chat.publisher import Publisher
 from bot.rules import view
@@ -124,6 +125,7 @@ class Hexmarshal(commands.AutoShardedBot):
         self.service = Service(settings, lambda: discord.utils.utcnow().timestamp(), random_source)
         self.publisher = Publisher(self, self.service)
         self._open_panels = OpenPanels()
+        self._gaits = Gaits()
         self._interaction_tasks: set[asyncio.Task[Any]] = set()
         self._handled_interactions: LRUCache[int, bool] = LRUCache(maxsize=_MAX_REMEMBERED_INTERACTIONS)
         self._offline_shards: set[int] = set()
@@ -234,7 +236,9 @@ class Hexmarshal(commands.AutoShardedBot):
 
         Every interaction starts here, in a task of its own. A shutdown waits for those tasks.
         """
-        ctx = CommandContext(interaction, self.service, self.publisher, self.discord_clock, self._open_panels)
+        ctx = CommandContext(
+            interaction, self.service, self.publisher, self.discord_clock, self._open_panels, self._gaits
+        )
         interaction.extras["reply"] = ctx
         if task := asyncio.current_task():
             self._interaction_tasks.add(task)

@@ -35,7 +35,7 @@ async def _show_status(ctx: CommandContext, encounter: Encounter) -> None:
     fight_view = view.view(encounter.fight, ctx.user)
     lines = list(board.status_lines(encounter, fight_view))
     for fighter in actors.controlled_by(encounter.fight, ctx.user):
-        lines += fighter_panel.plan_lines(fighter)
+        lines += fighter_panel.plan_lines(fighter, with_name=True)
     posts = pack_embeds(split_into_embeds(lines, escape(fight_view.name), style.BOARD))
     buttons = [button("Act", ids.Act.for_fight(encounter), style=controls.PRIMARY)]
     if encounter.fight.party:

@@ -48,7 +48,7 @@ _STATUS_NOTICES = {
     "ended": "🏁 This fight is over.",
 }
 _PARTY_SETUP_NOTICE = "Getting ready. The DN begins, with **DN**."
-_IDLE_NOTICE = "⏸️ Paused, since nobody has acted lately. Tap **Act** to go on."
+_IDLE_NOTICE = "⏸️ Paused until someone acts. Tap **Act** to go on."
 _VICTORY_NOTICES = {"party": "🏆 **The Party wins.**", "foe": "🏆 **The Foes win.**"}
 _NAMELESS_NOTICE = (
     "*Discord would not take this board with its names. They come back once the fighter or condition that it objects "

@@ -319,6 +319,7 @@ class FighterPage(FighterComponent):
     # These two say how the panel's places are gone to, while exploring.
     sneaks: bool = False
     alone: bool = False
+    sets_gait: bool = False  # It is Sneak or Scout, so those two count even if both are off.
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ import discord
 from bot.chat.bot_permissions import BotNotInServer, describe_missing_permissions
 from bot.chat.discord_clock import DiscordClock
 from bot.chat.errors import INVALID_MESSAGE, REQUEST_ERRORS, advice_for, error_code
+from bot.chat.gaits import Gaits
 from bot.chat.open_panels import OpenPanels
 from bot.chat.post import Post, embed_post, refusal_post
 from bot.chat.private_replies import PrivateReplies
@@ -51,10 +52,12 @@ class CommandContext:
         publisher: Publisher,
         clock: DiscordClock,
         panels: OpenPanels,
+        gaits: Gaits,
     ) -> None:
         self.interaction = interaction
         self.service = service
         self.publisher = publisher
+        self.gaits = gaits
         self.names = publisher.names
         self.names.learn(interaction)
         user = interaction.user

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from discord import AppCommandOptionType, AppCommandType, ComponentType, InteractionType
 
-from bot.practice.hints import MAX_LISTED, hint
+from bot.practice.hints import MAX_LISTED, command_hint, hint
 from bot.practice.messages import Control, Message, Modal
 from bot.practice.options import Files, OptionConverter
 from bot.practice.sim import Delivery, Json
@@ -207,7 +207,7 @@ def _find_command(world: World, sender: Member, text: str, channel: int) -> tupl
             raise Refusal(f"{name} needs a subcommand: {subcommands}.")
         name = f"{name} {word.casefold()}".strip()
         if name not in candidates:
-            raise Refusal(f"There is no command {truncate(name, 60)}. {hint(name, candidates)}")
+            raise Refusal(f"There is no command {truncate(name, 60)}. {command_hint(name, candidates)}")
         path.append(candidates[name])
         children = candidates[name].get("options", [])
         candidates = {f"{name} {child['name']}": child for child in children if child["type"] in _SUBCOMMAND_TYPES}

@@ -28,6 +28,10 @@ def trial_dice(rolled: tuple[int, ...] = ()) -> Dice:
     return Dice(lambda sides: 0, rolled)
 
 
+def _has_standing_plan(fighter: Fighter) -> bool:
+    return bool(fighter.life) and fighter.plan is not None and fighter.plan.standing
+
+
 @dataclass
 class ActionContext(Generic[FightT, FighterT]):
     """A draft of the fight, which the rules change freely, with the dice and the events of the step so far.
@@ -121,14 +125,34 @@ class ActionContext(Generic[FightT, FighterT]):
         fight.stalled = fight.awaited_round < fight.round
         if fight.stalled:
             fight.paused = ""
-        elif fight.round - fight.acted_round >= IDLE_ROUNDS and not fight.paused:
-            fight.paused = "idle"
-            self.emit(events.WentIdle(rounds=IDLE_ROUNDS, unit=self.system.round_name))
+        elif not fight.paused:
+            self._pause_if_unwatched()
         fight.round += 1
         for fighter in fight.fighters.values():
             plan = fighter.plan
             if plan and plan.round < fight.round:
                 fighter.plan = replace(plan, round=fight.round, done=frozenset()) if plan.standing else None
+
+    def _pause_if_unwatched(self) -> None:
+        """Pause at the end of a round if no person has acted for long, or if plans would run on past a fall."""
+        fight = self.fight
+        unit = self.system.round_name
+        if fight.dungeon and self._would_plans_pass_a_fall():
+            fight.paused = "idle"
+            self.emit(events.WentIdle(rounds=fight.round - fight.acted_round, unit=unit, why="fall"))
+        elif fight.round - fight.acted_round >= IDLE_ROUNDS:
+            fight.paused = "idle"
+            have_plans_run = any(fighter.player and _has_standing_plan(fighter) for fighter in fight.in_sight())
+            self.emit(events.WentIdle(rounds=IDLE_ROUNDS, unit=unit, why="plans" if have_plans_run else ""))
+
+    def _would_plans_pass_a_fall(self) -> bool:
+        """Whether a player's fighter has fallen in this step, and all of theirs that stand have standing plans."""
+        played = [fighter for fighter in self.fight.in_sight() if fighter.player]
+        standing = [fighter for fighter in played if fighter.life]
+        if not standing or not all(map(_has_standing_plan, standing)):
+            return False
+        down = {fighter.name for fighter in played if not fighter.life}
+        return any(isinstance(event, events.Fell) and event.who in down for event in self.events)
 
     def attempt(self, work: Callable[[], object]) -> Refusal | None:
         """Do `work` whole or not at all. If it is refused, put the fight and the events back, and return the refusal.

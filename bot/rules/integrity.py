@@ -235,6 +235,7 @@ def _validate_effects(system: AnySystem, fighter: Fighter) -> None:
         # A condition is a name in lower case, which in a few alphabets is longer.
         require(_is_name(condition, 2 * MAX_NAME) and 0 <= rounds <= MAX_ROUNDS, "conditions")
     require(fighter.harms.keys() <= fighter.conditions.keys(), "harms")
+    require(all(condition in fighter.conditions for condition in fighter.hindrances), "hindrances")
     with error_context("harms"):
         for dice in fighter.harms.values():
             damage(dice)

@@ -102,7 +102,14 @@ def _sum_up(ctx: AnyContext, step_events: list[Event]) -> list[Deed]:
     others = [summary for event, summary in told if not isinstance(event, events.Moved)]
     if not others:
         return _sum_up_moves([event for event, _summary in told if isinstance(event, events.Moved)], played)
-    ranked = _merge(sorted(others, key=_rank))
+    party = {fighter.name for fighter in ctx.fight.in_sight() if fighter.side == "party"}
+
+    def is_fall_of_foe(summary: Deed) -> bool:
+        who, verb, _whom, _detail = summary
+        return verb == "fell" and who not in party
+
+    # Of several who fell only the first is named, so the Party's come first.
+    ranked = _merge(sorted(others, key=lambda summary: (_rank(summary), is_fall_of_foe(summary))))
     about_players = [
         (who, verb, whom, detail) for who, verb, whom, detail in ranked[_CHIEF_DEEDS:] if played & {who, whom}
     ]

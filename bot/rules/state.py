@@ -199,6 +199,7 @@ class Fighter:
     hidden: bool = False  # ask `visibility`, and do not read this
     conditions: Mapping[str, int] = field(default_factory=dict)  # each with its rounds left; 0 means that it lasts
     harms: Mapping[str, str] = field(default_factory=dict)  # the dice of each of those that hurts every round
+    hindrances: tuple[str, ...] = ()  # those of its conditions that an attack gave, and that end with the fight
     modifiers: tuple[Modifier, ...] = ()
     attacks_left: int = 0  # of its several attacks in this round, once it has made the first
     used: Mapping[str, int] = field(default_factory=dict)  # how much has been used up, by keys such as "item:potion"

@@ -48,3 +48,18 @@ def _find_by_name(fight: Fight[FighterT], fighter: FighterT, text: str, *, exact
     if exact:
         raise Refusal(f"{text} is no longer in sight. Choose again.")
     return find_in_sight(fight, text)
+
+
+def has_opponent_in_line(fight: Fight[FighterT], fighter: FighterT) -> bool:
+    """Whether no wall stands between the fighter and some opponent whose place it knows."""
+    return any(
+        not opponent.unseen and fight.field.has_line_of_sight(fighter.at, opponent.at)
+        for opponent in fight.opponents(fighter)
+    )
+
+
+def blocked_line_refusal(fight: Fight[FighterT], fighter: FighterT, target: FighterT) -> Refusal:
+    """Return the refusal for a target behind a wall. It suggests another target only if there may be one."""
+    if target.side == fighter.side or has_opponent_in_line(fight, fighter):
+        return Refusal(f"A wall blocks the line to {target.name}. Choose another target, or move first.")
+    return Refusal(f"A wall blocks the line to {target.name}, and no other foe is in line. Get into line with /move.")

@@ -13,7 +13,7 @@ from bot.rules.commands import Command
 from bot.rules.common import actors, admission
 from bot.rules.common.events import Decided, Planned
 from bot.rules.dungeon import bearings
-from bot.rules.dungeon.offers import LEADING, Gait
+from bot.rules.dungeon.offers import Gait
 from bot.rules.models import Library
 from bot.rules.refusal import Refusal
 from bot.rules.state import Fighter
@@ -62,8 +62,11 @@ async def lobby(ctx: CommandContext, rules: str = "") -> Post:
     return joining.party_lobby_panel(party, ctx.user, drafts)
 
 
-async def current_choices(ctx: CommandContext, encounter: Encounter | None, gait: Gait = LEADING) -> Post:
-    """Return the panel that suits the member now: fights to start, the DN's panel, seats, or their fighter's panel."""
+async def current_choices(ctx: CommandContext, encounter: Encounter | None, gait: Gait | None = None) -> Post:
+    """Return the panel that suits the member now: fights to start, the DN's panel, seats, or their fighter's panel.
+
+    With no `gait`, an explorer's panel is set as the member left it.
+    """
     if encounter and encounter.row.is_draft:
         return draft_panel.build(encounter, await ctx.service.libraries.for_dn(ctx.caller, encounter))
     if encounter is None or encounter.fight.ended:
@@ -81,13 +84,14 @@ async def current_choices(ctx: CommandContext, encounter: Encounter | None, gait
             return refusal_post(refusal)
         return joining.join_panel(encounter, await ctx.service.characters.list_owned(ctx.caller))
     library = await ctx.service.library_of(encounter)
+    gait = ctx.gaits.resolve(encounter, ctx.user, gait)
     build = partial(fighter_panel.build, encounter, fighter, ctx.user, library, gait=gait)
     return await crowds.work_out(encounter.fight, build)
 
 
-def _gait_of(component: ComponentId | None) -> Gait:
-    """Return how the explorer's panel that holds a component was set."""
-    return Gait(component.sneaks, component.alone) if isinstance(component, Offers | SearchHere) else LEADING
+def _gait_of(component: ComponentId | None) -> Gait | None:
+    """Return how the explorer's panel that holds a component was set, or None if the component does not say."""
+    return Gait(component.sneaks, component.alone) if isinstance(component, Offers | SearchHere) else None
 
 
 async def explain_stale(ctx: CommandContext, refusal: Refusal) -> None:
@@ -148,7 +152,8 @@ async def _panel_after_offer(
         else:
             is_of_use = await crowds.work_out(fight, partial(member_panel.can_still_help, fight, fighter, library))
         if is_of_use:
-            build = partial(fighter_panel.build, encounter, fighter, ctx.user, library, gait=_gait_of(component))
+            gait = ctx.gaits.resolve(encounter, ctx.user, _gait_of(component))
+            build = partial(fighter_panel.build, encounter, fighter, ctx.user, library, gait=gait)
             return await crowds.work_out(fight, build)
     return await current_choices(ctx, encounter) if ctx.user == fight.dn else None
 

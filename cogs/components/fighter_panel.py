@@ -8,7 +8,7 @@ from bot.chat.context import CommandContext
 from bot.chat.panels import crowds, fighter_panel, path_panel
 from bot.rules import commands, prompt
 from bot.rules.commands import Command
-from bot.rules.dungeon.offers import LEADING, Gait
+from bot.rules.dungeon.offers import Gait
 from bot.rules.models import Library
 from bot.rules.state import Fighter
 from bot.service.errors import StaleComponent
@@ -42,9 +42,10 @@ async def undo(tap: Tap[ids.Undo]) -> None:
 
 
 async def _show_fighter_panel(
-    ctx: CommandContext, encounter: Encounter, fighter: Fighter, page: int = 0, gait: Gait = LEADING
+    ctx: CommandContext, encounter: Encounter, fighter: Fighter, page: int = 0, gait: Gait | None = None
 ) -> None:
     library = await ctx.service.library_of(encounter)
+    gait = ctx.gaits.resolve(encounter, ctx.user, gait)
     build = partial(fighter_panel.build, encounter, fighter, ctx.user, library, page, gait)
     await ctx.show_panel(await crowds.work_out(encounter.fight, build))
 
@@ -61,7 +62,9 @@ async def turn_page(tap: Tap[ids.FighterPage]) -> None:
     encounter = await tap.encounter()
     # An explorer's panel is good for any point of the exploring, and its settings should not be lost to a step.
     fighter = tap.fighter(encounter, fresh=encounter.fight.mode != "explore")
-    await _show_fighter_panel(tap.ctx, encounter, fighter, tap.id.page, Gait(tap.id.sneaks, tap.id.alone))
+    has_gait = tap.id.sets_gait or tap.id.sneaks or tap.id.alone
+    gait = Gait(tap.id.sneaks, tap.id.alone) if has_gait else None
+    await _show_fighter_panel(tap.ctx, encounter, fighter, tap.id.page, gait)
 
 
 @on_tap(ids.Offers)

@@ -111,6 +111,11 @@ async def test_lines_that_the_client_would_not_send_never_reach_the_bot(table):
     requests_before = len(table.requests)
     advice_by_line = {
         "/ecko say:x": "Did you mean /echo?",
+        "/open door": "Did you mean /manage action:door?",
+        "/Take pack": "Did you mean /manage action:take?",
+        "/search": "Did you mean /manage action:search?",
+        "/rest": "Did you mean /party rest?",
+        "/go x": "Did you mean /move?",
         "/dn": "needs a subcommand: heal",
         "/dn hael": "Did you mean /dn heal?",
         "/echo": "needs say",

@@ -27,6 +27,12 @@ def test_many_falls_are_one_deed():
     assert len(rig.fight.outcome) == 3
 
 
+def test_of_those_who_fell_one_of_the_party_is_named():
+    rig = in_melee(*RATS, ARIA, OGRE)
+    rig.do(commands.Damage(target="all", amount="99"))
+    assert narration.outcome_lines(rig.fight)[0] == "💀 **Aria** and 4 others fell."
+
+
 def test_the_hits_on_one_fighter_are_one_deed_with_their_total():
     rig = in_melee(
         ARIA, OGRE | {"damage": "9", "strike": 20}, OGRE | {"name": "Brute", "at": "C1", "damage": "7", "strike": 20}

@@ -112,7 +112,9 @@ def _gait_buttons(encounter: Encounter, fighter: Fighter, gait: Gait, *, may_lea
     """Return the buttons that turn sneaking and scouting on or off. Each is green while it is on."""
 
     def toggle(label: str, new_gait: Gait, *, is_on: bool) -> Control:
-        page_id = ids.FighterPage.for_fighter(encounter, fighter, page=0, sneaks=new_gait.sneaks, alone=new_gait.alone)
+        page_id = ids.FighterPage.for_fighter(
+            encounter, fighter, page=0, sneaks=new_gait.sneaks, alone=new_gait.alone, sets_gait=True
+        )
         return button(
             f"{label} ✓" if is_on else label, page_id, style=controls.SUCCESS if is_on else controls.SECONDARY
         )

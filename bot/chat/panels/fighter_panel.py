@@ -92,12 +92,13 @@ def find_command(
     return None
 
 
-def plan_lines(fighter: Fighter) -> list[str]:
+def plan_lines(fighter: Fighter, *, with_name: bool = False) -> list[str]:
     """Return lines of Markdown that give a fighter's plan, if it has one, and why it was handed back, if it was."""
     plan = fighter.plan
     if plan is None:
         return []
-    lines = [f"📝 {'Standing plan' if plan.standing else 'Plan'}: {escape(plan.describe())}."]
+    name = f"**{escape(fighter.name)}** · " if with_name else ""
+    lines = [f"📝 {name}{'Standing plan' if plan.standing else 'Plan'}: {escape(plan.describe())}."]
     if plan.trouble:
         lines.append(f"⚠️ Handed back to you: {escape_prose(plan.trouble)}")
     return lines

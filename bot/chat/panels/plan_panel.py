@@ -17,6 +17,7 @@ from bot.chat.panels.fighter_panel import plan_lines
 from bot.chat.panels.paging import legal_page
 from bot.chat.post import Post, embed_post
 from bot.rules import prompt, whole_turns
+from bot.rules.api import Chances
 from bot.rules.commands import Command, SetPlan
 from bot.rules.common import actors
 from bot.rules.common.plan_preview import Preview, Previewer
@@ -29,6 +30,8 @@ from bot.service.steps import Encounter
 
 # The fallback that every rule system has, as an action and its label.
 _DO_NOTHING = ("", "do nothing")
+# A spell leads the menu if it is expected to do more than this many times the damage of any strike.
+_SPELL_LEAD = 1.5
 
 
 class _Candidate(NamedTuple):
@@ -37,6 +40,7 @@ class _Candidate(NamedTuple):
     label: str
     plan: Plan
     detail: str = ""
+    damage: float = 0  # what its attack is expected to do as things stand, once it has been previewed
 
 
 def build(
@@ -53,13 +57,16 @@ def build(
         preview = previewer.preview(replace(candidate.plan, standing=False))
         if preview is None or not _can_be_done(preview, standing=standing, is_awaited=is_awaited):
             return None
-        outlook = _describe_outlook(encounter, fighter, preview)
-        return candidate._replace(detail=" · ".join(filter(None, (*outlook, candidate.detail))))
+        odds = whole_turns.chances(preview, fighter, fight.controller(fighter))
+        outlook = _describe_outlook(encounter, preview, odds)
+        damage = odds.damage if odds and odds.damage and not odds.warning else 0
+        return candidate._replace(detail=" · ".join(filter(None, (*outlook, candidate.detail))), damage=damage)
 
     def to_choice(candidate: _Candidate) -> Choice:
         return Choice(candidate.label, ids.short_key(_command(fighter, candidate)), candidate.detail)
 
     plans = legal_page(_candidates(encounter, fighter, standing, fallback), verify, page)
+    plans = replace(plans, options=_with_strong_spell_first(plans.options))
     toggle_repeat = ids.Planner.for_fighter(encounter, fighter, standing=not standing, fallback=fallback)
     buttons = [button(f"Repeat every {encounter.system.round_name}: {'on' if standing else 'off'}", toggle_repeat)]
     if fighter.plan:
@@ -102,6 +109,16 @@ def _command(fighter: Fighter, candidate: _Candidate) -> SetPlan:
     return SetPlan(actor=fighter.name, plan=candidate.plan)
 
 
+def _with_strong_spell_first(candidates: list[_Candidate]) -> list[_Candidate]:
+    """Return the previewed plans in their order, but led by the best spell if that does far more than any strike."""
+    spells = [candidate for candidate in candidates if candidate.plan.cast]
+    best_spell = max(spells, key=lambda candidate: candidate.damage, default=None)
+    strike_damage = max((candidate.damage for candidate in candidates if candidate.plan.strike), default=0)
+    if best_spell is None or best_spell.damage <= _SPELL_LEAD * strike_damage:
+        return candidates
+    return [best_spell, *(candidate for candidate in candidates if candidate is not best_spell)]
+
+
 def _can_be_done(preview: Preview, *, standing: bool, is_awaited: bool) -> bool:
     """Return whether a plan is worth offering. An attack that is out of reach may be, since foes move too."""
     plan = preview.asked
@@ -116,13 +133,13 @@ def _can_be_done(preview: Preview, *, standing: bool, is_awaited: bool) -> bool:
     return not (has_lost_its_strike or fails_at_once)
 
 
-def _describe_outlook(encounter: Encounter, fighter: Fighter, preview: Preview) -> Iterator[str]:
+def _describe_outlook(encounter: Encounter, preview: Preview, odds: Chances | None) -> Iterator[str]:
     """Yield a few words on when a plan would run, if that is not now, and on its attack's odds as things stand."""
     fight = encounter.fight
     if fight.round and preview.accepted.round > fight.round:
         yield f"next {encounter.system.round_name}"
     if preview.attack:
-        yield prompt.odds_text(whole_turns.chances(preview, fighter, fight.controller(fighter)))
+        yield prompt.odds_text(odds)
     elif preview.asked.strike or preview.asked.cast:
         yield "no attack as things stand"
 

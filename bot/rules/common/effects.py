@@ -24,6 +24,8 @@ DN_MODIFIER = "DN"
 # The one condition that hurts without being told to, and its damage each round.
 BURNING = "burning"
 _BURNING_DICE = "1d6"
+# These stop a fighter from acting or moving. Where an attack gave one, it ends with the fight.
+_HINDERING_CONDITIONS = ("held", "stunned", "prone")
 
 
 # Health
@@ -150,17 +152,22 @@ def harm_dice(condition: str, dice: str = "") -> str:
     return "" if dice == "0" else dice
 
 
-def add_condition(fighter: Fighter, condition: str, rounds: int = 0, dice: str = "") -> None:
+def add_condition(
+    fighter: Fighter, condition: str, rounds: int = 0, dice: str = "", *, by_attack: bool = False
+) -> None:
     """Give a fighter a condition for so many rounds, or with 0 for good. This emits nothing.
 
     `dice` is as for `harm_dice`. A condition does not stack. If the fighter has it already, the longer duration and
-    the greater damage stand.
+    the greater damage stand. Whatever gave that duration decides whether it is one of the fighter's `hindrances`.
     """
     if condition in fighter.conditions:
         rounds_left = fighter.conditions[condition]
         rounds = 0 if 0 in (rounds_left, rounds) else max(rounds_left, rounds)
     elif len(fighter.conditions) >= _MAX_CONDITIONS_FROM_RULES:
         return
+    if condition in _HINDERING_CONDITIONS and rounds != fighter.conditions.get(condition):
+        others = tuple(name for name in fighter.hindrances if name != condition)
+        fighter.hindrances = (*others, condition) if by_attack else others
     fighter.conditions = {**fighter.conditions, condition: rounds}
     if dice := harm_dice(condition, dice):
         greater = max(dice, fighter.harms.get(condition, dice), key=lambda text: damage(text).mean)
@@ -177,10 +184,18 @@ def remove_conditions(fighter: Fighter, *conditions: str) -> None:
     """Take away whichever of these conditions the fighter has. This emits nothing."""
     if fighter.conditions:
         fighter.conditions = {name: left for name, left in fighter.conditions.items() if name not in conditions}
-        _forget_ended_harms(fighter)
+        _forget_ended_conditions(fighter)
 
 
-def _forget_ended_harms(fighter: Fighter) -> None:
+def end_hindrances(fighter: Fighter) -> None:
+    """End the conditions with which attacks have stopped a fighter, as its fight is over. This emits nothing."""
+    remove_conditions(fighter, *fighter.hindrances)
+
+
+def _forget_ended_conditions(fighter: Fighter) -> None:
+    """Drop what is noted about conditions that the fighter does not have."""
+    if fighter.hindrances:
+        fighter.hindrances = tuple(name for name in fighter.hindrances if name in fighter.conditions)
     if fighter.harms:
         fighter.harms = {name: dice for name, dice in fighter.harms.items() if name in fighter.conditions}
 
@@ -192,7 +207,7 @@ def leave_aftereffects(ctx: AnyContext, target: Fighter, after: Aftereffects, ro
     """
     rounds = min(MAX_ROUNDS, rounds)
     if after.condition:
-        add_condition(target, after.condition, rounds, after.condition_damage)
+        add_condition(target, after.condition, rounds, after.condition_damage, by_attack=True)
     if not (after.stat and after.amount):
         return None
     modifier = Modifier(name=after.source, stat=after.stat, amount=after.amount, rounds=rounds)
@@ -245,7 +260,7 @@ def count_down(ctx: AnyContext, fighter: Fighter, quiet: tuple[str, ...] = ()) -
     if fighter.conditions:
         # One that lasts has 0 rounds left, and stays at 0.
         fighter.conditions = {name: max(0, left - 1) for name, left in fighter.conditions.items() if left != 1}
-        _forget_ended_harms(fighter)
+        _forget_ended_conditions(fighter)
     if any(modifier.rounds for modifier in fighter.modifiers):
         remaining = []
         for modifier in fighter.modifiers:

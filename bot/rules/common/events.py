@@ -3,7 +3,7 @@
 A field called `unit` holds the system's name for what is being counted, such as Moment, Round or Beat.
 """
 
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from bot.rules.events import Event, Health, Mark, MemberId, OwnWords, Place, Places
 from bot.rules.grid.hexes import label
@@ -90,6 +90,8 @@ class WentIdle(Event):
     tag = "idle"
     rounds: int
     unit: str
+    # "plans" if players' standing plans played those rounds, or "fall" if it paused early for a fallen character.
+    why: Literal["", "plans", "fall"] = ""
 
     def own_facts(self) -> dict[str, Any]:
         return {"rounds": f"{self.rounds} {self.unit}s"}

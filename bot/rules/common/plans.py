@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.rules import names, visibility
-from bot.rules.api import TACTICS, AnyFight
+from bot.rules.api import TACTICS, AnyFight, Movement
 from bot.rules.commands import Act, Auto, Move, SetPlan, Strike
-from bot.rules.common import actors, areas, events, moving, selecting
+from bot.rules.common import actors, areas, events, moving, selecting, tactics
 from bot.rules.context import AnyContext
 from bot.rules.refusal import Refusal
 from bot.rules.state import NEAREST, Fight, Fighter, FighterT, Plan
-from bot.rules.targets import is_nearest
+from bot.rules.targets import has_opponent_in_line, is_nearest
 from bot.rules.text import fold_name
 
 # As a plan's `otherwise`, this lets the fighter's strike go, so that it is not asked about that.
@@ -139,6 +139,19 @@ def with_part_done(plan: Plan, part: str) -> Plan:
     return replace(plan, done=plan.done | {part})
 
 
+def move_into_line(fight: AnyFight, fighter: Fighter, plan: Plan, spell_range: int, movement: Movement) -> Move | None:
+    """Return the move that a plan to cast at the nearest foe needs in a dungeon while no foe is in line, or None.
+
+    A plan that has a move or an `otherwise` of its own has said what to do, and gets none.
+    """
+    if fight.dungeon is None or plan.target != NEAREST or plan.move or plan.otherwise or "move" in plan.done:
+        return None
+    target = fight.nearest(fighter)
+    if target is None or spell_range <= 1 or has_opponent_in_line(fight, fighter):
+        return None
+    return next(tactics.into_range(fight, fighter, target, spell_range, movement), None)
+
+
 def only_moves(plan: Plan) -> bool:
     """Whether the plan moves, and says nothing of what the fighter is to do with its strike."""
     return bool(plan.move) and not (plan.strike or plan.cast or plan.otherwise)
@@ -189,6 +202,6 @@ def set_tactic(ctx: AnyContext, command: Auto) -> None:
         fighter.tactic_once = command.once
         fighter.tactic_window = -1
     for_one = ctx.system.turns.spans.window if command.once else ""
-    tactics = {fighter.name: fighter.tactic for fighter in fighters}
+    tactics_by_name = {fighter.name: fighter.tactic for fighter in fighters}
     hidden = [fighter.name for fighter in fighters if fighter.tactic and visibility.is_hidden(ctx.fight, fighter)]
-    ctx.whisper(events.TacticsSet(tactics=tactics, for_one=for_one, dormant=tuple(hidden)))
+    ctx.whisper(events.TacticsSet(tactics=tactics_by_name, for_one=for_one, dormant=tuple(hidden)))

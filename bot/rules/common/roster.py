@@ -352,6 +352,7 @@ def _with_current_sheet(ctx: AnyContext, departed: Fighter, command: Join) -> Fi
     _, fighter.belongings, unpaid = holdings.settle(ctx.system, fighter.sheet, fighter.belongings, change)
     fighter.holdings_entered = holdings.plus(fighter.holdings_entered, unpaid)
     fighter.conditions = departed.conditions
+    fighter.hindrances = departed.hindrances
     fighter.at = departed.at
     fighter.acts = departed.acts
     fighter.taken = departed.taken

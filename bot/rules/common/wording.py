@@ -234,6 +234,15 @@ def _health_changed(event: events.HealthChanged) -> Text:
     return [fill("The DN changes the health of {who}.", event), health_text(event.who, event.health)]
 
 
+def _went_idle(event: events.WentIdle) -> Text:
+    causes = {
+        "": "Nobody has acted for {rounds} {unit}s",
+        "plans": "Plans have run by themselves for {rounds} {unit}s",
+        "fall": "A character has fallen while plans ran",
+    }
+    return ["⏸️ ", fill(causes[event.why], event), ", so the fight pauses itself. The next action starts it again."]
+
+
 def _ran_out(event: events.RanOut) -> Text:
     verb = "wears" if len(event.effects) == 1 else "wear"
     return fill("⏳ {who}: {effects} {verb} off.", event, effects=join_list(event.effects), verb=verb)
@@ -283,9 +292,7 @@ MESSAGES: Messages = {
     events.Ended: _ended,
     events.Paused: lambda event: f"⏸️ {_what_pauses(event)} is paused.",
     events.Resumed: lambda event: f"▶️ {_what_pauses(event)} goes on.",
-    events.WentIdle: (
-        "⏸️ Nobody has acted for {rounds} {unit}s, so the fight pauses itself. The next action starts it again."
-    ),
+    events.WentIdle: _went_idle,
     events.WaitEnded: MOVED_ON,
     events.TurnSkipped: MOVED_ON,
     events.RoundSkipped: MOVED_ON,

@@ -38,6 +38,12 @@ class TurnBegan(Event):
         return {"fatigue": fatigue, "defense": self.defense, "helpless": self.helpless}
 
 
+class TurnLost(Event):
+    """A fighter was stunned by an ambush in its own turn, and so loses what is left of that."""
+
+    tag = "drn.turn_lost"
+
+
 @dataclass(frozen=True)
 class AfterDefending:
     """The Defense and fatigue that an attack leaves its target with, whether or not it hits."""
@@ -124,6 +130,7 @@ class ValueChecked(Event):
     tag = "drn.check"
     journal = "between fights"
     throw: Throw
+    needed: int | None = None  # the total to reach, where the rules set one that is no secret
 
 
 class ActionEvent(Event):

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from bot.rules.api import PlanParts
 from bot.rules.commands import Act, Cast, Done, Manage, Move, Strike
-from bot.rules.common.plans import find_planned, has_task, only_moves, open_strike
-from bot.rules.drn import action_budget, grips, hands, magic, manage, offers, targeting, turns, values
+from bot.rules.common.plans import find_planned, has_task, move_into_line, only_moves, open_strike
+from bot.rules.drn import action_budget, grips, hands, magic, manage, moves, offers, targeting, turns, values
 from bot.rules.drn.gear import FISTS, Weapon
 from bot.rules.drn.state import DrnFight, DrnFighter
 from bot.rules.grid.hexes import distance, label
@@ -93,6 +93,10 @@ def next_plan_part(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> tuple[st
         return readying_part
     if plan.move and "move" not in plan.done and not _has_arrived(fight, fighter, plan.move):
         return "move", Move(actor=actor, to=plan.move)
+    if plan.cast and fighter.minors:
+        spell_range = _spell_range(fighter, plan.cast)
+        if move := move_into_line(fight, fighter, plan, spell_range, moves.movement(fight, fighter)):
+            return "move", move
     if _is_attack_due(fight, fighter, plan):
         if plan.cast:
             return "attack", Cast(actor=actor, spell=plan.cast, target=plan.target)
@@ -102,6 +106,10 @@ def next_plan_part(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> tuple[st
     if _is_fallback_due(fighter, plan):
         return "otherwise", Manage(actor=actor, action=plan.otherwise, target="" if plan.cast else plan.target)
     return "", Done(actor=actor)
+
+
+def _spell_range(fighter: DrnFighter, name: str) -> int:
+    return max((spell.range for spell in fighter.sheet.spells if spell.name == name), default=1)
 
 
 def _planned_weapons(fighter: DrnFighter, plan: Plan) -> list[Weapon]:
@@ -151,7 +159,7 @@ def _must_wait(fight: DrnFight, fighter: DrnFighter, plan: Plan) -> bool:
     if target is None or _is_fallen_opponent(fighter, target):
         return False
     if plan.cast:
-        reach = max((spell.range for spell in fighter.sheet.spells if spell.name == plan.cast), default=1)
+        reach = _spell_range(fighter, plan.cast)
     else:
         reach = max((weapon.reach for weapon in _planned_weapons(fighter, plan)), default=1)
     is_closing_in = plan.move in (target_name, NEAREST) or find_planned(fight, fighter, plan.move) is target

@@ -3,6 +3,7 @@
 from bot.rules.drn.state import DrnContext, DrnFight, DrnFighter
 from bot.rules.grid.hexes import distance
 from bot.rules.refusal import Refusal
+from bot.rules.targets import blocked_line_refusal
 
 
 def adjacent_opponents(fight: DrnFight, fighter: DrnFighter) -> list[DrnFighter]:
@@ -29,7 +30,7 @@ def require_reach(fight: DrnFight, fighter: DrnFighter, target: DrnFighter, reac
             limit = "works only on the caster"
         raise Refusal(f"Out of range: {target.name} is {fight.describe_distance(steps)} away, and {means} {limit}.")
     if not can_reach(fight, fighter, target, reach):
-        raise Refusal(f"A wall blocks the line to {target.name}. Choose another target, or move first.")
+        raise blocked_line_refusal(fight, fighter, target)
 
 
 def require_opponent(ctx: DrnContext, fighter: DrnFighter, target: DrnFighter) -> None:

@@ -163,10 +163,13 @@ def skip(ctx: DrnContext, command: Next) -> None:
 def ambush(ctx: DrnContext, fighter: DrnFighter) -> None:
     """Have a fighter check Dexterity. If it fails, it is stunned for one turn, which may be the one under way."""
     result = checks.judge_check(ctx.fight, fighter, "Dexterity", 0, 0, ctx.dice)
-    ctx.emit(result.event)
+    ctx.emit(result.event.model_copy(update={"needed": checks.usual_check_total(ctx.fight)}))
     if not result.passed:
-        effects.add_condition(fighter, "stunned", 1)
+        effects.add_condition(fighter, "stunned", 1, by_attack=True)
         ctx.emit(shared_events.ConditionGiven(who=fighter.name, condition="stunned", rounds=1, unit="turn"))
+        # Anyone else is told of the loss when their turn comes.
+        if action_budget.active_fighter(ctx.fight) is fighter:
+            ctx.emit(events.TurnLost(who=fighter.name))
 
 
 def stage(fight: DrnFight) -> Stage:

@@ -143,6 +143,14 @@ def _turn_began(event: events.TurnBegan) -> Text:
     return detail(fill("▶️ {who} is up{recovery}.", event, recovery=recovery))
 
 
+def _value_checked(event: events.ValueChecked) -> Text:
+    check = fill("{who} makes a check: {throw}", event, throw=_throw_text(event.throw))
+    if event.needed is None:
+        return check
+    verdict = "passes" if event.throw.total >= event.needed else "fails"
+    return [check, f" against {event.needed}, and {verdict}."]
+
+
 def _spell_cast(event: events.SpellCast) -> Text:
     target: Text = [" on ", bold(event.whom)] if event.whom else ""
     arithmetic = f"fatigue {event.fatigue - event.cost} + {event.cost} = {event.fatigue}"
@@ -195,12 +203,13 @@ def _potion_used(event: events.PotionUsed) -> Text:
 MESSAGES: Messages = {
     events.RoundBegan: lambda event: detail(["🔔 ", bold(f"Round {event.number}")]),
     events.TurnBegan: _turn_began,
+    events.TurnLost: "💫 {who} loses this turn.",
     events.Attacked: _attacked,
     events.Exhausted: _exhausted,
     events.PassedOut: "💫 {who} passes out at fatigue {fatigue}: no actions, and Defense 0.",
     events.SpellCast: _spell_cast,
     events.Enchanted: _enchanted,
-    events.ValueChecked: lambda event: fill("{who} makes a check: {throw}", event, throw=_throw_text(event.throw)),
+    events.ValueChecked: _value_checked,
     events.WeaponDrawn: _weapon_drawn,
     events.GearChanged: _gear_changed,
     events.WeaponStowed: lambda event: _with_cost("{who} puts away the {weapon}", event),

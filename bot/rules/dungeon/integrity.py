@@ -32,6 +32,7 @@ def validate(system: AnySystem, fight: AnyFight, require: Require) -> None:
     require(progress.visible <= progress.known and 0 <= progress.foe_seen_round <= fight.round, "progress")
     require(progress.rests_taken >= 0, "progress")
     require(not (progress.won and fight.preparation), "won")
+    require(progress.fights_begun >= 0, "progress")
     require(not (fight.preparation and fight.is_under_way), "mode")
     _validate_sleepers(fight, dungeon, require)
 

@@ -128,6 +128,7 @@ class Progress:
     features_used: tuple[str, ...] = ()
     triggered: tuple[int, ...] = ()  # the numbers of the triggers that have happened
     rests_taken: int = 0
+    fights_begun: int = 0
     leader: str = ""  # the only fighter who moves the whole Party, if the DN has named one
     foe_seen_round: int = 0  # the last round of this fight in which the Party saw a standing foe
     dn_called: Literal["", "event", "fight", "party_fell"] = ""  # why play last paused; empty if the DN paused it

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from bot.rules import visibility
+from bot.rules.common import effects
 from bot.rules.context import AnyContext
 from bot.rules.dungeon import events, sleepers, winning
 from bot.rules.state import NEAREST, Fight, Fighter, Plan, clone
@@ -16,7 +17,7 @@ def start_fight(ctx: AnyContext) -> None:
     _forget_last_fight(ctx)
     fight.mode = "fight"
     fight.round = fight.acted_round = 1
-    fight.progress = replace(fight.progress, foe_seen_round=1)
+    fight.progress = replace(fight.progress, foe_seen_round=1, fights_begun=fight.progress.fights_begun + 1)
     if fight.dungeon.auto and not any(sleeper.met for sleeper in fight.sleepers):
         _automate_unplayed(ctx)
     ctx.emit(events.FightBegan())
@@ -53,6 +54,10 @@ def start_exploring(ctx: AnyContext, why: Literal["entered", "won", "lost_sight"
     for fighter in fight.fighters.values():
         fighter.plan = _for_next_fight(fighter.plan)
         if why != "entered":
+            # A player's plan would otherwise play the whole of the next fight at the opening of a door.
+            if fighter.player:
+                fighter.plan = None
+            effects.end_hindrances(fighter)
             ctx.system.sheets.catch_breath(fight, fighter)
         if fighter.side == "party":
             ctx.system.turns.renew_actions(fight, fighter)

@@ -9,6 +9,7 @@ from bot.rules.moment.sheet import Character
 from bot.rules.moment.state import MomentContext, MomentFighter
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE
+from bot.rules.targets import blocked_line_refusal
 
 
 def cast(ctx: MomentContext, fighter: MomentFighter, command: Cast) -> None:
@@ -98,7 +99,7 @@ def _validate_target(ctx: MomentContext, fighter: MomentFighter, target: MomentF
             f"{fight.describe_distance(spell.range)}. Choose another target."
         )
     if not fight.field.has_line_of_sight(fighter.at, target.at):
-        raise Refusal(f"A wall blocks the line to {target.name}. Choose another target.")
+        raise blocked_line_refusal(fight, fighter, target)
 
 
 def _pay_for_spell(ctx: MomentContext, fighter: MomentFighter, source: inventory.SpellSource) -> None:

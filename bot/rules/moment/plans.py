@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from bot.rules.api import PlanParts
 from bot.rules.commands import Act, Cast, Done, Manage, Move, Strike
-from bot.rules.common.plans import find_planned, has_task, only_moves, open_strike
+from bot.rules.common.plans import find_planned, has_task, move_into_line, only_moves, open_strike
 from bot.rules.grid import hexes
 from bot.rules.grid.hexes import distance
-from bot.rules.moment import inventory, legality, management, phases, strike, values
+from bot.rules.moment import inventory, legality, management, movement, phases, strike, values
 from bot.rules.moment.state import PHASES, MomentFight, MomentFighter
 from bot.rules.moment.strike_options import OPTIONS, PLAIN, parse_option
 from bot.rules.refusal import Refusal
@@ -151,6 +151,10 @@ def next_plan_part(fight: MomentFight, fighter: MomentFighter, plan: Plan) -> tu
         return "strike", strike.with_usual_option(fight, fighter, command)
     if plan.move and "move" not in plan.done and _is_time_to_move(fight, fighter, plan):
         return "move", Move(actor=actor, to=plan.move, pace=OPTIONS.get(plan.option, PLAIN).planned_pace)
+    if plan.cast and fight.phase == "movement" and (source := inventory.spell_sources(fighter).get(plan.cast)):
+        spell_range = inventory.spell_of(source).range
+        if move := move_into_line(fight, fighter, plan, spell_range, movement.movement(fight, fighter, "walk")):
+            return "move", move
     if plan.cast and "cast" not in plan.done and _is_time_to_cast(fight, fighter, plan):
         return "cast", Cast(actor=actor, spell=plan.cast, target=plan.target)
     if only_moves(plan) and fight.phase not in plan.done and _has_someone_to_strike(fight, fighter):

@@ -16,7 +16,7 @@ from bot.rules.moment.state import STRIKE_PHASES, MomentContext, MomentFight, Mo
 from bot.rules.moment.strike_options import OPTIONS, PLAIN, Attack, StrikeOption, parse_option
 from bot.rules.refusal import Refusal
 from bot.rules.state import REFEREE
-from bot.rules.targets import find_target
+from bot.rules.targets import blocked_line_refusal, find_target
 from bot.rules.text import join_words
 
 
@@ -225,7 +225,7 @@ def _validate_missile_reach(fight: MomentFight, attacker: MomentFighter, target:
             f"{fight.describe_distance(weapon.range)}. Get closer."
         )
     if not fight.field.has_line_of_sight(attacker.at, target.at):
-        raise Refusal(f"A wall blocks the line to {target.name}. Choose another target, or move first.")
+        raise blocked_line_refusal(fight, attacker, target)
 
 
 # What happens

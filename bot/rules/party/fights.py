@@ -8,8 +8,8 @@ from dataclasses import replace
 from bot.rules import visibility
 from bot.rules.api import AnyFight, AnySystem
 from bot.rules.calls import waiting
+from bot.rules.common import effects, placing, roster
 from bot.rules.common import events as shared_events
-from bot.rules.common import placing, roster
 from bot.rules.context import AnyContext
 from bot.rules.events import Event, Time
 from bot.rules.grid import hexes
@@ -136,6 +136,7 @@ def _out_of_fight(system: AnySystem, fight: AnyFight, member: Fighter) -> Fighte
     if not fight.is_between_fights:
         member = clone(member)
         sheets.take_back_dn_changes(system, member)
+        effects.end_hindrances(member)
         system.sheets.catch_breath(fight, member)
         member.player = member.owner or member.player
     return sheets.carried_over(system, member)

@@ -392,7 +392,9 @@ async def test_a_victory_is_told_once_and_the_fallen_keep_their_emoji(table, rul
     await enter(table, rules, foes=[ORC | {"emoji": "🐗"}])
     await table.do("ana", '/move to:"beyond E4"')
     told = (await table.do("dn", "/dn damage target:Orc amount:99")).public
-    assert told.count("🏆") == told.count("explores on") == 1
+    assert table.board().text.count("🏆") == 1
+    assert told.count("🏆") == 2  # the story and the board
+    assert told.count("explores on") == 1
     assert "🐗 **Orc**" in told
 
 

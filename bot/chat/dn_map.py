@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from bot.chat import board, crowds
+from bot.chat import board
 from bot.chat.map import describe_map, shows_whole_field
 from bot.chat.markup import escape
+from bot.chat.panels import crowds
 from bot.chat.post import MAX_FIELD_CHARS, Post, chunk_lines
 from bot.rules import view
 from bot.rules.api import AnyFight
@@ -35,10 +36,10 @@ async def attach(ctx: CommandContext, post: Post, fight: AnyFight) -> None:
     """Add the fight's map, if it has one, to a private post: as a picture, or else in words."""
     if not fight.has_map:
         return
-    scene = await crowds.run_for(fight, lambda: view.view(fight, fight.dn).scene)
+    scene = await crowds.work_out(fight, lambda: view.view(fight, fight.dn).scene)
     if _can_draw(ctx, fight):
         post.attach_picture(await board.render_map(replace(scene, framing="whole")))
     else:
         close_up = replace(scene, framing="personal")
-        words = escape(await crowds.run_for(fight, lambda: describe_map(close_up, _MAX_MAP_CHARS)))
+        words = escape(await crowds.work_out(fight, lambda: describe_map(close_up, _MAX_MAP_CHARS)))
         post.embeds[-1].add_field(name="Map", value=chunk_lines([words], MAX_FIELD_CHARS)[0])

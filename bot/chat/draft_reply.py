@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from bot.chat import build_page, crowds, dn_map, draft_panel, narration
+from bot.chat import build_page, dn_map, draft_panel, narration
+from bot.chat.panels import crowds
 from bot.chat.post import chunk_lines, refusal_post
 from bot.rules.refusal import Refusal
 from bot.service.steps import Encounter, Step
@@ -23,8 +24,8 @@ async def show_draft(
     fight = draft.fight
     library = await ctx.service.libraries.for_dn(ctx.caller, draft)
     warnings = await build_page.warning_lines(fight, limit=1)
-    has_close_ups = await crowds.run_for(fight, lambda: dn_map.is_too_wide(ctx, fight))
-    post = await crowds.run_for(
+    has_close_ups = await crowds.work_out(fight, lambda: dn_map.is_too_wide(ctx, fight))
+    post = await crowds.work_out(
         fight, lambda: draft_panel.build(draft, library, page, has_close_ups=has_close_ups, warnings=warnings)
     )
     post.content = heading

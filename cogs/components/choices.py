@@ -68,14 +68,16 @@ async def current_choices(ctx: CommandContext, encounter: Encounter | None, gait
     With no `gait`, an explorer's panel is set as the member left it.
     """
     if encounter and encounter.row.is_draft:
-        return draft_panel.build(encounter, await ctx.service.libraries.for_dn(ctx.caller, encounter))
+        library = await ctx.service.libraries.for_dn(ctx.caller, encounter)
+        return await crowds.work_out(encounter.fight, partial(draft_panel.build, encounter, library))
     if encounter is None or encounter.fight.ended:
         # A tap may have been about a fight that has ended, in a channel whose party goes on.
         encounter = await ctx.service.parties.get_readable(ctx.caller)
     if encounter is None:
         return await lobby(ctx)
     if ctx.user == encounter.fight.dn and len(_awaited_fighters(encounter, ctx.user)) != 1:
-        return dn_panel.build(encounter, await ctx.service.libraries.for_dn(ctx.caller, encounter))
+        library = await ctx.service.libraries.for_dn(ctx.caller, encounter)
+        return await dn_panel.build_without_stalling(encounter, library)
     fighter = default_fighter(encounter, ctx.user)
     if fighter is None:
         try:
@@ -170,7 +172,8 @@ async def _next_panel(ctx: CommandContext, step: Step, *, from_dn_panel: bool) -
         return None
     is_dn = ctx.user == encounter.fight.dn  # They may just have passed the seat on.
     if is_dn and (from_dn_panel or not encounter.fight.has_turns):
-        return dn_panel.build(encounter, await ctx.service.libraries.for_dn(ctx.caller, encounter))
+        library = await ctx.service.libraries.for_dn(ctx.caller, encounter)
+        return await dn_panel.build_without_stalling(encounter, library)
     is_awaited = bool(_awaited_fighters(encounter, ctx.user))
     if is_dn:
         # At a live table the DN's next move is only moments away.

@@ -84,7 +84,7 @@ async def submit_form(tap: Tap[ids.ToolForm]) -> None:
         if encounter.row.is_draft:
             await show_draft(tap.ctx, await dn_encounter(tap), refusal=refusal)
             return
-        panel = dn_panel.build(await dn_encounter(tap), situation.library)
+        panel = await dn_panel.build_without_stalling(await dn_encounter(tap), situation.library)
         panel.embeds = refusal_post(refusal).embeds
         await tap.ctx.show_panel(panel)
 

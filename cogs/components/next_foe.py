@@ -15,7 +15,8 @@ async def next_dn_panel(ctx: CommandContext, step: Step) -> Post:
     encounter = step.encounter
     fighter = _next_fighter(step)
     if fighter is None:
-        return dn_panel.build(encounter, await ctx.service.libraries.for_dn(ctx.caller, encounter))
+        library = await ctx.service.libraries.for_dn(ctx.caller, encounter)
+        return await dn_panel.build_without_stalling(encounter, library)
     library = await ctx.service.library_of(encounter)
     return await crowds.work_out(encounter.fight, partial(fighter_panel.build, encounter, fighter, ctx.user, library))
 

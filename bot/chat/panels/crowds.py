@@ -11,7 +11,7 @@ from bot.rules.api import AnyFight
 from bot.service.time_budget import OutOfTime, TimeBudget
 
 # Up to these sizes a panel takes a few milliseconds, which is less than a thread would add to it.
-MAX_FIGHTERS_ON_LOOP = 24
+MAX_FIGHTERS_ON_LOOP = 24  # sleepers included
 MAX_HEXES_ON_LOOP = 40 * 30
 # Processor time. Work that has had this much on the event loop starts again in the thread.
 MAX_SECONDS_ON_LOOP = 0.02
@@ -49,4 +49,4 @@ def _is_large(fight: AnyFight) -> bool:
     field = fight.field
     has_terrain = bool(field.walls or field.low or field.high)
     is_maze = has_terrain and field.columns * field.rows > MAX_HEXES_ON_LOOP
-    return is_maze or len(fight.fighters) > MAX_FIGHTERS_ON_LOOP
+    return is_maze or len(fight.fighters) + len(fight.sleepers) > MAX_FIGHTERS_ON_LOOP

@@ -6,12 +6,12 @@ from dataclasses import replace
 import discord
 
 from bot.chat import component_ids as ids
-from bot.chat import controls, crowds, dn_tools, narration, stocking, style
+from bot.chat import controls, dn_tools, narration, stocking, style
 from bot.chat.controls import Choice, button, button_choice, menu
 from bot.chat.dn_tools import Situation
 from bot.chat.ids.exploring import RoomKey
 from bot.chat.markup import escape
-from bot.chat.panels import dn_orders, party_dn_panel, room_key
+from bot.chat.panels import crowds, dn_orders, party_dn_panel, room_key
 from bot.chat.post import Control, Post, embed_post
 from bot.rules import commands, visibility
 from bot.rules.api import AnyFight
@@ -55,7 +55,7 @@ _MAX_FLOW_BUTTONS = 3
 
 async def build_without_stalling(encounter: Encounter, library: Library, page: int = 0) -> Post:
     """Return what `build` does, which for a crowded fight takes too long for the event loop."""
-    return await crowds.run_for(encounter.fight, lambda: build(encounter, library, page))
+    return await crowds.work_out(encounter.fight, lambda: build(encounter, library, page))
 
 
 def build(encounter: Encounter, library: Library, page: int = 0) -> Post:

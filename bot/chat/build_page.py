@@ -72,7 +72,10 @@ async def warning_lines(fight: AnyFight, limit: int) -> list[str]:
 
 def _describe_settings(dungeon: Dungeon) -> str:
     parts = [f"Exploring **{'on' if dungeon.explores else 'off'}**", f"Fog **{'on' if dungeon.fog else 'off'}**"]
-    parts.append("No start" if dungeon.start is None else f"Start **{label(dungeon.start)}**")
+    if dungeon.start is not None:
+        parts.append(f"Start **{label(dungeon.start)}**")
+    else:
+        parts.append("No start: choose one under **Settings**" if dungeon.has_sleepers else "No start")
     if dungeon.rests:
         parts.append(pluralize(dungeon.rests, "rest"))
     if dungeon.auto:

@@ -36,7 +36,7 @@ def status_notice(fight: AnyFight, view: View) -> str:
         return _PAUSE_NOTICES[fight.progress.dn_called]
     if view.status == "setup" and fight.dungeon.explores:
         joining = "" if fight.party else " Players tap **Join**."
-        return f"🧭 The Party gathers at the entrance.{joining} The DN lets it in, with **DN**."
+        return f"🧭 The Party gathers at the entrance.{joining} The DN then begins the adventure."
     if view.status == "ended" and fight.dungeon.explores:
         return "🏆 This adventure is won, and over." if winning.is_won(fight) else "🏁 This adventure is over."
     return ""

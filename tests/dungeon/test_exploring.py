@@ -180,6 +180,8 @@ def test_players_rest_as_often_as_the_scenario_says(rests):
         ({"event": [{"when": "Nobody falls", "text": "x"}]}, "event 1 (Nobody falls): when:"),
         ({"event": [{"when": "round 2", "open": "F4"}]}, "There is no door at F4"),
         ({"door": [{"at": "E4", "key": "Iron key"}]}, "door 1 (E4): key: Nothing holds the Iron key"),
+        ({"room": [{"name": "Cell", "hexes": "H2 to L6"}]}, "For a box with those corners, write H2:L6."),
+        ({"room": [{"name": "Cell", "hexes": ["h2–l6"]}]}, "For a box with those corners, write H2:L6."),
         ({"trap": [{"at": "A1"}]}, "A1 is a wall"),
         ({"loot": [{"at": "C2"}]}, "items: It is missing"),
     ],
@@ -188,6 +190,12 @@ def test_a_mistake_is_reported_with_its_place(keys, report):
     with pytest.raises(Refusal) as refusal:
         Delve(vault(**keys))
     assert report in refusal.value.message
+
+
+def test_rooms_must_be_joined_even_with_no_start_and_nobody_there():
+    table = vault(door=[], fighter=[], map={"floor": ["B2:D6", "H2:L6"], "fog": True})
+    with pytest.raises(Refusal, match=r"room 2 \(Vault\): It cannot be reached from B2"):
+        Delve(table, begin=False)
 
 
 def test_using_a_key_opens_the_door_and_keeps_the_key():

@@ -45,7 +45,7 @@ async def test_a_player_finishes_an_adventure_that_is_won_and_can_undo_that(tabl
     await table.do("ben", "click Finish")
     closing = (await table.do("ben", "click Yes, finish it")).public
     assert "is won, and over" in closing
-    assert "Treasure taken: Purse" in closing
+    assert "Looted: Purse" in closing
     assert await table.state() is None
     if has_party:
         assert "Bone key" in (await table.in_party("Bo"))["items"]
@@ -68,7 +68,7 @@ def test_the_win_waits_for_the_fight_and_only_its_players_finish_outside_a_pause
 
 
 def test_a_plain_fight_cannot_have_a_win():
-    with pytest.raises(Refusal, match="explored can be won"):
+    with pytest.raises(Refusal, match="which needs exploring"):
         Delve(vault(foes=[ORC], event=[WIN], explore=False))
 
 

@@ -176,7 +176,9 @@ def _status_lines(encounter: Encounter, dn_view: View) -> list[str]:
         who_leads = f"{escape(leader.name)} leads" if leader else "anyone leads"
         lines = [f"**Exploring**{place}: {_WHY_PAUSED[fight.progress.dn_called] if fight.paused else who_leads}."]
     elif not fight.round and bearings.is_explorable(fight):
-        lines = ["**At the entrance.** Begin once all have joined."]
+        # With nobody to begin with, the panel has no Begin.
+        advice = "Begin once all have joined." if dn_view.lines else "Once players have joined, tap **DN** to begin."
+        lines = [f"**At the entrance.** {advice}"]
     elif fight.progress.party_fell and fight.paused:
         lines = [f"**Paused**: {_WHY_PAUSED['party_fell']}."]
     elif not fight.round:
@@ -213,6 +215,8 @@ def _dungeon_lines(encounter: Encounter) -> list[str]:
         return room_key.note_lines(fight)
     if stocking.stock_buttons(encounter):
         foes_line = "It has no foes yet. **Stock it** adds foes and loot."
+        if not looking.party_in_sight(fight):
+            foes_line += " Let the players join first, or they will be meant for four."
     elif fight.dungeon.auto:
         foes_line = "🤖 The foes play themselves."
     else:

@@ -45,7 +45,7 @@ def _ended(event: events.Ended) -> Text:
     if event.treasure is not None:
         lines = [fill("🏆 {name:bold} is won, and over.", event)]
         if event.treasure:
-            lines.append(["💰 Treasure taken: ", join_list(event.treasure, most=10), "."])
+            lines.append(["💰 Looted: ", join_list(event.treasure, most=10), "."])
         return join("\n", [*lines, *map(_tally, event.tallies)])
     if event.explored:
         return join("\n", [fill("🏁 {name:bold} is over.", event), *map(_tally, event.tallies)])

@@ -71,6 +71,9 @@ def _unreachable_rooms(fight: AnyFight, dungeon: Dungeon) -> Iterator[str]:
     entrances = [fighter.at for fighter in fight.fighters.values() if fighter.side == "party"]
     if dungeon.start is not None:
         entrances.append(dungeon.start)
+    if not entrances and dungeon.has_sleepers and dungeon.rooms:
+        # With no start yet, the rooms must at least be joined to the first.
+        entrances = list(dungeon.rooms[0].hexes & fight.field.open_hexes)[:1]
     if not entrances:
         return
     floor = fight.field.open_hexes | HexSet([door.at for door in dungeon.doors])
@@ -102,4 +105,7 @@ def _broken_events(fight: AnyFight, dungeon: Dungeon) -> Iterator[str]:
         if trigger.number not in fight.progress.triggered and (missing := list_missing(trigger)):
             yield f"event {number}: It names {missing[0]}, which is gone. Change the event, or remove it."
         if trigger.win and not dungeon.explores:
-            yield f"event {number}: Only a dungeon that is explored can be won. Turn on explore, or leave out win."
+            yield (
+                f"event {number}: It wins the adventure, which needs exploring. Turn that on under Settings, "
+                "or with explore = true in a file."
+            )

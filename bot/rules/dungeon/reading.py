@@ -14,7 +14,7 @@ from bot.rules.dungeon import doors, model
 from bot.rules.dungeon.model import Door, Dungeon, Loot, Room, Trap, Trigger
 from bot.rules.emoji import parse_emoji
 from bot.rules.grid import hexes
-from bot.rules.grid.field import MAX_SHAPES, PROPS, Feature, Field
+from bot.rules.grid.field import MAX_SHAPES, PROPS, Feature, Field, slanting_line_ends
 from bot.rules.grid.hex_set import HexSet
 from bot.rules.grid.hexes import Hex, label
 from bot.rules.models import Library
@@ -106,6 +106,19 @@ def _filled_area(field: Field, value: object) -> frozenset[Hex]:
     return area
 
 
+def _room_area(field: Field, value: object) -> HexSet:
+    """Read a room's hexes. One slanting line is refused, since whoever writes that nearly always means two corners."""
+    area = _filled_area(field, value)
+    text = " ".join(map(str, value)) if isinstance(value, list) else str(value)
+    if ends := slanting_line_ends(text):
+        first, second = map(hexes.label, ends)
+        raise Refusal(
+            f"That is a slanting line, one hex wide. For a box with those corners, write {first}:{second}. "
+            "For the line, list its hexes."
+        )
+    return HexSet(area)
+
+
 def usual_icon(name: str) -> str:
     """Return the icon of a feature that is given none."""
     return PROPS.get(name.capitalize(), _DEFAULT_ICON)
@@ -179,7 +192,7 @@ class Reader:
         entry = _Entry(data, "name", "hexes", "text", "note", at="hexes", notes="note", description="text")
         return Room(
             entry.require("name", _name, "Crypt"),
-            entry.require("hexes", lambda value: HexSet(_filled_area(self.field, value)), "B2:D6"),
+            entry.require("hexes", lambda value: _room_area(self.field, value), "B2:D6"),
             entry.get("text", parse_prose, ""),
             entry.get("note", parse_prose, ""),
         )

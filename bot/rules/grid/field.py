@@ -67,6 +67,7 @@ _SHAPE = re.compile(
     r"[\s,;]*",
     re.IGNORECASE,
 )
+_LINE_CONNECTORS = ("-", "to")
 _SIZE = re.compile(r"\s*(?P<columns>\d{1,4})\s*(?:[x×*,]|by)\s*(?P<rows>\d{1,4})\s*", re.IGNORECASE)
 # A column, and some of its rows. A large shape is far quicker to handle as strips than hex by hex.
 _Strip: TypeAlias = tuple[int, range]
@@ -220,7 +221,7 @@ class Field:
         first_column, first_row = hexes.column_row(first)
         second_column, second_row = hexes.column_row(second)
         # A line along one row keeps to that row, though the hexes zigzag, so it is treated as a box.
-        if shape["connector"].lower() in ("-", "to") and first_row != second_row:
+        if shape["connector"].lower() in _LINE_CONNECTORS and first_row != second_row:
             return [_strip_of(at) for at in hexes.line(first, second) if at in self]
         columns = range(min(first_column, second_column), max(first_column, second_column) + 1)
         rows = range(min(first_row, second_row), max(first_row, second_row) + 1)
@@ -306,6 +307,17 @@ class Field:
         for at in self.walls:
             mask[CELLS[at]] = 0
         return bytes(mask)
+
+
+def slanting_line_ends(text: str) -> tuple[Hex, Hex] | None:
+    """Return the ends of the line, if the whole of an area's text is one line that keeps to no row or column."""
+    shape = _SHAPE.fullmatch(plain_punctuation(text))
+    if shape is None or (shape["connector"] or "").lower() not in _LINE_CONNECTORS:
+        return None
+    first, second = hexes.parse(shape["first"]), hexes.parse(shape["second"])
+    if first is None or second is None or COLUMNS[first] == COLUMNS[second] or ROWS[first] == ROWS[second]:
+        return None
+    return first, second
 
 
 def _strip_of(at: Hex) -> _Strip:

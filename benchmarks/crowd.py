@@ -7,7 +7,6 @@ each with its own channel and members, which is far quicker than playing thousan
 import random
 import sqlite3
 import time
-import zlib
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache
@@ -32,7 +31,7 @@ from bot.settings import Settings
 from bot.store import boards
 from bot.store import encounters as store
 from bot.store.database import Database
-from bot.store.snapshots import Snapshot
+from bot.store.snapshots import Snapshot, pack
 from tests.faults.hosted import Hosted
 from tests.support.game import ARIA, OGRE
 from tests.support.limits import is_same_but_for_names
@@ -207,7 +206,7 @@ class Crowd:
             copy_rows = f"INSERT INTO {sql_table} SELECT {values} FROM models.{sql_table} WHERE encounter = ?"
             sql.execute(copy_rows, (row.id, model.id))
         replace_state = "UPDATE snapshots SET state = ? WHERE encounter = ? AND depth = ?"
-        sql.execute(replace_state, (zlib.compress(state, level=1), row.id, row.depth))
+        sql.execute(replace_state, (pack(state), row.id, row.depth))
 
         public_view = view.view(codec.load(row.rules, snapshot.format, state))
         called = tuple(awaited_members(public_view))

@@ -19,13 +19,13 @@ from typing import NamedTuple, Self
 
 from bot.store.database import Sql
 
-_COMPRESSION_LEVEL = 1  # zlib's fastest, because every action compresses a snapshot
-_TIGHT_COMPRESSION_LEVEL = 6  # Sheets come out up to a third smaller.
+# zlib's fastest level saves 0.1 ms, but a six-fighter state is then over half a page, and takes a page to itself.
+_COMPRESSION_LEVEL = 6
 _MEAN_SLICE_LENGTH = 12  # fighters; shorter slices compress worse, and each adds a digest to every snapshot
 
 
 def pack(text: bytes) -> bytes:
-    """Compress a body for storing."""
+    """Compress a body or a part for storing."""
     return zlib.compress(text, _COMPRESSION_LEVEL)
 
 
@@ -48,9 +48,7 @@ class Part(NamedTuple):
     @classmethod
     def of(cls, name: str, text: bytes) -> Self:
         """Return the part for a JSON object that has only the field `name`."""
-        return cls(
-            hashlib.blake2b(text, digest_size=16).hexdigest(), name, zlib.compress(text, _TIGHT_COMPRESSION_LEVEL)
-        )
+        return cls(hashlib.blake2b(text, digest_size=16).hexdigest(), name, pack(text))
 
 
 def _unpack_field(parts: Sequence[Part]) -> bytes:
@@ -72,9 +70,8 @@ class Snapshot:
 
     @classmethod
     def of(cls, version: int, body: bytes, parts: Sequence[Part]) -> Self:
-        """Return the snapshot for a body's JSON. One that has parts is of a large fight, so it is packed tightly."""
-        packed_body = zlib.compress(body, _TIGHT_COMPRESSION_LEVEL) if parts else pack(body)
-        return cls(version, packed_body, tuple(parts))
+        """Return the snapshot for a body's JSON."""
+        return cls(version, pack(body), tuple(parts))
 
     @property
     def parts_by_field(self) -> dict[str, tuple[Part, ...]]:
